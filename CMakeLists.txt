@@ -1,0 +1,71 @@
+# The same C++ builds natively (tests, sanitizers, profiling) and, under Emscripten, to the wasm module that ships.
+cmake_minimum_required(VERSION 3.20)
+project(passlens LANGUAGES CXX)
+
+option(PASSLENS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(PASSLENS_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Contraction would let the host's fused multiply-add change folded constants and block frequencies.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(PASSLENS_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PASSLENS_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -msimd128 -fno-rtti $<$<CONFIG:Release>:-flto>)
+  add_link_options(-fwasm-exceptions -msimd128 $<$<CONFIG:Release>:-flto>)
+endif()
+
+set(generated ${CMAKE_BINARY_DIR}/generated)
+file(GLOB runtime_sources CONFIGURE_DEPENDS core/legalize/runtime/*.ll)
+# The list is a file too, so that removing a source also regenerates the header.
+file(CONFIGURE OUTPUT ${generated}/runtime_sources.list CONTENT "${runtime_sources}")
+add_custom_command(
+  OUTPUT ${generated}/runtime_sources.h
+  COMMAND ${CMAKE_COMMAND} -DLIST=${generated}/runtime_sources.list -DOUTPUT=${generated}/runtime_sources.h
+          -P ${PROJECT_SOURCE_DIR}/build-scripts/embed-runtime.cmake
+  DEPENDS ${runtime_sources} ${generated}/runtime_sources.list build-scripts/embed-runtime.cmake
+  COMMENT "Embedding the runtime's IR")
+add_custom_target(passlens-generated DEPENDS ${generated}/runtime_sources.h)
+
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS core/*.cpp targets/*.cpp)
+add_library(passlens-core STATIC ${compiler_sources})
+add_dependencies(passlens-core passlens-generated)
+target_include_directories(passlens-core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
+
+if(EMSCRIPTEN)
+  file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
+  add_executable(passlens-wasm ${binding_sources})
+  target_link_libraries(passlens-wasm PRIVATE passlens-core embind)
+  target_compile_definitions(passlens-wasm PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  set_target_properties(passlens-wasm PROPERTIES OUTPUT_NAME passlens SUFFIX .mjs)
+  # The API hands the glue a compiled module, so the glue needs no loader and imports nothing from Node.
+  # The stack lies below the data, so that overflowing it traps.
+  target_link_options(passlens-wasm PRIVATE
+    -Wno-version-check -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+    -sWASM_ASYNC_COMPILATION=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=1MB
+    -Wl,--stack-first -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sPOLYFILL=0)
+  return()
+endif()
+
+file(GLOB native_sources CONFIGURE_DEPENDS tests/native/*.cpp)
+if(native_sources)
+  add_executable(passlens-native ${native_sources})
+  target_link_libraries(passlens-native PRIVATE passlens-core)
+endif()
+
+find_package(Catch2 3 QUIET)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+if(Catch2_FOUND AND unit_sources)
+  add_executable(passlens-unit ${unit_sources})
+  target_link_libraries(passlens-unit PRIVATE passlens-core Catch2::Catch2WithMain)
+endif()
