@@ -1,0 +1,90 @@
+// Runs clang-tidy on many files at once, and remembers each clean result by the content of all that the file includes.
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { findFiles, outputOf, root, run } from "./shell.mjs";
+import { cacheDirectory, findCatch2, findCmake, findEmscripten } from "./toolchain.mjs";
+
+const generated = "build/tidy";
+
+/** @param {string} path */
+function read(path) {
+  return readFileSync(join(root, path), "utf8");
+}
+
+/**
+ * A file and the project's headers that it reaches.
+ * @param {string} file
+ */
+function includedFrom(file) {
+  const reached = new Set([file]);
+  for (const path of reached) {
+    for (const [, name = ""] of read(path).matchAll(/^\s*#include "(.+)"/gm)) {
+      const header = [name, join(dirname(path), name)].find((candidate) => existsSync(join(root, candidate)));
+      if (header) {
+        reached.add(header);
+      }
+    }
+  }
+  return [...reached];
+}
+
+function generateHeaders() {
+  mkdirSync(join(root, generated), { recursive: true });
+  const list = join(generated, "runtime_sources.list");
+  writeFileSync(join(root, list), findFiles(["core/legalize/runtime"], /\.ll$/).join(";"));
+  const output = join(generated, "runtime_sources.h");
+  run(findCmake().cmake, [`-DLIST=${list}`, `-DOUTPUT=${output}`, "-P", "build-scripts/embed-runtime.cmake"]);
+}
+
+/**
+ * Says whether all the files are clean.
+ * @param {string[]} files
+ */
+export async function runClangTidy(files) {
+  generateHeaders();
+  const results = join(cacheDirectory, "clang-tidy");
+  mkdirSync(results, { recursive: true });
+  const common = ["-std=c++20", "-I.", `-isystem${generated}`];
+  // Only Embind's headers are wanted from these folders, so they are searched after the system's.
+  const libraries = [join(findCatch2(), "include"), join(findEmscripten().directory, "system/include")];
+  const flags = [...common, ...libraries.map((directory) => `-idirafter${directory}`)];
+  const settings = [
+    outputOf("clang-tidy-22", ["--version"]),
+    read(".clang-tidy"),
+    read("tests/.clang-tidy"),
+    ...common,
+  ];
+  const pending = files
+    .map((file) => {
+      const inputs = [...settings, ...includedFrom(file).flatMap((path) => [path, read(path)])];
+      return { file, stamp: join(results, createHash("sha256").update(inputs.join("\0")).digest("hex")) };
+    })
+    .filter(({ stamp }) => !existsSync(stamp));
+  console.error(`clang-tidy: ${files.length - pending.length} of ${files.length} files are known to be clean`);
+
+  // A finding in a header comes from every file that includes it, and is shown once.
+  const findings = new Set();
+  async function work() {
+    for (let job = pending.pop(); job; job = pending.pop()) {
+      const args = ["--quiet", job.file, "--", ...flags];
+      /** @type {string} */
+      const failure = await new Promise((resolve) => {
+        execFile("clang-tidy-22", args, { cwd: root, maxBuffer: 1 << 28 }, (error, stdout) =>
+          resolve(error ? stdout || error.message : ""),
+        );
+      });
+      if (!failure) {
+        writeFileSync(job.stamp, "");
+      }
+      for (const finding of failure.split(/^(?=\S+: error: )/m).filter((text) => text && !findings.has(text))) {
+        findings.add(finding);
+        process.stdout.write(finding);
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  return findings.size === 0;
+}

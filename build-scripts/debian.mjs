@@ -1,0 +1,47 @@
+// The Debian packages that the tests, linters and benchmarks use, and their installation.
+import { announce, outputOf, run, ScriptError, succeeds, which } from "./shell.mjs";
+
+export const lintPackages = ["clang-22", "clang-format-22", "clang-tidy-22", "g++"];
+
+export const benchPackages = ["clang-22", "llvm-22", "gcc", "libc6-dev", "libstb-dev", "libxxhash-dev", "valgrind"];
+
+export const testPackages = [
+  ...lintPackages,
+  ...benchPackages,
+  ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev", "chromium"],
+  ...["qemu-user", "gcc-aarch64-linux-gnu", "gcc-arm-linux-gnueabihf", "gcc-arm-linux-gnueabi"],
+  ...["arm64", "armhf", "armel"].flatMap((machine) => [
+    `libc6-dev-${machine}-cross`,
+    `libstdc++-12-dev-${machine}-cross`,
+  ]),
+];
+
+/**
+ * Installs those of the packages that are missing where we have the right to, and otherwise names the command.
+ * @param {string[]} packages
+ */
+export function installDebianPackages(packages) {
+  const wanted = [...new Set(packages)];
+  if (!which("dpkg-query")) {
+    console.error(`note: this is not Debian, so install your system's equivalents of: ${wanted.join(" ")}`);
+    return;
+  }
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the placeholders are dpkg-query's own
+  const known = outputOf("dpkg-query", ["-W", "-f=${Package} ${db:Status-Status}\n", ...wanted]).split("\n");
+  const missing = wanted.filter((name) => !known.includes(`${name} installed`));
+  if (missing.length === 0) {
+    return;
+  }
+  const install = ["install", "-y", "-q", "--no-install-recommends", ...missing];
+  const isRoot = process.getuid?.() === 0;
+  if (!isRoot && !(which("sudo") && succeeds("sudo", ["-n", "true"], { stdio: "ignore" }))) {
+    throw new ScriptError(
+      `some packages are missing. Run:\n\n  sudo sh -c 'apt-get update && apt-get ${install.join(" ")}'\n`,
+    );
+  }
+  announce(`Installing Debian packages: ${missing.join(" ")}`);
+  for (const args of [["update", "-q"], install]) {
+    const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=300", ...args];
+    run(isRoot ? "env" : "sudo", isRoot ? command : ["-n", "env", ...command]);
+  }
+}

@@ -1,0 +1,84 @@
+// Builds each of the project's products. All are incremental.
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { announce, root, run, which } from "./shell.mjs";
+import { findCatch2, findCmake, findEmscripten, nodeTool } from "./toolchain.mjs";
+
+/**
+ * @param {string} directory
+ * @param {string[]} settings
+ * @param {string[]} targets
+ * @param {NodeJS.ProcessEnv} environment
+ */
+function buildWithCmake(directory, settings, targets, environment) {
+  const { cmake, generator } = findCmake();
+  const env = { CCACHE_BASEDIR: root, CCACHE_NOHASHDIR: "1", NINJA_STATUS: "[%f/%t %es] ", ...environment };
+  run(cmake, ["-S", ".", "-B", directory, ...generator, "--log-level=WARNING", ...settings], { env });
+  run(cmake, ["--build", directory, "-j", String(availableParallelism()), "--target", ...targets], { env });
+}
+
+/**
+ * The wasm module and its glue, into dist/api. A quick build skips LTO and most optimization.
+ * @param {{ quick?: boolean }} options
+ */
+export function buildWasm({ quick = false } = {}) {
+  const { directory: emscripten, env } = findEmscripten();
+  announce("Building the compiler to WebAssembly (the first build also makes Emscripten's libraries)");
+  const directory = quick ? "build/wasm-quick" : "build/wasm";
+  const settings = [
+    `-DCMAKE_TOOLCHAIN_FILE=${join(emscripten, "cmake/Modules/Platform/Emscripten.cmake")}`,
+    ...(quick ? ["-DCMAKE_BUILD_TYPE=Quick", "-DCMAKE_CXX_FLAGS_QUICK=-O1 -g2"] : ["-DCMAKE_BUILD_TYPE=Release"]),
+  ];
+  const wrapper = which("ccache");
+  buildWithCmake(directory, settings, ["passlens-wasm"], wrapper ? { EM_COMPILER_WRAPPER: wrapper, ...env } : env);
+  mkdirSync(join(root, "dist/api"), { recursive: true });
+  for (const name of ["passlens.mjs", "passlens.wasm"]) {
+    copyFileSync(join(root, directory, name), join(root, "dist/api", name));
+  }
+}
+
+/** The API, renderer and CLI, into dist. */
+export function buildPackage() {
+  announce("Building the package");
+  for (const folder of ["api", "cli", "render"]) {
+    const directory = join(root, "dist", folder);
+    mkdirSync(directory, { recursive: true });
+    for (const stale of readdirSync(directory).filter((name) => /\.(js|ts)$/.test(name))) {
+      rmSync(join(directory, stale));
+    }
+  }
+  run(nodeTool("tsc"), ["-p", "wasm"]);
+  chmodSync(join(root, "dist/cli/main.js"), 0o755);
+}
+
+/** The static site, into dist/site. */
+export function buildSite() {
+  announce("Building the site");
+  run(nodeTool("vite"), ["build", "--config", "web/vite.config.ts", "--logLevel", "warn"]);
+}
+
+export function buildAll() {
+  buildWasm();
+  buildPackage();
+  buildSite();
+}
+
+/** The unit tests and the native driver under the sanitizers, into build/native. */
+export function buildNative() {
+  const catch2 = findCatch2();
+  announce("Building the unit tests under the sanitizers");
+  const settings = [
+    "-DCMAKE_CXX_COMPILER=clang++-22",
+    "-DCMAKE_BUILD_TYPE=Checked",
+    // Optimizing instrumented code takes longer than it saves the tests.
+    "-DCMAKE_CXX_FLAGS_CHECKED=-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS",
+    "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22",
+    `-DCMAKE_CXX_COMPILER_LAUNCHER=${which("ccache") ?? ""}`,
+    `-DCMAKE_PREFIX_PATH=${catch2}`,
+    "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON",
+    "-DPASSLENS_SANITIZE=ON",
+    "-DPASSLENS_WERROR=ON",
+  ];
+  buildWithCmake("build/native", settings, ["passlens-unit", "passlens-native"], process.env);
+}

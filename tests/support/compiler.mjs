@@ -1,0 +1,61 @@
+// The compiler under test: the wasm build that ships, or the native driver that PASSLENS_NATIVE names.
+// Both take the API's options and give the API's result.
+import { join, resolve } from "node:path";
+import { root, runTool, tryTool } from "./tools.mjs";
+
+const native = process.env.PASSLENS_NATIVE && resolve(process.env.PASSLENS_NATIVE);
+const compiler = native ? undefined : await (await import("passlens")).load();
+
+export const cliPath = join(root, "dist/cli/main.js");
+
+/** The command line that means the same as the API's options. */
+export function flagsFor(options) {
+  return Object.entries(options).flatMap(([name, value]) => {
+    if (value === undefined || value === false) {
+      return [];
+    }
+    if (name === "optLevel") {
+      return [`-O${value}`];
+    }
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return value === true ? [flag] : [value].flat().flatMap((item) => [flag, String(item)]);
+  });
+}
+
+/** Compiles with a native driver. A crash is an internal error, as a trap is in the API. */
+export function compileNatively(driver, source, options = {}) {
+  const run = tryTool(driver, ["-", "--report", ...flagsFor(options)], { input: source });
+  if (run.signal || !run.stderr.startsWith("{")) {
+    const message = `the driver ended with ${run.signal ?? `status ${run.status}`}\n${run.stderr.slice(0, 4000)}`;
+    return { status: "internal", diagnostics: [{ severity: "error", message, line: 0, column: 0 }], output: "" };
+  }
+  return { ...JSON.parse(run.stderr), output: run.stdout };
+}
+
+/** Gives { status, diagnostics, output, remarks, stats, ... } for a string or bytes. */
+export function compile(source, options = {}) {
+  return native ? compileNatively(native, source, options) : compiler.compile(source, options);
+}
+
+export function describeDiagnostics({ diagnostics }) {
+  return diagnostics
+    .map(({ line, column, severity, message }) => `${line}:${column}: ${severity}: ${message}`)
+    .join("\n");
+}
+
+/** The output of a compile that must succeed. It runs with every check on, unless the options say otherwise. */
+export function compileOrThrow(source, options = {}) {
+  const result = compile(source, { verifyEach: true, ...options });
+  if (result.status !== "ok") {
+    throw new Error(`${result.status} with ${flagsFor(options).join(" ")}\n${describeDiagnostics(result)}`);
+  }
+  return result.output;
+}
+
+/** The program and first arguments of the command line, which takes the same compile flags in both builds. */
+export const command = native ? [native] : [process.execPath, cliPath];
+
+/** The names of the targets that the compiler has. */
+export function targetNames() {
+  return native ? runTool(native, ["targets"]).trim().split("\n") : compiler.targets().map(({ name }) => name);
+}
