@@ -68,4 +68,6 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 if(Catch2_FOUND AND unit_sources)
   add_executable(passlens-unit ${unit_sources})
   target_link_libraries(passlens-unit PRIVATE passlens-core Catch2::Catch2WithMain)
+  # A Catch2 from conda-forge needs the newer C++ library that lies beside it.
+  target_link_directories(passlens-unit PRIVATE $<TARGET_FILE_DIR:Catch2::Catch2>)
 endif()
