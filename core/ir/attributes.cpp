@@ -1,0 +1,86 @@
+#include "core/ir/attributes.h"
+
+#include <algorithm>
+
+namespace passlens {
+
+static_assert(static_cast<uint8_t>(Attribute::Quoted) < 64, "each kind needs a bit in a word");
+
+std::string_view attributeName(Attribute attribute) {
+#define PASSLENS_NAME(name, text) text,
+  static constexpr std::string_view kNames[] = {PASSLENS_ATTRIBUTES(PASSLENS_NAME) "", ""};
+#undef PASSLENS_NAME
+  return kNames[static_cast<uint8_t>(attribute)];
+}
+
+AttributeSetId AttributeStore::internSet(std::span<const AttributeEntry> entries) {
+  if (entries.empty()) {
+    return {};
+  }
+  uint64_t hash = 0;
+  uint64_t kinds = 0;
+  for (const AttributeEntry& entry : entries) {
+    kinds |= uint64_t{1} << static_cast<uint8_t>(entry.kind);
+    hash = mixHash(mixHash(hash + kinds, pairKey(entry.name.index, entry.argument.index)),
+                   entry.number + entry.type.index);
+  }
+  const auto matches = [&](uint32_t known) {
+    const std::vector<AttributeEntry>& others = sets_[AttributeSetId(known)].entries;
+    return std::equal(entries.begin(), entries.end(), others.begin(), others.end());
+  };
+  return AttributeSetId(
+      setIndex_.intern(hash, matches, [&] { return sets_.add({kinds, {entries.begin(), entries.end()}}).index; }));
+}
+
+AttributeListId AttributeStore::internList(AttributeList list) {
+  while (!list.parameters.empty() && !list.parameters.back()) {
+    list.parameters.pop_back();
+  }
+  if (list == AttributeList()) {
+    return {};
+  }
+  uint64_t hash = mixHash(0, pairKey(list.function.index, list.result.index));
+  for (const AttributeSetId set : list.parameters) {
+    hash = mixHash(hash, set.index);
+  }
+  const auto matches = [&](uint32_t known) { return lists_[AttributeListId(known)] == list; };
+  return AttributeListId(listIndex_.intern(hash, matches, [&] { return lists_.add(std::move(list)).index; }));
+}
+
+AttributeSetId AttributeStore::with(AttributeSetId set, const AttributeEntry& entry) {
+  std::vector<AttributeEntry> changed(entries(set).begin(), entries(set).end());
+  std::erase_if(changed, [&](const AttributeEntry& old) { return old.kind == entry.kind && old.name == entry.name; });
+  changed.push_back(entry);
+  return internSet(changed);
+}
+
+AttributeSetId AttributeStore::without(AttributeSetId set, Attribute attribute) {
+  if (!has(set, attribute)) {
+    return set;
+  }
+  std::vector<AttributeEntry> changed = sets_[set].entries;
+  std::erase_if(changed, [&](const AttributeEntry& old) { return old.kind == attribute; });
+  return internSet(changed);
+}
+
+const AttributeEntry* AttributeStore::find(AttributeSetId set, Attribute attribute) const {
+  if (has(set, attribute)) {
+    for (const AttributeEntry& entry : entries(set)) {
+      if (entry.kind == attribute) {
+        return &entry;
+      }
+    }
+  }
+  return nullptr;
+}
+
+const AttributeEntry* AttributeStore::findQuoted(AttributeSetId set, StringId name) const {
+  for (const AttributeEntry& entry : entries(set)) {
+    if (entry.kind == Attribute::Quoted && entry.name == name) {
+      return &entry;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace passlens

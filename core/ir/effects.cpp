@@ -1,0 +1,95 @@
+#include "core/ir/effects.h"
+
+namespace passlens {
+
+uint32_t callMemoryEffects(const Function& function, ValueId call) {
+  constexpr uint32_t kAnything = kReadsAnything | kWritesAnything;
+  const Intrinsic intrinsic = function.intrinsic(call);
+  switch (intrinsicInfo(intrinsic).effect) {
+    case IntrinsicEffect::None:
+      return 0;
+    case IntrinsicEffect::ReadsArguments:
+      return kReadsArguments;
+    case IntrinsicEffect::WritesArguments: {
+      const bool canBeVolatile = intrinsic >= Intrinsic::Memcpy && intrinsic <= Intrinsic::MemsetInline;
+      const bool isVolatile = canBeVolatile && !function.constants().isZero(function.callArgument(call, 3));
+      return isVolatile ? kAnything : kReadsArguments | kWritesArguments;
+    }
+    case IntrinsicEffect::Hint:
+      return kWritesInaccessible;
+    case IntrinsicEffect::Any:
+      break;
+  }
+  const ValueId callee = function.callee(call);
+  const bool isVolatileAssembly = function.constants().is(callee, ConstantKind::InlineAssembly) &&
+                                  (function.constants().contents(callee).flags & kAssemblySideEffect) != 0;
+  const AttributeEntry* memory = function.callAttribute(call, Attribute::Memory);
+  if (memory == nullptr || isVolatileAssembly || !function.callInfo(call).bundles.empty()) {
+    return kAnything;
+  }
+  // The copy of a `byval` argument is read on the caller's side, whatever the callee does.
+  for (uint32_t index = 0; index < function.callArgumentCount(call); ++index) {
+    if (function.callArgumentAttribute(call, index, Attribute::ByVal) != nullptr) {
+      return static_cast<uint32_t>(memory->number) | kReadsArguments;
+    }
+  }
+  return static_cast<uint32_t>(memory->number);
+}
+
+namespace {
+
+bool mayAccess(const Function& function, ValueId instruction, Opcode plainAccess, uint32_t callEffects) {
+  const Instruction& header = function[instruction];
+  switch (header.opcode) {
+    case Opcode::Load:
+    case Opcode::Store:
+      return header.opcode == plainAccess || header.has(kVolatile) || header.ordering > Ordering::Unordered;
+    case Opcode::Fence:
+    case Opcode::CompareExchange:
+    case Opcode::AtomicUpdate:
+    case Opcode::VaArg:
+    case Opcode::CatchPad:
+    case Opcode::CatchReturn:
+      return true;
+    default:
+      return isCall(header.opcode) && (callMemoryEffects(function, instruction) & callEffects) != 0;
+  }
+}
+
+}  // namespace
+
+bool mayReadMemory(const Function& function, ValueId instruction) {
+  return mayAccess(function, instruction, Opcode::Load, kReadsAnything);
+}
+
+bool mayWriteMemory(const Function& function, ValueId instruction) {
+  return mayAccess(function, instruction, Opcode::Store, kWritesAnything);
+}
+
+bool mayNotReachNext(const Function& function, ValueId instruction) {
+  const Instruction& header = function[instruction];
+  if (!isCall(header.opcode)) {
+    return header.opcode == Opcode::Store && header.has(kVolatile);
+  }
+  if (intrinsicInfo(function.intrinsic(instruction)).effect != IntrinsicEffect::Any) {
+    return false;
+  }
+  return function.callAttribute(instruction, Attribute::NoUnwind) == nullptr ||
+         function.callAttribute(instruction, Attribute::WillReturn) == nullptr;
+}
+
+bool hasSideEffects(const Function& function, ValueId instruction) {
+  const Opcode opcode = function.opcode(instruction);
+  if (isPure(opcode) || opcode == Opcode::Phi) {
+    return false;
+  }
+  return isTerminator(opcode) || isExceptionPad(opcode) || mayWriteMemory(function, instruction) ||
+         mayNotReachNext(function, instruction);
+}
+
+bool isStaticAlloca(const Function& function, ValueId value) {
+  return function.opcode(value) == Opcode::Alloca && function.blockOf(value) == function.entry() &&
+         function.constants().isSmallInteger(function.operand(value, 0)) && !function[value].has(kInAlloca);
+}
+
+}  // namespace passlens

@@ -1,0 +1,20 @@
+// What an instruction may do besides computing its result.
+#pragma once
+
+#include "core/ir/function.h"
+
+namespace passlens {
+
+// The kReads... and kWrites... bits that hold for a call.
+uint32_t callMemoryEffects(const Function& function, ValueId call);
+bool mayReadMemory(const Function& function, ValueId instruction);
+// Volatile and ordered accesses count as writes.
+bool mayWriteMemory(const Function& function, ValueId instruction);
+// It may unwind, or never return.
+bool mayNotReachNext(const Function& function, ValueId instruction);
+// It must stay even if nothing uses its result.
+bool hasSideEffects(const Function& function, ValueId instruction);
+// An alloca of the entry block with a constant count, which has a fixed place in the frame.
+bool isStaticAlloca(const Function& function, ValueId value);
+
+}  // namespace passlens

@@ -1,0 +1,152 @@
+#include "core/ir/module.h"
+
+#include <algorithm>
+
+#include "core/ir/function.h"
+
+namespace passlens {
+
+Module::Module() = default;
+Module::~Module() = default;
+
+Module::Module(const Module& other) : ModuleContents(other) {
+  constants.rebind(types, strings);
+  layout.rebind(types);
+  for (const std::unique_ptr<Function>& function : other.bodies_) {
+    bodies_.push_back(function ? std::make_unique<Function>(*function, *this) : nullptr);
+  }
+}
+
+GlobalId Module::addGlobal(Global global, uint32_t addressSpace) {
+  const GlobalId id(globals.size());
+  global.address = constants.global(id, types.pointer(addressSpace));
+  if (global.name) {
+    globalsByName_[global.name.index] = id;
+  }
+  if (global.kind == GlobalKind::Function) {
+    global.intrinsic = findIntrinsic(strings[global.name]);
+  }
+  return globals.add(global);
+}
+
+void Module::eraseGlobal(GlobalId global) {
+  dropBody(global);
+  globals[global].erased = true;
+  globals[global].initializer = {};
+  if (globals[global].name) {
+    globalsByName_[globals[global].name.index] = {};
+  }
+}
+
+void Module::renameGlobal(GlobalId global, StringId name) {
+  if (globals[global].name) {
+    globalsByName_[globals[global].name.index] = {};
+  }
+  globals[global].name = name;
+  globalsByName_[name.index] = global;
+}
+
+GlobalId Module::declareFunction(std::string_view name, TypeId functionType) {
+  if (const GlobalId known = findGlobal(name)) {
+    return known;
+  }
+  return addGlobal({.kind = GlobalKind::Function, .name = strings.intern(name), .valueType = functionType},
+                   layout.programAddressSpace());
+}
+
+GlobalId Module::declareIntrinsic(Intrinsic intrinsic, TypeId functionType) {
+  GlobalId& known = intrinsicsBySignature_[pairKey(static_cast<uint32_t>(intrinsic), functionType.index)];
+  if (!known || globals[known].erased) {
+    known = declareFunction(intrinsicName(intrinsic, functionType), functionType);
+  }
+  return known;
+}
+
+std::string Module::intrinsicName(Intrinsic intrinsic, TypeId functionType) const {
+  const IntrinsicInfo& info = intrinsicInfo(intrinsic);
+  std::string name = "llvm.";
+  name += info.name;
+  for (const char overload : info.overloads) {
+    TypeId type = types.result(functionType);
+    if (overload == 's' || overload == 't') {
+      type = types.part(type, overload == 's' ? 0 : 1);
+    } else if (overload != 'r') {
+      type = types.members(functionType)[static_cast<size_t>(overload - '0')];
+    }
+    name += '.';
+    name += mangleType(type);
+  }
+  return name;
+}
+
+std::string Module::mangleType(TypeId id) const {
+  const Type& type = types[id];
+  switch (type.kind) {
+    case TypeKind::Integer:
+      return "i" + std::to_string(type.bits);
+    case TypeKind::Pointer:
+      return "p" + std::to_string(type.addressSpace);
+    case TypeKind::BFloat:
+      return "bf16";
+    case TypeKind::PpcFp128:
+      return "ppcf128";
+    case TypeKind::Vector:
+      return "v" + std::to_string(type.length) + mangleType(type.element);
+    case TypeKind::ScalableVector:
+      return "nxv" + std::to_string(type.length) + mangleType(type.element);
+    case TypeKind::Array:
+      return "a" + std::to_string(type.length) + mangleType(type.element);
+    case TypeKind::Struct: {
+      if (type.identified) {
+        return "s_" + std::string(strings[type.name]) + "s";
+      }
+      std::string text = "sl_";
+      for (const TypeId member : type.members) {
+        text += mangleType(member);
+      }
+      return text + "s";
+    }
+    default:
+      return "f" + std::to_string(type.bits);
+  }
+}
+
+Function& Module::createBody(GlobalId global) {
+  if (bodies_.size() <= global.index) {
+    bodies_.resize(global.index + 1);
+  }
+  bodies_[global.index] = std::make_unique<Function>(*this, global);
+  return *bodies_[global.index];
+}
+
+void Module::dropBody(GlobalId global) {
+  if (global.index < bodies_.size()) {
+    bodies_[global.index].reset();
+  }
+}
+
+uint32_t Module::internCallInfo(const CallInfo& info) {
+  const uint64_t hash = mixHash(mixHash(info.argumentCount, pairKey(info.functionType.index, info.attributes.index)),
+                                pairKey(info.callingConvention, static_cast<uint32_t>(info.bundles.size())));
+  const auto matches = [&](uint32_t known) { return callInfos_[known] == info; };
+  return callInfoIndex_.intern(hash, matches, [&] {
+    callInfos_.push_back(info);
+    return static_cast<uint32_t>(callInfos_.size() - 1);
+  });
+}
+
+uint32_t Module::internIndices(std::span<const uint32_t> indices) {
+  uint64_t hash = indices.size();
+  for (const uint32_t index : indices) {
+    hash = mixHash(hash, index);
+  }
+  const auto matches = [&](uint32_t known) {
+    return std::equal(indices.begin(), indices.end(), indexLists_[known].begin(), indexLists_[known].end());
+  };
+  return indexListIndex_.intern(hash, matches, [&] {
+    indexLists_.emplace_back(indices.begin(), indices.end());
+    return static_cast<uint32_t>(indexLists_.size() - 1);
+  });
+}
+
+}  // namespace passlens

@@ -1,0 +1,128 @@
+// Hash tables with open addressing. They cannot be iterated, so no output can depend on a hash.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <vector>
+
+namespace passlens {
+
+constexpr uint64_t mixHash(uint64_t hash, uint64_t value) {
+  const uint64_t product = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
+  return product ^ (product >> 32);
+}
+
+inline uint64_t hashBytes(std::string_view bytes) {
+  uint64_t hash = bytes.size();
+  size_t position = 0;
+  for (; position + 8 <= bytes.size(); position += 8) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes.data() + position, 8);
+    hash = mixHash(hash, word);
+  }
+  uint64_t tail = 0;
+  for (; position < bytes.size(); ++position) {
+    tail = (tail << 8) | static_cast<uint8_t>(bytes[position]);
+  }
+  return mixHash(hash * 31, tail);
+}
+
+// Finds entries of a store that lives elsewhere: it holds only their hashes and positions.
+class HashIndex {
+ public:
+  static constexpr uint32_t kAbsent = 0xffffffffU;
+
+  template <typename Matches>
+  uint32_t find(uint64_t hash, Matches matches) const {
+    if (slots_.empty()) {
+      return kAbsent;
+    }
+    const auto key = static_cast<uint32_t>(hash);
+    for (uint32_t position = key & mask();; position = (position + 1) & mask()) {
+      const Slot& slot = slots_[position];
+      if (slot.entry == kAbsent || (slot.hash == key && matches(slot.entry))) {
+        return slot.entry;
+      }
+    }
+  }
+
+  void insert(uint64_t hash, uint32_t entry);
+  // Takes time in proportion to the entries that it held, so that one index can serve many functions.
+  void clear();
+
+  // The matching entry; or else the one that `make` adds to the store.
+  template <typename Matches, typename Make>
+  uint32_t intern(uint64_t hash, Matches matches, Make make) {
+    uint32_t entry = find(hash, matches);
+    if (entry == kAbsent) {
+      entry = make();
+      insert(hash, entry);
+    }
+    return entry;
+  }
+
+ private:
+  struct Slot {
+    uint32_t hash = 0;
+    uint32_t entry = kAbsent;
+  };
+
+  uint32_t mask() const { return static_cast<uint32_t>(slots_.size()) - 1; }
+  void place(Slot slot);
+
+  std::vector<Slot> slots_;
+  uint32_t count_ = 0;
+};
+
+// A map from 64-bit keys, such as a pair of ids. Insertion invalidates references to its values.
+template <typename Mapped>
+class IntegerMap {
+ public:
+  Mapped* find(uint64_t key) {
+    const uint32_t entry = position(key);
+    return entry == HashIndex::kAbsent ? nullptr : &entries_[entry].value;
+  }
+
+  // The value, or a default one.
+  Mapped lookup(uint64_t key) const {
+    const uint32_t entry = position(key);
+    return entry == HashIndex::kAbsent ? Mapped() : entries_[entry].value;
+  }
+
+  Mapped& operator[](uint64_t key) {
+    uint32_t entry = position(key);
+    if (entry == HashIndex::kAbsent) {
+      entry = size();
+      entries_.push_back({key, Mapped()});
+      index_.insert(mixHash(0, key), entry);
+    }
+    return entries_[entry].value;
+  }
+
+  uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
+
+  void clear() {
+    index_.clear();
+    entries_.clear();
+  }
+
+ private:
+  struct Entry {
+    uint64_t key;
+    Mapped value;
+  };
+
+  uint32_t position(uint64_t key) const {
+    return index_.find(mixHash(0, key), [&](uint32_t entry) { return entries_[entry].key == key; });
+  }
+
+  HashIndex index_;
+  std::vector<Entry> entries_;
+};
+
+constexpr uint64_t pairKey(uint32_t first, uint32_t second) {
+  return (uint64_t{first} << 32) | second;
+}
+
+}  // namespace passlens

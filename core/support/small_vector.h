@@ -1,0 +1,138 @@
+// A vector of plain values that holds its first few in place, for the short lists that a compiler makes by the million.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <new>
+#include <span>
+#include <type_traits>
+
+namespace passlens {
+
+template <typename Element, uint32_t InlineCount = 4>
+class SmallVector {
+  static_assert(std::is_trivially_copyable_v<Element>);
+
+ public:
+  SmallVector() {}  // NOLINT(modernize-use-equals-default): leaves the storage uninitialized.
+  SmallVector(std::initializer_list<Element> elements) { append({elements.begin(), elements.size()}); }
+  explicit SmallVector(std::span<const Element> elements) { append(elements); }
+  SmallVector(uint32_t count, Element fill) { resize(count, fill); }
+  SmallVector(const SmallVector& other) { append(other); }
+  SmallVector(SmallVector&& other) noexcept { take(other); }
+  ~SmallVector() { release(); }
+
+  SmallVector& operator=(const SmallVector& other) {
+    if (this != &other) {
+      size_ = 0;
+      append(other);
+    }
+    return *this;
+  }
+
+  SmallVector& operator=(SmallVector&& other) noexcept {
+    if (this != &other) {
+      release();
+      take(other);
+    }
+    return *this;
+  }
+
+  uint32_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Element* data() { return data_; }
+  const Element* data() const { return data_; }
+  Element* begin() { return data_; }
+  Element* end() { return data_ + size_; }
+  const Element* begin() const { return data_; }
+  const Element* end() const { return data_ + size_; }
+  Element& operator[](uint32_t index) { return data_[index]; }
+  const Element& operator[](uint32_t index) const { return data_[index]; }
+  Element& front() { return data_[0]; }
+  const Element& front() const { return data_[0]; }
+  Element& back() { return data_[size_ - 1]; }
+  const Element& back() const { return data_[size_ - 1]; }
+  void pop_back() { --size_; }  // NOLINT(readability-identifier-naming): as the standard containers spell it.
+  void clear() { size_ = 0; }
+
+  void push_back(Element element) {  // NOLINT(readability-identifier-naming): as the standard containers spell it.
+    reserve(size_ + 1);
+    data_[size_++] = element;
+  }
+
+  void append(std::span<const Element> elements) {
+    reserve(size_ + static_cast<uint32_t>(elements.size()));
+    for (const Element& element : elements) {
+      data_[size_++] = element;
+    }
+  }
+
+  void resize(uint32_t count, Element fill = Element()) {
+    reserve(count);
+    for (uint32_t index = size_; index < count; ++index) {
+      data_[index] = fill;
+    }
+    size_ = count;
+  }
+
+  void erase(uint32_t index) {
+    --size_;
+    std::memmove(static_cast<void*>(data_ + index), data_ + index + 1, (size_ - index) * sizeof(Element));
+  }
+
+  // The position of the first equal element, or `size()`.
+  uint32_t find(const Element& element) const {
+    uint32_t index = 0;
+    while (index < size_ && !(data_[index] == element)) {
+      ++index;
+    }
+    return index;
+  }
+
+  bool contains(const Element& element) const { return find(element) < size_; }
+
+  void reserve(uint32_t count) {
+    if (count > capacity_) [[unlikely]] {
+      grow(count);
+    }
+  }
+
+ private:
+  Element* inlineData() { return reinterpret_cast<Element*>(storage_); }
+
+  [[gnu::noinline]] void grow(uint32_t count) {
+    capacity_ = count > capacity_ * 2 ? count : capacity_ * 2;
+    void* larger = ::operator new(capacity_ * sizeof(Element));
+    std::memcpy(larger, data_, size_ * sizeof(Element));
+    release();
+    data_ = static_cast<Element*>(larger);
+  }
+
+  void release() {
+    if (data_ != inlineData()) {
+      ::operator delete(data_);
+    }
+  }
+
+  void take(SmallVector& other) {
+    size_ = other.size_;
+    capacity_ = other.capacity_;
+    if (other.data_ == other.inlineData()) {
+      data_ = inlineData();
+      std::memcpy(storage_, other.storage_, sizeof(storage_));
+    } else {
+      data_ = other.data_;
+    }
+    other.data_ = other.inlineData();
+    other.size_ = 0;
+    other.capacity_ = InlineCount;
+  }
+
+  Element* data_ = inlineData();
+  uint32_t size_ = 0;
+  uint32_t capacity_ = InlineCount;
+  alignas(Element) unsigned char storage_[InlineCount * sizeof(Element)];
+};
+
+}  // namespace passlens
