@@ -1,0 +1,107 @@
+// The back end as the pipeline sees it: a list of steps that take one function at a time from IR to assembly.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/transform/pass_context.h"
+
+namespace passlens {
+
+class Target;
+struct BackEndState;
+
+struct TargetInfo {
+  std::string_view name;
+  std::string_view help;
+  std::string_view triple;
+  std::string_view dataLayout;
+  bool (*matchesTriple)(std::string_view triple);
+  // The least that `--registers` may be.
+  uint32_t minimumRegisters;
+  const Target& (*target)();
+};
+
+struct BackEndOptions {
+  uint32_t optLevel = 2;
+  // The budget of each class of registers; 0 for all that the target has.
+  uint32_t registers = 0;
+  bool attSyntax = false;
+  bool verifyEach = false;
+};
+
+// What a function is after a step.
+enum class CodeForm : uint8_t { Ir, LegalIr, Machine };
+
+struct MachinePass {
+  std::string_view name;
+  std::string_view help;
+  CodeForm form;
+  // An optional pass is skipped when it is turned off, or below its level.
+  bool optional;
+  uint32_t leastLevel;
+  bool (*run)(BackEndState& state);
+};
+
+// Every step, in the order in which they must run.
+std::span<const MachinePass> machinePasses();
+
+struct MachineInstructionView {
+  uint32_t serial;
+  uint32_t line;
+  std::string text;
+};
+
+struct MachineBlockView {
+  uint32_t serial;
+  std::string name;
+  std::vector<MachineInstructionView> instructions;
+  // Positions in the list of blocks.
+  std::vector<uint32_t> successors;
+};
+
+struct AllocationStatistics {
+  uint32_t spills = 0;
+  uint32_t reloads = 0;
+  uint32_t copies = 0;
+  // The same, each counted as often as its block is thought to run.
+  double weightedSpills = 0;
+  double weightedReloads = 0;
+  double weightedCopies = 0;
+};
+
+struct Assembly {
+  std::string text;
+  // For each line of the text, the input line that it came from, or 0.
+  std::vector<uint32_t> inputLines;
+  AllocationStatistics statistics;
+};
+
+// The module must have the target's data layout. Steps may add runtime helpers to it, as new functions that must be
+// compiled in their turn. If a step throws, the function leaves nothing in the assembly, and the next can be started.
+class BackEnd {
+ public:
+  BackEnd(Module& module, const TargetInfo& target, const BackEndOptions& options, PassContext& context);
+  BackEnd(const BackEnd&) = delete;
+  BackEnd& operator=(const BackEnd&) = delete;
+  ~BackEnd();
+
+  // The steps change the function's IR too.
+  void startFunction(Function& function);
+  // Returns whether it changed anything. Under `verifyEach` it checks the machine code.
+  bool run(const MachinePass& pass);
+  // These two are for a function in machine form.
+  uint32_t instructionCount() const;
+  std::vector<MachineBlockView> view() const;
+  // After the last step. Functions may come in any order, and stand in the assembly in the module's.
+  void printFunction();
+  // Adds the module's data, unless only the printed functions are wanted.
+  Assembly finish(bool withData = true);
+
+ private:
+  std::unique_ptr<BackEndState> state_;
+};
+
+}  // namespace passlens

@@ -1,0 +1,61 @@
+// What a pass gets besides its function: analyses, its parameters and a place for remarks.
+// A function pass is `bool pass(Function&, PassContext&)`, a module pass `bool pass(Module&, PassContext&)`, and each
+// returns whether it changed anything.
+#pragma once
+
+#include <optional>
+
+#include "core/analysis/block_frequency.h"
+#include "core/analysis/dominators.h"
+#include "core/ir/function.h"
+#include "core/transform/remarks.h"
+
+namespace passlens {
+
+struct PassParameter {
+  std::string name;
+  uint32_t value = 0;
+};
+
+// One context serves function after function, so that its buffers are reused.
+class PassContext {
+ public:
+  // The driver calls this whenever it turns to another function.
+  void setFunction(Function& function);
+  Function& function() const { return *function_; }
+
+  // Each is recomputed, in place, if a block or an edge has changed since it was last asked for. A pass that makes
+  // many edits keeps the reference and works from that snapshot, so that it pays once.
+  const FlowGraph& graph();
+  const DominatorTree& dominators();
+  const LoopForest& loops();
+  const BlockFrequency& frequency();
+
+  Remarks& remarks() { return remarks_; }
+  // A parameter that the pass list gave, as in `loop-unroll<count=4>`.
+  std::optional<uint32_t> parameter(std::string_view name) const;
+
+  // The driver sets these.
+  std::span<const PassParameter> parameters;
+  uint32_t optLevel = 2;
+  bool verifyEach = false;
+  bool respectOptnone = false;
+
+ private:
+  // Whether the analysis with this stamp must be rebuilt; stamps it as fresh.
+  bool refresh(uint64_t& stamp) const;
+
+  Function* function_ = nullptr;
+  uint32_t generation_ = 0;
+  Remarks remarks_;
+  FlowGraph graph_;
+  DominatorTree dominators_;
+  LoopForest loops_;
+  BlockFrequency frequency_;
+  uint64_t graphStamp_ = 0;
+  uint64_t dominatorsStamp_ = 0;
+  uint64_t loopsStamp_ = 0;
+  uint64_t frequencyStamp_ = 0;
+};
+
+}  // namespace passlens

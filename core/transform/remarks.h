@@ -1,0 +1,49 @@
+// What passes say they did and, when they decline, why.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace passlens {
+
+enum class RemarkKind : uint8_t { Applied, Declined };
+
+struct Remark {
+  RemarkKind kind;
+  std::string pass;
+  std::string function;
+  uint32_t line;
+  std::string message;
+};
+
+// A message is given as a callable that returns its text, so that a compile which wants no remarks builds none.
+class Remarks {
+ public:
+  template <typename Describe>
+  void applied(uint32_t line, Describe describe) {
+    if (enabled) [[unlikely]] {
+      add(RemarkKind::Applied, line, describe());
+    }
+  }
+
+  template <typename Describe>
+  void declined(uint32_t line, Describe describe) {
+    if (enabled) [[unlikely]] {
+      add(RemarkKind::Declined, line, describe());
+    }
+  }
+
+  // The driver sets these three, and takes the list.
+  bool enabled = false;
+  std::string_view pass;
+  std::string_view function;
+  std::vector<Remark> list;
+
+ private:
+  [[gnu::noinline]] void add(RemarkKind kind, uint32_t line, std::string message) {
+    list.push_back({kind, std::string(pass), std::string(function), line, std::move(message)});
+  }
+};
+
+}  // namespace passlens
