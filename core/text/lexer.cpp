@@ -95,6 +95,13 @@ std::string decodeEscapes(std::string_view text) {
   return decoded;
 }
 
+std::string_view Lexer::spellingAt(const char* position) const {
+  Lexer other = *this;
+  other.moveTo(position);
+  other.advance();
+  return other.spelling();
+}
+
 uint32_t Lexer::columnOf(const char* position) const {
   uint32_t column = 1;
   while (position != begin_ && *--position != '\n') {

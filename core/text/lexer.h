@@ -90,6 +90,9 @@ class Lexer {
   bool skipBraces();
   // The current token as it was written.
   std::string_view spelling() const { return {token_.start, static_cast<size_t>(next_ - token_.start)}; }
+  std::string_view spellingAt(const char* position) const;
+  // Continues from the start of a line.
+  void moveTo(const char* position) { next_ = position; }
   uint32_t columnOf(const char* position) const;
 
  private:

@@ -1,0 +1,281 @@
+#include "core/text/module_reader.h"
+
+#include <algorithm>
+
+#include "core/text/parser.h"
+#include "core/text/pasted_text.h"
+
+namespace passlens {
+
+void ModuleReader::read() {
+  reserveGlobalsInOrder();
+  advance();
+  while (!at(TokenKind::End)) {
+    readEntity();
+    hasReadAnything_ = true;
+  }
+  isFragment_ = !isWhole_ && !input_.strict;
+  finishTopLevel();
+  for (const PendingFunction& pending : functions_) {
+    if (pending.body) {
+      lexer_ = *pending.body;
+      readBody(module_.createBody(pending.global), pending.arguments);
+    }
+  }
+  finishGlobals();
+  bindBlockAddresses();
+}
+
+// Globals get their ids when they are first named. Naming those that start a line keeps the ids in the order of the
+// definitions, even where an initializer refers ahead.
+void ModuleReader::reserveGlobalsInOrder() {
+  const Lexer start = lexer_;
+  for (std::string_view rest = input_.text; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    const bool defines = line.starts_with('@') || line.starts_with("define ") || line.starts_with("declare ");
+    const size_t sigil = defines ? line.find('@') : std::string_view::npos;
+    if (sigil == std::string_view::npos) {
+      continue;
+    }
+    try {
+      lexer_.moveTo(line.data() + sigil);
+      advance();
+      findOrAddGlobal();
+    } catch (const CompileError&) {
+      // The real reading reports the fault, with its line.
+      break;
+    }
+  }
+  lexer_ = start;
+}
+
+void ModuleReader::readEntity() {
+  if (atLocal()) {
+    readTypeDefinition();
+  } else if (atGlobal()) {
+    readGlobal();
+  } else if (at(TokenKind::MetadataNumber)) {
+    readNodeDefinition();
+  } else if (at(TokenKind::MetadataName)) {
+    readNamedMetadata();
+  } else if (at(TokenKind::ComdatName)) {
+    readComdat();
+  } else if (at(TokenKind::SummaryNumber)) {
+    skipSummaryEntry();
+  } else if (accept("define")) {
+    readFunction(true);
+  } else if (accept("declare")) {
+    isWhole_ = true;
+    readFunction(false);
+  } else if (accept("attributes")) {
+    isWhole_ = true;
+    readAttributeGroup();
+  } else if (accept("target")) {
+    isWhole_ = true;
+    readTarget();
+  } else if (accept("source_filename")) {
+    expect('=');
+    module_.sourceFileName = module_.strings[readString()];
+  } else if (accept("module")) {
+    expect("asm");
+    module_.moduleAssembly += module_.strings[readString()];
+    module_.moduleAssembly += module_.moduleAssembly.empty() || module_.moduleAssembly.ends_with('\n') ? "" : "\n";
+  } else if (at("uselistorder") || at("uselistorder_bb")) {
+    skipUseListOrder();
+  } else {
+    failExpected("a definition or declaration, such as 'define', 'declare' or '@name ='");
+  }
+}
+
+void ModuleReader::readTarget() {
+  const bool isTriple = accept("triple");
+  if (!isTriple && !accept("datalayout")) {
+    failExpected("'triple' or 'datalayout'");
+  }
+  expect('=');
+  const SourcePlace place = here();
+  const std::string_view text = module_.strings[readString()];
+  if (input_.isAddition) {
+    return;
+  }
+  (isTriple ? module_.triple : module_.dataLayoutText) = text;
+  if (!isTriple && !module_.layout.parse(text)) {
+    fail(place, "this data layout is malformed");
+  }
+}
+
+void ModuleReader::readComdat() {
+  const SourcePlace place = here();
+  const StringId name = internText();
+  const ComdatId comdat = findComdat(name, place);
+  if (!std::exchange(comdats_[name.index].firstUse, {})) {
+    failAbout(place, "is defined twice");
+  }
+  advance();
+  expect('=');
+  expect("comdat");
+  module_.comdats[comdat].selection =
+      accept("noduplicates") ? ComdatSelection::NoDeduplicate
+                             : static_cast<ComdatSelection>(readWord(words_.comdatSelections, "a selection, such as 'any'"));
+}
+
+void ModuleReader::skipSummaryEntry() {
+  if (!std::exchange(warnedOfSummary_, true)) {
+    warn(here(), "the module's summary, which is for link-time optimization, is ignored");
+  }
+  advance();
+  expect('=');
+  if (!accept(TokenKind::Label)) {
+    failExpected("the kind of a summary entry");
+  }
+  uint32_t depth = 0;
+  do {
+    if (at(TokenKind::End) || (depth == 0 && at(')'))) {
+      failExpected("the rest of a summary entry");
+    }
+    depth += at('(') ? 1 : 0;
+    depth -= at(')') ? 1 : 0;
+    advance();
+  } while (depth != 0);
+}
+
+void ModuleReader::finishTopLevel() {
+  checkStructNesting();
+  checkNodesAreDefined();
+  for (const auto& [global, attributes] : variableAttributes_) {
+    module_.globals[global].attributes = module_.attributes.internList({.function = resolve(attributes)});
+  }
+  for (const PendingFunction& pending : functions_) {
+    finishFunctionHeader(pending);
+  }
+}
+
+void ModuleReader::finishFunctionHeader(const PendingFunction& pending) {
+  AttributeStore& store = module_.attributes;
+  Global& global = module_.globals[pending.global];
+  AttributeList list = store.list(global.attributes);
+  list.function = resolve(pending.attributes);
+  if (const AttributeEntry* alignment = store.find(list.function, Attribute::Align)) {
+    global.alignment = alignment->number;
+    list.function = store.without(list.function, Attribute::Align);
+  }
+  global.attributes = store.internList(list);
+  if (global.intrinsic == Intrinsic::None) {
+    return;
+  }
+  if (pending.body) {
+    failAbout(pending.place, "cannot be defined: names that start with 'llvm.' belong to intrinsics");
+  }
+  settleIntrinsic(pending.global, pending.place);
+}
+
+void ModuleReader::finishGlobals() {
+  for (const NamedType& named : namedTypes_) {
+    if (!named.defined && !isFragment_) {
+      failAbout(named.place, "is not a defined type");
+    }
+    if (!named.defined) {
+      warn(named.place, quoteAt(named.place) + " is not defined in this fragment; it is assumed to be an opaque struct");
+    }
+  }
+  for (const Comdat& comdat : module_.comdats) {
+    const SourcePlace place = comdats_.lookup(comdat.name.index).firstUse;
+    if (place && !isFragment_) {
+      fail(place, "the comdat '$" + std::string(module_.strings[comdat.name]) + "' is not defined");
+    }
+  }
+  for (const PendingFunction& pending : functions_) {
+    const GlobalId personality = module_.asGlobal(module_.globals[pending.global].personality);
+    if (personality && !symbol(personality).defined && !isPreexisting(personality)) {
+      assumeDeclaration(personality, types_.function(kI32, {}, true));
+    }
+  }
+  for (const GlobalId id : module_.globals.ids()) {
+    if (isPreexisting(id)) {
+      continue;
+    }
+    const GlobalSymbol state = symbol(id);
+    const bool isDebugIntrinsic = module_.name(id).starts_with("llvm.dbg.") && module_.isDeclaration(id);
+    if (state.replacement || (!state.firstUse && (!state.defined || isDebugIntrinsic))) {
+      module_.eraseGlobal(id);
+    } else if (!state.defined) {
+      assumeDeclaration(id, {});
+    }
+  }
+}
+
+void ModuleReader::bindBlockAddresses() {
+  if (blockReferences_.empty()) {
+    return;
+  }
+  BitSet bound;
+  for (const LabelledBlock& labelled : labelledBlocks_) {
+    if (const ValueId address = blockAddresses_.lookup(labelled.key)) {
+      Block& block = (*module_.body(constants_.globalOf(address)))[labelled.block];
+      block.addressTaken = true;
+      constants_.bindBlockAddress(address, block.serial);
+      bound.insert(constantIndex(address));
+    }
+  }
+  for (const BlockReference& reference : blockReferences_) {
+    if (!bound.contains(constantIndex(reference.constant))) {
+      failAbout(reference.place, "is not a block of that function");
+    }
+  }
+}
+
+std::unique_ptr<Module> parseModule(std::string_view source, const ParseOptions& options,
+                                    std::vector<Diagnostic>& warnings) {
+  const std::string text = extractIrText(source, warnings);
+  auto module = std::make_unique<Module>();
+  ModuleReader reader({*module, text, warnings, options.strict, false});
+  try {
+    reader.read();
+  } catch (CompileError& error) {
+    const std::string_view foreign = reader.hasReadAnything() ? std::string_view() : describeForeignText(text);
+    if (!foreign.empty()) {
+      error.diagnostic.message = foreign;
+    }
+    throw;
+  }
+  return module;
+}
+
+void parseIntoModule(Module& module, std::string_view source) {
+  const std::string text(source);
+  std::vector<Diagnostic> warnings;
+  ModuleReader({module, text, warnings, true, true}).read();
+}
+
+uint32_t findColumn(std::string_view source, const Diagnostic& diagnostic) {
+  if (source.empty()) {
+    return 0;
+  }
+  for (uint32_t line = 1; line < diagnostic.line; ++line) {
+    source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
+    if (source.empty()) {
+      return 0;
+    }
+  }
+  const std::string line(source.substr(0, source.find('\n')));
+  size_t position = line.find_first_not_of(" \t\r");
+  const std::string_view message = diagnostic.message;
+  const size_t quote = std::min(message.find("'%"), message.find("'@"));
+  if (quote != std::string_view::npos) {
+    const std::string_view name = message.substr(quote + 1, message.find('\'', quote + 1) - quote - 1);
+    // From the right, so that a use is found before the result's own name.
+    for (size_t found = line.rfind(name); found != std::string::npos; found = line.rfind(name, found - 1)) {
+      if (!isNameCharacter(line[found + name.size()])) {
+        position = found;
+        break;
+      }
+      if (found == 0) {
+        break;
+      }
+    }
+  }
+  return diagnostic.line == 0 || position == std::string::npos ? 0 : Lexer(line).columnOf(line.data() + position);
+}
+
+}  // namespace passlens

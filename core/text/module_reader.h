@@ -1,0 +1,68 @@
+// Reads a module in two rounds: the top level, stepping over function bodies, and then the bodies, which therefore see
+// every type, global, attribute group and metadata node. Global definitions are in global_reader.cpp.
+#pragma once
+
+#include <optional>
+
+#include "core/text/body_reader.h"
+
+namespace passlens {
+
+class ModuleReader : private BodyReader {
+ public:
+  explicit ModuleReader(const ReaderInput& input) : BodyReader(input) {}
+
+  void read();
+  // Whether the text began as IR does.
+  bool hasReadAnything() const { return hasReadAnything_; }
+
+ private:
+  struct PendingFunction {
+    GlobalId global;
+    SourcePlace place;
+    FunctionAttributes attributes;
+    std::vector<LocalName> arguments;
+    // At the opening brace, for a definition.
+    std::optional<Lexer> body;
+  };
+
+  struct ComdatSymbol {
+    ComdatId comdat;
+    // Until it is defined.
+    SourcePlace firstUse;
+  };
+
+  void reserveGlobalsInOrder();
+  void readEntity();
+  void readTarget();
+  void readComdat();
+  void skipSummaryEntry();
+  void finishTopLevel();
+  void finishFunctionHeader(const PendingFunction& pending);
+  void finishGlobals();
+  void bindBlockAddresses();
+
+  void readGlobal();
+  void readVariable(Global& global);
+  void readFunction(bool isDefinition);
+  TypeId readParameters(TypeId result, AttributeList& attributes, std::vector<LocalName>& names);
+  void readFunctionTail(Global& global);
+  // Whether it states a linkage.
+  bool readLinkageAndVisibility(Global& global);
+  bool readPlacement(Global& global);
+  ComdatId findComdat(StringId name, SourcePlace place);
+  GlobalId takeGlobalName();
+  // False when the module had the global already, and keeps that one.
+  bool defineGlobal(GlobalId id, SourcePlace place, Global global, TypeId pointerType, bool addsBody);
+
+  std::vector<PendingFunction> functions_;
+  std::vector<std::pair<GlobalId, FunctionAttributes>> variableAttributes_;
+  IntegerMap<ComdatSymbol> comdats_;
+  uint32_t nextGlobalNumber_ = 0;
+  bool hasReadAnything_ = false;
+  // It has a line that tools drop when they show a fragment.
+  bool isWhole_ = false;
+  bool warnedOfSummary_ = false;
+};
+
+}  // namespace passlens
