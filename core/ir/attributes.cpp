@@ -32,19 +32,26 @@ AttributeSetId AttributeStore::internSet(std::span<const AttributeEntry> entries
       setIndex_.intern(hash, matches, [&] { return sets_.add({kinds, {entries.begin(), entries.end()}}).index; }));
 }
 
-AttributeListId AttributeStore::internList(AttributeList list) {
-  while (!list.parameters.empty() && !list.parameters.back()) {
-    list.parameters.pop_back();
+AttributeListId AttributeStore::internList(const AttributeList& list) {
+  std::span<const AttributeSetId> parameters = list.parameters;
+  while (!parameters.empty() && !parameters.back()) {
+    parameters = parameters.first(parameters.size() - 1);
   }
-  if (list == AttributeList()) {
+  if (!list.function && !list.result && parameters.empty()) {
     return {};
   }
   uint64_t hash = mixHash(0, pairKey(list.function.index, list.result.index));
-  for (const AttributeSetId set : list.parameters) {
+  for (const AttributeSetId set : parameters) {
     hash = mixHash(hash, set.index);
   }
-  const auto matches = [&](uint32_t known) { return lists_[AttributeListId(known)] == list; };
-  return AttributeListId(listIndex_.intern(hash, matches, [&] { return lists_.add(std::move(list)).index; }));
+  const auto matches = [&](uint32_t entry) {
+    const AttributeList& known = lists_[AttributeListId(entry)];
+    return known.function == list.function && known.result == list.result &&
+           std::equal(parameters.begin(), parameters.end(), known.parameters.begin(), known.parameters.end());
+  };
+  return AttributeListId(listIndex_.intern(hash, matches, [&] {
+    return lists_.add({list.function, list.result, {parameters.begin(), parameters.end()}}).index;
+  }));
 }
 
 AttributeSetId AttributeStore::with(AttributeSetId set, const AttributeEntry& entry) {

@@ -73,7 +73,7 @@ std::string_view attributeName(Attribute attribute);
 class AttributeStore {
  public:
   AttributeSetId internSet(std::span<const AttributeEntry> entries);
-  AttributeListId internList(AttributeList list);
+  AttributeListId internList(const AttributeList& list);
   // The set with this entry in place of any of its kind and name.
   AttributeSetId with(AttributeSetId set, const AttributeEntry& entry);
   AttributeSetId without(AttributeSetId set, Attribute attribute);

@@ -43,6 +43,12 @@ ValueId ConstantStore::intern(ConstantKind kind, TypeId type, uint64_t payload) 
   return known == HashIndex::kAbsent ? add(kind, type, payload, hash) : constantAt(known);
 }
 
+void ConstantStore::bindBlockAddress(ValueId address, uint32_t blockSerial) {
+  Constant& constant = constants_[constantIndex(address)];
+  constant.payload = pairKey(blockSerial, lowWord(address));
+  index_.insert(mixHash(hashHeader(constant.kind, constant.type), constant.payload), constantIndex(address));
+}
+
 ValueId ConstantStore::integer(TypeId type, uint64_t value) {
   if (types_->isInteger(type) && types_->bits(type) <= 64) {
     return intern(ConstantKind::Integer, type, value & lowMask(types_->bits(type)));

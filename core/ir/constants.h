@@ -84,6 +84,11 @@ class ConstantStore {
   ValueId blockAddress(GlobalId function, uint32_t blockSerial, TypeId pointerType) {
     return intern(ConstantKind::BlockAddress, pointerType, pairKey(blockSerial, function.index));
   }
+  // For the reader: the address of a block that it has yet to meet, and the serial once it has.
+  ValueId unboundBlockAddress(GlobalId function, TypeId pointerType) {
+    return blockAddress(function, ~size(), pointerType);
+  }
+  void bindBlockAddress(ValueId address, uint32_t blockSerial);
   ValueId metadata(MetadataId node) { return intern(ConstantKind::Metadata, kMetadata, node.index); }
   // An Expression, or a kind after BlockAddress, exactly as given.
   ValueId composite(ConstantKind kind, TypeId type, CompositeConstant contents);

@@ -89,7 +89,8 @@ bool fitsLetter(const TypeStore& types, char letter, TypeId type, TypeId subject
     return type == kFixedTypes[fixed];
   }
   const TypeId scalar = types.scalar(type);
-  const bool shaped = types.isAnyVector(type) == types.isAnyVector(subject) && types.lanes(type) == types.lanes(subject);
+  const bool shaped =
+      types.isAnyVector(type) == types.isAnyVector(subject) && types.lanes(type) == types.lanes(subject);
   switch (letter) {
     case 'I':
     case 'J':

@@ -26,6 +26,7 @@ struct MetadataNode {
   // A Tuple's elements; no id stands for `null`.
   std::vector<MetadataId> operands;
   std::vector<MetadataField> fields;
+  uint32_t line = 0;
 };
 
 struct NamedMetadata {

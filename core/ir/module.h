@@ -11,6 +11,7 @@
 #include "core/ir/intrinsics.h"
 #include "core/ir/metadata.h"
 #include "core/ir/types.h"
+#include "core/ir/written_numbers.h"
 
 namespace passlens {
 
@@ -34,6 +35,8 @@ enum class Visibility : uint8_t { Default, Hidden, Protected };
 enum class DllStorage : uint8_t { None, Import, Export };
 enum class ThreadLocalModel : uint8_t { None, GeneralDynamic, LocalDynamic, InitialExec, LocalExec };
 enum class UnnamedAddress : uint8_t { None, Local, Global };
+// Whether a declaration is as the text wrote it, made up for a name that it only uses, or brought up to date.
+enum class GlobalOrigin : uint8_t { Written, Assumed, Upgraded };
 enum class ComdatSelection : uint8_t { Any, ExactMatch, Largest, NoDeduplicate, SameSize };
 
 // Calling conventions have LLVM's numbers.
@@ -60,6 +63,7 @@ struct Global {
   ThreadLocalModel threadLocal = ThreadLocalModel::None;
   UnnamedAddress unnamedAddress = UnnamedAddress::None;
   Intrinsic intrinsic = Intrinsic::None;
+  GlobalOrigin origin = GlobalOrigin::Written;
   bool dsoLocal = false;
   bool isConstant = false;
   bool externallyInitialized = false;
@@ -84,6 +88,8 @@ struct Global {
   ValueId prologueData;
   StringId collector;
   StringId partition;
+  // A variable's code model and sanitizer marks, as text.
+  StringId carriedProperties;
   uint32_t line = 0;
 
   bool hasLocalLinkage() const { return linkage == Linkage::Private || linkage == Linkage::Internal; }
@@ -120,6 +126,8 @@ struct ModuleContents {
   DataLayout layout{types};
   AttributeStore attributes;
   MetadataStore metadata;
+  WrittenNumbers<MetadataId> metadataNumbers;
+  WrittenNumbers<AttributeSetId> attributeGroupNumbers;
   // Growth invalidates references, and `addGlobal` and the `declare` methods make it grow.
   IdVector<GlobalId, Global> globals;
   IdVector<ComdatId, Comdat> comdats;

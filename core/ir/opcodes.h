@@ -164,6 +164,8 @@ constexpr uint32_t kCleanup = 1U << 19;
 constexpr uint32_t kInAlloca = 1U << 20;
 constexpr uint32_t kSwiftError = 1U << 21;
 constexpr uint32_t kHasUnwindBlock = 1U << 22;
+// The text stated no alignment, so it is the data layout's.
+constexpr uint32_t kImplicitAlignment = 1U << 23;
 
 constexpr uint32_t kFastMathFlags = (kAllowReassociate << 1) - kNoNans;
 // The flags that can make a result poison.

@@ -7,7 +7,9 @@
 namespace passlens {
 namespace {
 
-Typing require(bool holds, TypeId type, const char* fault) { return holds ? Typing{type} : Typing{{}, fault}; }
+Typing require(bool holds, TypeId type, const char* fault) {
+  return holds ? Typing{type} : Typing{{}, fault};
+}
 
 bool haveSameShape(const TypeStore& types, TypeId first, TypeId second) {
   if (!types.isAnyVector(first) && !types.isAnyVector(second)) {
@@ -97,8 +99,9 @@ Typing typeElementPointer(Module& module, const PureOperation& operation) {
         return {{}, "needs a constant i32 to choose a struct's field"};
       }
       if (module.constants.unsignedValue(field) >= types.partCount(reached)) {
-        return {{}, types[reached].opaque ? "chooses a field of a struct that has no definition"
-                                          : "chooses a field that the struct does not have"};
+        return {{},
+                types[reached].opaque ? "chooses a field of a struct that has no definition"
+                                      : "chooses a field that the struct does not have"};
       }
       reached = types.part(reached, module.constants.unsignedValue(field));
     } else if (types.isAggregate(reached) || types.isAnyVector(reached)) {

@@ -1,5 +1,5 @@
-// The numbers that the input gave to metadata nodes or attribute groups. Printing them back keeps "!12" meaning what the
-// user wrote, and meaning the same in every step of a trace.
+// The numbers that the input gave to metadata nodes or attribute groups. Printing them back keeps "!12" meaning what
+// the user wrote, and meaning the same in every step of a trace.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +22,9 @@ class WrittenNumbers {
     }
   }
 
-  uint32_t operator[](Key key) const { return successors_.lookup(key) != 0 ? successors_[key] - 1 : limit_ + key.index; }
+  uint32_t operator[](Key key) const {
+    return successors_.lookup(key) != 0 ? successors_[key] - 1 : limit_ + key.index;
+  }
 
   std::vector<Key> sorted(std::vector<Key> keys) const {
     std::sort(keys.begin(), keys.end(), [&](Key left, Key right) { return (*this)[left] < (*this)[right]; });

@@ -142,7 +142,8 @@ void AttributeReader::readTextArgument(AttributeEntry& entry, uint64_t name) {
       break;
     case "nofpclass"_word:
       if (!accept(TokenKind::Integer)) {
-        readWordList(" all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero ", "a float class");
+        readWordList(" all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero ",
+                     "a float class");
       }
       break;
     case "uwtable"_word:
@@ -243,7 +244,8 @@ void AttributeReader::readAllocationKind() {
   constexpr uint32_t kActions = 0b111;
   constexpr uint32_t kFree = 0b100;
   constexpr uint32_t kContents = 0b11000;
-  if (!std::has_single_bit(kinds & kActions) || ((kinds & kFree) != 0 && kinds != kFree) || (kinds & kContents) == kContents) {
+  if (!std::has_single_bit(kinds & kActions) || ((kinds & kFree) != 0 && kinds != kFree) ||
+      (kinds & kContents) == kContents) {
     fail(place, "'allockind' needs one of alloc, realloc and free, and modifiers that agree with it and each other");
   }
 }
@@ -253,7 +255,8 @@ void AttributeReader::readNumberPair(bool isScaleRange) {
   const uint32_t first = readUnsigned32("a number");
   const bool hasSecond = accept(',');
   const uint32_t second = hasSecond ? readUnsigned32("a number") : 0;
-  if (isScaleRange && (!std::has_single_bit(first) || (second != 0 && (!std::has_single_bit(second) || second < first)))) {
+  if (isScaleRange &&
+      (!std::has_single_bit(first) || (second != 0 && (!std::has_single_bit(second) || second < first)))) {
     fail(place, "'vscale_range' needs powers of two, the smaller first");
   }
   if (!isScaleRange && hasSecond && first == second) {

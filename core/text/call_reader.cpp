@@ -7,7 +7,8 @@ namespace passlens {
 GlobalId BodyReader::settleIntrinsic(GlobalId global, SourcePlace place) {
   const std::optional<IntrinsicForm> form = presentFormOf(module_, global);
   if (!form) {
-    fail(place, "the intrinsic " + quoteAt(place) + " cannot have the type " + spell(module_.globals[global].valueType));
+    fail(place,
+         "the intrinsic " + quoteAt(place) + " cannot have the type " + spell(module_.globals[global].valueType));
   }
   const StringId name = module_.strings.intern(form->name);
   if (name == module_.globals[global].name && form->type == module_.globals[global].valueType) {
@@ -72,8 +73,8 @@ ValueId BodyReader::resolveCallee(GlobalId global, SourcePlace place, TypeId poi
   if (present.valueType != info.functionType) {
     hasOldLifetimeMarkers_ = hasOldLifetimeMarkers_ || isLifetimeMarker(present.intrinsic);
     if (!upgradeIntrinsicCall(module_, present, info, operands_, callAttributes_)) {
-      fail(place, "the intrinsic " + quoteAt(place) + " has the type " + spell(present.valueType) + ", but is called as " +
-                      spell(info.functionType));
+      fail(place, "the intrinsic " + quoteAt(place) + " has the type " + spell(present.valueType) +
+                      ", but is called as " + spell(info.functionType));
     }
   }
   return present.address;
@@ -121,8 +122,10 @@ TypeId BodyReader::checkArguments(SourcePlace place, TypeId stated) {
     return types_.function(stated, operandTypes_);
   }
   const std::span<const TypeId> parameters = types_.members(stated);
-  if (operandTypes_.size() < parameters.size() || (operandTypes_.size() > parameters.size() && !types_[stated].variadic)) {
-    fail(place, "this call has " + std::to_string(operandTypes_.size()) + " arguments, but its type is " + spell(stated));
+  if (operandTypes_.size() < parameters.size() ||
+      (operandTypes_.size() > parameters.size() && !types_[stated].variadic)) {
+    fail(place,
+         "this call has " + std::to_string(operandTypes_.size()) + " arguments, but its type is " + spell(stated));
   }
   for (uint32_t index = 0; index < parameters.size(); ++index) {
     if (parameters[index] != operandTypes_[index]) {
@@ -298,7 +301,9 @@ void BodyReader::readDebugCall(std::string_view kind) {
   readFunctionAttributes();
   readAttachments();
   record.location = header_.debugLocation;
-  const auto isNode = [&](MetadataId node) { return !node || module_.metadata[node].kind == MetadataKind::Specialized; };
+  const auto isNode = [&](MetadataId node) {
+    return !node || module_.metadata[node].kind == MetadataKind::Specialized;
+  };
   if (!record.location || !isNode(record.variable) || !isNode(record.expression)) {
     if (!std::exchange(warnedOfDebugCall_, true) && !isFragment_) {
       warn(place, "a call of " + quoteAt(place) + " without a variable, an expression and a !dbg location is ignored");

@@ -94,7 +94,8 @@ ValueId ConstantReader::readStaticConstant(TypeId type) {
   const SourcePlace place = here();
   const ValueId value = readConstant(type);
   if (isRetired(value)) {
-    fail(place, "this holds a constant expression that LLVM no longer has; only in a function can it become instructions");
+    fail(place,
+         "this holds a constant expression that LLVM no longer has; only in a function can it become instructions");
   }
   return value;
 }
@@ -160,7 +161,9 @@ ValueId ConstantReader::readWordConstant(TypeId type) {
                                   {.operands = {readConstant(type)}});
     default:
       if (!atExpression() || peek().kind == TokenKind::IntegerType) {
-        failExpected((at(TokenKind::LocalName) || at(TokenKind::LocalNumber) ? "a constant of type " : "a value of type ") + spell(type));
+        failExpected(
+            (at(TokenKind::LocalName) || at(TokenKind::LocalNumber) ? "a constant of type " : "a value of type ") +
+            spell(type));
       }
       return readExpression();
   }
@@ -202,7 +205,8 @@ ValueId ConstantReader::readFloat(TypeId type) {
   const auto format = static_cast<FloatFormat>(type.index - kHalf.index);
   const std::string_view text = token().text;
   const bool isHexadecimal = text.starts_with("0x");
-  const size_t lettered = isHexadecimal && text.size() > 2 ? std::string_view("HR??KLM").find(text[2]) : std::string_view::npos;
+  const size_t lettered =
+      isHexadecimal && text.size() > 2 ? std::string_view("HR??KLM").find(text[2]) : std::string_view::npos;
   std::optional<WideInteger> bits;
   if (lettered == std::string_view::npos) {
     bits = isHexadecimal ? readFloatBits(0, text.substr(2), 64) : floatFromDecimal(FloatFormat::Double, text);
@@ -218,7 +222,8 @@ ValueId ConstantReader::readFloat(TypeId type) {
 }
 
 ValueId ConstantReader::inheritRetirement(ValueId whole, std::span<const ValueId> parts, bool retired) {
-  if (retired || (retiredUses_ != 0 && std::any_of(parts.begin(), parts.end(), [&](ValueId part) { return isRetired(part); }))) {
+  if (retired ||
+      (retiredUses_ != 0 && std::any_of(parts.begin(), parts.end(), [&](ValueId part) { return isRetired(part); }))) {
     retired_.insert(constantIndex(whole));
     ++retiredUses_;
   }
@@ -239,7 +244,8 @@ ValueId ConstantReader::readAggregate(TypeId type) {
     const SourcePlace partPlace = here();
     const TypeId partType = readType();
     if (parts.size() < types_.partCount(type) && partType != types_.part(type, parts.size())) {
-      fail(partPlace, "expected an element of type " + spell(types_.part(type, parts.size())) + ", found " + spell(partType));
+      fail(partPlace,
+           "expected an element of type " + spell(types_.part(type, parts.size())) + ", found " + spell(partType));
     }
     parts.push_back(readConstant(partType));
   }
@@ -251,7 +257,8 @@ ValueId ConstantReader::readAggregate(TypeId type) {
                     std::to_string(parts.size()));
   }
   // LLVM reads `[]` as poison.
-  return parts.empty() && marks[0] == '[' ? constants_.poison(type) : inheritRetirement(constants_.aggregate(type, parts), parts);
+  return parts.empty() && marks[0] == '[' ? constants_.poison(type)
+                                          : inheritRetirement(constants_.aggregate(type, parts), parts);
 }
 
 ValueId ConstantReader::readSplat(TypeId type) {
@@ -404,8 +411,9 @@ ValueId ConstantReader::readExpression() {
   }
   const TypeId type = typeOrFail(place, {opcode, operands, operandTypes, statedType, {}});
   // With opaque pointers, these say nothing that their first operand does not.
-  const bool staysPut = opcode == Opcode::GetElementPtr && !expression.text &&
-                        std::all_of(operands.begin() + 1, operands.end(), [&](ValueId index) { return constants_.isZero(index); });
+  const bool staysPut =
+      opcode == Opcode::GetElementPtr && !expression.text &&
+      std::all_of(operands.begin() + 1, operands.end(), [&](ValueId index) { return constants_.isZero(index); });
   if (type == operandTypes[0] && (opcode == Opcode::Bitcast || staysPut)) {
     return operands[0];
   }

@@ -37,7 +37,8 @@ bool ModuleReader::defineGlobal(GlobalId id, SourcePlace place, Global global, T
   }
   state.defined = true;
   global.address = constants_.global(id, pointerType);
-  global.intrinsic = global.kind == GlobalKind::Function ? findIntrinsic(module_.strings[global.name]) : Intrinsic::None;
+  global.intrinsic =
+      global.kind == GlobalKind::Function ? findIntrinsic(module_.strings[global.name]) : Intrinsic::None;
   global.line = recordedLine(place);
   module_.globals[id] = global;
   return true;
@@ -152,7 +153,8 @@ void ModuleReader::readGlobal() {
   }
   readVariable(global);
   const FunctionAttributes attributes = readFunctionAttributes();
-  if (defineGlobal(id, place, global, pointerType, !isDeclaration) && (attributes.direct || !attributes.groups.empty())) {
+  if (defineGlobal(id, place, global, pointerType, !isDeclaration) &&
+      (attributes.direct || !attributes.groups.empty())) {
     variableAttributes_.emplace_back(id, attributes);
   }
 }

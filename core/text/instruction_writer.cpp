@@ -365,7 +365,8 @@ void InstructionWriter::writeBlocks() {
     }
     for (const ValueId instruction : function.instructions(block)) {
       // LLVM allows no record among the phis.
-      const DebugRecordId records = function.opcode(instruction) != Opcode::Phi ? function.firstDebugRecord(instruction) : DebugRecordId();
+      const DebugRecordId records =
+          function.opcode(instruction) != Opcode::Phi ? function.firstDebugRecord(instruction) : DebugRecordId();
       for (DebugRecordId record = records; record; record = function[record].next) {
         writeDebugRecord(function[record]);
       }

@@ -56,7 +56,8 @@ ValueId LocalReader::findLocal(const LocalName& name) const {
 }
 
 void LocalReader::failWrongType(const LocalName& name, ValueId value, TypeId type) const {
-  fail(name.place, quoteAt(name.place) + " has type " + spell(function_->type(value)) + ", but is used as " + spell(type));
+  fail(name.place,
+       quoteAt(name.place) + " has type " + spell(function_->type(value)) + ", but is used as " + spell(type));
 }
 
 ValueId LocalReader::readValue(TypeId type) {
@@ -89,7 +90,8 @@ void LocalReader::resolveForwardUses() {
   for (ForwardUse& use : forwardUses_) {
     use.value = findLocal(use.name);
     if (!use.value) {
-      failAbout(use.name.place, use.type == kLabel ? "is not a block of this function" : "is not defined in this function");
+      failAbout(use.name.place,
+                use.type == kLabel ? "is not a block of this function" : "is not defined in this function");
     }
     if (function.type(use.value) != use.type) {
       failWrongType(use.name, use.value, use.type);

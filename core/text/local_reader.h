@@ -55,7 +55,9 @@ class LocalReader : public MetadataReader {
   static bool isForward(ValueId value) { return value && value.index >= kForwardTag; }
   ValueId findLocal(const LocalName& name) const;
   [[noreturn]] void failWrongType(const LocalName& name, ValueId value, TypeId type) const;
-  ValueId resolved(ValueId value) const { return isForward(value) ? forwardUses_[value.index - kForwardTag].value : value; }
+  ValueId resolved(ValueId value) const {
+    return isForward(value) ? forwardUses_[value.index - kForwardTag].value : value;
+  }
 
   uint32_t generation_ = 0;
   IdVector<StringId, NamedLocal> namedLocals_;

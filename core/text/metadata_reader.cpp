@@ -13,9 +13,9 @@ MetadataId MetadataReader::expressionNode(std::string_view operations) {
   if (const MetadataId known = leaves_.lookup(pairKey(static_cast<uint32_t>(MetadataKind::Specialized), text.index))) {
     return known;
   }
-  return internLeaf(text.index, {.kind = MetadataKind::Specialized,
-                                 .text = module_.strings.intern("DIExpression"),
-                                 .fields = {{.text = text}}});
+  return internLeaf(
+      text.index,
+      {.kind = MetadataKind::Specialized, .text = module_.strings.intern("DIExpression"), .fields = {{.text = text}}});
 }
 
 MetadataId MetadataReader::readMetadata() {
@@ -73,7 +73,7 @@ MetadataId MetadataReader::readNode() {
 
 MetadataNode MetadataReader::readNodeContents(bool distinct) {
   const Nesting nesting(*this);
-  MetadataNode node{.distinct = distinct};
+  MetadataNode node{.distinct = distinct, .line = recordedLine(here())};
   if (accept('!') || at('{')) {
     expect('{');
     for (bool first = true; continuesList(first, '}');) {

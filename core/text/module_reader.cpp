@@ -116,8 +116,9 @@ void ModuleReader::readComdat() {
   expect('=');
   expect("comdat");
   module_.comdats[comdat].selection =
-      accept("noduplicates") ? ComdatSelection::NoDeduplicate
-                             : static_cast<ComdatSelection>(readWord(words_.comdatSelections, "a selection, such as 'any'"));
+      accept("noduplicates")
+          ? ComdatSelection::NoDeduplicate
+          : static_cast<ComdatSelection>(readWord(words_.comdatSelections, "a selection, such as 'any'"));
 }
 
 void ModuleReader::skipSummaryEntry() {
@@ -176,7 +177,8 @@ void ModuleReader::finishGlobals() {
       failAbout(named.place, "is not a defined type");
     }
     if (!named.defined) {
-      warn(named.place, quoteAt(named.place) + " is not defined in this fragment; it is assumed to be an opaque struct");
+      warn(named.place,
+           quoteAt(named.place) + " is not defined in this fragment; it is assumed to be an opaque struct");
     }
   }
   for (const Comdat& comdat : module_.comdats) {

@@ -35,7 +35,9 @@ std::string shortDecimal(const WideInteger& bits) {
 
 }  // namespace
 
-void TextWriter::writeNumber(uint64_t number) { write(std::to_string(number)); }
+void TextWriter::writeNumber(uint64_t number) {
+  write(std::to_string(number));
+}
 
 void TextWriter::writeBefore(std::string_view word) {
   write(word.empty() ? "" : " ");
@@ -66,7 +68,8 @@ void TextWriter::writeString(std::string_view text) {
 
 void TextWriter::writeName(std::string_view sigil, std::string_view name) {
   write(sigil);
-  const bool isPlain = !name.empty() && (name[0] < '0' || name[0] > '9') && std::all_of(name.begin(), name.end(), isNameCharacter);
+  const bool isPlain =
+      !name.empty() && (name[0] < '0' || name[0] > '9') && std::all_of(name.begin(), name.end(), isNameCharacter);
   if (isPlain) {
     write(name);
   } else {
@@ -102,7 +105,8 @@ const std::vector<GlobalId>& TextWriter::globalsInOrder() {
     const uint32_t kind = global.kind == GlobalKind::Function ? 4 : static_cast<uint32_t>(global.kind);
     return std::tuple(kind, global.origin, global.origin == GlobalOrigin::Assumed ? module_.name(id) : "", id.index);
   };
-  std::sort(globalOrder_.begin(), globalOrder_.end(), [&](GlobalId left, GlobalId right) { return rank(left) < rank(right); });
+  std::sort(globalOrder_.begin(), globalOrder_.end(),
+            [&](GlobalId left, GlobalId right) { return rank(left) < rank(right); });
   globalNumbers_.resize(module_.globals.size());
   uint32_t next = 0;
   for (const GlobalId global : globalOrder_) {
@@ -200,7 +204,9 @@ void TextWriter::writeType(TypeId id) {
       } else {
         for (uint32_t index = typeNumbers_.size(); index <= id.index; ++index) {
           const TypeId previous(index - 1);
-          typeNumbers_.add(index == 0 ? 0 : typeNumbers_[previous] + (types_[previous].identified && !types_[previous].name ? 1 : 0));
+          typeNumbers_.add(index == 0 ? 0
+                                      : typeNumbers_[previous] +
+                                            (types_[previous].identified && !types_[previous].name ? 1 : 0));
         }
         write("%");
         writeNumber(typeNumbers_[id]);

@@ -91,15 +91,21 @@ void TokenReader::copyToken(std::string& text) {
   advance();
 }
 
-std::string TokenReader::quoteAt(SourcePlace place) const { return quoted(lexer_.spellingAt(place.start)); }
+std::string TokenReader::quoteAt(SourcePlace place) const {
+  return quoted(lexer_.spellingAt(place.start));
+}
 
 void TokenReader::fail(SourcePlace place, const std::string& message) const {
   failInvalid(message, place.line, lexer_.columnOf(place.start));
 }
 
-void TokenReader::fail(SourcePlace place, const char* message) const { fail(place, std::string(message)); }
+void TokenReader::fail(SourcePlace place, const char* message) const {
+  fail(place, std::string(message));
+}
 
-void TokenReader::failAbout(SourcePlace place, const char* message) const { fail(place, quoteAt(place) + " " + message); }
+void TokenReader::failAbout(SourcePlace place, const char* message) const {
+  fail(place, quoteAt(place) + " " + message);
+}
 
 void TokenReader::failLimit(SourcePlace place, const char* message) const {
   failUnsupported(message, place.line, lexer_.columnOf(place.start));
@@ -110,7 +116,9 @@ void TokenReader::failExpected(std::string_view what) const {
   fail(here(), "expected " + std::string(what) + ", found " + found);
 }
 
-void TokenReader::failExpectedWord(std::string_view text) const { failExpected(quoted(text)); }
+void TokenReader::failExpectedWord(std::string_view text) const {
+  failExpected(quoted(text));
+}
 
 void TokenReader::warn(SourcePlace place, std::string message) const {
   input_.warnings.push_back({Severity::Warning, std::move(message), place.line, lexer_.columnOf(place.start)});

@@ -104,7 +104,9 @@ class TokenReader {
                               : module_.strings.intern(token().text);
   }
   // Tells the current name or number from all others.
-  uint64_t symbolKey(bool numbered) { return numbered ? pairKey(1, static_cast<uint32_t>(token().value)) : internText().index; }
+  uint64_t symbolKey(bool numbered) {
+    return numbered ? pairKey(1, static_cast<uint32_t>(token().value)) : internText().index;
+  }
   // Adds the current token to text that is only carried, and moves on.
   void copyToken(std::string& text);
   // The name or word at a place, in quotes.

@@ -28,7 +28,9 @@ TypeReader::TypeReader(const ReaderInput& input) : TokenReader(input), types_(in
   }
 }
 
-std::string TypeReader::spell(TypeId type) const { return printType(module_, type); }
+std::string TypeReader::spell(TypeId type) const {
+  return printType(module_, type);
+}
 
 bool TypeReader::atType() const {
   return at(TokenKind::IntegerType) || at(TokenKind::LocalName) || at(TokenKind::LocalNumber) || at('[') || at('<') ||
