@@ -1,0 +1,142 @@
+// The typed API over the Embind module. An instance whose call did not return normally is in an unknown state, so it is
+// dropped, and the next call makes a fresh one from the compiled module.
+import { renderSvg } from "../render/svg.js";
+import { type EngineOptions, toEngineOptions } from "./options.js";
+import createEngine, { type Engine } from "./passlens.mjs";
+import { sourceBytes } from "./source.js";
+import type {
+  CompileOptions,
+  CompileResult,
+  Compiler,
+  PassInfo,
+  Report,
+  Source,
+  Status,
+  Step,
+  TargetInfo,
+} from "./types.js";
+
+/** How many bytes of snapshots a trace keeps. Later steps are rebuilt by replay when they are asked for. */
+const snapshotBudget = 8 << 20;
+
+function failure(status: Status, message: string, badOptions = false): Report {
+  const diagnostics = [{ severity: "error" as const, message, line: 0, column: 0 }];
+  const empty = { target: "", functions: [], remarks: [], stats: [], timings: [], dumps: [], outputLines: [] };
+  return { status, badOptions, diagnostics, ...empty };
+}
+
+export function createCompiler(module: WebAssembly.Module): Compiler {
+  const decoder = new TextDecoder();
+  let instance: Engine | undefined;
+  // The snapshots of one trace, by step. Steps that changed nothing share the one before.
+  let remembered: { bytes: Uint8Array; key: string; snapshots: Map<number, string> } | undefined;
+
+  /** The instance is on loan during a call, so that a callback which compiles gets another. */
+  function withEngine<T>(call: (engine: Engine) => T): T {
+    const engine =
+      instance ??
+      createEngine({
+        instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(module, imports)),
+        // The exception that follows an abort carries the same words.
+        printErr: () => {},
+      });
+    instance = undefined;
+    const result = call(engine);
+    instance = engine;
+    return result;
+  }
+
+  function run(
+    source: Source,
+    options: CompileOptions,
+    call: (engine: Engine, bytes: Uint8Array, options: EngineOptions) => string,
+  ): Report {
+    const engineOptions = toEngineOptions(options);
+    if (typeof engineOptions === "string") {
+      return failure("invalid", engineOptions, true);
+    }
+    if (typeof source !== "string" && !(source instanceof Uint8Array)) {
+      return failure("invalid", "the source must be a string or a Uint8Array", true);
+    }
+    try {
+      return JSON.parse(withEngine((engine) => call(engine, sourceBytes(source), engineOptions)));
+    } catch (error) {
+      return failure("internal", `the compiler crashed: ${error instanceof Error ? error.message : String(error)}`);
+    }
+  }
+
+  function compileAs<T>(source: Source, options: CompileOptions, keep: (bytes: Uint8Array) => T): CompileResult<T> {
+    let output = keep(new Uint8Array());
+    const report = run(source, options, (engine, bytes, engineOptions) => {
+      if (engineOptions.emit !== "svg") {
+        return engine.compile(bytes, engineOptions, (view) => {
+          output = keep(view);
+        });
+      }
+      return engine.compile(bytes, { ...engineOptions, emit: "json" }, (view) => {
+        if (view.length > 0) {
+          output = keep(new TextEncoder().encode(renderSvg(JSON.parse(decoder.decode(view)).functions)));
+        }
+      });
+    });
+    return { ...report, output };
+  }
+
+  function record(source: Source, options: CompileOptions, replayFrom?: number, onStep?: (step: Step) => void) {
+    return run(source, options, (engine, bytes, engineOptions) => {
+      const snapshots = new Map<number, string>();
+      remembered = { bytes: bytes.slice(), key: JSON.stringify(engineOptions), snapshots };
+      const request = {
+        firstRendered: replayFrom ?? 0,
+        byteBudget: snapshotBudget,
+        isReplay: replayFrom !== undefined,
+      };
+      return engine.trace(bytes, engineOptions, request, (json, view) => {
+        const step: Step = JSON.parse(json);
+        const snapshot = view.length > 0 ? decoder.decode(view) : !step.changed && snapshots.get(step.index - 1);
+        if (snapshot) {
+          snapshots.set(step.index, snapshot);
+        }
+        onStep?.(step);
+      });
+    });
+  }
+
+  function recall(source: Source, options: CompileOptions, step: number): string | undefined {
+    if (remembered?.key !== JSON.stringify(toEngineOptions(options)) || !source) {
+      return undefined;
+    }
+    const [bytes, known] = [sourceBytes(source), remembered.bytes];
+    const isSame = bytes.length === known.length && bytes.every((byte, index) => byte === known[index]);
+    return isSame ? remembered.snapshots.get(step) : undefined;
+  }
+
+  const catalog = (): { passes: PassInfo[]; targets: TargetInfo[] } =>
+    JSON.parse(withEngine((engine) => engine.catalog()));
+
+  return {
+    compile: (source, options = {}) => compileAs(source, options, (bytes) => decoder.decode(bytes)),
+    compileToBytes: (source, options = {}) => compileAs(source, options, (bytes) => bytes.slice()),
+    trace(source, options = {}, onStep = undefined) {
+      const steps: Step[] = [];
+      const report = record(source, options, undefined, (step) => {
+        steps.push(step);
+        onStep?.(step);
+      });
+      return { ...report, function: options?.function || (report.functions[0]?.name ?? ""), steps };
+    },
+    snapshot(source, options, step) {
+      if (!Number.isInteger(step) || step < 0 || step >= 2 ** 31) {
+        return undefined;
+      }
+      let json = recall(source, options, step);
+      if (!json) {
+        record(source, options, step);
+        json = recall(source, options, step);
+      }
+      return json ? JSON.parse(json) : undefined;
+    },
+    passes: () => catalog().passes,
+    targets: () => catalog().targets,
+  };
+}

@@ -1,0 +1,12 @@
+// The package's entry for Node. It stands apart so that bundlers for the web never meet a Node built-in.
+import { readFileSync } from "node:fs";
+import { createCompiler } from "./compiler.js";
+import type { load as loadInBrowser } from "./index.js";
+
+export { sourceBytes, textBeforeColumn } from "./source.js";
+
+export const load: typeof loadInBrowser = async ({ wasm } = {}) => {
+  const location = wasm ?? new URL("./passlens.wasm", import.meta.url);
+  const isFile = typeof location === "string" || location instanceof URL;
+  return createCompiler(isFile ? new WebAssembly.Module(readFileSync(location)) : location);
+};

@@ -1,0 +1,24 @@
+// The module that Emscripten builds from wasm/bindings. Only compiler.ts uses it.
+import type { EngineOptions } from "./options.js";
+
+export interface Engine {
+  /** Gives the report as JSON. The output is a view of wasm memory, good only during the call to `onOutput`. */
+  compile(source: Uint8Array, options: EngineOptions, onOutput: (output: Uint8Array) => void): string;
+  /**
+   * Gives the report as JSON, and each step on the way. Steps from `firstRendered` on that changed the function come
+   * with a snapshot until `byteBudget` is spent. A replay stops there.
+   */
+  trace(
+    source: Uint8Array,
+    options: EngineOptions,
+    request: { firstRendered: number; byteBudget: number; isReplay: boolean },
+    onStep: (step: string, snapshot: Uint8Array) => void,
+  ): string;
+  /** The passes and targets, as JSON. */
+  catalog(): string;
+}
+
+export default function createEngine(settings: {
+  instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => unknown): unknown;
+  printErr(message: string): void;
+}): Engine;

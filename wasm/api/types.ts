@@ -1,0 +1,143 @@
+// The API's vocabulary. All of it is plain data, so it crosses to and from a worker unchanged.
+
+export type TargetName = "x86-64" | "aarch64" | "armv7" | "armv7-soft" | "ptx";
+export type Emit = "asm" | "ir" | "legal-ir" | "mir" | "dot" | "svg" | "json";
+export type Status = "ok" | "invalid" | "unsupported" | "internal";
+
+/** IR text, or the bytes of a file of it in UTF-8 or UTF-16. */
+export type Source = string | Uint8Array;
+
+export interface CompileOptions {
+  /** A target's name or a triple. The default is the module's own triple, or else x86-64. */
+  target?: TargetName | (string & {});
+  /** The default is 2. */
+  optLevel?: 0 | 1 | 2;
+  /** Replaces the optimizer's pipeline, as in `"sroa,loop-unroll<count=4>"`. */
+  passes?: string;
+  /** Passes to add after the pipeline, or to give other parameters where it has them already. */
+  enable?: readonly string[];
+  disable?: readonly string[];
+  /** How many general registers, and how many floating-point ones, the allocator may use. */
+  registers?: number;
+  /** The default is `"asm"`. */
+  emit?: Emit;
+  /** Limits the output to one function. */
+  function?: string;
+  syntax?: "intel" | "att";
+  /** The GPU that PTX is for, such as `"sm_80"`. */
+  gpu?: string;
+  respectOptnone?: boolean;
+  /** Refuses fragments that leave out their declarations. */
+  strict?: boolean;
+  verifyEach?: boolean;
+  /** Fills `dumps` after these passes, or after `"all"`. */
+  printAfter?: string | readonly string[];
+  remarks?: boolean;
+  stats?: boolean;
+  timePasses?: boolean;
+  /** Fills `outputLines`. */
+  mapLines?: boolean;
+}
+
+/** Lines and columns count from 1, and 0 means unknown. A column counts bytes of UTF-8. */
+export interface Diagnostic {
+  severity: "error" | "warning" | "note";
+  message: string;
+  line: number;
+  column: number;
+}
+
+export interface Remark {
+  pass: string;
+  function: string;
+  kind: "applied" | "declined" | "note";
+  message: string;
+  line: number;
+}
+
+export type Phase = "parse" | "verify" | "optimize" | "back end" | "print";
+
+export interface Report {
+  status: Status;
+  /** Whether the status is `"invalid"` because of the options and not the IR. */
+  badOptions: boolean;
+  diagnostics: Diagnostic[];
+  /** The target that was chosen, or `""` if compiling stopped before that. */
+  target: string;
+  /** The functions that the input defines. */
+  functions: { name: string; line: number }[];
+  remarks: Remark[];
+  stats: { name: string; value: number }[];
+  timings: { name: string; phase: Phase; milliseconds: number }[];
+  dumps: { pass: string; function: string; text: string }[];
+  /** For each line of assembly, the input line that it came from, or 0. */
+  outputLines: number[];
+}
+
+export interface CompileResult<Output = string> extends Report {
+  /** What `emit` names. When the back end refuses a function, this holds the others. */
+  output: Output;
+}
+
+export interface Step {
+  index: number;
+  /** The pass's name; the first step is `"input"`. */
+  name: string;
+  kind: "ir" | "machine";
+  changed: boolean;
+  instructions: number;
+  blocks: number;
+  milliseconds: number;
+  remarks: Remark[];
+}
+
+export interface Trace extends Report {
+  /** The function that was traced. */
+  function: string;
+  /** After a failure, the steps that came before it. */
+  steps: Step[];
+}
+
+export interface SnapshotBlock {
+  /** A serial stays with its block or instruction from step to step, and is never reused. */
+  serial: number;
+  name: string;
+  instructions: { serial: number; line: number; text: string }[];
+  /** `to` is an index into the snapshot's blocks. */
+  edges: { to: number; label: string }[];
+}
+
+/** A function at one moment. The first block is the entry; a function that a pass deleted has none. */
+export interface Snapshot {
+  function: string;
+  kind: "ir" | "machine";
+  blocks: SnapshotBlock[];
+}
+
+export interface PassInfo {
+  name: string;
+  help: string;
+  kind: "function" | "module" | "machine";
+  parameters: { name: string; help: string }[];
+  /** The optimization levels that run it. */
+  levels: number[];
+}
+
+export interface TargetInfo {
+  name: TargetName;
+  triple: string;
+  help: string;
+}
+
+/** No method throws on bad input, and nothing that one returns needs freeing. */
+export interface Compiler {
+  compile(source: Source, options?: CompileOptions): CompileResult;
+  /** Like `compile`, with the output undecoded. That is faster, and keeps symbol names that are not UTF-8. */
+  compileToBytes(source: Source, options?: CompileOptions): CompileResult<Uint8Array>;
+  /** Follows `options.function`, or else the first function, through every step. `onStep` hears of each as it ends. */
+  trace(source: Source, options?: CompileOptions, onStep?: (step: Step) => void): Trace;
+  /** The traced function after a step. It comes from the last trace's memory if it is there, and else by replay. */
+  snapshot(source: Source, options: CompileOptions, step: number): Snapshot | undefined;
+  passes(): PassInfo[];
+  targets(): TargetInfo[];
+}

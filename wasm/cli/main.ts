@@ -1,0 +1,87 @@
+#!/usr/bin/env node
+// The command line's entry: chooses the command, and turns failures into exit statuses.
+import { existsSync, readFileSync } from "node:fs";
+import { load } from "../api/index.node.js";
+import type { PassInfo } from "../api/types.js";
+import { compileCommand, compileFlags, exitStatuses } from "./compile.js";
+import { describeFlags, formatColumns, suggestion, UsageError } from "./flags.js";
+import { formatMessage } from "./messages.js";
+import { print, printError } from "./streams.js";
+
+function helpText(): string {
+  return `Passlens optimizes LLVM IR and compiles it to assembly.
+
+Usage:
+${formatColumns([
+  ["passlens FILE|- [options]", "compile a file, or stdin"],
+  ["passlens passes", "list the passes"],
+  ["passlens targets", "list the targets"],
+  ["passlens serve [--port N]", "serve the playground on this machine"],
+])}
+Options:
+${describeFlags(compileFlags)}
+The opt and llc spellings -passes=, -mtriple=, -S, -verify-each and -print-after-all work too.
+Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in Passlens.
+`;
+}
+
+function describePasses(passes: readonly PassInfo[]): string {
+  const rows = (isMachine: boolean) =>
+    passes
+      .filter(({ kind }) => (kind === "machine") === isMachine)
+      .flatMap(({ name, help, levels, parameters }) => [
+        [name, levels.length > 0 ? `${help} (${levels.map((level) => `-O${level}`).join(" ")})` : help] as const,
+        ...parameters.map((parameter) => [`  <${parameter.name}=N>`, parameter.help] as const),
+      ]);
+  return `Optimizer passes:\n${formatColumns(rows(false))}\nMachine passes:\n${formatColumns(rows(true))}`;
+}
+
+function listing(describe: () => Promise<string>) {
+  return async (args: readonly string[]) => {
+    if (args.length > 0) {
+      throw new UsageError(`unexpected argument '${args[0]}'`);
+    }
+    print(await describe());
+    return exitStatuses.ok;
+  };
+}
+
+const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
+  ["passes", listing(async () => describePasses((await load()).passes()))],
+  ["targets", listing(async () => formatColumns((await load()).targets().map(({ name, help }) => [name, help])))],
+  ["serve", async (args) => (await import("./serve.js")).serveCommand(args)],
+]);
+
+async function dispatch(args: readonly string[]): Promise<number> {
+  if (args.length === 0) {
+    printError(helpText());
+    return exitStatuses.usage;
+  }
+  const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+  if (flags.some((flag) => /^(-h|--?help)$/.test(flag))) {
+    print(helpText());
+    return exitStatuses.ok;
+  }
+  if (flags.some((flag) => /^--?version$/.test(flag))) {
+    print(`passlens ${JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")).version}\n`);
+    return exitStatuses.ok;
+  }
+  const [first, ...rest] = args;
+  const command = commands.get(first);
+  if (command) {
+    return command(rest);
+  }
+  const hint = /^[a-z]+$/.test(first) && !existsSync(first) && suggestion(first, [...commands.keys()]);
+  if (hint) {
+    throw new UsageError(`there is no command or file '${first}'${hint}`);
+  }
+  return compileCommand(args);
+}
+
+try {
+  process.exitCode = await dispatch(process.argv.slice(2));
+} catch (error) {
+  const isUsage = error instanceof UsageError;
+  printError(formatMessage("passlens", "error", isUsage ? error.message : `internal fault: ${(error as Error).stack}`));
+  process.exitCode = isUsage ? exitStatuses.usage : exitStatuses.internal;
+}

@@ -1,0 +1,74 @@
+// A compile's report, as text for stderr.
+import { sourceBytes, textBeforeColumn } from "../api/source.js";
+import type { Diagnostic, Report } from "../api/types.js";
+import { formatColumns } from "./flags.js";
+
+const colours = { error: "1;31", warning: "1;35", note: "1;36", remark: "1;34", caret: "1;32" };
+const excerptLength = 160;
+
+/** Input is quoted in messages, and must not be able to command a terminal. */
+function printable(text: string): string {
+  return text.replace(/(?![\t\n])\p{Cc}/gu, "\ufffd");
+}
+
+function paint(text: string, colour: keyof typeof colours): string {
+  const isWanted = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  return isWanted ? `\x1b[${colours[colour]}m${text}\x1b[0m` : text;
+}
+
+export function formatMessage(place: string, severity: Diagnostic["severity"] | "remark", message: string): string {
+  return `${printable(place)}: ${paint(`${severity}:`, severity)} ${printable(message)}\n`;
+}
+
+/** The line, or the part of a long one around the column, and under it a caret. */
+function excerpt(line: string, column: number): string {
+  const before = column > 0 ? textBeforeColumn(line, column) : (/^\s*/.exec(line)?.[0] ?? "");
+  const start = Math.max(0, Math.min(before.length - excerptLength / 2, line.length - excerptLength));
+  const [lead, end] = [start > 0 ? "..." : "", start + excerptLength];
+  const indent = (lead + before.slice(start)).replace(/\p{M}/gu, "").replace(/[^\t]/gu, " ");
+  return `${lead}${printable(line.slice(start, end))}${end < line.length ? "..." : ""}\n${indent}${paint("^", "caret")}\n`;
+}
+
+function formatDiagnostics(file: string, source: Uint8Array, { diagnostics, badOptions }: Report): string {
+  const hasPlaces = diagnostics.some(({ line }) => line > 0);
+  const lines = hasPlaces ? new TextDecoder().decode(sourceBytes(source)).split(/\r?\n/) : [];
+  return diagnostics
+    .map(({ severity, message, line, column }) => {
+      const text = lines[line - 1];
+      if (text === undefined) {
+        return formatMessage(
+          badOptions ? "passlens" : line > 0 ? `${file}:${line}:${column || 1}` : file,
+          severity,
+          message,
+        );
+      }
+      const place = `${file}:${line}:${column || text.search(/\S|$/) + 1}`;
+      return formatMessage(place, severity, message) + excerpt(text, column);
+    })
+    .join("");
+}
+
+function formatTimings({ timings }: Report): string {
+  const total = timings.reduce((sum, { milliseconds }) => sum + milliseconds, 0);
+  const row = (name: string, milliseconds: number) =>
+    [
+      name,
+      `${milliseconds.toFixed(2).padStart(9)} ms ${((100 * milliseconds) / total).toFixed(1).padStart(6)}%`,
+    ] as const;
+  return formatColumns([...timings.map(({ name, milliseconds }) => row(name, milliseconds)), row("total", total)]);
+}
+
+export function formatReport(file: string, source: Uint8Array, report: Report): string {
+  const { dumps, remarks, stats, timings } = report;
+  return [
+    ...dumps.map(
+      (dump) => `; *** After ${dump.pass}${dump.function && ` on @${printable(dump.function)}`} ***\n${dump.text}`,
+    ),
+    ...remarks.map(({ line, pass, message }) =>
+      formatMessage(line > 0 ? `${file}:${line}` : file, "remark", `${message} [${pass}]`),
+    ),
+    stats.length > 0 ? `Statistics:\n${formatColumns(stats.map(({ name, value }) => [name, String(value)]))}` : "",
+    timings.length > 0 ? `Time by pass:\n${formatTimings(report)}` : "",
+    formatDiagnostics(file, source, report),
+  ].join("");
+}

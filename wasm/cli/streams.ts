@@ -1,0 +1,104 @@
+// Files and the standard streams. All of it is synchronous, which starts faster than Node's stream objects.
+import {
+  chmodSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { UsageError } from "./flags.js";
+
+function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException).code;
+}
+
+function explain(action: string, error: unknown): UsageError {
+  const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+  return new UsageError(`cannot ${action}: ${reason ?? String(error)}`);
+}
+
+/** Another process may have left a shared pipe non-blocking, and then it has to be asked again. */
+function patiently(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (codeOf(error) !== "EAGAIN") {
+        throw error;
+      }
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function readStandardInput(): Uint8Array {
+  const chunks: Buffer[] = [];
+  const buffer = Buffer.allocUnsafe(1 << 16);
+  for (;;) {
+    const count = patiently(() => readSync(0, buffer));
+    if (count === 0) {
+      return Buffer.concat(chunks);
+    }
+    chunks.push(Buffer.from(buffer.subarray(0, count)));
+  }
+}
+
+export function readInput(path: string): Uint8Array {
+  try {
+    return path === "-" ? readStandardInput() : readFileSync(path);
+  } catch (error) {
+    throw explain(`read '${path}'`, error);
+  }
+}
+
+function writeTo(descriptor: 1 | 2, data: string | Uint8Array): void {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  try {
+    for (let done = 0; done < bytes.length; ) {
+      done += patiently(() => writeSync(descriptor, bytes, done));
+    }
+  } catch (error) {
+    // A reader such as `head` may stop early, and a failure of stderr has nowhere to be told.
+    if (codeOf(error) !== "EPIPE" && descriptor === 1) {
+      throw explain("write the output", error);
+    }
+  }
+}
+
+export function print(data: string | Uint8Array): void {
+  writeTo(1, data);
+}
+
+export function printError(text: string): void {
+  writeTo(2, text);
+}
+
+/** Replaces a file in one step, so that no reader sees half of it. Devices and pipes are written in place. */
+export function writeOutput(path: string, bytes: Uint8Array): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isFile()) {
+      writeFileSync(path, bytes);
+      return;
+    }
+    const destination = existing ? realpathSync(path) : path;
+    const temporary = join(dirname(destination), `.passlens-${process.pid}-${process.hrtime.bigint()}`);
+    try {
+      writeFileSync(temporary, bytes, { flag: "wx" });
+      if (existing) {
+        chmodSync(temporary, existing.mode);
+      }
+      renameSync(temporary, destination);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    throw explain(`write '${path}'`, error);
+  }
+}

@@ -1,0 +1,118 @@
+// A layered layout that knows about loops. Each loop is laid out alone, innermost first, and is then one box in the
+// region around it. So loops are nested rectangles, and what follows a loop stands below it. Nothing is reordered to
+// save crossings: that is fast, and a small change to the graph makes a small change to the picture.
+import { type Edge, findLoops } from "./loops.js";
+import { type Box, type Leg, layOutRegion, type Point, type Port } from "./region.js";
+
+export type { Box, Edge, Point };
+
+export interface Layout {
+  width: number;
+  height: number;
+  nodes: Box[];
+  /** For each edge, its corners, from the bottom of its source to the top of its target. */
+  edges: { points: Point[]; isBack: boolean }[];
+  /** Outer loops come first. */
+  loops: (Box & { header: number; depth: number })[];
+}
+
+interface Region {
+  /** The node that heads the loop, or -1 for the whole graph. */
+  header: number;
+  parent?: Region;
+  depth: number;
+  box: Box;
+  members: Box[];
+  legs: Leg[];
+  /** Ports on this region's box, each waiting to learn where a leg inside meets the border. */
+  ports: { port: Port; inside: Leg; end: 0 | -1 }[];
+}
+
+function makeRegion(header: number, parent?: Region): Region {
+  const box = { x: 0, y: 0, width: 0, height: 0 };
+  return { header, parent, depth: parent ? parent.depth + 1 : 0, box, members: [], legs: [], ports: [] };
+}
+
+/** Cuts an edge into a leg for each region that it leaves, the one that holds both its ends, and each that it enters. */
+function cutIntoLegs(target: number, source: Port, sink: Port, sourceRegion: Region, sinkRegion: Region) {
+  const leaving: { region: Region; leg: Leg }[] = [];
+  const entering: typeof leaving = [];
+  const addLeg = (list: typeof leaving, region: Region, from?: Port, to?: Port, isBack = false) => {
+    const leg = { target, from, to, isBack, points: [] };
+    region.legs.push(leg);
+    list.push({ region, leg });
+    return leg;
+  };
+  const portOn = (region: Region, inside: Leg, end: 0 | -1) => {
+    const port = { box: region.box, offset: 0 };
+    region.ports.push({ port, inside, end });
+    return port;
+  };
+  let [from, to, left, entered] = [source, sink, sourceRegion, sinkRegion];
+  while (left !== entered) {
+    if (left.parent && left.depth >= entered.depth) {
+      from = portOn(left, addLeg(leaving, left, from, undefined), -1);
+      left = left.parent;
+    } else if (entered.parent) {
+      to = portOn(entered, addLeg(entering, entered, undefined, to), 0);
+      entered = entered.parent;
+    }
+  }
+  addLeg(leaving, left, from, to, left.header === target);
+  return leaving.concat(entering.reverse());
+}
+
+/** Lays out any directed graph whose nodes have whole-number sizes. Node 0 is the entry. */
+export function layOutGraph(sizes: readonly { width: number; height: number }[], edges: readonly Edge[]): Layout {
+  if (sizes.length === 0) {
+    return { width: 0, height: 0, nodes: [], edges: [], loops: [] };
+  }
+  const { order, headers, enclosing } = findLoops(sizes.length, edges);
+  const nodes = sizes.map(({ width, height }) => ({ x: 0, y: 0, width, height }));
+  const whole = makeRegion(-1);
+  const loops = new Map<number, Region>();
+  for (const header of headers.toReversed()) {
+    loops.set(header, makeRegion(header, loops.get(enclosing[header]) ?? whole));
+  }
+  const regionOf = (node: number) => loops.get(node) ?? loops.get(enclosing[node]) ?? whole;
+  for (const node of order) {
+    const loop = loops.get(node);
+    loop?.parent?.members.push(loop.box);
+    regionOf(node).members.push(nodes[node]);
+  }
+
+  const portCounts = new Int32Array(nodes.length);
+  const portIndices = edges.map(({ from }) => portCounts[from]++);
+  const pieces = edges.map(({ from, to }, index) => {
+    const offset = Math.round((nodes[from].width * (portIndices[index] + 0.5)) / portCounts[from]);
+    const sink = { box: nodes[to], offset: Math.round(nodes[to].width / 2) };
+    return cutIntoLegs(to, { box: nodes[from], offset }, sink, regionOf(from), regionOf(to));
+  });
+
+  const outermostFirst = [whole, ...loops.values()];
+  for (const region of outermostFirst.toReversed()) {
+    Object.assign(region.box, layOutRegion(region.members, region.legs));
+    for (const { port, inside, end } of region.ports) {
+      port.offset = inside.points.at(end)?.x ?? 0;
+    }
+  }
+  for (const { box, members, legs } of outermostFirst) {
+    for (const point of [...members, ...legs.flatMap(({ points }) => points)]) {
+      point.x += box.x;
+      point.y += box.y;
+    }
+  }
+  return {
+    width: whole.box.width,
+    height: whole.box.height,
+    nodes,
+    edges: pieces.map((legs) => ({
+      // Legs meet on a vertical line, so their ends there are no corners.
+      points: legs.flatMap(({ leg }, index) =>
+        leg.points.slice(index > 0 ? 1 : 0, index < legs.length - 1 ? -1 : undefined),
+      ),
+      isBack: legs.some(({ leg }) => leg.isBack),
+    })),
+    loops: [...loops.values()].map(({ box, header, depth }) => ({ ...box, header, depth })),
+  };
+}
