@@ -41,7 +41,7 @@ const rules: Record<Language, readonly Rule[]> = {
     [/[a-zA-Z_][\w.]*/y, "keyword"],
   ],
   assembly: [
-    [/(?:\/\/|;|(?<!\S)[#@](?=\s|$)).*/y, "comment"],
+    [/(?:\/\/|(?<!\S);|(?<!\S)[#@](?=\s|$)).*/y, "comment"],
     [new RegExp(`^${name}:`, "y"), "label"],
     [/"(?:[^"\\]|\\.)*"?/y, "string"],
     [/(?:\.L|\$L)[\w$.]*/y, "label"],

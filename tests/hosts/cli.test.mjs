@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { test } from "node:test";
+import { cliPath, runTool, scratchFile, scratchPath, tryTool } from "../support/index.mjs";
+import { refused, triple, undefinedValue } from "./programs.mjs";
+
+const passlens = (args, input = triple) => tryTool(process.execPath, [cliPath, ...args], { input });
+
+test("a file and stdin give the same result, on stdout alone", () => {
+  const { status, stdout, stderr } = passlens([scratchFile("in.ll", triple), "--emit", "ir"]);
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
+  assert.match(stdout, /mul i32 %x, 12345/);
+  assert.equal(passlens(["-", "--emit=ir"]).stdout, stdout);
+});
+
+test("invalid IR exits with 1, and the caret stands under the place", () => {
+  const { status, stdout, stderr } = passlens(["-"], undefinedValue);
+  assert.deepEqual({ status, stdout }, { status: 1, stdout: "" });
+  assert.match(stderr, /^<stdin>:2:11: error: .*\n {2}ret i32 %missing\n {10}\^\n$/);
+  const wide = passlens(["-"], 'define i32 @f() {\r\n\t%"é" = add i32 1, %missing\r\n  ret i32 0\r\n}');
+  assert.match(wide.stderr, /%missing\n\t {18}\^\n$/);
+});
+
+test("bad usage exits with 2 and says what to do", () => {
+  for (const [args, message] of [
+    [[], /Usage:/],
+    [["-O2"], /no input/],
+    [["-", "a.ll"], /more than one input/],
+    [["absent.ll"], /cannot read 'absent.ll': no such file/],
+    [["-", "--emti", "ir"], /did you mean '--emit'/],
+    [["pases"], /did you mean 'passes'/],
+    [["-", "--target"], /needs a value/],
+    [["-", "--registers", "six"], /whole number/],
+    [["-", "--strict=1"], /takes no value/],
+    [["-", "--disable", "instcombin"], /^passlens: error: .*did you mean 'instcombine'/],
+    [["-", "--emit", "ir", "-o", scratchPath("absent/out.s")], /cannot write/],
+  ]) {
+    const { status, stdout, stderr } = passlens(args);
+    assert.deepEqual({ status, stdout }, { status: 2, stdout: "" }, args.join(" "));
+    assert.match(stderr, message);
+  }
+});
+
+test("unsupported IR exits with 3, and shows the other functions", () => {
+  const { status, stdout, stderr } = passlens(["-"], refused + triple);
+  assert.equal(status, 3);
+  assert.match(stderr, /^<stdin>:2:3: error: /);
+  assert.match(stdout, /^triple:/m);
+});
+
+test("-o writes through a link, and only on success", () => {
+  const [output, link] = [scratchFile("out.ll", "old"), scratchPath("link.ll")];
+  symlinkSync(output, link);
+  assert.equal(passlens(["-", "-S", "-o", link], undefinedValue).status, 1);
+  assert.equal(readFileSync(output, "utf8"), "old");
+  assert.equal(passlens(["-", "-S", "-o", link]).stdout, "");
+  assert.match(readFileSync(output, "utf8"), /@triple/);
+  assert.ok(lstatSync(link).isSymbolicLink());
+});
+
+test("the spellings of opt and llc work", () => {
+  const { stdout, stderr } = passlens(["-", "-S", "-passes=function(mem2reg)", "-verify-each", "-print-after-all"]);
+  assert.equal(stdout, passlens(["-", "--emit", "ir", "--passes", "mem2reg"]).stdout);
+  assert.match(stderr, /^; \*\*\* After mem2reg on @triple \*\*\*\ndefine/);
+  assert.match(passlens(["-", "-mtriple=x86_64-pc-linux-gnu", "-x86-asm-syntax=att"]).stdout, /imull\s+\$12345/);
+});
+
+test("UTF-16 and byte order marks are read", () => {
+  const expected = passlens(["-", "-S"]).stdout;
+  const little = Buffer.from(`\ufeff${triple}`, "utf16le");
+  for (const bytes of [little, little.subarray(2), Buffer.from(little).swap16(), Buffer.from(`\ufeff${triple}`)]) {
+    assert.equal(passlens(["-", "-S"], bytes).stdout, expected);
+  }
+});
+
+test("remarks, statistics and timings go to stderr", () => {
+  const { stdout, stderr } = passlens(["-", "-S", "--passes=mem2reg", "--remarks", "--stats", "--time-passes"]);
+  assert.equal(stdout, passlens(["-", "-S", "--passes=mem2reg"]).stdout);
+  assert.match(stderr, /^<stdin>:\d+: remark: .* \[mem2reg\]$/m);
+  assert.match(stderr, /instructions read +5\n/);
+  assert.match(stderr, /^ {2}mem2reg +[\d.]+ ms/m);
+});
+
+test("a reader that stops early is no error", () => {
+  const many = Array.from({ length: 3000 }, (_, index) => triple.replace("triple", `f${index}`)).join("");
+  const pipeline = 'set -o pipefail; "$0" "$1" - -O0 -S | head -c 10';
+  assert.equal(runTool("bash", ["-c", pipeline, process.execPath, cliPath], { input: many }).length, 10);
+});
+
+test("passes, targets and help are listed", () => {
+  assert.match(passlens(["passes"]).stdout, /^ {2}mem2reg +\w/m);
+  assert.match(passlens(["targets"]).stdout, /^ {2}x86-64 +\w/m);
+  assert.match(passlens(["--help"]).stdout, /--print-after PASS\|all/);
+});
+
+test("serve gives the site on loopback, and nothing outside it", async (context) => {
+  const server = spawn(process.execPath, [cliPath, "serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  context.after(() => server.kill());
+  const [address] = /http:\/\/127\.0\.0\.1:\d+\//.exec((await once(server.stdout, "data"))[0]);
+  assert.match(await (await fetch(address)).text(), /<title>Passlens/);
+  assert.equal((await fetch(`${address}..%2fcli%2fmain.js`)).status, 404);
+  assert.equal((await fetch(`${address}%zz`)).status, 404);
+  assert.match(passlens(["serve", "--port", new URL(address).port]).stderr, /cannot listen on port/);
+});

@@ -1,0 +1,18 @@
+// The sanitized native build and the wasm build say the same, byte for byte.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { programFlags, programs } from "../bench/programs.mjs";
+import { compile, compileNatively, cpuTargets, irFromFile, root } from "../support/index.mjs";
+
+const { path } = programs.find(({ name }) => name === "stb_sprintf");
+
+for (const target of cpuTargets()) {
+  test(`native and wasm agree on ${target}`, () => {
+    const ir = irFromFile(path, target, { flags: programFlags });
+    const options = { target, remarks: true, stats: true };
+    const native = compileNatively(join(root, "build/native/passlens-native"), ir, options);
+    assert.equal(native.status, "ok", native.diagnostics[0]?.message);
+    assert.deepEqual(compile(ir, options), native);
+  });
+}

@@ -1,0 +1,25 @@
+// Light or dark: the system's choice, until the user makes one.
+import { codeStyle, paletteProperties, palettes } from "passlens/render";
+
+export type Theme = keyof typeof palettes;
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+export function currentTheme(): Theme {
+  return document.documentElement.dataset.theme === "dark" ? "dark" : "light";
+}
+
+export function setUpTheme(toggle: HTMLElement, onChange: () => void): void {
+  const sheet = new CSSStyleSheet();
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  const apply = (isDark: boolean) => {
+    const theme = isDark ? "dark" : "light";
+    document.documentElement.dataset.theme = theme;
+    sheet.replaceSync(`:root{${paletteProperties(palettes[theme])}}\n${codeStyle}`);
+    toggle.ariaPressed = String(isDark);
+    onChange();
+  };
+  toggle.addEventListener("click", () => apply(currentTheme() === "light"));
+  systemIsDark.addEventListener("change", () => apply(systemIsDark.matches));
+  apply(systemIsDark.matches);
+}
