@@ -165,7 +165,7 @@ test("a call that is cut short keeps its steps, and the next call works", () => 
 });
 
 test("names stay text in every graph format", () => {
-  const source = String.raw`define void @"<b>\22&"() {` + "\n" + String.raw`"</text>\5C\22{|}":` + "\n  ret void\n}";
+  const source = `${String.raw`define void @"<b>\22&"() {`}\n${String.raw`"</text>\5C\22{|}":`}\n  ret void\n}`;
   const emit = (format) => compiler.compile(source, { emit: format }).output;
   assert.equal(JSON.parse(emit("json")).functions[0].function, '<b>"&');
   assert.doesNotMatch(emit("svg"), /<b>|<\/text>\\/);
