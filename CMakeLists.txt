@@ -22,7 +22,7 @@ if(PASSLENS_SANITIZE)
 endif()
 if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -msimd128 -fno-rtti $<$<CONFIG:Release>:-flto>)
-  add_link_options(-fwasm-exceptions -msimd128 $<$<CONFIG:Release>:-flto>)
+  add_link_options(-fwasm-exceptions -msimd128 -fno-rtti $<$<CONFIG:Release>:-flto>)
 endif()
 
 set(generated ${CMAKE_BINARY_DIR}/generated)
@@ -48,10 +48,10 @@ if(EMSCRIPTEN)
   target_link_libraries(passlens-wasm PRIVATE passlens-core embind)
   target_compile_definitions(passlens-wasm PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
   set_target_properties(passlens-wasm PROPERTIES OUTPUT_NAME passlens SUFFIX .mjs)
-  # The API hands the glue a compiled module, so the glue needs no loader and imports nothing from Node.
+  # The API hands the glue the wasm file's bytes, so the glue needs no loader and imports nothing from Node.
   # The stack lies below the data, so that overflowing it traps.
   target_link_options(passlens-wasm PRIVATE
-    -Wno-version-check -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+    -Wno-version-check -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary,printErr
     -sWASM_ASYNC_COMPILATION=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=1MB
     -Wl,--stack-first -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sPOLYFILL=0)
   return()

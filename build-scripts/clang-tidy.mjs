@@ -31,6 +31,16 @@ function includedFrom(file) {
   return [...reached];
 }
 
+function emscriptenFlags() {
+  const { directory, env } = findEmscripten();
+  const flags = outputOf(join(directory, "em++"), ["-Wno-version-check", "--cflags"], env);
+  return [
+    "--target=wasm32-unknown-emscripten",
+    ...(flags.match(/--sysroot=\S+/) ?? []),
+    "-Xclang=-iwithsysroot/include/compat",
+  ];
+}
+
 function generateHeaders() {
   mkdirSync(join(root, generated), { recursive: true });
   const list = join(generated, "runtime_sources.list");
@@ -48,9 +58,8 @@ export async function runClangTidy(files) {
   const results = join(cacheDirectory, "clang-tidy");
   mkdirSync(results, { recursive: true });
   const common = ["-std=c++20", "-I.", `-isystem${generated}`];
-  // Only Embind's headers are wanted from these folders, so they are searched after the system's.
-  const libraries = [join(findCatch2(), "include"), join(findEmscripten().directory, "system/include")];
-  const flags = [...common, ...libraries.map((directory) => `-idirafter${directory}`)];
+  /** @param {string} file */
+  const flagsFor = (file) => (file.startsWith("wasm/") ? emscriptenFlags() : [`-idirafter${findCatch2()}/include`]);
   const settings = [
     outputOf("clang-tidy-22", ["--version"]),
     read(".clang-tidy"),
@@ -69,7 +78,7 @@ export async function runClangTidy(files) {
   const findings = new Set();
   async function work() {
     for (let job = pending.pop(); job; job = pending.pop()) {
-      const args = ["--quiet", job.file, "--", ...flags];
+      const args = ["--quiet", job.file, "--", ...common, ...flagsFor(job.file)];
       /** @type {string} */
       const failure = await new Promise((resolve) => {
         execFile("clang-tidy-22", args, { cwd: root, maxBuffer: 1 << 28 }, (error, stdout) =>

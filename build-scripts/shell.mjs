@@ -54,8 +54,8 @@ export function run(program, args, options) {
  * @param {string} program
  * @param {string[]} args
  */
-export function outputOf(program, args) {
-  return spawnSync(program, args, { cwd: root, encoding: "utf8" }).stdout ?? "";
+export function outputOf(program, args, env = process.env) {
+  return spawnSync(program, args, { cwd: root, env, encoding: "utf8" }).stdout ?? "";
 }
 
 /**

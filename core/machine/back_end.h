@@ -29,6 +29,8 @@ struct BackEndOptions {
   // The budget of each class of registers; 0 for all that the target has.
   uint32_t registers = 0;
   bool attSyntax = false;
+  // The NN of sm_NN, for PTX.
+  uint32_t gpu = 80;
   bool verifyEach = false;
 };
 

@@ -1,5 +1,5 @@
 // The typed API over the Embind module. An instance whose call did not return normally is in an unknown state, so it is
-// dropped, and the next call makes a fresh one from the compiled module.
+// dropped, and the next call makes a fresh one.
 import { renderSvg } from "../render/svg.js";
 import { type EngineOptions, toEngineOptions } from "./options.js";
 import createEngine, { type Engine } from "./passlens.mjs";
@@ -25,21 +25,22 @@ function failure(status: Status, message: string, badOptions = false): Report {
   return { status, badOptions, diagnostics, ...empty };
 }
 
-export function createCompiler(module: WebAssembly.Module): Compiler {
+function startEngine(wasmBinary: Uint8Array): Engine {
+  // An abort needs no printing, since the exception that follows carries the same words.
+  const settings = { wasmBinary, printErr: () => {} };
+  createEngine(settings);
+  return settings as unknown as Engine;
+}
+
+export function createCompiler(wasmBinary: Uint8Array): Compiler {
   const decoder = new TextDecoder();
-  let instance: Engine | undefined;
+  let instance: Engine | undefined = startEngine(wasmBinary);
   // The snapshots of one trace, by step. Steps that changed nothing share the one before.
   let remembered: { bytes: Uint8Array; key: string; snapshots: Map<number, string> } | undefined;
 
   /** The instance is on loan during a call, so that a callback which compiles gets another. */
   function withEngine<T>(call: (engine: Engine) => T): T {
-    const engine =
-      instance ??
-      createEngine({
-        instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(module, imports)),
-        // The exception that follows an abort carries the same words.
-        printErr: () => {},
-      });
+    const engine = instance ?? startEngine(wasmBinary);
     instance = undefined;
     const result = call(engine);
     instance = engine;

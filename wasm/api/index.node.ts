@@ -7,6 +7,5 @@ export { sourceBytes, textBeforeColumn } from "./source.js";
 
 export const load: typeof loadInBrowser = async ({ wasm } = {}) => {
   const location = wasm ?? new URL("./passlens.wasm", import.meta.url);
-  const isFile = typeof location === "string" || location instanceof URL;
-  return createCompiler(isFile ? new WebAssembly.Module(readFileSync(location)) : location);
+  return createCompiler(location instanceof Uint8Array ? location : readFileSync(location));
 };

@@ -5,19 +5,16 @@ import type { Compiler } from "./types.js";
 export { sourceBytes, textBeforeColumn } from "./source.js";
 export type * from "./types.js";
 
-async function download(url: URL | string): Promise<WebAssembly.Module> {
+async function download(url: URL | string): Promise<Uint8Array> {
   const response = await fetch(url);
   if (!response.ok) {
     throw new Error(`cannot load the compiler from ${url}: status ${response.status}`);
   }
-  // Compiling during the download needs the right MIME type, which not every file server sends.
-  return response.headers.get("content-type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
+  return new Uint8Array(await response.arrayBuffer());
 }
 
-/** Loads the compiler, from the wasm file beside this one unless `wasm` gives another place or a compiled module. */
-export async function load({ wasm }: { wasm?: URL | string | WebAssembly.Module } = {}): Promise<Compiler> {
+/** Loads the compiler, from the wasm file beside this one unless `wasm` gives another place, or the file's bytes. */
+export async function load({ wasm }: { wasm?: URL | string | Uint8Array } = {}): Promise<Compiler> {
   const location = wasm ?? new URL("./passlens.wasm", import.meta.url);
-  return createCompiler(typeof location === "string" || location instanceof URL ? await download(location) : location);
+  return createCompiler(location instanceof Uint8Array ? location : await download(location));
 }

@@ -18,7 +18,5 @@ export interface Engine {
   catalog(): string;
 }
 
-export default function createEngine(settings: {
-  instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => unknown): unknown;
-  printErr(message: string): void;
-}): Engine;
+/** Adds the engine's functions to `settings` before it returns. What it returns varies with Emscripten's version. */
+export default function createEngine(settings: { wasmBinary: Uint8Array; printErr(message: string): void }): unknown;

@@ -23,7 +23,7 @@ export function sourceBytes(source: Source): Uint8Array {
   return source[0] === 0xef && source[1] === 0xbb && source[2] === 0xbf ? source.subarray(3) : source;
 }
 
-/** The part of a line that comes before a diagnostic's column, which counts bytes. */
+/** The part of a line that comes before a diagnostic's column, which counts characters and not UTF-16 units. */
 export function textBeforeColumn(line: string, column: number): string {
-  return new TextDecoder().decode(new TextEncoder().encode(line).subarray(0, Math.max(column - 1, 0)));
+  return [...line.slice(0, 2 * column)].slice(0, Math.max(column - 1, 0)).join("");
 }

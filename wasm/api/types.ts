@@ -39,7 +39,7 @@ export interface CompileOptions {
   mapLines?: boolean;
 }
 
-/** Lines and columns count from 1, and 0 means unknown. A column counts bytes of UTF-8. */
+/** Lines and columns count from 1, and 0 means unknown. A column counts characters. */
 export interface Diagnostic {
   severity: "error" | "warning" | "note";
   message: string;
@@ -50,7 +50,7 @@ export interface Diagnostic {
 export interface Remark {
   pass: string;
   function: string;
-  kind: "applied" | "declined" | "note";
+  kind: "applied" | "declined";
   message: string;
   line: number;
 }
@@ -89,6 +89,8 @@ export interface Step {
   blocks: number;
   milliseconds: number;
   remarks: Remark[];
+  /** What the step made from what. `from` and `to` are serials. */
+  derivations: { kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled"; from: number; to: number }[];
 }
 
 export interface Trace extends Report {

@@ -118,8 +118,8 @@ function placeColumns(rows: readonly Box[][], routes: readonly Route[]): Lane[] 
     const wishes: Wish[] = [];
     for (const { leg, lane, toRow } of arriving[row]) {
       const pull = leg.to && toRow === row ? pulls.get(leg.to.box) : undefined;
-      if (pull && leg.from) {
-        pull.sum += origin(leg);
+      if (pull && leg.from && leg.to) {
+        pull.sum += origin(leg) + leg.to.box.width / 2 - leg.to.offset;
         pull.count += 1;
       } else if (lane && !pull) {
         opened.push(lane);

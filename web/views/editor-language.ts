@@ -13,6 +13,7 @@ export function registerLanguage(): void {
       ["[", "]"],
       ["(", ")"],
     ],
+    colorizedBracketPairs: [],
     wordPattern: /[%@!#]?[-\w$.]+/,
   });
   const stateless: languages.IState = { clone: () => stateless, equals: () => true };

@@ -32,13 +32,11 @@ export class Editor {
 
   constructor(host: HTMLElement, text: string, { onEdit, onPoint }: EditorEvents) {
     this.#model = monaco.createModel(text, languageId);
-    this.#model.updateOptions({
-      tabSize: 2,
-      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-    });
+    this.#model.updateOptions({ tabSize: 2 });
     this.#editor = monaco.create(host, {
       model: this.#model,
       ariaLabel: "LLVM IR",
+      autoClosingBrackets: "never",
       automaticLayout: true,
       fixedOverflowWidgets: true,
       fontFamily: getComputedStyle(host).getPropertyValue("--mono"),
@@ -47,6 +45,7 @@ export class Editor {
       lineNumbersMinChars: 4,
       minimap: { enabled: false },
       guides: { indentation: false },
+      hideCursorInOverviewRuler: true,
       overviewRulerBorder: false,
       padding: { top: 8, bottom: 8 },
       renderLineHighlight: "none",

@@ -1,0 +1,173 @@
+// text -> parse -> verify -> optimize -> generate code -> print, and the one place where errors become values.
+#include "core/pipeline/pipeline.h"
+
+#include <new>
+
+#include "core/pipeline/code_generation.h"
+#include "core/pipeline/optimizer.h"
+#include "core/pipeline/preparation.h"
+#include "core/text/parser.h"
+#include "core/text/printer.h"
+#include "core/verify/verifier.h"
+
+namespace passlens {
+namespace {
+
+class Compilation {
+ public:
+  Compilation(const CompileOptions& options, CompileResult& result)
+      : plan_(makePlan(options)), result_(result), monitor_(plan_, context_.remarks(), result) {
+    context_.optLevel = options.optLevel;
+    context_.verifyEach = plan_.verifiesEach;
+    context_.respectOptnone = options.respectOptnone;
+  }
+
+  void run(std::string_view source, const TraceRequest& request, TraceListener* listener) {
+    const CompileOptions& options = plan_.options;
+    read(source);
+    const TargetInfo* target = adoptTarget(*module_, plan_, result_);
+    if (target != nullptr && options.hasRegisters && options.registers < target->minimumRegisters) {
+      throw OptionError{result_.target + " needs at least " + std::to_string(target->minimumRegisters) + " registers"};
+    }
+    if (!options.function.empty() || (listener != nullptr && !result_.functions.empty())) {
+      monitor_.focusOn(findFunction(options.function.empty() ? result_.functions[0].name : options.function));
+    }
+    if (listener != nullptr && monitor_.focus()) {
+      Function* function = module_->body(monitor_.focus());
+      monitor_.startTrace(*function, request, *listener);
+      monitor_.endStep("input", *module_, function->id(), true, IrSubject(function));
+    }
+    if (!options.respectOptnone && !plan_.passes.empty()) {
+      dropOptnone(*module_, result_);
+    }
+    countCode("read");
+    optimize(*module_, plan_, context_, monitor_);
+    countCode("after optimizing");
+    if (monitor_.focus() && module_->body(monitor_.focus()) == nullptr) {
+      const std::string name(monitor_.nameOf(*module_, monitor_.focus()));
+      result_.diagnostics.push_back(
+          {Severity::Note, "@" + name + " is deleted, since nothing uses it after optimizing"});
+    }
+    if (plan_.needsBackEnd()) {
+      generateCode(*module_, *target, plan_, context_, monitor_, result_);
+    }
+    if (listener == nullptr) {
+      print();
+      monitor_.charge("print", Phase::Print);
+    }
+  }
+
+ private:
+  void read(std::string_view source) {
+    module_ = parseModule(source, {plan_.options.strict}, result_.diagnostics);
+    monitor_.charge("parse", Phase::Parse);
+    verifyModule(*module_);
+    monitor_.learnNames(*module_);
+    if (result_.functions.empty()) {
+      warnOfNoDefinitions(result_);
+    }
+    monitor_.charge("verify", Phase::Verify);
+  }
+
+  // Its `@` may be left out.
+  GlobalId findFunction(std::string_view name) const {
+    std::vector<std::string_view> names;
+    GlobalId withoutSigil;
+    for (const GlobalId id : module_->globals.ids()) {
+      if (module_->body(id) == nullptr) {
+        continue;
+      }
+      names.push_back(monitor_.nameOf(*module_, id));
+      if (names.back() == name) {
+        return id;
+      }
+      if (name.starts_with('@') && names.back() == name.substr(1)) {
+        withoutSigil = id;
+      }
+    }
+    if (!withoutSigil) {
+      failUnknown("function", name, names);
+    }
+    return withoutSigil;
+  }
+
+  std::vector<const Function*> functionsInFocus() const {
+    std::vector<const Function*> functions;
+    for (const GlobalId id : module_->globals.ids()) {
+      if (module_->body(id) != nullptr && monitor_.isInFocus(id)) {
+        functions.push_back(module_->body(id));
+      }
+    }
+    return functions;
+  }
+
+  void countCode(const std::string& moment) {
+    if (!plan_.options.stats) {
+      return;
+    }
+    for (const Function* function : functionsInFocus()) {
+      monitor_.count("functions " + moment, 1);
+      monitor_.count("blocks " + moment, function->blockCount());
+      monitor_.count("instructions " + moment, function->instructionCount());
+    }
+  }
+
+  void print() {
+    if (plan_.emit == Emit::Ir || plan_.emit == Emit::LegalIr) {
+      result_.output = monitor_.focus() ? IrSubject(module_->body(monitor_.focus())).text() : printModule(*module_);
+    } else if (plan_.emit == Emit::Dot || plan_.emit == Emit::Json) {
+      std::vector<Snapshot> snapshots;
+      for (const Function* function : functionsInFocus()) {
+        snapshots.push_back(snapshotOf(*function));
+        snapshots.back().function = monitor_.nameOf(*module_, function->id());
+      }
+      result_.output = plan_.emit == Emit::Dot ? snapshotsAsDot(snapshots) : snapshotsAsJson(snapshots);
+    }
+  }
+
+  const Plan plan_;
+  CompileResult& result_;
+  PassContext context_;
+  Monitor monitor_;
+  std::unique_ptr<Module> module_;
+};
+
+CompileResult runPipeline(std::string_view source, const CompileOptions& options, const TraceRequest& request,
+                          TraceListener* listener) {
+  CompileResult result;
+  try {
+    Compilation(options, result).run(source, request, listener);
+  } catch (const CompileError& error) {
+    result.addError(error);
+  } catch (const OptionError& error) {
+    result.badOptions = true;
+    result.diagnostics.clear();
+    result.addError({Status::Invalid, {Severity::Error, error.message}});
+  } catch (const std::bad_alloc&) {
+    result = {};
+    result.addError({Status::Unsupported, {Severity::Error, "the compiler ran out of memory on this module"}});
+  } catch (const ReplayFinished&) {
+    return result;
+  }
+  // Finding a column scans the source, so a flood of diagnostics goes without.
+  constexpr size_t kMostPlaced = 100;
+  for (Diagnostic& diagnostic : std::span(result.diagnostics).first(std::min(result.diagnostics.size(), kMostPlaced))) {
+    if (diagnostic.line != 0 && diagnostic.column == 0) {
+      diagnostic.column = findColumn(source, diagnostic);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+CompileResult compile(std::string_view source, const CompileOptions& options) {
+  return runPipeline(source, options, {}, nullptr);
+}
+
+CompileResult trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,
+                    TraceListener& listener) {
+  return runPipeline(source, options, request, &listener);
+}
+
+}  // namespace passlens

@@ -1,0 +1,40 @@
+// The options, checked and resolved: which passes run, with which parameters, and what is emitted.
+#pragma once
+
+#include <vector>
+
+#include "core/machine/back_end.h"
+#include "core/pipeline/options.h"
+#include "core/pipeline/pass_table.h"
+
+namespace passlens {
+
+enum class Emit : uint8_t { Assembly, Ir, LegalIr, MachineIr, Dot, Json };
+
+struct PlannedPass {
+  const PassInfo* info = nullptr;
+  std::vector<PassParameter> parameters;
+};
+
+struct Plan {
+  const CompileOptions& options;
+  Emit emit = Emit::Assembly;
+  // Null if the options name none.
+  const TargetInfo* target = nullptr;
+  bool verifiesEach = false;
+  std::vector<PlannedPass> passes;
+  std::vector<const MachinePass*> backEndPasses;
+  BackEndOptions backEnd;
+  std::vector<std::string_view> printedPasses;
+
+  bool needsBackEnd() const { return emit == Emit::Assembly || emit == Emit::LegalIr || emit == Emit::MachineIr; }
+  bool printsAfter(std::string_view pass) const;
+};
+
+// Throws OptionError. The plan refers to the options and to the table.
+Plan makePlan(const CompileOptions& options, std::span<const PassInfo> table = optimizerPasses());
+
+// Null if no target matches.
+const TargetInfo* findTargetByTriple(std::string_view triple);
+
+}  // namespace passlens

@@ -1,0 +1,61 @@
+// All that a compile hands to its host. wasm/api/types.ts describes the same for JavaScript.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/pipeline/json_writer.h"
+#include "core/support/diagnostics.h"
+#include "core/transform/remarks.h"
+
+namespace passlens {
+
+struct FunctionSummary {
+  std::string name;
+  uint32_t line = 0;
+};
+
+struct Statistic {
+  std::string name;
+  uint64_t value = 0;
+};
+
+enum class Phase : uint8_t { Parse, Verify, Optimize, BackEnd, Print };
+
+struct Timing {
+  std::string name;
+  Phase phase = Phase::Parse;
+  uint64_t nanoseconds = 0;
+};
+
+// The code after a pass. It names no function if it is the whole module.
+struct Dump {
+  std::string pass;
+  std::string function;
+  std::string text;
+};
+
+struct CompileResult {
+  // The gravest of the errors.
+  Status status = Status::Ok;
+  bool badOptions = false;
+  std::vector<Diagnostic> diagnostics;
+  std::string target;
+  std::vector<FunctionSummary> functions;
+  std::vector<Remark> remarks;
+  std::vector<Statistic> statistics;
+  std::vector<Timing> timings;
+  std::vector<Dump> dumps;
+  std::string output;
+  std::vector<uint32_t> outputLines;
+
+  void addError(const CompileError& error);
+  void addWarning(std::string message, uint32_t line = 0);
+};
+
+const char* severityName(Severity severity);
+void writeRemarks(JsonWriter& json, const std::vector<Remark>& remarks);
+// Everything but the output.
+std::string reportAsJson(const CompileResult& result);
+
+}  // namespace passlens

@@ -1,0 +1,58 @@
+#include "core/pipeline/snapshot.h"
+
+#include "core/text/printer.h"
+
+namespace passlens {
+namespace {
+
+std::string edgeLabel(const Function& function, FunctionPrinter& printer, ValueId terminator, uint32_t index) {
+  switch (function.opcode(terminator)) {
+    case Opcode::Branch:
+      return index == 0 ? "true" : "false";
+    case Opcode::Switch:
+      return index == 0 ? "default" : printer.valueName(function.caseValue(terminator, index - 1));
+    case Opcode::Invoke:
+      return index == 0 ? "normal" : "unwind";
+    default:
+      return "";
+  }
+}
+
+}  // namespace
+
+Snapshot snapshotOf(const Function& function) {
+  IdVector<BlockId, uint32_t> positions(function.blockLimit());
+  uint32_t count = 0;
+  for (const BlockId block : function.blocks()) {
+    positions[block] = count++;
+  }
+  FunctionPrinter printer(function);
+  Snapshot snapshot;
+  for (const BlockId block : function.blocks()) {
+    Snapshot::Block shown{function[block].serial, printer.blockName(block)};
+    for (const ValueId value : function.instructions(block)) {
+      shown.instructions.push_back({function[value].serial, function[value].line, printer.instruction(value)});
+    }
+    uint32_t index = 0;
+    for (const BlockId successor : function.successors(block)) {
+      shown.edges.push_back({positions[successor], edgeLabel(function, printer, function.terminator(block), index++)});
+    }
+    snapshot.blocks.push_back(std::move(shown));
+  }
+  return snapshot;
+}
+
+Snapshot snapshotOf(std::vector<MachineBlockView> blocks) {
+  Snapshot snapshot;
+  snapshot.isMachine = true;
+  for (MachineBlockView& block : blocks) {
+    Snapshot::Block shown{block.serial, std::move(block.name), std::move(block.instructions)};
+    for (const uint32_t successor : block.successors) {
+      shown.edges.push_back({successor});
+    }
+    snapshot.blocks.push_back(std::move(shown));
+  }
+  return snapshot;
+}
+
+}  // namespace passlens

@@ -1,0 +1,159 @@
+// The compiler as a native program, for debuggers, profilers and sanitizers. It takes the command line's compile flags
+// and gives its exit statuses. With --report, stderr gets the API's report as JSON in place of messages.
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+#include "core/pipeline/pipeline.h"
+#include "targets/target_list.h"
+
+namespace passlens {
+namespace {
+
+constexpr int kUsageStatus = 2;
+
+struct Invocation {
+  CompileOptions options;
+  std::string input;
+  std::string output = "-";
+  bool wantsReport = false;
+};
+
+template <typename Field, size_t kCount>
+Field* findField(const std::pair<std::string_view, Field*> (&fields)[kCount], std::string_view name) {
+  for (const auto& [known, field] : fields) {
+    if (known == name) {
+      return field;
+    }
+  }
+  return nullptr;
+}
+
+Invocation readArguments(std::span<char*> arguments) {
+  Invocation invocation;
+  CompileOptions& options = invocation.options;
+  std::string registers;
+  const std::pair<std::string_view, bool*> switches[] = {{"respect-optnone", &options.respectOptnone},
+                                                         {"strict", &options.strict},
+                                                         {"verify-each", &options.verifyEach},
+                                                         {"remarks", &options.remarks},
+                                                         {"stats", &options.stats},
+                                                         {"time-passes", &options.timePasses},
+                                                         {"map-lines", &options.mapLines},
+                                                         {"report", &invocation.wantsReport}};
+  const std::pair<std::string_view, std::string*> values[] = {
+      {"target", &options.target}, {"mtriple", &options.target},    {"passes", &options.passes},
+      {"emit", &options.emit},     {"function", &options.function}, {"syntax", &options.syntax},
+      {"gpu", &options.gpu},       {"registers", &registers},       {"o", &invocation.output}};
+  const std::pair<std::string_view, std::string*> lists[] = {
+      {"enable", &options.enable}, {"disable", &options.disable}, {"print-after", &options.printAfter}};
+
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const std::string word = arguments[index];
+    if (word.size() < 2 || word[0] != '-') {
+      invocation.input = word;
+      continue;
+    }
+    const size_t start = word[1] == '-' ? 2 : 1;
+    const size_t equals = word.find('=');
+    const std::string name = word.substr(start, equals - start);
+    const auto takeValue = [&]() -> std::string {
+      if (equals == std::string::npos && index + 1 == arguments.size()) {
+        throw OptionError{quoted(word) + " needs a value"};
+      }
+      return equals == std::string::npos ? arguments[++index] : word.substr(equals + 1);
+    };
+    if (name == "O0" || name == "O1" || name == "O2") {
+      options.optLevel = name[1] - '0';
+    } else if (name == "S") {
+      options.emit = "ir";
+    } else if (name == "print-after-all") {
+      options.printAfter = "all";
+    } else if (bool* flag = findField(switches, name)) {
+      *flag = true;
+    } else if (std::string* value = findField(values, name)) {
+      *value = takeValue();
+    } else if (std::string* list = findField(lists, name)) {
+      *list += (list->empty() ? "" : ",") + takeValue();
+    } else {
+      throw OptionError{"unknown option " + quoted(word)};
+    }
+    options.hasPasses = options.hasPasses || name == "passes";
+  }
+  options.hasRegisters = !registers.empty();
+  options.registers = static_cast<uint32_t>(std::strtoul(registers.c_str(), nullptr, 10));
+  return invocation;
+}
+
+std::string readFile(const std::string& path) {
+  FILE* file = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+  if (file == nullptr) {
+    throw OptionError{"cannot read " + quoted(path)};
+  }
+  std::string text;
+  char buffer[1 << 16];
+  while (const size_t count = std::fread(buffer, 1, sizeof buffer, file)) {
+    text.append(buffer, count);
+  }
+  std::fclose(file);
+  return text;
+}
+
+void writeFile(const std::string& path, const std::string& text) {
+  FILE* file = path == "-" ? stdout : std::fopen(path.c_str(), "wb");
+  if (file == nullptr || std::fwrite(text.data(), 1, text.size(), file) != text.size() || std::fclose(file) != 0) {
+    throw OptionError{"cannot write " + quoted(path)};
+  }
+}
+
+void printMessages(const char* file, const CompileResult& result) {
+  for (const Dump& dump : result.dumps) {
+    std::fprintf(stderr, "; *** After %s on @%s ***\n%s", dump.pass.c_str(), dump.function.c_str(), dump.text.c_str());
+  }
+  for (const Remark& remark : result.remarks) {
+    std::fprintf(stderr, "%s:%u: remark: %s [%s]\n", file, remark.line, remark.message.c_str(), remark.pass.c_str());
+  }
+  for (const Statistic& statistic : result.statistics) {
+    std::fprintf(stderr, "%12s  %s\n", std::to_string(statistic.value).c_str(), statistic.name.c_str());
+  }
+  for (const Timing& timing : result.timings) {
+    std::fprintf(stderr, "%9.2f ms  %s\n", static_cast<double>(timing.nanoseconds) / 1e6, timing.name.c_str());
+  }
+  for (const Diagnostic& diagnostic : result.diagnostics) {
+    std::fprintf(stderr, "%s:%u:%u: %s: %s\n", file, diagnostic.line, diagnostic.column,
+                 severityName(diagnostic.severity), diagnostic.message.c_str());
+  }
+}
+
+int run(const Invocation& invocation) {
+  if (invocation.input == "targets") {
+    for (const TargetInfo& target : targetList()) {
+      std::puts(std::string(target.name).c_str());
+    }
+    return 0;
+  }
+  const CompileResult result = compile(readFile(invocation.input), invocation.options);
+  if (invocation.wantsReport) {
+    std::fputs(reportAsJson(result).c_str(), stderr);
+  } else {
+    printMessages(invocation.input.c_str(), result);
+  }
+  if (result.status == Status::Ok || invocation.output == "-") {
+    writeFile(invocation.output, result.output);
+  }
+  constexpr int kExitStatuses[] = {0, 1, 3, 4};
+  return result.badOptions ? kUsageStatus : kExitStatuses[static_cast<int>(result.status)];
+}
+
+}  // namespace
+}  // namespace passlens
+
+int main(int argc, char** argv) {
+  try {
+    return passlens::run(passlens::readArguments(std::span(argv + 1, argv + argc)));
+  } catch (const passlens::OptionError& error) {
+    std::fprintf(stderr, "passlens-native: error: %s\n", error.message.c_str());
+    return passlens::kUsageStatus;
+  }
+}

@@ -1,0 +1,73 @@
+// The pipeline as Embind functions. Nothing here outlives a call, so JavaScript never has an object to delete.
+// Text crosses as bytes, which JavaScript's own encoder and decoder convert fastest. See wasm/api/passlens.d.mts.
+#include <emscripten/bind.h>
+#include <emscripten/val.h>
+
+#include "core/pipeline/catalog.h"
+#include "core/pipeline/pipeline.h"
+
+namespace passlens {
+namespace {
+
+using emscripten::val;
+
+val viewOf(std::string_view text) {
+  return val(emscripten::typed_memory_view(text.size(), reinterpret_cast<const uint8_t*>(text.data())));
+}
+
+class ForwardingListener final : public TraceListener {
+ public:
+  explicit ForwardingListener(val callback) : callback_(std::move(callback)) {}
+
+  void onStep(const std::string& step, const std::string& snapshot) override { callback_(step, viewOf(snapshot)); }
+
+ private:
+  val callback_;
+};
+
+std::string compileForHost(const std::string& source, const CompileOptions& options, val onOutput) {
+  const CompileResult result = compile(source, options);
+  onOutput(viewOf(result.output));
+  return reportAsJson(result);
+}
+
+std::string traceForHost(const std::string& source, const CompileOptions& options, const TraceRequest& request,
+                         val onStep) {
+  ForwardingListener listener(std::move(onStep));
+  return reportAsJson(trace(source, options, request, listener));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(passlens) {
+  emscripten::value_object<CompileOptions>("CompileOptions")
+      .field("target", &CompileOptions::target)
+      .field("optLevel", &CompileOptions::optLevel)
+      .field("hasPasses", &CompileOptions::hasPasses)
+      .field("passes", &CompileOptions::passes)
+      .field("enable", &CompileOptions::enable)
+      .field("disable", &CompileOptions::disable)
+      .field("hasRegisters", &CompileOptions::hasRegisters)
+      .field("registers", &CompileOptions::registers)
+      .field("emit", &CompileOptions::emit)
+      .field("function", &CompileOptions::function)
+      .field("syntax", &CompileOptions::syntax)
+      .field("gpu", &CompileOptions::gpu)
+      .field("respectOptnone", &CompileOptions::respectOptnone)
+      .field("strict", &CompileOptions::strict)
+      .field("verifyEach", &CompileOptions::verifyEach)
+      .field("printAfter", &CompileOptions::printAfter)
+      .field("remarks", &CompileOptions::remarks)
+      .field("stats", &CompileOptions::stats)
+      .field("timePasses", &CompileOptions::timePasses)
+      .field("mapLines", &CompileOptions::mapLines);
+  emscripten::value_object<TraceRequest>("TraceRequest")
+      .field("firstRendered", &TraceRequest::firstRendered)
+      .field("byteBudget", &TraceRequest::byteBudget)
+      .field("isReplay", &TraceRequest::isReplay);
+  emscripten::function("compile", &compileForHost);
+  emscripten::function("trace", &traceForHost);
+  emscripten::function("catalog", &catalogAsJson);
+}
+
+}  // namespace passlens
