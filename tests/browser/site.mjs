@@ -27,6 +27,7 @@ export async function startSite() {
     /** A page that has shown its first result. `faults` gathers errors, failed requests and requests to elsewhere. */
     async open(options = {}) {
       const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+      page.setDefaultTimeout(20_000);
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));

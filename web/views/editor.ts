@@ -55,7 +55,8 @@ export class Editor {
     this.#litLine = this.#editor.createDecorationsCollection();
     this.#model.onDidChangeContent(() => onEdit(this.#model.getValue()));
     this.#editor.onMouseMove(({ target }) => onPoint(target.position?.lineNumber ?? 0));
-    this.#editor.onMouseLeave(() => onPoint(0));
+    // Monaco's own event comes after the next view's `pointerover`, and would put out what that lit.
+    host.addEventListener("pointerleave", () => onPoint(0));
     this.#editor.onDidChangeCursorPosition(
       ({ position }) => this.#editor.hasTextFocus() && onPoint(position.lineNumber),
     );
