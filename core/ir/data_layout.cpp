@@ -55,7 +55,11 @@ bool DataLayout::parseSpecification(std::string_view text) {
     bigEndian_ = letter == 'E';
     return text.size() == 1;
   }
-  if (std::string_view("mnSFs").find(letter) != std::string_view::npos) {
+  if (letter == 'S') {
+    SmallVector<uint32_t, 5> bits;
+    return parseNumbers(text.substr(1), bits) && bits.size() == 1 && bits[0] % 8 == 0 && (bits[0] & (bits[0] - 1)) == 0;
+  }
+  if (std::string_view("mnFs").find(letter) != std::string_view::npos) {
     return true;
   }
   text.remove_prefix(letter == 'p' ? std::min(text.find_first_not_of("pue"), text.size()) : 1);

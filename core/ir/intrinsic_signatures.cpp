@@ -7,7 +7,7 @@ namespace {
 // Any type of a class:   I integers, F floats and P pointers, each alone or in a vector; V a vector; ? anything.
 // One type:              - void, b i1, c i8, w i32, l i64, d double, p a pointer, i an integer, m metadata.
 // From the subject, which is the first of the pattern's types to have a class:
-//                        = itself, e its element; B i1, J integers and Q pointers in its shape;
+//                        = itself, e its element; B i1, J integers and Q pointers in its shape; j J or i;
 //                        o {itself, B}, x {itself, J}, 2 {itself, itself}.
 // A '#' says that the parameter before it must be a constant.
 std::string_view patternOf(Intrinsic intrinsic) {
@@ -23,7 +23,7 @@ std::string_view patternOf(Intrinsic intrinsic) {
     case CopySign: case Atan2: case Pow: return "F==";
     case Fma: case FMulAdd: return "F===";
     case FAbs: case Sqrt: case Canonicalize: case ArithmeticFence: return "F=";
-    case PowI: return "F=i";
+    case PowI: return "F=j";
     case Ldexp: return "F=J";
     case Frexp: return "xF";
     case SinCos: case Modf: return "2F";
@@ -108,6 +108,8 @@ bool fitsLetter(const TypeStore& types, char letter, TypeId type, TypeId subject
       return types.isPointer(type);
     case 'i':
       return types.isInteger(type);
+    case 'j':
+      return types.isInteger(scalar) && (shaped || type == scalar);
     case '=':
       return type == subject;
     case 'e':

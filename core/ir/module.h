@@ -90,6 +90,8 @@ struct Global {
   StringId partition;
   // A variable's code model and sanitizer marks, as text.
   StringId carriedProperties;
+  // Among the assumed declarations, its place in the printed module.
+  uint32_t assumedRank = 0;
   uint32_t line = 0;
 
   bool hasLocalLinkage() const { return linkage == Linkage::Private || linkage == Linkage::Internal; }

@@ -54,6 +54,7 @@ class BodyReader : public LocalReader {
   void readArguments(bool& usesDroppedMetadata);
   void readBundles(CallInfo& info);
   TypeId checkArguments(SourcePlace place, TypeId stated);
+  GlobalId assumeOverload(GlobalId global, SourcePlace place, TypeId functionType);
   ValueId resolveCallee(GlobalId global, SourcePlace place, TypeId pointerType, CallInfo& info);
   void readDebugRecord();
   void readDebugCall(std::string_view kind);

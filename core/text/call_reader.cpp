@@ -52,7 +52,22 @@ void BodyReader::assumeDeclaration(GlobalId id, TypeId functionType) {
                   (functionType ? "function of type " + spell(functionType) : "variable"));
 }
 
+// We do not know which of an unknown intrinsic's types its name spells; LLVM corrects a name that spells others.
+GlobalId BodyReader::assumeOverload(GlobalId global, SourcePlace place, TypeId functionType) {
+  std::string name = std::string(module_.name(global)) + "." + module_.mangleType(types_.result(functionType));
+  for (const TypeId parameter : types_.members(functionType)) {
+    name += "." + module_.mangleType(parameter);
+  }
+  const GlobalId overload = module_.declareFunction(name, functionType);
+  if (!symbol(overload).defined && !isPreexisting(overload)) {
+    symbol(overload).firstUse = place;
+    assumeDeclaration(overload, functionType);
+  }
+  return overload;
+}
+
 ValueId BodyReader::resolveCallee(GlobalId global, SourcePlace place, TypeId pointerType, CallInfo& info) {
+  const GlobalId written = global;
   useGlobal(global, place, pointerType);
   const bool isNew = !symbol(global).defined && !isPreexisting(global);
   if (isNew) {
@@ -63,12 +78,19 @@ ValueId BodyReader::resolveCallee(GlobalId global, SourcePlace place, TypeId poi
     return declaration.address;
   }
   // One name without types can be called at several types, and each is then an intrinsic of its own.
-  const bool differs = declaration.origin == GlobalOrigin::Assumed && symbol(global).replacement;
-  if (isNew || differs) {
+  const bool isOpen = declaration.origin == GlobalOrigin::Assumed && !isPreexisting(global);
+  if (isOpen && !isNew && !symbol(global).replacement && declaration.intrinsic == Intrinsic::Unknown) {
+    global = declaration.valueType == info.functionType ? global : assumeOverload(global, place, info.functionType);
+  } else if (isNew || (isOpen && symbol(global).replacement)) {
     module_.globals[global].valueType = info.functionType;
     settleIntrinsic(global, place);
   }
-  const Global& present = module_.globals[symbol(global).replacement ? symbol(global).replacement : global];
+  const GlobalId presentId = symbol(global).replacement ? symbol(global).replacement : global;
+  const Global& present = module_.globals[presentId];
+  if (present.origin == GlobalOrigin::Assumed && !isPreexisting(presentId)) {
+    symbol(presentId).lastCall = place;
+    symbol(presentId).calledAs = written;
+  }
   header_.variant = static_cast<uint8_t>(present.intrinsic);
   if (present.valueType != info.functionType) {
     hasOldLifetimeMarkers_ = hasOldLifetimeMarkers_ || isLifetimeMarker(present.intrinsic);

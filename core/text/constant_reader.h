@@ -30,6 +30,9 @@ class ConstantReader : public AttributeReader {
     bool defined = false;
     // The declaration that stands for an old intrinsic's name.
     GlobalId replacement;
+    // For an assumed intrinsic: its last call, and the name that this used.
+    SourcePlace lastCall;
+    GlobalId calledAs;
   };
 
   bool atGlobal() const { return at(TokenKind::GlobalName) || at(TokenKind::GlobalNumber); }

@@ -23,6 +23,7 @@ void ModuleReader::read() {
     }
   }
   finishGlobals();
+  rankAssumedIntrinsics();
   bindBlockAddresses();
 }
 
@@ -31,6 +32,9 @@ void ModuleReader::read() {
 void ModuleReader::reserveGlobalsInOrder() {
   const Lexer start = lexer_;
   for (std::string_view rest = input_.text; !rest.empty();) {
+    while (rest.starts_with(' ') || rest.starts_with('\t')) {
+      rest.remove_prefix(1);
+    }
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     const bool defines = line.starts_with('@') || line.starts_with("define ") || line.starts_with("declare ");
@@ -204,6 +208,23 @@ void ModuleReader::finishGlobals() {
     } else if (!state.defined) {
       assumeDeclaration(id, {});
     }
+  }
+}
+
+// LLVM declares them by the name that was written, and within one name from the last call to the first.
+void ModuleReader::rankAssumedIntrinsics() {
+  std::vector<GlobalId> assumed;
+  for (const GlobalId id : module_.globals.ids()) {
+    if (symbol(id).lastCall) {
+      assumed.push_back(id);
+    }
+  }
+  std::sort(assumed.begin(), assumed.end(), [&](GlobalId left, GlobalId right) {
+    return std::pair(module_.name(symbol(left).calledAs), symbol(right).lastCall.start) <
+           std::pair(module_.name(symbol(right).calledAs), symbol(left).lastCall.start);
+  });
+  for (uint32_t rank = 0; rank < assumed.size(); ++rank) {
+    module_.globals[assumed[rank]].assumedRank = rank;
   }
 }
 

@@ -40,6 +40,7 @@ class ModuleReader : private BodyReader {
   void finishTopLevel();
   void finishFunctionHeader(const PendingFunction& pending);
   void finishGlobals();
+  void rankAssumedIntrinsics();
   void bindBlockAddresses();
 
   void readGlobal();

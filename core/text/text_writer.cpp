@@ -103,7 +103,7 @@ const std::vector<GlobalId>& TextWriter::globalsInOrder() {
   const auto rank = [&](GlobalId id) {
     const Global& global = module_.globals[id];
     const uint32_t kind = global.kind == GlobalKind::Function ? 4 : static_cast<uint32_t>(global.kind);
-    return std::tuple(kind, global.origin, global.origin == GlobalOrigin::Assumed ? module_.name(id) : "", id.index);
+    return std::tuple(kind, global.origin, global.assumedRank, id.index);
   };
   std::sort(globalOrder_.begin(), globalOrder_.end(),
             [&](GlobalId left, GlobalId right) { return rank(left) < rank(right); });

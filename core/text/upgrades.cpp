@@ -176,7 +176,14 @@ bool upgradeIntrinsicCall(Module& module, const Global& present, CallInfo& info,
     const ValueId dropped = operands[change.dropped + 1];
     operands.erase(operands.begin() + static_cast<std::ptrdiff_t>(change.dropped) + 1);
     attributes.parameters.erase(attributes.parameters.begin() + static_cast<std::ptrdiff_t>(change.dropped));
-    const uint64_t bytes = module.constants.isSmallInteger(dropped) ? module.constants.unsignedValue(dropped) : 0;
+    uint64_t bytes = module.constants.isSmallInteger(dropped) ? module.constants.unsignedValue(dropped) : 0;
+    if (bytes == 0 && (present.intrinsic == Intrinsic::MaskedGather || present.intrinsic == Intrinsic::MaskedScatter)) {
+      const TypeId lanes = module.types.members(present.valueType)[present.intrinsic == Intrinsic::MaskedGather ? 2 : 0];
+      bytes = module.layout.alignment(module.types.scalar(lanes));
+    }
+    if (isLifetimeMarker(present.intrinsic)) {
+      attributes = {};
+    }
     for (uint32_t index = 0; (change.aligned >> index) != 0 && std::has_single_bit(bytes); ++index) {
       if (((change.aligned >> index) & 1) != 0) {
         AttributeSetId& set = attributes.parameters[index];
