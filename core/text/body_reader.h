@@ -58,7 +58,8 @@ class BodyReader : public LocalReader {
   ValueId resolveCallee(GlobalId global, SourcePlace place, TypeId pointerType, CallInfo& info);
   void readDebugRecord();
   void readDebugCall(std::string_view kind);
-  void readDebugOperands(DebugRecord& record, bool asCall);
+  // False for an old call that no record can stand for.
+  bool readDebugOperands(DebugRecord& record, bool asCall);
   void readDebugValues(DebugRecord& record);
   ValueId readDebugValue();
   void keepDebugRecord(DebugRecord record);

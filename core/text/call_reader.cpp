@@ -128,8 +128,11 @@ void BodyReader::readArguments(bool& usesDroppedMetadata) {
       addOperand(type);
       continue;
     }
-    if (!atMetadata() && peek().kind >= TokenKind::LocalName && peek().kind <= TokenKind::LocalNumber) {
-      failLimit(here(), "a local value can be metadata only in a debug record");
+    if (!atMetadata()) {
+      // A local that is passed as metadata is an ordinary operand, for a parameter of another type.
+      const ValueId value = readValue(readType());
+      operands_.push_back(isConstant(value) && !isRetired(value) ? constants_.metadata(constantNode(value)) : value);
+      continue;
     }
     const MetadataId node = readMetadata();
     usesDroppedMetadata = usesDroppedMetadata || (!isKept(node) && module_.metadata[node].kind == MetadataKind::Tuple);
@@ -252,16 +255,15 @@ void BodyReader::readDebugValues(DebugRecord& record) {
   }
 }
 
-void BodyReader::readDebugOperands(DebugRecord& record, bool asCall) {
+bool BodyReader::readDebugOperands(DebugRecord& record, bool asCall) {
+  bool hasPresentForm = true;
   const auto next = [&](bool first) {
     if (!first) {
       expect(',');
     }
-    // Old calls of llvm.dbg.value have an offset here, which is zero in all but a few.
-    if (asCall && accept(TokenKind::IntegerType)) {
-      if (readUnsigned(~uint64_t{0}, "an offset") != 0) {
-        record.values.assign(1, constants_.poison(kI1));
-      }
+    // Old calls of llvm.dbg.value have an offset here. Only zero has a present form.
+    if (asCall && at(TokenKind::IntegerType)) {
+      hasPresentForm = constants_.isZero(readTypedStaticConstant());
       expect(',');
     }
     if (asCall) {
@@ -272,7 +274,7 @@ void BodyReader::readDebugOperands(DebugRecord& record, bool asCall) {
   next(true);
   if (record.kind == DebugRecordKind::Label) {
     record.variable = readMetadata();
-    return;
+    return hasPresentForm;
   }
   readDebugValues(record);
   next(false);
@@ -287,6 +289,7 @@ void BodyReader::readDebugOperands(DebugRecord& record, bool asCall) {
     next(false);
     record.addressExpression = readMetadata();
   }
+  return hasPresentForm;
 }
 
 void BodyReader::keepDebugRecord(DebugRecord record) {
@@ -318,7 +321,7 @@ void BodyReader::readDebugCall(std::string_view kind) {
   }
   DebugRecord record{.kind = static_cast<DebugRecordKind>(number), .line = header_.line};
   advance();
-  readDebugOperands(record, true);
+  const bool hasPresentForm = readDebugOperands(record, true);
   expect(')');
   readFunctionAttributes();
   readAttachments();
@@ -326,9 +329,10 @@ void BodyReader::readDebugCall(std::string_view kind) {
   const auto isNode = [&](MetadataId node) {
     return !node || module_.metadata[node].kind == MetadataKind::Specialized;
   };
-  if (!record.location || !isNode(record.variable) || !isNode(record.expression)) {
+  if (!hasPresentForm || !record.location || !isNode(record.variable) || !isNode(record.expression)) {
     if (!std::exchange(warnedOfDebugCall_, true) && !isFragment_) {
-      warn(place, "a call of " + quoteAt(place) + " without a variable, an expression and a !dbg location is ignored");
+      warn(place, "a call of " + quoteAt(place) +
+                      " is ignored: it lacks a variable, an expression or a !dbg location, or has an offset");
     }
     return;
   }

@@ -203,7 +203,10 @@ void InstructionWriter::writeCall(ValueId call) {
   bool first = true;
   for (uint32_t index = 0; index < info.argumentCount; ++index) {
     separate(first);
-    writeType(function.type(function.callArgument(call, index)));
+    const TypeId type = function.type(function.callArgument(call, index));
+    const std::span<const TypeId> parameters = types_.members(info.functionType);
+    write(index < parameters.size() && parameters[index] == kMetadata && type != kMetadata ? "metadata " : "");
+    writeType(type);
     writeAttributes(module_.attributes.ofParameter(info.attributes, index));
     write(" ");
     writeValue(function.callArgument(call, index));

@@ -30,7 +30,10 @@ MetadataId MetadataReader::readMetadata() {
   if (!atType()) {
     failExpected("metadata");
   }
-  const ValueId constant = readTypedStaticConstant();
+  return constantNode(readTypedStaticConstant());
+}
+
+MetadataId MetadataReader::constantNode(ValueId constant) {
   return internLeaf(constant.index, {.kind = MetadataKind::Constant, .constant = constant});
 }
 

@@ -16,6 +16,7 @@ class MetadataReader : public ConstantReader {
   Attachment readAttachment();
   void readNodeDefinition();
   void readNamedMetadata();
+  MetadataId constantNode(ValueId constant);
   MetadataId expressionNode(std::string_view operations);
   // Once the top level is read: fails on a node that is never defined, unless the text is a fragment.
   void checkNodesAreDefined();

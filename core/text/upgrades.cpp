@@ -178,7 +178,8 @@ bool upgradeIntrinsicCall(Module& module, const Global& present, CallInfo& info,
     attributes.parameters.erase(attributes.parameters.begin() + static_cast<std::ptrdiff_t>(change.dropped));
     uint64_t bytes = module.constants.isSmallInteger(dropped) ? module.constants.unsignedValue(dropped) : 0;
     if (bytes == 0 && (present.intrinsic == Intrinsic::MaskedGather || present.intrinsic == Intrinsic::MaskedScatter)) {
-      const TypeId lanes = module.types.members(present.valueType)[present.intrinsic == Intrinsic::MaskedGather ? 2 : 0];
+      const TypeId lanes =
+          module.types.members(present.valueType)[present.intrinsic == Intrinsic::MaskedGather ? 2 : 0];
       bytes = module.layout.alignment(module.types.scalar(lanes));
     }
     if (isLifetimeMarker(present.intrinsic)) {

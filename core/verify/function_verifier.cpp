@@ -195,6 +195,14 @@ void FunctionVerifier::checkDominance(ValueId definition, UseId use) {
                                    : header.block == function.entry() || dominators().dominates(header.block, block)) {
     return;
   }
+  // A local that is passed as metadata is only named, so it need not be computed yet.
+  if (function.intrinsic(user) == Intrinsic::Unknown) {
+    const std::span<const TypeId> parameters = types_.members(function.callInfo(user).functionType);
+    if (const uint32_t index = function.operandIndex(use) - 1;
+        index < parameters.size() && parameters[index] == kMetadata) {
+      return;
+    }
+  }
   const std::string userName = "'" + std::string(opcodeName(function.opcode(user))) + "'" +
                                (function.type(user) != kVoid ? " that defines " + quote(user) : "");
   failInvalid(quote(definition) + " does not dominate this use: the " + userName + " in block " +

@@ -189,7 +189,9 @@ void FunctionVerifier::checkCall(ValueId call) {
   const bool isAssembly = module_.constants.is(function.callee(call), ConstantKind::InlineAssembly);
   SmallVector<TypeId, 8> argumentTypes;
   for (uint32_t index = 0; index < info.argumentCount; ++index) {
-    argumentTypes.push_back(operandType(call, index + 1));
+    const bool isWrapped =
+        index < parameters.size() && parameters[index] == kMetadata && intrinsic == Intrinsic::Unknown;
+    argumentTypes.push_back(isWrapped ? kMetadata : operandType(call, index + 1));
     require(index >= parameters.size() || argumentTypes.back() == parameters[index], call,
             "has an argument of the wrong type");
     require(intrinsic != Intrinsic::None || (argumentTypes.back() != kToken && argumentTypes.back() != kMetadata), call,
