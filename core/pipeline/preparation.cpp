@@ -80,7 +80,7 @@ void dropOptnone(Module& module, CompileResult& result) {
     }
     AttributeList list = store.list(global.attributes);
     list.function = store.without(store.without(list.function, Attribute::OptimizeNone), Attribute::NoInline);
-    global.attributes = store.internList(std::move(list));
+    global.attributes = store.internList(list);
     if (!std::exchange(isAnnounced, true)) {
       result.diagnostics.push_back({Severity::Note,
                                     "optnone, and the noinline beside it, are ignored; --respect-optnone keeps them",

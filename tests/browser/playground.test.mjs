@@ -19,7 +19,7 @@ const graphText = (page) => page.locator(".cfg").textContent();
 const assemblyText = (page) => page.getByRole("group", { name: "x86-64 assembly" }).innerText();
 
 pageTest("every example shows a graph and assembly, with no problem", async (page) => {
-  const count = await page.locator("#example option").count();
+  const count = await page.locator("#example option:not([hidden])").count();
   assert.ok(count >= 4);
   for (let index = 0; index < count; index++) {
     await page.locator("#example").selectOption({ index });

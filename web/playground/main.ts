@@ -149,7 +149,8 @@ async function setUpEditor(): Promise<void> {
     links.watch(find(id), (line) => editor?.reveal(line));
   }
   const exampleChooser = find<HTMLSelectElement>("example");
-  exampleChooser.append(...examples.map(({ title }) => new Option(title)));
+  const ownText = element("option", { hidden: true }, "Your own IR");
+  exampleChooser.append(...examples.map(({ title }) => new Option(title)), ownText);
 
   const { Editor } = await import("../views/editor.js");
   setEditorTheme = () => Editor.setTheme(currentTheme());
@@ -158,6 +159,7 @@ async function setUpEditor(): Promise<void> {
     onEdit(text) {
       source = text;
       exampleChooser.selectedIndex = examples.findIndex((example) => example.source === text);
+      ownText.selected = exampleChooser.selectedIndex < 0;
       update();
     },
     onPoint: (line) => links.light(line),
