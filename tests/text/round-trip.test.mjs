@@ -40,7 +40,8 @@ fn main() {
 
 const inputs = {
   "C++": () => irFromCpp(cpp),
-  "optimized C++ with debug information": () => irFromCpp(cpp, "x86-64", { flags: ["-g", "-ffast-math"], optimized: true }),
+  "optimized C++ with debug information": () =>
+    irFromCpp(cpp, "x86-64", { flags: ["-g", "-ffast-math"], optimized: true }),
   Rust: () => irFromRust(rust).ir,
   "Rust with debug information": () => irFromRust(rust, ["-g"]).ir,
 };
