@@ -1,0 +1,406 @@
+#include "core/machine/select/selector.h"
+
+#include <algorithm>
+
+#include "core/ir/effects.h"
+
+namespace passlens {
+
+void Selector::run(MachineFunction& code, PassContext& context) {
+  code_ = &code;
+  function_ = &code.function();
+  graph_ = &context.graph();
+  loops_ = &context.loops();
+  frequency_ = &context.frequency();
+  optimizes_ = context.optLevel > 0;
+  code.layout.assign(loops_->order().begin(), loops_->order().end());
+  survey();
+  if (optimizes_) {
+    for (const BlockId block : code.layout) {
+      const LoopId loop = loops_->loopOf(block);
+      if (loop) {
+        const BlockId dominator = context.dominators().parent(block);
+        blockWork_[block].hoistingPlace = loops_->loopOf(dominator) ? blockWork_[dominator].hoistingPlace : dominator;
+      }
+    }
+  }
+  current_ = {};
+  entrySignature_ = signatureOf(function_->global().valueType, function_->global().callingConvention, {});
+  entryLayout_ = {};
+  code.target().layOutCall(function_->module(), entrySignature_, entryLayout_);
+  resultAddress_ = entryLayout_.resultAddress ? word() : Register();
+  // In reverse postorder a dominator always comes first, which the layout does not promise for irreducible loops.
+  const std::span<const BlockId> order = graph_->reversePostorder();
+  for (size_t index = order.size(); index-- > 0;) {
+    selectBlock(order[index]);
+  }
+}
+
+void Selector::survey() {
+  values_.assign(function_->valueLimit());
+  blockWork_.assign(function_->blockLimit());
+  wanted_.reset(0);
+  hoisted_.resize(1);
+  phiInputs_.resize(1);
+  hoistedByPlace_.clear();
+  sequence_.clear();
+  reversed_.clear();
+  usesVariadicList_ = false;
+  uint32_t epoch = 0;
+  for (const BlockId block : code().layout) {
+    code()[block].frequency = frequency_->ofBlock(block);
+    ++epoch;
+    for (const ValueId instruction : function_->instructions(block)) {
+      const Opcode kind = opcode(instruction);
+      values_[instruction].epoch = epoch;
+      epoch += !isPure(kind) && mayWriteMemory(*function_, instruction) ? 1 : 0;
+      usesVariadicList_ |= function_->intrinsic(instruction) == Intrinsic::VaStart;
+      if (kind != Opcode::Phi || !function_->hasUses(instruction)) {
+        continue;
+      }
+      const Register merge = temporary(typeOf(instruction));
+      code()[merge].isMerge = true;
+      code()[merge].value = instruction;
+      values_[instruction].merge = merge;
+      for (uint32_t index = 0; index < function_->incomingCount(instruction); ++index) {
+        uint32_t& first = blockWork_[function_->incomingBlock(instruction, index)].firstPhiInput;
+        if (first == 0 || phiInputs_[first].phi != instruction) {
+          phiInputs_.push_back({instruction, function_->incomingValue(instruction, index), first});
+          first = static_cast<uint32_t>(phiInputs_.size() - 1);
+        }
+      }
+    }
+  }
+}
+
+void Selector::finishSequence() {
+  reversed_.insert(reversed_.end(), sequence_.rbegin(), sequence_.rend());
+  sequence_.clear();
+}
+
+void Selector::selectBlock(BlockId block) {
+  block_ = block;
+  ValueId instruction = function_->terminator(block);
+  const ValueId beforeLast = function()[instruction].previous;
+  if (beforeLast && isInTailPosition(beforeLast)) {
+    instruction = beforeLast;
+  }
+  selectTerminator(instruction);
+  for (instruction = function()[instruction].previous; instruction && opcode(instruction) != Opcode::Phi;
+       instruction = function()[instruction].previous) {
+    const ValueFacts& facts = values_[instruction];
+    if (!facts.done && (facts.first || hasSideEffects(*function_, instruction))) {
+      current_ = instruction;
+      selectInstruction(instruction);
+      finishSequence();
+    }
+  }
+  selectBlockStart(block);
+  finishSequence();
+  code()[block].instructions.assign(reversed_.rbegin(), reversed_.rend());
+  reversed_.clear();
+}
+
+// The phis' inputs are copied just before the jump, after any comparison, since no copy changes the flags.
+void Selector::selectTerminator(ValueId terminator) {
+  current_ = terminator;
+  for (uint32_t link = blockWork_[block_].firstHoisted; link != 0; link = hoisted_[link].next) {
+    makeOnDemand(hoisted_[link].to, hoisted_[link].value);
+  }
+  switch (opcode(terminator)) {
+    case Opcode::Jump:
+      emit(kJump, 0, {edge(0)});
+      break;
+    case Opcode::Unreachable:
+      emit(kUnreachable, 0, {});
+      break;
+    case Opcode::Return:
+      lowerReturn(terminator);
+      break;
+    case Opcode::Invoke:
+    case Opcode::Call:
+      lowerCall(terminator);
+      break;
+    default:
+      select(terminator);
+  }
+  const MachineInstruction last = sequence_.back();
+  sequence_.pop_back();
+  for (uint32_t link = blockWork_[block_].firstPhiInput; link != 0; link = phiInputs_[link].next) {
+    const PhiInput input = phiInputs_[link];
+    current_ = input.phi;
+    if (constants().isUndefOrPoison(input.value)) {
+      emit(kUndefined, 0, {values_[input.phi].merge});
+    } else {
+      copyValue(values_[input.phi].merge, input.value);
+    }
+  }
+  sequence_.push_back(last);
+  finishSequence();
+}
+
+void Selector::selectBlockStart(BlockId block) {
+  if (block == function_->entry()) {
+    lowerArguments();
+  }
+  const BlockId predecessor = function_->singlePredecessor(block);
+  if (predecessor && opcode(function_->terminator(predecessor)) == Opcode::Invoke &&
+      function_->successor(function_->terminator(predecessor), 0) == block) {
+    current_ = function_->terminator(predecessor);
+    const CallInfo& info = function_->callInfo(current_);
+    const Signature signature = signatureOf(info.functionType, info.callingConvention, current_);
+    CallLayout layout;
+    code().target().layOutCall(function_->module(), signature, layout);
+    lowerCallResults(current_, signature, layout);
+  }
+  for (const ValueId phi : function_->phis(block)) {
+    if (values_[phi].merge) {
+      current_ = phi;
+      copy(result(phi), values_[phi].merge);
+    }
+  }
+}
+
+void Selector::selectInstruction(ValueId instruction) {
+  switch (opcode(instruction)) {
+    case Opcode::Call:
+      if (constants().is(function_->callee(instruction), ConstantKind::InlineAssembly)) {
+        // Only an empty template gets this far, and its outputs are gone.
+        return;
+      }
+      if (function_->intrinsic(instruction) == Intrinsic::None) {
+        lowerCall(instruction);
+      } else if (!selectGenericIntrinsic(instruction)) {
+        select(instruction);
+      }
+      return;
+    case Opcode::LandingPad:
+      for (const ValueId clause : function_->operands(instruction)) {
+        if (types().isPointer(typeOf(clause))) {
+          selectorValueOf(clause);
+        }
+      }
+      for (uint32_t piece = 0; piece < std::min(factsOf(typeOf(instruction)).pieceCount, 2U); ++piece) {
+        if (isWanted(instruction, piece)) {
+          copy(result(instruction, piece), code().target().exceptionRegisters[piece]);
+        }
+      }
+      return;
+    case Opcode::Bitcast:
+      selectBitcast(instruction);
+      return;
+    default:
+      select(instruction);
+  }
+}
+
+uint32_t Selector::selectorValueOf(ValueId caughtType) {
+  std::vector<ValueId>& caught = code().caughtTypes;
+  const auto position = static_cast<uint32_t>(std::find(caught.begin(), caught.end(), caughtType) - caught.begin());
+  if (position == caught.size()) {
+    caught.push_back(caughtType);
+  }
+  return position + 1;
+}
+
+bool Selector::selectGenericIntrinsic(ValueId call) {
+  switch (function_->intrinsic(call)) {
+    case Intrinsic::TypeIdFor:
+      materialize(result(call), constants().integer(kI32, selectorValueOf(argument(call, 0))));
+      return true;
+    case Intrinsic::StackSave:
+      copy(result(call), code().target().stackPointer);
+      return true;
+    case Intrinsic::StackRestore:
+      code().frame.needsFramePointer = true;
+      copy(code().target().stackPointer, use(argument(call, 0)));
+      return true;
+    default:
+      return false;
+  }
+}
+
+std::optional<int64_t> Selector::integerValue(ValueId value) const {
+  if (constants().isSmallInteger(value)) {
+    return constants().signedValue(value);
+  }
+  const bool isZero = constants().is(value, ConstantKind::Zero) || constants().isUndefOrPoison(value);
+  return isZero && (types().isPointer(typeOf(value)) || types().isInteger(typeOf(value))) ? std::optional<int64_t>(0)
+                                                                                          : std::nullopt;
+}
+
+bool Selector::canAbsorb(ValueId value, Opcode expected) const {
+  return opcode(value) == expected && function_->hasOneUse(value) &&
+         loops_->loopOf(function_->blockOf(value)) == loops_->loopOf(block_);
+}
+
+bool Selector::canFoldLoad(ValueId value) const {
+  return opcode(value) == Opcode::Load && function_->hasOneUse(value) && function()[value].isSimpleAccess() &&
+         values_[value].epoch == values_[current_].epoch && function_->blockOf(value) == block_;
+}
+
+// Later instructions are selected first, so a value that none has asked for has no use after this one, unless a loop
+// comes round again. A loop's phi dies where its next value is computed.
+bool Selector::diesHere(ValueId value) const {
+  if (!isLocal(value)) {
+    return false;
+  }
+  const LoopId home = function_->isInstruction(value) ? loops_->loopOf(function_->blockOf(value)) : LoopId();
+  return home == loops_->loopOf(block_) && (!values_[value].first || function_->hasOneUse(value));
+}
+
+AddressParts Selector::matchAddress(ValueId pointer, bool withIndex) const {
+  constexpr uint32_t kDeepest = 8;
+  constexpr uint32_t kOffsetBits = 28;
+  AddressParts parts{.base = pointer};
+  const auto addOffset = [&](std::optional<int64_t> amount, uint32_t shift) {
+    const bool fits =
+        amount && fitsSigned(*amount, kOffsetBits) && fitsSigned(parts.offset + (*amount * (1 << shift)), kOffsetBits);
+    parts.offset += fits ? *amount * (1 << shift) : 0;
+    return fits;
+  };
+  const auto isHere = [&](ValueId value) {
+    return loops_->loopOf(function_->blockOf(value)) == loops_->loopOf(block_);
+  };
+  for (uint32_t depth = 0; depth < kDeepest && opcode(parts.base) == Opcode::GetElementPtr; ++depth) {
+    const ValueId step = operand(parts.base, 1);
+    // A pointer that is in a register anyway is better used as it is than kept alive beside its parts.
+    if (values_[parts.base].first && !isConstant(operand(parts.base, 0)) &&
+        opcode(operand(parts.base, 0)) != Opcode::Alloca && !isConstant(step)) {
+      break;
+    }
+    if (!addOffset(integerValue(step), 0)) {
+      if (!withIndex || parts.index || !isHere(parts.base)) {
+        break;
+      }
+      parts.index = step;
+    }
+    parts.base = operand(parts.base, 0);
+  }
+  constexpr int64_t kLargestShift = 4;
+  if (opcode(parts.index) == Opcode::Shl) {
+    const int64_t amount = integerValue(operand(parts.index, 1)).value_or(0);
+    if (amount > 0 && amount < kLargestShift) {
+      parts.shift = static_cast<uint32_t>(amount);
+      parts.index = operand(parts.index, 0);
+    }
+  }
+  return parts;
+}
+
+FrameObjectId Selector::createFrameObject(FrameArea area, uint64_t size, uint32_t alignment, int64_t offset) {
+  return code().frame.objects.add({area, alignment, size, offset});
+}
+
+FrameObjectId Selector::frameObjectOf(ValueId value) {
+  if (!isStaticAlloca(*function_, value)) {
+    return {};
+  }
+  if (!values_[value].frameObject) {
+    const Instruction& alloca = function()[value];
+    const uint64_t size =
+        function_->layout().allocationSize(alloca.sourceType()) * constants().unsignedValue(operand(value, 0));
+    values_[value].frameObject =
+        createFrameObject(FrameArea::Local, std::max<uint64_t>(size, 1), static_cast<uint32_t>(alloca.alignment()));
+  }
+  return values_[value].frameObject;
+}
+
+bool Selector::isNearby(ValueId symbol) const {
+  if (constants().is(symbol, ConstantKind::BlockAddress)) {
+    return true;
+  }
+  const GlobalId id = function_->module().asGlobal(symbol);
+  if (!id) {
+    return false;
+  }
+  const Global& global = function_->module().globals[id];
+  return global.linkage != Linkage::ExternalWeak && global.kind != GlobalKind::IFunc &&
+         (global.dsoLocal || global.hasLocalLinkage() || global.visibility != Visibility::Default);
+}
+
+ValueId Selector::takeOverflow(ValueId condition) {
+  if (opcode(condition) != Opcode::ExtractValue || !function_->hasOneUse(condition)) {
+    return {};
+  }
+  const ValueId call = operand(condition, 0);
+  if (!isOverflowIntrinsic(function_->intrinsic(call)) || isWanted(call, 1)) {
+    return {};
+  }
+  ValueId between = function()[current_].previous;
+  while (opcode(between) == Opcode::ExtractValue) {
+    between = function()[between].previous;
+  }
+  const bool feedsThis = opcode(current_) != Opcode::Branch;
+  if (between != call || feedsThis) {
+    return {};
+  }
+  values_[call].done = true;
+  return call;
+}
+
+bool Selector::clearsUpperHalf(ValueId value) const {
+  const Opcode kind = opcode(value);
+  return typeOf(value) == kI32 &&
+         (isIntegerBinary(kind) || kind == Opcode::Load || kind == Opcode::ZExt || kind == Opcode::SExt);
+}
+
+SmallVector<int32_t, 16> Selector::shuffleMask(ValueId shuffle) const {
+  SmallVector<int32_t, 16> mask;
+  for (uint32_t lane = 0; lane < types().lanes(typeOf(shuffle)); ++lane) {
+    const ValueId choice = constants().part(operand(shuffle, 2), lane);
+    mask.push_back(constants().isSmallInteger(choice) ? static_cast<int32_t>(constants().unsignedValue(choice)) : -1);
+  }
+  return mask;
+}
+
+void Selector::refuse(ValueId instruction) const {
+  const uint32_t line = function()[instruction].line;
+  if (function_->intrinsic(instruction) != Intrinsic::None) {
+    const std::string_view name =
+        function_->module().name(function_->module().asGlobal(function_->callee(instruction)));
+    failUnsupported("this target cannot compile a call to @" + std::string(name), line);
+  }
+  failInternal("no instruction was selected for '" + std::string(opcodeName(opcode(instruction))) + "'", line);
+}
+
+Register Selector::temporary(RegisterClassId registerClass, uint32_t bytes) {
+  return code().createRegister({.registerClass = registerClass, .bytes = static_cast<uint8_t>(bytes)});
+}
+
+Register Selector::temporary(TypeId type) {
+  const TypeFacts& facts = factsOf(type);
+  return temporary(facts.registerClass, facts.registerBytes);
+}
+
+MachineInstruction& Selector::emit(uint16_t opcode, uint32_t size, std::span<const Operand> operands) {
+  sequence_.push_back(code().make(opcode, size, operands, current_));
+  return sequence_.back();
+}
+
+void Selector::copy(Register to, Register from) {
+  const auto bytes = [&](Register name) {
+    return isPhysical(name) ? code().target().classes[code().classOf(name)].bytes : code()[name].bytes;
+  };
+  emit(kCopy, std::min(bytes(to), bytes(from)), {to, from});
+}
+
+Operand Selector::edge(uint32_t successor) const {
+  return Operand::block(graph_->successors(block_)[successor],
+                        frequency_->ofEdge(graph_->firstEdge(block_) + successor));
+}
+
+void Selector::appendJumpTable(ValueId instruction, Operands& operands) const {
+  // The first case is also the default, which is never taken.
+  for (uint32_t index = 0; index < function_->caseCount(instruction); ++index) {
+    operands.push_back(edge(index + 1));
+  }
+}
+
+ValueId Selector::platformFunction(std::string_view name) {
+  Module& module = function_->module();
+  const GlobalId global = module.declareFunction(name, types().function(kVoid, {}));
+  return module.globals[global].address;
+}
+
+}  // namespace passlens

@@ -1,0 +1,229 @@
+// Instruction selection: what all targets share, and the hooks that each fills in.
+//
+// It goes backward through the function, so users come before what they use. An instruction without side effects is
+// selected only if some user asked for its register; one that every user folded into itself leaves no code. The glue
+// forms of legal IR leave none either: asking for a piece of one finds the register that already holds it.
+#pragma once
+
+#include "core/machine/select/call_layout.h"
+#include "core/machine/target.h"
+#include "core/support/bit_set.h"
+
+namespace passlens {
+
+// `base + (index << shift) + offset`, as far as the IR shows it.
+struct AddressParts {
+  ValueId base;
+  ValueId index;
+  uint32_t shift = 0;
+  int64_t offset = 0;
+};
+
+struct CallSite {
+  // The call, or no id for one that only selection makes.
+  ValueId instruction;
+  ValueId callee;
+  bool isTailCall = false;
+  bool isVariadic = false;
+  uint32_t floatingCount = 0;
+};
+
+using Operands = SmallVector<Operand, 12>;
+
+class Selector {
+ public:
+  Selector() = default;
+  Selector(const Selector&) = delete;
+  Selector& operator=(const Selector&) = delete;
+  virtual ~Selector() = default;
+
+  void run(MachineFunction& code, PassContext& context);
+
+ protected:
+  // Hooks. An address operand is a register or a frame object with any displacement.
+
+  // Any instruction but the glue forms, phis, plain calls, `ret` and unconditional jumps.
+  virtual void select(ValueId instruction) = 0;
+  // An integer, float or vector constant, or an address, into a register of its class. It leaves the flags alone.
+  virtual void materialize(Register to, ValueId constant) = 0;
+  virtual void takeAddress(Register to, Operand address) = 0;
+  // A narrow load extends with zeros.
+  virtual void load(Register to, Operand address, uint32_t bytes) = 0;
+  virtual void store(Register from, Operand address, uint32_t bytes) = 0;
+  virtual void copyMemory(Operand to, Register from, uint32_t bytes);
+  virtual void extend(Register to, Register from, uint32_t bits, bool isSigned) = 0;
+  // Between general registers, lowest word first, and a floating or vector register.
+  virtual void packWords(Register to, std::span<const Register> words) = 0;
+  virtual void unpackWords(std::span<const Register> words, Register from) = 0;
+  // Called before the arguments are in their registers; returns the call's first operand.
+  virtual Operand callTarget(const CallSite& site) = 0;
+  // `operands` has the target, then the implicit registers, then any blocks.
+  virtual void emitCall(const CallSite& site, Operands& operands) = 0;
+  virtual void emitReturn(const Operands& implicit) = 0;
+  // At the entry of a function that calls `va_start`, before any argument register is changed.
+  virtual void saveVariadicRegisters() = 0;
+
+  // The IR.
+
+  Function& function() const { return *function_; }
+  ConstantStore& constants() const { return function_->constants(); }
+  TypeStore& types() const { return function_->types(); }
+  Opcode opcode(ValueId value) const { return function_->opcode(value); }
+  ValueId operand(ValueId instruction, uint32_t index) const { return function_->operand(instruction, index); }
+  ValueId argument(ValueId call, uint32_t index) const { return function_->callArgument(call, index); }
+  TypeId typeOf(ValueId value) const { return function_->type(value); }
+  uint32_t bytesOf(TypeId type) const { return static_cast<uint32_t>(function_->layout().storeSize(type)); }
+  // The bytes of the register that holds it, which is 4 for a narrower integer.
+  uint32_t sizeOf(ValueId value) { return factsOf(typeOf(value)).registerBytes; }
+  bool isGeneral(ValueId value) { return factsOf(typeOf(value)).registerClass == kGeneralClass; }
+  // Sign-extended. Null and undefined values count as 0.
+  std::optional<int64_t> integerValue(ValueId value) const;
+  // The value is this operation, and folding it into the current instruction repeats no work.
+  bool canAbsorb(ValueId value, Opcode expected) const;
+  // A plain load that can be done at the current instruction instead.
+  bool canFoldLoad(ValueId value) const;
+  // The value's last use is likely to be the current instruction.
+  bool diesHere(ValueId value) const;
+  // With no index unless `withIndex`.
+  AddressParts matchAddress(ValueId pointer, bool withIndex) const;
+  // No id unless the value is a static alloca.
+  FrameObjectId frameObjectOf(ValueId value);
+  // It is in this linked object for certain, so its address is a constant distance from the code.
+  bool isNearby(ValueId symbol) const;
+  // The overflow intrinsic whose flag this condition is, if it can be computed right here. The caller must do so.
+  ValueId takeOverflow(ValueId condition);
+  // A 32-bit value whose own instruction writes it, which on a 64-bit machine clears the upper half.
+  bool clearsUpperHalf(ValueId value) const;
+  // Lane by lane; -1 for poison.
+  SmallVector<int32_t, 16> shuffleMask(ValueId shuffle) const;
+  [[noreturn]] void refuse(ValueId instruction) const;
+
+  // Registers and code.
+
+  MachineFunction& code() const { return *code_; }
+  const CallLayout& entryLayout() const { return entryLayout_; }
+  Register use(ValueId value, uint32_t piece = 0);
+  // Where the instruction's own result goes.
+  Register result(ValueId instruction, uint32_t piece = 0);
+  bool isWanted(ValueId instruction, uint32_t piece) const;
+  Register temporary(RegisterClassId registerClass, uint32_t bytes);
+  Register temporary(TypeId type);
+  Register word() { return temporary(kGeneralClass, code_->target().wordBytes); }
+  // A constant is made in place.
+  void copyValue(Register to, ValueId value, uint32_t piece = 0);
+  void copy(Register to, Register from);
+  MachineInstruction& emit(uint16_t opcode, uint32_t size, std::span<const Operand> operands);
+  MachineInstruction& emit(uint16_t opcode, uint32_t size, std::initializer_list<Operand> operands) {
+    return emit(opcode, size, std::span<const Operand>(operands.begin(), operands.size()));
+  }
+  // The current terminator's edge.
+  Operand edge(uint32_t successor) const;
+  // The block operands of a jump table, one for each index.
+  void appendJumpTable(ValueId instruction, Operands& operands) const;
+  FrameObjectId createFrameObject(FrameArea area, uint64_t size, uint32_t alignment, int64_t offset = 0);
+  Operand pool(ValueId constant) const { return {OperandKind::Pool, constant.index}; }
+  // A symbol of the platform, such as "memcpy".
+  ValueId platformFunction(std::string_view name);
+
+ private:
+  struct TypeFacts {
+    // 0 until computed, and for a type without pieces.
+    uint32_t pieceCount = 0;
+    RegisterClassId registerClass = kGeneralClass;
+    uint8_t registerBytes = 0;
+  };
+
+  struct ValueFacts {
+    Register first;
+    // For a phi, the register that its predecessors write.
+    Register merge;
+    FrameObjectId frameObject;
+    // Counts the instructions before it that may write memory.
+    uint32_t epoch = 0;
+    bool done = false;
+  };
+
+  struct Piece {
+    ValueId value;
+    uint32_t index;
+  };
+
+  struct Hoisted {
+    Register to;
+    ValueId value;
+    uint32_t next;
+  };
+
+  struct PhiInput {
+    ValueId phi;
+    ValueId value;
+    uint32_t next;
+  };
+
+  // The lists of what must be made at a block's end; 0 ends a list.
+  struct BlockWork {
+    uint32_t firstHoisted = 0;
+    uint32_t firstPhiInput = 0;
+    BlockId hoistingPlace;
+  };
+
+  // selector.cpp
+  void survey();
+  void selectBlock(BlockId block);
+  void selectTerminator(ValueId terminator);
+  void selectInstruction(ValueId instruction);
+  void selectBlockStart(BlockId block);
+  bool selectGenericIntrinsic(ValueId call);
+  uint32_t selectorValueOf(ValueId caughtType);
+  void finishSequence();
+
+  // pieces.cpp
+  const TypeFacts& factsOf(TypeId type);
+  void appendLeaves(TypeId type, AbiValue prototype, SmallVector<AbiValue, 8>& leaves);
+  uint32_t firstPieceAt(TypeId aggregate, std::span<const uint32_t> indices);
+  Piece resolve(Piece piece);
+  ValueId constantPiece(ValueId constant, uint32_t index);
+  bool isMadeOnDemand(ValueId value);
+  void makeOnDemand(Register to, ValueId value);
+  Register useOnDemand(ValueId value);
+  void selectBitcast(ValueId instruction);
+
+  // call_lowering.cpp
+  Signature signatureOf(TypeId functionType, uint32_t convention, ValueId call);
+  Register placedValue(const Placement& placement, const AbiValue& leaf, ValueId value, SmallVector<Register>& words);
+  void receive(std::span<const Placement> placements, std::span<const AbiValue> leaves, ValueId call);
+  void receiveByValue(const Placement& placement, const AbiValue& leaf, Register incoming);
+  template <typename Visit>
+  void forEachStoredPiece(const AbiValue& leaf, Visit visit);
+  void lowerArguments();
+  bool isInTailPosition(ValueId call);
+  FrameObjectId resultObjectOf(ValueId call);
+  void lowerCall(ValueId call);
+  void lowerCallResults(ValueId call, const Signature& signature, const CallLayout& layout);
+  void lowerReturn(ValueId instruction);
+
+  Function* function_ = nullptr;
+  MachineFunction* code_ = nullptr;
+  const FlowGraph* graph_ = nullptr;
+  const LoopForest* loops_ = nullptr;
+  const BlockFrequency* frequency_ = nullptr;
+  bool optimizes_ = false;
+  IdVector<TypeId, TypeFacts> typeFacts_;
+  IdVector<ValueId, ValueFacts> values_;
+  IdVector<BlockId, BlockWork> blockWork_;
+  BitSet wanted_;
+  std::vector<Hoisted> hoisted_;
+  std::vector<PhiInput> phiInputs_;
+  IntegerMap<Register> hoistedByPlace_;
+  BlockId block_;
+  ValueId current_;
+  // The current instruction's code, and the block's so far in reverse.
+  std::vector<MachineInstruction> sequence_;
+  std::vector<MachineInstruction> reversed_;
+  Signature entrySignature_;
+  CallLayout entryLayout_;
+  Register resultAddress_;
+  bool usesVariadicList_ = false;
+};
+
+}  // namespace passlens
