@@ -1,0 +1,143 @@
+// Atomics that the target lacks: floats go as their bits, updates as compare-and-swap loops, and what is too wide or
+// misaligned as calls to libatomic.
+#include "core/legalize/lowering.h"
+#include "core/ir/typing.h"
+
+namespace passlens::legalize {
+namespace {
+
+bool fitsHardware(Rewriter& rewriter, ValueId instruction) {
+  const uint64_t bits = rewriter.function.layout().sizeInBits(accessedType(rewriter.function, instruction));
+  return bits <= rewriter.table.widestAtomicBits && rewriter.function[instruction].alignment() * 8 >= bits;
+}
+
+ValueId updatedValue(Builder& builder, AtomicOperation operation, ValueId old, ValueId operand) {
+  const TypeId type = builder.function().type(old);
+  const auto call = [&](Intrinsic intrinsic) { return builder.intrinsic(intrinsic, type, {old, operand}); };
+  switch (operation) {
+    case AtomicOperation::Exchange: return operand;
+    case AtomicOperation::Add: return builder.binary(Opcode::Add, old, operand);
+    case AtomicOperation::Sub: return builder.binary(Opcode::Sub, old, operand);
+    case AtomicOperation::And: return builder.binary(Opcode::And, old, operand);
+    case AtomicOperation::Nand: return builder.bitwiseNot(builder.binary(Opcode::And, old, operand));
+    case AtomicOperation::Or: return builder.binary(Opcode::Or, old, operand);
+    case AtomicOperation::Xor: return builder.binary(Opcode::Xor, old, operand);
+    case AtomicOperation::FAdd: return builder.binary(Opcode::FAdd, old, operand);
+    case AtomicOperation::FSub: return builder.binary(Opcode::FSub, old, operand);
+    case AtomicOperation::Max: return call(Intrinsic::SMax);
+    case AtomicOperation::Min: return call(Intrinsic::SMin);
+    case AtomicOperation::UMax: return call(Intrinsic::UMax);
+    case AtomicOperation::UMin: return call(Intrinsic::UMin);
+    case AtomicOperation::FMax: return call(Intrinsic::MaxNum);
+    case AtomicOperation::FMin: return call(Intrinsic::MinNum);
+    case AtomicOperation::FMaximum: return call(Intrinsic::Maximum);
+    case AtomicOperation::FMinimum: return call(Intrinsic::Minimum);
+    case AtomicOperation::USubSaturate: return call(Intrinsic::USubSaturate);
+    case AtomicOperation::UIncrementWrap: {
+      const ValueId wraps = builder.compare(Predicate::Uge, old, operand);
+      return builder.select(wraps, builder.function().constants().zero(type), builder.binary(Opcode::Add, old, 1));
+    }
+    case AtomicOperation::UDecrementWrap: {
+      const ValueId less = builder.binary(Opcode::Sub, old, 1);
+      return builder.select(builder.compare(Predicate::Uge, less, operand), operand, less);
+    }
+    default: {
+      const ValueId fits = builder.compare(Predicate::Uge, old, operand);
+      return builder.select(fits, builder.binary(Opcode::Sub, old, operand), old);
+    }
+  }
+}
+
+// The first guess is a plain load: if it is torn, the exchange fails and brings the true value.
+void expandToLoop(Function& function, ValueId update) {
+  const Instruction original = function[update];
+  const ValueId pointer = function.operand(update, 0);
+  const bool isPointer = function.types().isPointer(original.type);
+  const TypeId bitsType = isPointer ? original.type : function.types().integer(static_cast<uint32_t>(function.layout().sizeInBits(original.type)));
+  const BlockId loop = function.createBlock({}, original.block);
+  const BlockId rest = function.createBlock({}, loop);
+  function.moveTail(original.next, rest);
+  for (const BlockId successor : function.successors(rest)) {
+    for (const ValueId phi : function.phis(successor)) {
+      function.setIncomingBlock(phi, function.findIncoming(phi, original.block), rest);
+    }
+  }
+  Builder builder(function, update);
+  const ValueId guess = builder.unary(Opcode::Freeze, builder.load(bitsType, pointer, original.alignment()));
+  builder.jump(loop);
+  builder.setPosition(Function::atEnd(loop));
+  const ValueId expected = builder.phi(loop, bitsType);
+  const ValueId old = builder.cast(Opcode::Bitcast, expected, original.type);
+  const ValueId updated = updatedValue(builder, original.atomicOperation(), old, function.operand(update, 1));
+  const ValueId exchange = builder.emit({.opcode = Opcode::CompareExchange, .alignmentLog2 = original.alignmentLog2,
+                                         .ordering = original.ordering, .failureOrdering = Ordering::Monotonic, .flags = original.flags & kVolatile,
+                                         .type = function.types().structure(SmallVector<TypeId>{bitsType, kI1}), .detail = original.detail},
+                                        {pointer, expected, builder.cast(Opcode::Bitcast, updated, bitsType)});
+  function.addIncoming(expected, guess, original.block);
+  function.addIncoming(expected, builder.extractValue(exchange, 0), loop);
+  builder.branch(builder.extractValue(exchange, 1), rest, loop);
+  function.replaceAndErase(update, old);
+}
+
+Value callLibrary(const Node& node, TypeId type, const Instruction& header) {
+  Rewriter& rewriter = node.rewriter();
+  const uint64_t bytes = rewriter.function.layout().storeSize(type);
+  const auto order = [&](Ordering ordering) {
+    constexpr int kNumbers[] = {0, 0, 0, 2, 3, 4, 5};
+    return rewriter.integer(kI32, kNumbers[static_cast<uint8_t>(ordering)]);
+  };
+  const Value size = rewriter.integer(rewriter.word, static_cast<int64_t>(bytes));
+  const Access buffer{rewriter.stackSlot(bytes * 2), rewriter.wordBits / 8};
+  if (node.opcode == Opcode::Load) {
+    rewriter.callHelper("__atomic_load", kVoid, {size, node[0], buffer.pointer, order(header.ordering)});
+    return load(type, buffer);
+  }
+  if (node.opcode == Opcode::Store) {
+    store(node[0], buffer);
+    rewriter.callHelper("__atomic_store", kVoid, {size, node[1], buffer.pointer, order(header.ordering)});
+    return {};
+  }
+  store(node[1], buffer);
+  store(node[2], buffer.at(bytes));
+  const Value succeeded = rewriter.callHelper("__atomic_compare_exchange", kI8,
+      {size, node[0], buffer.pointer, buffer.at(bytes).pointer, order(header.ordering), order(header.failureOrdering)});
+  return rewriter.makePair(node.type, {load(type, buffer), succeeded.resize(kI1)});
+}
+
+}  // namespace
+
+// Going backwards, each split moves only the instructions up to the next one.
+void expandAtomicUpdates(Rewriter& rewriter) {
+  for (uint32_t index = rewriter.firstNew; index-- > 0;) {
+    const ValueId value(index);
+    if (rewriter.function[value].opcode == Opcode::AtomicUpdate &&
+        (!isNativeAtomic(rewriter, value) || rewriter.ask(value) != OperationAction::Legal)) {
+      expandToLoop(rewriter.function, value);
+    }
+  }
+}
+
+bool isNativeAtomic(Rewriter& rewriter, ValueId instruction) {
+  const TypeId type = accessedType(rewriter.function, instruction);
+  return (rewriter.types.isInteger(type) || rewriter.types.isPointer(type)) && fitsHardware(rewriter, instruction);
+}
+
+Value lowerAtomic(const Node& node, ValueId instruction) {
+  Rewriter& rewriter = node.rewriter();
+  const TypeId type = accessedType(rewriter.function, instruction);
+  Instruction header = rewriter.function[instruction];
+  if (!fitsHardware(rewriter, instruction)) {
+    return callLibrary(node, type, header);
+  }
+  const TypeId bitsType = rewriter.types.integer(static_cast<uint32_t>(rewriter.function.layout().sizeInBits(type)));
+  const TypeId plain = rewriter.types.isPointer(rewriter.types.scalar(type)) ? rewriter.types.withElement(type, rewriter.word) : type;
+  header.attachments = {};
+  if (node.opcode == Opcode::Store) {
+    rewriter.emit(header, Values{join(node[0].cast(Opcode::PtrToInt, plain).bitcast(bitsType)), node[1]});
+    return {};
+  }
+  header.type = bitsType;
+  return split(rewriter.emit(header, node.operands)).bitcast(plain).cast(Opcode::IntToPtr, type);
+}
+
+}  // namespace passlens::legalize

@@ -1,0 +1,222 @@
+// An integer of several words, computed a word at a time.
+#include <algorithm>
+
+#include "core/legalize/lowering.h"
+
+namespace passlens::legalize {
+namespace {
+
+// Adds to a word, and counts the overflow in `carry`.
+Value addCounting(Value left, Value right, Value& carry) {
+  const Value sum = left.add(right);
+  if (!left.isZero() && !right.isZero()) {
+    carry = carry.add(sum.compare(Predicate::Ult, left).resize(sum.type()));
+  }
+  return sum;
+}
+
+Value subtractCounting(Value left, Value right, Value& borrow) {
+  const Value difference = left.sub(right);
+  borrow = borrow.add(left.compare(Predicate::Ult, right).resize(left.type()));
+  return difference;
+}
+
+Values addWords(Opcode opcode, Values left, const Values& right) {
+  const auto step = opcode == Opcode::Add ? addCounting : subtractCounting;
+  Value carry = left[0].constant(0);
+  for (uint32_t index = 0; index < left.size(); ++index) {
+    const Value carried = std::exchange(carry, carry.constant(0));
+    left[index] = step(step(left[index], right[index], carry), carried, carry);
+  }
+  return left;
+}
+
+// The low and high words.
+Values fullProduct(Value left, Value right, bool isSigned) {
+  Rewriter& rewriter = left.rewriter();
+  const TypeId wide = left.integerType(rewriter.wordBits * 2);
+  if (left.isConstant()) {
+    std::swap(left, right);
+  }
+  const std::optional<WideInteger> known = right.knownBits();
+  if (known && (left.isConstant() || known->isZero() || (known->isPowerOfTwo() && !known->isNegative()))) {
+    return wordsOf(left.resize(wide, isSigned).mul(right.resize(wide, isSigned)));
+  }
+  const auto extend = [&](Value word) {
+    return word.isConstant() ? word.resize(wide, isSigned) : rewriter.emit(isSigned ? Opcode::SExt : Opcode::ZExt, wide, {word});
+  };
+  return wordsOf(split(rewriter.emit(Opcode::Mul, wide, {extend(left), extend(right)})));
+}
+
+bool isSignExtended(const Values& words) {
+  const Function& function = words[0].rewriter().function;
+  if (words[0].isConstant()) {
+    return words[1] == words[0].signMask();
+  }
+  return function.opcode(words[1].id()) == Opcode::AShr && function.operand(words[1].id(), 0) == words[0].id() &&
+         function.operand(words[1].id(), 1) == words[0].constant(words[0].bits() - 1).id();
+}
+
+Values multiplyWords(const Values& left, const Values& right) {
+  const uint32_t count = left.size();
+  if (count == 2 && isSignExtended(left) && isSignExtended(right)) {
+    return fullProduct(left[0], right[0], true);
+  }
+  Values result(count, left[0].constant(0));
+  for (uint32_t row = 0; row < count; ++row) {
+    Value carry = left[0].constant(0);
+    for (uint32_t column = row; column + 1 < count; ++column) {
+      Values product = fullProduct(left[column - row], right[row], false);
+      result[column] = addCounting(addCounting(product[0], result[column], product[1]), carry, product[1]);
+      carry = product[1];
+    }
+    result.back() = result.back().add(carry).add(left[count - 1 - row].mul(right[row]));
+  }
+  return result;
+}
+
+// Words stand in the order in which the shift moves bits: from each word to the one before it.
+Values shiftWords(Opcode opcode, Values words, Value amount) {
+  const uint32_t wordBits = amount.bits();
+  const bool isLeft = opcode == Opcode::Shl;
+  const Value fill = opcode == Opcode::AShr ? words.back().signMask() : amount.constant(0);
+  const Value within = amount.bitAnd(wordBits - 1);
+  if (isLeft) {
+    std::reverse(words.begin(), words.end());
+  }
+  for (uint32_t index = 0; index + 1 < words.size() && !within.isZero(); ++index) {
+    words[index] = isLeft ? words[index].apply(Intrinsic::FunnelLeft, {words[index + 1], within})
+                          : words[index + 1].apply(Intrinsic::FunnelRight, {words[index], within});
+  }
+  words.back() = words.back().binary(opcode, within);
+  for (uint32_t distance = 1; distance < words.size(); distance *= 2) {
+    const Value moves = amount.bitAnd(int64_t{distance} * wordBits).compare(Predicate::Ne, 0);
+    for (uint32_t index = 0; index < words.size(); ++index) {
+      words[index] = choose({moves, index + distance < words.size() ? words[index + distance] : fill, words[index]});
+    }
+  }
+  if (isLeft) {
+    std::reverse(words.begin(), words.end());
+  }
+  return words;
+}
+
+Value compareWords(Predicate predicate, const Values& left, const Values& right) {
+  if (isEquality(predicate)) {
+    Value difference = left[0].constant(0);
+    for (uint32_t index = 0; index < left.size(); ++index) {
+      difference = difference.bitOr(left[index].bitXor(right[index]));
+    }
+    return difference.compare(predicate, 0);
+  }
+  // Low words at the end of their range cannot change the answer.
+  const Predicate plain = toUnsigned(predicate);
+  const Value neutral = left[0].constant(plain == Predicate::Ult || plain == Predicate::Uge ? 0 : -1);
+  Value result;
+  for (uint32_t index = 0; index < left.size(); ++index) {
+    const bool isTop = index + 1 == left.size();
+    if (result || isTop || right[index] != neutral) {
+      const Value here = left[index].compare(isTop ? predicate : plain, right[index]);
+      result = result ? choose({left[index].compare(Predicate::Eq, right[index]), result, here}) : here;
+    }
+  }
+  return result;
+}
+
+Value countBits(Intrinsic intrinsic, Values words) {
+  const Value zeroIsPoison = words[0].rewriter().zero(kI1);
+  if (intrinsic == Intrinsic::CountTrailingZeros) {
+    std::reverse(words.begin(), words.end());
+  }
+  Value count;
+  for (const Value word : words) {
+    if (intrinsic == Intrinsic::CountOnes) {
+      count = count ? count.add(word.apply(intrinsic)) : word.apply(intrinsic);
+    } else if (!count) {
+      count = word.apply(intrinsic, {zeroIsPoison});
+    } else {
+      count = choose({word.compare(Predicate::Eq, 0), count.add(word.bits()), word.apply(intrinsic, {zeroIsPoison.constant(1)})});
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+Values wordsOf(Value value) {
+  Rewriter& rewriter = value.rewriter();
+  const TypeAction action = rewriter.actionOf(value.type());
+  if (value.bits() <= rewriter.wordBits) {
+    return {action == TypeAction::Legal ? value.resize(rewriter.word) : widen(value, Upper::Garbage, rewriter.word)};
+  }
+  if (value.isCompound()) {
+    return action == TypeAction::PromoteInteger ? wordsOf(rewriter.piece(value, 0)) : rewriter.pieces(value);
+  }
+  const std::optional<WideInteger> bits = value.knownBits();
+  PASSLENS_CHECK(bits);
+  Values words;
+  for (uint32_t bit = 0; bit < value.bits(); bit += rewriter.wordBits) {
+    words.push_back(rewriter.zero(rewriter.word).constant(bits->extract(bit, rewriter.wordBits)));
+  }
+  return words;
+}
+
+Value fromWords(TypeId type, const Values& words) {
+  Rewriter& rewriter = words[0].rewriter();
+  if (words.size() == 1) {
+    return words[0].resize(type);
+  }
+  if (rewriter.actionOf(type) == TypeAction::PromoteInteger) {
+    return narrow(type, fromWords(rewriter.containerOf(type), words), Upper::Garbage);
+  }
+  if (!std::all_of(words.begin(), words.end(), [](Value word) { return word.knownBits().has_value(); })) {
+    return rewriter.makeCompound(type, words);
+  }
+  WideInteger bits(rewriter.types.bits(type), 0);
+  for (uint32_t index = 0; index < words.size(); ++index) {
+    bits.insert(index * rewriter.wordBits, *words[index].knownBits());
+  }
+  return rewriter.zero(type).constant(bits);
+}
+
+Value expandInteger(const Node& node) {
+  const Intrinsic intrinsic = node.intrinsic();
+  Values words = wordsOf(node[0]);
+  if (intrinsic >= Intrinsic::CountOnes && intrinsic <= Intrinsic::CountTrailingZeros) {
+    return countBits(intrinsic, words).resize(node.type);
+  }
+  if (intrinsic == Intrinsic::ByteSwap || intrinsic == Intrinsic::BitReverse) {
+    std::reverse(words.begin(), words.end());
+    for (Value& word : words) {
+      word = word.apply(intrinsic);
+    }
+    return fromWords(node.type, words);
+  }
+  if (node.opcode == Opcode::Call || isDivision(node.opcode)) {
+    return {};
+  }
+  const Values right = wordsOf(node[1]);
+  if (node.opcode == Opcode::ICmp) {
+    return compareWords(node.predicate(), words, right);
+  }
+  if (isShift(node.opcode)) {
+    return fromWords(node.type, shiftWords(node.opcode, words, right[0]));
+  }
+  if (!isBitwise(node.opcode)) {
+    return fromWords(node.type, node.opcode == Opcode::Mul ? multiplyWords(words, right) : addWords(node.opcode, words, right));
+  }
+  for (uint32_t index = 0; index < words.size(); ++index) {
+    words[index] = words[index].binary(node.opcode, right[index]);
+  }
+  return fromWords(node.type, words);
+}
+
+Value expandResize(const Node& node) {
+  Rewriter& rewriter = node.rewriter();
+  const bool isSigned = node.opcode == Opcode::SExt;
+  Values words = rewriter.isLegal(node[0].type()) ? Values{node[0].resize(rewriter.word, isSigned)} : wordsOf(node[0]);
+  words.resize(std::max(rewriter.types.bits(node.type) / rewriter.wordBits, 1U), isSigned ? words.back().signMask() : words[0].constant(0));
+  return fromWords(node.type, words);
+}
+
+}  // namespace passlens::legalize

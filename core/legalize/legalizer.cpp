@@ -1,0 +1,321 @@
+// The walk: blocks in reverse postorder, so that operands come before their users. A phi's pieces are made when it is
+// met and filled at the end. An instruction that is legal already stays as it is, at the cost of one look.
+#include "core/legalize/legalizer.h"
+
+#include "core/legalize/lowering.h"
+#include "core/text/printer.h"
+
+namespace passlens::legalize {
+namespace {
+
+constexpr uint32_t kWidestInteger = 16384;
+constexpr uint64_t kMostParts = 65536;
+constexpr std::string_view kActionNames[] = {"", "expand operation", "promote integer", "expand integer", "soften float",
+    "expand float", "promote float", "scalarize vector", "split vector", "widen vector", "split aggregate"};
+
+// Types nest only as deep as the reader allows.
+uint64_t countParts(Rewriter& rewriter, TypeId type) {
+  const TypeStore& types = rewriter.types;
+  uint64_t count = 1;
+  if (types.isStruct(type)) {
+    for (uint32_t index = 0; index < types.partCount(type) && count <= kMostParts * 2; ++index) {
+      count += countParts(rewriter, types.part(type, index));
+    }
+  } else if (types.isAggregate(type) || types.isVector(type)) {
+    count = std::min(types.partCount(type), kMostParts + 1) * countParts(rewriter, types.element(type));
+  } else if (types.bits(type) > kWidestInteger) {
+    rewriter.refuse("integers wider than " + std::to_string(kWidestInteger) + " bits are not compiled");
+  }
+  if (count > kMostParts) {
+    rewriter.refuse("a value of more than " + std::to_string(kMostParts) + " elements is not compiled");
+  }
+  return std::max<uint64_t>(count, 1);
+}
+
+void startRewriting(Rewriter& rewriter, ValueId instruction) {
+  rewriter.builder.placeBefore(instruction);
+  rewriter.line = rewriter.function[instruction].line;
+  countParts(rewriter, rewriter.function.type(instruction));
+  for (const ValueId operand : rewriter.function.operands(instruction)) {
+    if (isConstant(operand)) {
+      countParts(rewriter, rewriter.constants.type(operand));
+    }
+  }
+}
+
+bool isSelected(Intrinsic intrinsic) {
+  return intrinsic <= Intrinsic::Unknown || intrinsic == Intrinsic::ThreadLocalAddress || intrinsic == Intrinsic::ThreadPointer ||
+         (intrinsic >= Intrinsic::Trap && intrinsic <= Intrinsic::VaStart) || intrinsic >= Intrinsic::StackSave;
+}
+
+bool hasLegalOperands(Rewriter& rewriter, ValueId instruction, uint32_t first = 0) {
+  const Function& function = rewriter.function;
+  for (uint32_t index = first; index < function.operandCount(instruction); ++index) {
+    if (!rewriter.isLegal(function.type(function.operand(instruction, index)))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
+  const Function& function = rewriter.function;
+  const Opcode opcode = function.opcode(instruction);
+  const TypeId type = function.type(instruction);
+  if (opcode == Opcode::Jump) {
+    return true;
+  }
+  if (opcode == Opcode::Phi || opcode == Opcode::Load) {
+    return (rewriter.isLegal(type) || (opcode == Opcode::Load && (type == kI8 || type == kI16))) &&
+           function[instruction].ordering == Ordering::NotAtomic;
+  }
+  if (function.operandCount(instruction) == 0) {
+    return rewriter.isLegal(type);
+  }
+  const ValueId first = function.operand(instruction, 0);
+  const TypeId source = function.type(first);
+  const bool isScalar = !rewriter.types.isVector(source);
+  const auto isGlue = [&] { return isLocal(first) && !rewriter.isReplaced(first); };
+  const auto isTaken = [&] { return rewriter.ask(instruction) == OperationAction::Legal; };
+  switch (opcode) {
+    case Opcode::Branch:
+      return !rewriter.isReplaced(first);
+    case Opcode::ICmp:
+    case Opcode::FCmp:
+      return isScalar && rewriter.isLegal(source) && (opcode == Opcode::ICmp || isTaken());
+    case Opcode::Select:
+      return isScalar && isGlue() && rewriter.isLegal(type) && (rewriter.types.isInteger(type) || type == kPointer || isTaken());
+    case Opcode::ZExt:
+    case Opcode::SExt:
+      return isScalar && rewriter.isLegal(type) && isGlue() &&
+             (source == kI32 || (function.hasOneUse(first) && function.blockOf(first) == function.blockOf(instruction)));
+    case Opcode::Store:
+      return function[instruction].ordering == Ordering::NotAtomic &&
+             (rewriter.isLegal(source) || ((source == kI8 || source == kI16) && !rewriter.isReplaced(first)));
+    case Opcode::PtrToInt:
+      return type == rewriter.word;
+    case Opcode::IntToPtr:
+      return source == rewriter.word;
+    case Opcode::PtrToAddr:
+    case Opcode::ExtractElement:
+    case Opcode::InsertElement:
+    case Opcode::CompareExchange:
+    case Opcode::AtomicUpdate:
+      return false;
+    default:
+      break;
+  }
+  if (!isSelected(function.intrinsic(instruction)) || !rewriter.isLegal(type) || !hasLegalOperands(rewriter, instruction)) {
+    return false;
+  }
+  const bool isAsked = (isIntegerBinary(opcode) && !isBitwise(opcode) && (isDivision(opcode) || !isScalar)) ||
+                       (opcode >= Opcode::FAdd && opcode <= Opcode::SiToFp && opcode != Opcode::Trunc) || opcode == Opcode::ShuffleVector;
+  return !isAsked || isTaken();
+}
+
+// The instruction keeps its types: its operands are joined before it, and its result is split after it.
+void keepAtBoundary(Rewriter& rewriter, ValueId instruction) {
+  Function& function = rewriter.function;
+  const Opcode opcode = function.opcode(instruction);
+  for (uint32_t index = 0; opcode != Opcode::LandingPad && index < function.operandCount(instruction); ++index) {
+    const ValueId operand = function.operand(instruction, index);
+    if (!rewriter.isLegal(function.type(operand))) {
+      const Value value = rewriter.current(operand);
+      function.setOperand(instruction, index, (opcode == Opcode::Branch ? conditionOf(value) : join(value)).id());
+    }
+  }
+  if (rewriter.isLegal(function.type(instruction)) || rewriter.isNarrow(function.type(instruction))) {
+    return;
+  }
+  rewriter.builder.setPosition(isTerminator(opcode) ? function.firstInsertionPoint(function.successor(instruction, 0))
+                                                    : function.after(instruction));
+  rewriter.record(instruction, split(rewriter.wrap(instruction)));
+}
+
+Value replacePart(Value aggregate, Value part, std::span<const uint32_t> indices) {
+  if (indices.empty()) {
+    return part;
+  }
+  Values parts = partsOf(aggregate);
+  parts[indices[0]] = replacePart(parts[indices[0]], part, indices.subspan(1));
+  return aggregate.rewriter().makeCompound(aggregate.type(), parts);
+}
+
+Value rewrite(Rewriter& rewriter, ValueId instruction) {
+  const Instruction header = rewriter.function[instruction];
+  Node node{header.opcode, header.type, {}, header.variant, header.flags};
+  const bool isIntrinsic = isCall(header.opcode);
+  const uint32_t end = isIntrinsic ? rewriter.function.callArgumentCount(instruction) + 1 : header.operandCount;
+  for (uint32_t index = isIntrinsic ? 1 : 0; index < end; ++index) {
+    node.operands.push_back(rewriter.current(rewriter.function.operand(instruction, index)));
+  }
+  if (header.ordering != Ordering::NotAtomic) {
+    return lowerAtomic(node, instruction);
+  }
+  switch (header.opcode) {
+    case Opcode::Load:
+      return load(header.type, {node[0], header.alignment(), header.flags & kVolatile});
+    case Opcode::Store:
+      store(node[0], {node[1], header.alignment(), header.flags & kVolatile});
+      return {};
+    case Opcode::ExtractValue: {
+      Value part = node[0];
+      for (const uint32_t index : rewriter.function.module().indices(header.detail)) {
+        part = part.isConstant() ? rewriter.wrap(rewriter.constants.part(part.id(), index)) : rewriter.piece(part, index);
+      }
+      return part;
+    }
+    case Opcode::InsertValue:
+      return replacePart(node[0], node[1], rewriter.function.module().indices(header.detail));
+    default:
+      return node.intrinsic() >= Intrinsic::MaskedLoad ? lowerMemoryIntrinsic(node, instruction) : lower(node);
+  }
+}
+
+// The first new value is `firstMade`.
+std::string describeStep(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
+  const Function& function = rewriter.function;
+  const auto spell = [&](ValueId value) {
+    const Intrinsic intrinsic = function.intrinsic(value);
+    return std::string(intrinsic > Intrinsic::Unknown ? intrinsicInfo(intrinsic).name : opcodeName(function.opcode(value)));
+  };
+  TypeId type = function.type(instruction);
+  for (const ValueId operand : function.operands(instruction)) {
+    type = (rewriter.isLegal(type) || type == kI1) && !rewriter.isLegal(function.type(operand)) ? function.type(operand) : type;
+  }
+  std::string text(kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
+  text += ": " + spell(instruction) + (type == kVoid ? "" : " " + printType(function.module(), type));
+  if (function[instruction].name) {
+    text.append(" %").append(function.module().strings[function[instruction].name]);
+  }
+  uint32_t count = 0;
+  for (ValueId made(firstMade); made.index < function.valueLimit(); ++made.index) {
+    if (function.isInstruction(made) && ++count <= 8) {
+      text += (count == 1 ? " becomes " : ", ") + spell(made);
+      text += function.type(made) == kVoid ? "" : " " + printType(function.module(), function.type(made));
+    }
+  }
+  return text + (count == 0 ? " needs no new instruction" : count > 8 ? " and " + std::to_string(count - 8) + " more" : "");
+}
+
+// Appends the new phis to `leaves`, in the order in which `fillPhis` meets them.
+Value makePhis(Rewriter& rewriter, TypeId type, std::vector<ValueId>& leaves) {
+  if (rewriter.isLegal(type)) {
+    leaves.push_back(rewriter.builder.emit({.opcode = Opcode::Phi, .type = type}, {}));
+    return rewriter.wrap(leaves.back());
+  }
+  Values parts = partsOf(rewriter.zero(type));
+  for (Value& part : parts) {
+    part = makePhis(rewriter, part.type(), leaves);
+  }
+  return fromParts(rewriter, type, parts);
+}
+
+void fillPhis(Value incoming, BlockId predecessor, const ValueId*& leaf) {
+  if (incoming.rewriter().isLegal(incoming.type())) {
+    incoming.rewriter().function.addIncoming(*leaf++, incoming.id(), predecessor);
+    return;
+  }
+  for (const Value part : partsOf(incoming)) {
+    fillPhis(part, predecessor, leaf);
+  }
+}
+
+class Walk {
+ public:
+  explicit Walk(Rewriter& rewriter) : rewriter_(rewriter), function_(rewriter.function) {}
+
+  void run() {
+    const uint32_t limit = function_.valueLimit();
+    splitArguments();
+    for (const BlockId block : rewriter_.context.graph().reversePostorder()) {
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (instruction.index < limit) {
+          visit(instruction);
+        }
+      }
+    }
+    for (const auto& [phi, firstLeaf] : phis_) {
+      for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
+        const BlockId predecessor = function_.incomingBlock(phi, index);
+        const ValueId* leaf = leaves_.data() + firstLeaf;
+        rewriter_.builder.placeBefore(function_.terminator(predecessor));
+        rewriter_.builder.setOrigin(phi);
+        fillPhis(rewriter_.current(function_.incomingValue(phi, index)), predecessor, leaf);
+      }
+    }
+  }
+
+ private:
+  void splitArguments() {
+    rewriter_.line = function_.global().line;
+    rewriter_.builder = Builder(function_);
+    rewriter_.builder.setPosition(function_.atStart(function_.entry()));
+    for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
+      const ValueId argument = Function::argument(index);
+      if (!rewriter_.isLegal(function_.type(argument)) && !rewriter_.isNarrow(function_.type(argument))) {
+        countParts(rewriter_, function_.type(argument));
+        rewriter_.builder.setOrigin(argument);
+        rewriter_.record(argument, split(rewriter_.wrap(argument)));
+      }
+    }
+  }
+
+  void visit(ValueId instruction) {
+    const uint32_t firstMade = function_.valueLimit();
+    if (function_.opcode(instruction) == Opcode::Phi && !rewriter_.isLegal(function_.type(instruction))) {
+      startRewriting(rewriter_, instruction);
+      phis_.emplace_back(instruction, leaves_.size());
+      rewriter_.retire(instruction, makePhis(rewriter_, function_.type(instruction), leaves_));
+    } else {
+      legalizeInstruction(rewriter_, instruction);
+    }
+    if (rewriter_.context.remarks().enabled && (function_.valueLimit() > firstMade || rewriter_.isReplaced(instruction))) {
+      rewriter_.context.remarks().applied(function_[instruction].line, [&] { return describeStep(rewriter_, instruction, firstMade); });
+    }
+  }
+
+  Rewriter& rewriter_;
+  Function& function_;
+  std::vector<std::pair<ValueId, size_t>> phis_;
+  std::vector<ValueId> leaves_;
+};
+
+}  // namespace
+
+void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
+  Function& function = rewriter.function;
+  const Opcode opcode = function.opcode(instruction);
+  if (opcode == Opcode::Call && function[instruction].line == 0) {
+    addRuntimeCallee(function, instruction);
+  }
+  if (isLegalAlready(rewriter, instruction)) {
+    return;
+  }
+  startRewriting(rewriter, instruction);
+  const bool isAtomic = function[instruction].ordering != Ordering::NotAtomic;
+  const bool isComputed = isPure(opcode) || opcode == Opcode::Load || opcode == Opcode::Store ||
+                          (opcode == Opcode::Call && !isSelected(function.intrinsic(instruction)));
+  if (isAtomic ? isNativeAtomic(rewriter, instruction) : !isComputed) {
+    keepAtBoundary(rewriter, instruction);
+  } else {
+    rewriter.retire(instruction, rewrite(rewriter, instruction));
+  }
+}
+
+}  // namespace passlens::legalize
+
+namespace passlens {
+
+bool legalizeFunction(Function& function, const LegalityTable& table, PassContext& context) {
+  legalize::Rewriter rewriter(function, table, context);
+  legalize::expandAtomicUpdates(rewriter);
+  legalize::Walk(rewriter).run();
+  const bool changed = rewriter.sweep();
+  if (context.verifyEach) {
+    legalize::checkLegalIr(rewriter);
+  }
+  return changed;
+}
+
+}  // namespace passlens

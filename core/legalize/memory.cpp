@@ -1,0 +1,227 @@
+// Loads and stores of any type, which touch only the bytes that the type has, and the intrinsics that are not
+// arithmetic.
+#include <algorithm>
+
+#include "core/legalize/lowering.h"
+
+namespace passlens::legalize {
+namespace {
+
+constexpr uint64_t kLongestForcedCopy = 4096;
+
+// The longest single access that fits.
+uint32_t stepOf(uint64_t remaining, uint32_t widest) {
+  return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(remaining, widest)));
+}
+
+bool isDirect(Rewriter& rewriter, TypeId type) {
+  return rewriter.isLegal(type) || type == kI8 || type == kI16;
+}
+
+// Aggregates, and vectors whose lanes are whole bytes and stay apart.
+bool goesByParts(Rewriter& rewriter, TypeId type) {
+  return rewriter.types.isAggregate(type) || type == kPpcFp128 ||
+         (rewriter.actionOf(type) == TypeAction::ScalarizeVector && rewriter.types.bits(rewriter.types.element(type)) % 8 == 0);
+}
+
+uint64_t offsetOfPart(Rewriter& rewriter, TypeId type, TypeId part, uint32_t index) {
+  const DataLayout& layout = rewriter.function.layout();
+  return rewriter.types.isAggregate(type) ? layout.partOffset(type, index) : index * layout.storeSize(part);
+}
+
+Value loadInteger(TypeId type, const Access& access) {
+  Rewriter& rewriter = access.pointer.rewriter();
+  const uint32_t wordBytes = rewriter.wordBits / 8;
+  const uint32_t bytes = (rewriter.types.bits(type) + 7) / 8;
+  const TypeId wordType = bytes <= 4 ? kI32 : rewriter.word;
+  Values words((bytes + wordBytes - 1) / wordBytes, rewriter.zero(wordType));
+  for (uint32_t offset = 0; offset < bytes;) {
+    const uint32_t step = stepOf(bytes - offset, wordBytes);
+    const Value part = load(rewriter.types.integer(step * 8), access.at(offset));
+    words[offset / wordBytes] = words[offset / wordBytes].bitOr(part.resize(wordType).shl(offset % wordBytes * 8));
+    offset += step;
+  }
+  return fromWords(type, words);
+}
+
+void storeInteger(Value value, const Access& access) {
+  const uint32_t wordBytes = value.rewriter().wordBits / 8;
+  const uint32_t bytes = (value.bits() + 7) / 8;
+  const Values words = bytes <= 4 ? Values{value.resize(bytes * 8)} : wordsOf(value.resize(bytes * 8));
+  for (uint32_t offset = 0; offset < bytes;) {
+    const uint32_t step = stepOf(bytes - offset, wordBytes);
+    store(words[offset / wordBytes].lshr(offset % wordBytes * 8).resize(step * 8), access.at(offset));
+    offset += step;
+  }
+}
+
+Access accessOf(const Node& node, ValueId call, uint32_t index) {
+  const AttributeEntry* alignment = node.rewriter().function.callArgumentAttribute(call, index, Attribute::Align);
+  return {node[index], alignment != nullptr ? alignment->number : 1};
+}
+
+// `source` is empty for a fill with `byte`. All loads come first if the two may overlap.
+void copyInline(const Access& destination, const Access& source, Value byte, uint64_t bytes, bool mayOverlap) {
+  Rewriter& rewriter = destination.pointer.rewriter();
+  const bool usesVectors = rewriter.isLegalElement(kI32);
+  std::vector<std::pair<Value, uint64_t>> pending;
+  for (uint64_t offset = 0; offset < bytes;) {
+    const uint32_t step = stepOf(bytes - offset, usesVectors && bytes - offset >= 16 ? 16 : rewriter.wordBits / 8);
+    const TypeId type = step == 16 ? rewriter.registerOf(kI32) : rewriter.types.integer(step * 8);
+    if (source.pointer) {
+      pending.emplace_back(load(type, source.at(offset)), offset);
+    } else {
+      const Value pattern = byte.resize(step == 8 ? kI64 : kI32).mul(0x0101010101010101);
+      pending.emplace_back(step == 16 ? splat(type, pattern) : pattern.resize(type), offset);
+    }
+    offset += step;
+    if (!mayOverlap || offset == bytes) {
+      for (const auto& [value, place] : pending) {
+        store(value, destination.at(place));
+      }
+      pending.clear();
+    }
+  }
+}
+
+void lowerBlockOperation(const Node& node, ValueId call) {
+  Rewriter& rewriter = node.rewriter();
+  const Intrinsic intrinsic = node.intrinsic();
+  const bool isFill = intrinsic >= Intrinsic::Memset;
+  const bool isForced = intrinsic == Intrinsic::MemcpyInline || intrinsic == Intrinsic::MemsetInline;
+  const uint64_t limit = isForced ? kLongestForcedCopy : rewriter.table.inlineCopyBytes;
+  const std::optional<WideInteger> length = node[2].knownBits();
+  if (length && length->limitedTo(limit + 1) <= limit) {
+    Access destination = accessOf(node, call, 0);
+    Access source = isFill ? Access() : accessOf(node, call, 1);
+    destination.flags = source.flags = node[3].isZero() ? 0 : kVolatile;
+    copyInline(destination, source, node[1], length->low64(), intrinsic == Intrinsic::Memmove);
+    return;
+  }
+  rewriter.callHelper(isFill ? "memset" : intrinsic == Intrinsic::Memmove ? "memmove" : "memcpy", kPointer,
+                      {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
+}
+
+// A lane that is off reads or writes a spare stack slot instead, so that no branch is needed.
+Value lowerMaskedAccess(const Node& node) {
+  Rewriter& rewriter = node.rewriter();
+  const Intrinsic intrinsic = node.intrinsic();
+  const bool isLoad = node.type != kVoid;
+  const Value address = node[isLoad ? 0 : 1];
+  const Value mask = node[isLoad ? 1 : 2];
+  Values lanes = lanesOf(node[isLoad ? 2 : 0]);
+  const uint64_t bytes = rewriter.function.layout().storeSize(lanes[0].type());
+  if (!address.isVector() && lanes[0].bits() % 8 != 0) {
+    rewriter.refuse("masked accesses to lanes that are not whole bytes are not compiled");
+  }
+  const Value spare = rewriter.stackSlot(bytes);
+  Value next = address;
+  for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
+    const Value isOn = laneOf(mask, lane);
+    const Value place = address.isVector() ? laneOf(address, lane) : next;
+    const Access access{choose({isOn, place, spare.cast(Opcode::AddressSpaceCast, place.type())})};
+    if (isLoad) {
+      lanes[lane] = choose({isOn, load(lanes[lane].type(), access), lanes[lane]});
+    } else {
+      store(lanes[lane], access);
+    }
+    if (intrinsic >= Intrinsic::MaskedExpandLoad) {
+      next = rewriter.offset(next, isOn.resize(rewriter.word).mul(static_cast<int64_t>(bytes)));
+    } else if (!address.isVector()) {
+      next = rewriter.offset(address, static_cast<int64_t>(bytes * (lane + 1)));
+    }
+  }
+  return isLoad ? fromLanes(node.type, lanes) : Value();
+}
+
+}  // namespace
+
+Access Access::at(uint64_t offset) const {
+  return {pointer.rewriter().offset(pointer, static_cast<int64_t>(offset)), alignmentAtOffset(alignment, offset), flags};
+}
+
+Value load(TypeId type, const Access& access) {
+  Rewriter& rewriter = access.pointer.rewriter();
+  if (isDirect(rewriter, type)) {
+    return rewriter.wrap(rewriter.builder.load(type, access.pointer.id(), access.alignment, access.flags));
+  }
+  if (rewriter.types.isInteger(type)) {
+    return loadInteger(type, access);
+  }
+  const uint64_t bits = rewriter.function.layout().sizeInBits(type);
+  if (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type)) {
+    return load(rewriter.types.integer(static_cast<uint32_t>(bits)), access).bitcast(type);
+  }
+  Values parts = partsOf(rewriter.zero(type));
+  for (uint32_t index = 0; index < parts.size(); ++index) {
+    const TypeId part = parts[index].type();
+    const uint64_t offset = offsetOfPart(rewriter, type, part, index);
+    if (rewriter.isInRegisters(type) && bits - (offset * 8) < kVectorBits) {
+      parts[index] = load(rewriter.types.integer(bits % kVectorBits), access.at(offset)).resize(kVectorBits).bitcast(part);
+    } else {
+      parts[index] = load(part, access.at(offset));
+    }
+  }
+  return fromParts(rewriter, type, parts);
+}
+
+void store(Value value, const Access& access) {
+  Rewriter& rewriter = value.rewriter();
+  const TypeId type = value.type();
+  const uint64_t bits = rewriter.function.layout().sizeInBits(type);
+  if (isDirect(rewriter, type)) {
+    rewriter.builder.store(join(value).id(), access.pointer.id(), access.alignment, access.flags);
+  } else if (rewriter.types.isInteger(type)) {
+    storeInteger(value, access);
+  } else if (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type)) {
+    store(value.bitcast(rewriter.types.integer(static_cast<uint32_t>(bits))), access);
+  } else {
+    uint32_t index = 0;
+    for (const Value part : partsOf(value)) {
+      const uint64_t offset = offsetOfPart(rewriter, type, part.type(), index++);
+      const bool isPartial = rewriter.isInRegisters(type) && bits - (offset * 8) < kVectorBits;
+      const Value stored = isPartial ? part.bitcast(kI128).resize(static_cast<uint32_t>(bits % kVectorBits)) : part;
+      store(stored, access.at(offset));
+    }
+  }
+}
+
+Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
+  const Intrinsic intrinsic = node.intrinsic();
+  if (node.operands.empty()) {
+    return {};
+  }
+  Rewriter& rewriter = node.rewriter();
+  const uint64_t wordBytes = rewriter.wordBits / 8;
+  if (intrinsic <= Intrinsic::MaskedCompressStore) {
+    return lowerMaskedAccess(node);
+  }
+  if (intrinsic <= Intrinsic::MemsetInline) {
+    lowerBlockOperation(node, call);
+    return {};
+  }
+  switch (intrinsic) {
+    case Intrinsic::LoadRelative:
+      return rewriter.offset(node[0], load(kI32, {rewriter.offset(node[0], node[1].resize(rewriter.word, true)), 4}).resize(rewriter.word, true));
+    case Intrinsic::PointerMask:
+      return node[0].cast(Opcode::PtrToInt, node[1].type()).bitAnd(node[1]).cast(Opcode::IntToPtr, node.type);
+    case Intrinsic::InvariantStart:
+    case Intrinsic::IsConstant:
+      return rewriter.zero(node.type);
+    case Intrinsic::ObjectSize:
+      return rewriter.integer(node.type, node[1].isZero() ? -1 : 0);
+    case Intrinsic::ClearCache:
+      if (rewriter.table.platform != Platform::X86) {
+        rewriter.callHelper("__clear_cache", kVoid, node.operands);
+      }
+      return {};
+    case Intrinsic::VaCopy:
+      copyInline({node[0], wordBytes}, {node[1], wordBytes}, {}, rewriter.table.variadicListBytes, false);
+      return {};
+    default:
+      // A hint, which passes its first operand on if it has a result.
+      return node.type == kVoid ? Value() : node[0];
+  }
+}
+
+}  // namespace passlens::legalize

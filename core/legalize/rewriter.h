@@ -1,0 +1,133 @@
+// The state of one function's legalization: what is done with each type, what replaced each value, and the making of
+// legal instructions, of which identical ones in a block are shared.
+#pragma once
+
+#include "core/legalize/legality.h"
+#include "core/legalize/value.h"
+#include "core/transform/pass_context.h"
+
+namespace passlens::legalize {
+
+constexpr uint32_t kVectorBits = 128;
+
+enum class TypeAction : uint8_t {
+  Unknown,
+  Legal,
+  PromoteInteger,
+  ExpandInteger,
+  SoftenFloat,
+  ExpandFloat,
+  PromoteFloat,
+  ScalarizeVector,
+  SplitVector,
+  WidenVector,
+  SplitAggregate,
+};
+
+// What a promoted integer has above its own bits.
+enum class Upper : uint8_t { Garbage, Zeros, Sign };
+
+// The pieces, each of which may be a compound in its turn, are: a promoted integer's wider value; an expanded one's
+// words, lowest first; the bits of a softened or promoted float; the two doubles of an expanded one, larger first; an
+// aggregate's parts; a vector's lanes, or else the registers that hold it, of which the last may have spare lanes.
+struct Compound {
+  TypeId type;
+  uint32_t first;
+  uint32_t count;
+  Upper upper;
+  // The argument or result that it was split from, if any.
+  ValueId whole;
+};
+
+class Rewriter {
+ public:
+  Rewriter(Function& subject, const LegalityTable& legality, PassContext& passContext);
+
+  TypeAction actionOf(TypeId type) {
+    const TypeAction known = actions_.lookup(type);
+    return known != TypeAction::Unknown ? known : classify(type);
+  }
+  bool isLegal(TypeId type) { return actionOf(type) == TypeAction::Legal; }
+  bool isLegalElement(TypeId type) const { return (table.legalVectorElements & typeBit(type)) != 0; }
+  // A vector that is held in vector registers with its own element type.
+  bool isInRegisters(TypeId type) {
+    return types.isVector(type) && types.lanes(type) > 1 && isLegalElement(types.element(type));
+  }
+  // An integer that the glue forms let an instruction have, though no register does.
+  bool isNarrow(TypeId type) { return actionOf(type) == TypeAction::PromoteInteger && types.bits(type) - 1 < wordBits; }
+  bool isArm() const { return table.platform == Platform::ArmHardFloat || table.platform == Platform::ArmSoftFloat; }
+  // What an integer, or a vector of them, is promoted to.
+  TypeId containerOf(TypeId type);
+  TypeId registerOf(TypeId element) { return types.vector(element, kVectorBits / types.bits(element)); }
+
+  Value wrap(ValueId id) { return {*this, id}; }
+  Value zero(TypeId type) { return wrap(constants.zero(type)); }
+  Value integer(TypeId type, int64_t number) {
+    return number == 0 ? zero(type) : wrap(constants.signedInteger(type, number));
+  }
+  Value makeCompound(TypeId type, std::span<const Value> pieces, Upper upper = Upper::Garbage);
+  Value makePair(TypeId type, std::initializer_list<Value> pieces) { return makeCompound(type, pieces); }
+  Compound& compound(Value value) { return compounds_[value.id().index & (kBlockValueTag - 1)]; }
+  Value piece(Value value, uint32_t index) { return wrap(pieces_[compound(value).first + index]); }
+  Values pieces(Value value);
+
+  // What stands for an operand of the input.
+  Value current(ValueId original) {
+    const ValueId replacement = replacements_.lookup(original);
+    return wrap(replacement ? replacement : original);
+  }
+  bool isReplaced(ValueId original) const { return static_cast<bool>(replacements_.lookup(original)); }
+  void record(ValueId original, Value replacement);
+  // The instruction goes when the walk is over. `replacement` is empty if it has no result.
+  void retire(ValueId original, Value replacement);
+  // Erases what was retired, and whatever is left without a use. Returns whether the function has changed.
+  bool sweep();
+
+  // These make the instruction exactly as it is given.
+  Value emit(const Instruction& header, std::span<const Value> operands);
+  Value emit(Opcode opcode, TypeId type, std::initializer_list<Value> operands) {
+    return emit({.opcode = opcode, .type = type}, operands);
+  }
+  Value emit(const Node& node) {
+    return emit({.opcode = node.opcode, .variant = node.variant, .type = node.type}, node.operands);
+  }
+  Value extendNarrow(Value narrow, TypeId type, bool isSigned);
+  Value offset(Value pointer, Term bytes);
+  Value stackSlot(uint64_t bytes);
+
+  OperationAction ask(ValueId instruction);
+  // The operation, whose types are legal, if the target selects it or takes it over; otherwise nothing. A vector
+  // comparison gives its mask.
+  Value offer(const Node& node);
+
+  // Calls a function of the platform or, if the name starts with "__passlens_", of our runtime.
+  Value callHelper(std::string_view name, TypeId result, const Values& arguments);
+  [[noreturn]] void refuse(const std::string& message) const { failUnsupported(message, line); }
+  [[noreturn]] void refuse(const Node& node) const;
+
+  Function& function;
+  TypeStore& types;
+  ConstantStore& constants;
+  const LegalityTable& table;
+  PassContext& context;
+  const uint32_t wordBits;
+  const TypeId word;
+  // Values from here up are new.
+  const uint32_t firstNew;
+  Builder builder;
+  uint32_t line = 0;
+
+ private:
+  TypeAction classify(TypeId type);
+  Value takeOver(ValueId instruction);
+
+  IdVector<TypeId, TypeAction> actions_;
+  IdVector<ValueId, ValueId> replacements_;
+  std::vector<Compound> compounds_;
+  std::vector<ValueId> pieces_;
+  std::vector<ValueId> retired_;
+  HashIndex shared_;
+  IntegerMap<ValueId> extensions_;
+};
+
+}  // namespace passlens::legalize
