@@ -1,7 +1,7 @@
 // Atomics that the target lacks: floats go as their bits, updates as compare-and-swap loops, and what is too wide or
 // misaligned as calls to libatomic.
-#include "core/legalize/lowering.h"
 #include "core/ir/typing.h"
+#include "core/legalize/lowering.h"
 
 namespace passlens::legalize {
 namespace {
@@ -15,24 +15,42 @@ ValueId updatedValue(Builder& builder, AtomicOperation operation, ValueId old, V
   const TypeId type = builder.function().type(old);
   const auto call = [&](Intrinsic intrinsic) { return builder.intrinsic(intrinsic, type, {old, operand}); };
   switch (operation) {
-    case AtomicOperation::Exchange: return operand;
-    case AtomicOperation::Add: return builder.binary(Opcode::Add, old, operand);
-    case AtomicOperation::Sub: return builder.binary(Opcode::Sub, old, operand);
-    case AtomicOperation::And: return builder.binary(Opcode::And, old, operand);
-    case AtomicOperation::Nand: return builder.bitwiseNot(builder.binary(Opcode::And, old, operand));
-    case AtomicOperation::Or: return builder.binary(Opcode::Or, old, operand);
-    case AtomicOperation::Xor: return builder.binary(Opcode::Xor, old, operand);
-    case AtomicOperation::FAdd: return builder.binary(Opcode::FAdd, old, operand);
-    case AtomicOperation::FSub: return builder.binary(Opcode::FSub, old, operand);
-    case AtomicOperation::Max: return call(Intrinsic::SMax);
-    case AtomicOperation::Min: return call(Intrinsic::SMin);
-    case AtomicOperation::UMax: return call(Intrinsic::UMax);
-    case AtomicOperation::UMin: return call(Intrinsic::UMin);
-    case AtomicOperation::FMax: return call(Intrinsic::MaxNum);
-    case AtomicOperation::FMin: return call(Intrinsic::MinNum);
-    case AtomicOperation::FMaximum: return call(Intrinsic::Maximum);
-    case AtomicOperation::FMinimum: return call(Intrinsic::Minimum);
-    case AtomicOperation::USubSaturate: return call(Intrinsic::USubSaturate);
+    case AtomicOperation::Exchange:
+      return operand;
+    case AtomicOperation::Add:
+      return builder.binary(Opcode::Add, old, operand);
+    case AtomicOperation::Sub:
+      return builder.binary(Opcode::Sub, old, operand);
+    case AtomicOperation::And:
+      return builder.binary(Opcode::And, old, operand);
+    case AtomicOperation::Nand:
+      return builder.bitwiseNot(builder.binary(Opcode::And, old, operand));
+    case AtomicOperation::Or:
+      return builder.binary(Opcode::Or, old, operand);
+    case AtomicOperation::Xor:
+      return builder.binary(Opcode::Xor, old, operand);
+    case AtomicOperation::FAdd:
+      return builder.binary(Opcode::FAdd, old, operand);
+    case AtomicOperation::FSub:
+      return builder.binary(Opcode::FSub, old, operand);
+    case AtomicOperation::Max:
+      return call(Intrinsic::SMax);
+    case AtomicOperation::Min:
+      return call(Intrinsic::SMin);
+    case AtomicOperation::UMax:
+      return call(Intrinsic::UMax);
+    case AtomicOperation::UMin:
+      return call(Intrinsic::UMin);
+    case AtomicOperation::FMax:
+      return call(Intrinsic::MaxNum);
+    case AtomicOperation::FMin:
+      return call(Intrinsic::MinNum);
+    case AtomicOperation::FMaximum:
+      return call(Intrinsic::Maximum);
+    case AtomicOperation::FMinimum:
+      return call(Intrinsic::Minimum);
+    case AtomicOperation::USubSaturate:
+      return call(Intrinsic::USubSaturate);
     case AtomicOperation::UIncrementWrap: {
       const ValueId wraps = builder.compare(Predicate::Uge, old, operand);
       return builder.select(wraps, builder.function().constants().zero(type), builder.binary(Opcode::Add, old, 1));
@@ -53,7 +71,9 @@ void expandToLoop(Function& function, ValueId update) {
   const Instruction original = function[update];
   const ValueId pointer = function.operand(update, 0);
   const bool isPointer = function.types().isPointer(original.type);
-  const TypeId bitsType = isPointer ? original.type : function.types().integer(static_cast<uint32_t>(function.layout().sizeInBits(original.type)));
+  const TypeId bitsType =
+      isPointer ? original.type
+                : function.types().integer(static_cast<uint32_t>(function.layout().sizeInBits(original.type)));
   const BlockId loop = function.createBlock({}, original.block);
   const BlockId rest = function.createBlock({}, loop);
   function.moveTail(original.next, rest);
@@ -69,9 +89,13 @@ void expandToLoop(Function& function, ValueId update) {
   const ValueId expected = builder.phi(loop, bitsType);
   const ValueId old = builder.cast(Opcode::Bitcast, expected, original.type);
   const ValueId updated = updatedValue(builder, original.atomicOperation(), old, function.operand(update, 1));
-  const ValueId exchange = builder.emit({.opcode = Opcode::CompareExchange, .alignmentLog2 = original.alignmentLog2,
-                                         .ordering = original.ordering, .failureOrdering = Ordering::Monotonic, .flags = original.flags & kVolatile,
-                                         .type = function.types().structure(SmallVector<TypeId>{bitsType, kI1}), .detail = original.detail},
+  const ValueId exchange = builder.emit({.opcode = Opcode::CompareExchange,
+                                         .alignmentLog2 = original.alignmentLog2,
+                                         .ordering = original.ordering,
+                                         .failureOrdering = Ordering::Monotonic,
+                                         .flags = original.flags & kVolatile,
+                                         .type = function.types().structure(SmallVector<TypeId>{bitsType, kI1}),
+                                         .detail = original.detail},
                                         {pointer, expected, builder.cast(Opcode::Bitcast, updated, bitsType)});
   function.addIncoming(expected, guess, original.block);
   function.addIncoming(expected, builder.extractValue(exchange, 0), loop);
@@ -99,7 +123,8 @@ Value callLibrary(const Node& node, TypeId type, const Instruction& header) {
   }
   store(node[1], buffer);
   store(node[2], buffer.at(bytes));
-  const Value succeeded = rewriter.callHelper("__atomic_compare_exchange", kI8,
+  const Value succeeded = rewriter.callHelper(
+      "__atomic_compare_exchange", kI8,
       {size, node[0], buffer.pointer, buffer.at(bytes).pointer, order(header.ordering), order(header.failureOrdering)});
   return rewriter.makePair(node.type, {load(type, buffer), succeeded.resize(kI1)});
 }
@@ -130,7 +155,8 @@ Value lowerAtomic(const Node& node, ValueId instruction) {
     return callLibrary(node, type, header);
   }
   const TypeId bitsType = rewriter.types.integer(static_cast<uint32_t>(rewriter.function.layout().sizeInBits(type)));
-  const TypeId plain = rewriter.types.isPointer(rewriter.types.scalar(type)) ? rewriter.types.withElement(type, rewriter.word) : type;
+  const TypeId plain =
+      rewriter.types.isPointer(rewriter.types.scalar(type)) ? rewriter.types.withElement(type, rewriter.word) : type;
   header.attachments = {};
   if (node.opcode == Opcode::Store) {
     rewriter.emit(header, Values{join(node[0].cast(Opcode::PtrToInt, plain).bitcast(bitsType)), node[1]});

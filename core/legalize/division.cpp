@@ -84,7 +84,8 @@ Value expandDivision(const Node& node) {
     return node[0].bitAnd(node[1].sub(1));
   }
   if (magnitude.isPowerOfTwo() || (divisor && !node[0].isVector() && bits <= rewriter.wordBits * 2)) {
-    quotient = isSigned ? divideSigned(node[0], magnitude, (node.flags & kExact) != 0) : divideUnsigned(node[0], magnitude);
+    quotient =
+        isSigned ? divideSigned(node[0], magnitude, (node.flags & kExact) != 0) : divideUnsigned(node[0], magnitude);
     quotient = isSigned && divisor->isNegative() ? quotient.negate() : quotient;
   } else if (node[0].isVector()) {
     return {};
@@ -94,7 +95,8 @@ Value expandDivision(const Node& node) {
     const std::string name = std::string(isSigned ? "__aeabi_" : "__aeabi_u") + (bits == 32 ? "idiv" : "ldivmod");
     return rewriter.callHelper(name, node.type, node.operands);
   } else if (!rewriter.isArm() && bits == 128) {
-    return rewriter.callHelper(std::string(isSigned ? "__" : "__u") + (wantsRemainder ? "modti3" : "divti3"), node.type, node.operands);
+    return rewriter.callHelper(std::string(isSigned ? "__" : "__u") + (wantsRemainder ? "modti3" : "divti3"), node.type,
+                               node.operands);
   } else {
     return divideInMemory(node, isSigned, wantsRemainder);
   }

@@ -42,7 +42,8 @@ Value residue(const Values& value, const Values& product) {
 
 Value divide(const Values& left, const Values& right) {
   const Value quotient = left[0].fdiv(right[0]);
-  return normalize(quotient, quotient, residue(left, exactProduct(quotient, right[0])).fsub(quotient.fmul(right[1])).fdiv(right[0]));
+  return normalize(quotient, quotient,
+                   residue(left, exactProduct(quotient, right[0])).fsub(quotient.fmul(right[1])).fdiv(right[0]));
 }
 
 Value negateIf(Value condition, Value value) {
@@ -52,7 +53,8 @@ Value negateIf(Value condition, Value value) {
 // The smaller double matters only where the larger is an integer already.
 Value roundOneWay(Intrinsic direction, const Values& parts) {
   const Value high = parts[0].apply(direction);
-  return normalize(high, high, choose({high.compare(Predicate::FOeq, parts[0]), parts[1].apply(direction), high.floatConstant(0)}));
+  return normalize(high, high,
+                   choose({high.compare(Predicate::FOeq, parts[0]), parts[1].apply(direction), high.floatConstant(0)}));
 }
 
 Value convertToPair(const Node& node) {
@@ -81,7 +83,8 @@ Value convertFromPair(const Node& node) {
     return roundToOdd(parts).convertFloat(node.type);
   }
   const Value high = parts[0].convertFloat(node.type);
-  return choose({parts[1].compare(Predicate::FOeq, parts[1].floatConstant(0)), high, high.fadd(parts[1].convertFloat(node.type))});
+  return choose({parts[1].compare(Predicate::FOeq, parts[1].floatConstant(0)), high,
+                 high.fadd(parts[1].convertFloat(node.type))});
 }
 
 }  // namespace
@@ -116,7 +119,8 @@ Value expandDoubleDouble(const Node& node) {
     case Opcode::FNeg:
       return node.rewriter().makePair(kPpcFp128, {left[0].unary(Opcode::FNeg), left[1].unary(Opcode::FNeg)});
     case Opcode::FCmp:
-      return choose({left[0].compare(Predicate::FOeq, right[0]), left[1].compare(node.predicate(), right[1]), left[0].compare(node.predicate(), right[0])});
+      return choose({left[0].compare(Predicate::FOeq, right[0]), left[1].compare(node.predicate(), right[1]),
+                     left[0].compare(node.predicate(), right[0])});
     default:
       break;
   }

@@ -43,7 +43,8 @@ Values fullProduct(Value left, Value right, bool isSigned) {
     return wordsOf(left.resize(wide, isSigned).mul(right.resize(wide, isSigned)));
   }
   const auto extend = [&](Value word) {
-    return word.isConstant() ? word.resize(wide, isSigned) : rewriter.emit(isSigned ? Opcode::SExt : Opcode::ZExt, wide, {word});
+    return word.isConstant() ? word.resize(wide, isSigned)
+                             : rewriter.emit(isSigned ? Opcode::SExt : Opcode::ZExt, wide, {word});
   };
   return wordsOf(split(rewriter.emit(Opcode::Mul, wide, {extend(left), extend(right)})));
 }
@@ -135,7 +136,8 @@ Value countBits(Intrinsic intrinsic, Values words) {
     } else if (!count) {
       count = word.apply(intrinsic, {zeroIsPoison});
     } else {
-      count = choose({word.compare(Predicate::Eq, 0), count.add(word.bits()), word.apply(intrinsic, {zeroIsPoison.constant(1)})});
+      count = choose(
+          {word.compare(Predicate::Eq, 0), count.add(word.bits()), word.apply(intrinsic, {zeroIsPoison.constant(1)})});
     }
   }
   return count;
@@ -203,7 +205,8 @@ Value expandInteger(const Node& node) {
     return fromWords(node.type, shiftWords(node.opcode, words, right[0]));
   }
   if (!isBitwise(node.opcode)) {
-    return fromWords(node.type, node.opcode == Opcode::Mul ? multiplyWords(words, right) : addWords(node.opcode, words, right));
+    return fromWords(node.type,
+                     node.opcode == Opcode::Mul ? multiplyWords(words, right) : addWords(node.opcode, words, right));
   }
   for (uint32_t index = 0; index < words.size(); ++index) {
     words[index] = words[index].binary(node.opcode, right[index]);
@@ -215,7 +218,8 @@ Value expandResize(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const bool isSigned = node.opcode == Opcode::SExt;
   Values words = rewriter.isLegal(node[0].type()) ? Values{node[0].resize(rewriter.word, isSigned)} : wordsOf(node[0]);
-  words.resize(std::max(rewriter.types.bits(node.type) / rewriter.wordBits, 1U), isSigned ? words.back().signMask() : words[0].constant(0));
+  words.resize(std::max(rewriter.types.bits(node.type) / rewriter.wordBits, 1U),
+               isSigned ? words.back().signMask() : words[0].constant(0));
   return fromWords(node.type, words);
 }
 

@@ -30,7 +30,8 @@ Value toRuntime(Value value) {
 }
 
 bool hasHelpers(Rewriter& rewriter, TypeId type) {
-  return type == kFloat || type == kDouble || (type == kFp128 && !rewriter.isArm()) || (type == kX86Fp80 && rewriter.isLegal(type));
+  return type == kFloat || type == kDouble || (type == kFp128 && !rewriter.isArm()) ||
+         (type == kX86Fp80 && rewriter.isLegal(type));
 }
 
 // A subnormal is made by a subtraction, so that no subnormal `float` arises.
@@ -41,13 +42,18 @@ Value halfToFloat(Value value) {
   const Value raised = normal.add(1 << 23).bitcast(kFloat);
   const Value subnormal = raised.fsub(raised.floatConstant(0x1p-14)).asInteger();
   const Value large = choose({magnitude.compare(Predicate::Uge, 0x7c00), normal.bitOr(0x7f800000), normal});
-  return choose({magnitude.compare(Predicate::Ult, 0x400), subnormal, large}).bitOr(bits.bitAnd(0x8000).shl(16)).bitcast(kFloat);
+  return choose({magnitude.compare(Predicate::Ult, 0x400), subnormal, large})
+      .bitOr(bits.bitAnd(0x8000).shl(16))
+      .bitcast(kFloat);
 }
 
 Value floatToBFloat(Value value) {
   const Value bits = value.asInteger();
   const Value rounded = bits.add(bits.lshr(16).bitAnd(1)).add(0x7fff);
-  return choose({bits.bitAnd(INT32_MAX).compare(Predicate::Ugt, 0x7f800000), bits.bitOr(0x400000), rounded}).lshr(16).resize(kI16).bitcast(kBFloat);
+  return choose({bits.bitAnd(INT32_MAX).compare(Predicate::Ugt, 0x7f800000), bits.bitOr(0x400000), rounded})
+      .lshr(16)
+      .resize(kI16)
+      .bitcast(kBFloat);
 }
 
 Value convertFloat(Value value, TypeId type) {
@@ -57,7 +63,8 @@ Value convertFloat(Value value, TypeId type) {
     return rewriter.zero(type).constant(floatConvert(formatOf(source), formatOf(type), *known));
   }
   if (value.bits() == 16) {
-    return (source == kHalf ? halfToFloat(value) : value.asInteger().resize(kI32).shl(16).bitcast(kFloat)).convertFloat(type);
+    return (source == kHalf ? halfToFloat(value) : value.asInteger().resize(kI32).shl(16).bitcast(kFloat))
+        .convertFloat(type);
   }
   if (source == kFloat && type == kBFloat) {
     return floatToBFloat(value);
@@ -70,7 +77,8 @@ Value convertFloat(Value value, TypeId type) {
     if (rewriter.isArm()) {
       return rewriter.callHelper(widens ? "__aeabi_f2d" : "__aeabi_d2f", type, {value});
     }
-    return rewriter.callHelper((widens ? "__extend" : "__trunc") + modeName(source) + modeName(type) + "2", type, {value});
+    return rewriter.callHelper((widens ? "__extend" : "__trunc") + modeName(source) + modeName(type) + "2", type,
+                               {value});
   }
   Values arguments{toRuntime(value)};
   arguments.append(formatArguments(rewriter, source));
@@ -88,7 +96,8 @@ Value packInteger(Value value, TypeId type, bool isSigned) {
     const Value shift = magnitude.bitOr(1).countLeadingZeros();
     const Value aligned = magnitude.shl(shift);
     const uint32_t dropped = value.bits() - kRuntimeBits;
-    magnitude = aligned.lshr(dropped).resize(kI128).bitOr(aligned.resize(dropped).compare(Predicate::Ne, 0).resize(kI128));
+    magnitude =
+        aligned.lshr(dropped).resize(kI128).bitOr(aligned.resize(dropped).compare(Predicate::Ne, 0).resize(kI128));
     exponent = exponent.constant(dropped).sub(shift.resize(kI32));
   }
   Values arguments{magnitude.resize(kI128), exponent, sign.resize(kI1).resize(kI32)};
@@ -114,10 +123,13 @@ Value integerToFloat(Value value, TypeId type, bool isSigned) {
     return value.resize(std::max(std::bit_ceil(bits + 1), 32U), isSigned).cast(Opcode::SiToFp, type);
   }
   if (rewriter.isArm()) {
-    return rewriter.callHelper(std::string(isSigned ? "__aeabi_" : "__aeabi_u") + (bits == 32 ? "i2" : "l2") + (type == kFloat ? "f" : "d"), type, {value});
+    return rewriter.callHelper(
+        std::string(isSigned ? "__aeabi_" : "__aeabi_u") + (bits == 32 ? "i2" : "l2") + (type == kFloat ? "f" : "d"),
+        type, {value});
   }
   if (bits == 128 || type == kFp128) {
-    return rewriter.callHelper((isSigned ? "__float" : "__floatun") + modeName(value.type()) + modeName(type), type, {value});
+    return rewriter.callHelper((isSigned ? "__float" : "__floatun") + modeName(value.type()) + modeName(type), type,
+                               {value});
   }
   if (isSigned) {
     return value.resize(bits * 2, true).cast(opcode, type);
@@ -139,9 +151,11 @@ Value unpackInteger(Value value, TypeId type) {
   const Value bits = value.asInteger();
   const uint32_t width = std::max(value.rewriter().types.bits(type), bits.bits());
   const Value power = bits.lshr(value.type() == kX86Fp80 ? 64 : fraction).resize(kI32).bitAnd((bias * 2) + 1).sub(bias);
-  const Value significand = bits.resize(fraction).resize(width).bitOr(bits.resize(width).constant(WideInteger::oneBit(width, fraction)));
+  const Value significand =
+      bits.resize(fraction).resize(width).bitOr(bits.resize(width).constant(WideInteger::oneBit(width, fraction)));
   const Value shift = power.sub(fraction);
-  const Value magnitude = choose({shift.compare(Predicate::Slt, 0), significand.lshr(shift.negate().resize(width)), significand.shl(shift.resize(width))});
+  const Value magnitude = choose({shift.compare(Predicate::Slt, 0), significand.lshr(shift.negate().resize(width)),
+                                  significand.shl(shift.resize(width))});
   const Value sign = bits.signMask().resize(type, true);
   return choose({power.compare(Predicate::Slt, 0), sign.constant(0), magnitude.resize(type).bitXor(sign).sub(sign)});
 }
@@ -161,7 +175,9 @@ Value floatToInteger(Value value, TypeId type, bool isSigned) {
     return value.cast(Opcode::FpToSi, rewriter.types.integer(std::max(std::bit_ceil(bits + 1), 32U))).resize(type);
   }
   if (rewriter.isArm()) {
-    return rewriter.callHelper(std::string(source == kFloat ? "__aeabi_f2" : "__aeabi_d2") + (isSigned ? "" : "u") + (bits == 32 ? "iz" : "lz"), type, {value});
+    return rewriter.callHelper(std::string(source == kFloat ? "__aeabi_f2" : "__aeabi_d2") + (isSigned ? "" : "u") +
+                                   (bits == 32 ? "iz" : "lz"),
+                               type, {value});
   }
   if (bits == 128 || source == kFp128) {
     return rewriter.callHelper((isSigned ? "__fix" : "__fixuns") + modeName(source) + modeName(type), type, {value});
@@ -170,7 +186,8 @@ Value floatToInteger(Value value, TypeId type, bool isSigned) {
     return value.cast(opcode, rewriter.types.integer(bits * 2)).resize(type);
   }
   const Value half = value.floatConstant(0x1p63);
-  return choose({value.compare(Predicate::FOge, half), value.fsub(half).cast(Opcode::FpToSi, type).bitXor(INT64_MIN), value.cast(Opcode::FpToSi, type)});
+  return choose({value.compare(Predicate::FOge, half), value.fsub(half).cast(Opcode::FpToSi, type).bitXor(INT64_MIN),
+                 value.cast(Opcode::FpToSi, type)});
 }
 
 // The bounds are powers of two, which a format holds exactly or else rounds to infinity.
@@ -178,8 +195,10 @@ Value saturateToInteger(Value value, TypeId type, bool isSigned) {
   const Value result = value.cast(isSigned ? Opcode::FpToSi : Opcode::FpToUi, type);
   const uint32_t bits = result.bits();
   const WideInteger most = isSigned ? WideInteger::signedMaximum(bits) : WideInteger::allOnes(bits);
-  const Value above = value.constant(floatFromInteger(formatOf(value), WideInteger::oneBit(bits + 1, isSigned ? bits - 1 : bits), false));
-  const Value least = isSigned ? value.constant(floatNegate(formatOf(value), *above.knownBits())) : value.floatConstant(0);
+  const Value above = value.constant(
+      floatFromInteger(formatOf(value), WideInteger::oneBit(bits + 1, isSigned ? bits - 1 : bits), false));
+  const Value least =
+      isSigned ? value.constant(floatNegate(formatOf(value), *above.knownBits())) : value.floatConstant(0);
   const Value capped = choose({value.compare(Predicate::FOge, above), result.constant(most), result});
   const Value clamped = choose({value.compare(Predicate::FUle, least), result.constant(~most), capped});
   return isSigned ? choose({value.compare(Predicate::FUno, value), result.constant(0), clamped}) : clamped;

@@ -34,15 +34,19 @@ Value compareBits(Predicate predicate, Value left, Value right) {
     unordered = unordered.bitOr(magnitude.compare(Predicate::Ugt, infinity));
     keys.push_back(magnitude.bitXor(sign).sub(sign));
   }
-  constexpr Predicate kOrders[] = {Predicate::Eq, Predicate::Sgt, Predicate::Sge, Predicate::Slt, Predicate::Sle, Predicate::Ne};
+  constexpr Predicate kOrders[] = {Predicate::Eq,  Predicate::Sgt, Predicate::Sge,
+                                   Predicate::Slt, Predicate::Sle, Predicate::Ne};
   const Value ordered = unordered.bitNot();
-  return predicate == Predicate::FOrd ? ordered : ordered.bitAnd(keys[0].compare(kOrders[static_cast<uint8_t>(predicate) - 1], keys[1]));
+  return predicate == Predicate::FOrd
+             ? ordered
+             : ordered.bitAnd(keys[0].compare(kOrders[static_cast<uint8_t>(predicate) - 1], keys[1]));
 }
 
 // ARM's helpers answer yes or no. libgcc's answer as `strcmp` does, and give a NaN the sign that means no.
 Value compareByHelper(Predicate predicate, Value left, Value right) {
   constexpr std::string_view kNames[] = {"eq", "gt", "ge", "lt", "le", "", "un"};
-  constexpr Predicate kTests[] = {Predicate::Eq, Predicate::Sgt, Predicate::Sge, Predicate::Slt, Predicate::Sle, Predicate::Ne, Predicate::Eq};
+  constexpr Predicate kTests[] = {Predicate::Eq,  Predicate::Sgt, Predicate::Sge, Predicate::Slt,
+                                  Predicate::Sle, Predicate::Ne,  Predicate::Eq};
   Rewriter& rewriter = left.rewriter();
   const uint32_t index = static_cast<uint8_t>(predicate) - 1;
   const bool isOrder = predicate == Predicate::FOrd;
@@ -50,7 +54,8 @@ Value compareByHelper(Predicate predicate, Value left, Value right) {
     const std::string name = std::string(left.type() == kFloat ? "__aeabi_fcmp" : "__aeabi_dcmp").append(kNames[index]);
     return rewriter.callHelper(name, kI32, {left, right}).compare(isOrder ? Predicate::Eq : Predicate::Ne, 0);
   }
-  return rewriter.callHelper("__" + std::string(isOrder ? "unord" : kNames[index]) + "tf2", kI32, {left, right}).compare(kTests[index], 0);
+  return rewriter.callHelper("__" + std::string(isOrder ? "unord" : kNames[index]) + "tf2", kI32, {left, right})
+      .compare(kTests[index], 0);
 }
 
 Value expandComparison(const Node& node) {
@@ -96,14 +101,22 @@ Value testClass(Value value, uint32_t classes) {
   const WideInteger one(bits.bits(), 1);
   const WideInteger leastNormal = one.shl(format == FloatFormat::X87 ? 64 : floatPrecision(format) - 1);
   // Where zeros, subnormals, normals, infinities, signaling NaNs and quiet NaNs start.
-  const WideInteger starts[] = {WideInteger(bits.bits(), 0), one, leastNormal, infinity, infinity + one, floatQuietNan(format), WideInteger::signedMinimum(bits.bits())};
+  const WideInteger starts[] = {WideInteger(bits.bits(), 0),
+                                one,
+                                leastNormal,
+                                infinity,
+                                infinity + one,
+                                floatQuietNan(format),
+                                WideInteger::signedMinimum(bits.bits())};
   Value result = value.rewriter().zero(kI1);
   for (uint32_t kind = 0; kind < 6; ++kind) {
-    const bool positive = ((kind < 4 ? classes >> (kPositiveZeroClass + kind) : (classes & kNanClasses) >> (kind - 4)) & 1) != 0;
+    const bool positive =
+        ((kind < 4 ? classes >> (kPositiveZeroClass + kind) : (classes & kNanClasses) >> (kind - 4)) & 1) != 0;
     const bool negative = kind < 4 ? ((classes >> (kNegativeZeroClass - kind)) & 1) != 0 : positive;
     if (positive || negative) {
       const Value tested = positive && negative ? magnitude : positive ? bits : bits.bitXor(signBit(bits));
-      result = result.bitOr(tested.sub(bits.constant(starts[kind])).compare(Predicate::Ult, bits.constant(starts[kind + 1] - starts[kind])));
+      result = result.bitOr(tested.sub(bits.constant(starts[kind]))
+                                .compare(Predicate::Ult, bits.constant(starts[kind + 1] - starts[kind])));
     }
   }
   return result;
@@ -111,11 +124,14 @@ Value testClass(Value value, uint32_t classes) {
 
 Value chooseExtreme(const Node& node) {
   const Intrinsic intrinsic = node.intrinsic();
-  const bool isLeast = intrinsic == Intrinsic::MinNum || intrinsic == Intrinsic::Minimum || intrinsic == Intrinsic::MinimumNum;
+  const bool isLeast =
+      intrinsic == Intrinsic::MinNum || intrinsic == Intrinsic::Minimum || intrinsic == Intrinsic::MinimumNum;
   const bool spreadsNan = intrinsic == Intrinsic::Minimum || intrinsic == Intrinsic::Maximum;
   const Value sign = node[0].type() == kPpcFp128 ? partsOf(node[0])[0] : node[0];
   const Value winsTie = sign.asInteger().compare(isLeast ? Predicate::Slt : Predicate::Sge, 0);
-  const Value wins = node[0].compare(isLeast ? Predicate::FOlt : Predicate::FOgt, node[1]).bitOr(node[0].compare(Predicate::FOeq, node[1]).bitAnd(winsTie));
+  const Value wins = node[0]
+                         .compare(isLeast ? Predicate::FOlt : Predicate::FOgt, node[1])
+                         .bitOr(node[0].compare(Predicate::FOeq, node[1]).bitAnd(winsTie));
   return choose({wins.bitOr(isNan(node[spreadsNan ? 0 : 1])), node[0], node[1]});
 }
 
@@ -123,16 +139,19 @@ Value chooseExtreme(const Node& node) {
 Value roundToIntegral(Intrinsic intrinsic, Value value) {
   const FloatFormat format = formatOf(value);
   const Value one = value.floatConstant(1);
-  const Value threshold = value.constant(floatScale(format, *one.knownBits(), static_cast<int32_t>(floatPrecision(format)) - 1));
+  const Value threshold =
+      value.constant(floatScale(format, *one.knownBits(), static_cast<int32_t>(floatPrecision(format)) - 1));
   const Value magnitude = value.apply(Intrinsic::FAbs);
   Value result = magnitude.fadd(threshold).fsub(threshold);
   if (intrinsic <= Intrinsic::Trunc || intrinsic == Intrinsic::Round) {
     result = choose({result.compare(Predicate::FOgt, magnitude), result.fsub(one), result});
   }
   if (intrinsic == Intrinsic::Round) {
-    result = choose({magnitude.fsub(result).compare(Predicate::FOge, value.floatConstant(0.5)), result.fadd(one), result});
+    result =
+        choose({magnitude.fsub(result).compare(Predicate::FOge, value.floatConstant(0.5)), result.fadd(one), result});
   } else if (intrinsic <= Intrinsic::Ceil) {
-    const Value goesOut = value.compare(intrinsic == Intrinsic::Floor ? Predicate::FOlt : Predicate::FOgt, value.floatConstant(0));
+    const Value goesOut =
+        value.compare(intrinsic == Intrinsic::Floor ? Predicate::FOlt : Predicate::FOgt, value.floatConstant(0));
     result = choose({goesOut.bitAnd(result.compare(Predicate::FOlt, magnitude)), result.fadd(one), result});
   }
   return choose({magnitude.compare(Predicate::FOlt, threshold), result.apply(Intrinsic::CopySign, {value}), value});
@@ -188,7 +207,9 @@ Value computeQuadInRuntime(const Node& node) {
   if (node.intrinsic() == Intrinsic::Fma || node.intrinsic() == Intrinsic::Sqrt) {
     return call(node.intrinsic() == Intrinsic::Fma ? "__passlens_quad_fma" : "__passlens_quad_sqrt", node.operands);
   }
-  return node.intrinsic() >= Intrinsic::Floor && node.intrinsic() <= Intrinsic::RoundEven ? roundToIntegral(node.intrinsic(), node[0]) : Value();
+  return node.intrinsic() >= Intrinsic::Floor && node.intrinsic() <= Intrinsic::RoundEven
+             ? roundToIntegral(node.intrinsic(), node[0])
+             : Value();
 }
 
 Value callLibrary(const Node& node) {
@@ -197,7 +218,9 @@ Value callLibrary(const Node& node) {
   const Intrinsic intrinsic = node.intrinsic();
   if (node.opcode >= Opcode::FAdd && node.opcode <= Opcode::FDiv) {
     const std::string operation(opcodeName(node.opcode).substr(1));
-    return rewriter.callHelper(rewriter.isArm() ? (type == kFloat ? "__aeabi_f" : "__aeabi_d") + operation : "__" + operation + "tf3", type, node.operands);
+    return rewriter.callHelper(
+        rewriter.isArm() ? (type == kFloat ? "__aeabi_f" : "__aeabi_d") + operation : "__" + operation + "tf3", type,
+        node.operands);
   }
   const bool isLong = type == (rewriter.table.platform == Platform::X86 ? kX86Fp80 : kFp128);
   std::string name(node.opcode == Opcode::FRem ? "fmod" : intrinsicInfo(intrinsic).name);
@@ -205,9 +228,11 @@ Value callLibrary(const Node& node) {
   if (intrinsic == Intrinsic::PowI || intrinsic == Intrinsic::Ldexp) {
     Value power = node[1].resize(std::max(node[1].bits(), 32U), true);
     if (power.bits() > 32) {
-      power = power.apply(Intrinsic::SMin, {power.constant(INT32_MAX)}).apply(Intrinsic::SMax, {power.constant(INT32_MIN)});
+      power =
+          power.apply(Intrinsic::SMin, {power.constant(INT32_MAX)}).apply(Intrinsic::SMax, {power.constant(INT32_MIN)});
     }
-    return rewriter.callHelper(intrinsic == Intrinsic::PowI ? "__powi" + modeName(type) + "2" : name, type, {node[0], power.resize(kI32)});
+    return rewriter.callHelper(intrinsic == Intrinsic::PowI ? "__powi" + modeName(type) + "2" : name, type,
+                               {node[0], power.resize(kI32)});
   }
   if (intrinsic == Intrinsic::SinCos) {
     return rewriter.makePair(node.type, {node[0].apply(Intrinsic::Sin), node[0].apply(Intrinsic::Cos)});
@@ -215,7 +240,10 @@ Value callLibrary(const Node& node) {
   if (intrinsic == Intrinsic::Frexp || intrinsic == Intrinsic::Modf) {
     const Access second{rewriter.stackSlot(16), rewriter.wordBits / 4};
     const Value first = rewriter.callHelper(name, type, {node[0], second.pointer});
-    return rewriter.makePair(node.type, {first, intrinsic == Intrinsic::Modf ? load(type, second) : load(kI32, second).resize(rewriter.types.part(node.type, 1), true)});
+    return rewriter.makePair(
+        node.type,
+        {first, intrinsic == Intrinsic::Modf ? load(type, second)
+                                             : load(kI32, second).resize(rewriter.types.part(node.type, 1), true)});
   }
   return rewriter.callHelper(name, type, node.operands);
 }
@@ -223,7 +251,8 @@ Value callLibrary(const Node& node) {
 Value expandScalar(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const TypeId type = node[0].type();
-  if (isCast(node.opcode) || node.intrinsic() == Intrinsic::FpToSiSaturate || node.intrinsic() == Intrinsic::FpToUiSaturate) {
+  if (isCast(node.opcode) || node.intrinsic() == Intrinsic::FpToSiSaturate ||
+      node.intrinsic() == Intrinsic::FpToUiSaturate) {
     return expandFloatConversion(node);
   }
   if (const Value result = type == kPpcFp128 ? expandDoubleDouble(node) : Value()) {
@@ -236,7 +265,9 @@ Value expandScalar(const Node& node) {
     return result;
   }
   if (node[0].bits() == 16) {
-    return node.intrinsic() == Intrinsic::Fma ? fuseSmall(node) : computeIn(node.intrinsic() == Intrinsic::Ldexp ? kDouble : kFloat, node);
+    return node.intrinsic() == Intrinsic::Fma
+               ? fuseSmall(node)
+               : computeIn(node.intrinsic() == Intrinsic::Ldexp ? kDouble : kFloat, node);
   }
   if (type == kPpcFp128) {
     return computeIn(kFp128, node);
@@ -264,13 +295,15 @@ Value expandFloatOperation(const Node& node) {
     const Value bits = value.asInteger();
     const Value sign = signBit(bits);
     const Value result = node.opcode == Opcode::FNeg ? bits.bitXor(sign) : bits.bitAnd(sign.bitNot());
-    return (intrinsic == Intrinsic::CopySign ? result.bitOr(node[1].asInteger().bitAnd(sign)) : result).bitcast(node.type);
+    return (intrinsic == Intrinsic::CopySign ? result.bitOr(node[1].asInteger().bitAnd(sign)) : result)
+        .bitcast(node.type);
   }
   if (intrinsic >= Intrinsic::MinNum && intrinsic <= Intrinsic::MaximumNum) {
     return chooseExtreme(node);
   }
   if (intrinsic >= Intrinsic::LRound && intrinsic <= Intrinsic::LLRint) {
-    return value.apply(intrinsic <= Intrinsic::LLRound ? Intrinsic::Round : Intrinsic::Rint).cast(Opcode::FpToSi, node.type);
+    return value.apply(intrinsic <= Intrinsic::LLRound ? Intrinsic::Round : Intrinsic::Rint)
+        .cast(Opcode::FpToSi, node.type);
   }
   switch (intrinsic) {
     case Intrinsic::FMulAdd:
@@ -292,7 +325,8 @@ Value lowerFloat(const Node& node) {
     return rewriter.integer(kI1, node.predicate() == Predicate::FTrue ? 1 : 0);
   }
   const bool isLegal = (node.opcode == Opcode::FCmp || rewriter.isLegal(node.type)) &&
-                       std::all_of(node.operands.begin(), node.operands.end(), [&](Value operand) { return rewriter.isLegal(operand.type()); });
+                       std::all_of(node.operands.begin(), node.operands.end(),
+                                   [&](Value operand) { return rewriter.isLegal(operand.type()); });
   Value result = isLegal ? rewriter.offer(node) : Value();
   result = result ? result : expandScalar(node);
   if (!result) {

@@ -23,19 +23,32 @@ bool holds(Predicate predicate, const WideInteger& left, const WideInteger& righ
 WideInteger compute(Opcode opcode, const WideInteger& left, const WideInteger& right) {
   const auto count = static_cast<uint32_t>(right.limitedTo(left.width()));
   switch (opcode) {
-    case Opcode::Add: return left + right;
-    case Opcode::Sub: return left - right;
-    case Opcode::Mul: return left * right;
-    case Opcode::UDiv: return left.udiv(right);
-    case Opcode::SDiv: return left.sdiv(right);
-    case Opcode::URem: return left.urem(right);
-    case Opcode::SRem: return left.srem(right);
-    case Opcode::Shl: return left.shl(count);
-    case Opcode::LShr: return left.lshr(count);
-    case Opcode::AShr: return left.ashr(count);
-    case Opcode::And: return left & right;
-    case Opcode::Or: return left | right;
-    default: return left ^ right;
+    case Opcode::Add:
+      return left + right;
+    case Opcode::Sub:
+      return left - right;
+    case Opcode::Mul:
+      return left * right;
+    case Opcode::UDiv:
+      return left.udiv(right);
+    case Opcode::SDiv:
+      return left.sdiv(right);
+    case Opcode::URem:
+      return left.urem(right);
+    case Opcode::SRem:
+      return left.srem(right);
+    case Opcode::Shl:
+      return left.shl(count);
+    case Opcode::LShr:
+      return left.lshr(count);
+    case Opcode::AShr:
+      return left.ashr(count);
+    case Opcode::And:
+      return left & right;
+    case Opcode::Or:
+      return left | right;
+    default:
+      return left ^ right;
   }
 }
 
@@ -63,7 +76,8 @@ Value fold(const Node& node) {
   const std::optional<WideInteger> right = node.operands.back().knownBits();
   if (isCast(node.opcode) && left) {
     const Value result = rewriter.zero(node.type);
-    return result.constant(node.opcode == Opcode::SExt ? left->signExtend(result.bits()) : left->zeroExtend(result.bits()));
+    return result.constant(node.opcode == Opcode::SExt ? left->signExtend(result.bits())
+                                                       : left->zeroExtend(result.bits()));
   }
   if (node.opcode == Opcode::ICmp) {
     if (left && right) {

@@ -67,7 +67,8 @@ Value funnelShift(const Node& node) {
   const bool isKnown = amount.knownBits().has_value();
   if (rewriter.isLegal(node.type) && (isKnown || node[0] == node[1])) {
     const Value opposite = isKnown ? amount.constant(bits).sub(amount) : node[2].negate();
-    const Node mirror = Node::call(isLeft ? Intrinsic::FunnelRight : Intrinsic::FunnelLeft, node.type, {node[0], node[1], opposite});
+    const Node mirror =
+        Node::call(isLeft ? Intrinsic::FunnelRight : Intrinsic::FunnelLeft, node.type, {node[0], node[1], opposite});
     if (const Value taken = rewriter.offer(mirror)) {
       return taken;
     }
@@ -75,7 +76,8 @@ Value funnelShift(const Node& node) {
   // The other side moves by up to the whole width, which takes two steps.
   const Value rest = amount.constant(isKnown ? bits : bits - 1).sub(amount);
   const int64_t step = isKnown ? 0 : 1;
-  return isLeft ? node[0].shl(amount).bitOr(node[1].lshr(step).lshr(rest)) : node[0].shl(step).shl(rest).bitOr(node[1].lshr(amount));
+  return isLeft ? node[0].shl(amount).bitOr(node[1].lshr(step).lshr(rest))
+                : node[0].shl(step).shl(rest).bitOr(node[1].lshr(amount));
 }
 
 // The wrapped result, and whether it is wrong.
@@ -106,13 +108,16 @@ Value signedLimit(Value value) {
 }
 
 Value saturate(const Node& node) {
-  constexpr Intrinsic kChecked[] = {Intrinsic::SAddOverflow, Intrinsic::UAddOverflow, Intrinsic::SSubOverflow, Intrinsic::USubOverflow};
+  constexpr Intrinsic kChecked[] = {Intrinsic::SAddOverflow, Intrinsic::UAddOverflow, Intrinsic::SSubOverflow,
+                                    Intrinsic::USubOverflow};
   const uint32_t kind = node.variant - static_cast<uint8_t>(Intrinsic::SAddSaturate);
   const bool isSigned = kind % 2 == 0;
-  const Value limit = isSigned ? signedLimit(node[0]) : node[0].constant(node.intrinsic() == Intrinsic::USubSaturate ? 0 : -1);
+  const Value limit =
+      isSigned ? signedLimit(node[0]) : node[0].constant(node.intrinsic() == Intrinsic::USubSaturate ? 0 : -1);
   if (node.intrinsic() >= Intrinsic::SShlSaturate) {
     const Value shifted = node[0].shl(node[1]);
-    return choose({shifted.binary(isSigned ? Opcode::AShr : Opcode::LShr, node[1]).compare(Predicate::Ne, node[0]), limit, shifted});
+    return choose({shifted.binary(isSigned ? Opcode::AShr : Opcode::LShr, node[1]).compare(Predicate::Ne, node[0]),
+                   limit, shifted});
   }
   const Values checked = withOverflow(kChecked[kind], node[0], node[1]);
   return choose({checked[1], limit, checked[0]});
@@ -146,12 +151,15 @@ Value expandIntegerOperation(const Node& node) {
     case Intrinsic::UMax:
     case Intrinsic::UMin: {
       constexpr Predicate kKeepsFirst[] = {Predicate::Sgt, Predicate::Slt, Predicate::Ugt, Predicate::Ult};
-      return choose({value.compare(kKeepsFirst[node.variant - static_cast<uint8_t>(Intrinsic::SMax)], node[1]), value, node[1]});
+      return choose(
+          {value.compare(kKeepsFirst[node.variant - static_cast<uint8_t>(Intrinsic::SMax)], node[1]), value, node[1]});
     }
     case Intrinsic::SCmp:
     case Intrinsic::UCmp: {
       const Predicate greater = intrinsic == Intrinsic::SCmp ? Predicate::Sgt : Predicate::Ugt;
-      return value.compare(greater, node[1]).resize(node.type).sub(value.compare(swapped(greater), node[1]).resize(node.type));
+      return value.compare(greater, node[1])
+          .resize(node.type)
+          .sub(value.compare(swapped(greater), node[1]).resize(node.type));
     }
     case Intrinsic::CountOnes:
       return countOnes(value);

@@ -31,7 +31,8 @@ bool isGlue(Rewriter& rewriter, ValueId instruction) {
   };
   switch (opcode) {
     case Opcode::Call:
-      return function.intrinsic(instruction) <= Intrinsic::Unknown || function.intrinsic(instruction) >= Intrinsic::Trap ||
+      return function.intrinsic(instruction) <= Intrinsic::Unknown ||
+             function.intrinsic(instruction) >= Intrinsic::Trap ||
              rewriter.isLegal(function.type(function.callArgument(instruction, 0)));
     case Opcode::ExtractValue:
     case Opcode::InsertValue:
@@ -67,7 +68,8 @@ bool isGlue(Rewriter& rewriter, ValueId instruction) {
     case Opcode::Or:
       return isWide(rewriter, type) && isMadeBy(0, Opcode::ZExt, Opcode::Or) && isMadeBy(1, Opcode::Shl, Opcode::Shl);
     case Opcode::Mul:
-      return rewriter.types.bits(type) == rewriter.wordBits * 2 && isMadeBy(0, Opcode::ZExt, Opcode::SExt) && isMadeBy(1, Opcode::ZExt, Opcode::SExt);
+      return rewriter.types.bits(type) == rewriter.wordBits * 2 && isMadeBy(0, Opcode::ZExt, Opcode::SExt) &&
+             isMadeBy(1, Opcode::ZExt, Opcode::SExt);
     default:
       return false;
   }
@@ -84,7 +86,8 @@ void checkLegalIr(Rewriter& rewriter) {
         isLegal = isLegal && rewriter.isLegal(function.type(operand));
       }
       if (!isLegal && !isGlue(rewriter, instruction)) {
-        failInternal("an illegal type is left in '" + FunctionPrinter(function).instruction(instruction) + "'", function[instruction].line);
+        failInternal("an illegal type is left in '" + FunctionPrinter(function).instruction(instruction) + "'",
+                     function[instruction].line);
       }
     }
   }

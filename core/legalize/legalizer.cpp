@@ -10,8 +10,17 @@ namespace {
 
 constexpr uint32_t kWidestInteger = 16384;
 constexpr uint64_t kMostParts = 65536;
-constexpr std::string_view kActionNames[] = {"", "expand operation", "promote integer", "expand integer", "soften float",
-    "expand float", "promote float", "scalarize vector", "split vector", "widen vector", "split aggregate"};
+constexpr std::string_view kActionNames[] = {"",
+                                             "expand operation",
+                                             "promote integer",
+                                             "expand integer",
+                                             "soften float",
+                                             "expand float",
+                                             "promote float",
+                                             "scalarize vector",
+                                             "split vector",
+                                             "widen vector",
+                                             "split aggregate"};
 
 // Types nest only as deep as the reader allows.
 uint64_t countParts(Rewriter& rewriter, TypeId type) {
@@ -44,8 +53,9 @@ void startRewriting(Rewriter& rewriter, ValueId instruction) {
 }
 
 bool isSelected(Intrinsic intrinsic) {
-  return intrinsic <= Intrinsic::Unknown || intrinsic == Intrinsic::ThreadLocalAddress || intrinsic == Intrinsic::ThreadPointer ||
-         (intrinsic >= Intrinsic::Trap && intrinsic <= Intrinsic::VaStart) || intrinsic >= Intrinsic::StackSave;
+  return intrinsic <= Intrinsic::Unknown || intrinsic == Intrinsic::ThreadLocalAddress ||
+         intrinsic == Intrinsic::ThreadPointer || (intrinsic >= Intrinsic::Trap && intrinsic <= Intrinsic::VaStart) ||
+         intrinsic >= Intrinsic::StackSave;
 }
 
 bool hasLegalOperands(Rewriter& rewriter, ValueId instruction, uint32_t first = 0) {
@@ -84,11 +94,13 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
     case Opcode::FCmp:
       return isScalar && rewriter.isLegal(source) && (opcode == Opcode::ICmp || isTaken());
     case Opcode::Select:
-      return isScalar && isGlue() && rewriter.isLegal(type) && (rewriter.types.isInteger(type) || type == kPointer || isTaken());
+      return isScalar && isGlue() && rewriter.isLegal(type) &&
+             (rewriter.types.isInteger(type) || type == kPointer || isTaken());
     case Opcode::ZExt:
     case Opcode::SExt:
       return isScalar && rewriter.isLegal(type) && isGlue() &&
-             (source == kI32 || (function.hasOneUse(first) && function.blockOf(first) == function.blockOf(instruction)));
+             (source == kI32 ||
+              (function.hasOneUse(first) && function.blockOf(first) == function.blockOf(instruction)));
     case Opcode::Store:
       return function[instruction].ordering == Ordering::NotAtomic &&
              (rewriter.isLegal(source) || ((source == kI8 || source == kI16) && !rewriter.isReplaced(first)));
@@ -105,11 +117,13 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
     default:
       break;
   }
-  if (!isSelected(function.intrinsic(instruction)) || !rewriter.isLegal(type) || !hasLegalOperands(rewriter, instruction)) {
+  if (!isSelected(function.intrinsic(instruction)) || !rewriter.isLegal(type) ||
+      !hasLegalOperands(rewriter, instruction)) {
     return false;
   }
   const bool isAsked = (isIntegerBinary(opcode) && !isBitwise(opcode) && (isDivision(opcode) || !isScalar)) ||
-                       (opcode >= Opcode::FAdd && opcode <= Opcode::SiToFp && opcode != Opcode::Trunc) || opcode == Opcode::ShuffleVector;
+                       (opcode >= Opcode::FAdd && opcode <= Opcode::SiToFp && opcode != Opcode::Trunc) ||
+                       opcode == Opcode::ShuffleVector;
   return !isAsked || isTaken();
 }
 
@@ -161,7 +175,8 @@ Value rewrite(Rewriter& rewriter, ValueId instruction) {
     case Opcode::ExtractValue: {
       Value part = node[0];
       for (const uint32_t index : rewriter.function.module().indices(header.detail)) {
-        part = part.isConstant() ? rewriter.wrap(rewriter.constants.part(part.id(), index)) : rewriter.piece(part, index);
+        part =
+            part.isConstant() ? rewriter.wrap(rewriter.constants.part(part.id(), index)) : rewriter.piece(part, index);
       }
       return part;
     }
@@ -177,11 +192,13 @@ std::string describeStep(Rewriter& rewriter, ValueId instruction, uint32_t first
   const Function& function = rewriter.function;
   const auto spell = [&](ValueId value) {
     const Intrinsic intrinsic = function.intrinsic(value);
-    return std::string(intrinsic > Intrinsic::Unknown ? intrinsicInfo(intrinsic).name : opcodeName(function.opcode(value)));
+    return std::string(intrinsic > Intrinsic::Unknown ? intrinsicInfo(intrinsic).name
+                                                      : opcodeName(function.opcode(value)));
   };
   TypeId type = function.type(instruction);
   for (const ValueId operand : function.operands(instruction)) {
-    type = (rewriter.isLegal(type) || type == kI1) && !rewriter.isLegal(function.type(operand)) ? function.type(operand) : type;
+    type = (rewriter.isLegal(type) || type == kI1) && !rewriter.isLegal(function.type(operand)) ? function.type(operand)
+                                                                                                : type;
   }
   std::string text(kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
   text += ": " + spell(instruction) + (type == kVoid ? "" : " " + printType(function.module(), type));
@@ -195,7 +212,9 @@ std::string describeStep(Rewriter& rewriter, ValueId instruction, uint32_t first
       text += function.type(made) == kVoid ? "" : " " + printType(function.module(), function.type(made));
     }
   }
-  return text + (count == 0 ? " needs no new instruction" : count > 8 ? " and " + std::to_string(count - 8) + " more" : "");
+  return text + (count == 0  ? " needs no new instruction"
+                 : count > 8 ? " and " + std::to_string(count - 8) + " more"
+                             : "");
 }
 
 // Appends the new phis to `leaves`, in the order in which `fillPhis` meets them.
@@ -270,8 +289,10 @@ class Walk {
     } else {
       legalizeInstruction(rewriter_, instruction);
     }
-    if (rewriter_.context.remarks().enabled && (function_.valueLimit() > firstMade || rewriter_.isReplaced(instruction))) {
-      rewriter_.context.remarks().applied(function_[instruction].line, [&] { return describeStep(rewriter_, instruction, firstMade); });
+    if (rewriter_.context.remarks().enabled &&
+        (function_.valueLimit() > firstMade || rewriter_.isReplaced(instruction))) {
+      rewriter_.context.remarks().applied(function_[instruction].line,
+                                          [&] { return describeStep(rewriter_, instruction, firstMade); });
     }
   }
 

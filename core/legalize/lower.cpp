@@ -52,7 +52,8 @@ Value lowerSelect(const Node& node) {
   }
   if (node[1].isVector()) {
     const TypeId words = rewriter.registerOf(kI32);
-    const Value mask = narrow(rewriter.types.withElement(words, kI1), splat(words, condition.resize(kI32, true)), Upper::Sign);
+    const Value mask =
+        narrow(rewriter.types.withElement(words, kI1), splat(words, condition.resize(kI32, true)), Upper::Sign);
     return choose({mask, node[1].freeze().bitcast(words), node[2].freeze().bitcast(words)}).bitcast(node.type);
   }
   return choose({condition, node[1].asInteger(), node[2].asInteger()}).bitcast(node.type);
@@ -131,7 +132,8 @@ Value lower(const Node& node) {
     case Opcode::GetElementPtr:
       return rewriter.offset(node[0], node[1].resize(rewriter.word, true));
     default:
-      return TypeStore::isFloat(node[0].type()) || TypeStore::isFloat(node.type) ? lowerFloat(node) : lowerInteger(node);
+      return TypeStore::isFloat(node[0].type()) || TypeStore::isFloat(node.type) ? lowerFloat(node)
+                                                                                 : lowerInteger(node);
   }
 }
 

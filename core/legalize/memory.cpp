@@ -21,7 +21,8 @@ bool isDirect(Rewriter& rewriter, TypeId type) {
 // Aggregates, and vectors whose lanes are whole bytes and stay apart.
 bool goesByParts(Rewriter& rewriter, TypeId type) {
   return rewriter.types.isAggregate(type) || type == kPpcFp128 ||
-         (rewriter.actionOf(type) == TypeAction::ScalarizeVector && rewriter.types.bits(rewriter.types.element(type)) % 8 == 0);
+         (rewriter.actionOf(type) == TypeAction::ScalarizeVector &&
+          rewriter.types.bits(rewriter.types.element(type)) % 8 == 0);
 }
 
 uint64_t offsetOfPart(Rewriter& rewriter, TypeId type, TypeId part, uint32_t index) {
@@ -98,8 +99,10 @@ void lowerBlockOperation(const Node& node, ValueId call) {
     copyInline(destination, source, node[1], length->low64(), intrinsic == Intrinsic::Memmove);
     return;
   }
-  rewriter.callHelper(isFill ? "memset" : intrinsic == Intrinsic::Memmove ? "memmove" : "memcpy", kPointer,
-                      {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
+  rewriter.callHelper(isFill                            ? "memset"
+                      : intrinsic == Intrinsic::Memmove ? "memmove"
+                                                        : "memcpy",
+                      kPointer, {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
 }
 
 // A lane that is off reads or writes a spare stack slot instead, so that no branch is needed.
@@ -137,7 +140,8 @@ Value lowerMaskedAccess(const Node& node) {
 }  // namespace
 
 Access Access::at(uint64_t offset) const {
-  return {pointer.rewriter().offset(pointer, static_cast<int64_t>(offset)), alignmentAtOffset(alignment, offset), flags};
+  return {pointer.rewriter().offset(pointer, static_cast<int64_t>(offset)), alignmentAtOffset(alignment, offset),
+          flags};
 }
 
 Value load(TypeId type, const Access& access) {
@@ -157,7 +161,8 @@ Value load(TypeId type, const Access& access) {
     const TypeId part = parts[index].type();
     const uint64_t offset = offsetOfPart(rewriter, type, part, index);
     if (rewriter.isInRegisters(type) && bits - (offset * 8) < kVectorBits) {
-      parts[index] = load(rewriter.types.integer(bits % kVectorBits), access.at(offset)).resize(kVectorBits).bitcast(part);
+      parts[index] =
+          load(rewriter.types.integer(bits % kVectorBits), access.at(offset)).resize(kVectorBits).bitcast(part);
     } else {
       parts[index] = load(part, access.at(offset));
     }
@@ -202,7 +207,9 @@ Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
   }
   switch (intrinsic) {
     case Intrinsic::LoadRelative:
-      return rewriter.offset(node[0], load(kI32, {rewriter.offset(node[0], node[1].resize(rewriter.word, true)), 4}).resize(rewriter.word, true));
+      return rewriter.offset(
+          node[0],
+          load(kI32, {rewriter.offset(node[0], node[1].resize(rewriter.word, true)), 4}).resize(rewriter.word, true));
     case Intrinsic::PointerMask:
       return node[0].cast(Opcode::PtrToInt, node[1].type()).bitAnd(node[1]).cast(Opcode::IntToPtr, node.type);
     case Intrinsic::InvariantStart:

@@ -60,8 +60,9 @@ Value integerToVector(Value integer, TypeId type) {
   Values words = wordsOf(integer);
   Values parts;
   if (!integer.isConstant() && rewriter.isInRegisters(type) && rewriter.isLegalElement(rewriter.word)) {
-    for (const Value part : registersOf(fromLanes(rewriter.types.vector(rewriter.word, std::max(words.size(), 2U)),
-                                                  words.size() == 1 ? Values{words[0], rewriter.wrap(rewriter.constants.undef(rewriter.word))} : words))) {
+    for (const Value part : registersOf(fromLanes(
+             rewriter.types.vector(rewriter.word, std::max(words.size(), 2U)),
+             words.size() == 1 ? Values{words[0], rewriter.wrap(rewriter.constants.undef(rewriter.word))} : words))) {
       parts.push_back(part.bitcast(rewriter.registerOf(element)));
     }
     return fromRegisters(type, parts);
@@ -71,7 +72,10 @@ Value integerToVector(Value integer, TypeId type) {
     const uint32_t shift = lane * bits % rewriter.wordBits;
     const uint32_t count = (shift + bits + rewriter.wordBits - 1) / rewriter.wordBits;
     const Values covering(std::span<const Value>(words).subspan(lane * bits / rewriter.wordBits, count));
-    parts.push_back(fromWords(rewriter.types.integer(count * rewriter.wordBits), covering).lshr(shift).resize(bits).bitcast(element));
+    parts.push_back(fromWords(rewriter.types.integer(count * rewriter.wordBits), covering)
+                        .lshr(shift)
+                        .resize(bits)
+                        .bitcast(element));
   }
   return fromLanes(type, parts);
 }
@@ -85,7 +89,8 @@ Value floatToBits(Value value, TypeId type) {
     return split(rewriter.emit(Opcode::Bitcast, type, {value}));
   }
   const Values parts = rewriter.pieces(value);
-  return parts.size() == 1 ? parts[0] : parts[0].asInteger().resize(type).bitOr(parts[1].asInteger().resize(type).shl(64));
+  return parts.size() == 1 ? parts[0]
+                           : parts[0].asInteger().resize(type).bitOr(parts[1].asInteger().resize(type).shl(64));
 }
 
 Value bitsToFloat(Value bits, TypeId type) {
@@ -115,9 +120,11 @@ Values partsOf(Value value) {
     case TypeAction::PromoteFloat:
       return {value.asInteger()};
     case TypeAction::ExpandFloat:
-      return rewriter.pieces(value.isCompound() ? value
-                                                : rewriter.makePair(kPpcFp128, {value.asInteger().resize(kI64).bitcast(kDouble),
-                                                                                value.asInteger().lshr(64).resize(kI64).bitcast(kDouble)}));
+      return rewriter.pieces(
+          value.isCompound()
+              ? value
+              : rewriter.makePair(kPpcFp128, {value.asInteger().resize(kI64).bitcast(kDouble),
+                                              value.asInteger().lshr(64).resize(kI64).bitcast(kDouble)}));
     case TypeAction::ScalarizeVector:
       return lanesOf(value);
     case TypeAction::SplitVector:
@@ -161,7 +168,8 @@ Value split(Value whole) {
     result = fromWords(type, parts);
   } else {
     const TypeId plain = withoutPointers(rewriter, type);
-    const Value bits = rewriter.emit(Opcode::Bitcast, integerOfSize(rewriter, plain), {castGlue(Opcode::PtrToInt, whole, plain)});
+    const Value bits =
+        rewriter.emit(Opcode::Bitcast, integerOfSize(rewriter, plain), {castGlue(Opcode::PtrToInt, whole, plain)});
     result = split(bits).bitcast(plain).cast(Opcode::IntToPtr, type);
   }
   rewriter.compound(result).whole = whole.id();
@@ -171,8 +179,8 @@ Value split(Value whole) {
 Value join(Value value) {
   Rewriter& rewriter = value.rewriter();
   const TypeId type = value.type();
-  if (!value.isCompound() && (!value.isConstant() || rewriter.isLegal(type) || rewriter.types.isInteger(type) || value.isZero() ||
-                              rewriter.constants.isUndefOrPoison(value.id()))) {
+  if (!value.isCompound() && (!value.isConstant() || rewriter.isLegal(type) || rewriter.types.isInteger(type) ||
+                              value.isZero() || rewriter.constants.isUndefOrPoison(value.id()))) {
     return value;
   }
   if (value.isCompound() && rewriter.compound(value).whole) {
@@ -194,7 +202,8 @@ Value join(Value value) {
     Value whole = rewriter.emit(Opcode::ZExt, type, {words[0]});
     for (uint32_t index = 1; index < words.size(); ++index) {
       const Value extended = rewriter.emit(Opcode::ZExt, type, {words[index]});
-      const Value shifted = rewriter.emit(Opcode::Shl, type, {extended, value.constant(int64_t{index} * rewriter.wordBits)});
+      const Value shifted =
+          rewriter.emit(Opcode::Shl, type, {extended, value.constant(int64_t{index} * rewriter.wordBits)});
       whole = rewriter.emit(Opcode::Or, type, {whole, shifted});
     }
     return whole;
@@ -220,7 +229,8 @@ Value lowerBitcast(Value value, TypeId type) {
       return source.bitcast(type);
     }
   }
-  if (!value.isConstant() && rewriter.isLegal(value.type()) && rewriter.isLegal(type) && value.isVector() == types.isVector(type)) {
+  if (!value.isConstant() && rewriter.isLegal(value.type()) && rewriter.isLegal(type) &&
+      value.isVector() == types.isVector(type)) {
     return rewriter.emit(Opcode::Bitcast, type, {value});
   }
   if (!value.isConstant() && rewriter.isInRegisters(value.type()) && rewriter.isInRegisters(type)) {

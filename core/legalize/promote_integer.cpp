@@ -63,7 +63,8 @@ Value promoteBitwise(const Node& node, TypeId container) {
   if (node.opcode == Opcode::Xor && rewriter.function.opcode(node[0].id()) == Opcode::ICmp && node[1].isConstant()) {
     const ValueId comparison = node[0].id();
     return rewriter.wrap(rewriter.function.operand(comparison, 0))
-        .compare(inverse(rewriter.function[comparison].predicate()), rewriter.wrap(rewriter.function.operand(comparison, 1)));
+        .compare(inverse(rewriter.function[comparison].predicate()),
+                 rewriter.wrap(rewriter.function.operand(comparison, 1)));
   }
   const Upper upper = commonUpper(node[0], node[1]);
   const Value left = widen(node[0], upper, container);
@@ -86,7 +87,8 @@ Value promoteSelect(const Node& node) {
   }
   const Upper upper = commonUpper(node[1], node[2]);
   const TypeId container = containerOf(node[node[1].isConstant() ? 2 : 1]);
-  return narrow(node.type, choose({node[0], widen(node[1], upper, container), widen(node[2], upper, container)}), upper);
+  return narrow(node.type, choose({node[0], widen(node[1], upper, container), widen(node[2], upper, container)}),
+                upper);
 }
 
 Value promoteIntrinsic(const Node& node) {
@@ -131,11 +133,13 @@ Value widen(Value value, Upper upper, TypeId container) {
     return widenConstant(value, isSigned, container);
   }
   if (!value.isCompound()) {
-    return rewriter.extendNarrow(value, rewriter.isLegal(container) ? container : rewriter.word, isSigned).resize(container, isSigned);
+    return rewriter.extendNarrow(value, rewriter.isLegal(container) ? container : rewriter.word, isSigned)
+        .resize(container, isSigned);
   }
   Value wide = rewriter.piece(value, 0);
   if (upper != Upper::Garbage && upper != upperOf(value)) {
-    wide = isSigned ? signExtendInPlace(wide, value.bits()) : wide.bitAnd(wide.constant(WideInteger::lowBits(wide.bits(), value.bits())));
+    wide = isSigned ? signExtendInPlace(wide, value.bits())
+                    : wide.bitAnd(wide.constant(WideInteger::lowBits(wide.bits(), value.bits())));
   }
   if (value.bits() == 1 && wide.isVector() && isSigned) {
     return resizeMask(wide, container);
@@ -158,7 +162,8 @@ Value conditionOf(Value value) {
   Rewriter& rewriter = value.rewriter();
   const Value wide = rewriter.piece(value, 0);
   const Opcode opcode = rewriter.function.opcode(wide.id());
-  if ((opcode == Opcode::ZExt || opcode == Opcode::SExt) && rewriter.function.type(rewriter.function.operand(wide.id(), 0)) == kI1) {
+  if ((opcode == Opcode::ZExt || opcode == Opcode::SExt) &&
+      rewriter.function.type(rewriter.function.operand(wide.id(), 0)) == kI1) {
     return rewriter.wrap(rewriter.function.operand(wide.id(), 0));
   }
   return upperOf(value) == Upper::Garbage ? join(value) : wide.compare(Predicate::Ne, 0);
@@ -184,7 +189,9 @@ Value promoteInteger(const Node& node) {
     upper = Upper::Zeros;
   }
   // Where any upper bits do, a small negative constant stays small.
-  const Upper second = isShift(node.opcode) ? Upper::Zeros : upper == Upper::Garbage && node[1].isConstant() ? Upper::Sign : upper;
+  const Upper second = isShift(node.opcode)                              ? Upper::Zeros
+                       : upper == Upper::Garbage && node[1].isConstant() ? Upper::Sign
+                                                                         : upper;
   const Values operands{widen(node[0], upper, container), widen(node[1], second, container)};
   if (node.opcode == Opcode::ICmp) {
     return lower(node.with(node.type, operands));
@@ -196,8 +203,11 @@ Value promoteResize(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const bool isToPromoted = rewriter.actionOf(node.type) == TypeAction::PromoteInteger;
   const TypeId container = isToPromoted ? rewriter.containerOf(node.type) : node.type;
-  const Upper upper = node.opcode == Opcode::Trunc ? Upper::Garbage : node.opcode == Opcode::SExt ? Upper::Sign : Upper::Zeros;
-  const Value wide = isPromoted(node[0]) ? widen(node[0], upper, container) : node[0].resize(container, upper == Upper::Sign);
+  const Upper upper = node.opcode == Opcode::Trunc  ? Upper::Garbage
+                      : node.opcode == Opcode::SExt ? Upper::Sign
+                                                    : Upper::Zeros;
+  const Value wide =
+      isPromoted(node[0]) ? widen(node[0], upper, container) : node[0].resize(container, upper == Upper::Sign);
   return isToPromoted ? narrow(node.type, wide, upper) : wide;
 }
 

@@ -46,8 +46,14 @@ void addRuntimeCallee(Function& function, ValueId call) {
 }
 
 Rewriter::Rewriter(Function& subject, const LegalityTable& legality, PassContext& passContext)
-    : function(subject), types(subject.types()), constants(subject.constants()), table(legality), context(passContext),
-      wordBits(legality.wordBits), word(legality.wordBits == 64 ? kI64 : kI32), firstNew(subject.valueLimit()),
+    : function(subject),
+      types(subject.types()),
+      constants(subject.constants()),
+      table(legality),
+      context(passContext),
+      wordBits(legality.wordBits),
+      word(legality.wordBits == 64 ? kI64 : kI32),
+      firstNew(subject.valueLimit()),
       builder(subject) {
   actions_.assign(64);
 }
@@ -57,12 +63,16 @@ TypeAction Rewriter::classify(TypeId type) {
   if (types.isInteger(type) && type != kI32 && type != word) {
     action = types.bits(type) % wordBits == 0 ? TypeAction::ExpandInteger : TypeAction::PromoteInteger;
   } else if (TypeStore::isFloat(type) && (table.legalFloats & typeBit(type)) == 0) {
-    action = type == kPpcFp128 ? TypeAction::ExpandFloat : types.bits(type) == 16 ? TypeAction::PromoteFloat : TypeAction::SoftenFloat;
+    action = type == kPpcFp128        ? TypeAction::ExpandFloat
+             : types.bits(type) == 16 ? TypeAction::PromoteFloat
+                                      : TypeAction::SoftenFloat;
   } else if (types.isAggregate(type)) {
     action = TypeAction::SplitAggregate;
   } else if (isInRegisters(type)) {
     const uint64_t bits = function.layout().sizeInBits(type);
-    action = bits == kVectorBits ? TypeAction::Legal : bits > kVectorBits ? TypeAction::SplitVector : TypeAction::WidenVector;
+    action = bits == kVectorBits  ? TypeAction::Legal
+             : bits > kVectorBits ? TypeAction::SplitVector
+                                  : TypeAction::WidenVector;
   } else if (types.isVector(type)) {
     const bool promotes = types.lanes(type) > 1 && types.isInteger(types.element(type)) && containerOf(type);
     action = promotes ? TypeAction::PromoteInteger : TypeAction::ScalarizeVector;
@@ -155,7 +165,8 @@ bool Rewriter::sweep() {
 Value Rewriter::emit(const Instruction& header, std::span<const Value> operands) {
   SmallVector<ValueId> ids;
   const BlockId block = builder.position().block;
-  uint64_t hash = mixHash(pairKey(block.index, header.type.index), pairKey(header.variant, static_cast<uint8_t>(header.opcode)));
+  uint64_t hash =
+      mixHash(pairKey(block.index, header.type.index), pairKey(header.variant, static_cast<uint8_t>(header.opcode)));
   for (const Value operand : operands) {
     PASSLENS_CHECK(!operand.isCompound());
     ids.push_back(operand.id());
@@ -218,7 +229,8 @@ OperationAction Rewriter::ask(ValueId instruction) {
     return OperationAction::Call;
   }
   const Intrinsic intrinsic = function.intrinsic(instruction);
-  return table.actionFor({opcode, intrinsic, isOverflowIntrinsic(intrinsic) ? operandType : type, operandType, function, instruction});
+  return table.actionFor(
+      {opcode, intrinsic, isOverflowIntrinsic(intrinsic) ? operandType : type, operandType, function, instruction});
 }
 
 Value Rewriter::takeOver(ValueId instruction) {
@@ -273,13 +285,15 @@ Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& a
     callee.callingConvention = info.callingConvention;
   }
   operands[0] = callee.address;
-  return split(wrap(builder.emit({.opcode = Opcode::Call, .type = result, .detail = module.internCallInfo(info)}, operands)));
+  return split(
+      wrap(builder.emit({.opcode = Opcode::Call, .type = result, .detail = module.internCallInfo(info)}, operands)));
 }
 
 void Rewriter::refuse(const Node& node) const {
   const std::string name = node.opcode == Opcode::Call ? "llvm." + std::string(intrinsicInfo(node.intrinsic()).name)
                                                        : std::string(opcodeName(node.opcode));
-  refuse("this target has no instruction or helper for '" + name + "' on " + printType(function.module(), node[0].type()));
+  refuse("this target has no instruction or helper for '" + name + "' on " +
+         printType(function.module(), node[0].type()));
 }
 
 }  // namespace passlens::legalize

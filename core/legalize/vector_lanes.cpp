@@ -89,7 +89,9 @@ Value offerShuffle(Value first, Value second, std::span<const int32_t> lanes) {
   for (const int32_t lane : lanes) {
     mask.push_back(lane < 0 ? rewriter.constants.poison(kI32) : rewriter.constants.signedInteger(kI32, lane));
   }
-  return rewriter.offer({Opcode::ShuffleVector, first.type(), {first, second, rewriter.wrap(rewriter.constants.aggregate(first.shaped(kI32), mask))}});
+  return rewriter.offer({Opcode::ShuffleVector,
+                         first.type(),
+                         {first, second, rewriter.wrap(rewriter.constants.aggregate(first.shaped(kI32), mask))}});
 }
 
 Value buildRegister(TypeId type, std::span<const Value> lanes) {
@@ -100,7 +102,8 @@ Value buildRegister(TypeId type, std::span<const Value> lanes) {
   }
   Value result = constantLanes(type, lanes);
   if (isUniform && lanes.size() > 1) {
-    if (const Value spread = offerShuffle(insertIntoRegister(result, lanes[0], 0), poisonOf(rewriter, type), LaneList(result.lanes(), 0))) {
+    if (const Value spread = offerShuffle(insertIntoRegister(result, lanes[0], 0), poisonOf(rewriter, type),
+                                          LaneList(result.lanes(), 0))) {
       return spread;
     }
   }
@@ -131,12 +134,15 @@ Value gatherRegister(const Values& sources, const LaneList& picks) {
   if (isIdentity) {
     return used.empty() ? rewriter.zero(type) : used[0];
   }
-  if (const Value taken = used.size() > 2 ? Value() : offerShuffle(used[0], used.size() == 2 ? used[1] : poisonOf(rewriter, type), mask)) {
+  if (const Value taken = used.size() > 2
+                              ? Value()
+                              : offerShuffle(used[0], used.size() == 2 ? used[1] : poisonOf(rewriter, type), mask)) {
     return taken;
   }
   Values lanes;
   for (const int32_t pick : mask) {
-    lanes.push_back(pick < 0 ? poisonOf(rewriter, rewriter.types.element(type)) : laneOf(used[pick / width], pick % width));
+    lanes.push_back(pick < 0 ? poisonOf(rewriter, rewriter.types.element(type))
+                             : laneOf(used[pick / width], pick % width));
   }
   return buildRegister(type, lanes);
 }
@@ -170,7 +176,10 @@ Value accessVariableLane(const Node& node) {
     const uint32_t bytes = node[0].bits() / 8;
     const Access slot{rewriter.stackSlot(uint64_t{std::bit_ceil(node[0].lanes())} * bytes), rewriter.wordBits / 4};
     store(node[0], slot);
-    const Access lane{rewriter.offset(slot.pointer, index.bitAnd(std::bit_ceil(node[0].lanes()) - 1).mul(bytes).resize(rewriter.word)), bytes};
+    const Access lane{
+        rewriter.offset(slot.pointer,
+                        index.bitAnd(std::bit_ceil(node[0].lanes()) - 1).mul(bytes).resize(rewriter.word)),
+        bytes};
     if (isExtract) {
       return load(node.type, lane);
     }

@@ -32,13 +32,15 @@ Value laneByLane(const Node& node) {
 Value registerByRegister(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const TypeId type = node.isComparison() ? node[0].integerType(node[0].bits()) : node.type;
-  if (!rewriter.isInRegisters(type) || (isDivision(node.opcode) && node[0].lanes() * node[0].bits() % kVectorBits != 0)) {
+  if (!rewriter.isInRegisters(type) ||
+      (isDivision(node.opcode) && node[0].lanes() * node[0].bits() % kVectorBits != 0)) {
     return {};
   }
   const TypeId registerType = rewriter.registerOf(rewriter.types.element(type));
   std::vector<Values> operands;
   for (const Value operand : node.operands) {
-    if (operand.isVector() && (!rewriter.isInRegisters(operand.type()) || operand.bits() != rewriter.zero(type).bits())) {
+    if (operand.isVector() &&
+        (!rewriter.isInRegisters(operand.type()) || operand.bits() != rewriter.zero(type).bits())) {
       return {};
     }
     operands.push_back(operand.isVector() ? registersOf(operand) : Values{operand});
@@ -109,7 +111,8 @@ Value resizeLanes(const Node& node) {
   for (uint32_t lane = 0; lane < value.lanes(); ++lane) {
     lanes.push_back(static_cast<int32_t>(lane * 2));
   }
-  const Value halves = value.bitcast(rewriter.types.vector(rewriter.types.integer(value.bits() / 2), value.lanes() * 2));
+  const Value halves =
+      value.bitcast(rewriter.types.vector(rewriter.types.integer(value.bits() / 2), value.lanes() * 2));
   return shuffle(halves, halves.constant(0), lanes).resize(node.type);
 }
 
@@ -132,7 +135,8 @@ Value expandInRegisters(const Node& node) {
   if (node.opcode >= Opcode::Trunc && node.opcode <= Opcode::SExt) {
     return rewriter.isInRegisters(node.type) ? resizeLanes(node) : Value();
   }
-  if (node.opcode == Opcode::FNeg || intrinsic == Intrinsic::FAbs || intrinsic == Intrinsic::CopySign || intrinsic == Intrinsic::FMulAdd) {
+  if (node.opcode == Opcode::FNeg || intrinsic == Intrinsic::FAbs || intrinsic == Intrinsic::CopySign ||
+      intrinsic == Intrinsic::FMulAdd) {
     return expandFloatOperation(node);
   }
   if ((node.opcode == Opcode::SiToFp || node.opcode == Opcode::UiToFp) && node[0].bits() < 32) {
@@ -143,13 +147,15 @@ Value expandInRegisters(const Node& node) {
 
 Value reduceStep(Intrinsic intrinsic, Value left, Value right) {
   constexpr Opcode kOpcodes[] = {Opcode::Add, Opcode::Mul, Opcode::And, Opcode::Or, Opcode::Xor};
-  constexpr Intrinsic kIntrinsics[] = {Intrinsic::SMax, Intrinsic::SMin, Intrinsic::UMax, Intrinsic::UMin, Intrinsic::None, Intrinsic::None,
-                                       Intrinsic::MaxNum, Intrinsic::MinNum, Intrinsic::Maximum, Intrinsic::Minimum};
+  constexpr Intrinsic kIntrinsics[] = {Intrinsic::SMax,    Intrinsic::SMin,   Intrinsic::UMax,   Intrinsic::UMin,
+                                       Intrinsic::None,    Intrinsic::None,   Intrinsic::MaxNum, Intrinsic::MinNum,
+                                       Intrinsic::Maximum, Intrinsic::Minimum};
   const uint32_t kind = static_cast<uint8_t>(intrinsic) - static_cast<uint8_t>(Intrinsic::ReduceAdd);
   if (intrinsic == Intrinsic::ReduceFAdd || intrinsic == Intrinsic::ReduceFMul) {
     return intrinsic == Intrinsic::ReduceFAdd ? left.fadd(right) : left.fmul(right);
   }
-  return intrinsic <= Intrinsic::ReduceXor ? left.binary(kOpcodes[kind], right) : left.apply(kIntrinsics[kind - std::size(kOpcodes)], {right});
+  return intrinsic <= Intrinsic::ReduceXor ? left.binary(kOpcodes[kind], right)
+                                           : left.apply(kIntrinsics[kind - std::size(kOpcodes)], {right});
 }
 
 }  // namespace
