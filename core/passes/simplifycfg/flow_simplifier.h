@@ -1,0 +1,37 @@
+// Removes blocks and edges that do nothing, and turns small branches into selects and switches into tables.
+#pragma once
+
+#include "core/support/bit_set.h"
+#include "core/transform/editor.h"
+
+namespace passlens {
+
+class FlowSimplifier : Editor {
+ public:
+  using Editor::Editor;
+  bool run();
+
+ private:
+  bool simplify(BlockId block);
+  bool simplifyCalls(BlockId block);
+  bool skipEmptyBlock(BlockId block);
+  bool simplifyBranch(ValueId branch);
+  bool isDeadEnd(BlockId block) const { return is(function_[block].first, Opcode::Unreachable); }
+  void setWeights(ValueId branch, MetadataId ofTrue, MetadataId ofFalse);
+
+  // selects.cpp
+  bool hoistCommonStart(ValueId branch);
+  bool makeSelects(ValueId branch);
+  bool joinConditions(ValueId branch);
+  // What it costs to run the block's instructions always; very much if that is not safe.
+  uint32_t speculationCost(BlockId block) const;
+  void hoistBody(BlockId block, ValueId before);
+
+  // switches.cpp
+  bool simplifySwitch(ValueId branch);
+  bool makeTable(ValueId branch);
+
+  BitSet loopHeaders_;
+};
+
+}  // namespace passlens
