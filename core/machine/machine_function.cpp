@@ -1,5 +1,7 @@
 #include "core/machine/machine_function.h"
 
+#include <algorithm>
+
 #include "core/machine/target.h"
 
 namespace passlens {
@@ -104,6 +106,14 @@ MachineInstruction MachineFunction::make(uint16_t opcode, uint32_t size, std::sp
 MachineInstruction MachineFunction::makeDirective(std::string text) {
   texts.push_back(std::move(text));
   return make(kDirective, 0, {Operand(OperandKind::Text, static_cast<uint32_t>(texts.size() - 1))});
+}
+
+uint32_t MachineFunction::selectorValueOf(ValueId caughtType) {
+  const auto position = static_cast<uint32_t>(std::find(caughtTypes.begin(), caughtTypes.end(), caughtType) - caughtTypes.begin());
+  if (position == caughtTypes.size()) {
+    caughtTypes.push_back(caughtType);
+  }
+  return position + 1;
 }
 
 std::span<Operand> MachineFunction::edges(BlockId block) {

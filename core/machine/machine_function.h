@@ -1,7 +1,7 @@
 // The machine IR that all targets share.
 //
 // A block is a vector of instructions and ends in exactly one terminator, whose block operands are its successors;
-// only the last step before printing turns that into conditional jumps and fall-through. A physical register is live
+// only printing turns that into conditional jumps and fall-through. A physical register is live
 // only from a copy to the call or instruction that needs it, or from there or a block's start to a copy.
 #pragma once
 
@@ -247,6 +247,9 @@ class MachineFunction {
   }
   // The block operands of a block's terminator, which come last.
   std::span<Operand> edges(BlockId block);
+
+  // What a landing pad's selector is when it catches this type.
+  uint32_t selectorValueOf(ValueId caughtType);
 
   // The blocks in order.
   std::vector<BlockId> layout;

@@ -102,7 +102,9 @@ void LiveIntervals::numberValue(const MachineFunction& code, uint32_t index) {
   uint32_t value = kNoValue;
   if (instruction(index).opcode == kCopy) {
     const Operand& source = code.operands(instruction(index))[1];
-    if (source.isVirtual()) {
+    const Operand& destination = code.operands(instruction(index))[0];
+    // A copy to a narrower register loses bits, and so makes another value.
+    if (source.isVirtual() && destination.isVirtual() && code[destination.asRegister()].bytes >= code[source.asRegister()].bytes) {
       value = code[source.asRegister()].isMerge ? mergedValue(source.asRegister())
                                                 : currentValues_[source.id - kFirstVirtualRegister];
     }

@@ -4,9 +4,27 @@
 // leaf with a floating or vector register class is one piece, and any other is its bits, a word at a time.
 #pragma once
 
+#include <algorithm>
+
+#include "core/ir/builder.h"
 #include "core/machine/machine_function.h"
 
 namespace passlens {
+
+// The conventions that every target treats as C's.
+constexpr bool isPlainConvention(uint32_t convention) {
+  return convention == kCConvention || convention == kFastConvention || convention == kColdConvention || convention == kTailConvention;
+}
+
+// Builds IR that rounds an address up, for `va_arg`.
+inline ValueId alignPointerUp(Builder& builder, ValueId pointer, uint32_t alignment) {
+  if (alignment == 1) {
+    return pointer;
+  }
+  Module& module = builder.function().module();
+  const ValueId mask = module.constants.signedInteger(module.pointerSizedInteger(), -int64_t{alignment});
+  return builder.intrinsic(Intrinsic::PointerMask, kPointer, {builder.offsetPointer(pointer, alignment - 1), mask});
+}
 
 enum class Extension : uint8_t { None, Zero, Sign };
 

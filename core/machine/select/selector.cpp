@@ -34,6 +34,12 @@ void Selector::run(MachineFunction& code, PassContext& context) {
   for (size_t index = order.size(); index-- > 0;) {
     selectBlock(order[index]);
   }
+  const Module& module = function_->module();
+  const AttributeSetId attributes = module.attributes.ofFunction(function_->global().attributes);
+  if (const AttributeEntry* request = module.attributes.findQuoted(attributes, module.strings.find("frame-pointer"))) {
+    const std::string_view when = module.strings[request->argument];
+    code.frame.needsFramePointer |= when == "all" || (when.starts_with("non-leaf") && code.frame.hasCalls);
+  }
 }
 
 void Selector::survey() {
@@ -46,6 +52,7 @@ void Selector::survey() {
   sequence_.clear();
   reversed_.clear();
   usesVariadicList_ = false;
+  variadicSaveArea_ = {};
   uint32_t epoch = 0;
   for (const BlockId block : code().layout) {
     code()[block].frequency = frequency_->ofBlock(block);
@@ -177,7 +184,7 @@ void Selector::selectInstruction(ValueId instruction) {
     case Opcode::LandingPad:
       for (const ValueId clause : function_->operands(instruction)) {
         if (types().isPointer(typeOf(clause))) {
-          selectorValueOf(clause);
+          code().selectorValueOf(clause);
         }
       }
       for (uint32_t piece = 0; piece < std::min(factsOf(typeOf(instruction)).pieceCount, 2U); ++piece) {
@@ -194,20 +201,39 @@ void Selector::selectInstruction(ValueId instruction) {
   }
 }
 
-uint32_t Selector::selectorValueOf(ValueId caughtType) {
-  std::vector<ValueId>& caught = code().caughtTypes;
-  const auto position = static_cast<uint32_t>(std::find(caught.begin(), caught.end(), caughtType) - caught.begin());
-  if (position == caught.size()) {
-    caught.push_back(caughtType);
+// On every target, the frame pointer points at the caller's, with the return address after it.
+void Selector::selectFrameWalk(ValueId call) {
+  constexpr int64_t kDeepest = 1024;
+  const Target& target = code().target();
+  code().frame.needsFramePointer = true;
+  Register record = word();
+  takeAddress(record, Operand(target.framePointer).at());
+  for (int64_t depth = std::min(integerValue(argument(call, 0)).value_or(0), kDeepest); depth > 0; --depth) {
+    const Register callers = word();
+    load(callers, Operand(record).at(), target.wordBytes);
+    record = callers;
   }
-  return position + 1;
+  if (function_->intrinsic(call) == Intrinsic::FrameAddress) {
+    copy(result(call), record);
+  } else {
+    load(result(call), Operand(record).at(target.wordBytes), target.wordBytes);
+  }
 }
 
 bool Selector::selectGenericIntrinsic(ValueId call) {
   switch (function_->intrinsic(call)) {
     case Intrinsic::TypeIdFor:
-      materialize(result(call), constants().integer(kI32, selectorValueOf(argument(call, 0))));
+      materialize(result(call), constants().integer(kI32, code().selectorValueOf(argument(call, 0))));
       return true;
+    case Intrinsic::FrameAddress:
+    case Intrinsic::ReturnAddress:
+      selectFrameWalk(call);
+      return true;
+    case Intrinsic::ThreadLocalAddress:
+      if (!function_->module().asGlobal(argument(call, 0))) {
+        failUnsupported("llvm.threadlocal.address takes a global's plain address", function()[call].line);
+      }
+      return false;
     case Intrinsic::StackSave:
       copy(result(call), code().target().stackPointer);
       return true;
@@ -265,7 +291,7 @@ AddressParts Selector::matchAddress(ValueId pointer, bool withIndex) const {
   for (uint32_t depth = 0; depth < kDeepest && opcode(parts.base) == Opcode::GetElementPtr; ++depth) {
     const ValueId step = operand(parts.base, 1);
     // A pointer that is in a register anyway is better used as it is than kept alive beside its parts.
-    if (values_[parts.base].first && !isConstant(operand(parts.base, 0)) &&
+    if (parts.base != current_ && values_[parts.base].first && !isConstant(operand(parts.base, 0)) &&
         opcode(operand(parts.base, 0)) != Opcode::Alloca && !isConstant(step)) {
       break;
     }
@@ -339,19 +365,40 @@ ValueId Selector::takeOverflow(ValueId condition) {
   return call;
 }
 
-bool Selector::clearsUpperHalf(ValueId value) const {
-  const Opcode kind = opcode(value);
-  return typeOf(value) == kI32 &&
-         (isIntegerBinary(kind) || kind == Opcode::Load || kind == Opcode::ZExt || kind == Opcode::SExt);
+ValueId Selector::carryOf(ValueId value) const {
+  if (!canAbsorb(value, Opcode::ZExt) || opcode(operand(value, 0)) != Opcode::ICmp) {
+    return {};
+  }
+  return function()[operand(value, 0)].predicate() == Predicate::Ult ? operand(value, 0) : ValueId();
 }
 
-SmallVector<int32_t, 16> Selector::shuffleMask(ValueId shuffle) const {
-  SmallVector<int32_t, 16> mask;
-  for (uint32_t lane = 0; lane < types().lanes(typeOf(shuffle)); ++lane) {
-    const ValueId choice = constants().part(operand(shuffle, 2), lane);
-    mask.push_back(constants().isSmallInteger(choice) ? static_cast<int32_t>(constants().unsignedValue(choice)) : -1);
-  }
-  return mask;
+ValueId Selector::factorOf(ValueId value) {
+  return isConstant(value) ? constantPiece(value, 0) : operand(value, 0);
+}
+
+bool Selector::isSignedProduct(ValueId product) const {
+  return opcode(operand(product, 0)) == Opcode::SExt || opcode(operand(product, 1)) == Opcode::SExt;
+}
+
+ValueId Selector::unmasked(ValueId amount, uint32_t bits) const {
+  const bool isMasked = opcode(amount) == Opcode::And && (integerValue(operand(amount, 1)).value_or(0) & (bits - 1)) == bits - 1;
+  return isMasked ? operand(amount, 0) : amount;
+}
+
+bool Selector::isZeroExtended(ValueId value) const {
+  const Opcode kind = opcode(value);
+  return kind == Opcode::Load || (typeOf(value) == kI32 && (isIntegerBinary(kind) || kind == Opcode::ZExt));
+}
+
+// A phi that the result goes back into is best, since then the loop needs no copy.
+bool Selector::prefersToOverwrite(ValueId first, ValueId second) const {
+  const auto rank = [&](ValueId value) { return !diesHere(value) ? 0 : opcode(value) == Opcode::Phi ? 2 : 1; };
+  return rank(first) > rank(second);
+}
+
+uint32_t Selector::laneOf(ValueId instruction) const {
+  const ValueId lane = operand(instruction, function_->operandCount(instruction) - 1);
+  return static_cast<uint32_t>(integerValue(lane).value_or(0)) % types().lanes(typeOf(operand(instruction, 0)));
 }
 
 void Selector::refuse(ValueId instruction) const {
@@ -397,10 +444,23 @@ void Selector::appendJumpTable(ValueId instruction, Operands& operands) const {
   }
 }
 
-ValueId Selector::platformFunction(std::string_view name) {
-  Module& module = function_->module();
-  const GlobalId global = module.declareFunction(name, types().function(kVoid, {}));
-  return module.globals[global].address;
+void Selector::appendEdges(Operands& operands) const {
+  for (uint32_t index = 0; index < graph_->successors(block_).size(); ++index) {
+    operands.push_back(edge(index));
+  }
+}
+
+FrameObjectId Selector::variadicSaveArea(uint32_t size, uint32_t alignment) {
+  if (!variadicSaveArea_) {
+    variadicSaveArea_ = createFrameObject(FrameArea::Local, size, alignment);
+  }
+  return variadicSaveArea_;
+}
+
+void Selector::storeFrameAddress(FrameObjectId object, int32_t offset, Operand destination) {
+  const Register address = word();
+  takeAddress(address, Operand::frame(object, offset).at());
+  store(address, destination, code().target().wordBytes);
 }
 
 }  // namespace passlens

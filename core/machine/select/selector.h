@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/machine/select/call_layout.h"
+#include "core/machine/select/patterns.h"
 #include "core/machine/target.h"
 #include "core/support/bit_set.h"
 
@@ -92,10 +93,20 @@ class Selector {
   bool isNearby(ValueId symbol) const;
   // The overflow intrinsic whose flag this condition is, if it can be computed right here. The caller must do so.
   ValueId takeOverflow(ValueId condition);
-  // A 32-bit value whose own instruction writes it, which on a 64-bit machine clears the upper half.
-  bool clearsUpperHalf(ValueId value) const;
-  // Lane by lane; -1 for poison.
-  SmallVector<int32_t, 16> shuffleMask(ValueId shuffle) const;
+  // The unsigned comparison whose result this value extends, where that is the carry or borrow of a sum.
+  ValueId carryOf(ValueId value) const;
+  // The word that an operand of a full product extends.
+  ValueId factorOf(ValueId value);
+  bool isSignedProduct(ValueId product) const;
+  // A shift's amount without any mask that the machine applies anyway.
+  ValueId unmasked(ValueId amount, uint32_t bits) const;
+  // Its register has zeros above it: a load, or 32-bit arithmetic, which on a 64-bit machine clears the upper half.
+  bool isZeroExtended(ValueId value) const;
+  // Of a commutative instruction's operands, `first` is the better one to overwrite with the result.
+  bool prefersToOverwrite(ValueId first, ValueId second) const;
+  bool isInLoop() const { return static_cast<bool>(loops_->loopOf(block_)); }
+  // Of an `extractelement` or `insertelement`.
+  uint32_t laneOf(ValueId instruction) const;
   [[noreturn]] void refuse(ValueId instruction) const;
 
   // Registers and code.
@@ -120,10 +131,13 @@ class Selector {
   Operand edge(uint32_t successor) const;
   // The block operands of a jump table, one for each index.
   void appendJumpTable(ValueId instruction, Operands& operands) const;
+  // All the current terminator's edges.
+  void appendEdges(Operands& operands) const;
+  // Made the first time that it is asked for.
+  FrameObjectId variadicSaveArea(uint32_t size, uint32_t alignment);
+  void storeFrameAddress(FrameObjectId object, int32_t offset, Operand destination);
   FrameObjectId createFrameObject(FrameArea area, uint64_t size, uint32_t alignment, int64_t offset = 0);
   Operand pool(ValueId constant) const { return {OperandKind::Pool, constant.index}; }
-  // A symbol of the platform, such as "memcpy".
-  ValueId platformFunction(std::string_view name);
 
  private:
   struct TypeFacts {
@@ -174,7 +188,7 @@ class Selector {
   void selectInstruction(ValueId instruction);
   void selectBlockStart(BlockId block);
   bool selectGenericIntrinsic(ValueId call);
-  uint32_t selectorValueOf(ValueId caughtType);
+  void selectFrameWalk(ValueId call);
   void finishSequence();
 
   // pieces.cpp
@@ -223,6 +237,7 @@ class Selector {
   Signature entrySignature_;
   CallLayout entryLayout_;
   Register resultAddress_;
+  FrameObjectId variadicSaveArea_;
   bool usesVariadicList_ = false;
 };
 

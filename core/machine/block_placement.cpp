@@ -1,0 +1,111 @@
+#include "core/machine/block_placement.h"
+
+#include <algorithm>
+
+namespace passlens {
+
+namespace {
+
+struct Link {
+  float frequency;
+  BlockId from;
+  BlockId to;
+};
+
+struct Place {
+  uint32_t position = 0;
+  BlockId previous;
+  BlockId next;
+  // For a chain's first or last block, its other end.
+  BlockId otherEnd;
+};
+
+}  // namespace
+
+bool threadJumps(MachineFunction& code) {
+  IdVector<BlockId, BlockId> shortcuts(code.blockLimit());
+  bool any = false;
+  // Each shortcut leads to a block that has none yet, so they form no cycle.
+  const auto destination = [&](BlockId block) {
+    while (shortcuts[block]) {
+      block = shortcuts[block];
+    }
+    return block;
+  };
+  for (size_t position = code.layout.size(); position-- > 1;) {
+    const BlockId block = code.layout[position];
+    if (code[block].instructions.front().opcode == kJump && !code[block].addressTaken) {
+      const BlockId target = destination(code.edges(block)[0].asBlock());
+      shortcuts[block] = target != block ? target : BlockId();
+      any |= target != block;
+    }
+  }
+  if (!any) {
+    return false;
+  }
+  std::erase_if(code.layout, [&](BlockId block) { return static_cast<bool>(shortcuts[block]); });
+  for (const BlockId block : code.layout) {
+    for (Operand& edge : code.edges(block)) {
+      edge.id = destination(edge.asBlock()).index;
+    }
+  }
+  return true;
+}
+
+bool placeBlocks(MachineFunction& code) {
+  constexpr float kRare = 1.0F / 128;
+  IdVector<BlockId, Place> places(code.blockLimit());
+  for (uint32_t position = 0; position < code.layout.size(); ++position) {
+    places[code.layout[position]] = {.position = position, .otherEnd = code.layout[position]};
+  }
+  std::vector<Link> links;
+  for (const BlockId block : code.layout) {
+    const MachineInstruction& last = code[block].instructions.back();
+    std::span<const Operand> edges = code.edges(block);
+    if (last.opcode != kJump && !code.target().hasFlag(last, kIsBranch)) {
+      edges = edges.first(code.target().hasFlag(last, kIsCall) && !edges.empty() ? 1 : 0);
+    }
+    for (const Operand& edge : edges) {
+      // A loop that tests at its end is best left as it is. Falling through saves a jump its whole cost.
+      const bool isBackward = places[edge.asBlock()].position <= places[block].position;
+      if (!isBackward || last.opcode == kJump) {
+        links.push_back({edge.frequency() * (last.opcode == kJump && !isBackward ? 1.25F : 1.0F), block, edge.asBlock()});
+      }
+    }
+  }
+  std::sort(links.begin(), links.end(), [&](const Link& left, const Link& right) {
+    const auto order = [&](const Link& link) { return pairKey(places[link.from].position, places[link.to].position); };
+    return left.frequency != right.frequency ? left.frequency > right.frequency : order(left) < order(right);
+  });
+  for (const Link& link : links) {
+    Place& from = places[link.from];
+    Place& to = places[link.to];
+    if (!from.next && !to.previous && from.otherEnd != link.to) {
+      const BlockId first = from.otherEnd;
+      const BlockId last = to.otherEnd;
+      from.next = link.to;
+      to.previous = link.from;
+      places[first].otherEnd = last;
+      places[last].otherEnd = first;
+    }
+  }
+  std::vector<BlockId> layout;
+  for (const bool rare : {false, true}) {
+    for (const BlockId head : code.layout) {
+      if (!places[head].previous && (code[head].frequency < kRare) == rare) {
+        for (BlockId block = head; block; block = places[block].next) {
+          places[block].position = static_cast<uint32_t>(layout.size());
+          layout.push_back(block);
+        }
+      }
+    }
+  }
+  for (const BlockId block : layout) {
+    for (const Operand& edge : code.edges(block)) {
+      code[edge.asBlock()].aligned |= places[edge.asBlock()].position <= places[block].position && edge.frequency() >= 2;
+    }
+  }
+  return std::exchange(code.layout, layout) != layout;
+}
+
+}  // namespace passlens

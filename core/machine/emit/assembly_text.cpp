@@ -1,0 +1,67 @@
+#include "core/machine/emit/assembly_text.h"
+
+#include <cstdint>
+
+namespace passlens {
+
+namespace {
+
+void writeDigits(AssemblyText& out, uint64_t number, uint32_t base) {
+  char digits[20];
+  size_t first = sizeof(digits);
+  do {
+    digits[--first] = "0123456789abcdef"[number % base];
+    number /= base;
+  } while (number != 0);
+  out << std::string_view(digits + first, sizeof(digits) - first);
+}
+
+}  // namespace
+
+AssemblyText& AssemblyText::operator<<(int64_t number) {
+  if (number < 0) {
+    *this << '-';
+  }
+  writeDigits(*this, number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number), 10);
+  return *this;
+}
+
+void AssemblyText::writeAddend(int64_t number, std::string_view plus, std::string_view minus) {
+  if (number != 0) {
+    *this << (number < 0 ? minus : plus);
+    writeDigits(*this, number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number), 10);
+  }
+}
+
+void AssemblyText::writeHex(uint64_t number) {
+  *this << "0x";
+  writeDigits(*this, number, 16);
+}
+
+void AssemblyText::writeString(std::string_view bytes) {
+  *this << '"';
+  for (const char character : bytes) {
+    const auto byte = static_cast<uint8_t>(character);
+    if (character == '\n') {
+      *this << "\\n";
+    } else if (character == '"' || character == '\\') {
+      *this << '\\' << character;
+    } else if (byte >= ' ' && byte <= '~') {
+      *this << character;
+    } else {
+      *this << '\\' << (byte >> 6) << ((byte >> 3) & 7) << (byte & 7);
+    }
+  }
+  *this << '"';
+}
+
+void AssemblyText::clear() {
+  size_ = 0;
+  lines_.clear();
+}
+
+void AssemblyText::grow(size_t count) {
+  buffer_.resize((size_ + count + 256) * 2);
+}
+
+}  // namespace passlens

@@ -1,0 +1,219 @@
+#include "core/machine/emit/function_emitter.h"
+
+#include <algorithm>
+
+#include "core/support/bit_set.h"
+
+namespace passlens {
+
+namespace {
+
+class FunctionEmitter {
+ public:
+  FunctionEmitter(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, AssemblyText& out)
+      : code_(code),
+        function_(code.function()),
+        module_(function_.module()),
+        dialect_(code.target().dialect),
+        printer_(printer),
+        symbols_(symbols),
+        out_(out),
+        number_(function_.id().index) {}
+
+  void run() {
+    printer_.startFunction(code_, symbols_, out_, false);
+    findLabels();
+    writeOpening();
+    for (size_t position = 0; position < code_.layout.size(); ++position) {
+      writeBlock(code_.layout[position], following(position));
+    }
+    writeClosing();
+  }
+
+ private:
+  BlockId following(size_t position) const { return position + 1 < code_.layout.size() ? code_.layout[position + 1] : BlockId(); }
+  bool isInvoke(BlockId block) const { return code_.target().hasFlag(code_[block].instructions.back(), kIsCall) && !code_.edges(block).empty(); }
+
+  // The edge that is a plain jump, which needs no code if it leads to the next block.
+  const Operand* lastResort(BlockId block) const {
+    const MachineInstruction& last = code_[block].instructions.back();
+    if (last.opcode == kJump || isInvoke(block)) {
+      return code_.edges(block).data();
+    }
+    return code_.target().hasFlag(last, kIsBranch) ? &code_.edges(block)[1] : nullptr;
+  }
+
+  // Turns each branch so that it falls through where it can, or else so that its hotter edge takes one jump.
+  void findLabels() {
+    for (size_t position = 0; position < code_.layout.size(); ++position) {
+      const BlockId block = code_.layout[position];
+      MachineInstruction& last = code_[block].instructions.back();
+      const std::span<Operand> edges = code_.edges(block);
+      if (code_.target().hasFlag(last, kIsBranch) && edges[1].asBlock() != following(position) &&
+          (edges[0].asBlock() == following(position) || edges[0].frequency() < edges[1].frequency())) {
+        std::swap(edges[0], edges[1]);
+        last.condition ^= 1;
+      }
+      for (const Operand& edge : edges) {
+        if (&edge != lastResort(block) || edge.asBlock() != following(position)) {
+          labelled_.insert(edge.asBlock());
+        }
+      }
+      if (isInvoke(block)) {
+        invokes_.push_back(block);
+      }
+    }
+  }
+
+  void writeOpening() {
+    const Global& global = function_.global();
+    if (global.prefixData || global.prologueData) {
+      failUnsupported("'prefix' and 'prologue' data are not compiled", global.line);
+    }
+    if (!invokes_.empty() && !module_.asGlobal(global.personality)) {
+      failUnsupported("the personality must be a function's plain address", global.line);
+    }
+    out_.inputLine = global.line;
+    symbols_.writeSection(out_, function_.id(), ".text", "ax");
+    symbols_.writeLinkage(out_, function_.id(), "function");
+    out_.line("\t.p2align\t", std::max(dialect_.functionAlignmentLog2, floorLog2(global.alignment | 1)));
+    out_.line(symbols_.definitionOf(function_.id()), ':');
+    out_.line(dialect_.usesEhabi ? "\t.fnstart" : "\t.cfi_startproc");
+    if (invokes_.empty()) {
+      return;
+    }
+    out_.line(".Lbegin", number_, ':');
+    if (!dialect_.usesEhabi) {
+      // The encodings: a 4-byte distance to a pointer, and a 4-byte distance.
+      out_ << "\t.cfi_personality 0x9b, ";
+      symbols_.writeIndirection(out_, global.personality);
+      out_.endLine();
+      out_.line("\t.cfi_lsda 0x1b, .Lexceptions", number_);
+    }
+  }
+
+  void writeAddressLabel(BlockId block) {
+    symbols_.writeReference(out_, module_.constants.blockAddress(function_.id(), code_[block].serial, kPointer));
+    out_.line(':');
+    addressed_.insert(block);
+  }
+
+  void writeBlock(BlockId block, BlockId next) {
+    out_.inputLine = block.index < function_.blockLimit() ? function_[block].line : 0;
+    if (code_[block].aligned && !dialect_.loopAlignment.empty()) {
+      out_.line(dialect_.loopAlignment);
+    }
+    if (code_[block].addressTaken) {
+      writeAddressLabel(block);
+    }
+    if (labelled_.contains(block)) {
+      printer_.writeLabel(block);
+      out_ << ':';
+      if (code_[block].name) {
+        out_ << "\t\t\t\t" << dialect_.comment << ' ' << code_.nameOf(block);
+      }
+      out_.endLine();
+    }
+    for (const MachineInstruction& instruction : code_[block].instructions) {
+      out_.inputLine = instruction.source ? function_[instruction.source].line : function_.global().line;
+      if (instruction.opcode == kJump) {
+        break;
+      }
+      if (instruction.source && function_[instruction.source].debugLocation) {
+        writeLocation(function_[instruction.source].debugLocation);
+      }
+      const bool isProtected = &instruction == &code_[block].instructions.back() && isInvoke(block);
+      if (isProtected) {
+        out_.line(".Linvoke", number_, '_', block.index, ':');
+      }
+      printer_.print(instruction);
+      if (isProtected) {
+        out_.line(".Lreturn", number_, '_', block.index, ':');
+      }
+    }
+    if (const Operand* edge = lastResort(block); edge != nullptr && edge->asBlock() != next) {
+      printer_.print(code_.make(kJump, 0, {*edge}));
+    }
+  }
+
+  void writeLocation(MetadataId location) {
+    if (std::exchange(location_, location) == location) {
+      return;
+    }
+    const auto field = [&](MetadataId node, std::string_view name) {
+      const MetadataField* found = node ? module_.metadata.field(node, module_.strings.find(name)) : nullptr;
+      return found != nullptr ? *found : MetadataField();
+    };
+    const auto number = [&](std::string_view name) {
+      const std::optional<WideInteger> value = WideInteger::fromDecimal(31, module_.strings[field(location, name).text]);
+      return value ? static_cast<uint32_t>(value->low64()) : 0;
+    };
+    if (const MetadataId file = field(field(location, "scope").node, "file").node) {
+      out_.line("\t.loc\t", symbols_.fileNumber(file), ' ', number("line"), ' ', number("column"));
+    }
+  }
+
+  void writeClosing() {
+    out_.inputLine = function_.global().line;
+    for (const BlockId block : function_.blocks()) {
+      if (function_[block].addressTaken && !addressed_.contains(block)) {
+        writeAddressLabel(block);
+      }
+    }
+    if (!invokes_.empty()) {
+      out_.line(".Lend", number_, ':');
+    }
+    const std::string& name = symbols_.definitionOf(function_.id());
+    out_.line("\t.size\t", name, ", .-", name);
+    if (!invokes_.empty()) {
+      emitExceptionTable(code_, invokes_, printer_, symbols_, out_);
+    } else if (dialect_.usesEhabi && function_.hasAttribute(Attribute::NoUnwind) && !function_.hasAttribute(Attribute::UnwindTable)) {
+      out_.line("\t.cantunwind");
+    }
+    out_.line(dialect_.usesEhabi ? "\t.fnend" : "\t.cfi_endproc");
+    for (const BlockId block : code_.layout) {
+      if (code_.target().hasFlag(code_[block].instructions.back(), kHasTable)) {
+        writeJumpTable(block);
+      }
+    }
+  }
+
+  // The "?" puts the table in the function's comdat group, if it has one.
+  void writeJumpTable(BlockId block) {
+    const MachineInstruction& jump = code_[block].instructions.back();
+    out_.inputLine = function_[jump.source].line;
+    out_.line("\t.pushsection\t.rodata,\"a?\",", dialect_.typePrefix, "progbits");
+    out_.line("\t.p2align\t2");
+    printer_.writeTableLabel(jump);
+    out_.line(':');
+    for (const Operand& edge : code_.edges(block)) {
+      out_ << "\t.long\t";
+      printer_.writeLabel(edge.asBlock());
+      out_ << '-';
+      printer_.writeTableLabel(jump);
+      out_.endLine();
+    }
+    out_.line("\t.popsection");
+  }
+
+  MachineFunction& code_;
+  Function& function_;
+  Module& module_;
+  const AssemblyDialect& dialect_;
+  InstructionPrinter& printer_;
+  Symbols& symbols_;
+  AssemblyText& out_;
+  uint32_t number_;
+  BitSet labelled_;
+  BitSet addressed_;
+  std::vector<BlockId> invokes_;
+  MetadataId location_;
+};
+
+}  // namespace
+
+void emitFunction(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, AssemblyText& out) {
+  FunctionEmitter(code, printer, symbols, out).run();
+}
+
+}  // namespace passlens

@@ -1,0 +1,15 @@
+// Writes a finished function as GNU assembly for ELF, with its jump tables and unwinding information.
+#pragma once
+
+#include "core/machine/emit/instruction_printer.h"
+
+namespace passlens {
+
+void emitFunction(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, AssemblyText& out);
+
+// The language-specific data that a personality routine reads: for each stretch of code, its landing pad and what that
+// catches. `invokes` are the blocks that end in one, in order; their labels are `.Linvoke` and `.Lreturn`.
+void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes, InstructionPrinter& printer, Symbols& symbols,
+                        AssemblyText& out);
+
+}  // namespace passlens

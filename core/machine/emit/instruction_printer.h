@@ -1,0 +1,59 @@
+// Prints an instruction from its opcode's format. A target says how operands look and what its own fields mean.
+#pragma once
+
+#include "core/machine/emit/symbols.h"
+
+namespace passlens {
+
+class InstructionPrinter {
+ public:
+  InstructionPrinter() = default;
+  InstructionPrinter(const InstructionPrinter&) = delete;
+  InstructionPrinter& operator=(const InstructionPrinter&) = delete;
+  virtual ~InstructionPrinter() = default;
+
+  // As a listing, the code need not be finished: blocks, frame objects and virtual registers show by name.
+  void startFunction(const MachineFunction& code, Symbols& symbols, AssemblyText& out, bool isListing);
+  void print(const MachineInstruction& instruction);
+  void writeLabel(BlockId block);
+  void writeTableLabel(const MachineInstruction& instruction);
+
+  // The directives that open a file.
+  virtual void writeHeader(AssemblyText& out) const = 0;
+  // The assembler would not read this name as a symbol.
+  virtual bool isReserved(std::string_view name) const = 0;
+
+ protected:
+  // Prints the instruction, usually by `writeLines` on a format.
+  virtual void writeInstruction(std::string_view format) = 0;
+  virtual void writeOperand(const Operand& operand, std::string_view letters) = 0;
+  virtual void writeField(std::string_view letters) = 0;
+  // One line of a format: a mnemonic, a space, and operands.
+  virtual void writeLine(std::string_view line);
+
+  void writeLines(std::string_view format);
+  // Text with fields in braces; "{{" is a brace.
+  void writeFields(std::string_view text);
+  // What looks the same on every target: a virtual register, a block, a symbol or a frame object in a listing.
+  void writeName(const Operand& operand);
+  // An address's index does not count.
+  const Operand& operand(uint32_t number) const;
+  // Null if the address has none.
+  const Operand* indexOf(const Operand& base) const;
+  // A frame operand as a register and displacement; in a listing, as it is.
+  Operand resolve(const Operand& operand) const;
+
+  const MachineFunction& code() const { return *code_; }
+  const MachineInstruction& instruction() const { return *instruction_; }
+  AssemblyText& out() const { return *out_; }
+  bool isListing() const { return isListing_; }
+
+ private:
+  const MachineFunction* code_ = nullptr;
+  const MachineInstruction* instruction_ = nullptr;
+  Symbols* symbols_ = nullptr;
+  AssemblyText* out_ = nullptr;
+  bool isListing_ = false;
+};
+
+}  // namespace passlens

@@ -1,0 +1,144 @@
+#include "core/machine/emit/symbols.h"
+
+#include <algorithm>
+
+#include "core/machine/emit/instruction_printer.h"
+#include "core/text/lexer.h"
+
+namespace passlens {
+
+namespace {
+
+bool isWordCharacter(char character) {
+  return ((character | 32) >= 'a' && (character | 32) <= 'z') || (character >= '0' && character <= '9') || character == '_' || character == '.';
+}
+
+bool isPlain(std::string_view name) {
+  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::all_of(name.begin(), name.end(), isWordCharacter);
+}
+
+// A section's or group's name.
+void writeName(AssemblyText& out, std::string_view name) {
+  if (isPlain(name)) {
+    out << name;
+  } else {
+    out.writeString(name);
+  }
+}
+
+}  // namespace
+
+const Symbols::Spelling& Symbols::spell(GlobalId id) {
+  Spelling& spelling = spellings_.grownTo(id);
+  if (!spelling.definition.empty()) {
+    return spelling;
+  }
+  const Global& global = module_.globals[id];
+  std::string_view name = module_.name(id);
+  // A leading 1 says that the name is not to be mangled, and on ELF none is.
+  name.remove_prefix(name.starts_with('\1') ? 1 : 0);
+  const std::string number = std::to_string(id.index);
+  if (global.linkage == Linkage::Private) {
+    spelling.definition = isPlain(name) ? ".L." + std::string(name) : ".Lunnamed." + number;
+  } else if (isPlain(name) && name[0] != '.' && !printer_.isReserved(name)) {
+    spelling.definition = name;
+  } else if (global.hasLocalLinkage() || name.empty()) {
+    std::string plain(name);
+    std::replace_if(plain.begin(), plain.end(), [](char character) { return !isWordCharacter(character); }, '_');
+    spelling.definition = "__" + plain + ".local." + number;
+  } else {
+    const auto isUnspellable = [](char character) { return static_cast<uint8_t>(character) < ' ' || character == '"' || character == '\\'; };
+    if (std::any_of(name.begin(), name.end(), isUnspellable)) {
+      failUnsupported("an external name with a quote, a backslash or a control character cannot be written in assembly", global.line);
+    }
+    spelling = {'"' + std::string(name) + '"', ".Lalias." + number};
+  }
+  return spelling;
+}
+
+void Symbols::writeReference(AssemblyText& out, ValueId address) {
+  const GlobalId global = module_.constants.globalOf(address);
+  if (module_.constants.kind(address) == ConstantKind::BlockAddress) {
+    out << ".Laddress" << global.index << '_' << module_.constants.blockSerialOf(address);
+    return;
+  }
+  const Spelling& spelling = spell(global);
+  out << (spelling.alias.empty() ? spelling.definition : spelling.alias);
+}
+
+void Symbols::writePoolLabel(AssemblyText& out, ValueId constant) {
+  uint32_t& number = poolNumbers_[constant.index];
+  if (number == 0) {
+    pool_.push_back(constant);
+    number = static_cast<uint32_t>(pool_.size());
+  }
+  out << ".LC" << number;
+}
+
+void Symbols::writeIndirection(AssemblyText& out, ValueId address) {
+  if (std::find(indirections_.begin(), indirections_.end(), address) == indirections_.end()) {
+    indirections_.push_back(address);
+  }
+  out << ".Lpointer" << module_.constants.globalOf(address).index;
+}
+
+uint32_t Symbols::fileNumber(MetadataId file) {
+  uint32_t& number = fileNumbers_[file.index];
+  if (number == 0) {
+    files_.push_back(file);
+    number = static_cast<uint32_t>(files_.size());
+  }
+  return number;
+}
+
+void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view standard, std::string_view flags, std::string_view type) {
+  const Global& global = module_.globals[id];
+  const bool isGrouped = global.comdat && module_.comdats[global.comdat].selection != ComdatSelection::NoDeduplicate;
+  if (!global.section && !isGrouped && (standard == ".text" || standard == ".data" || standard == ".bss")) {
+    out.line('\t', standard);
+    return;
+  }
+  out << "\t.section\t";
+  writeName(out, global.section ? module_.strings[global.section] : standard);
+  out << ",\"" << flags << (isGrouped ? "G\"," : "\",") << target_.dialect.typePrefix << type;
+  if (isGrouped) {
+    out << ',';
+    writeName(out, module_.strings[module_.comdats[global.comdat].name]);
+    out << ",comdat";
+  }
+  out.endLine();
+}
+
+void Symbols::writeLinkage(AssemblyText& out, GlobalId id, std::string_view type) {
+  const Global& global = module_.globals[id];
+  const std::string& name = definitionOf(id);
+  const bool isExternal = global.linkage == Linkage::External || global.linkage == Linkage::Common || global.linkage == Linkage::Appending;
+  if (!global.hasLocalLinkage() && (!isExternal || !type.empty())) {
+    out.line(isExternal ? "\t.globl\t" : "\t.weak\t", name);
+  }
+  if (global.visibility != Visibility::Default) {
+    out.line(global.visibility == Visibility::Hidden ? "\t.hidden\t" : "\t.protected\t", name);
+  }
+  if (!type.empty() && (global.linkage != Linkage::Private || global.kind != GlobalKind::Variable)) {
+    out.line("\t.type\t", name, ',', target_.dialect.typePrefix, type);
+  }
+}
+
+void Symbols::writePreamble(AssemblyText& out) {
+  for (const Spelling& spelling : spellings_) {
+    if (!spelling.alias.empty()) {
+      out.line("\t.set\t", spelling.alias, ", ", spelling.definition);
+    }
+  }
+  for (const MetadataId file : files_) {
+    const MetadataField* field = module_.metadata.field(file, module_.strings.find("filename"));
+    const std::string_view quoted = field != nullptr ? module_.strings[field->text] : "";
+    std::string name = quoted.size() > 2 ? decodeEscapes(quoted.substr(1, quoted.size() - 2)) : "unknown";
+    std::erase(name, '\0');
+    out << "\t.file\t" << fileNumber(file) << ' ';
+    out.writeString(name);
+    out.endLine();
+  }
+}
+
+}  // namespace passlens

@@ -1,0 +1,408 @@
+#include "core/machine/lower/lowering.h"
+
+#include <algorithm>
+
+#include "core/ir/builder.h"
+#include "core/ir/effects.h"
+
+namespace passlens {
+
+namespace {
+
+class Lowering {
+ public:
+  Lowering(Function& function, const Target& target, PassContext& context)
+      : function_(function),
+        module_(function.module()),
+        constants_(function.constants()),
+        types_(function.types()),
+        target_(target),
+        context_(context),
+        builder_(function),
+        word_(module_.pointerSizedInteger()) {}
+
+  void run() {
+    for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
+      refuseUnsupported(function_, Function::argument(index), target_);
+    }
+    removeUnreachableBlocks();
+    std::vector<ValueId> switches;
+    for (const BlockId block : function_.blocks()) {
+      const ValueId terminator = function_.terminator(block);
+      if (function_.opcode(terminator) == Opcode::Switch) {
+        switches.push_back(terminator);
+      } else if (function_.opcode(terminator) == Opcode::Invoke) {
+        lowerInvoke(terminator);
+      }
+    }
+    // What expanding a constant adds may itself need lowering, and has a higher id.
+    for (ValueId instruction(function_.argumentCount()); instruction.index < function_.valueLimit(); ++instruction.index) {
+      if (function_.isInstruction(instruction)) {
+        lower(instruction);
+      }
+    }
+    for (const ValueId instruction : switches) {
+      lowerSwitch(function_, instruction, word_);
+    }
+    removeUnreachableBlocks();
+  }
+
+ private:
+  void removeUnreachableBlocks();
+  void lowerInvoke(ValueId invoke);
+  void lower(ValueId instruction);
+  bool needsCode(ValueId constant) const;
+  ValueId expand(ValueId constant);
+  void expandOperands(ValueId instruction);
+  ValueId broadcast(ValueId value, TypeId shape);
+  ValueId toIndex(ValueId index, TypeId shape);
+  void lowerAddress(ValueId instruction);
+  void lowerAlloca(ValueId instruction);
+  void lowerCall(ValueId call);
+  void lowerInlineAssembly(ValueId call);
+  void lowerResume(ValueId instruction);
+
+  Function& function_;
+  Module& module_;
+  ConstantStore& constants_;
+  TypeStore& types_;
+  const Target& target_;
+  PassContext& context_;
+  Builder builder_;
+  TypeId word_;
+};
+
+// A block whose address is taken stays, empty, for its label.
+void Lowering::removeUnreachableBlocks() {
+  const FlowGraph& graph = context_.graph();
+  if (graph.reversePostorder().size() == function_.blockCount()) {
+    return;
+  }
+  for (const BlockId block : function_.blocks()) {
+    if (graph.isReachable(block)) {
+      for (const ValueId phi : function_.phis(block)) {
+        for (uint32_t index = function_.incomingCount(phi); index-- > 0;) {
+          if (!graph.isReachable(function_.incomingBlock(phi, index))) {
+            function_.removeIncoming(phi, index);
+          }
+        }
+      }
+    } else if (!function_[block].addressTaken) {
+      function_.eraseBlock(block);
+    } else {
+      builder_.setOrigin(function_.terminator(block));
+      for (const ValueId instruction : function_.instructions(block)) {
+        function_.replaceAndErase(instruction, constants_.poison(function_.type(instruction)));
+      }
+      builder_.setPosition(Function::atEnd(block));
+      builder_.unreachable();
+    }
+  }
+}
+
+// An intrinsic or an empty piece of assembly cannot unwind, so it becomes a plain call.
+void Lowering::lowerInvoke(ValueId invoke) {
+  const BlockId unwind = function_.successor(invoke, 1);
+  refuseUnsupported(function_, function_.firstNonPhi(unwind), target_);
+  isolateInvokeEdges(function_, invoke);
+  if (function_.intrinsic(invoke) == Intrinsic::None && !constants_.is(function_.callee(invoke), ConstantKind::InlineAssembly)) {
+    return;
+  }
+  builder_.placeBefore(invoke);
+  Instruction header = function_[invoke];
+  header.opcode = Opcode::Call;
+  const auto operands = function_.copyOperands(invoke);
+  const ValueId call = builder_.emit(header, std::span(operands).first(operands.size() - 2));
+  builder_.jump(function_.successor(invoke, 0));
+  function_.replaceAndErase(invoke, call);
+}
+
+void Lowering::lower(ValueId instruction) {
+  refuseUnsupported(function_, instruction, target_);
+  expandOperands(instruction);
+  builder_.placeBefore(instruction);
+  switch (function_.opcode(instruction)) {
+    case Opcode::GetElementPtr:
+      lowerAddress(instruction);
+      break;
+    case Opcode::Alloca:
+      lowerAlloca(instruction);
+      break;
+    case Opcode::Call:
+    case Opcode::Invoke:
+      lowerCall(instruction);
+      break;
+    case Opcode::Resume:
+      lowerResume(instruction);
+      break;
+    case Opcode::PtrToAddr:
+      function_[instruction].opcode = Opcode::PtrToInt;
+      break;
+    case Opcode::VaArg: {
+      const TypeId type = function_.type(instruction);
+      const ValueId address = target_.nextVariadicArgument(builder_, function_.operand(instruction, 0), type);
+      function_.replaceAndErase(instruction, builder_.load(type, address, std::min(module_.layout.alignment(type), target_.wordBytes)));
+      break;
+    }
+    default:
+      break;
+  }
+}
+
+// Constants nest only as deep as the reader allows.
+bool Lowering::needsCode(ValueId constant) const {
+  switch (constants_.kind(constant)) {
+    case ConstantKind::Global:
+      return module_.globals[constants_.globalOf(constant)].threadLocal != ThreadLocalModel::None;
+    case ConstantKind::Aggregate:
+      return std::any_of(constants_.operands(constant).begin(), constants_.operands(constant).end(), [&](ValueId part) {
+        return constants_.kind(part) == ConstantKind::Global || constants_.kind(part) == ConstantKind::BlockAddress || needsCode(part);
+      });
+    case ConstantKind::Expression:
+    case ConstantKind::DsoLocalEquivalent:
+    case ConstantKind::NoCfi:
+    case ConstantKind::PointerAuthentication:
+      return true;
+    default:
+      return false;
+  }
+}
+
+// One level of it; the new instructions' operands are expanded in their turn.
+ValueId Lowering::expand(ValueId constant) {
+  const TypeId type = constants_.type(constant);
+  const std::span<const ValueId> operands = constants_.operands(constant);
+  switch (constants_.kind(constant)) {
+    case ConstantKind::Global:
+      return builder_.intrinsic(Intrinsic::ThreadLocalAddress, type, {constant});
+    case ConstantKind::Expression: {
+      const CompositeConstant& contents = constants_.contents(constant);
+      return builder_.emit({.opcode = contents.opcode, .flags = contents.flags, .type = type, .detail = contents.sourceType.index}, operands);
+    }
+    case ConstantKind::Aggregate: {
+      ValueId whole = constants_.poison(type);
+      for (uint32_t index = 0; index < operands.size(); ++index) {
+        whole = types_.isVector(type) ? builder_.insertElement(whole, operands[index], index) : builder_.insertValue(whole, operands[index], index);
+      }
+      return whole;
+    }
+    case ConstantKind::PointerAuthentication:
+      failUnsupported("'ptrauth' constants are not compiled", function_[builder_.position().before].line);
+    default:
+      return operands[0];
+  }
+}
+
+void Lowering::expandOperands(ValueId instruction) {
+  const Opcode opcode = function_.opcode(instruction);
+  if (opcode == Opcode::LandingPad || function_.intrinsic(instruction) == Intrinsic::ThreadLocalAddress ||
+      function_.intrinsic(instruction) == Intrinsic::TypeIdFor) {
+    return;
+  }
+  for (uint32_t index = 0; index < function_.operandCount(instruction); ++index) {
+    const ValueId constant = function_.operand(instruction, index);
+    if (!isConstant(constant) || !needsCode(constant)) {
+      continue;
+    }
+    builder_.placeBefore(instruction);
+    if (opcode == Opcode::Phi) {
+      const BlockId from = function_.incomingBlock(instruction, index / 2);
+      if (const uint32_t first = function_.findIncoming(instruction, from); first != index / 2) {
+        function_.setOperand(instruction, index, function_.incomingValue(instruction, first));
+        continue;
+      }
+      builder_.setPosition(function_.before(function_.terminator(from)));
+    }
+    function_.setOperand(instruction, index, expand(constant));
+  }
+}
+
+ValueId Lowering::broadcast(ValueId value, TypeId shape) {
+  if (!types_.isVector(shape) || types_.isVector(function_.type(value))) {
+    return value;
+  }
+  const ValueId none = constants_.poison(types_.withElement(shape, function_.type(value)));
+  return builder_.shuffle(builder_.insertElement(none, value, 0), none, SmallVector<int32_t, 16>(types_.lanes(shape), 0));
+}
+
+ValueId Lowering::toIndex(ValueId index, TypeId shape) {
+  return broadcast(builder_.resize(index, types_.withElement(function_.type(index), word_), true), shape);
+}
+
+// The constant part comes last, where an addressing mode can take it.
+void Lowering::lowerAddress(ValueId instruction) {
+  const TypeId resultType = function_.type(instruction);
+  const bool isVector = types_.isVector(resultType);
+  TypeId type = function_[instruction].sourceType();
+  if (type == kI8 && !isVector && function_.operandCount(instruction) == 2 && function_.type(function_.operand(instruction, 1)) == word_) {
+    return;
+  }
+  ValueId address = function_.operand(instruction, 0);
+  if (isVector) {
+    address = broadcast(builder_.cast(Opcode::PtrToInt, address, types_.withElement(function_.type(address), word_)), resultType);
+  }
+  int64_t offset = 0;
+  for (uint32_t position = 1; position < function_.operandCount(instruction); ++position) {
+    const ValueId index = function_.operand(instruction, position);
+    const ValueId uniform = constants_.splatValue(index);
+    const bool isKnown = constants_.is(uniform, ConstantKind::Integer);
+    const int64_t known = !isKnown                           ? 0
+                          : constants_.isSmallInteger(uniform) ? constants_.signedValue(uniform)
+                                                               : static_cast<int64_t>(constants_.bits(uniform).low64());
+    if (position > 1 && types_.isStruct(type)) {
+      offset = wrappingAdd(offset, static_cast<int64_t>(module_.layout.partOffset(type, static_cast<uint64_t>(known))));
+      type = types_.part(type, static_cast<uint64_t>(known));
+      continue;
+    }
+    type = position > 1 ? types_.element(type) : type;
+    const uint64_t scale = module_.layout.allocationSize(type);
+    offset = wrappingAdd(offset, wrappingMultiply(known, static_cast<int64_t>(scale)));
+    if (isKnown || scale == 0) {
+      continue;
+    }
+    ValueId step = toIndex(index, resultType);
+    if (scale > 1) {
+      step = std::has_single_bit(scale) ? builder_.binary(Opcode::Shl, step, floorLog2(scale))
+                                        : builder_.binary(Opcode::Mul, step, static_cast<int64_t>(scale));
+    }
+    address = isVector ? builder_.binary(Opcode::Add, address, step) : builder_.elementPointer(kI8, address, step);
+  }
+  address = isVector ? builder_.cast(Opcode::IntToPtr, builder_.binary(Opcode::Add, address, offset), resultType)
+                     : builder_.offsetPointer(address, offset);
+  if (function_.isInstruction(address) && !function_[address].name) {
+    function_[address].name = function_[instruction].name;
+  }
+  function_.replaceAndErase(instruction, address);
+}
+
+// Memory that wants more alignment than the stack has gets spare bytes and a rounded address, so frames never realign.
+void Lowering::lowerAlloca(ValueId instruction) {
+  const Instruction header = function_[instruction];
+  const uint64_t stackAlignment = target_.stackAlignment;
+  const uint64_t spare = header.alignment() > stackAlignment ? header.alignment() - stackAlignment : 0;
+  const uint64_t elementSize = module_.layout.allocationSize(header.sourceType());
+  const ValueId count = function_.operand(instruction, 0);
+  function_[instruction].flags &= ~kInAlloca;
+  if (isStaticAlloca(function_, instruction)) {
+    constexpr uint64_t kLargest = uint64_t{1} << 30;
+    if (elementSize != 0 && constants_.unsignedValue(count) > kLargest / elementSize) {
+      failUnsupported("this alloca is larger than the limit of 1 GB", header.line);
+    }
+    if (spare == 0) {
+      return;
+    }
+    function_[instruction].detail = types_.array(kI8, (elementSize * constants_.unsignedValue(count)) + spare).index;
+    function_.setOperand(instruction, 0, constants_.integer(kI32, 1));
+  } else {
+    const ValueId bytes = builder_.binary(Opcode::Mul, builder_.resize(count, word_, false), static_cast<int64_t>(elementSize));
+    const ValueId padded = builder_.binary(Opcode::Add, bytes, static_cast<int64_t>(spare + stackAlignment - 1));
+    function_[instruction].detail = kI8.index;
+    function_.setOperand(instruction, 0, builder_.binary(Opcode::And, padded, -static_cast<int64_t>(stackAlignment)));
+  }
+  function_[instruction].setAlignment(stackAlignment);
+  if (spare != 0) {
+    builder_.setPosition(function_.after(instruction));
+    const ValueId past = builder_.offsetPointer(instruction, static_cast<int64_t>(spare));
+    const ValueId mask = constants_.signedInteger(word_, -static_cast<int64_t>(header.alignment()));
+    const ValueId aligned = builder_.intrinsic(Intrinsic::PointerMask, header.type, {past, mask});
+    for (const UseId use : function_.uses(instruction)) {
+      if (function_[use].user != past && !isLifetimeMarker(function_.intrinsic(function_[use].user))) {
+        function_.setUse(use, aligned);
+      }
+    }
+  }
+}
+
+void Lowering::lowerCall(ValueId call) {
+  if (constants_.is(function_.callee(call), ConstantKind::InlineAssembly)) {
+    lowerInlineAssembly(call);
+    return;
+  }
+  if (function_.callInfo(call).bundles.empty()) {
+    return;
+  }
+  CallInfo info = function_.callInfo(call);
+  context_.remarks().applied(function_[call].line, [&] {
+    return "left out the operand bundle \"" + std::string(module_.strings[info.bundles[0].tag]) + "\": only a managed runtime reads it";
+  });
+  info.bundles.clear();
+  auto operands = function_.copyOperands(call);
+  for (uint32_t index = operands.size(); index-- > info.argumentCount + 1;) {
+    if (!isBlockValue(operands[index])) {
+      operands.erase(index);
+    }
+  }
+  function_.setOperands(call, operands);
+  function_[call].detail = module_.internCallInfo(info);
+}
+
+// An empty template only hides values from the optimizer. Each output is the input that is tied to it, and the call
+// stays, bare, as a barrier to memory operations.
+void Lowering::lowerInlineAssembly(ValueId call) {
+  CompositeConstant assembly = constants_.contents(function_.callee(call));
+  if (module_.strings[assembly.text].find_first_not_of(" \t\n") != std::string_view::npos) {
+    failUnsupported("inline assembly is compiled only where its template is empty", function_[call].line);
+  }
+  const TypeId type = function_.type(call);
+  if (type == kVoid && function_.callArgumentCount(call) == 0) {
+    return;
+  }
+  ValueId result = type == kVoid ? ValueId() : constants_.zero(type);
+  // By constraint, which output it is.
+  SmallVector<uint32_t, 8> outputs;
+  uint32_t outputCount = 0;
+  uint32_t argument = 0;
+  for (std::string_view rest = module_.strings[assembly.constraints]; !rest.empty();) {
+    const std::string_view constraint = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(constraint.size() + 1, rest.size()));
+    const bool isOutput = constraint.starts_with('=') && constraint.find('*') == std::string_view::npos;
+    outputs.push_back(isOutput ? outputCount++ : HashIndex::kAbsent);
+    if (isOutput || constraint.starts_with('~') || argument == function_.callArgumentCount(call)) {
+      continue;
+    }
+    const ValueId input = function_.callArgument(call, argument++);
+    const std::optional<WideInteger> tie = WideInteger::fromDecimal(32, constraint);
+    if (!tie || tie->low64() >= outputs.size() || outputs[static_cast<uint32_t>(tie->low64())] == HashIndex::kAbsent) {
+      continue;
+    }
+    const uint32_t output = outputs[static_cast<uint32_t>(tie->low64())];
+    if (function_.type(input) != (types_.isStruct(type) ? types_.part(type, output) : type)) {
+      failUnsupported("inline assembly ties an output to an input of another type", function_[call].line);
+    }
+    result = types_.isStruct(type) ? builder_.insertValue(result, input, output) : input;
+  }
+  assembly.constraints = module_.strings.intern("~{memory}");
+  assembly.flags |= kAssemblySideEffect;
+  const ValueId barrier = constants_.composite(ConstantKind::InlineAssembly, kPointer, std::move(assembly));
+  builder_.emit({.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = types_.function(kVoid, {})})}, {barrier});
+  function_.replaceAndErase(call, result);
+}
+
+// Under ARM's tables, the C++ runtime begins each cleanup and must be told of its end.
+void Lowering::lowerResume(ValueId instruction) {
+  const GlobalId personality = module_.asGlobal(function_.global().personality);
+  if (target_.dialect.usesEhabi && personality && module_.name(personality) == "__gxx_personality_v0") {
+    builder_.call(module_.declareFunction("__cxa_end_cleanup", types_.function(kVoid, {})), {});
+  } else {
+    ValueId exception = function_.operand(instruction, 0);
+    const TypeId type = function_.type(exception);
+    exception = types_.isAggregate(type) && types_.partCount(type) != 0 ? builder_.extractValue(exception, 0) : exception;
+    const TypeId parameter = function_.type(exception);
+    const TypeId functionType = types_.function(kVoid, {&parameter, 1});
+    const GlobalId resume = module_.declareFunction("_Unwind_Resume", functionType);
+    builder_.emit({.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = functionType, .argumentCount = 1})},
+                  {module_.globals[resume].address, exception});
+  }
+  builder_.unreachable();
+  function_.erase(instruction);
+}
+
+}  // namespace
+
+bool lowerForSelection(Function& function, const Target& target, PassContext& context) {
+  const uint64_t before = pairKey(function.serialLimit(), function.instructionCount());
+  Lowering(function, target, context).run();
+  return before != pairKey(function.serialLimit(), function.instructionCount());
+}
+
+}  // namespace passlens

@@ -1,0 +1,178 @@
+// x86-64's registers, conditions and opcodes. The baseline is the first x86-64: SSE2 and nothing newer.
+//
+// Formats are in Intel order. After an operand's number, b, w, d, q, t or o sets its size, `a` makes it a bare address
+// and `j` a jump's target. Alone in braces: s is AT&T's size suffix, c the condition and n its opposite, p a float
+// shape (ss, sd, ps, pd), l a lane size (b, w, d, q), %name a register, $number an immediate, and x|y is x for Intel
+// and y for AT&T.
+#pragma once
+
+#include "core/machine/target.h"
+
+namespace passlens::x86 {
+
+constexpr Register kRax{0};
+constexpr Register kRcx{1};
+constexpr Register kRdx{2};
+constexpr Register kRbx{3};
+constexpr Register kRsp{4};
+constexpr Register kRbp{5};
+constexpr Register kRsi{6};
+constexpr Register kRdi{7};
+constexpr Register kR8{8};
+constexpr Register kR9{9};
+constexpr Register kR10{10};
+constexpr Register kR11{11};
+constexpr uint32_t kFirstXmm = 16;
+constexpr uint32_t kFirstX87 = 32;
+constexpr Register kIntegerArguments[] = {kRdi, kRsi, kRdx, kRcx, kR8, kR9};
+constexpr uint32_t kXmmArgumentCount = 8;
+
+constexpr RegisterClassId kXmmClass = 1;
+constexpr RegisterClassId kX87Class = 2;
+
+// The last two follow a float comparison, and take two jumps.
+enum Condition : uint8_t { kO, kNo, kB, kAe, kE, kNe, kBe, kA, kS, kNs, kP, kNp, kL, kGe, kLe, kG, kNeOrP, kEAndNp };
+
+// A symbol operand's modifier.
+enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset };
+
+// clang-format off
+#define PASSLENS_X86_OPCODES(X) \
+  X(Load, "mov{s} {0}, {1}", "dU", 0, "Loads a register from memory.") \
+  X(Store, "mov{s} {0}, {1}", "uu", 0, "Stores a register or a constant to memory.") \
+  X(Constant, "mov{s} {0}, {1}", "du", kIsRepeatable, "Sets a register to a constant.") \
+  X(WideConstant, "movabs{s} {0}, {1}", "du", kIsRepeatable, "Sets a register to a 64-bit constant.") \
+  X(Clear, "xor{|l} {0d}, {0d}", "d", kWritesFlags, "Sets a register to zero.") \
+  X(LoadFixed, "mov{s} {0}, {1}", "du", kIsRepeatable, "Loads an address from the global offset table.") \
+  X(Lea, "lea{s} {0}, {1a}", "du", 0, "Computes an address without touching memory or the flags.") \
+  X(LeaFixed, "lea{s} {0}, {1a}", "du", kIsRepeatable, "Takes the address of a symbol or a stack object.") \
+  X(ZeroExtend8, "{movzx|movzbl} {0d}, {1b}", "dU", 0, "Extends a byte with zeros.") \
+  X(ZeroExtend16, "{movzx|movzwl} {0d}, {1w}", "dU", 0, "Extends 16 bits with zeros.") \
+  X(ZeroExtend32, "mov{|l} {0d}, {1d}", "dU", 0, "Copies 32 bits, which clears the upper half.") \
+  X(SignExtend8, "{movsx|movsb}{s} {0}, {1b}", "dU", 0, "Extends a byte with its sign.") \
+  X(SignExtend16, "{movsx|movsw}{s} {0}, {1w}", "dU", 0, "Extends 16 bits with their sign.") \
+  X(SignExtend32, "{movsxd|movslq} {0q}, {1d}", "dU", 0, "Extends 32 bits with their sign.") \
+  X(Add, "add{s} {0}, {1}", "XU", kWritesFlags, "Adds.") \
+  X(AddCarry, "adc{s} {0}, {1}", "XU", kReadsFlags | kWritesFlags, "Adds, with the carry flag.") \
+  X(Sub, "sub{s} {0}, {1}", "XU", kWritesFlags, "Subtracts.") \
+  X(SubBorrow, "sbb{s} {0}, {1}", "XU", kReadsFlags | kWritesFlags, "Subtracts, with the carry flag.") \
+  X(And, "and{s} {0}, {1}", "XU", kWritesFlags, "Bitwise and.") \
+  X(Or, "or{s} {0}, {1}", "XU", kWritesFlags, "Bitwise or.") \
+  X(Xor, "xor{s} {0}, {1}", "XU", kWritesFlags, "Bitwise exclusive or.") \
+  X(Not, "not{s} {0}", "X", 0, "Flips every bit.") \
+  X(Neg, "neg{s} {0}", "X", kWritesFlags, "Negates.") \
+  X(Mul, "imul{s} {0}, {1}", "xU", kWritesFlags, "Multiplies, keeping the low half.") \
+  X(MulConstant, "imul{s} {0}, {1}, {2}", "dUu", kWritesFlags, "Multiplies by a constant.") \
+  X(UMulWide, "mul{s} {0}", "U", kWritesFlags, "Multiplies rax, unsigned, into rdx:rax.") \
+  X(SMulWide, "imul{s} {0}", "U", kWritesFlags, "Multiplies rax, signed, into rdx:rax.") \
+  X(UDiv, "div{s} {0}", "U", kWritesFlags, "Divides rdx:rax, unsigned: the quotient to rax, the remainder to rdx.") \
+  X(SDiv, "idiv{s} {0}", "U", kWritesFlags, "Divides rdx:rax, signed: the quotient to rax, the remainder to rdx.") \
+  X(SpreadSign32, "{cdq|cltd}", "", 0, "Fills edx with the sign of eax.") \
+  X(SpreadSign64, "{cqo|cqto}", "", 0, "Fills rdx with the sign of rax.") \
+  X(Shl, "shl{s} {0}, {1b}", "Xu", kWritesFlags, "Shifts left.") \
+  X(Shr, "shr{s} {0}, {1b}", "Xu", kWritesFlags, "Shifts right, filling with zeros.") \
+  X(Sar, "sar{s} {0}, {1b}", "Xu", kWritesFlags, "Shifts right, filling with the sign.") \
+  X(Rol, "rol{s} {0}, {1b}", "Xu", kWritesFlags, "Rotates left.") \
+  X(Ror, "ror{s} {0}, {1b}", "Xu", kWritesFlags, "Rotates right.") \
+  X(Shld, "shld{s} {0}, {1}, {2b}", "xuu", kWritesFlags, "Shifts left, filling from another register.") \
+  X(Shrd, "shrd{s} {0}, {1}, {2b}", "xuu", kWritesFlags, "Shifts right, filling from another register.") \
+  X(Bsf, "bsf{s} {0}, {1}", "dU", kWritesFlags, "Finds the lowest set bit.") \
+  X(Bsr, "bsr{s} {0}, {1}", "dU", kWritesFlags, "Finds the highest set bit.") \
+  X(Bswap, "bswap{s} {0}", "x", 0, "Reverses the bytes.") \
+  X(Cmp, "cmp{s} {0}, {1}", "UU", kWritesFlags, "Sets the flags as a subtraction would.") \
+  X(Test, "test{s} {0}, {1}", "Uu", kWritesFlags, "Sets the flags as a bitwise and would.") \
+  X(Set, "set{c} {0b};{movzx|movzbl} {0d}, {0b}", "d", kReadsFlags, "Gives 1 if the condition holds, else 0.") \
+  X(Cmov, "cmov{c}{s} {0}, {1}", "xU", kReadsFlags, "Copies if the condition holds.") \
+  X(Branch, "j{c} {0}", "uu", kIsBranch | kReadsFlags, "Jumps if the condition holds.") \
+  X(JumpIndirect, "jmp {0j}", "U", 0, "Jumps to the address in a register.") \
+  X(JumpTable, "lea{|q} {0}, {table};{movsxd|movslq} {1}, {entry};add{|q} {1}, {0};jmp {1j}", "eeu", kHasTable | kWritesFlags, "Jumps through a table of distances.") \
+  X(Call, "call {0j}", "U", kIsCall | kWritesFlags, "Calls a function.") \
+  X(TailCall, "jmp {0j}", "u", kIsExit, "Jumps to a function, which returns to this one's caller.") \
+  X(Return, "ret", "", kIsExit, "Returns to the caller.") \
+  X(Push, "push{s} {0}", "u", 0, "Pushes a register on the stack.") \
+  X(Pop, "pop{s} {0}", "d", 0, "Pops a register from the stack.") \
+  X(ProbeDown, "2:;cmp{|q} {%rsp}, {0};jbe 3f;or{|q} {top}, {$0};sub{|q} {%rsp}, {$4096};jmp 2b;3:;mov{|q} {%rsp}, {0}", "u", kWritesFlags, "Lowers the stack pointer a page at a time, touching each.") \
+  X(CopyBytes, "rep movsb", "", 0, "Copies rcx bytes from rsi to rdi.") \
+  X(ThreadPointer, "mov{|q} {0}, {QWORD PTR fs:0|%fs:0}", "d", 0, "Reads the thread pointer.") \
+  X(Exchange, "xchg{s} {0}, {1}", "ux", 0, "Swaps a register with memory, atomically.") \
+  X(ExchangeAdd, "lock;xadd{s} {0}, {1}", "ux", kWritesFlags, "Adds to memory atomically, giving the old value.") \
+  X(CompareExchange, "lock;cmpxchg{s} {0}, {1}", "uu", kWritesFlags, "Stores if memory equals rax, atomically.") \
+  X(Fence, "mfence", "", 0, "Orders all earlier memory accesses before all later ones.") \
+  X(Pause, "pause", "", 0, "Tells the processor that this is a spin loop.") \
+  X(Trap, "ud2", "", 0, "Raises an invalid-opcode fault.") \
+  X(Breakpoint, "int3", "", 0, "Stops in the debugger.") \
+  X(ReadCycles, "rdtsc", "", 0, "Reads the time-stamp counter into edx:eax.") \
+  X(FLoad, "{move} {0}, {1}", "du", 0, "Loads an SSE register.") \
+  X(FLoadFixed, "{move} {0}, {1}", "du", kIsRepeatable, "Loads a constant into an SSE register.") \
+  X(FStore, "{move} {0}, {1}", "uu", 0, "Stores an SSE register.") \
+  X(FClear, "xorps {0}, {0}", "d", kIsRepeatable, "Sets an SSE register to zero.") \
+  X(AllOnes, "pcmpeqd {0}, {0}", "d", kIsRepeatable, "Sets every bit of an SSE register.") \
+  X(Transfer, "{transfer} {0}, {1}", "du", 0, "Moves bits between a general and an SSE register.") \
+  X(FAdd, "add{p} {0}, {1}", "xU", 0, "Adds floats.") \
+  X(FSub, "sub{p} {0}, {1}", "xU", 0, "Subtracts floats.") \
+  X(FMul, "mul{p} {0}, {1}", "xU", 0, "Multiplies floats.") \
+  X(FDiv, "div{p} {0}, {1}", "xU", 0, "Divides floats.") \
+  X(FMin, "min{p} {0}, {1}", "xU", 0, "Keeps the first float if it is less, else the second.") \
+  X(FMax, "max{p} {0}, {1}", "xU", 0, "Keeps the first float if it is greater, else the second.") \
+  X(Sqrt, "sqrt{p} {0}, {0}", "x", 0, "Takes a square root.") \
+  X(FCompare, "ucomi{p} {0}, {1}", "uU", kWritesFlags, "Compares floats; a NaN sets the parity flag.") \
+  X(FMask, "cmp{p} {0}, {1}, {2}", "xuu", 0, "Compares float lanes, giving all ones or zeros in each.") \
+  X(FSelect, "j{n} 2f;movaps {0}, {1};2:", "xu", kReadsFlags, "Copies an SSE register if the condition holds.") \
+  X(IntToFloat, "pxor {0}, {0};cvtsi2{p}{s} {0}, {1}", "dU", 0, "Converts a signed integer to a float.") \
+  X(FloatToInt, "cvtt{p}2si {0}, {1}", "du", 0, "Converts a float to a signed integer, toward zero.") \
+  X(Widen, "cvtss2sd {0}, {0}", "x", 0, "Converts a float to a double.") \
+  X(Narrow, "cvtsd2ss {0}, {0}", "x", 0, "Rounds a double to a float.") \
+  X(IntsToFloats, "cvtdq2ps {0}, {1}", "du", 0, "Converts four integers to floats.") \
+  X(FloatsToInts, "cvttps2dq {0}, {1}", "du", 0, "Converts four floats to integers, toward zero.") \
+  X(VAnd, "pand {0}, {1o}", "xu", 0, "Bitwise and of 128 bits.") \
+  X(VOr, "por {0}, {1o}", "xu", 0, "Bitwise or of 128 bits.") \
+  X(VXor, "pxor {0}, {1o}", "xu", 0, "Bitwise exclusive or of 128 bits.") \
+  X(VAdd, "padd{l} {0}, {1}", "xU", 0, "Adds integer lanes.") \
+  X(VSub, "psub{l} {0}, {1}", "xU", 0, "Subtracts integer lanes.") \
+  X(VAddSigned, "padds{l} {0}, {1}", "xU", 0, "Adds signed lanes, saturating.") \
+  X(VAddUnsigned, "paddus{l} {0}, {1}", "xU", 0, "Adds unsigned lanes, saturating.") \
+  X(VSubSigned, "psubs{l} {0}, {1}", "xU", 0, "Subtracts signed lanes, saturating.") \
+  X(VSubUnsigned, "psubus{l} {0}, {1}", "xU", 0, "Subtracts unsigned lanes, saturating.") \
+  X(VMinSigned, "pminsw {0}, {1}", "xU", 0, "Keeps the lesser of signed 16-bit lanes.") \
+  X(VMaxSigned, "pmaxsw {0}, {1}", "xU", 0, "Keeps the greater of signed 16-bit lanes.") \
+  X(VMinUnsigned, "pminub {0}, {1}", "xU", 0, "Keeps the lesser of unsigned bytes.") \
+  X(VMaxUnsigned, "pmaxub {0}, {1}", "xU", 0, "Keeps the greater of unsigned bytes.") \
+  X(VMul16, "pmullw {0}, {1}", "xU", 0, "Multiplies 16-bit lanes.") \
+  X(VMulEven, "pmuludq {0}, {1}", "xU", 0, "Multiplies the even 32-bit lanes into 64-bit products.") \
+  X(VShl, "psll{l} {0}, {1}", "xu", 0, "Shifts lanes left.") \
+  X(VShr, "psrl{l} {0}, {1}", "xu", 0, "Shifts lanes right, filling with zeros.") \
+  X(VSar, "psra{l} {0}, {1}", "xu", 0, "Shifts lanes right, filling with the sign.") \
+  X(VEqual, "pcmpeq{l} {0}, {1}", "xU", 0, "Gives all ones in the lanes that are equal.") \
+  X(VGreater, "pcmpgt{l} {0}, {1}", "xU", 0, "Gives all ones in the lanes that are greater, signed.") \
+  X(Permute, "pshufd {0}, {1}, {2}", "duu", 0, "Picks four 32-bit lanes.") \
+  X(Shuffle, "shufps {0}, {1}, {2}", "xuu", 0, "Picks two 32-bit lanes from each operand.") \
+  X(InterleaveLow, "punpckl{pair} {0}, {1}", "xu", 0, "Interleaves the lanes of the low halves.") \
+  X(InterleaveHigh, "punpckh{pair} {0}, {1}", "xu", 0, "Interleaves the lanes of the high halves.") \
+  X(MergeLow, "mov{p} {0}, {1}", "xu", 0, "Replaces the lowest lane.") \
+  X(ExtractWord, "pextrw {0d}, {1}, {2}", "duu", 0, "Reads a 16-bit lane.") \
+  X(InsertWord, "pinsrw {0}, {1d}, {2}", "xuu", 0, "Writes a 16-bit lane.") \
+  X(X87Move, "fld{|t} {1t};fstp{|t} {0t}", "DU", 0, "Copies an 80-bit float.") \
+  X(X87Add, "fld{|t} {2t};fld{|t} {1t};fadd {%st(0)}, {%st(1)};fstp{|t} {0t};fstp {%st(0)}", "DUU", 0, "Adds 80-bit floats.") \
+  X(X87Sub, "fld{|t} {2t};fld{|t} {1t};fsub {%st(0)}, {%st(1)};fstp{|t} {0t};fstp {%st(0)}", "DUU", 0, "Subtracts 80-bit floats.") \
+  X(X87Mul, "fld{|t} {2t};fld{|t} {1t};fmul {%st(0)}, {%st(1)};fstp{|t} {0t};fstp {%st(0)}", "DUU", 0, "Multiplies 80-bit floats.") \
+  X(X87Div, "fld{|t} {2t};fld{|t} {1t};fdiv {%st(0)}, {%st(1)};fstp{|t} {0t};fstp {%st(0)}", "DUU", 0, "Divides 80-bit floats.") \
+  X(X87Neg, "fld{|t} {1t};fchs;fstp{|t} {0t}", "DU", 0, "Negates an 80-bit float.") \
+  X(X87Abs, "fld{|t} {1t};fabs;fstp{|t} {0t}", "DU", 0, "Clears an 80-bit float's sign.") \
+  X(X87Sqrt, "fld{|t} {1t};fsqrt;fstp{|t} {0t}", "DU", 0, "Takes an 80-bit float's square root.") \
+  X(X87Compare, "fld{|t} {1t};fld{|t} {0t};fucomip {%st(0)}, {%st(1)};fstp {%st(0)}", "UU", kWritesFlags, "Compares 80-bit floats.") \
+  X(X87Select, "j{n} 2f;fld{|t} {1t};fstp{|t} {0t};2:", "XU", kReadsFlags, "Copies an 80-bit float if the condition holds.") \
+  X(X87Widen, "fld{x87} {1};fstp{|t} {0t}", "Du", 0, "Converts a float or double in memory to 80 bits.") \
+  X(X87Narrow, "fld{|t} {1t};fstp{x87} {0}", "uU", 0, "Rounds an 80-bit float to a float or double in memory.") \
+  X(X87FromInt, "fild{|ll} {1q};fstp{|t} {0t}", "Du", 0, "Converts a 64-bit integer in memory to an 80-bit float.") \
+  X(X87ToInt, "fld{|t} {1t};fnstcw {2w};fldcw {3w};fistp{|ll} {0q};fldcw {2w}", "uUuu", 0, "Converts an 80-bit float to a 64-bit integer, toward zero.") \
+  X(X87Control, "fnstcw {0w}", "u", 0, "Stores the x87 control word, which has the rounding mode.")
+// clang-format on
+
+enum MachineOpcode : uint16_t {
+  kBeforeFirstOpcode = kFirstTargetOpcode - 1,
+#define PASSLENS_ENUMERATOR(name, format, roles, flags, help) k##name,
+  PASSLENS_X86_OPCODES(PASSLENS_ENUMERATOR)
+#undef PASSLENS_ENUMERATOR
+};
+
+}  // namespace passlens::x86

@@ -1,0 +1,69 @@
+#include "targets/x86_64/target.h"
+
+namespace passlens::x86 {
+
+namespace {
+
+// `mov a, b; add a, c` is `lea a, [b + c]`, and so is a small shift.
+bool mergeIntoLea(MachineFunction& code, const MachineInstruction& first, MachineInstruction& second) {
+  if (first.opcode != kCopy || (second.opcode != kAdd && second.opcode != kShl) || second.size > first.size) {
+    return false;
+  }
+  const Operand to = code.operands(first)[0];
+  const Operand from = code.operands(first)[1];
+  const Operand other = code.operands(second)[1];
+  if (!to.isPlainRegister() || !from.isPlainRegister() || !to.sameAs(code.operands(second)[0]) || other.isMemory() || other.sameAs(to)) {
+    return false;
+  }
+  const Operand base = Operand(from.asRegister());
+  if (second.opcode == kShl) {
+    if (!other.isImmediate() || other.value() != 1) {
+      return false;
+    }
+    second = code.make(kLea, second.size, {to, base.at(), base.asIndex(0)}, second.source);
+  } else if (other.isImmediate()) {
+    second = code.make(kLea, second.size, {to, base.at(other.value())}, second.source);
+  } else {
+    second = code.make(kLea, second.size, {to, base.at(), Operand(other.asRegister()).asIndex(0)}, second.source);
+  }
+  return true;
+}
+
+// Arithmetic has already set the zero and sign flags for its result.
+bool repeatsFlags(const MachineFunction& code, const MachineInstruction& first, const MachineInstruction& test, const MachineInstruction& reader) {
+  const bool setsFlags = first.opcode == kAdd || first.opcode == kSub || first.opcode == kAnd || first.opcode == kOr || first.opcode == kXor;
+  return setsFlags && test.opcode == kTest && first.size == test.size && reader.opcode == kBranch &&
+         ((reader.condition | 1) == kNe || (reader.condition | 1) == kNs) && code.operands(test)[0].isPlainRegister() &&
+         code.operands(test)[0].sameAs(code.operands(test)[1]) && code.operands(test)[0].sameAs(code.operands(first)[0]);
+}
+
+}  // namespace
+
+// Goes backward, to know whether anything reads the flags; none are live between blocks.
+bool X86Target::improve(MachineFunction& code) const {
+  bool changed = false;
+  for (const BlockId block : code.layout) {
+    std::vector<MachineInstruction>& instructions = code[block].instructions;
+    bool flagsAreLive = false;
+    for (size_t index = instructions.size(); index-- > 0;) {
+      MachineInstruction& instruction = instructions[index];
+      if (instruction.elided) {
+        continue;
+      }
+      if (!flagsAreLive && instruction.opcode == kConstant && code.operands(instruction)[1].value() == 0) {
+        instruction.opcode = kClear;
+        changed = true;
+      } else if (!flagsAreLive && index > 0 && mergeIntoLea(code, instructions[index - 1], instruction)) {
+        instructions[index - 1].elided = true;
+      } else if (index > 0 && index + 2 == instructions.size() && repeatsFlags(code, instructions[index - 1], instruction, instructions.back())) {
+        instruction.elided = true;
+        continue;
+      }
+      flagsAreLive = hasFlag(instruction, kReadsFlags) || (flagsAreLive && !hasFlag(instruction, kWritesFlags));
+    }
+    changed |= std::erase_if(instructions, [](const MachineInstruction& instruction) { return instruction.elided; }) != 0;
+  }
+  return changed;
+}
+
+}  // namespace passlens::x86

@@ -1,0 +1,296 @@
+// The dispatch by opcode; conditions, branches and calls.
+#include "targets/x86_64/selector.h"
+
+namespace passlens::x86 {
+
+namespace {
+
+Condition conditionFor(Predicate predicate) {
+  constexpr Condition kConditions[] = {kE, kNe, kA, kAe, kB, kBe, kG, kGe, kL, kLe};
+  return kConditions[static_cast<uint8_t>(predicate) - static_cast<uint8_t>(Predicate::Eq)];
+}
+
+}  // namespace
+
+std::unique_ptr<Selector> X86Target::createSelector() const {
+  return std::make_unique<X86Selector>();
+}
+
+void X86Selector::select(ValueId instruction) {
+  switch (opcode(instruction)) {
+    case Opcode::Branch: {
+      const Condition condition = testCondition(operand(instruction, 0), true);
+      emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
+      return;
+    }
+    case Opcode::Switch: {
+      Operands operands{word(), word(), use(operand(instruction, 0))};
+      appendJumpTable(instruction, operands);
+      emit(kJumpTable, 8, operands);
+      return;
+    }
+    case Opcode::IndirectBranch: {
+      Operands operands{use(operand(instruction, 0))};
+      appendEdges(operands);
+      emit(kJumpIndirect, 8, operands);
+      return;
+    }
+    case Opcode::ICmp:
+    case Opcode::FCmp:
+      setFromCondition(result(instruction), instruction);
+      return;
+    case Opcode::Select:
+      selectSelect(instruction);
+      return;
+    case Opcode::Call:
+      selectIntrinsic(instruction);
+      return;
+    case Opcode::Load:
+      emitLoad(result(instruction), addressOf(operand(instruction, 0)), bytesOf(typeOf(instruction)));
+      return;
+    case Opcode::Store:
+      selectStore(instruction);
+      return;
+    case Opcode::GetElementPtr:
+      selectPointerAdd(instruction);
+      return;
+    case Opcode::Alloca:
+      selectDynamicAlloca(instruction);
+      return;
+    case Opcode::Fence:
+    case Opcode::CompareExchange:
+    case Opcode::AtomicUpdate:
+      selectAtomic(instruction);
+      return;
+    default:
+      break;
+  }
+  const TypeId input = typeOf(operand(instruction, 0));
+  if (types().isVector(input) && !isFloatArithmetic(opcode(instruction))) {
+    selectVector(instruction);
+  } else if (input == kX86Fp80 || typeOf(instruction) == kX86Fp80) {
+    selectX87(instruction);
+  } else if (isGeneral(instruction) && !TypeStore::isFloat(input)) {
+    selectInteger(instruction);
+  } else {
+    selectFloat(instruction);
+  }
+}
+
+void X86Selector::selectIntrinsic(ValueId call) {
+  const Intrinsic intrinsic = function().intrinsic(call);
+  if (isOverflowIntrinsic(intrinsic)) {
+    const Condition overflowed = selectOverflow(call);
+    if (isWanted(call, 1)) {
+      emit(kSet, 4, {result(call, 1)}).condition = overflowed;
+    }
+    return;
+  }
+  if (types().isVector(typeOf(call))) {
+    if (const std::optional<uint16_t> lanewise = vectorOpcodeFor(intrinsic, types().element(typeOf(call)))) {
+      const Register left = use(argument(call, 0));
+      const Register right = use(argument(call, 1));
+      emitLanewise(*lanewise, result(call), left, right, laneBytesOf(call));
+      return;
+    }
+  }
+  switch (intrinsic) {
+    case Intrinsic::FAbs:
+    case Intrinsic::Sqrt:
+      if (typeOf(call) == kX86Fp80) {
+        emit(intrinsic == Intrinsic::FAbs ? kX87Abs : kX87Sqrt, 16, {result(call), use(argument(call, 0))});
+      } else if (intrinsic == Intrinsic::FAbs) {
+        selectSignOperation(call, argument(call, 0), false);
+      } else {
+        copyValue(result(call), argument(call, 0));
+        emit(kSqrt, sizeOf(call), {result(call)}).condition = shapeOf(call);
+      }
+      break;
+    case Intrinsic::CountLeadingZeros:
+    case Intrinsic::CountTrailingZeros:
+      selectBitCount(call);
+      break;
+    case Intrinsic::ByteSwap:
+      copyValue(result(call), argument(call, 0));
+      emit(kBswap, sizeOf(call), {result(call)});
+      break;
+    case Intrinsic::FunnelLeft:
+    case Intrinsic::FunnelRight:
+      selectFunnelShift(call);
+      break;
+    case Intrinsic::ThreadLocalAddress:
+    case Intrinsic::ThreadPointer:
+      emit(kThreadPointer, 8, {result(call)});
+      if (intrinsic == Intrinsic::ThreadLocalAddress) {
+        emit(kAdd, 8, {result(call), Operand::symbol(argument(call, 0)).with(kThreadOffset).at()});
+      }
+      break;
+    case Intrinsic::VaStart:
+      selectVariadicStart(call);
+      break;
+    case Intrinsic::Trap:
+    case Intrinsic::UbsanTrap:
+      emit(kTrap, 0, {});
+      break;
+    case Intrinsic::DebugTrap:
+      emit(kBreakpoint, 0, {});
+      break;
+    case Intrinsic::X86Pause:
+    case Intrinsic::AArch64Hint:
+    case Intrinsic::AArch64Isb:
+    case Intrinsic::ArmHint:
+      emit(kPause, 0, {});
+      break;
+    case Intrinsic::ReadCycleCounter: {
+      const Register high = word();
+      emit(kReadCycles, 8, {{kRax, Role::Define}, {kRdx, Role::Define}});
+      copy(result(call), kRax);
+      copy(high, kRdx);
+      emit(kShl, 8, {high, Operand::immediate(32)});
+      emit(kOr, 8, {result(call), high});
+      break;
+    }
+    case Intrinsic::GetRounding: {
+      // The control word's two bits pick from a table of the four answers, two bits each.
+      const Operand control = scratchMemory();
+      emit(kX87Control, 2, {control});
+      emit(kZeroExtend16, 4, {kRcx, control});
+      emit(kShr, 4, {kRcx, Operand::immediate(9)});
+      emit(kAnd, 4, {kRcx, Operand::immediate(6)});
+      setConstant(result(call), 0b00'10'11'01);
+      emit(kShr, 4, {result(call), kRcx});
+      emit(kAnd, 4, {result(call), Operand::immediate(3)});
+      break;
+    }
+    default:
+      refuse(call);
+  }
+}
+
+Condition X86Selector::compareIntegers(ValueId comparison) {
+  Predicate predicate = function()[comparison].predicate();
+  ValueId left = operand(comparison, 0);
+  ValueId right = operand(comparison, 1);
+  if (isConstant(left)) {
+    std::swap(left, right);
+    predicate = swapped(predicate);
+  }
+  const uint32_t size = sizeOf(left);
+  const std::optional<int64_t> constant = integerValue(right);
+  if (constant == 0 && isEquality(predicate) && canAbsorb(left, Opcode::And)) {
+    const Source mask = sourceOf(operand(left, 1));
+    const Source tested = mask.first.isMemory() ? Source{use(operand(left, 0))} : registerOrMemory(operand(left, 0));
+    const Source& first = mask.first.isMemory() ? mask : tested;
+    emit(kTest, size, {first.first, first.index, mask.first.isMemory() ? tested.first : mask.first});
+    return conditionFor(predicate);
+  }
+  // A narrow value in memory is compared where it is, with a constant in its range.
+  const bool widensUnsigned = canAbsorb(left, Opcode::ZExt);
+  if (constant && (widensUnsigned || canAbsorb(left, Opcode::SExt)) && canFoldLoad(operand(left, 0))) {
+    const uint32_t bytes = bytesOf(typeOf(operand(left, 0)));
+    if (widensUnsigned ? static_cast<uint64_t>(*constant) <= lowMask(bytes * 8) : fitsSigned(*constant, bytes * 8)) {
+      const Source address = addressOf(operand(operand(left, 0), 0));
+      emit(kCmp, bytes, {address.first, address.index, Operand::immediate(signExtend(static_cast<uint64_t>(*constant), bytes * 8))});
+      return conditionFor(widensUnsigned ? toUnsigned(predicate) : predicate);
+    }
+  }
+  const Source second = sourceOf(right);
+  const Source first = second.first.isMemory() ? Source{use(left)} : registerOrMemory(left);
+  if (constant == 0 && !first.first.isMemory()) {
+    emit(kTest, size, {first.first, first.first});
+    return predicate == Predicate::Slt ? kS : predicate == Predicate::Sge ? kNs : conditionFor(predicate);
+  }
+  emit(kCmp, size, {first.first, first.index, second.first, second.index});
+  return conditionFor(predicate);
+}
+
+// Sets the flags. A comparison is made afresh for each user, which costs no more than testing a saved result.
+Condition X86Selector::testCondition(ValueId condition, bool mayTakeTwoJumps) {
+  if (opcode(condition) == Opcode::ICmp) {
+    return compareIntegers(condition);
+  }
+  if (const ValueId call = takeOverflow(condition)) {
+    return selectOverflow(call);
+  }
+  if (opcode(condition) != Opcode::FCmp) {
+    emit(kTest, 1, {use(condition), Operand::immediate(1)});
+    return kNe;
+  }
+  const Condition outcome = compareFloats(condition);
+  if (outcome < kNeOrP || mayTakeTwoJumps) {
+    return outcome;
+  }
+  const Register differs = temporary(kI32);
+  const Register unordered = temporary(kI32);
+  emit(kSet, 4, {differs}).condition = kNe;
+  emit(kSet, 4, {unordered}).condition = kP;
+  emit(kOr, 4, {differs, unordered});
+  return outcome == kNeOrP ? kNe : kE;
+}
+
+void X86Selector::setFromCondition(Register to, ValueId condition) {
+  const Condition holds = testCondition(condition, false);
+  emit(kSet, 8, {to}).condition = holds;
+}
+
+void X86Selector::selectSelect(ValueId instruction) {
+  if (selectMinimumOrMaximum(instruction)) {
+    return;
+  }
+  ValueId kept = operand(instruction, 2);
+  ValueId moved = operand(instruction, 1);
+  const bool reverses = !diesHere(kept) && !isConstant(kept) && (diesHere(moved) || isConstant(moved));
+  if (reverses) {
+    std::swap(kept, moved);
+  }
+  const Register source = use(moved);
+  const uint8_t condition = testCondition(operand(instruction, 0), false) ^ (reverses ? 1 : 0);
+  copyValue(result(instruction), kept);
+  const uint16_t machineOpcode = isGeneral(instruction) ? kCmov : typeOf(instruction) == kX86Fp80 ? kX87Select : kFSelect;
+  emit(machineOpcode, sizeOf(instruction), {result(instruction), source}).condition = condition;
+}
+
+// A tail call's target must outlast the epilogue, so it waits in a register that is neither saved nor an argument.
+Operand X86Selector::callTarget(const CallSite& site) {
+  if (function().module().asGlobal(site.callee)) {
+    return Operand::symbol(site.callee).with(isNearby(site.callee) ? kDirect : kPlt);
+  }
+  if (!site.isTailCall) {
+    return use(site.callee);
+  }
+  copyValue(kR11, site.callee);
+  return kR11;
+}
+
+void X86Selector::emitCall(const CallSite& site, Operands& operands) {
+  if (site.isVariadic) {
+    setConstant(kRax, site.floatingCount);
+    operands.push_back(kRax);
+    std::rotate(operands.begin() + 1, operands.end() - 1, operands.end());
+  }
+  emit(site.isTailCall ? kTailCall : kCall, 8, operands);
+}
+
+void X86Selector::emitReturn(const Operands& implicit) {
+  emit(kReturn, 8, implicit);
+}
+
+void X86Selector::saveVariadicRegisters() {
+  const Operand area = Operand::frame(variadicSaveArea(176, 16));
+  for (uint32_t index = entryLayout().generalCount; index < std::size(kIntegerArguments); ++index) {
+    store(kIntegerArguments[index], area.at(int64_t{index} * 8), 8);
+  }
+  for (uint32_t index = entryLayout().floatingCount; index < kXmmArgumentCount; ++index) {
+    store(Register(kFirstXmm + index), area.at(48 + (int64_t{index} * 16)), 16);
+  }
+}
+
+void X86Selector::selectVariadicStart(ValueId call) {
+  const Operand list = use(argument(call, 0));
+  emit(kStore, 4, {list.at(0), Operand::immediate(int64_t{entryLayout().generalCount} * 8)});
+  emit(kStore, 4, {list.at(4), Operand::immediate(48 + (int64_t{entryLayout().floatingCount} * 16))});
+  storeFrameAddress(createFrameObject(FrameArea::Incoming, 0, 1, entryLayout().stackBytes), 0, list.at(8));
+  storeFrameAddress(variadicSaveArea(176, 16), 0, list.at(16));
+}
+
+}  // namespace passlens::x86

@@ -1,0 +1,62 @@
+#include "targets/x86_64/target.h"
+
+#include <array>
+
+#include "core/machine/select/patterns.h"
+
+namespace passlens::x86 {
+
+namespace {
+
+constexpr auto kRegisters = [] {
+  std::array<RegisterInfo, kFirstX87 + 2> registers{};
+  for (uint32_t number = 0; number < registers.size(); ++number) {
+    registers[number] = {RegisterUnits{1} << number, number < kFirstXmm ? kGeneralClass : number < kFirstX87 ? kXmmClass : kX87Class};
+  }
+  return registers;
+}();
+
+constexpr uint8_t kGeneralOrder[] = {0, 1, 2, 6, 7, 8, 9, 10, 11, 3, 14, 15, 12, 13, 5};
+constexpr uint8_t kXmmOrder[] = {16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+constexpr RegisterClass kClasses[] = {{kGeneralOrder, 8}, {kXmmOrder, 16}, {{}, 16}};
+
+#define PASSLENS_ROW(name, format, roles, flags, help) {format, roles, flags, help},
+constexpr OpcodeInfo kOpcodes[] = {PASSLENS_X86_OPCODES(PASSLENS_ROW)};
+#undef PASSLENS_ROW
+
+}  // namespace
+
+X86Target::X86Target() {
+  registers = kRegisters;
+  classes = kClasses;
+  opcodes = kOpcodes;
+  // rbx, rbp and r12 to r15.
+  calleeSaved = 0xf028;
+  stackPointer = kRsp;
+  framePointer = kRbp;
+  exceptionRegisters[0] = kRax;
+  exceptionRegisters[1] = kRdx;
+  dialect = {.comment = "#", .functionAlignmentLog2 = 4, .loopAlignment = "\t.p2align\t4"};
+}
+
+std::optional<RegisterClassId> X86Target::floatingClass(const TypeStore& types, TypeId type) const {
+  if (type == kX86Fp80) {
+    return kX87Class;
+  }
+  return isLegalFloatOrVector(legality(), types, type) ? std::optional(kXmmClass) : std::nullopt;
+}
+
+TargetInfo describeTarget() {
+  return {.name = "x86-64",
+          .help = "x86-64 on the System V ABI",
+          .triple = "x86_64-unknown-linux-gnu",
+          .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+          .matchesTriple = [](std::string_view triple) { return triple.starts_with("x86_64") || triple.starts_with("amd64"); },
+          .minimumRegisters = 4,
+          .target = []() -> const Target& {
+            static const X86Target target;
+            return target;
+          }};
+}
+
+}  // namespace passlens::x86
