@@ -12,7 +12,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Contraction would let the host's fused multiply-add change folded constants and block frequencies.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# libstdc++ 12 trips its own deprecation warning in std::stable_sort.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations -ffp-contract=off)
 if(PASSLENS_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -65,8 +65,9 @@ bool select(BackEndState& state) {
 bool coalesce(BackEndState& state) {
   const uint32_t count = coalesceCopies(state.code, state.intervals);
   if (count != 0) {
-    state.context.remarks().applied(state.function->global().line,
-                                    [&] { return "removed " + std::to_string(count) + " copies by joining their registers"; });
+    state.context.remarks().applied(state.function->global().line, [&] {
+      return "removed " + std::to_string(count) + " copies by joining their registers";
+    });
   }
   return count != 0;
 }
@@ -88,7 +89,8 @@ void removeIdleCopies(MachineFunction& code) {
   for (const BlockId block : code.layout) {
     std::erase_if(code[block].instructions, [&](const MachineInstruction& instruction) {
       const std::span<const Operand> operands = code.operands(instruction);
-      return instruction.elided || instruction.opcode == kUndefined || (instruction.opcode == kCopy && operands[0].sameAs(operands[1]));
+      return instruction.elided || instruction.opcode == kUndefined ||
+             (instruction.opcode == kCopy && operands[0].sameAs(operands[1]));
     });
   }
 }
@@ -104,7 +106,8 @@ void countTraffic(const MachineFunction& code, AllocationStatistics& statistics)
       for (const Operand& operand : code.operands(instruction)) {
         if (operand.kind == OperandKind::Slot) {
           touchesStack = true;
-          operand.writes() ? count(statistics.spills, statistics.weightedSpills) : count(statistics.reloads, statistics.weightedReloads);
+          operand.writes() ? count(statistics.spills, statistics.weightedSpills)
+                           : count(statistics.reloads, statistics.weightedReloads);
         }
       }
       if (instruction.opcode == kCopy && !touchesStack) {
@@ -140,15 +143,21 @@ bool buildFrame(BackEndState& state) {
 }
 
 constexpr MachinePass kMachinePasses[] = {
-    {"lower", "Rewrites switches, addresses, constant expressions and allocas as plainer IR.", CodeForm::Ir, false, 0, lower},
-    {"legalize", "Rewrites every type and operation that the target has no register or instruction for.", CodeForm::LegalIr, false, 0, legalize},
-    {"select", "Chooses machine instructions, on as many virtual registers as it likes.", CodeForm::Machine, false, 0, select},
+    {"lower", "Rewrites switches, addresses, constant expressions and allocas as plainer IR.", CodeForm::Ir, false, 0,
+     lower},
+    {"legalize", "Rewrites every type and operation that the target has no register or instruction for.",
+     CodeForm::LegalIr, false, 0, legalize},
+    {"select", "Chooses machine instructions, on as many virtual registers as it likes.", CodeForm::Machine, false, 0,
+     select},
     {"coalesce", "Removes copies by giving both sides one register.", CodeForm::Machine, true, 1, coalesce},
-    {"split-loops", "Splits live ranges around loops, so that a loop's registers go to the values that it uses.", CodeForm::Machine, true, 1, splitLoops},
-    {"allocate", "Gives each value a register or a stack slot, and adds the spills and reloads.", CodeForm::Machine, false, 0, allocate},
+    {"split-loops", "Splits live ranges around loops, so that a loop's registers go to the values that it uses.",
+     CodeForm::Machine, true, 1, splitLoops},
+    {"allocate", "Gives each value a register or a stack slot, and adds the spills and reloads.", CodeForm::Machine,
+     false, 0, allocate},
     {"peephole", "Shortens short sequences of allocated instructions.", CodeForm::Machine, true, 1, peephole},
     {"place-blocks", "Orders blocks so that the hottest edges fall through.", CodeForm::Machine, true, 1, place},
-    {"frame", "Lays out the stack frame, and adds the prologue and the epilogues.", CodeForm::Machine, false, 0, buildFrame},
+    {"frame", "Lays out the stack frame, and adds the prologue and the epilogues.", CodeForm::Machine, false, 0,
+     buildFrame},
 };
 
 // An instruction's lines as one, without tabs.
@@ -216,7 +225,9 @@ std::vector<MachineBlockView> BackEnd::view() const {
       if (!instruction.elided) {
         text.clear();
         state_->printer->print(instruction);
-        view.instructions.push_back({instruction.serial, instruction.source ? code.function()[instruction.source].line : 0, joinLines(text.text())});
+        view.instructions.push_back({instruction.serial,
+                                     instruction.source ? code.function()[instruction.source].line : 0,
+                                     joinLines(text.text())});
       }
     }
     for (const Operand& edge : code.edges(block)) {

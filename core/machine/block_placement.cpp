@@ -69,7 +69,8 @@ bool placeBlocks(MachineFunction& code) {
       // A loop that tests at its end is best left as it is. Falling through saves a jump its whole cost.
       const bool isBackward = places[edge.asBlock()].position <= places[block].position;
       if (!isBackward || last.opcode == kJump) {
-        links.push_back({edge.frequency() * (last.opcode == kJump && !isBackward ? 1.25F : 1.0F), block, edge.asBlock()});
+        links.push_back(
+            {edge.frequency() * (last.opcode == kJump && !isBackward ? 1.25F : 1.0F), block, edge.asBlock()});
       }
     }
   }
@@ -102,7 +103,8 @@ bool placeBlocks(MachineFunction& code) {
   }
   for (const BlockId block : layout) {
     for (const Operand& edge : code.edges(block)) {
-      code[edge.asBlock()].aligned |= places[edge.asBlock()].position <= places[block].position && edge.frequency() >= 2;
+      code[edge.asBlock()].aligned |=
+          places[edge.asBlock()].position <= places[block].position && edge.frequency() >= 2;
     }
   }
   return std::exchange(code.layout, layout) != layout;

@@ -26,7 +26,8 @@ uint32_t layOutLocals(MachineFunction& code) {
     if (object.area == FrameArea::Dynamic) {
       object.offset = static_cast<int64_t>(size);
     } else if (object.area == FrameArea::Local || object.area == FrameArea::Spill) {
-      order.push_back(pairKey(static_cast<uint32_t>(object.size) + (object.area == FrameArea::Local ? 16 : 0), id.index));
+      order.push_back(
+          pairKey(static_cast<uint32_t>(object.size) + (object.area == FrameArea::Local ? 16 : 0), id.index));
     }
   }
   std::sort(order.begin(), order.end());
@@ -48,7 +49,8 @@ void placeIncomingArguments(MachineFunction& code, uint32_t frameSize) {
   }
 }
 
-void wrapInFrame(MachineFunction& code, std::span<const MachineInstruction> prologue, std::span<const MachineInstruction> epilogue) {
+void wrapInFrame(MachineFunction& code, std::span<const MachineInstruction> prologue,
+                 std::span<const MachineInstruction> epilogue) {
   for (const BlockId block : code.layout) {
     std::vector<MachineInstruction>& instructions = code[block].instructions;
     const MachineInstruction exit = instructions.back();

@@ -13,7 +13,8 @@ uint32_t layOutLocals(MachineFunction& code);
 // Places the incoming arguments, given the distance from the stack pointer to where the caller had it.
 void placeIncomingArguments(MachineFunction& code, uint32_t frameSize);
 // Puts the prologue at the entry, and the epilogue before each instruction that leaves the function.
-void wrapInFrame(MachineFunction& code, std::span<const MachineInstruction> prologue, std::span<const MachineInstruction> epilogue);
+void wrapInFrame(MachineFunction& code, std::span<const MachineInstruction> prologue,
+                 std::span<const MachineInstruction> epilogue);
 // The function must touch each page of a large frame in turn.
 bool probesStack(const MachineFunction& code);
 

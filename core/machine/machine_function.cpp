@@ -109,7 +109,8 @@ MachineInstruction MachineFunction::makeDirective(std::string text) {
 }
 
 uint32_t MachineFunction::selectorValueOf(ValueId caughtType) {
-  const auto position = static_cast<uint32_t>(std::find(caughtTypes.begin(), caughtTypes.end(), caughtType) - caughtTypes.begin());
+  const auto position =
+      static_cast<uint32_t>(std::find(caughtTypes.begin(), caughtTypes.end(), caughtType) - caughtTypes.begin());
   if (position == caughtTypes.size()) {
     caughtTypes.push_back(caughtType);
   }

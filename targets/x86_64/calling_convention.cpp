@@ -32,7 +32,9 @@ bool layOutResults(const TypeStore& types, const Signature& signature, CallLayou
       if (used == (inXmm ? kXmmResultCount : leaf.type == kX86Fp80 ? 2 : std::size(kIntegerResults))) {
         return false;
       }
-      const Register physical = inXmm ? Register(kFirstXmm + used) : leaf.type == kX86Fp80 ? Register(kFirstX87 + used) : kIntegerResults[used];
+      const Register physical = inXmm                   ? Register(kFirstXmm + used)
+                                : leaf.type == kX86Fp80 ? Register(kFirstX87 + used)
+                                                        : kIntegerResults[used];
       layout.results.push_back({value, piece, std::min(step, leaf.pieceCount - piece), physical});
       ++used;
     }
@@ -57,7 +59,8 @@ void X86Target::layOutCall(const Module& module, const Signature& signature, Cal
     const bool inXmm = goesInXmm(module.types, leaf.type);
     const uint32_t step = inXmm ? piecesPerXmm(leaf) : 1;
     uint32_t& used = inXmm ? layout.floatingCount : layout.generalCount;
-    const bool fits = used + ((leaf.pieceCount + step - 1) / step) <= (inXmm ? kXmmArgumentCount : std::size(kIntegerArguments));
+    const bool fits =
+        used + ((leaf.pieceCount + step - 1) / step) <= (inXmm ? kXmmArgumentCount : std::size(kIntegerArguments));
     if (leaf.isStructReturn && signature.results.empty()) {
       layout.returnedAddress = kRax;
     }

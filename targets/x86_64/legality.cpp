@@ -56,7 +56,8 @@ bool hasVector(const Operation& operation) {
     case Opcode::Shl:
     case Opcode::LShr:
     case Opcode::AShr:
-      return element != kI8 && (element != kI64 || operation.opcode != Opcode::AShr) && hasUniformConstant(operation, 1);
+      return element != kI8 && (element != kI64 || operation.opcode != Opcode::AShr) &&
+             hasUniformConstant(operation, 1);
     case Opcode::ICmp:
       return element != kI64;
     case Opcode::FCmp:
@@ -66,7 +67,8 @@ bool hasVector(const Operation& operation) {
       return types.bits(element) == 32;
     case Opcode::ShuffleVector:
       return operation.type == operation.function.type(operation.function.operand(operation.instruction, 0)) &&
-             (types.bits(element) >= 32 || interleavedHalf(shuffleMask(operation.function, operation.instruction)).has_value());
+             (types.bits(element) >= 32 ||
+              interleavedHalf(shuffleMask(operation.function, operation.instruction)).has_value());
     case Opcode::Call:
       return vectorOpcodeFor(operation.intrinsic, element).has_value() || operation.intrinsic == Intrinsic::FAbs ||
              operation.intrinsic == Intrinsic::Sqrt;
@@ -98,7 +100,8 @@ const LegalityTable& X86Target::legality() const {
       .platform = Platform::X86,
       .wordBits = 64,
       .legalFloats = typeBit(kFloat) | typeBit(kDouble) | typeBit(kX86Fp80) | typeBit(kFp128),
-      .legalVectorElements = typeBit(kI8) | typeBit(kI16) | typeBit(kI32) | typeBit(kI64) | typeBit(kFloat) | typeBit(kDouble),
+      .legalVectorElements =
+          typeBit(kI8) | typeBit(kI16) | typeBit(kI32) | typeBit(kI64) | typeBit(kFloat) | typeBit(kDouble),
       .widestAtomicBits = 64,
       .variadicListBytes = 24,
       .inlineCopyBytes = 128,

@@ -12,7 +12,8 @@ bool mergeIntoLea(MachineFunction& code, const MachineInstruction& first, Machin
   const Operand to = code.operands(first)[0];
   const Operand from = code.operands(first)[1];
   const Operand other = code.operands(second)[1];
-  if (!to.isPlainRegister() || !from.isPlainRegister() || !to.sameAs(code.operands(second)[0]) || other.isMemory() || other.sameAs(to)) {
+  if (!to.isPlainRegister() || !from.isPlainRegister() || !to.sameAs(code.operands(second)[0]) || other.isMemory() ||
+      other.sameAs(to)) {
     return false;
   }
   const Operand base = Operand(from.asRegister());
@@ -30,11 +31,14 @@ bool mergeIntoLea(MachineFunction& code, const MachineInstruction& first, Machin
 }
 
 // Arithmetic has already set the zero and sign flags for its result.
-bool repeatsFlags(const MachineFunction& code, const MachineInstruction& first, const MachineInstruction& test, const MachineInstruction& reader) {
-  const bool setsFlags = first.opcode == kAdd || first.opcode == kSub || first.opcode == kAnd || first.opcode == kOr || first.opcode == kXor;
+bool repeatsFlags(const MachineFunction& code, const MachineInstruction& first, const MachineInstruction& test,
+                  const MachineInstruction& reader) {
+  const bool setsFlags = first.opcode == kAdd || first.opcode == kSub || first.opcode == kAnd || first.opcode == kOr ||
+                         first.opcode == kXor;
   return setsFlags && test.opcode == kTest && first.size == test.size && reader.opcode == kBranch &&
          ((reader.condition | 1) == kNe || (reader.condition | 1) == kNs) && code.operands(test)[0].isPlainRegister() &&
-         code.operands(test)[0].sameAs(code.operands(test)[1]) && code.operands(test)[0].sameAs(code.operands(first)[0]);
+         code.operands(test)[0].sameAs(code.operands(test)[1]) &&
+         code.operands(test)[0].sameAs(code.operands(first)[0]);
 }
 
 }  // namespace
@@ -55,13 +59,15 @@ bool X86Target::improve(MachineFunction& code) const {
         changed = true;
       } else if (!flagsAreLive && index > 0 && mergeIntoLea(code, instructions[index - 1], instruction)) {
         instructions[index - 1].elided = true;
-      } else if (index > 0 && index + 2 == instructions.size() && repeatsFlags(code, instructions[index - 1], instruction, instructions.back())) {
+      } else if (index > 0 && index + 2 == instructions.size() &&
+                 repeatsFlags(code, instructions[index - 1], instruction, instructions.back())) {
         instruction.elided = true;
         continue;
       }
       flagsAreLive = hasFlag(instruction, kReadsFlags) || (flagsAreLive && !hasFlag(instruction, kWritesFlags));
     }
-    changed |= std::erase_if(instructions, [](const MachineInstruction& instruction) { return instruction.elided; }) != 0;
+    changed |=
+        std::erase_if(instructions, [](const MachineInstruction& instruction) { return instruction.elided; }) != 0;
   }
   return changed;
 }

@@ -8,12 +8,15 @@ namespace passlens::x86 {
 namespace {
 
 constexpr std::string_view kLegacyNames[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
-constexpr std::string_view kConditionNames[] = {"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"};
+constexpr std::string_view kConditionNames[] = {"o", "no", "b", "ae", "e", "ne", "be", "a",
+                                                "s", "ns", "p", "np", "l", "ge", "le", "g"};
 
 // Intel syntax's operators and unnumbered registers, and the stems of its numbered ones.
 constexpr std::string_view kReservedWords =
-    " al ah ax eax rax bl bh bx ebx rbx cl ch cx ecx rcx dl dh dx edx rdx axl bxl cxl dxl si sil esi rsi di dil edi rdi sp spl esp rsp"
-    " bp bpl ebp rbp eip rip eiz riz cs ds es fs gs ss st flat and or xor not mod shl shr eq ne lt le gt ge offset ptr short near far"
+    " al ah ax eax rax bl bh bx ebx rbx cl ch cx ecx rcx dl dh dx edx rdx axl bxl cxl dxl si sil esi rsi di dil edi "
+    "rdi sp spl esp rsp"
+    " bp bpl ebp rbp eip rip eiz riz cs ds es fs gs ss st flat and or xor not mod shl shr eq ne lt le gt ge offset ptr "
+    "short near far"
     " byte word dword fword qword mmword tbyte oword xmmword ymmword zmmword bcst ";
 constexpr std::string_view kNumberedStems = " r cr dr db tr mm xmm ymm zmm tmm k bnd ";
 

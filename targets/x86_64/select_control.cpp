@@ -190,7 +190,8 @@ Condition X86Selector::compareIntegers(ValueId comparison) {
     const uint32_t bytes = bytesOf(typeOf(operand(left, 0)));
     if (widensUnsigned ? static_cast<uint64_t>(*constant) <= lowMask(bytes * 8) : fitsSigned(*constant, bytes * 8)) {
       const Source address = addressOf(operand(operand(left, 0), 0));
-      emit(kCmp, bytes, {address.first, address.index, Operand::immediate(signExtend(static_cast<uint64_t>(*constant), bytes * 8))});
+      emit(kCmp, bytes,
+           {address.first, address.index, Operand::immediate(signExtend(static_cast<uint64_t>(*constant), bytes * 8))});
       return conditionFor(widensUnsigned ? toUnsigned(predicate) : predicate);
     }
   }
@@ -246,7 +247,9 @@ void X86Selector::selectSelect(ValueId instruction) {
   const Register source = use(moved);
   const uint8_t condition = testCondition(operand(instruction, 0), false) ^ (reverses ? 1 : 0);
   copyValue(result(instruction), kept);
-  const uint16_t machineOpcode = isGeneral(instruction) ? kCmov : typeOf(instruction) == kX86Fp80 ? kX87Select : kFSelect;
+  const uint16_t machineOpcode = isGeneral(instruction)            ? kCmov
+                                 : typeOf(instruction) == kX86Fp80 ? kX87Select
+                                                                   : kFSelect;
   emit(machineOpcode, sizeOf(instruction), {result(instruction), source}).condition = condition;
 }
 

@@ -5,7 +5,8 @@ namespace passlens::x86 {
 
 // The `p` field of a format.
 uint8_t X86Selector::shapeOf(ValueId value) {
-  return static_cast<uint8_t>((types().isVector(typeOf(value)) ? 2 : 0) + (types().scalar(typeOf(value)) == kDouble ? 1 : 0));
+  return static_cast<uint8_t>((types().isVector(typeOf(value)) ? 2 : 0) +
+                              (types().scalar(typeOf(value)) == kDouble ? 1 : 0));
 }
 
 // A vector operand in memory would have to be aligned.
@@ -33,8 +34,8 @@ void X86Selector::selectFloat(ValueId instruction) {
     case Opcode::FSub:
     case Opcode::FMul:
     case Opcode::FDiv:
-      emitTwoAddress(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), instruction, input,
-                     operand(instruction, 1), isCommutative(kind));
+      emitTwoAddress(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)),
+                     instruction, input, operand(instruction, 1), isCommutative(kind));
       break;
     case Opcode::FNeg:
       selectSignOperation(instruction, input, true);
@@ -66,7 +67,8 @@ Condition X86Selector::compareFloats(ValueId comparison) {
   Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
   ValueId right = operand(comparison, 1);
-  if (predicate == Predicate::FOlt || predicate == Predicate::FOle || predicate == Predicate::FUgt || predicate == Predicate::FUge) {
+  if (predicate == Predicate::FOlt || predicate == Predicate::FOle || predicate == Predicate::FUgt ||
+      predicate == Predicate::FUge) {
     std::swap(left, right);
     predicate = swapped(predicate);
   }
@@ -107,7 +109,8 @@ void X86Selector::selectX87(ValueId instruction) {
   const ValueId input = operand(instruction, 0);
   const Register to = result(instruction);
   if (kind >= Opcode::FAdd && kind <= Opcode::FDiv) {
-    emit(static_cast<uint16_t>(kX87Add + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), 16, {to, use(input), use(operand(instruction, 1))});
+    emit(static_cast<uint16_t>(kX87Add + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), 16,
+         {to, use(input), use(operand(instruction, 1))});
     return;
   }
   if (kind == Opcode::FNeg) {

@@ -22,9 +22,12 @@ void X86Selector::setConstant(Register to, int64_t value) {
   }
 }
 
-void X86Selector::emitTwoAddress(uint16_t machineOpcode, ValueId instruction, ValueId left, ValueId right, bool commutes) {
+void X86Selector::emitTwoAddress(uint16_t machineOpcode, ValueId instruction, ValueId left, ValueId right,
+                                 bool commutes) {
   const auto suitsSecond = [&](ValueId value) { return isConstant(value) || canFoldLoad(value); };
-  if (commutes && !isConstant(right) && (suitsSecond(left) ? !canFoldLoad(right) || isConstant(left) : !canFoldLoad(right) && prefersToOverwrite(right, left))) {
+  if (commutes && !isConstant(right) &&
+      (suitsSecond(left) ? !canFoldLoad(right) || isConstant(left)
+                         : !canFoldLoad(right) && prefersToOverwrite(right, left))) {
     std::swap(left, right);
   }
   const Source second = isGeneral(left) ? sourceOf(right) : floatSource(right);
@@ -34,7 +37,8 @@ void X86Selector::emitTwoAddress(uint16_t machineOpcode, ValueId instruction, Va
     return;
   }
   copyValue(result(instruction), left);
-  emit(machineOpcode, sizeOf(left), {result(instruction), second.first, second.index}).condition = isGeneral(left) ? 0 : shapeOf(left);
+  emit(machineOpcode, sizeOf(left), {result(instruction), second.first, second.index}).condition =
+      isGeneral(left) ? 0 : shapeOf(left);
 }
 
 void X86Selector::selectInteger(ValueId instruction) {
@@ -95,10 +99,13 @@ bool X86Selector::selectAsLea(ValueId add) {
     std::swap(left, right);
   }
   const uint8_t scale = scaleOf(right);
-  if (isConstant(left) || isConstant(right) || (scale == 0 && (!hasOffset || canFoldLoad(left) || canFoldLoad(right)))) {
+  if (isConstant(left) || isConstant(right) ||
+      (scale == 0 && (!hasOffset || canFoldLoad(left) || canFoldLoad(right)))) {
     return false;
   }
-  emit(kLea, sizeOf(add), {result(add), Operand(use(left)).at(hasOffset ? *constant : 0), Operand(use(scale != 0 ? operand(right, 0) : right)).asIndex(scale)});
+  emit(kLea, sizeOf(add),
+       {result(add), Operand(use(left)).at(hasOffset ? *constant : 0),
+        Operand(use(scale != 0 ? operand(right, 0) : right)).asIndex(scale)});
   return true;
 }
 
@@ -228,7 +235,8 @@ Condition X86Selector::selectOverflow(ValueId call) {
 void X86Selector::emitExtension(Register to, Source from, uint32_t bits, bool isSigned) {
   const auto size = static_cast<uint32_t>(code()[to].bytes);
   if (bits == 8 || bits == 16 || bits == 32) {
-    emit(static_cast<uint16_t>((isSigned ? kSignExtend8 : kZeroExtend8) + floorLog2(bits / 8)), isSigned ? size : 8, {to, from.first, from.index});
+    emit(static_cast<uint16_t>((isSigned ? kSignExtend8 : kZeroExtend8) + floorLog2(bits / 8)), isSigned ? size : 8,
+         {to, from.first, from.index});
     return;
   }
   const Operand distance = Operand::immediate((int64_t{size} * 8) - bits);

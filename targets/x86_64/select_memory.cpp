@@ -49,13 +49,19 @@ void X86Selector::emitLoad(Register to, Source address, uint32_t bytes) {
   if (registerClass == kGeneralClass && bytes < 4) {
     emit(bytes == 1 ? kZeroExtend8 : kZeroExtend16, 8, {to, address.first, address.index});
   } else {
-    emit(registerClass == kGeneralClass ? kLoad : registerClass == kXmmClass ? kFLoad : kX87Move, bytes, {to, address.first, address.index});
+    emit(registerClass == kGeneralClass ? kLoad
+         : registerClass == kXmmClass   ? kFLoad
+                                        : kX87Move,
+         bytes, {to, address.first, address.index});
   }
 }
 
 void X86Selector::emitStore(Register from, Source address, uint32_t bytes) {
   const RegisterClassId registerClass = code().classOf(from);
-  emit(registerClass == kGeneralClass ? kStore : registerClass == kXmmClass ? kFStore : kX87Move, bytes, {address.first, address.index, from});
+  emit(registerClass == kGeneralClass ? kStore
+       : registerClass == kXmmClass   ? kFStore
+                                      : kX87Move,
+       bytes, {address.first, address.index, from});
 }
 
 void X86Selector::copyMemory(Operand to, Register from, uint32_t bytes) {
@@ -76,8 +82,8 @@ bool X86Selector::selectUpdateInPlace(ValueId store) {
   const TypeId stored = typeOf(value);
   value = canAbsorb(value, Opcode::Trunc) ? operand(value, 0) : value;
   const Opcode kind = opcode(value);
-  if ((kind != Opcode::Add && kind != Opcode::Sub && !isBitwise(kind)) || !canAbsorb(value, kind) || !types().isInteger(stored) ||
-      types().bits(typeOf(value)) > 64) {
+  if ((kind != Opcode::Add && kind != Opcode::Sub && !isBitwise(kind)) || !canAbsorb(value, kind) ||
+      !types().isInteger(stored) || types().bits(typeOf(value)) > 64) {
     return false;
   }
   for (uint32_t side = 0; side < (kind == Opcode::Sub ? 1U : 2U); ++side) {
@@ -88,10 +94,15 @@ bool X86Selector::selectUpdateInPlace(ValueId store) {
     }
     const uint32_t bytes = bytesOf(stored);
     const std::optional<int64_t> constant = integerValue(operand(value, 1 - side));
-    const Operand other = constant && fitsSigned(*constant, 32) ? Operand::immediate(signExtend(static_cast<uint64_t>(*constant), bytes * 8))
-                                                                : Operand(use(operand(value, 1 - side)));
+    const Operand other = constant && fitsSigned(*constant, 32)
+                              ? Operand::immediate(signExtend(static_cast<uint64_t>(*constant), bytes * 8))
+                              : Operand(use(operand(value, 1 - side)));
     const Source address = addressOf(operand(store, 1));
-    const uint16_t machineOpcode = kind == Opcode::Add ? kAdd : kind == Opcode::Sub ? kSub : kind == Opcode::And ? kAnd : kind == Opcode::Or ? kOr : kXor;
+    const uint16_t machineOpcode = kind == Opcode::Add   ? kAdd
+                                   : kind == Opcode::Sub ? kSub
+                                   : kind == Opcode::And ? kAnd
+                                   : kind == Opcode::Or  ? kOr
+                                                         : kXor;
     emit(machineOpcode, bytes, {address.first, address.index, other});
     return true;
   }
@@ -122,13 +133,15 @@ void X86Selector::selectStore(ValueId instruction) {
 // A plain step is an addition, which lets a pointer that walks through a loop keep its register.
 void X86Selector::selectPointerAdd(ValueId instruction) {
   const AddressParts parts = matchAddress(instruction, true);
-  const bool isPlain = parts.base == operand(instruction, 0) && parts.shift == 0 && !frameObjectOf(parts.base) && !isConstant(parts.base);
+  const bool isPlain = parts.base == operand(instruction, 0) && parts.shift == 0 && !frameObjectOf(parts.base) &&
+                       !isConstant(parts.base);
   if (isPlain || parts.base == instruction) {
     emitTwoAddress(kAdd, instruction, operand(instruction, 0), operand(instruction, 1), true);
     return;
   }
   const Source address = addressOf(instruction);
-  emit(address.first.isRegister() || parts.index ? kLea : kLeaFixed, 8, {result(instruction), address.first, address.index});
+  emit(address.first.isRegister() || parts.index ? kLea : kLeaFixed, 8,
+       {result(instruction), address.first, address.index});
 }
 
 void X86Selector::selectDynamicAlloca(ValueId instruction) {
@@ -168,7 +181,8 @@ void X86Selector::selectAtomic(ValueId instruction) {
   if (header.atomicOperation() == AtomicOperation::Sub) {
     emit(kNeg, sizeOf(instruction), {result(instruction)});
   }
-  emit(header.atomicOperation() == AtomicOperation::Exchange ? kExchange : kExchangeAdd, bytes, {address, result(instruction)});
+  emit(header.atomicOperation() == AtomicOperation::Exchange ? kExchange : kExchangeAdd, bytes,
+       {address, result(instruction)});
 }
 
 }  // namespace passlens::x86

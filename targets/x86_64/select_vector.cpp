@@ -23,9 +23,9 @@ std::optional<uint16_t> vectorOpcodeFor(Intrinsic intrinsic, TypeId element) {
   };
   constexpr uint32_t kBoth = typeBit(kI8) | typeBit(kI16);
   constexpr Row kRows[] = {
-      {Intrinsic::SAddSaturate, kVAddSigned, kBoth}, {Intrinsic::UAddSaturate, kVAddUnsigned, kBoth},
-      {Intrinsic::SSubSaturate, kVSubSigned, kBoth}, {Intrinsic::USubSaturate, kVSubUnsigned, kBoth},
-      {Intrinsic::SMin, kVMinSigned, typeBit(kI16)}, {Intrinsic::SMax, kVMaxSigned, typeBit(kI16)},
+      {Intrinsic::SAddSaturate, kVAddSigned, kBoth},  {Intrinsic::UAddSaturate, kVAddUnsigned, kBoth},
+      {Intrinsic::SSubSaturate, kVSubSigned, kBoth},  {Intrinsic::USubSaturate, kVSubUnsigned, kBoth},
+      {Intrinsic::SMin, kVMinSigned, typeBit(kI16)},  {Intrinsic::SMax, kVMaxSigned, typeBit(kI16)},
       {Intrinsic::UMin, kVMinUnsigned, typeBit(kI8)}, {Intrinsic::UMax, kVMaxUnsigned, typeBit(kI8)},
   };
   for (const Row& row : kRows) {
@@ -36,7 +36,8 @@ std::optional<uint16_t> vectorOpcodeFor(Intrinsic intrinsic, TypeId element) {
   return std::nullopt;
 }
 
-Register X86Selector::emitLanewise(uint16_t machineOpcode, Register to, Register left, Operand right, uint32_t laneBytes) {
+Register X86Selector::emitLanewise(uint16_t machineOpcode, Register to, Register left, Operand right,
+                                   uint32_t laneBytes) {
   copy(to, left);
   emit(machineOpcode, 16, {to, right}).condition = static_cast<uint8_t>(floorLog2(laneBytes));
   return to;
@@ -77,8 +78,12 @@ void X86Selector::selectVector(ValueId instruction) {
   const uint32_t laneBytes = laneBytesOf(instruction);
   const Register left = use(operand(instruction, 0));
   if (isShift(kind)) {
-    const uint64_t amount = constants().unsignedValue(constants().splatValue(operand(instruction, 1))) % (uint64_t{laneBytes} * 8);
-    emitLanewise(kind == Opcode::Shl ? kVShl : kind == Opcode::LShr ? kVShr : kVSar, to, left, Operand::immediate(static_cast<int64_t>(amount)), laneBytes);
+    const uint64_t amount =
+        constants().unsignedValue(constants().splatValue(operand(instruction, 1))) % (uint64_t{laneBytes} * 8);
+    emitLanewise(kind == Opcode::Shl    ? kVShl
+                 : kind == Opcode::LShr ? kVShr
+                                        : kVSar,
+                 to, left, Operand::immediate(static_cast<int64_t>(amount)), laneBytes);
     return;
   }
   const Register right = use(operand(instruction, 1));
@@ -104,7 +109,8 @@ void X86Selector::selectVectorComparison(Register to, ValueId comparison) {
   if (opcode(comparison) == Opcode::FCmp) {
     const FloatMask mask = floatMaskFor(predicate).value_or(FloatMask());
     copy(to, mask.swaps ? right : left);
-    emit(kFMask, 16, {to, mask.swaps ? left : right, Operand::immediate(mask.code)}).condition = shapeOf(operand(comparison, 0));
+    emit(kFMask, 16, {to, mask.swaps ? left : right, Operand::immediate(mask.code)}).condition =
+        shapeOf(operand(comparison, 0));
     return;
   }
   const TypeId type = typeOf(operand(comparison, 0));

@@ -92,7 +92,6 @@ class X86Selector final : public Selector {
   void selectExtractElement(ValueId instruction);
   void selectInsertElement(ValueId instruction);
   void selectShuffle(ValueId instruction);
-
 };
 
 }  // namespace passlens::x86

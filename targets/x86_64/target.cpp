@@ -11,7 +11,9 @@ namespace {
 constexpr auto kRegisters = [] {
   std::array<RegisterInfo, kFirstX87 + 2> registers{};
   for (uint32_t number = 0; number < registers.size(); ++number) {
-    registers[number] = {RegisterUnits{1} << number, number < kFirstXmm ? kGeneralClass : number < kFirstX87 ? kXmmClass : kX87Class};
+    registers[number] = {RegisterUnits{1} << number, number < kFirstXmm   ? kGeneralClass
+                                                     : number < kFirstX87 ? kXmmClass
+                                                                          : kX87Class};
   }
   return registers;
 }();
@@ -51,7 +53,8 @@ TargetInfo describeTarget() {
           .help = "x86-64 on the System V ABI",
           .triple = "x86_64-unknown-linux-gnu",
           .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
-          .matchesTriple = [](std::string_view triple) { return triple.starts_with("x86_64") || triple.starts_with("amd64"); },
+          .matchesTriple =
+              [](std::string_view triple) { return triple.starts_with("x86_64") || triple.starts_with("amd64"); },
           .minimumRegisters = 4,
           .target = []() -> const Target& {
             static const X86Target target;

@@ -104,7 +104,8 @@ void LiveIntervals::numberValue(const MachineFunction& code, uint32_t index) {
     const Operand& source = code.operands(instruction(index))[1];
     const Operand& destination = code.operands(instruction(index))[0];
     // A copy to a narrower register loses bits, and so makes another value.
-    if (source.isVirtual() && destination.isVirtual() && code[destination.asRegister()].bytes >= code[source.asRegister()].bytes) {
+    if (source.isVirtual() && destination.isVirtual() &&
+        code[destination.asRegister()].bytes >= code[source.asRegister()].bytes) {
       value = code[source.asRegister()].isMerge ? mergedValue(source.asRegister())
                                                 : currentValues_[source.id - kFirstVirtualRegister];
     }

@@ -17,7 +17,13 @@ struct Relocatable {
 class DataEmitter {
  public:
   DataEmitter(Module& module, const Target& target, Symbols& symbols, AssemblyText& out)
-      : module_(module), constants_(module.constants), types_(module.types), layout_(module.layout), target_(target), symbols_(symbols), out_(out) {}
+      : module_(module),
+        constants_(module.constants),
+        types_(module.types),
+        layout_(module.layout),
+        target_(target),
+        symbols_(symbols),
+        out_(out) {}
 
   void writeGlobal(GlobalId id);
   void writeConstant(ValueId constant, uint64_t size);
@@ -62,7 +68,11 @@ void DataEmitter::writeGlobal(GlobalId id) {
   } else if (global.kind != GlobalKind::Function) {
     const bool isCode = types_.kind(global.valueType) == TypeKind::Function;
     const bool isThreadLocal = global.threadLocal != ThreadLocalModel::None;
-    symbols_.writeLinkage(out_, id, global.kind == GlobalKind::IFunc ? "gnu_indirect_function" : isCode ? "function" : isThreadLocal ? "tls_object" : "object");
+    symbols_.writeLinkage(out_, id,
+                          global.kind == GlobalKind::IFunc ? "gnu_indirect_function"
+                          : isCode                         ? "function"
+                          : isThreadLocal                  ? "tls_object"
+                                                           : "object");
     out_ << "\t.set\t" << symbols_.definitionOf(id) << ", ";
     writeRelocatable(evaluate(global.initializer));
   }
@@ -83,7 +93,8 @@ void DataEmitter::writeVariable(GlobalId id) {
   }
   const uint64_t size = std::max<uint64_t>(layout_.allocationSize(global.valueType), global.section ? 0 : 1);
   const uint64_t alignment = global.alignment != 0 ? global.alignment : layout_.preferredAlignment(global.valueType);
-  const bool isZero = !global.section && (constants_.isZero(global.initializer) || constants_.isUndefOrPoison(global.initializer));
+  const bool isZero =
+      !global.section && (constants_.isZero(global.initializer) || constants_.isUndefOrPoison(global.initializer));
   const std::string symbol = symbols_.definitionOf(id);
   if (global.threadLocal != ThreadLocalModel::None) {
     symbols_.writeSection(out_, id, isZero ? ".tbss" : ".tdata", "awT", isZero ? "nobits" : "progbits");
@@ -94,9 +105,11 @@ void DataEmitter::writeVariable(GlobalId id) {
   } else if (global.section) {
     // The assembler holds every use of a section to the flags of the first.
     const auto needsWriting = [&](const Global& other) {
-      return other.section == global.section && other.initializer && (!other.isConstant || hasAddresses(other.initializer));
+      return other.section == global.section && other.initializer &&
+             (!other.isConstant || hasAddresses(other.initializer));
     };
-    symbols_.writeSection(out_, id, "", std::any_of(module_.globals.begin(), module_.globals.end(), needsWriting) ? "aw" : "a");
+    symbols_.writeSection(out_, id, "",
+                          std::any_of(module_.globals.begin(), module_.globals.end(), needsWriting) ? "aw" : "a");
   } else if (global.isConstant) {
     const bool isRelocated = hasAddresses(global.initializer);
     symbols_.writeSection(out_, id, isRelocated ? ".data.rel.ro" : ".rodata", isRelocated ? "aw" : "a");
@@ -147,7 +160,8 @@ int64_t DataEmitter::evaluateIndices(ValueId address) {
       refuse();
     }
     const auto number = static_cast<uint64_t>(index.offset);
-    offset = wrappingAdd(offset, static_cast<int64_t>(position == 1 ? layout_.allocationSize(type) * number : layout_.partOffset(type, number)));
+    offset = wrappingAdd(offset, static_cast<int64_t>(position == 1 ? layout_.allocationSize(type) * number
+                                                                    : layout_.partOffset(type, number)));
     type = position == 1 ? type : types_.part(type, number);
   }
   return offset;
@@ -189,7 +203,8 @@ Relocatable DataEmitter::evaluate(ValueId constant) {
     if ((result.added && right.added) || (result.subtracted && right.subtracted)) {
       refuse();
     }
-    result = {result.added ? result.added : right.added, result.subtracted ? result.subtracted : right.subtracted, wrappingAdd(result.offset, right.offset)};
+    result = {result.added ? result.added : right.added, result.subtracted ? result.subtracted : right.subtracted,
+              wrappingAdd(result.offset, right.offset)};
   } else if (!isCast(opcode)) {
     refuse();
   } else if (!result.added && !result.subtracted) {
@@ -279,7 +294,8 @@ void DataEmitter::writeConstant(ValueId constant, uint64_t size) {
       break;
     }
     case ConstantKind::Aggregate: {
-      if (types_.isVector(type) && layout_.sizeInBits(types_.element(type)) != layout_.allocationSize(types_.element(type)) * 8) {
+      if (types_.isVector(type) &&
+          layout_.sizeInBits(types_.element(type)) != layout_.allocationSize(types_.element(type)) * 8) {
         writePackedVector(constant);
         break;
       }

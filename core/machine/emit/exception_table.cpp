@@ -17,13 +17,15 @@ uint32_t signedLebSize(int32_t value) {
 
 class ActionTable {
  public:
-  explicit ActionTable(MachineFunction& code) : code_(code), function_(code.function()), isEhabi_(code.target().dialect.usesEhabi) {}
+  explicit ActionTable(MachineFunction& code)
+      : code_(code), function_(code.function()), isEhabi_(code.target().dialect.usesEhabi) {}
 
   // One more than the offset of the pad's first action; 0 for a pad that only cleans up.
   uint32_t actionFor(ValueId pad) {
     std::vector<int32_t> chain;
     for (const ValueId clause : function_.operands(pad)) {
-      chain.push_back(function_.types().isAggregate(function_.type(clause)) ? filterValue(clause) : static_cast<int32_t>(typeValue(clause)));
+      chain.push_back(function_.types().isAggregate(function_.type(clause)) ? filterValue(clause)
+                                                                            : static_cast<int32_t>(typeValue(clause)));
     }
     if (chain.empty()) {
       return 0;
@@ -104,8 +106,8 @@ class ActionTable {
 
 }  // namespace
 
-void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes, InstructionPrinter& printer, Symbols& symbols,
-                        AssemblyText& out) {
+void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes, InstructionPrinter& printer,
+                        Symbols& symbols, AssemblyText& out) {
   const Function& function = code.function();
   const AssemblyDialect& dialect = code.target().dialect;
   const std::string number = std::to_string(function.id().index);

@@ -31,8 +31,12 @@ class FunctionEmitter {
   }
 
  private:
-  BlockId following(size_t position) const { return position + 1 < code_.layout.size() ? code_.layout[position + 1] : BlockId(); }
-  bool isInvoke(BlockId block) const { return code_.target().hasFlag(code_[block].instructions.back(), kIsCall) && !code_.edges(block).empty(); }
+  BlockId following(size_t position) const {
+    return position + 1 < code_.layout.size() ? code_.layout[position + 1] : BlockId();
+  }
+  bool isInvoke(BlockId block) const {
+    return code_.target().hasFlag(code_[block].instructions.back(), kIsCall) && !code_.edges(block).empty();
+  }
 
   // The edge that is a plain jump, which needs no code if it leads to the next block.
   const Operand* lastResort(BlockId block) const {
@@ -145,7 +149,8 @@ class FunctionEmitter {
       return found != nullptr ? *found : MetadataField();
     };
     const auto number = [&](std::string_view name) {
-      const std::optional<WideInteger> value = WideInteger::fromDecimal(31, module_.strings[field(location, name).text]);
+      const std::optional<WideInteger> value =
+          WideInteger::fromDecimal(31, module_.strings[field(location, name).text]);
       return value ? static_cast<uint32_t>(value->low64()) : 0;
     };
     if (const MetadataId file = field(field(location, "scope").node, "file").node) {
@@ -167,7 +172,8 @@ class FunctionEmitter {
     out_.line("\t.size\t", name, ", .-", name);
     if (!invokes_.empty()) {
       emitExceptionTable(code_, invokes_, printer_, symbols_, out_);
-    } else if (dialect_.usesEhabi && function_.hasAttribute(Attribute::NoUnwind) && !function_.hasAttribute(Attribute::UnwindTable)) {
+    } else if (dialect_.usesEhabi && function_.hasAttribute(Attribute::NoUnwind) &&
+               !function_.hasAttribute(Attribute::UnwindTable)) {
       out_.line("\t.cantunwind");
     }
     out_.line(dialect_.usesEhabi ? "\t.fnend" : "\t.cfi_endproc");

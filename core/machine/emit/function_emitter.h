@@ -9,7 +9,7 @@ void emitFunction(MachineFunction& code, InstructionPrinter& printer, Symbols& s
 
 // The language-specific data that a personality routine reads: for each stretch of code, its landing pad and what that
 // catches. `invokes` are the blocks that end in one, in order; their labels are `.Linvoke` and `.Lreturn`.
-void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes, InstructionPrinter& printer, Symbols& symbols,
-                        AssemblyText& out);
+void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes, InstructionPrinter& printer,
+                        Symbols& symbols, AssemblyText& out);
 
 }  // namespace passlens

@@ -4,7 +4,8 @@
 
 namespace passlens {
 
-void InstructionPrinter::startFunction(const MachineFunction& code, Symbols& symbols, AssemblyText& out, bool isListing) {
+void InstructionPrinter::startFunction(const MachineFunction& code, Symbols& symbols, AssemblyText& out,
+                                       bool isListing) {
   code_ = &code;
   symbols_ = &symbols;
   out_ = &out;

@@ -10,7 +10,8 @@ namespace passlens {
 namespace {
 
 bool isWordCharacter(char character) {
-  return ((character | 32) >= 'a' && (character | 32) <= 'z') || (character >= '0' && character <= '9') || character == '_' || character == '.';
+  return ((character | 32) >= 'a' && (character | 32) <= 'z') || (character >= '0' && character <= '9') ||
+         character == '_' || character == '.';
 }
 
 bool isPlain(std::string_view name) {
@@ -47,9 +48,12 @@ const Symbols::Spelling& Symbols::spell(GlobalId id) {
     std::replace_if(plain.begin(), plain.end(), [](char character) { return !isWordCharacter(character); }, '_');
     spelling.definition = "__" + plain + ".local." + number;
   } else {
-    const auto isUnspellable = [](char character) { return static_cast<uint8_t>(character) < ' ' || character == '"' || character == '\\'; };
+    const auto isUnspellable = [](char character) {
+      return static_cast<uint8_t>(character) < ' ' || character == '"' || character == '\\';
+    };
     if (std::any_of(name.begin(), name.end(), isUnspellable)) {
-      failUnsupported("an external name with a quote, a backslash or a control character cannot be written in assembly", global.line);
+      failUnsupported("an external name with a quote, a backslash or a control character cannot be written in assembly",
+                      global.line);
     }
     spelling = {'"' + std::string(name) + '"', ".Lalias." + number};
   }
@@ -91,7 +95,8 @@ uint32_t Symbols::fileNumber(MetadataId file) {
   return number;
 }
 
-void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view standard, std::string_view flags, std::string_view type) {
+void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view standard, std::string_view flags,
+                           std::string_view type) {
   const Global& global = module_.globals[id];
   const bool isGrouped = global.comdat && module_.comdats[global.comdat].selection != ComdatSelection::NoDeduplicate;
   if (!global.section && !isGrouped && (standard == ".text" || standard == ".data" || standard == ".bss")) {
@@ -112,7 +117,8 @@ void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view stan
 void Symbols::writeLinkage(AssemblyText& out, GlobalId id, std::string_view type) {
   const Global& global = module_.globals[id];
   const std::string& name = definitionOf(id);
-  const bool isExternal = global.linkage == Linkage::External || global.linkage == Linkage::Common || global.linkage == Linkage::Appending;
+  const bool isExternal =
+      global.linkage == Linkage::External || global.linkage == Linkage::Common || global.linkage == Linkage::Appending;
   if (!global.hasLocalLinkage() && (!isExternal || !type.empty())) {
     out.line(isExternal ? "\t.globl\t" : "\t.weak\t", name);
   }

@@ -14,7 +14,8 @@ class InstructionPrinter;
 
 class Symbols {
  public:
-  Symbols(Module& module, const Target& target, const InstructionPrinter& printer) : module_(module), target_(target), printer_(printer) {}
+  Symbols(Module& module, const Target& target, const InstructionPrinter& printer)
+      : module_(module), target_(target), printer_(printer) {}
 
   // For labels and directives.
   const std::string& definitionOf(GlobalId global) { return spell(global).definition; }
@@ -27,7 +28,8 @@ class Symbols {
   uint32_t fileNumber(MetadataId file);
 
   // Switches to a global's section: its own, or `standard`, with the global's comdat group.
-  void writeSection(AssemblyText& out, GlobalId global, std::string_view standard, std::string_view flags, std::string_view type = "progbits");
+  void writeSection(AssemblyText& out, GlobalId global, std::string_view standard, std::string_view flags,
+                    std::string_view type = "progbits");
   // Its binding, its visibility and, if one is given, its type.
   void writeLinkage(AssemblyText& out, GlobalId global, std::string_view type);
   // The aliases and source files, which must stand before all code.

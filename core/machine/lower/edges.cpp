@@ -54,7 +54,8 @@ void isolateInvokeEdges(Function& function, ValueId invoke) {
   }
   for (const ValueId phi : function.phis(shared)) {
     for (uint32_t index = 0; phi != merged && index < function.incomingCount(phi); ++index) {
-      function.setIncomingBlock(phi, index, function.successor(function.terminator(function.incomingBlock(phi, index)), 1));
+      function.setIncomingBlock(phi, index,
+                                function.successor(function.terminator(function.incomingBlock(phi, index)), 1));
     }
   }
   function.replaceAndErase(pad, merged);

@@ -36,7 +36,8 @@ class Lowering {
       }
     }
     // What expanding a constant adds may itself need lowering, and has a higher id.
-    for (ValueId instruction(function_.argumentCount()); instruction.index < function_.valueLimit(); ++instruction.index) {
+    for (ValueId instruction(function_.argumentCount()); instruction.index < function_.valueLimit();
+         ++instruction.index) {
       if (function_.isInstruction(instruction)) {
         lower(instruction);
       }
@@ -105,7 +106,8 @@ void Lowering::lowerInvoke(ValueId invoke) {
   const BlockId unwind = function_.successor(invoke, 1);
   refuseUnsupported(function_, function_.firstNonPhi(unwind), target_);
   isolateInvokeEdges(function_, invoke);
-  if (function_.intrinsic(invoke) == Intrinsic::None && !constants_.is(function_.callee(invoke), ConstantKind::InlineAssembly)) {
+  if (function_.intrinsic(invoke) == Intrinsic::None &&
+      !constants_.is(function_.callee(invoke), ConstantKind::InlineAssembly)) {
     return;
   }
   builder_.placeBefore(invoke);
@@ -141,7 +143,8 @@ void Lowering::lower(ValueId instruction) {
     case Opcode::VaArg: {
       const TypeId type = function_.type(instruction);
       const ValueId address = target_.nextVariadicArgument(builder_, function_.operand(instruction, 0), type);
-      function_.replaceAndErase(instruction, builder_.load(type, address, std::min(module_.layout.alignment(type), target_.wordBytes)));
+      function_.replaceAndErase(
+          instruction, builder_.load(type, address, std::min(module_.layout.alignment(type), target_.wordBytes)));
       break;
     }
     default:
@@ -156,7 +159,8 @@ bool Lowering::needsCode(ValueId constant) const {
       return module_.globals[constants_.globalOf(constant)].threadLocal != ThreadLocalModel::None;
     case ConstantKind::Aggregate:
       return std::any_of(constants_.operands(constant).begin(), constants_.operands(constant).end(), [&](ValueId part) {
-        return constants_.kind(part) == ConstantKind::Global || constants_.kind(part) == ConstantKind::BlockAddress || needsCode(part);
+        return constants_.kind(part) == ConstantKind::Global || constants_.kind(part) == ConstantKind::BlockAddress ||
+               needsCode(part);
       });
     case ConstantKind::Expression:
     case ConstantKind::DsoLocalEquivalent:
@@ -177,12 +181,15 @@ ValueId Lowering::expand(ValueId constant) {
       return builder_.intrinsic(Intrinsic::ThreadLocalAddress, type, {constant});
     case ConstantKind::Expression: {
       const CompositeConstant& contents = constants_.contents(constant);
-      return builder_.emit({.opcode = contents.opcode, .flags = contents.flags, .type = type, .detail = contents.sourceType.index}, operands);
+      return builder_.emit(
+          {.opcode = contents.opcode, .flags = contents.flags, .type = type, .detail = contents.sourceType.index},
+          operands);
     }
     case ConstantKind::Aggregate: {
       ValueId whole = constants_.poison(type);
       for (uint32_t index = 0; index < operands.size(); ++index) {
-        whole = types_.isVector(type) ? builder_.insertElement(whole, operands[index], index) : builder_.insertValue(whole, operands[index], index);
+        whole = types_.isVector(type) ? builder_.insertElement(whole, operands[index], index)
+                                      : builder_.insertValue(whole, operands[index], index);
       }
       return whole;
     }
@@ -222,7 +229,8 @@ ValueId Lowering::broadcast(ValueId value, TypeId shape) {
     return value;
   }
   const ValueId none = constants_.poison(types_.withElement(shape, function_.type(value)));
-  return builder_.shuffle(builder_.insertElement(none, value, 0), none, SmallVector<int32_t, 16>(types_.lanes(shape), 0));
+  return builder_.shuffle(builder_.insertElement(none, value, 0), none,
+                          SmallVector<int32_t, 16>(types_.lanes(shape), 0));
 }
 
 ValueId Lowering::toIndex(ValueId index, TypeId shape) {
@@ -234,19 +242,21 @@ void Lowering::lowerAddress(ValueId instruction) {
   const TypeId resultType = function_.type(instruction);
   const bool isVector = types_.isVector(resultType);
   TypeId type = function_[instruction].sourceType();
-  if (type == kI8 && !isVector && function_.operandCount(instruction) == 2 && function_.type(function_.operand(instruction, 1)) == word_) {
+  if (type == kI8 && !isVector && function_.operandCount(instruction) == 2 &&
+      function_.type(function_.operand(instruction, 1)) == word_) {
     return;
   }
   ValueId address = function_.operand(instruction, 0);
   if (isVector) {
-    address = broadcast(builder_.cast(Opcode::PtrToInt, address, types_.withElement(function_.type(address), word_)), resultType);
+    address = broadcast(builder_.cast(Opcode::PtrToInt, address, types_.withElement(function_.type(address), word_)),
+                        resultType);
   }
   int64_t offset = 0;
   for (uint32_t position = 1; position < function_.operandCount(instruction); ++position) {
     const ValueId index = function_.operand(instruction, position);
     const ValueId uniform = constants_.splatValue(index);
     const bool isKnown = constants_.is(uniform, ConstantKind::Integer);
-    const int64_t known = !isKnown                           ? 0
+    const int64_t known = !isKnown                             ? 0
                           : constants_.isSmallInteger(uniform) ? constants_.signedValue(uniform)
                                                                : static_cast<int64_t>(constants_.bits(uniform).low64());
     if (position > 1 && types_.isStruct(type)) {
@@ -294,7 +304,8 @@ void Lowering::lowerAlloca(ValueId instruction) {
     function_[instruction].detail = types_.array(kI8, (elementSize * constants_.unsignedValue(count)) + spare).index;
     function_.setOperand(instruction, 0, constants_.integer(kI32, 1));
   } else {
-    const ValueId bytes = builder_.binary(Opcode::Mul, builder_.resize(count, word_, false), static_cast<int64_t>(elementSize));
+    const ValueId bytes =
+        builder_.binary(Opcode::Mul, builder_.resize(count, word_, false), static_cast<int64_t>(elementSize));
     const ValueId padded = builder_.binary(Opcode::Add, bytes, static_cast<int64_t>(spare + stackAlignment - 1));
     function_[instruction].detail = kI8.index;
     function_.setOperand(instruction, 0, builder_.binary(Opcode::And, padded, -static_cast<int64_t>(stackAlignment)));
@@ -323,7 +334,8 @@ void Lowering::lowerCall(ValueId call) {
   }
   CallInfo info = function_.callInfo(call);
   context_.remarks().applied(function_[call].line, [&] {
-    return "left out the operand bundle \"" + std::string(module_.strings[info.bundles[0].tag]) + "\": only a managed runtime reads it";
+    return "left out the operand bundle \"" + std::string(module_.strings[info.bundles[0].tag]) +
+           "\": only a managed runtime reads it";
   });
   info.bundles.clear();
   auto operands = function_.copyOperands(call);
@@ -374,7 +386,9 @@ void Lowering::lowerInlineAssembly(ValueId call) {
   assembly.constraints = module_.strings.intern("~{memory}");
   assembly.flags |= kAssemblySideEffect;
   const ValueId barrier = constants_.composite(ConstantKind::InlineAssembly, kPointer, std::move(assembly));
-  builder_.emit({.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = types_.function(kVoid, {})})}, {barrier});
+  builder_.emit(
+      {.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = types_.function(kVoid, {})})},
+      {barrier});
   function_.replaceAndErase(call, result);
 }
 
@@ -386,12 +400,14 @@ void Lowering::lowerResume(ValueId instruction) {
   } else {
     ValueId exception = function_.operand(instruction, 0);
     const TypeId type = function_.type(exception);
-    exception = types_.isAggregate(type) && types_.partCount(type) != 0 ? builder_.extractValue(exception, 0) : exception;
+    exception =
+        types_.isAggregate(type) && types_.partCount(type) != 0 ? builder_.extractValue(exception, 0) : exception;
     const TypeId parameter = function_.type(exception);
     const TypeId functionType = types_.function(kVoid, {&parameter, 1});
     const GlobalId resume = module_.declareFunction("_Unwind_Resume", functionType);
-    builder_.emit({.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = functionType, .argumentCount = 1})},
-                  {module_.globals[resume].address, exception});
+    builder_.emit(
+        {.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = functionType, .argumentCount = 1})},
+        {module_.globals[resume].address, exception});
   }
   builder_.unreachable();
   function_.erase(instruction);

@@ -13,7 +13,8 @@ void refuseType(const Function& function, TypeId type, const Target& target, uin
     failUnsupported("token and metadata values are not compiled: they serve funclets, coroutines and collectors", line);
   }
   if (type != kVoid && type != kLabel && !function.layout().hasFixedSize(type)) {
-    failUnsupported("scalable vectors, target extension types and other types without a fixed size are not compiled", line);
+    failUnsupported("scalable vectors, target extension types and other types without a fixed size are not compiled",
+                    line);
   }
   const Type& scalar = types[types.scalar(type)];
   if (scalar.kind == TypeKind::Pointer && function.layout().pointerBits(scalar.addressSpace) != target.wordBytes * 8) {
@@ -31,7 +32,9 @@ void refuseUnsupported(const Function& function, ValueId instruction, const Targ
     case Opcode::CleanupReturn:
     case Opcode::CatchPad:
     case Opcode::CleanupPad:
-      failUnsupported("'" + std::string(opcodeName(header.opcode)) + "' is not compiled: funclets are Windows' exceptions", header.line);
+      failUnsupported(
+          "'" + std::string(opcodeName(header.opcode)) + "' is not compiled: funclets are Windows' exceptions",
+          header.line);
     case Opcode::CallBranch:
       failUnsupported("'callbr' is not compiled: it jumps out of inline assembly", header.line);
     case Opcode::Alloca:

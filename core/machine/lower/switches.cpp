@@ -74,9 +74,11 @@ class SwitchLowering {
         cases.push_back({value, value, destinations_.back()});
       }
     }
-    std::sort(cases.begin(), cases.end(), [](const Range& left, const Range& right) { return left.low.slt(right.low); });
+    std::sort(cases.begin(), cases.end(),
+              [](const Range& left, const Range& right) { return left.low.slt(right.low); });
     for (const Range& next : cases) {
-      if (!ranges_.empty() && ranges_.back().destination == next.destination && (next.low - ranges_.back().high).isOne()) {
+      if (!ranges_.empty() && ranges_.back().destination == next.destination &&
+          (next.low - ranges_.back().high).isOne()) {
         ranges_.back().high = next.high;
       } else {
         ranges_.push_back(next);
@@ -103,13 +105,15 @@ class SwitchLowering {
         ++sameCount;
       }
       size_t denseCount = 1;
-      while (denseCount < rest.size() && spanOf(rest.first(denseCount + 1)) <= kFreeEntries + (denseCount * kEntriesPerRange)) {
+      while (denseCount < rest.size() &&
+             spanOf(rest.first(denseCount + 1)) <= kFreeEntries + (denseCount * kEntriesPerRange)) {
         ++denseCount;
       }
       if (denseCount >= kLeastForTable && denseCount > sameCount) {
         clusters.push_back({Test::Table, rest.first(denseCount)});
       } else {
-        clusters.push_back(sameCount >= kLeastForBits ? Cluster{Test::Bits, rest.first(sameCount)} : Cluster{Test::Range, rest.first(1)});
+        clusters.push_back(sameCount >= kLeastForBits ? Cluster{Test::Bits, rest.first(sameCount)}
+                                                      : Cluster{Test::Range, rest.first(1)});
       }
     }
     return clusters;

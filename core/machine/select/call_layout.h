@@ -13,7 +13,8 @@ namespace passlens {
 
 // The conventions that every target treats as C's.
 constexpr bool isPlainConvention(uint32_t convention) {
-  return convention == kCConvention || convention == kFastConvention || convention == kColdConvention || convention == kTailConvention;
+  return convention == kCConvention || convention == kFastConvention || convention == kColdConvention ||
+         convention == kTailConvention;
 }
 
 // Builds IR that rounds an address up, for `va_arg`.

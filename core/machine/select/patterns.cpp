@@ -6,7 +6,8 @@ bool isLegalFloatOrVector(const LegalityTable& table, const TypeStore& types, Ty
   if (!types.isVector(type)) {
     return (table.legalFloats & typeBit(type)) != 0;
   }
-  return (table.legalVectorElements & typeBit(types.element(type))) != 0 && types.bits(types.element(type)) * types[type].length == 128;
+  return (table.legalVectorElements & typeBit(types.element(type))) != 0 &&
+         types.bits(types.element(type)) * types[type].length == 128;
 }
 
 bool hasUniformConstant(const Operation& operation, uint32_t operand) {
@@ -26,7 +27,8 @@ ShuffleMask shuffleMask(const Function& function, ValueId shuffle) {
 
 std::optional<uint32_t> interleavedHalf(const ShuffleMask& mask) {
   for (uint32_t half = 0; half < 2; ++half) {
-    if (matchesMask(mask, [&](uint32_t lane) { return (half * mask.size() / 2) + (lane / 2) + (lane % 2 * mask.size()); })) {
+    if (matchesMask(mask,
+                    [&](uint32_t lane) { return (half * mask.size() / 2) + (lane / 2) + (lane % 2 * mask.size()); })) {
       return half;
     }
   }

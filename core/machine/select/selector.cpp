@@ -381,7 +381,8 @@ bool Selector::isSignedProduct(ValueId product) const {
 }
 
 ValueId Selector::unmasked(ValueId amount, uint32_t bits) const {
-  const bool isMasked = opcode(amount) == Opcode::And && (integerValue(operand(amount, 1)).value_or(0) & (bits - 1)) == bits - 1;
+  const bool isMasked =
+      opcode(amount) == Opcode::And && (integerValue(operand(amount, 1)).value_or(0) & (bits - 1)) == bits - 1;
   return isMasked ? operand(amount, 0) : amount;
 }
 
