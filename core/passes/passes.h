@@ -6,8 +6,20 @@
 namespace passlens {
 
 bool promoteMemory(Function& function, PassContext& context);
-bool eliminateDeadCode(Function& function, PassContext& context);
-bool simplifyFlow(Function& function, PassContext& context);
+bool splitAggregates(Function& function, PassContext& context);
+bool demoteRegisters(Function& function, PassContext& context);
 bool combineInstructions(Function& function, PassContext& context);
+bool simplifyFlow(Function& function, PassContext& context);
+bool propagateConstants(Function& function, PassContext& context);
+bool numberValues(Function& function, PassContext& context);
+bool eliminateDeadStores(Function& function, PassContext& context);
+bool eliminateDeadCode(Function& function, PassContext& context);
+bool inlineCalls(Function& function, PassContext& context);
+bool inferAttributes(Function& function, PassContext& context);
+bool eliminateTailCalls(Function& function, PassContext& context);
+bool eliminateDeadGlobals(Module& module, PassContext& context);
+bool simplifyLoops(Function& function, PassContext& context);
+bool closeLoops(Function& function, PassContext& context);
+bool hoistInvariants(Function& function, PassContext& context);
 
 }  // namespace passlens

@@ -44,7 +44,7 @@ void Editor::speculate(ValueId instruction, Position position) {
   }
 }
 
-void Editor::mergeDuplicate(ValueId duplicate, ValueId kept) {
+void Editor::keepCommonHints(ValueId kept, ValueId duplicate) {
   Instruction& header = function_[kept];
   const Instruction& other = function_[duplicate];
   header.flags &= other.flags | ~(kPoisonFlags | kFastMathFlags);
@@ -57,7 +57,17 @@ void Editor::mergeDuplicate(ValueId duplicate, ValueId kept) {
     }
     header.attachments = module_.metadata.internAttachments(common);
   }
+}
+
+void Editor::mergeDuplicate(ValueId duplicate, ValueId kept) {
+  keepCommonHints(kept, duplicate);
   function_.replaceAndErase(duplicate, kept);
+}
+
+void Editor::dropAliasScopes(ValueId copy) {
+  AttachmentsId& attachments = function_[copy].attachments;
+  for (const char* kind : {"alias.scope", "noalias"})
+    if (const StringId name = attachments ? module_.strings.find(kind) : StringId(); name && module_.metadata.attached(attachments, name)) attachments = module_.metadata.withAttachment(attachments, name, {});
 }
 
 ValueId Editor::frozen(Builder& builder, ValueId value) const {

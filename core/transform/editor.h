@@ -53,6 +53,9 @@ class Editor : public FunctionView {
   void speculate(ValueId instruction, Position position);
   // Replaces `duplicate` by an equal instruction, which keeps only the flags and hints that both have.
   void mergeDuplicate(ValueId duplicate, ValueId kept);
+  void keepCommonHints(ValueId kept, ValueId duplicate);
+  // Scopes speak of one run of the code that declares them, so they do not hold between it and a copy.
+  void dropAliasScopes(ValueId copy);
   // The value, behind a `freeze` unless it cannot be poison.
   ValueId frozen(Builder& builder, ValueId value) const;
   // The same bits as another type of that size; `canReinterpret` says when.

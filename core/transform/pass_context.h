@@ -35,6 +35,9 @@ class PassContext {
   // A parameter that the pass list gave, as in `loop-unroll<count=4>`.
   std::optional<uint32_t> parameter(std::string_view name) const;
 
+  // For the inliner's cost model, which fills it in: about how many operands name each global.
+  IdVector<GlobalId, uint32_t> referenceCounts;
+
   // The driver sets these.
   std::span<const PassParameter> parameters;
   uint32_t optLevel = 2;

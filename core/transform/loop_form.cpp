@@ -1,0 +1,69 @@
+#include "core/transform/loop_form.h"
+
+#include <algorithm>
+
+#include "core/transform/editor.h"
+
+namespace passlens {
+namespace {
+
+class LoopShaper : Editor {
+ public:
+  using Editor::Editor;
+
+  bool run() {
+    const bool pruned = removeUnreachableBlocks();
+    const LoopForest& loops = context_.loops();
+    const uint32_t blocksBefore = function_.blockCount();
+    for (const BlockId block : loops.size() == 0 ? std::span<const BlockId>() : loops.order()) {
+      bool isAtBorder = loops.isHeader(block);
+      for (const BlockId source : function_.predecessors(block)) isAtBorder = isAtBorder || loops.loopOf(source) != loops.loopOf(block);
+      if (isAtBorder && function_[block].predecessorCount > 1) shapeEdgesInto(block, loops);
+    }
+    return pruned || function_.blockCount() != blocksBefore;
+  }
+
+ private:
+  // The block through which the sources then pass, or no id if that cannot be.
+  BlockId gather(BlockId block, std::span<const BlockId> sources, std::string_view suffix) {
+    for (const BlockId source : sources) if (!canSplitEdge(source, block)) return {};
+    return splitPredecessors(block, sources, suffix);
+  }
+
+  void shapeEdgesInto(BlockId block, const LoopForest& loops) {
+    std::vector<BlockId> sources = distinctPredecessors(block);
+    std::stable_sort(sources.begin(), sources.end(), [&](BlockId left, BlockId right) { return loops.loopOf(left) < loops.loopOf(right); });
+    std::vector<BlockId> inside;
+    std::vector<BlockId> outside;
+    for (auto first = sources.begin(); first != sources.end();) {
+      const LoopId loop = loops.loopOf(*first);
+      const auto last = std::find_if(first, sources.end(), [&](BlockId source) { return loops.loopOf(source) != loop; });
+      const std::span<const BlockId> group(first, last);
+      std::vector<BlockId>& side = loops.isHeader(block) && loops.contains(loops.loopOf(block), *first) ? inside : outside;
+      const bool isSharedExit = loop && !loops.contains(loop, block) && group.size() != sources.size();
+      if (const BlockId exit = isSharedExit ? gather(block, group, ".exit") : BlockId()) side.push_back(exit);
+      else side.insert(side.end(), first, last);
+      first = last;
+    }
+    if (!loops.isHeader(block) || loops[loops.loopOf(block)].irreducible) return;
+    if (outside.size() > 1 || !is(terminator(outside[0]), Opcode::Jump)) {
+      if (const BlockId preheader = gather(block, outside, ".preheader")) function_.moveBlockAfter(preheader, function_[block].previous);
+    }
+    if (const BlockId latch = function_[block].predecessorCount > 2 ? gather(block, inside, ".latch") : BlockId()) {
+      const StringId kind = module_.strings.intern("llvm.loop");
+      for (const BlockId source : inside) {
+        AttachmentsId& attachments = function_[terminator(source)].attachments;
+        if (const MetadataId hints = module_.metadata.attached(attachments, kind)) {
+          function_[terminator(latch)].attachments = module_.metadata.withAttachment({}, kind, hints);
+          attachments = module_.metadata.withAttachment(attachments, kind, {});
+        }
+      }
+    }
+  }
+};
+
+}  // namespace
+
+bool canonicalizeLoops(Function& function, PassContext& context) { return LoopShaper(function, context).run(); }
+
+}  // namespace passlens
