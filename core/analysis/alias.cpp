@@ -6,7 +6,10 @@ namespace passlens {
 
 std::optional<int64_t> Location::distanceFrom(const Location& other) const {
   const Address& from = other.address;
-  if (address.base != from.base || !std::equal(address.indices.begin(), address.indices.end(), from.indices.begin(), from.indices.end())) return std::nullopt;
+  if (address.base != from.base ||
+      !std::equal(address.indices.begin(), address.indices.end(), from.indices.begin(), from.indices.end())) {
+    return std::nullopt;
+  }
   return wrappingAdd(address.offset, wrappingNegate(from.offset));
 }
 
@@ -17,21 +20,32 @@ bool Location::covers(const Location& other) const {
 
 ValueId AliasAnalysis::findObject(ValueId pointer) const {
   constexpr uint32_t kMostSteps = 16;
-  const auto isDerived = [&](ValueId value) { return is(value, Opcode::Phi) || is(value, Opcode::Select) || is(value, Opcode::GetElementPtr); };
-  if (!isDerived(pointer)) return pointer;
+  const auto isDerived = [&](ValueId value) {
+    return is(value, Opcode::Phi) || is(value, Opcode::Select) || is(value, Opcode::GetElementPtr);
+  };
+  if (!isDerived(pointer)) {
+    return pointer;
+  }
   SmallVector<ValueId, kMostSteps * 2> seen{pointer};
   ValueId object;
   for (uint32_t next = 0; next < seen.size(); ++next) {
     const ValueId value = seen[next];
     if (!isDerived(value)) {
-      if (object) return {};
+      if (object) {
+        return {};
+      }
       object = value;
       continue;
     }
     const uint32_t end = is(value, Opcode::GetElementPtr) ? 1 : function_.operandCount(value);
-    if (seen.size() + end > kMostSteps) return {};
-    for (uint32_t index = is(value, Opcode::Select) ? 1 : 0; index < end; index += is(value, Opcode::Phi) ? 2 : 1)
-      if (!seen.contains(operand(value, index))) seen.push_back(operand(value, index));
+    if (seen.size() + end > kMostSteps) {
+      return {};
+    }
+    for (uint32_t index = is(value, Opcode::Select) ? 1 : 0; index < end; index += is(value, Opcode::Phi) ? 2 : 1) {
+      if (!seen.contains(operand(value, index))) {
+        seen.push_back(operand(value, index));
+      }
+    }
   }
   return object;
 }
@@ -43,31 +57,50 @@ Location AliasAnalysis::locationAt(ValueId pointer, uint64_t size) const {
 }
 
 Location AliasAnalysis::locationOf(ValueId access) const {
-  if (!isAccess(access)) return locationAt(operand(access, 1), isNumber(operand(access, 3)) ? number(operand(access, 3)) : Location::kAnySize);
+  if (!isAccess(access)) {
+    return locationAt(operand(access, 1),
+                      isNumber(operand(access, 3)) ? number(operand(access, 3)) : Location::kAnySize);
+  }
   const TypeId type = typeOf(accessedValue(access));
-  Location location = locationAt(pointerOf(access), layout_.hasFixedSize(type) ? layout_.storeSize(type) : Location::kAnySize);
+  Location location =
+      locationAt(pointerOf(access), layout_.hasFixedSize(type) ? layout_.storeSize(type) : Location::kAnySize);
   location.typeTag = module_.metadata.attached(function_[access].attachments, tbaa_);
   return location;
 }
 
 bool AliasAnalysis::isLocalObject(ValueId object) const {
-  if (is(object, Opcode::Argument)) return parameterAttribute(object, Attribute::NoAlias) != nullptr || parameterAttribute(object, Attribute::ByVal) != nullptr;
-  return is(object, Opcode::Alloca) || (isCall(opcode(object)) && function_.callResultAttribute(object, Attribute::NoAlias) != nullptr);
+  if (is(object, Opcode::Argument)) {
+    return parameterAttribute(object, Attribute::NoAlias) != nullptr ||
+           parameterAttribute(object, Attribute::ByVal) != nullptr;
+  }
+  return is(object, Opcode::Alloca) ||
+         (isCall(opcode(object)) && function_.callResultAttribute(object, Attribute::NoAlias) != nullptr);
 }
 
 bool AliasAnalysis::captures(UseId use) const {
   const ValueId user = function_[use].user;
   const uint32_t index = function_.operandIndex(use);
-  if (isAccess(user)) return has(user, kVolatile) || (is(user, Opcode::Store) && index == 0);
-  if (is(user, Opcode::ICmp)) return !constants_.isZero(operand(user, 1 - index));
-  if (!isCall(opcode(user)) || index == 0 || index > function_.callArgumentCount(user)) return true;
-  if (isMarker(user) || isBulkAccess(user) || function_.callArgumentAttribute(user, index - 1, Attribute::ByVal) != nullptr) return false;
+  if (isAccess(user)) {
+    return has(user, kVolatile) || (is(user, Opcode::Store) && index == 0);
+  }
+  if (is(user, Opcode::ICmp)) {
+    return !constants_.isZero(operand(user, 1 - index));
+  }
+  if (!isCall(opcode(user)) || index == 0 || index > function_.callArgumentCount(user)) {
+    return true;
+  }
+  if (isMarker(user) || isBulkAccess(user) ||
+      function_.callArgumentAttribute(user, index - 1, Attribute::ByVal) != nullptr) {
+    return false;
+  }
   const AttributeEntry* stated = function_.callArgumentAttribute(user, index - 1, Attribute::Captures);
   return stated == nullptr || stated->number != 0;
 }
 
 bool AliasAnalysis::isCaptured(ValueId pointer) {
-  if (const Answer known = captured_.lookup(pointer.index); known != Answer::Unknown) return known == Answer::Yes;
+  if (const Answer known = captured_.lookup(pointer.index); known != Answer::Unknown) {
+    return known == Answer::Yes;
+  }
   captured_[pointer.index] = Answer::Yes;
   SmallVector<ValueId, 16> pending{pointer};
   IntegerMap<bool> joins;
@@ -77,9 +110,13 @@ bool AliasAnalysis::isCaptured(ValueId pointer) {
     for (const UseId use : function_.uses(value)) {
       const ValueId user = function_[use].user;
       if (is(user, Opcode::Phi) || is(user, Opcode::Select)) {
-        if (!std::exchange(joins[user.index], true)) pending.push_back(user);
+        if (!std::exchange(joins[user.index], true)) {
+          pending.push_back(user);
+        }
       } else if (is(user, Opcode::GetElementPtr) && types_.isPointer(typeOf(user))) {
-        if (user != value) pending.push_back(user);
+        if (user != value) {
+          pending.push_back(user);
+        }
       } else if (captures(use)) {
         return true;
       }
@@ -90,10 +127,18 @@ bool AliasAnalysis::isCaptured(ValueId pointer) {
 }
 
 bool AliasAnalysis::areDistinct(ValueId left, ValueId right) {
-  const auto isGlobal = [&](ValueId object) { return module_.asGlobal(object) && module_.globals[module_.asGlobal(object)].kind == GlobalKind::Variable; };
-  if (!isLocalObject(left)) std::swap(left, right);
-  if (!isLocalObject(left)) return isGlobal(left) && isGlobal(right);
-  if (isLocalObject(right) || isGlobal(right) || is(right, Opcode::Argument)) return true;
+  const auto isGlobal = [&](ValueId object) {
+    return module_.asGlobal(object) && module_.globals[module_.asGlobal(object)].kind == GlobalKind::Variable;
+  };
+  if (!isLocalObject(left)) {
+    std::swap(left, right);
+  }
+  if (!isLocalObject(left)) {
+    return isGlobal(left) && isGlobal(right);
+  }
+  if (isLocalObject(right) || isGlobal(right) || is(right, Opcode::Argument)) {
+    return true;
+  }
   return (is(right, Opcode::Load) || isCall(opcode(right)) || is(right, Opcode::IntToPtr)) && !isCaptured(left);
 }
 
@@ -103,18 +148,31 @@ std::optional<bool> AliasAnalysis::findWithin(MetadataId tag, MetadataId part, M
   constexpr uint32_t kDeepest = 64;
   const MetadataStore& metadata = module_.metadata;
   const auto offsetAt = [&](const MetadataNode& node, size_t index) {
-    return index < node.operands.size() && node.operands[index] && isNumber(metadata[node.operands[index]].constant) ? number(metadata[node.operands[index]].constant) : 0;
+    return index < node.operands.size() && node.operands[index] && isNumber(metadata[node.operands[index]].constant)
+               ? number(metadata[node.operands[index]].constant)
+               : 0;
   };
-  if (metadata[tag].operands.size() < 3 || metadata[part].operands.size() < 3) return true;
+  if (metadata[tag].operands.size() < 3 || metadata[part].operands.size() < 3) {
+    return true;
+  }
   uint64_t offset = offsetAt(metadata[tag], 2);
   root = metadata[tag].operands[0];
   for (uint32_t depth = 0; depth < kDeepest && root; ++depth) {
     const MetadataNode& type = metadata[root];
-    if (type.operands.empty() || !type.operands[0] || metadata[type.operands[0]].kind != MetadataKind::String) break;
-    if (root == metadata[part].operands[0]) return offset == offsetAt(metadata[part], 2) || root == metadata[part].operands[1] || root == metadata[tag].operands[1];
-    if (type.operands.size() < 2) return std::nullopt;
+    if (type.operands.empty() || !type.operands[0] || metadata[type.operands[0]].kind != MetadataKind::String) {
+      break;
+    }
+    if (root == metadata[part].operands[0]) {
+      return offset == offsetAt(metadata[part], 2) || root == metadata[part].operands[1] ||
+             root == metadata[tag].operands[1];
+    }
+    if (type.operands.size() < 2) {
+      return std::nullopt;
+    }
     size_t field = 1;
-    while (field + 2 < type.operands.size() && offsetAt(type, field + 3) <= offset) field += 2;
+    while (field + 2 < type.operands.size() && offsetAt(type, field + 3) <= offset) {
+      field += 2;
+    }
     offset -= offsetAt(type, field + 1);
     root = type.operands[field];
   }
@@ -122,7 +180,9 @@ std::optional<bool> AliasAnalysis::findWithin(MetadataId tag, MetadataId part, M
 }
 
 bool AliasAnalysis::typesMayAlias(MetadataId left, MetadataId right) {
-  if (!left || !right || left == right) return true;
+  if (!left || !right || left == right) {
+    return true;
+  }
   Answer& answer = tagsAlias_[pairKey(left.index, right.index)];
   if (answer == Answer::Unknown) {
     MetadataId roots[2];
@@ -134,33 +194,62 @@ bool AliasAnalysis::typesMayAlias(MetadataId left, MetadataId right) {
 }
 
 bool AliasAnalysis::mayAlias(const Location& left, const Location& right) {
-  if (const std::optional<int64_t> distance = right.distanceFrom(left); distance && left.size != Location::kAnySize && right.size != Location::kAnySize) {
+  if (const std::optional<int64_t> distance = right.distanceFrom(left);
+      distance && left.size != Location::kAnySize && right.size != Location::kAnySize) {
     const uint64_t mask = lowMask(indexWidth(left.address.base));
-    return (static_cast<uint64_t>(*distance) & mask) < left.size || (static_cast<uint64_t>(wrappingNegate(*distance)) & mask) < right.size;
+    return (static_cast<uint64_t>(*distance) & mask) < left.size ||
+           (static_cast<uint64_t>(wrappingNegate(*distance)) & mask) < right.size;
   }
-  if (left.object && right.object && left.object != right.object && areDistinct(left.object, right.object)) return false;
+  if (left.object && right.object && left.object != right.object && areDistinct(left.object, right.object)) {
+    return false;
+  }
   return typesMayAlias(left.typeTag, right.typeTag);
 }
 
 bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool writes) {
-  if (const GlobalId global = module_.asGlobal(location.object); writes && global && module_.globals[global].isConstant) return false;
-  if (isSimpleAccess(instruction)) return is(instruction, Opcode::Store) == writes && mayAlias(locationOf(instruction), location);
-  if (!isCall(opcode(instruction))) return writes ? mayWriteMemory(function_, instruction) : mayReadMemory(function_, instruction);
-  if (isMarker(instruction)) return writes && (!location.object || location.object == operand(instruction, 1));
+  if (const GlobalId global = module_.asGlobal(location.object);
+      writes && global && module_.globals[global].isConstant) {
+    return false;
+  }
+  if (isSimpleAccess(instruction)) {
+    return is(instruction, Opcode::Store) == writes && mayAlias(locationOf(instruction), location);
+  }
+  if (!isCall(opcode(instruction))) {
+    return writes ? mayWriteMemory(function_, instruction) : mayReadMemory(function_, instruction);
+  }
+  if (isMarker(instruction)) {
+    return writes && (!location.object || location.object == operand(instruction, 1));
+  }
   if (isBulkAccess(instruction)) {
     const Location written = locationOf(instruction);
-    return writes ? mayAlias(written, location) : !isFill(instruction) && mayAlias(locationAt(operand(instruction, 2), written.size), location);
+    return writes ? mayAlias(written, location)
+                  : !isFill(instruction) && mayAlias(locationAt(operand(instruction, 2), written.size), location);
   }
   const uint32_t effects = callMemoryEffects(function_, instruction) & (writes ? kWritesAnything : kReadsAnything);
   // `setjmp` and `stackrestore` reach even slots that they are not given.
-  if (function_.intrinsic(instruction) == Intrinsic::StackRestore || (effects != 0 && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) return true;
-  if ((effects & (kReadsOther | kWritesOther)) != 0 && (!isPrivate(location.object) || location.object == instruction)) return true;
-  if ((effects & (kReadsArguments | kWritesArguments)) == 0) return false;
+  if (function_.intrinsic(instruction) == Intrinsic::StackRestore ||
+      (effects != 0 && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) {
+    return true;
+  }
+  if ((effects & (kReadsOther | kWritesOther)) != 0 &&
+      (!isPrivate(location.object) || location.object == instruction)) {
+    return true;
+  }
+  if ((effects & (kReadsArguments | kWritesArguments)) == 0) {
+    return false;
+  }
   for (uint32_t index = 0; index < function_.callArgumentCount(instruction); ++index) {
     const ValueId argument = function_.callArgument(instruction, index);
-    const auto says = [&](Attribute attribute) { return function_.callArgumentAttribute(instruction, index, attribute) != nullptr; };
-    if (!types_.isPointer(types_.scalar(typeOf(argument))) || (writes && (says(Attribute::ReadOnly) || says(Attribute::ByVal)))) continue;
-    if (!types_.isPointer(typeOf(argument)) || mayAlias(locationAt(argument), location)) return true;
+    const auto says = [&](Attribute attribute) {
+      return function_.callArgumentAttribute(instruction, index, attribute) != nullptr;
+    };
+    if (!types_.isPointer(types_.scalar(typeOf(argument))) ||
+        (writes && (says(Attribute::ReadOnly) || says(Attribute::ByVal)))) {
+      continue;
+    }
+    if (!types_.isPointer(typeOf(argument)) || mayAlias(locationAt(argument), location)) {
+      return true;
+    }
   }
   return false;
 }

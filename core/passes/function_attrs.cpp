@@ -15,15 +15,22 @@ class AttributeInferrer : Editor {
   bool run() {
     // Another module's copy of an `odr` function means the same, but may not have lost the same accesses.
     const Global& global = function_.global();
-    if ((global.linkage != Linkage::External && !global.hasLocalLinkage()) || function_.hasAttribute(Attribute::Naked)) return false;
+    if ((global.linkage != Linkage::External && !global.hasLocalLinkage()) ||
+        function_.hasAttribute(Attribute::Naked)) {
+      return false;
+    }
     bool unwinds = false;
     bool returns = context_.loops().size() == 0;
     for (const BlockId block : function_.blocks()) {
       for (const ValueId instruction : function_.instructions(block)) {
-        if (isPure(opcode(instruction))) continue;
+        if (isPure(opcode(instruction))) {
+          continue;
+        }
         noteEffects(instruction);
         if (mayNotReachNext(function_, instruction)) {
-          const auto says = [&](Attribute attribute) { return isCall(opcode(instruction)) && function_.callAttribute(instruction, attribute) != nullptr; };
+          const auto says = [&](Attribute attribute) {
+            return isCall(opcode(instruction)) && function_.callAttribute(instruction, attribute) != nullptr;
+          };
           returns = returns && says(Attribute::WillReturn);
           unwinds = unwinds || (isCall(opcode(instruction)) && !says(Attribute::NoUnwind));
         }
@@ -32,10 +39,18 @@ class AttributeInferrer : Editor {
     }
     AttributeStore& store = module_.attributes;
     AttributeList list = store.list(global.attributes);
-    const auto add = [&](AttributeSetId& set, Attribute attribute) { set = store.has(set, attribute) ? set : store.with(set, {.kind = attribute}); };
-    if (!unwinds) add(list.function, Attribute::NoUnwind);
-    if (returns) add(list.function, Attribute::WillReturn);
-    if (!store.has(list.function, Attribute::Memory) && effects_ != (kReadsAnything | kWritesAnything)) list.function = store.with(list.function, {.kind = Attribute::Memory, .number = effects_});
+    const auto add = [&](AttributeSetId& set, Attribute attribute) {
+      set = store.has(set, attribute) ? set : store.with(set, {.kind = attribute});
+    };
+    if (!unwinds) {
+      add(list.function, Attribute::NoUnwind);
+    }
+    if (returns) {
+      add(list.function, Attribute::WillReturn);
+    }
+    if (!store.has(list.function, Attribute::Memory) && effects_ != (kReadsAnything | kWritesAnything)) {
+      list.function = store.with(list.function, {.kind = Attribute::Memory, .number = effects_});
+    }
     for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
       if (types_.isPointer(typeOf(Function::argument(index))) && !alias_.isCaptured(Function::argument(index))) {
         list.parameters.resize(std::max<size_t>(list.parameters.size(), index + 1));
@@ -43,7 +58,8 @@ class AttributeInferrer : Editor {
       }
     }
     const AttributeListId inferred = store.internList(list);
-    return std::exchange(function_.global().attributes, inferred) != inferred && applied(global.line, "added attributes to {}", global.address);
+    return std::exchange(function_.global().attributes, inferred) != inferred &&
+           applied(global.line, "added attributes to {}", global.address);
   }
 
  private:
@@ -51,7 +67,9 @@ class AttributeInferrer : Editor {
   void notePointer(ValueId pointer, uint32_t access) {
     const ValueId object = types_.isPointer(typeOf(pointer)) ? alias_.locationAt(pointer).object : ValueId();
     const GlobalId global = module_.asGlobal(object);
-    if (is(object, Opcode::Alloca) || (global && module_.globals[global].isConstant)) return;
+    if (is(object, Opcode::Alloca) || (global && module_.globals[global].isConstant)) {
+      return;
+    }
     effects_ |= (global ? 0 : access) | (is(object, Opcode::Argument) ? 0 : access * kReadsOther);
   }
 
@@ -60,14 +78,20 @@ class AttributeInferrer : Editor {
       notePointer(pointerOf(instruction), is(instruction, Opcode::Load) ? kReadsArguments : kWritesArguments);
     } else if (isBulkAccess(instruction)) {
       notePointer(operand(instruction, 1), kWritesArguments);
-      if (!isFill(instruction)) notePointer(operand(instruction, 2), kReadsArguments);
+      if (!isFill(instruction)) {
+        notePointer(operand(instruction, 2), kReadsArguments);
+      }
     } else if (isCall(opcode(instruction))) {
       const uint32_t effects = callMemoryEffects(function_, instruction);
       constexpr uint32_t kArguments = kReadsArguments | kWritesArguments;
       // Other memory may be what an argument of this function points to.
       effects_ |= (effects & ~kArguments) | (effects / kReadsOther);
-      for (uint32_t index = 0; index < function_.callArgumentCount(instruction); ++index)
-        if (const ValueId argument = function_.callArgument(instruction, index); types_.isPointer(types_.scalar(typeOf(argument)))) notePointer(argument, effects & kArguments);
+      for (uint32_t index = 0; index < function_.callArgumentCount(instruction); ++index) {
+        if (const ValueId argument = function_.callArgument(instruction, index);
+            types_.isPointer(types_.scalar(typeOf(argument)))) {
+          notePointer(argument, effects & kArguments);
+        }
+      }
     } else if (mayReadMemory(function_, instruction) || mayWriteMemory(function_, instruction)) {
       effects_ = kReadsAnything | kWritesAnything;
     }
@@ -79,6 +103,8 @@ class AttributeInferrer : Editor {
 
 }  // namespace
 
-bool inferAttributes(Function& function, PassContext& context) { return AttributeInferrer(function, context).run(); }
+bool inferAttributes(Function& function, PassContext& context) {
+  return AttributeInferrer(function, context).run();
+}
 
 }  // namespace passlens

@@ -13,16 +13,28 @@ class Inliner : Editor {
 
   bool run() {
     std::vector<ValueId> calls;
-    for (const BlockId block : function_.blocks())
-      for (const ValueId instruction : function_.instructions(block))
-        if (isCall(opcode(instruction)) && module_.body(function_.calledFunction(instruction)) != nullptr) calls.push_back(instruction);
-    if (calls.empty()) return false;
-    if (context_.referenceCounts.empty()) countReferences();
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (isCall(opcode(instruction)) && module_.body(function_.calledFunction(instruction)) != nullptr) {
+          calls.push_back(instruction);
+        }
+      }
+    }
+    if (calls.empty()) {
+      return false;
+    }
+    if (context_.referenceCounts.empty()) {
+      countReferences();
+    }
     const LoopForest& loops = context_.loops();
     bool changed = false;
     // From the last, so that splitting a block moves each instruction once.
-    for (size_t index = calls.size(); index-- > 0;) changed |= consider(calls[index], loops.depth(blockOf(calls[index])) != 0);
-    if (changed) tidyFlow();
+    for (size_t index = calls.size(); index-- > 0;) {
+      changed |= consider(calls[index], loops.depth(blockOf(calls[index])) != 0);
+    }
+    if (changed) {
+      tidyFlow();
+    }
     return changed;
   }
 
@@ -35,11 +47,17 @@ class Inliner : Editor {
   void countReferences() {
     context_.referenceCounts.assign(module_.globals.size());
     for (const GlobalId id : module_.globals.ids()) {
-      if (const Function* body = module_.body(id))
-        for (const BlockId block : body->blocks())
-          for (const ValueId instruction : body->instructions(block))
-            for (const ValueId source : body->operands(instruction))
-              if (const GlobalId global = module_.asGlobal(source)) ++context_.referenceCounts[global];
+      if (const Function* body = module_.body(id)) {
+        for (const BlockId block : body->blocks()) {
+          for (const ValueId instruction : body->instructions(block)) {
+            for (const ValueId source : body->operands(instruction)) {
+              if (const GlobalId global = module_.asGlobal(source)) {
+                ++context_.referenceCounts[global];
+              }
+            }
+          }
+        }
+      }
     }
   }
 
@@ -49,10 +67,13 @@ class Inliner : Editor {
     for (uint32_t index = 0; index < callee.argumentCount(); ++index) {
       const ValueId argument = function_.callArgument(call, index);
       bonus += 1;
-      if (!isConstant(argument) && !is(argument, Opcode::Alloca)) continue;
+      if (!isConstant(argument) && !is(argument, Opcode::Alloca)) {
+        continue;
+      }
       for (const ValueId user : callee.users(Function::argument(index))) {
         const Opcode kind = callee.opcode(user);
-        const bool decides = kind == Opcode::ICmp || kind == Opcode::Switch || kind == Opcode::Branch || isDivision(kind) || (isCall(kind) && callee.callee(user) == Function::argument(index));
+        const bool decides = kind == Opcode::ICmp || kind == Opcode::Switch || kind == Opcode::Branch ||
+                             isDivision(kind) || (isCall(kind) && callee.callee(user) == Function::argument(index));
         bonus += decides && isConstant(argument) ? 10 : 1;
       }
     }
@@ -60,19 +81,33 @@ class Inliner : Editor {
   }
 
   uint32_t thresholdFor(ValueId call, const Function& callee, bool isInLoop) const {
-    if (const std::optional<uint32_t> given = context_.parameter("threshold")) return *given;
-    if (callee.global().hasLocalLinkage() && context_.referenceCounts.lookup(callee.id()) == 1) return kLargestSoleCallee;
-    if (function_.hasAttribute(Attribute::OptimizeSize) || function_.hasAttribute(Attribute::MinSize) || callee.hasAttribute(Attribute::Cold) || is(terminator(blockOf(call)), Opcode::Unreachable)) return kThreshold / 5;
-    return kThreshold + (callee.hasAttribute(Attribute::InlineHint) ? kThreshold / 2 : 0) + (isInLoop ? kThreshold / 2 : 0) + (callee.blockCount() == 1 ? kThreshold / 2 : 0) + bonusFor(call, callee);
+    if (const std::optional<uint32_t> given = context_.parameter("threshold")) {
+      return *given;
+    }
+    if (callee.global().hasLocalLinkage() && context_.referenceCounts.lookup(callee.id()) == 1) {
+      return kLargestSoleCallee;
+    }
+    if (function_.hasAttribute(Attribute::OptimizeSize) || function_.hasAttribute(Attribute::MinSize) ||
+        callee.hasAttribute(Attribute::Cold) || is(terminator(blockOf(call)), Opcode::Unreachable)) {
+      return kThreshold / 5;
+    }
+    return kThreshold + (callee.hasAttribute(Attribute::InlineHint) ? kThreshold / 2 : 0) +
+           (isInLoop ? kThreshold / 2 : 0) + (callee.blockCount() == 1 ? kThreshold / 2 : 0) + bonusFor(call, callee);
   }
 
   bool consider(ValueId call, bool isInLoop) {
     const Function& callee = *module_.body(function_.calledFunction(call));
     const ValueId subject = leftOf(call);
     const bool isForced = function_.callAttribute(call, Attribute::AlwaysInline) != nullptr;
-    if (function_.instructionCount() + callee.instructionCount() > (isForced ? kLargestForcedCaller : kLargestCaller)) return declined(lineOf(call), "{} is not inlined: the caller would grow too large", subject);
-    if (!isForced && callee.instructionCount() - callee.blockCount() > thresholdFor(call, callee, isInLoop)) return declined(lineOf(call), "{} is not inlined: it has # instructions", subject, callee.instructionCount());
-    if (const char* obstacle = findInliningObstacle(function_, call, callee)) return declined(lineOf(call), obstacle, subject);
+    if (function_.instructionCount() + callee.instructionCount() > (isForced ? kLargestForcedCaller : kLargestCaller)) {
+      return declined(lineOf(call), "{} is not inlined: the caller would grow too large", subject);
+    }
+    if (!isForced && callee.instructionCount() - callee.blockCount() > thresholdFor(call, callee, isInLoop)) {
+      return declined(lineOf(call), "{} is not inlined: it has # instructions", subject, callee.instructionCount());
+    }
+    if (const char* obstacle = findInliningObstacle(function_, call, callee)) {
+      return declined(lineOf(call), obstacle, subject);
+    }
     applied(lineOf(call), "inlined {}", subject);
     uint32_t& references = context_.referenceCounts.grownTo(callee.id());
     references -= references != 0 ? 1 : 0;
@@ -83,6 +118,8 @@ class Inliner : Editor {
 
 }  // namespace
 
-bool inlineCalls(Function& function, PassContext& context) { return Inliner(function, context).run(); }
+bool inlineCalls(Function& function, PassContext& context) {
+  return Inliner(function, context).run();
+}
 
 }  // namespace passlens

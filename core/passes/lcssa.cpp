@@ -14,50 +14,82 @@ class LoopCloser : Editor {
   bool run() {
     const bool reshaped = canonicalizeLoops(function_, context_);
     const LoopForest& loops = context_.loops();
-    for (const BlockId block : loops.order())
-      for (const ValueId instruction : function_.instructions(block))
-        if (loops.loopOf(block)) pending_.push_back(instruction);
+    for (const BlockId block : loops.order()) {
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (loops.loopOf(block)) {
+          pending_.push_back(instruction);
+        }
+      }
+    }
     uint32_t count = 0;
-    for (size_t next = 0; next < pending_.size(); ++next) count += close(pending_[next], loops) ? 1 : 0;
+    for (size_t next = 0; next < pending_.size(); ++next) {
+      count += close(pending_[next], loops) ? 1 : 0;
+    }
     return summarize("values that now leave their loop through phis: #", count) || reshaped;
   }
 
  private:
   bool close(ValueId value, const LoopForest& loops) {
     const LoopId loop = loops.loopOf(blockOf(value));
-    if (!loop || typeOf(value) == kToken || is(value, Opcode::Alloca)) return false;
+    if (!loop || typeOf(value) == kToken || is(value, Opcode::Alloca)) {
+      return false;
+    }
     SmallVector<UseId, 8> outside;
-    for (const UseId use : function_.uses(value)) if (!loops.contains(loop, function_.blockOfUse(use))) outside.push_back(use);
-    if (outside.empty()) return false;
+    for (const UseId use : function_.uses(value)) {
+      if (!loops.contains(loop, function_.blockOfUse(use))) {
+        outside.push_back(use);
+      }
+    }
+    if (outside.empty()) {
+      return false;
+    }
     // Walking back from the uses finds just the exits through which the value is live.
     ++visit_;
     repair_.startVariable(value, poisonLike(value));
     SmallVector<BlockId, 8> blocks;
     SmallVector<ValueId> exitPhis;
-    for (const UseId use : outside) blocks.push_back(function_.blockOfUse(use));
+    for (const UseId use : outside) {
+      blocks.push_back(function_.blockOfUse(use));
+    }
     Builder builder(function_, value);
     while (!blocks.empty()) {
       const BlockId block = blocks.back();
       blocks.pop_back();
-      if (std::exchange(visits_.grownTo(block).first, visit_) == visit_) continue;
+      if (std::exchange(visits_.grownTo(block).first, visit_) == visit_) {
+        continue;
+      }
       ValueId phi;
       for (const BlockId source : function_.predecessors(block)) {
-        if (!loops.contains(loop, source)) blocks.push_back(source);
-        else if (!phi) phi = builder.phi(block, typeOf(value));
+        if (!loops.contains(loop, source)) {
+          blocks.push_back(source);
+        } else if (!phi) {
+          phi = builder.phi(block, typeOf(value));
+        }
       }
       visits_[block].second = phi;
-      if (!phi) continue;
+      if (!phi) {
+        continue;
+      }
       function_[phi].name = derivedName(function_[value].name, ".lcssa");
       repair_.define(block, phi);
       exitPhis.push_back(phi);
     }
     for (const ValueId phi : exitPhis) {
-      for (const BlockId source : function_.predecessors(blockOf(phi))) function_.addIncoming(phi, value, source);
-      for (uint32_t index = 0; index < function_.incomingCount(phi); ++index)
-        if (!loops.contains(loop, function_.incomingBlock(phi, index))) outside.push_back(function_.operandUse(phi, index * 2));
+      for (const BlockId source : function_.predecessors(blockOf(phi))) {
+        function_.addIncoming(phi, value, source);
+      }
+      for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
+        if (!loops.contains(loop, function_.incomingBlock(phi, index))) {
+          outside.push_back(function_.operandUse(phi, index * 2));
+        }
+      }
       pending_.push_back(phi);
     }
-    for (const UseId use : outside) if (!visits_[function_.blockOfUse(use)].second) repair_.need(function_.blockOfUse(use));
+    for (const UseId use : outside) {
+      if (!visits_[function_.blockOfUse(use)].second) {
+        repair_.need(function_.blockOfUse(use));
+      }
+    }
     repair_.solve();
     for (const UseId use : outside) {
       const BlockId block = function_.blockOfUse(use);
@@ -76,6 +108,8 @@ class LoopCloser : Editor {
 
 }  // namespace
 
-bool closeLoops(Function& function, PassContext& context) { return LoopCloser(function, context).run(); }
+bool closeLoops(Function& function, PassContext& context) {
+  return LoopCloser(function, context).run();
+}
 
 }  // namespace passlens

@@ -14,15 +14,22 @@ namespace {
 
 class InvariantHoister : Editor {
  public:
-  InvariantHoister(Function& function, PassContext& context) : Editor(function, context), alias_(function), loops_(context.loops()) {}
+  InvariantHoister(Function& function, PassContext& context)
+      : Editor(function, context), alias_(function), loops_(context.loops()) {}
 
   bool run() {
-    if (loops_.size() == 0) return false;
+    if (loops_.size() == 0) {
+      return false;
+    }
     changed_ = canonicalizeLoops(function_, context_);
     // No edge changes from here on.
     dominators_ = &context_.dominators();
     summaries_.assign(context_.loops().size());
-    for (const BlockId block : loops_.order()) if (loops_.loopOf(block)) summaries_[loops_.loopOf(block)].blocks.push_back(block);
+    for (const BlockId block : loops_.order()) {
+      if (loops_.loopOf(block)) {
+        summaries_[loops_.loopOf(block)].blocks.push_back(block);
+      }
+    }
     for (const LoopId loop : loops_.innermostFirst()) {
       loop_ = loop;
       summarizeLoop();
@@ -34,7 +41,9 @@ class InvariantHoister : Editor {
       hoistAll();
       promoteAll();
     }
-    if (hasSlots_) promoteSlots(function_, context_, false);
+    if (hasSlots_) {
+      promoteSlots(function_, context_, false);
+    }
     return changed_;
   }
 
@@ -54,50 +63,82 @@ class InvariantHoister : Editor {
 
   void summarizeLoop() {
     Summary& summary = summaries_[loop_];
-    const auto noteExit = [&](BlockId from, BlockId to) { if (!loops_.contains(loop_, to)) summary.exits.emplace_back(from, to); };
+    const auto noteExit = [&](BlockId from, BlockId to) {
+      if (!loops_.contains(loop_, to)) {
+        summary.exits.emplace_back(from, to);
+      }
+    };
     for (const LoopId child : summary.children) {
       const Summary inner = std::move(summaries_[child]);
-      for (const ValueId access : inner.accesses) if (loops_.contains(child, blockOf(access))) summary.accesses.push_back(access);
-      for (const auto& [from, to] : inner.exits) noteExit(from, to);
+      for (const ValueId access : inner.accesses) {
+        if (loops_.contains(child, blockOf(access))) {
+          summary.accesses.push_back(access);
+        }
+      }
+      for (const auto& [from, to] : inner.exits) {
+        noteExit(from, to);
+      }
       summary.isOpaque |= inner.isOpaque;
       summary.mayStop |= inner.mayStop || !function_.hasAttribute(Attribute::MustProgress);
     }
     for (const BlockId block : summary.blocks) {
       for (const ValueId instruction : function_.instructions(block)) {
-        if (isPure(opcode(instruction))) continue;
-        if (mayReadMemory(function_, instruction) || mayWriteMemory(function_, instruction)) summary.accesses.push_back(instruction);
+        if (isPure(opcode(instruction))) {
+          continue;
+        }
+        if (mayReadMemory(function_, instruction) || mayWriteMemory(function_, instruction)) {
+          summary.accesses.push_back(instruction);
+        }
         summary.mayStop |= mayNotReachNext(function_, instruction);
       }
-      for (const BlockId successor : function_.successors(block)) noteExit(block, successor);
+      for (const BlockId successor : function_.successors(block)) {
+        noteExit(block, successor);
+      }
     }
-    if (summary.isOpaque || summary.accesses.size() > kMostAccesses || summary.exits.size() > kMostAccesses) summary = {.blocks = std::move(summary.blocks), .isOpaque = true, .mayStop = true};
-    if (loops_[loop_].parent) summaries_[loops_[loop_].parent].children.push_back(loop_);
+    if (summary.isOpaque || summary.accesses.size() > kMostAccesses || summary.exits.size() > kMostAccesses) {
+      summary = {.blocks = std::move(summary.blocks), .isOpaque = true, .mayStop = true};
+    }
+    if (loops_[loop_].parent) {
+      summaries_[loops_[loop_].parent].children.push_back(loop_);
+    }
   }
 
   bool isInside(ValueId value) const { return loops_.contains(loop_, blockOf(value)); }
 
   // These cost nothing where they are used, so they move only along with a user.
-  bool isFree(ValueId value) const { return is(value, Opcode::GetElementPtr) && function_.operandCount(value) == 2 && isNumber(rightOf(value)); }
+  bool isFree(ValueId value) const {
+    return is(value, Opcode::GetElementPtr) && function_.operandCount(value) == 2 && isNumber(rightOf(value));
+  }
   bool isInvariant(ValueId value) const { return !isInside(value) || (isFree(value) && !isInside(leftOf(value))); }
 
   // Whether the block runs in every iteration, even one that leaves the loop.
   bool alwaysRuns(BlockId block) const {
     const Summary& summary = summaries_[loop_];
     return !summary.mayStop && dominators_->dominates(block, entrance_.latch) &&
-           std::all_of(summary.exits.begin(), summary.exits.end(), [&](auto exit) { return dominators_->dominates(block, exit.first); });
+           std::all_of(summary.exits.begin(), summary.exits.end(),
+                       [&](auto exit) { return dominators_->dominates(block, exit.first); });
   }
 
   bool isUnchanged(ValueId load) {
     const Location location = alias_.locationOf(load);
     const Summary& summary = summaries_[loop_];
-    return !summary.isOpaque && !slots_.contains(leftOf(load)) && std::none_of(summary.accesses.begin(), summary.accesses.end(), [&](ValueId other) { return alias_.mayWrite(other, location); });
+    return !summary.isOpaque && !slots_.contains(leftOf(load)) &&
+           std::none_of(summary.accesses.begin(), summary.accesses.end(),
+                        [&](ValueId other) { return alias_.mayWrite(other, location); });
   }
 
   void moveOut(ValueId value, bool isCertain) {
     const Position position = function_.before(terminator(entrance_.preheader));
-    for (const ValueId source : function_.operands(value)) if (isInside(source)) function_.move(source, position);
-    if (isCertain) function_.move(value, position);
-    else speculate(value, position);
+    for (const ValueId source : function_.operands(value)) {
+      if (isInside(source)) {
+        function_.move(source, position);
+      }
+    }
+    if (isCertain) {
+      function_.move(value, position);
+    } else {
+      speculate(value, position);
+    }
   }
 
   void hoistAll() {
@@ -107,10 +148,17 @@ class InvariantHoister : Editor {
       for (const ValueId value : function_.instructions(block)) {
         isCertain = isCertain && !mayNotReachNext(function_, value);
         const bool isLoad = is(value, Opcode::Load) && isSimpleAccess(value);
-        if ((!isPure(opcode(value)) && !isLoad && !(is(value, Opcode::Call) && isSafeToSpeculate(function_, value))) || isFree(value)) continue;
+        if ((!isPure(opcode(value)) && !isLoad && !(is(value, Opcode::Call) && isSafeToSpeculate(function_, value))) ||
+            isFree(value)) {
+          continue;
+        }
         bool invariant = true;
-        for (const ValueId source : function_.operands(value)) invariant = invariant && isInvariant(source);
-        if (!invariant) continue;
+        for (const ValueId source : function_.operands(value)) {
+          invariant = invariant && isInvariant(source);
+        }
+        if (!invariant) {
+          continue;
+        }
         if (!isCertain && !isSafeToSpeculate(function_, value)) {
           declined(lineOf(value), "{} is not hoisted: it may trap, and the loop may not run it", value);
         } else if (isLoad && !isUnchanged(value)) {
@@ -121,21 +169,34 @@ class InvariantHoister : Editor {
         }
       }
     }
-    changed_ |= count != 0 && applied(lineOf(loops_[loop_].header), "instructions hoisted out of the loop: #", {}, count);
+    changed_ |=
+        count != 0 && applied(lineOf(loops_[loop_].header), "instructions hoisted out of the loop: #", {}, count);
   }
 
   void promoteAll() {
     const Summary& summary = summaries_[loop_];
     std::vector<BlockId> exits;
-    for (const auto& [from, to] : summary.exits) exits.push_back(to);
+    for (const auto& [from, to] : summary.exits) {
+      exits.push_back(to);
+    }
     std::sort(exits.begin(), exits.end());
     exits.erase(std::unique(exits.begin(), exits.end()), exits.end());
     for (const BlockId exit : exits) {
-      if (!function_.firstInsertionPoint(exit).before) return;
-      for (const BlockId source : function_.predecessors(exit)) if (!loops_.contains(loop_, source)) return;
+      if (!function_.firstInsertionPoint(exit).before) {
+        return;
+      }
+      for (const BlockId source : function_.predecessors(exit)) {
+        if (!loops_.contains(loop_, source)) {
+          return;
+        }
+      }
     }
-    for (const ValueId store : summary.accesses)
-      if (is(store, Opcode::Store) && isSimpleAccess(store) && !slots_.contains(rightOf(store)) && isInvariant(rightOf(store))) promote(store, exits);
+    for (const ValueId store : summary.accesses) {
+      if (is(store, Opcode::Store) && isSimpleAccess(store) && !slots_.contains(rightOf(store)) &&
+          isInvariant(rightOf(store))) {
+        promote(store, exits);
+      }
+    }
   }
 
   // The loop's accesses move to a new slot, which is filled before the loop and written back after it.
@@ -148,26 +209,38 @@ class InvariantHoister : Editor {
     const bool isPrivate = is(location.object, Opcode::Alloca) && alias_.isPrivate(location.object);
     bool isSafe = isPrivate && isAlwaysAccessible(function_, store);
     for (const ValueId access : summary.accesses) {
-      if (!isInside(access)) continue;
-      if (isSimpleAccess(access) && typeOf(accessedValue(access)) == type && alias_.locationOf(access).distanceFrom(location) == 0) {
-        if (alias_.locationOf(access).typeTag != location.typeTag) return;
+      if (!isInside(access)) {
+        continue;
+      }
+      if (isSimpleAccess(access) && typeOf(accessedValue(access)) == type &&
+          alias_.locationOf(access).distanceFrom(location) == 0) {
+        if (alias_.locationOf(access).typeTag != location.typeTag) {
+          return;
+        }
         accesses.push_back(access);
-        isSafe = isSafe || (is(access, Opcode::Store) && function_[access].alignment() >= function_[store].alignment() && alwaysRuns(blockOf(access)));
+        isSafe =
+            isSafe || (is(access, Opcode::Store) && function_[access].alignment() >= function_[store].alignment() &&
+                       alwaysRuns(blockOf(access)));
       } else if (alias_.mayRead(access, location) || alias_.mayWrite(access, location)) {
         return;
       }
     }
-    if (!isSafe || exits.empty() || !layout_.hasFixedSize(type)) return;
+    if (!isSafe || exits.empty() || !layout_.hasFixedSize(type)) {
+      return;
+    }
     const ValueId pointer = rightOf(store);
     const Instruction model = function_[store];
     const Position position = function_.before(terminator(entrance_.preheader));
-    if (isInside(pointer)) function_.move(pointer, position);
+    if (isInside(pointer)) {
+      function_.move(pointer, position);
+    }
     Builder builder(function_, store);
     builder.setPosition(function_.atStart(function_.entry()));
     const ValueId slot = builder.stackSlot(type, model.alignment());
     function_[slot].name = isLocal(pointer) ? derivedName(function_[pointer].name, ".value") : StringId();
     const auto withTag = [&](ValueId access) {
-      function_[access].attachments = module_.metadata.withAttachment({}, module_.strings.intern("tbaa"), location.typeTag);
+      function_[access].attachments =
+          module_.metadata.withAttachment({}, module_.strings.intern("tbaa"), location.typeTag);
       return access;
     };
     builder.setPosition(position);
@@ -176,9 +249,11 @@ class InvariantHoister : Editor {
       builder.setPosition(function_.firstInsertionPoint(exit));
       withTag(builder.store(builder.load(type, slot, model.alignment()), pointer, model.alignment()));
     }
-    for (const ValueId access : accesses) function_.setOperand(access, is(access, Opcode::Store) ? 1 : 0, slot);
+    for (const ValueId access : accesses) {
+      function_.setOperand(access, is(access, Opcode::Store) ? 1 : 0, slot);
+    }
     slots_.insert(slot);
- changed_ = hasSlots_ = applied(model.line, "the loop keeps the value at {} in a register", pointer);
+    changed_ = hasSlots_ = applied(model.line, "the loop keeps the value at {} in a register", pointer);
   }
 
   AliasAnalysis alias_;
@@ -195,6 +270,8 @@ class InvariantHoister : Editor {
 
 }  // namespace
 
-bool hoistInvariants(Function& function, PassContext& context) { return InvariantHoister(function, context).run(); }
+bool hoistInvariants(Function& function, PassContext& context) {
+  return InvariantHoister(function, context).run();
+}
 
 }  // namespace passlens

@@ -6,7 +6,9 @@
 namespace passlens {
 
 bool simplifyLoops(Function& function, PassContext& context) {
-  return canonicalizeLoops(function, context) && Editor(function, context).applied(function.global().line, "gave each loop a preheader, one latch and exits of its own");
+  return canonicalizeLoops(function, context) &&
+         Editor(function, context)
+             .applied(function.global().line, "gave each loop a preheader, one latch and exits of its own");
 }
 
 }  // namespace passlens

@@ -16,18 +16,32 @@ class Demoter : Editor {
   bool run() {
     for (const BlockId block : function_.blocks()) {
       const ValueId last = terminator(block);
-      if (is(last, Opcode::CatchSwitch) || (is(last, Opcode::CallBranch) && function_.hasUses(last))) return declined(lineOf(last), "nothing is demoted: {} leaves no place for a store", last);
+      if (is(last, Opcode::CatchSwitch) || (is(last, Opcode::CallBranch) && function_.hasUses(last))) {
+        return declined(lineOf(last), "nothing is demoted: {} leaves no place for a store", last);
+      }
     }
     const uint32_t blocksBefore = function_.blockCount();
     // The result of an invoke exists only on its normal edge, so that is where it is stored.
     for (const BlockId block : function_.blocks()) {
       const ValueId last = terminator(block);
-      if (!is(last, Opcode::Invoke) || !function_.hasUses(last)) continue;
+      if (!is(last, Opcode::Invoke) || !function_.hasUses(last)) {
+        continue;
+      }
       const BlockId next = function_.successor(last, 0);
-      if (!function_.singlePredecessor(next) || is(function_[next].first, Opcode::Phi)) splitEdge(block, next, ".result");
+      if (!function_.singlePredecessor(next) || is(function_[next].first, Opcode::Phi)) {
+        splitEdge(block, next, ".result");
+      }
     }
-    for (const BlockId block : function_.blocks()) for (const ValueId phi : function_.phis(block)) demotePhi(phi);
-    for (const BlockId block : function_.blocks()) for (const ValueId value : function_.instructions(block)) demoteValue(value);
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId phi : function_.phis(block)) {
+        demotePhi(phi);
+      }
+    }
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId value : function_.instructions(block)) {
+        demoteValue(value);
+      }
+    }
     return summarize("values moved to stack slots: #", count_) || function_.blockCount() != blocksBefore;
   }
 
@@ -53,23 +67,38 @@ class Demoter : Editor {
 
   void demotePhi(ValueId phi) {
     const ValueId slot = makeSlot(phi);
-    for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) storeAt(function_.before(terminator(function_.incomingBlock(phi, index))), function_.incomingValue(phi, index), slot);
+    for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
+      storeAt(function_.before(terminator(function_.incomingBlock(phi, index))), function_.incomingValue(phi, index),
+              slot);
+    }
     const ValueId load = loadAt(function_.firstInsertionPoint(blockOf(phi)), slot);
     function_[load].name = function_[phi].name;
     function_.replaceAndErase(phi, load);
   }
 
   void demoteValue(ValueId value) {
-    const bool isSlot = is(value, Opcode::Alloca) && (blockOf(value) == function_.entry() || has(value, kSwiftError | kInAlloca));
-    if (isSlot || !function_.hasUses(value) || !isSized(module_, typeOf(value))) return;
-    const Position definition = is(value, Opcode::Invoke) ? function_.atStart(function_.successor(value, 0)) : function_.after(value);
+    const bool isSlot =
+        is(value, Opcode::Alloca) && (blockOf(value) == function_.entry() || has(value, kSwiftError | kInAlloca));
+    if (isSlot || !function_.hasUses(value) || !isSized(module_, typeOf(value))) {
+      return;
+    }
+    const Position definition =
+        is(value, Opcode::Invoke) ? function_.atStart(function_.successor(value, 0)) : function_.after(value);
     SmallVector<UseId, 8> distant;
-    for (const UseId use : function_.uses(value))
-      if (const ValueId user = function_[use].user; blockOf(user) != definition.block && !isMarker(user) && !isExceptionPad(opcode(user))) distant.push_back(use);
-    if (distant.empty()) return;
+    for (const UseId use : function_.uses(value)) {
+      if (const ValueId user = function_[use].user;
+          blockOf(user) != definition.block && !isMarker(user) && !isExceptionPad(opcode(user))) {
+        distant.push_back(use);
+      }
+    }
+    if (distant.empty()) {
+      return;
+    }
     const ValueId slot = makeSlot(value);
     storeAt(definition, value, slot);
-    for (const UseId use : distant) function_.setUse(use, loadAt(function_.before(function_[use].user), slot));
+    for (const UseId use : distant) {
+      function_.setUse(use, loadAt(function_.before(function_[use].user), slot));
+    }
   }
 
   Builder builder_;
@@ -78,6 +107,8 @@ class Demoter : Editor {
 
 }  // namespace
 
-bool demoteRegisters(Function& function, PassContext& context) { return Demoter(function, context).run(); }
+bool demoteRegisters(Function& function, PassContext& context) {
+  return Demoter(function, context).run();
+}
 
 }  // namespace passlens

@@ -26,7 +26,9 @@ class ConstantPropagator : Editor {
     for (const ValueId value : states_.ids()) {
       if (isConstant(states_[value])) {
         function_.replaceAllUses(value, states_[value]);
-        if (isDead(value)) function_.erase(value);
+        if (isDead(value)) {
+          function_.erase(value);
+        }
         ++count;
       }
     }
@@ -39,18 +41,24 @@ class ConstantPropagator : Editor {
   ValueId stateOf(ValueId value) const { return function_.isInstruction(value) ? states_[value] : value; }
 
   void enqueue(ValueId instruction) {
-    if (states_[instruction] != instruction && queued_.insert(instruction)) pending_.push_back(instruction);
+    if (states_[instruction] != instruction && queued_.insert(instruction)) {
+      pending_.push_back(instruction);
+    }
   }
 
   void reach(BlockId block) {
     if (reached_.insert(block)) {
-      for (ValueId instruction = terminator(block); instruction; instruction = function_[instruction].previous) enqueue(instruction);
+      for (ValueId instruction = terminator(block); instruction; instruction = function_[instruction].previous) {
+        enqueue(instruction);
+      }
     }
   }
 
   void take(BlockId from, BlockId to) {
     if (is(function_[to].first, Opcode::Phi) && !std::exchange(takenEdges_[pairKey(from.index, to.index)], true)) {
-      for (const ValueId phi : function_.phis(to)) enqueue(phi);
+      for (const ValueId phi : function_.phis(to)) {
+        enqueue(phi);
+      }
     }
     reach(to);
   }
@@ -60,36 +68,54 @@ class ConstantPropagator : Editor {
     if (isTerminator(opcode(instruction))) {
       const bool chooses = is(instruction, Opcode::Branch) || is(instruction, Opcode::Switch);
       const ValueId condition = chooses ? stateOf(leftOf(instruction)) : instruction;
-      if (!condition) return;
+      if (!condition) {
+        return;
+      }
       if (const BlockId target = targetFor(instruction, condition)) {
         take(blockOf(instruction), target);
         return;
       }
-      for (const BlockId successor : function_.successors(blockOf(instruction))) take(blockOf(instruction), successor);
+      for (const BlockId successor : function_.successors(blockOf(instruction))) {
+        take(blockOf(instruction), successor);
+      }
     } else {
       state = evaluate(instruction);
     }
     if (state && state != states_[instruction]) {
       states_[instruction] = states_[instruction] ? instruction : state;
-      for (const ValueId user : function_.users(instruction)) if (reached_.contains(blockOf(user))) enqueue(user);
+      for (const ValueId user : function_.users(instruction)) {
+        if (reached_.contains(blockOf(user))) {
+          enqueue(user);
+        }
+      }
     }
   }
 
   ValueId evaluate(ValueId instruction) {
     constexpr uint32_t kWidestPhi = 64;
     if (is(instruction, Opcode::Phi)) {
-      if (function_.incomingCount(instruction) > kWidestPhi) return instruction;
+      if (function_.incomingCount(instruction) > kWidestPhi) {
+        return instruction;
+      }
       ValueId common;
       for (uint32_t index = 0; index < function_.incomingCount(instruction); ++index) {
         const ValueId state = stateOf(function_.incomingValue(instruction, index));
-        if (!state || state == common || !takenEdges_.lookup(pairKey(function_.incomingBlock(instruction, index).index, blockOf(instruction).index))) continue;
-        if (common || !isConstant(state)) return instruction;
+        if (!state || state == common ||
+            !takenEdges_.lookup(
+                pairKey(function_.incomingBlock(instruction, index).index, blockOf(instruction).index))) {
+          continue;
+        }
+        if (common || !isConstant(state)) {
+          return instruction;
+        }
         common = state;
       }
       return common;
     }
     const bool isLoad = is(instruction, Opcode::Load) && isSimpleAccess(instruction);
-    if (!isPure(opcode(instruction)) && !isLoad && function_.intrinsic(instruction) == Intrinsic::None) return instruction;
+    if (!isPure(opcode(instruction)) && !isLoad && function_.intrinsic(instruction) == Intrinsic::None) {
+      return instruction;
+    }
     SmallVector<ValueId, 8> operands = function_.copyOperands(instruction);
     if (is(instruction, Opcode::Select) && isNumber(stateOf(operands[0]))) {
       const ValueId chosen = stateOf(operands[number(stateOf(operands[0])) != 0 ? 1 : 2]);
@@ -97,9 +123,12 @@ class ConstantPropagator : Editor {
     }
     for (ValueId& source : operands) {
       source = stateOf(source);
-      if (!isConstant(source)) return source ? instruction : source;
+      if (!isConstant(source)) {
+        return source ? instruction : source;
+      }
     }
-    const ValueId result = isLoad ? loadFromConstant(function_, operands[0], typeOf(instruction)) : foldConstant(function_, function_[instruction], operands);
+    const ValueId result = isLoad ? loadFromConstant(function_, operands[0], typeOf(instruction))
+                                  : foldConstant(function_, function_[instruction], operands);
     return result ? result : instruction;
   }
 
@@ -113,6 +142,8 @@ class ConstantPropagator : Editor {
 
 }  // namespace
 
-bool propagateConstants(Function& function, PassContext& context) { return ConstantPropagator(function, context).run(); }
+bool propagateConstants(Function& function, PassContext& context) {
+  return ConstantPropagator(function, context).run();
+}
 
 }  // namespace passlens

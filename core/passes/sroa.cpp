@@ -20,16 +20,27 @@ class SlotSplitter : Editor {
     bool changed = promoteSlots(function_, context_, false);
     for (uint32_t round = 0; round < kMostRounds; ++round) {
       std::vector<ValueId> slots;
-      for (const ValueId instruction : function_.instructions(function_.entry()))
-        if (isStaticAlloca(function_, instruction) && !has(instruction, kSwiftError)) slots.push_back(instruction);
+      for (const ValueId instruction : function_.instructions(function_.entry())) {
+        if (isStaticAlloca(function_, instruction) && !has(instruction, kSwiftError)) {
+          slots.push_back(instruction);
+        }
+      }
       bool progressed = false;
       obstacles_.clear();
-      for (const ValueId slot : slots) progressed |= split(slot);
-      if (!progressed) break;
+      for (const ValueId slot : slots) {
+        progressed |= split(slot);
+      }
+      if (!progressed) {
+        break;
+      }
       changed = true;
       promoteSlots(function_, context_, false);
     }
-    for (const auto& [slot, obstacle] : obstacles_) if (is(slot, Opcode::Alloca)) declined(lineOf(slot), obstacle, slot);
+    for (const auto& [slot, obstacle] : obstacles_) {
+      if (is(slot, Opcode::Alloca)) {
+        declined(lineOf(slot), obstacle, slot);
+      }
+    }
     return changed;
   }
 
@@ -62,8 +73,11 @@ class SlotSplitter : Editor {
       const uint64_t offset = layout_.partOffset(type, index);
       const uint64_t alignment = alignmentAtOffset(function_[access].alignment(), offset);
       const ValueId pointer = builder.offsetPointer(pointerOf(access), static_cast<int64_t>(offset));
-      if (is(access, Opcode::Store)) builder.store(builder.extractValue(leftOf(access), index), pointer, alignment);
-      else whole = builder.insertValue(whole, builder.load(types_.part(type, index), pointer, alignment), index);
+      if (is(access, Opcode::Store)) {
+        builder.store(builder.extractValue(leftOf(access), index), pointer, alignment);
+      } else {
+        whole = builder.insertValue(whole, builder.load(types_.part(type, index), pointer, alignment), index);
+      }
     }
     function_.replaceAndErase(access, whole);
   }
@@ -83,15 +97,26 @@ class SlotSplitter : Editor {
           continue;
         }
         if (const std::optional<Address> step = splitElementPointer(function_, user)) {
-          if (!step->indices.empty()) return "{} stays in memory: it is indexed by a variable";
+          if (!step->indices.empty()) {
+            return "{} stays in memory: it is indexed by a variable";
+          }
           helpers_.push_back(user);
           pointers.emplace_back(user, offset + static_cast<uint64_t>(step->offset));
           continue;
         }
-        if (isSimpleAccess(user) && accessedValue(user) != pointer && layout_.hasFixedSize(typeOf(accessedValue(user)))) length = layout_.storeSize(typeOf(accessedValue(user)));
-        else if (isBulkAccess(user) && isNumber(operand(user, 3)) && (isFill(user) || splitAddress(function_, operand(user, 1)).base != splitAddress(function_, operand(user, 2)).base)) length = number(operand(user, 3));
-        else return "{} stays in memory: its address is used for more than plain loads, stores and copies";
-        if (offset >= size || length > size - offset || length == 0) return "{} stays in memory: an access is empty or out of its bounds";
+        if (isSimpleAccess(user) && accessedValue(user) != pointer &&
+            layout_.hasFixedSize(typeOf(accessedValue(user)))) {
+          length = layout_.storeSize(typeOf(accessedValue(user)));
+        } else if (isBulkAccess(user) && isNumber(operand(user, 3)) &&
+                   (isFill(user) ||
+                    splitAddress(function_, operand(user, 1)).base != splitAddress(function_, operand(user, 2)).base)) {
+          length = number(operand(user, 3));
+        } else {
+          return "{} stays in memory: its address is used for more than plain loads, stores and copies";
+        }
+        if (offset >= size || length > size - offset || length == 0) {
+          return "{} stays in memory: an access is empty or out of its bounds";
+        }
         slices_.push_back({offset, offset + length, user, function_.operandIndex(use) == 1});
       }
     }
@@ -102,13 +127,21 @@ class SlotSplitter : Editor {
   TypeId naturalType(TypeId type, uint64_t offset, uint64_t room) const {
     uint64_t inner = offset;
     while (types_.isAggregate(type) && inner < layout_.storeSize(type)) {
-      uint64_t index = types_.isStruct(type) ? types_.partCount(type) - 1 : inner / layout_.allocationSize(types_.element(type));
-      while (layout_.partOffset(type, index) > inner) --index;
+      uint64_t index =
+          types_.isStruct(type) ? types_.partCount(type) - 1 : inner / layout_.allocationSize(types_.element(type));
+      while (layout_.partOffset(type, index) > inner) {
+        --index;
+      }
       inner -= layout_.partOffset(type, index);
       type = types_.part(type, index);
     }
-    if (inner == 0 && (type == kPointer || type == kFloat || type == kDouble || type == kI32) && layout_.storeSize(type) <= room) return type;
-    return types_.integer(static_cast<uint32_t>(std::min(std::bit_floor(room), alignmentAtOffset(layout_.pointerBits() / 8, offset))) * 8);
+    if (inner == 0 && (type == kPointer || type == kFloat || type == kDouble || type == kI32) &&
+        layout_.storeSize(type) <= room) {
+      return type;
+    }
+    return types_.integer(
+        static_cast<uint32_t>(std::min(std::bit_floor(room), alignmentAtOffset(layout_.pointerBits() / 8, offset))) *
+        8);
   }
 
   // Bytes that only bulk accesses touch.
@@ -124,33 +157,48 @@ class SlotSplitter : Editor {
   }
 
   void choosePieces(TypeId slotType, uint64_t size) {
-    std::stable_sort(slices_.begin(), slices_.end(), [](const Slice& left, const Slice& right) { return left.begin < right.begin; });
+    std::sort(slices_.begin(), slices_.end(), [](const Slice& left, const Slice& right) {
+      return std::pair(left.begin, left.access.index) < std::pair(right.begin, right.access.index);
+    });
     pieces_.clear();
-    const auto hasBits = [&](TypeId type) { return canReinterpret(type, types_.integer(static_cast<uint32_t>(std::min<uint64_t>(layout_.storeSize(type), 64)) * 8)); };
+    const auto hasBits = [&](TypeId type) {
+      return canReinterpret(type,
+                            types_.integer(static_cast<uint32_t>(std::min<uint64_t>(layout_.storeSize(type), 64)) * 8));
+    };
     const auto widen = [&](Piece& piece, bool possible) {
-      piece.type = possible && piece.type && hasBits(piece.type) && piece.end - piece.begin <= 16 ? types_.integer(static_cast<uint32_t>(piece.end - piece.begin) * 8) : TypeId();
+      piece.type = possible && piece.type && hasBits(piece.type) && piece.end - piece.begin <= 16
+                       ? types_.integer(static_cast<uint32_t>(piece.end - piece.begin) * 8)
+                       : TypeId();
     };
     for (const Slice& slice : slices_) {
-      if (!isAccess(slice.access)) continue;
+      if (!isAccess(slice.access)) {
+        continue;
+      }
       const TypeId type = typeOf(accessedValue(slice.access));
       if (pieces_.empty() || slice.begin >= pieces_.back().end) {
         addGap(slotType, pieces_.empty() ? 0 : pieces_.back().end, slice.begin);
         pieces_.push_back({slice.begin, slice.end, type});
-      } else if (Piece& piece = pieces_.back(); slice.begin != piece.begin || !piece.type || !canReinterpret(piece.type, type)) {
+      } else if (Piece& piece = pieces_.back();
+                 slice.begin != piece.begin || !piece.type || !canReinterpret(piece.type, type)) {
         piece.end = std::max(piece.end, slice.end);
         widen(piece, hasBits(type));
       }
     }
     addGap(slotType, pieces_.empty() ? 0 : pieces_.back().end, size);
     for (const Slice& slice : slices_) {
-      for (Piece& piece : isAccess(slice.access) ? std::span<Piece>() : piecesOf(slice))
-        if (piece.type && (piece.begin < slice.begin || piece.end > slice.end || !hasBits(piece.type))) widen(piece, true);
+      for (Piece& piece : isAccess(slice.access) ? std::span<Piece>() : piecesOf(slice)) {
+        if (piece.type && (piece.begin < slice.begin || piece.end > slice.end || !hasBits(piece.type))) {
+          widen(piece, true);
+        }
+      }
     }
   }
 
   std::span<Piece> piecesOf(const Slice& slice) {
-    const auto first = std::partition_point(pieces_.begin(), pieces_.end(), [&](const Piece& piece) { return piece.end <= slice.begin; });
-    return {first, std::partition_point(first, pieces_.end(), [&](const Piece& piece) { return piece.begin < slice.end; })};
+    const auto first = std::partition_point(pieces_.begin(), pieces_.end(),
+                                            [&](const Piece& piece) { return piece.end <= slice.begin; });
+    return {first,
+            std::partition_point(first, pieces_.end(), [&](const Piece& piece) { return piece.begin < slice.end; })};
   }
 
   bool split(ValueId slot) {
@@ -163,7 +211,8 @@ class SlotSplitter : Editor {
       }
       for (const Slice& slice : slices_) {
         const TypeId type = isAccess(slice.access) ? typeOf(accessedValue(slice.access)) : kVoid;
-        if (types_.isAggregate(type) && types_.partCount(type) <= kMostParts && layout_.storeSize(type) <= kMostParts * 16) {
+        if (types_.isAggregate(type) && types_.partCount(type) <= kMostParts &&
+            layout_.storeSize(type) <= kMostParts * 16) {
           splitAccess(slice.access);
           again = changed = true;
         }
@@ -171,39 +220,61 @@ class SlotSplitter : Editor {
     }
     choosePieces(function_[slot].sourceType(), size);
     constexpr size_t kMostPieces = 256;
-    if (pieces_.size() > kMostPieces || std::none_of(pieces_.begin(), pieces_.end(), [](const Piece& piece) { return static_cast<bool>(piece.type); })) return changed;
+    if (pieces_.size() > kMostPieces || std::none_of(pieces_.begin(), pieces_.end(), [](const Piece& piece) {
+          return static_cast<bool>(piece.type);
+        })) {
+      return changed;
+    }
     applied(lineOf(slot), "split {} into pieces: #", slot, pieces_.size());
     Builder builder(function_, slot);
     for (Piece& piece : pieces_) {
-      piece.slot = builder.stackSlot(piece.type ? piece.type : types_.array(kI8, piece.end - piece.begin), alignmentAtOffset(function_[slot].alignment(), piece.begin));
+      piece.slot = builder.stackSlot(piece.type ? piece.type : types_.array(kI8, piece.end - piece.begin),
+                                     alignmentAtOffset(function_[slot].alignment(), piece.begin));
       function_[piece.slot].type = typeOf(slot);
       function_[piece.slot].name = derivedName(function_[slot].name, "." + std::to_string(piece.begin));
     }
     for (const Slice& slice : slices_) {
       builder.placeBefore(slice.access);
       for (const Piece& piece : piecesOf(slice)) {
-        if (!isAccess(slice.access)) rewriteBulk(builder, slice, piece);
-        else if (is(slice.access, Opcode::Store)) write(builder, piece, slice.begin, leftOf(slice.access));
-        else function_.replaceAllUses(slice.access, read(builder, piece, slice.begin, typeOf(slice.access)));
+        if (!isAccess(slice.access)) {
+          rewriteBulk(builder, slice, piece);
+        } else if (is(slice.access, Opcode::Store)) {
+          write(builder, piece, slice.begin, leftOf(slice.access));
+        } else {
+          function_.replaceAllUses(slice.access, read(builder, piece, slice.begin, typeOf(slice.access)));
+        }
       }
       function_.erase(slice.access);
     }
-    for (size_t index = helpers_.size(); index-- > 0;) function_.erase(helpers_[index]);
+    for (size_t index = helpers_.size(); index-- > 0;) {
+      function_.erase(helpers_[index]);
+    }
     function_.erase(slot);
     return true;
   }
 
-  ValueId pointerInto(Builder& builder, const Piece& piece, uint64_t offset) { return builder.offsetPointer(piece.slot, static_cast<int64_t>(offset - piece.begin)); }
-  uint64_t alignmentIn(const Piece& piece, uint64_t offset) const { return alignmentAtOffset(function_[piece.slot].alignment(), offset - piece.begin); }
+  ValueId pointerInto(Builder& builder, const Piece& piece, uint64_t offset) {
+    return builder.offsetPointer(piece.slot, static_cast<int64_t>(offset - piece.begin));
+  }
+  uint64_t alignmentIn(const Piece& piece, uint64_t offset) const {
+    return alignmentAtOffset(function_[piece.slot].alignment(), offset - piece.begin);
+  }
   TypeId bitsOf(TypeId type) const { return types_.integer(static_cast<uint32_t>(layout_.sizeInBits(type))); }
   uint32_t shiftFor(const Piece& piece, uint64_t offset, TypeId type) const {
-    return static_cast<uint32_t>(layout_.isBigEndian() ? piece.end - offset - layout_.storeSize(type) : offset - piece.begin) * 8;
+    return static_cast<uint32_t>(layout_.isBigEndian() ? piece.end - offset - layout_.storeSize(type)
+                                                       : offset - piece.begin) *
+           8;
   }
 
   ValueId read(Builder& builder, const Piece& piece, uint64_t offset, TypeId type) {
-    if (!piece.type) return builder.load(type, pointerInto(builder, piece, offset), alignmentIn(piece, offset));
+    if (!piece.type) {
+      return builder.load(type, pointerInto(builder, piece, offset), alignmentIn(piece, offset));
+    }
     ValueId value = builder.load(piece.type, piece.slot, alignmentIn(piece, piece.begin));
-    if (!canReinterpret(piece.type, type)) value = builder.cast(Opcode::Trunc, builder.binary(Opcode::LShr, value, shiftFor(piece, offset, type)), bitsOf(type));
+    if (!canReinterpret(piece.type, type)) {
+      value =
+          builder.cast(Opcode::Trunc, builder.binary(Opcode::LShr, value, shiftFor(piece, offset, type)), bitsOf(type));
+    }
     return reinterpret(builder, value, type);
   }
 
@@ -218,8 +289,11 @@ class SlotSplitter : Editor {
       value = builder.cast(Opcode::ZExt, frozen(builder, reinterpret(builder, value, bitsOf(type))), piece.type);
       value = builder.binary(Opcode::Or, rest, builder.binary(Opcode::Shl, value, shift));
     }
-    if (piece.type) builder.store(reinterpret(builder, value, piece.type), piece.slot, alignmentIn(piece, piece.begin));
-    else builder.store(value, pointerInto(builder, piece, offset), alignmentIn(piece, offset));
+    if (piece.type) {
+      builder.store(reinterpret(builder, value, piece.type), piece.slot, alignmentIn(piece, piece.begin));
+    } else {
+      builder.store(value, pointerInto(builder, piece, offset), alignmentIn(piece, offset));
+    }
   }
 
   void rewriteBulk(Builder& builder, const Slice& slice, const Piece& piece) {
@@ -227,23 +301,33 @@ class SlotSplitter : Editor {
     const uint64_t begin = std::max(slice.begin, piece.begin);
     const uint64_t length = std::min(slice.end, piece.end) - begin;
     const uint32_t otherSide = slice.isDestination ? 2 : 1;
-    const ValueId other = isFill(call) ? operand(call, 2) : builder.offsetPointer(operand(call, otherSide), static_cast<int64_t>(begin - slice.begin));
+    const ValueId other =
+        isFill(call) ? operand(call, 2)
+                     : builder.offsetPointer(operand(call, otherSide), static_cast<int64_t>(begin - slice.begin));
     if (!piece.type) {
       const ValueId own = pointerInto(builder, piece, begin);
-      builder.intrinsic(function_.intrinsic(call), kVoid, {slice.isDestination ? own : other, slice.isDestination ? other : own, numberLike(operand(call, 3), length), constants_.boolean(false)});
+      builder.intrinsic(function_.intrinsic(call), kVoid,
+                        {slice.isDestination ? own : other, slice.isDestination ? other : own,
+                         numberLike(operand(call, 3), length), constants_.boolean(false)});
       return;
     }
-    const TypeId type = length == piece.end - piece.begin ? piece.type : types_.integer(static_cast<uint32_t>(length) * 8);
+    const TypeId type =
+        length == piece.end - piece.begin ? piece.type : types_.integer(static_cast<uint32_t>(length) * 8);
     if (isFill(call)) {
       const uint32_t width = static_cast<uint32_t>(length) * 8;
       const ValueId ones = constants_.fromBits(bitsOf(type), WideInteger::allOnes(width).udiv({width, 0xff}));
-      write(builder, piece, begin, constants_.isZero(other) ? constants_.zero(type) : builder.binary(Opcode::Mul, builder.resize(other, bitsOf(type), false), ones));
+      write(builder, piece, begin,
+            constants_.isZero(other) ? constants_.zero(type)
+                                     : builder.binary(Opcode::Mul, builder.resize(other, bitsOf(type), false), ones));
       return;
     }
     const AttributeEntry* stated = function_.callArgumentAttribute(call, otherSide - 1, Attribute::Align);
     const uint64_t alignment = alignmentAtOffset(stated != nullptr ? stated->number : 1, begin - slice.begin);
-    if (slice.isDestination) write(builder, piece, begin, builder.load(type, other, alignment));
-    else builder.store(read(builder, piece, begin, type), other, alignment);
+    if (slice.isDestination) {
+      write(builder, piece, begin, builder.load(type, other, alignment));
+    } else {
+      builder.store(read(builder, piece, begin, type), other, alignment);
+    }
   }
 
   std::vector<Slice> slices_;
@@ -255,6 +339,8 @@ class SlotSplitter : Editor {
 
 }  // namespace
 
-bool splitAggregates(Function& function, PassContext& context) { return SlotSplitter(function, context).run(); }
+bool splitAggregates(Function& function, PassContext& context) {
+  return SlotSplitter(function, context).run();
+}
 
 }  // namespace passlens

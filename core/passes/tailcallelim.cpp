@@ -13,9 +13,17 @@ class TailCallEliminator : Editor {
 
   bool run() {
     std::vector<Site> sites;
-    for (const BlockId block : function_.blocks()) if (const Site site = findSite(block); site.call) sites.push_back(site);
-    if (sites.empty()) return false;
-    if (usesItsFrame()) return declined(lineOf(sites[0].call), "no tail call: a callee may use this function's frame");
+    for (const BlockId block : function_.blocks()) {
+      if (const Site site = findSite(block); site.call) {
+        sites.push_back(site);
+      }
+    }
+    if (sites.empty()) {
+      return false;
+    }
+    if (usesItsFrame()) {
+      return declined(lineOf(sites[0].call), "no tail call: a callee may use this function's frame");
+    }
     bool changed = false;
     for (const Site& site : sites) {
       if (isRecursive(site.call) && (!site.step || accumulation_ == Opcode::Erased || is(site.step, accumulation_))) {
@@ -26,9 +34,13 @@ class TailCallEliminator : Editor {
       }
       function_[site.call].flags |= kTail;
       returnInPlace(site);
-      changed = applied(lineOf(site.call), isRecursive(site.call) ? "the call of {} becomes a jump" : "the call of {} is a tail call", leftOf(site.call));
+      changed = applied(lineOf(site.call),
+                        isRecursive(site.call) ? "the call of {} becomes a jump" : "the call of {} is a tail call",
+                        leftOf(site.call));
     }
-    if (!recursions_.empty()) makeLoop();
+    if (!recursions_.empty()) {
+      makeLoop();
+    }
     return removeUnreachableBlocks() || changed;
   }
 
@@ -40,38 +52,63 @@ class TailCallEliminator : Editor {
   };
 
   bool isRecursive(ValueId call) const {
-    return function_.calledFunction(call) == function_.id() && !function_.global().isInterposable() && !types_[function_.global().valueType].variadic && function_.callInfo(call).bundles.empty();
+    return function_.calledFunction(call) == function_.id() && !function_.global().isInterposable() &&
+           !types_[function_.global().valueType].variadic && function_.callInfo(call).bundles.empty();
   }
 
   Site findSite(BlockId block) const {
     ValueId exit = terminator(block);
     const ValueId last = function_[exit].previous;
-    if (is(exit, Opcode::Jump)) exit = function_.firstNonPhi(function_.successor(exit, 0));
+    if (is(exit, Opcode::Jump)) {
+      exit = function_.firstNonPhi(function_.successor(exit, 0));
+    }
     const bool isStep = last && isIntegerBinary(opcode(last)) && isCommutative(opcode(last));
     const ValueId call = isStep ? function_[last].previous : last;
-    if (!is(exit, Opcode::Return) || !is(call, Opcode::Call) || function_.intrinsic(call) != Intrinsic::None || has(call, kMustTail | kNoTail) || constants_.is(leftOf(call), ConstantKind::InlineAssembly)) return {};
+    if (!is(exit, Opcode::Return) || !is(call, Opcode::Call) || function_.intrinsic(call) != Intrinsic::None ||
+        has(call, kMustTail | kNoTail) || constants_.is(leftOf(call), ConstantKind::InlineAssembly)) {
+      return {};
+    }
     ValueId result = function_.operandCount(exit) != 0 ? leftOf(exit) : ValueId();
-    if (is(result, Opcode::Phi) && blockOf(result) == blockOf(exit) && blockOf(exit) != block) result = function_.incomingValueFor(result, block);
-    if (isStep) return result == last && function_.hasOneUse(call) && function_.firstUser(call) == last ? Site{call, last} : Site();
+    if (is(result, Opcode::Phi) && blockOf(result) == blockOf(exit) && blockOf(exit) != block) {
+      result = function_.incomingValueFor(result, block);
+    }
+    if (isStep) {
+      return result == last && function_.hasOneUse(call) && function_.firstUser(call) == last ? Site{call, last}
+                                                                                              : Site();
+    }
     return !result || result == call ? Site{call} : Site();
   }
 
   bool usesItsFrame() {
-    for (uint32_t index = 0; index < function_.argumentCount(); ++index)
-      for (const Attribute attribute : {Attribute::ByVal, Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError})
-        if (parameterAttribute(Function::argument(index), attribute) != nullptr) return true;
-    for (const BlockId block : function_.blocks())
-      for (const ValueId instruction : function_.instructions(block))
-        if (is(instruction, Opcode::Alloca) || has(instruction, kMustTail) || function_.intrinsic(instruction) == Intrinsic::VaStart || function_.intrinsic(instruction) == Intrinsic::FrameAddress ||
-            (isCall(opcode(instruction)) && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) return true;
+    for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
+      for (const Attribute attribute :
+           {Attribute::ByVal, Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError}) {
+        if (parameterAttribute(Function::argument(index), attribute) != nullptr) {
+          return true;
+        }
+      }
+    }
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (is(instruction, Opcode::Alloca) || has(instruction, kMustTail) ||
+            function_.intrinsic(instruction) == Intrinsic::VaStart ||
+            function_.intrinsic(instruction) == Intrinsic::FrameAddress ||
+            (isCall(opcode(instruction)) && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) {
+          return true;
+        }
+      }
+    }
     return false;
   }
 
   void returnInPlace(const Site& site) {
     const ValueId jump = terminator(blockOf(site.call));
-    if (!is(jump, Opcode::Jump)) return;
+    if (!is(jump, Opcode::Jump)) {
+      return;
+    }
     const ValueId result = site.step ? site.step : site.call;
-    Builder(function_, jump).emit({.opcode = Opcode::Return}, std::span<const ValueId>(&result, function_.resultType() == kVoid ? 0 : 1));
+    Builder(function_, jump)
+        .emit({.opcode = Opcode::Return}, std::span<const ValueId>(&result, function_.resultType() == kVoid ? 0 : 1));
     removePhiEntries(blockOf(jump), function_.successor(jump, 0));
     function_.erase(jump);
   }
@@ -91,19 +128,38 @@ class TailCallEliminator : Editor {
     ValueId total;
     if (accumulation_ != Opcode::Erased) {
       total = builder.phi(header, function_.resultType());
-      function_.addIncoming(total, constants_.signedInteger(typeOf(total), accumulation_ == Opcode::And ? -1 : accumulation_ == Opcode::Mul ? 1 : 0), entry);
+      function_.addIncoming(total,
+                            constants_.signedInteger(typeOf(total), accumulation_ == Opcode::And   ? -1
+                                                                    : accumulation_ == Opcode::Mul ? 1
+                                                                                                   : 0),
+                            entry);
     }
     for (const auto& [call, step] : recursions_) {
       const BlockId block = blockOf(call);
       builder.placeBefore(call);
-      for (uint32_t index = 0; index < phis.size(); ++index) function_.addIncoming(phis[index], function_.callArgument(call, index), block);
-      if (total) function_.addIncoming(total, step ? builder.binary(accumulation_, total, operand(step, leftOf(step) == call ? 1 : 0)) : total, block);
+      for (uint32_t index = 0; index < phis.size(); ++index) {
+        function_.addIncoming(phis[index], function_.callArgument(call, index), block);
+      }
+      if (total) {
+        function_.addIncoming(
+            total, step ? builder.binary(accumulation_, total, operand(step, leftOf(step) == call ? 1 : 0)) : total,
+            block);
+      }
       const ValueId jump = builder.jump(header);
-      while (terminator(block) != jump) function_.replaceAndErase(terminator(block), poisonLike(terminator(block)));
+      while (terminator(block) != jump) {
+        function_.replaceAndErase(terminator(block), poisonLike(terminator(block)));
+      }
     }
-    for (const BlockId block : function_.blocks())
-      if (const ValueId exit = terminator(block); total && is(exit, Opcode::Return)) function_.setOperand(exit, 0, Builder(function_, exit).binary(accumulation_, total, leftOf(exit)));
-    for (const ValueId phi : phis) if (const ValueId simpler = simplifyInstruction(function_, phi)) function_.replaceAndErase(phi, simpler);
+    for (const BlockId block : function_.blocks()) {
+      if (const ValueId exit = terminator(block); total && is(exit, Opcode::Return)) {
+        function_.setOperand(exit, 0, Builder(function_, exit).binary(accumulation_, total, leftOf(exit)));
+      }
+    }
+    for (const ValueId phi : phis) {
+      if (const ValueId simpler = simplifyInstruction(function_, phi)) {
+        function_.replaceAndErase(phi, simpler);
+      }
+    }
   }
 
   std::vector<Site> recursions_;
@@ -112,6 +168,8 @@ class TailCallEliminator : Editor {
 
 }  // namespace
 
-bool eliminateTailCalls(Function& function, PassContext& context) { return TailCallEliminator(function, context).run(); }
+bool eliminateTailCalls(Function& function, PassContext& context) {
+  return TailCallEliminator(function, context).run();
+}
 
 }  // namespace passlens

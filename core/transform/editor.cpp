@@ -66,8 +66,12 @@ void Editor::mergeDuplicate(ValueId duplicate, ValueId kept) {
 
 void Editor::dropAliasScopes(ValueId copy) {
   AttachmentsId& attachments = function_[copy].attachments;
-  for (const char* kind : {"alias.scope", "noalias"})
-    if (const StringId name = attachments ? module_.strings.find(kind) : StringId(); name && module_.metadata.attached(attachments, name)) attachments = module_.metadata.withAttachment(attachments, name, {});
+  for (const char* kind : {"alias.scope", "noalias"}) {
+    if (const StringId name = attachments ? module_.strings.find(kind) : StringId();
+        name && module_.metadata.attached(attachments, name)) {
+      attachments = module_.metadata.withAttachment(attachments, name, {});
+    }
+  }
 }
 
 ValueId Editor::frozen(Builder& builder, ValueId value) const {

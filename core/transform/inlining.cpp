@@ -12,15 +12,20 @@ bool hasFeaturesOf(const Function& caller, const Function& callee) {
   const Module& module = caller.module();
   const auto featuresOf = [&](const Function& function) {
     const StringId name = module.strings.find("target-features");
-    const AttributeEntry* entry = name ? module.attributes.findQuoted(module.attributes.ofFunction(function.global().attributes), name) : nullptr;
+    const AttributeEntry* entry =
+        name ? module.attributes.findQuoted(module.attributes.ofFunction(function.global().attributes), name) : nullptr;
     return entry != nullptr ? module.strings[entry->argument] : std::string_view();
   };
   std::string_view needed = featuresOf(callee);
-  if (needed == featuresOf(caller)) return true;
+  if (needed == featuresOf(caller)) {
+    return true;
+  }
   const std::string available = std::string(featuresOf(caller)) + ",";
   while (!needed.empty()) {
     const std::string_view feature = needed.substr(0, needed.find(','));
-    if (feature.starts_with('+') && available.find(std::string(feature) + ",") == std::string::npos) return false;
+    if (feature.starts_with('+') && available.find(std::string(feature) + ",") == std::string::npos) {
+      return false;
+    }
     needed.remove_prefix(std::min(needed.size(), feature.size() + 1));
   }
   return true;
@@ -28,37 +33,61 @@ bool hasFeaturesOf(const Function& caller, const Function& callee) {
 
 bool dependsOnItsFrame(const Function& callee, ValueId instruction) {
   const Opcode opcode = callee.opcode(instruction);
-  if (opcode == Opcode::Alloca) return !isStaticAlloca(callee, instruction);
-  if (!isCall(opcode)) return opcode == Opcode::IndirectBranch || (isExceptionPad(opcode) && opcode != Opcode::LandingPad);
+  if (opcode == Opcode::Alloca) {
+    return !isStaticAlloca(callee, instruction);
+  }
+  if (!isCall(opcode)) {
+    return opcode == Opcode::IndirectBranch || (isExceptionPad(opcode) && opcode != Opcode::LandingPad);
+  }
   const Intrinsic intrinsic = callee.intrinsic(instruction);
   if (intrinsic == Intrinsic::Unknown) {
     const std::string_view name = callee.module().name(callee.module().asGlobal(callee.callee(instruction)));
-    for (const char* prefix : {"llvm.local", "llvm.coro.", "llvm.experimental.", "llvm.icall.", "llvm.eh.", "llvm.gc", "llvm.addressof", "llvm.sponentry", "llvm.stackprotector"})
-      if (name.starts_with(prefix)) return true;
+    for (const char* prefix : {"llvm.local", "llvm.coro.", "llvm.experimental.", "llvm.icall.", "llvm.eh.", "llvm.gc",
+                               "llvm.addressof", "llvm.sponentry", "llvm.stackprotector"}) {
+      if (name.starts_with(prefix)) {
+        return true;
+      }
+    }
   }
-  return opcode == Opcode::CallBranch || callee[instruction].has(kMustTail) || intrinsic == Intrinsic::VaStart || intrinsic == Intrinsic::FrameAddress || intrinsic == Intrinsic::ReturnAddress ||
-         !callee.callInfo(instruction).bundles.empty() || callee.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr || callee.callAttribute(instruction, Attribute::NoDuplicate) != nullptr;
+  return opcode == Opcode::CallBranch || callee[instruction].has(kMustTail) || intrinsic == Intrinsic::VaStart ||
+         intrinsic == Intrinsic::FrameAddress || intrinsic == Intrinsic::ReturnAddress ||
+         !callee.callInfo(instruction).bundles.empty() ||
+         callee.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr ||
+         callee.callAttribute(instruction, Attribute::NoDuplicate) != nullptr;
 }
 
 class CallInliner : Editor {
  public:
   CallInliner(Function& caller, PassContext& context, ValueId call, const Function& callee)
-      : Editor(caller, context), call_(call), callee_(callee), builder_(caller, call), values_(callee.valueLimit()), blocks_(callee.blockLimit()) {}
+      : Editor(caller, context),
+        call_(call),
+        callee_(callee),
+        builder_(caller, call),
+        values_(callee.valueLimit()),
+        blocks_(callee.blockLimit()) {}
 
   void run() {
-    if (callee_.global().personality) function_.global().personality = callee_.global().personality;
-    for (uint32_t index = 0; index < callee_.argumentCount(); ++index) values_[Function::argument(index)] = passArgument(index);
+    if (callee_.global().personality) {
+      function_.global().personality = callee_.global().personality;
+    }
+    for (uint32_t index = 0; index < callee_.argumentCount(); ++index) {
+      values_[Function::argument(index)] = passArgument(index);
+    }
     const BlockId block = blockOf(call_);
     const bool isInvoke = is(call_, Opcode::Invoke);
-    if (!isInvoke && callee_.blockCount() == 1 && callee_.opcode(callee_.terminator(callee_.entry())) == Opcode::Return) {
+    if (!isInvoke && callee_.blockCount() == 1 &&
+        callee_.opcode(callee_.terminator(callee_.entry())) == Opcode::Return) {
       copyInstructions(callee_.entry(), function_.before(call_));
       copyOperands();
-      if (typeOf(call_) != kVoid) function_.replaceAllUses(call_, leftOf(copies_.back().second));
+      if (typeOf(call_) != kVoid) {
+        function_.replaceAllUses(call_, leftOf(copies_.back().second));
+      }
       function_.erase(copies_.back().second);
       function_.erase(call_);
       return;
     }
-    const BlockId rest = isInvoke ? splitEdge(block, function_.successor(call_, 0), ".cont") : splitBlockBefore(function_[call_].next, ".cont");
+    const BlockId rest = isInvoke ? splitEdge(block, function_.successor(call_, 0), ".cont")
+                                  : splitBlockBefore(function_[call_].next, ".cont");
     BlockId last = block;
     for (const BlockId original : callee_.blocks()) {
       last = blocks_[original] = function_.createBlock(derivedName(callee_[original].name, ".i"), last);
@@ -81,25 +110,35 @@ class CallInliner : Editor {
   ValueId passArgument(uint32_t index) {
     const ValueId argument = function_.callArgument(call_, index);
     const AttributeEntry* byValue = function_.callArgumentAttribute(call_, index, Attribute::ByVal);
-    if (byValue == nullptr) return argument;
+    if (byValue == nullptr) {
+      return argument;
+    }
     const TypeId type = byValue->type;
-    const AttributeEntry* aligned = module_.attributes.find(module_.attributes.ofParameter(callee_.global().attributes, index), Attribute::Align);
+    const AttributeEntry* aligned =
+        module_.attributes.find(module_.attributes.ofParameter(callee_.global().attributes, index), Attribute::Align);
     builder_.setPosition(function_.atStart(function_.entry()));
-    const ValueId slot = builder_.stackSlot(type, std::max<uint64_t>(layout_.preferredAlignment(type), aligned != nullptr ? aligned->number : 1));
+    const ValueId slot = builder_.stackSlot(
+        type, std::max<uint64_t>(layout_.preferredAlignment(type), aligned != nullptr ? aligned->number : 1));
     builder_.placeBefore(call_);
-    builder_.intrinsic(Intrinsic::Memcpy, kVoid, {slot, argument, constants_.integer(module_.pointerSizedInteger(), layout_.storeSize(type)), constants_.boolean(false)});
+    builder_.intrinsic(Intrinsic::Memcpy, kVoid,
+                       {slot, argument, constants_.integer(module_.pointerSizedInteger(), layout_.storeSize(type)),
+                        constants_.boolean(false)});
     return builder_.cast(Opcode::AddressSpaceCast, slot, typeOf(argument));
   }
 
   ValueId mapped(ValueId value) const {
-    if (isBlockValue(value)) return asValue(blocks_[asBlock(value)]);
+    if (isBlockValue(value)) {
+      return asValue(blocks_[asBlock(value)]);
+    }
     return isLocal(value) ? values_[value] : value;
   }
 
   // The same place in the source, seen as reached through this call.
   MetadataId inlinedLocation(MetadataId location) {
     MetadataStore& metadata = module_.metadata;
-    if (!location || !callee_.global().attachments || !function_[call_].debugLocation) return function_[call_].debugLocation;
+    if (!location || !callee_.global().attachments || !function_[call_].debugLocation) {
+      return function_[call_].debugLocation;
+    }
     const StringId inlinedAt = module_.strings.intern("inlinedAt");
     if (!site_) {
       site_ = metadata.add(metadata[function_[call_].debugLocation]);
@@ -127,7 +166,8 @@ class CallInliner : Editor {
       header.flags &= ~kTail;
       header.debugLocation = header.opcode == Opcode::Alloca ? MetadataId() : inlinedLocation(header.debugLocation);
       const SmallVector<ValueId, 8> unset(header.operandCount, ValueId());
-      const ValueId copy = function_.insert(header.opcode == Opcode::Alloca ? function_.atStart(function_.entry()) : position, header, unset);
+      const ValueId copy = function_.insert(
+          header.opcode == Opcode::Alloca ? function_.atStart(function_.entry()) : position, header, unset);
       function_.noteDerivation(Derivation::Rewritten, function_[call_].serial, function_[copy].serial);
       dropAliasScopes(copy);
       dropAssignmentMark(copy);
@@ -137,7 +177,10 @@ class CallInliner : Editor {
   }
 
   void dropAssignmentMark(ValueId copy) {
-    if (callee_.hasDebugRecords() && function_[copy].attachments) function_[copy].attachments = module_.metadata.withAttachment(function_[copy].attachments, module_.strings.intern("DIAssignID"), {});
+    if (callee_.hasDebugRecords() && function_[copy].attachments) {
+      function_[copy].attachments =
+          module_.metadata.withAttachment(function_[copy].attachments, module_.strings.intern("DIAssignID"), {});
+    }
   }
 
   void copyOperands() {
@@ -145,16 +188,21 @@ class CallInliner : Editor {
       for (uint32_t index = 0; index < callee_.operandCount(original); ++index) {
         const ValueId source = callee_.operand(original, index);
         function_.setOperand(copy, index, mapped(source));
-        if (const GlobalId global = module_.asGlobal(source)) ++context_.referenceCounts.grownTo(global);
+        if (const GlobalId global = module_.asGlobal(source)) {
+          ++context_.referenceCounts.grownTo(global);
+        }
       }
-      for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation; id = callee_[id].next) {
+      for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation;
+           id = callee_[id].next) {
         DebugRecord record = callee_[id];
         if (record.kind == DebugRecordKind::Assign) {
           record.kind = DebugRecordKind::Value;
           record.address = {};
           record.assignment = record.addressExpression = {};
         }
-        for (ValueId& value : record.values) value = mapped(callee_.resolveDebugValue(value));
+        for (ValueId& value : record.values) {
+          value = mapped(callee_.resolveDebugValue(value));
+        }
         record.location = inlinedLocation(record.location);
         function_.addDebugRecord(copy, std::move(record));
       }
@@ -165,7 +213,9 @@ class CallInliner : Editor {
   void redirect(Opcode kind, BlockId target, ValueId phi) {
     for (const auto& [original, copy] : copies_) {
       if (is(copy, kind)) {
-        if (phi) function_.addIncoming(phi, leftOf(copy), blockOf(copy));
+        if (phi) {
+          function_.addIncoming(phi, leftOf(copy), blockOf(copy));
+        }
         Builder(function_, copy).jump(target);
         function_.erase(copy);
       }
@@ -175,10 +225,16 @@ class CallInliner : Editor {
   void joinReturns(BlockId rest) {
     const ValueId result = function_.hasUses(call_) ? builder_.phi(rest, typeOf(call_)) : ValueId();
     redirect(Opcode::Return, rest, result);
-    if (!result) return;
+    if (!result) {
+      return;
+    }
     function_[result].name = function_[call_].name;
     function_.replaceAllUses(call_, result);
-    if (function_.incomingCount(result) <= 1) function_.replaceAndErase(result, function_.incomingCount(result) == 0 || leftOf(result) == result ? poisonLike(result) : leftOf(result));
+    if (function_.incomingCount(result) <= 1) {
+      function_.replaceAndErase(result, function_.incomingCount(result) == 0 || leftOf(result) == result
+                                            ? poisonLike(result)
+                                            : leftOf(result));
+    }
   }
 
   // What unwound out of the callee now unwinds to the invoke's pad, or, if the callee caught it first, jumps past that.
@@ -189,9 +245,13 @@ class CallInliner : Editor {
     for (size_t index = copies_.size(); index-- > 0;) {
       const ValueId copy = copies_[index].second;
       if (is(copy, Opcode::LandingPad)) {
-        for (const ValueId clause : function_.copyOperands(pad)) function_.appendOperand(copy, clause);
+        for (const ValueId clause : function_.copyOperands(pad)) {
+          function_.appendOperand(copy, clause);
+        }
         function_[copy].flags |= flagsOf(pad) & kCleanup;
-      } else if (is(copy, Opcode::Call) && function_.intrinsic(copy) == Intrinsic::None && !constants_.is(leftOf(copy), ConstantKind::InlineAssembly) && function_.callAttribute(copy, Attribute::NoUnwind) == nullptr) {
+      } else if (is(copy, Opcode::Call) && function_.intrinsic(copy) == Intrinsic::None &&
+                 !constants_.is(leftOf(copy), ConstantKind::InlineAssembly) &&
+                 function_.callAttribute(copy, Attribute::NoUnwind) == nullptr) {
         const BlockId source = blockOf(copy);
         const BlockId next = splitBlockBefore(function_[copy].next, ".cont");
         function_.erase(terminator(source));
@@ -199,10 +259,16 @@ class CallInliner : Editor {
         function_[copy].flags &= ~kNoTail;
         function_.appendOperand(copy, asValue(next));
         function_.appendOperand(copy, asValue(padBlock));
-        for (const ValueId phi : function_.phis(padBlock)) function_.addIncoming(phi, function_.incomingValueFor(phi, block), source);
+        for (const ValueId phi : function_.phis(padBlock)) {
+          function_.addIncoming(phi, function_.incomingValueFor(phi, block), source);
+        }
       }
     }
-    for (const auto& [original, copy] : copies_) if (is(copy, Opcode::Resume)) resumers.push_back(blockOf(copy));
+    for (const auto& [original, copy] : copies_) {
+      if (is(copy, Opcode::Resume)) {
+        resumers.push_back(blockOf(copy));
+      }
+    }
     if (!resumers.empty()) {
       const BlockId body = splitBlockBefore(function_[pad].next, ".body");
       const auto merge = [&](ValueId value) {
@@ -213,7 +279,9 @@ class CallInliner : Editor {
       };
       for (const ValueId phi : function_.phis(padBlock)) {
         const ValueId merged = merge(phi);
-        for (const BlockId resumer : resumers) function_.addIncoming(merged, function_.incomingValueFor(phi, block), resumer);
+        for (const BlockId resumer : resumers) {
+          function_.addIncoming(merged, function_.incomingValueFor(phi, block), resumer);
+        }
       }
       redirect(Opcode::Resume, body, merge(pad));
     }
@@ -235,23 +303,48 @@ class CallInliner : Editor {
 const char* findInliningObstacle(Function& caller, ValueId call, const Function& callee) {
   const Global& inner = callee.global();
   const Global& outer = caller.global();
-  const auto differ = [&](Attribute attribute) { return caller.hasAttribute(attribute) != callee.hasAttribute(attribute); };
-  if (&caller == &callee) return "{} is not inlined into itself";
-  if (inner.isInterposable()) return "{} is not inlined: the linker may choose another definition";
-  if (caller.callAttribute(call, Attribute::NoInline) != nullptr || callee.hasAttribute(Attribute::Naked)) return "{} is not inlined: it is marked noinline or naked";
-  if (caller[call].has(kMustTail) || caller.opcode(call) == Opcode::CallBranch || !caller.callInfo(call).bundles.empty() || caller.callInfo(call).callingConvention != inner.callingConvention ||
-      (caller.opcode(call) == Opcode::Invoke && caller.opcode(caller.firstNonPhi(caller.successor(call, 1))) != Opcode::LandingPad)) return "{} is not inlined: the call is no plain one";
-  for (uint32_t index = 0; index < callee.argumentCount(); ++index)
-    for (const Attribute attribute : {Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError})
-      if (caller.callArgumentAttribute(call, index, attribute) != nullptr) return "{} is not inlined: an argument is passed in a special place";
-  if ((inner.personality && outer.personality && inner.personality != outer.personality) || inner.collector != outer.collector || differ(Attribute::StrictFp) || differ(Attribute::NullPointerIsValid) || !hasFeaturesOf(caller, callee))
+  const auto differ = [&](Attribute attribute) {
+    return caller.hasAttribute(attribute) != callee.hasAttribute(attribute);
+  };
+  if (&caller == &callee) {
+    return "{} is not inlined into itself";
+  }
+  if (inner.isInterposable()) {
+    return "{} is not inlined: the linker may choose another definition";
+  }
+  if (caller.callAttribute(call, Attribute::NoInline) != nullptr || callee.hasAttribute(Attribute::Naked)) {
+    return "{} is not inlined: it is marked noinline or naked";
+  }
+  if (caller[call].has(kMustTail) || caller.opcode(call) == Opcode::CallBranch ||
+      !caller.callInfo(call).bundles.empty() || caller.callInfo(call).callingConvention != inner.callingConvention ||
+      (caller.opcode(call) == Opcode::Invoke &&
+       caller.opcode(caller.firstNonPhi(caller.successor(call, 1))) != Opcode::LandingPad)) {
+    return "{} is not inlined: the call is no plain one";
+  }
+  for (uint32_t index = 0; index < callee.argumentCount(); ++index) {
+    for (const Attribute attribute : {Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError}) {
+      if (caller.callArgumentAttribute(call, index, attribute) != nullptr) {
+        return "{} is not inlined: an argument is passed in a special place";
+      }
+    }
+  }
+  if ((inner.personality && outer.personality && inner.personality != outer.personality) ||
+      inner.collector != outer.collector || differ(Attribute::StrictFp) || differ(Attribute::NullPointerIsValid) ||
+      !hasFeaturesOf(caller, callee)) {
     return "{} is not inlined: it is compiled under other rules than its caller";
-  for (const BlockId block : callee.blocks())
-    for (const ValueId instruction : callee.instructions(block))
-      if (callee[block].addressTaken || dependsOnItsFrame(callee, instruction)) return "{} is not inlined: it needs a frame or labels of its own";
+  }
+  for (const BlockId block : callee.blocks()) {
+    for (const ValueId instruction : callee.instructions(block)) {
+      if (callee[block].addressTaken || dependsOnItsFrame(callee, instruction)) {
+        return "{} is not inlined: it needs a frame or labels of its own";
+      }
+    }
+  }
   return nullptr;
 }
 
-void inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) { CallInliner(caller, context, call, callee).run(); }
+void inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) {
+  CallInliner(caller, context, call, callee).run();
+}
 
 }  // namespace passlens

@@ -17,8 +17,12 @@ class LoopShaper : Editor {
     const uint32_t blocksBefore = function_.blockCount();
     for (const BlockId block : loops.size() == 0 ? std::span<const BlockId>() : loops.order()) {
       bool isAtBorder = loops.isHeader(block);
-      for (const BlockId source : function_.predecessors(block)) isAtBorder = isAtBorder || loops.loopOf(source) != loops.loopOf(block);
-      if (isAtBorder && function_[block].predecessorCount > 1) shapeEdgesInto(block, loops);
+      for (const BlockId source : function_.predecessors(block)) {
+        isAtBorder = isAtBorder || loops.loopOf(source) != loops.loopOf(block);
+      }
+      if (isAtBorder && function_[block].predecessorCount > 1) {
+        shapeEdgesInto(block, loops);
+      }
     }
     return pruned || function_.blockCount() != blocksBefore;
   }
@@ -26,28 +30,43 @@ class LoopShaper : Editor {
  private:
   // The block through which the sources then pass, or no id if that cannot be.
   BlockId gather(BlockId block, std::span<const BlockId> sources, std::string_view suffix) {
-    for (const BlockId source : sources) if (!canSplitEdge(source, block)) return {};
+    for (const BlockId source : sources) {
+      if (!canSplitEdge(source, block)) {
+        return {};
+      }
+    }
     return splitPredecessors(block, sources, suffix);
   }
 
   void shapeEdgesInto(BlockId block, const LoopForest& loops) {
     std::vector<BlockId> sources = distinctPredecessors(block);
-    std::stable_sort(sources.begin(), sources.end(), [&](BlockId left, BlockId right) { return loops.loopOf(left) < loops.loopOf(right); });
+    std::sort(sources.begin(), sources.end(), [&](BlockId left, BlockId right) {
+      return pairKey(loops.loopOf(left).index, left.index) < pairKey(loops.loopOf(right).index, right.index);
+    });
     std::vector<BlockId> inside;
     std::vector<BlockId> outside;
     for (auto first = sources.begin(); first != sources.end();) {
       const LoopId loop = loops.loopOf(*first);
-      const auto last = std::find_if(first, sources.end(), [&](BlockId source) { return loops.loopOf(source) != loop; });
+      const auto last =
+          std::find_if(first, sources.end(), [&](BlockId source) { return loops.loopOf(source) != loop; });
       const std::span<const BlockId> group(first, last);
-      std::vector<BlockId>& side = loops.isHeader(block) && loops.contains(loops.loopOf(block), *first) ? inside : outside;
+      std::vector<BlockId>& side =
+          loops.isHeader(block) && loops.contains(loops.loopOf(block), *first) ? inside : outside;
       const bool isSharedExit = loop && !loops.contains(loop, block) && group.size() != sources.size();
-      if (const BlockId exit = isSharedExit ? gather(block, group, ".exit") : BlockId()) side.push_back(exit);
-      else side.insert(side.end(), first, last);
+      if (const BlockId exit = isSharedExit ? gather(block, group, ".exit") : BlockId()) {
+        side.push_back(exit);
+      } else {
+        side.insert(side.end(), first, last);
+      }
       first = last;
     }
-    if (!loops.isHeader(block) || loops[loops.loopOf(block)].irreducible) return;
+    if (!loops.isHeader(block) || loops[loops.loopOf(block)].irreducible) {
+      return;
+    }
     if (outside.size() > 1 || !is(terminator(outside[0]), Opcode::Jump)) {
-      if (const BlockId preheader = gather(block, outside, ".preheader")) function_.moveBlockAfter(preheader, function_[block].previous);
+      if (const BlockId preheader = gather(block, outside, ".preheader")) {
+        function_.moveBlockAfter(preheader, function_[block].previous);
+      }
     }
     if (const BlockId latch = function_[block].predecessorCount > 2 ? gather(block, inside, ".latch") : BlockId()) {
       const StringId kind = module_.strings.intern("llvm.loop");
@@ -64,6 +83,8 @@ class LoopShaper : Editor {
 
 }  // namespace
 
-bool canonicalizeLoops(Function& function, PassContext& context) { return LoopShaper(function, context).run(); }
+bool canonicalizeLoops(Function& function, PassContext& context) {
+  return LoopShaper(function, context).run();
+}
 
 }  // namespace passlens

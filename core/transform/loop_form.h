@@ -21,13 +21,18 @@ template <typename Contains>
 LoopEntrance findEntrance(const Function& function, BlockId header, Contains contains) {
   LoopEntrance entrance;
   if (function[header].predecessorCount == 2) {
-    for (const BlockId source : function.predecessors(header)) (contains(source) ? entrance.latch : entrance.preheader) = source;
+    for (const BlockId source : function.predecessors(header)) {
+      (contains(source) ? entrance.latch : entrance.preheader) = source;
+    }
   }
-  return entrance && function.opcode(function.terminator(entrance.preheader)) == Opcode::Jump ? entrance : LoopEntrance();
+  return entrance && function.opcode(function.terminator(entrance.preheader)) == Opcode::Jump ? entrance
+                                                                                              : LoopEntrance();
 }
 
 inline LoopEntrance findEntrance(const Function& function, const LoopForest& loops, LoopId loop) {
-  return loops[loop].irreducible ? LoopEntrance() : findEntrance(function, loops[loop].header, [&](BlockId block) { return loops.contains(loop, block); });
+  return loops[loop].irreducible
+             ? LoopEntrance()
+             : findEntrance(function, loops[loop].header, [&](BlockId block) { return loops.contains(loop, block); });
 }
 
 }  // namespace passlens
