@@ -18,8 +18,17 @@ bool inlineCalls(Function& function, PassContext& context);
 bool inferAttributes(Function& function, PassContext& context);
 bool eliminateTailCalls(Function& function, PassContext& context);
 bool eliminateDeadGlobals(Module& module, PassContext& context);
+bool threadJumps(Function& function, PassContext& context);
+bool duplicateTails(Function& function, PassContext& context);
 bool simplifyLoops(Function& function, PassContext& context);
 bool closeLoops(Function& function, PassContext& context);
+bool rotateLoops(Function& function, PassContext& context);
 bool hoistInvariants(Function& function, PassContext& context);
+bool peelLoops(Function& function, PassContext& context);
+bool unrollLoops(Function& function, PassContext& context);
+bool unswitchLoops(Function& function, PassContext& context);
+bool versionLoops(Function& function, PassContext& context);
+bool simplifyCounters(Function& function, PassContext& context);
+bool reduceStrength(Function& function, PassContext& context);
 
 }  // namespace passlens

@@ -25,9 +25,48 @@ std::span<const PassInfo> optimizerPasses() {
        inferAttributes},
       {"tailcallelim", "Turns tail recursion into loops, and marks other tail calls", eliminateTailCalls},
       {"globaldce", "Removes the functions and variables that nothing uses", nullptr, eliminateDeadGlobals},
+      {"jump-threading",
+       "Copies a block for the predecessors that decide its branch",
+       threadJumps,
+       nullptr,
+       {{"threshold", "The most instructions of a block that is copied", 0, 10000}}},
+      {"tail-duplicate",
+       "Copies small blocks into the predecessors that jump to them",
+       duplicateTails,
+       nullptr,
+       {{"threshold", "The most instructions of a block that is copied", 0, 10000}}},
       {"loop-simplify", "Gives each loop a preheader, one latch and exits of its own", simplifyLoops},
       {"lcssa", "Makes every value leave its loop through a phi", closeLoops},
+      {"loop-rotate",
+       "Moves a loop's test from its top to its bottom",
+       rotateLoops,
+       nullptr,
+       {{"threshold", "The most instructions of a header that is copied", 0, 10000}}},
       {"licm", "Moves what does not change out of loops, and keeps memory in registers across them", hoistInvariants},
+      {"loop-peel",
+       "Copies a loop's first iterations in front of it",
+       peelLoops,
+       nullptr,
+       {{"count", "How many iterations to peel off every loop", 1, 1024}}},
+      {"loop-unroll",
+       "Repeats a loop's body, or replaces the loop with all its iterations",
+       unrollLoops,
+       nullptr,
+       {{"count", "How many copies of the body every loop gets", 1, 1024}}},
+      {"loop-unswitch",
+       "Makes two loops of one, to test an unchanging condition only once",
+       unswitchLoops,
+       nullptr,
+       {{"threshold", "The most instructions of a loop that is copied", 0, 100000}},
+       "simple-loop-unswitch"},
+      {"loop-versioning",
+       "Copies a loop for when its pointers do not overlap, and hoists loads from the copy",
+       versionLoops,
+       nullptr,
+       {{"threshold", "The most instructions of a loop that is copied", 0, 100000}}},
+      {"indvars", "Widens loop counters, computes their final values, and removes loops that do nothing",
+       simplifyCounters},
+      {"loop-reduce", "Replaces multiplications of a loop's counter with additions", reduceStrength},
   };
   return passes;
 }
@@ -37,8 +76,9 @@ std::string_view presetPipeline(uint32_t level) {
       "",
       "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,gvn,dce,function-attrs,"
       "globaldce",
-      "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,tailcallelim,gvn,licm,"
-      "sroa,instcombine,gvn,dse,dce,simplifycfg,function-attrs,globaldce"};
+      "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
+      "gvn,licm,loop-unswitch,indvars,loop-unroll,sroa,instcombine,gvn,dse,"
+      "loop-reduce,dce,simplifycfg,function-attrs,globaldce"};
   return kPresets[level];
 }
 

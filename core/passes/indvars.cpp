@@ -1,0 +1,217 @@
+// Simplifies a loop's counters: merges equal ones, gives those that are extended in every iteration the wider type, and
+// computes what they end as, so that a loop which only counts can go.
+#include "core/analysis/known_bits.h"
+#include "core/passes/passes.h"
+#include "core/transform/loop_editor.h"
+
+namespace passlens {
+namespace {
+
+class CounterSimplifier : public LoopEditor {
+ public:
+  using LoopEditor::LoopEditor;
+
+ private:
+  std::string_view refusal() const override { return "no counter is simplified"; }
+
+  bool visitLoop() override {
+    constexpr size_t kMostCounters = 32;
+    const std::optional<ExitTest> test = findExitTest();
+    if (test && removeIdleLoop(*test)) {
+      return true;
+    }
+    bool changed = false;
+    std::vector<Counter> counters;
+    for (const ValueId phi : function_.phis(header_)) {
+      const std::optional<Counter> counter = counters.size() < kMostCounters ? findCounter(phi) : std::nullopt;
+      if (counter && mergeWithEarlier(*counter, counters)) {
+        changed = true;
+      } else if (counter) {
+        counters.push_back(*counter);
+      }
+    }
+    for (const Counter& found : counters) {
+      // Merging may have dropped flags.
+      Counter counter = *findCounter(found.phi);
+      if (test && test->counter.phi == counter.phi) {
+        learnFromTest(counter, *test);
+      }
+      changed |= widen(counter);
+    }
+    return changed;
+  }
+
+  bool mergeWithEarlier(const Counter& counter, std::span<const Counter> earlier) {
+    for (const Counter& other : earlier) {
+      if (other.start == counter.start && other.step == counter.step) {
+        function_[other.next].flags &= flagsOf(counter.next);
+        report("{} always equals another counter", counter.phi);
+        function_.replaceAndErase(counter.phi, other.phi);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // A counter that rises by one, and goes on only while its next value is below something, cannot wrap.
+  void learnFromTest(Counter& counter, const ExitTest& test) const {
+    if (counter.step != 1 || !test.testsNext || !isNumber(counter.start) ||
+        toUnsigned(test.predicate) != Predicate::Ult) {
+      return;
+    }
+    const WideInteger start = constants_.bits(counter.start);
+    counter.keepsSigned |= isSigned(test.predicate) && !start.isSignedMaximum();
+    counter.keepsUnsigned |= !isSigned(test.predicate) && !start.isAllOnes();
+  }
+
+  // The loop has no effect, and hands on only its counters: those are computed, and it is made to leave at once.
+  bool removeIdleLoop(const ExitTest& test) {
+    if (!isInnermost() || !test.isCertain()) {
+      return false;
+    }
+    std::vector<std::pair<UseId, Counter>> results;
+    for (const BlockId block : blocks_) {
+      for (const BlockId successor : function_.successors(block)) {
+        if (!contains(successor) && block != blockOf(test.branch)) {
+          return false;
+        }
+      }
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (hasSideEffects(function_, instruction) &&
+            (opcode(instruction) < Opcode::Jump || opcode(instruction) > Opcode::Switch)) {
+          return false;
+        }
+        for (const UseId use : function_.uses(instruction)) {
+          if (!isInvariant(function_[use].user)) {
+            continue;
+          }
+          const std::optional<Counter> counter =
+              findCounter(is(instruction, Opcode::Add) ? leftOf(instruction) : instruction);
+          if (!counter || !isSmallInteger(typeOf(instruction)) ||
+              (instruction != counter->phi && instruction != counter->next)) {
+            return false;
+          }
+          results.emplace_back(use, *counter);
+        }
+      }
+    }
+    const ValueId stays = results.empty() ? ValueId() : emitStayCount(test);
+    Builder builder = inPreheader();
+    for (const auto& [use, counter] : results) {
+      const ValueId count =
+          typeOf(stays) == typeOf(counter.phi) ? stays : folded(builder.resize(stays, typeOf(counter.phi), false));
+      const ValueId last =
+          folded(builder.binary(Opcode::Add, counter.start, folded(builder.binary(Opcode::Mul, count, counter.step))));
+      function_.setUse(
+          use, folded(builder.binary(Opcode::Add, last, function_[use].value == counter.next ? counter.step : 0)));
+    }
+    function_.setOperand(test.branch, 0, constants_.boolean(!test.staysOn));
+    return report("removed a loop that only counts");
+  }
+
+  struct Widening {
+    TypeId type;
+    bool isSigned;
+  };
+
+  // `isPositive` says that the narrow value's two extensions are the same.
+  bool isMatchingExtension(ValueId user, const Widening& widening, bool isPositive) const {
+    return isExtension(user) && typeOf(user) == widening.type &&
+           (isPositive || has(user, kNonNegative) || is(user, Opcode::SExt) == widening.isSigned);
+  }
+
+  // Arithmetic with an invariant, which cannot wrap, so that it can as well be done in the wide type.
+  bool commutesWithExtension(ValueId user, const Widening& widening) const {
+    const bool isArithmetic =
+        (opcode(user) >= Opcode::Add && opcode(user) <= Opcode::Mul) || isWithNumber(user, Opcode::Shl);
+    return isArithmetic && has(user, widening.isSigned ? kNoSignedWrap : kNoUnsignedWrap) && !isInvariant(user) &&
+           isInvariant(leftOf(user)) != isInvariant(rightOf(user));
+  }
+
+  bool leadsToExtension(ValueId value, const Widening& widening, bool isPositive, uint32_t depth) const {
+    for (const ValueId user : function_.users(value)) {
+      if ((isMatchingExtension(user, widening, isPositive) && !isInvariant(user)) ||
+          (depth != 0 && commutesWithExtension(user, widening) && leadsToExtension(user, widening, false, depth - 1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool widen(const Counter& counter) {
+    constexpr uint32_t kDepth = 3;
+    const Widening widening{types_.integer(layout_.indexBits()), counter.keepsSigned};
+    if (!isSmallInteger(typeOf(counter.phi)) || widthOf(counter.phi) >= layout_.indexBits()) {
+      return false;
+    }
+    const bool isPositive =
+        counter.keepsSigned && counter.step > 0 && knownBits(function_, counter.start).isNonNegative();
+    if (!leadsToExtension(counter.phi, widening, isPositive, kDepth) &&
+        !leadsToExtension(counter.next, widening, isPositive, kDepth)) {
+      return false;
+    }
+    if (!counter.keepsSigned && !counter.keepsUnsigned) {
+      return declined(lineOf(counter.phi), "{} is not widened: it may wrap", counter.phi);
+    }
+    report("widened {} to # bits", counter.phi, layout_.indexBits());
+    Builder builder(function_, counter.next);
+    const auto widened = [&](ValueId invariant) {
+      return folded(inPreheader().resize(invariant, widening.type, widening.isSigned));
+    };
+    const ValueId phi = builder.phi(header_, widening.type);
+    const ValueId next = builder.binary(Opcode::Add, phi, counter.step,
+                                        kNoSignedWrap | (isPositive || !widening.isSigned ? kNoUnsignedWrap : 0));
+    function_.addIncoming(phi, widened(counter.start), preheader_);
+    function_.addIncoming(phi, next, latch_);
+    function_.setIncomingValue(counter.phi, function_.findIncoming(counter.phi, latch_), counter.start);
+    function_.setOperand(counter.next, 0, counter.start);
+    std::vector<std::pair<ValueId, ValueId>> pairs{{counter.phi, phi}, {counter.next, next}};
+    for (size_t index = 0; index < pairs.size(); ++index) {
+      const auto [narrow, wide] = pairs[index];
+      function_[wide].name = function_[narrow].name;
+      const auto wideOperand = [&](ValueId user, uint32_t side) {
+        return operand(user, side) == narrow ? wide : widened(operand(user, side));
+      };
+      SmallVector<ValueId, 8> users;
+      for (const ValueId user : function_.users(narrow)) {
+        users.push_back(user);
+      }
+      for (const ValueId user : users) {
+        const bool isTest = is(user, Opcode::ICmp) && isInvariant(leftOf(user)) != isInvariant(rightOf(user)) &&
+                            !isInvariant(user) && (widening.isSigned || !isSigned(predicateOf(user)));
+        if (isMatchingExtension(user, widening, isPositive && index < 2)) {
+          function_.replaceAndErase(user, wide);
+        } else if (isTest ||
+                   (commutesWithExtension(user, widening) && leadsToExtension(user, widening, false, kDepth))) {
+          const ValueId left = wideOperand(user, 0);
+          const ValueId right = wideOperand(user, 1);
+          builder.placeBefore(user);
+          if (isTest) {
+            function_.replaceAndErase(user, builder.compare(predicateOf(user), left, right));
+          } else {
+            pairs.emplace_back(
+                user, builder.binary(opcode(user), left, right, widening.isSigned ? kNoSignedWrap : kNoUnsignedWrap));
+          }
+        }
+      }
+    }
+    for (size_t index = pairs.size(); index-- > 0;) {
+      const auto [narrow, wide] = pairs[index];
+      builder.setPosition(index == 0 ? function_.firstInsertionPoint(header_) : function_.after(wide));
+      if (function_.hasUses(narrow)) {
+        function_.replaceAllUses(narrow, builder.cast(Opcode::Trunc, wide, typeOf(narrow),
+                                                      widening.isSigned ? kNoSignedWrap : kNoUnsignedWrap));
+      }
+      function_.erase(narrow);
+    }
+    return true;
+  }
+};
+
+}  // namespace
+
+bool simplifyCounters(Function& function, PassContext& context) {
+  return CounterSimplifier(function, context).run();
+}
+
+}  // namespace passlens

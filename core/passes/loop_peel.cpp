@@ -1,0 +1,75 @@
+// Peels a loop's first iterations, so that what only they do folds away in the rest.
+#include "core/passes/passes.h"
+#include "core/transform/loop_editor.h"
+
+namespace passlens {
+namespace {
+
+class LoopPeeler : public LoopEditor {
+ public:
+  using LoopEditor::LoopEditor;
+
+ private:
+  std::string_view refusal() const override { return "not peeled"; }
+
+  // A phi that is the same from the second iteration on, or a test of whether a counter is at its start.
+  bool firstIterationDiffers() const {
+    for (const ValueId phi : function_.phis(header_)) {
+      if (isInvariant(function_.incomingValueFor(phi, latch_))) {
+        return true;
+      }
+      if (const std::optional<Counter> counter = findCounter(phi)) {
+        for (const ValueId user : function_.users(phi)) {
+          if (is(user, Opcode::ICmp) && isEquality(predicateOf(user)) && rightOf(user) == counter->start) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  bool visitLoop() override {
+    constexpr uint32_t kThreshold = 100;
+    const std::optional<uint32_t> forced = context_.parameter("count");
+    const uint32_t size = countInstructions(blocks_);
+    if (!mayCopy(blocks_)) {
+      return false;
+    }
+    if (!forced && hint("llvm.loop.disable_nonforced")) {
+      return refuse("a hint forbids it");
+    }
+    if (!forced && !firstIterationDiffers()) {
+      return refuse("its first iteration is like the others");
+    }
+    if (!forced && size > kThreshold) {
+      return refuse("it has # instructions", {}, size);
+    }
+    const uint32_t count = forced.value_or(1);
+    if (!mayGrow(uint64_t{size} * count, forced.has_value())) {
+      return false;
+    }
+    cloner_->clone({.region = blocks_,
+                    .entering = {{preheader_, header_}},
+                    .backToOriginal = {{latch_, header_}},
+                    .copies = count,
+                    .suffix = ".peel"});
+    BlockId last = preheader_;
+    for (uint32_t version = 1; version <= count; ++version) {
+      for (const BlockId block : blocks_) {
+        function_.moveBlockAfter(cloner_->blockIn(version, block), last);
+        last = cloner_->blockIn(version, block);
+        simplifyBlock(last);
+      }
+    }
+    return report("iterations peeled: #", {}, count);
+  }
+};
+
+}  // namespace
+
+bool peelLoops(Function& function, PassContext& context) {
+  return LoopPeeler(function, context).run();
+}
+
+}  // namespace passlens

@@ -1,0 +1,113 @@
+#include "core/transform/loop_editor.h"
+
+#include <algorithm>
+
+namespace passlens {
+
+bool LoopEditor::run() {
+  // Each batch costs time in proportion to the nests that it touches, so only so many levels are visited.
+  constexpr uint32_t kMostLevels = 12;
+  if (context_.loops().size() == 0) {
+    return false;
+  }
+  const bool reshaped = canonicalizeLoops(function_, context_);
+  const LoopForest& forest = context_.loops();
+  nest_.emplace(function_, forest);
+  cloner_.emplace(function_, context_, &*nest_);
+  IdVector<LoopId, uint32_t> heights(forest.size());
+  std::vector<BlockId> batches[kMostLevels];
+  for (const LoopId loop : forest.innermostFirst()) {
+    if (const LoopId parent = forest[loop].parent) {
+      heights[parent] = std::max(heights[parent], heights[loop] + 1);
+    }
+    if (heights[loop] < kMostLevels) {
+      batches[heights[loop]].push_back(forest[loop].header);
+    }
+  }
+  bool changed = false;
+  for (const std::vector<BlockId>& batch : batches) {
+    if (batch.empty()) {
+      break;
+    }
+    nest_->repair();
+    for (const BlockId header : batch) {
+      changed |= visit(header);
+    }
+    if (context_.verifyEach) {
+      nest_->repair();
+      nest_->verify(context_.loops());
+    }
+  }
+  if (changed) {
+    tidyFlow();
+  }
+  return changed || reshaped;
+}
+
+bool LoopEditor::visit(BlockId header) {
+  header_ = header;
+  loop_ = nest_->loopOf(header);
+  if (!loop_ || (*nest_)[loop_].header != header || (*nest_)[loop_].irreducible) {
+    return refuse("the loop can be entered at more than one block");
+  }
+  blocks_ = nest_->blocks(loop_);
+  const LoopEntrance entrance = findEntrance(function_, header, [&](BlockId block) { return contains(block); });
+  preheader_ = entrance.preheader;
+  latch_ = entrance.latch;
+  return entrance ? visitLoop() : refuse("the loop has no single entrance and latch");
+}
+
+bool LoopEditor::refuse(std::string_view reason, ValueId subject, uint64_t count) const {
+  context_.remarks().declined(lineOf(header_),
+                              [&] { return std::string(refusal()) + ": " + fillIn(reason, subject, count); });
+  return false;
+}
+
+bool LoopEditor::mayCopy(std::span<const BlockId> blocks, std::span<const BlockId> uniformBlocks) const {
+  const CloningObstacle obstacle = findCloningObstacle(function_, blocks, uniformBlocks);
+  return !obstacle || refuse(obstacle.reason, obstacle.subject);
+}
+
+bool LoopEditor::mayGrow(uint64_t instructions, bool isForced) {
+  constexpr uint64_t kMostForced = 1000000;
+  constexpr uint64_t kAllowance = 1000;
+  if (isForced ? function_.instructionCount() + instructions > kMostForced
+               : growth_ + instructions > kAllowance + (function_.instructionCount() / 3)) {
+    return refuse("the function would grow too large");
+  }
+  growth_ += instructions;
+  return true;
+}
+
+std::optional<uint64_t> LoopEditor::hint(std::string_view name) const {
+  const MetadataStore& metadata = module_.metadata;
+  const AttachmentsId attachments = function_[terminator(latch_)].attachments;
+  const MetadataId list =
+      attachments ? metadata.attached(attachments, module_.strings.find("llvm.loop")) : MetadataId();
+  for (const MetadataId entry :
+       list ? std::span<const MetadataId>(metadata[list].operands) : std::span<const MetadataId>()) {
+    const std::span<const MetadataId> parts = entry ? metadata[entry].operands : std::span<const MetadataId>();
+    if (!parts.empty() && parts[0] && metadata[parts[0]].kind == MetadataKind::String &&
+        module_.strings[metadata[parts[0]].text] == name) {
+      return parts.size() > 1 && parts[1] && isNumber(metadata[parts[1]].constant) ? number(metadata[parts[1]].constant)
+                                                                                   : 1;
+    }
+  }
+  return std::nullopt;
+}
+
+BlockId LoopEditor::addDetour(BlockId source, ValueId condition, std::string_view suffix) {
+  const BlockId detour = function_.createBlock(derivedName(function_[header_].name, suffix), source);
+  const ValueId jump = terminator(source);
+  Builder builder(function_, jump);
+  builder.branch(condition, detour, header_);
+  function_.erase(jump);
+  builder.setPosition(Function::atEnd(detour));
+  builder.jump(header_);
+  for (const ValueId phi : function_.phis(header_)) {
+    function_.addIncoming(phi, function_.incomingValueFor(phi, source), detour);
+  }
+  return detour;
+}
+
+}  // namespace passlens
