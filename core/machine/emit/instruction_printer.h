@@ -36,6 +36,7 @@ class InstructionPrinter {
   void writeFields(std::string_view text);
   // What looks the same on every target: a virtual register, a block, a symbol or a frame object in a listing.
   void writeName(const Operand& operand);
+  void writeIndirection(const Operand& symbol) { symbols_->writeIndirection(out(), ValueId(symbol.id)); }
   // An address's index does not count.
   const Operand& operand(uint32_t number) const;
   // Null if the address has none.

@@ -80,7 +80,7 @@ void Symbols::writePoolLabel(AssemblyText& out, ValueId constant) {
 }
 
 void Symbols::writeIndirection(AssemblyText& out, ValueId address) {
-  if (std::find(indirections_.begin(), indirections_.end(), address) == indirections_.end()) {
+  if (hasIndirection_.insert(constantIndex(address))) {
     indirections_.push_back(address);
   }
   out << ".Lpointer" << module_.constants.globalOf(address).index;

@@ -7,6 +7,7 @@
 
 #include "core/machine/emit/assembly_text.h"
 #include "core/machine/target.h"
+#include "core/support/bit_set.h"
 
 namespace passlens {
 
@@ -54,6 +55,7 @@ class Symbols {
   std::vector<ValueId> pool_;
   IntegerMap<uint32_t> poolNumbers_;
   std::vector<ValueId> indirections_;
+  BitSet hasIndirection_;
   std::vector<MetadataId> files_;
   IntegerMap<uint32_t> fileNumbers_;
 };

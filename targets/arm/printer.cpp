@@ -1,0 +1,145 @@
+#include "targets/arm/printer.h"
+
+namespace passlens::arm {
+
+void ArmPrinter::startLine(std::string_view mnemonic, std::initializer_list<Operand> registers, uint32_t size) {
+  out() << '\t' << mnemonic << '\t';
+  for (const Operand& name : registers) {
+    out() << (&name == registers.begin() ? "" : ", ");
+    writeAnyRegister(name, 0, size);
+  }
+}
+
+void ArmPrinter::writeAnyRegister(const Operand& operand, char letter, uint32_t size) {
+  if (operand.isVirtual() || !operand.isRegister()) {
+    writeName(operand);
+  } else {
+    writeRegister(operand, letter, size);
+  }
+}
+
+void ArmPrinter::writeAccess(uint16_t opcode, const Operand& value, const Operand& address) {
+  address_ = resolve(address);
+  if (!isListing() && !target_.fitsOffset(opcode, size_, address_.offset)) {
+    writeOffset(target_.scratch, address_, address_.offset);
+    address_ = Operand(target_.scratch).at();
+  }
+  value_ = &value;
+  memory_ = &address;
+  writeLines(target_.opcode(opcode).format);
+  memory_ = nullptr;
+}
+
+// A copy to or from a slot has the slot's size.
+void ArmPrinter::writeCopy() {
+  const bool stores = operand(0).kind == OperandKind::Slot;
+  const Operand& value = operand(stores ? 1 : 0);
+  const Operand& other = operand(stores ? 0 : 1);
+  const RegisterClassId registerClass = code().classOf(value.asRegister());
+  if (other.kind != OperandKind::Slot) {
+    writeLines(copyFormat(registerClass));
+    return;
+  }
+  size_ = static_cast<uint32_t>(code().frame.objects[FrameObjectId(other.id)].size);
+  const uint16_t load = registerClass == kGeneralClass ? kLoad : registerClass == kVectorClass ? kVLoad : kFLoad;
+  const uint16_t store = registerClass == kGeneralClass ? kStore : registerClass == kVectorClass ? kVStore : kFStore;
+  writeAccess(stores ? store : load, value, other);
+}
+
+void ArmPrinter::writeInstruction(std::string_view format) {
+  size_ = instruction().size;
+  switch (instruction().opcode) {
+    case kCopy:
+      writeCopy();
+      break;
+    case kJump:
+      writeLines("b {0}");
+      break;
+    case kConstant:
+      writeConstant();
+      break;
+    case kOffset:
+    case kFrameAddress:
+      writeOffset(operand(0), resolve(operand(1)), resolve(operand(1)).offset);
+      break;
+    case kLoad:
+    case kLoadSigned:
+    case kStore:
+    case kFLoad:
+    case kFStore:
+    case kVLoad:
+    case kVStore:
+      writeAccess(instruction().opcode, operand(0), operand(1));
+      break;
+    case kBranchTable:
+      writeLines(format);
+      for (const Operand& edge : code().operands(instruction()).subspan(1)) {
+        out() << "\tb\t";
+        writeName(edge);
+        out().endLine();
+      }
+      break;
+    default:
+      writeLines(format);
+  }
+}
+
+void ArmPrinter::writeMemory(const Operand& operand) {
+  const Operand& base = memory_ != nullptr ? address_ : operand;
+  out() << '[';
+  writeAnyRegister(base, 0, target_.wordBytes);
+  if (const Operand* index = indexOf(operand)) {
+    out() << ", ";
+    writeOperand(*index, index->offset != kNoWidening ? "w" : "x");
+  } else if (base.offset != 0) {
+    out() << ", #" << base.offset;
+  }
+  out() << ']';
+}
+
+void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
+  // A spill has its address first, where a store's format has its value.
+  const Operand& operand = memory_ == nullptr || (given.flags & kAddressIndex) != 0 ? given : &given == &this->operand(0) ? *value_ : *memory_;
+  const char letter = letters.empty() ? '\0' : letters[0];
+  if (operand.isMemory()) {
+    writeMemory(operand);
+  } else if (operand.isImmediate()) {
+    out() << (letter == 'n' ? "" : "#") << operand.value();
+  } else if (letter == 'i') {
+    writeIndirection(operand);
+  } else if (!operand.isRegister()) {
+    writeName(operand);
+    out().writeAddend(operand.kind == OperandKind::Symbol ? operand.offset : 0);
+  } else {
+    constexpr std::string_view kShifts[] = {", lsl #", ", lsr #", ", asr #", ", ror #"};
+    writeAnyRegister(operand, operand.offset != kNoWidening ? 'w' : letter, size_);
+    if (operand.offset != kNoWidening) {
+      out() << (operand.offset == kUxtw ? ", uxtw" : ", sxtw");
+      out().writeAddend(operand.modifier, " #");
+    } else if (operand.modifier != 0) {
+      out() << kShifts[operand.modifier / kLsr] << operand.modifier % kLsr;
+    }
+  }
+}
+
+void ArmPrinter::writeField(std::string_view letters) {
+  constexpr std::string_view kConditions[] = {"eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"};
+  // By AtomicOperation.
+  constexpr std::string_view kUpdates[] = {"", "add", "sub", "and", "", "orr", "eor"};
+  const uint8_t condition = instruction().condition;
+  if (letters == "c" || letters == "n") {
+    out() << kConditions[condition ^ (letters == "n" ? 1 : 0)];
+  } else if (letters == "m" || letters == "signed") {
+    out() << (size_ == 1 ? "b" : size_ == 2 ? "h" : letters == "m" ? "" : "w");
+  } else if (letters == "z" || letters == "nz") {
+    out() << ((condition == kEq) == (letters == "z") ? "z" : "nz");
+  } else if (letters == "t" || letters == "lane") {
+    out() << (letters == "lane" && laneBytes() < 4 ? "u" : "") << laneBytes() * 8;
+  } else if (letters == "update") {
+    out() << kUpdates[condition];
+  } else {
+    writeTableLabel(instruction());
+  }
+}
+
+}  // namespace passlens::arm

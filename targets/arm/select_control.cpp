@@ -1,0 +1,299 @@
+// The dispatch by opcode; conditions, branches and calls.
+#include "targets/arm/selector.h"
+
+namespace passlens::arm {
+
+namespace {
+
+constexpr uint32_t kGeneralSaveBytes = 64;
+constexpr uint32_t kVectorSaveBytes = 128;
+constexpr uint32_t kFirstWideVector = 64;
+
+Condition conditionFor(Predicate predicate) {
+  constexpr Condition kConditions[] = {kEq, kNe, kHi, kHs, kLo, kLs, kGt, kGe, kLt, kLe};
+  return kConditions[static_cast<uint8_t>(predicate) - static_cast<uint8_t>(Predicate::Eq)];
+}
+
+}  // namespace
+
+std::unique_ptr<Selector> ArmTarget::createSelector() const {
+  return std::make_unique<ArmSelector>(*this);
+}
+
+void ArmSelector::select(ValueId instruction) {
+  switch (opcode(instruction)) {
+    case Opcode::Branch:
+      if (!is64Bit_ || !selectBranchOnRegister(operand(instruction, 0))) {
+        const Condition condition = testCondition(operand(instruction, 0));
+        emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
+      }
+      return;
+    case Opcode::Switch:
+    case Opcode::IndirectBranch: {
+      const bool isSwitch = opcode(instruction) == Opcode::Switch;
+      Operands operands{use(operand(instruction, 0))};
+      isSwitch ? appendJumpTable(instruction, operands) : appendEdges(operands);
+      emit(!isSwitch ? kJumpIndirect : is64Bit_ ? kJumpTable : kBranchTable, target_.wordBytes, operands);
+      return;
+    }
+    case Opcode::ICmp:
+    case Opcode::FCmp: {
+      const Condition condition = testCondition(instruction);
+      emit(kSet, 4, {result(instruction)}).condition = condition;
+      return;
+    }
+    case Opcode::Select:
+      selectSelect(instruction);
+      return;
+    case Opcode::Call:
+      selectIntrinsic(instruction);
+      return;
+    case Opcode::Load:
+    case Opcode::Store:
+      selectAccess(instruction);
+      return;
+    case Opcode::GetElementPtr:
+      selectPointerAdd(instruction);
+      return;
+    case Opcode::Alloca:
+      selectDynamicAlloca(instruction);
+      return;
+    case Opcode::Fence:
+      emit(kFence, 0, {});
+      return;
+    case Opcode::CompareExchange:
+    case Opcode::AtomicUpdate:
+      selectAtomic(instruction);
+      return;
+    default:
+      break;
+  }
+  const Opcode kind = opcode(instruction);
+  if (isFloatArithmetic(kind) || (kind >= Opcode::FpTrunc && kind <= Opcode::SiToFp)) {
+    selectFloat(instruction);
+  } else if (types().isVector(typeOf(operand(instruction, 0)))) {
+    selectVector(instruction);
+  } else {
+    selectInteger(instruction);
+  }
+}
+
+void ArmSelector::selectIntrinsic(ValueId call) {
+  const Intrinsic intrinsic = function().intrinsic(call);
+  if (const std::optional<uint16_t> direct = directOpcodeFor(intrinsic, types(), typeOf(call), is64Bit_)) {
+    const bool isBinary = std::string_view(target_.opcode(*direct).roles).size() == 3;
+    emitShaped(*direct, call, {result(call), use(argument(call, 0)), isBinary ? Operand(use(argument(call, 1))) : Operand()});
+  } else if (isOverflowIntrinsic(intrinsic)) {
+    const Condition overflowed = selectOverflow(call);
+    if (isWanted(call, 1)) {
+      emit(kSet, 4, {result(call, 1)}).condition = overflowed;
+    }
+  } else if (intrinsic == Intrinsic::CountTrailingZeros) {
+    const Register reversed = emitShaped(kReverseBits, call, {temporary(typeOf(call)), use(argument(call, 0))});
+    emitShaped(kLeadingZeros, call, {result(call), reversed});
+  } else if (intrinsic == Intrinsic::FunnelLeft || intrinsic == Intrinsic::FunnelRight) {
+    selectFunnelShift(call);
+  } else if (intrinsic == Intrinsic::Fma) {
+    emitShaped(kFused, call, {result(call), use(argument(call, 0)), use(argument(call, 1)), use(argument(call, 2))});
+  } else {
+    selectSystemIntrinsic(call);
+  }
+}
+
+void ArmSelector::selectSystemIntrinsic(ValueId call) {
+  switch (function().intrinsic(call)) {
+    case Intrinsic::ThreadPointer:
+      emitShaped(kThreadPointer, call, {result(call)});
+      break;
+    case Intrinsic::ThreadLocalAddress: {
+      const Register base = emitShaped(kThreadPointer, call, {word()});
+      const Register offset = emitShaped(kThreadOffset, call, {word(), Operand::symbol(argument(call, 0))});
+      emitShaped(kAdd, call, {result(call), base, offset});
+      break;
+    }
+    case Intrinsic::VaStart:
+      selectVariadicStart(call);
+      break;
+    case Intrinsic::Trap:
+    case Intrinsic::UbsanTrap:
+      emit(kTrap, 0, {});
+      break;
+    case Intrinsic::DebugTrap:
+      emit(kBreakpoint, 0, {});
+      break;
+    case Intrinsic::X86Pause:
+      emit(kYield, 0, {});
+      break;
+    case Intrinsic::AArch64Hint:
+    case Intrinsic::ArmHint:
+      emit(kHint, 0, {Operand::immediate(integerValue(argument(call, 0)).value_or(0) & 127)});
+      break;
+    case Intrinsic::AArch64Isb:
+      emit(kIsb, 0, {});
+      break;
+    case Intrinsic::ReadCycleCounter:
+      emit(kReadCycles, target_.wordBytes, {result(call), is64Bit_ ? Operand() : Operand(result(call, 1))});
+      break;
+    case Intrinsic::GetRounding: {
+      // The register counts the modes from "nearest", and C from "toward zero", the last of them.
+      constexpr int64_t kModeBit = 22;
+      if (target_.legality().legalFloats == 0) {
+        materialize(result(call), constants().integer(kI32, 1));
+        break;
+      }
+      const Register control = emitShaped(kReadFloatControl, call, {word()});
+      const Register next = emitShaped(kAdd, call, {temporary(kI32), control, Operand::immediate(1 << kModeBit)});
+      emitShaped(kUnsignedField, call, {result(call), next, Operand::immediate(kModeBit), Operand::immediate(2)});
+      break;
+    }
+    default:
+      refuse(call);
+  }
+}
+
+Condition ArmSelector::compareIntegers(ValueId comparison) {
+  Predicate predicate = function()[comparison].predicate();
+  ValueId left = operand(comparison, 0);
+  ValueId right = operand(comparison, 1);
+  if (isConstant(left) || (isShifted(left, true) && !isConstant(right))) {
+    std::swap(left, right);
+    predicate = swapped(predicate);
+  }
+  const uint32_t size = sizeOf(left);
+  if (integerValue(right) == 0 && isEquality(predicate) && canAbsorb(left, Opcode::And)) {
+    const std::optional<int64_t> mask = integerValue(operand(left, 1));
+    const uint64_t bits = static_cast<uint64_t>(mask.value_or(0)) & lowMask(size * 8);
+    const bool fits = mask && target_.isLogicalImmediate(bits, size);
+    emit(kTest, size, {use(operand(left, 0)), fits ? Operand::immediate(static_cast<int64_t>(bits)) : shifted(operand(left, 1), false)});
+  } else {
+    emitAddition(true, true, {}, left, right);
+  }
+  return conditionFor(predicate);
+}
+
+// Sets the flags. A comparison is made afresh for each user, which costs no more than testing a saved result.
+Condition ArmSelector::testCondition(ValueId condition) {
+  if (opcode(condition) == Opcode::ICmp) {
+    return compareIntegers(condition);
+  }
+  if (opcode(condition) == Opcode::FCmp) {
+    return compareFloats(condition);
+  }
+  if (const ValueId call = takeOverflow(condition)) {
+    return selectOverflow(call);
+  }
+  emit(kTest, 4, {use(condition), Operand::immediate(1)});
+  return kNe;
+}
+
+// AArch64 branches on a register's being zero, or on one of its bits, without the flags.
+bool ArmSelector::selectBranchOnRegister(ValueId condition) {
+  const auto branchOnBit = [&](ValueId value, uint32_t bit, bool whenSet) {
+    emit(kBitBranch, bit < 32 ? 4 : 8, {use(value), Operand::immediate(bit), edge(0), edge(1)}).condition = whenSet ? kNe : kEq;
+    return true;
+  };
+  if (opcode(condition) == Opcode::Trunc) {
+    return branchOnBit(condition, 0, true);
+  }
+  if (opcode(condition) != Opcode::ICmp) {
+    return false;
+  }
+  const Predicate predicate = function()[condition].predicate();
+  const ValueId value = operand(condition, 0);
+  const std::optional<int64_t> constant = integerValue(operand(condition, 1));
+  const uint32_t size = sizeOf(value);
+  if ((predicate == Predicate::Slt && constant == 0) || (predicate == Predicate::Sgt && constant == -1)) {
+    return branchOnBit(value, (size * 8) - 1, predicate == Predicate::Slt);
+  }
+  if (constant != 0 || !isEquality(predicate)) {
+    return false;
+  }
+  if (canAbsorb(value, Opcode::And)) {
+    const uint64_t mask = static_cast<uint64_t>(integerValue(operand(value, 1)).value_or(0)) & lowMask(size * 8);
+    return std::has_single_bit(mask) && branchOnBit(operand(value, 0), floorLog2(mask), predicate == Predicate::Ne);
+  }
+  emit(kZeroBranch, size, {use(value), edge(0), edge(1)}).condition = conditionFor(predicate);
+  return true;
+}
+
+void ArmSelector::selectSelect(ValueId instruction) {
+  const Register to = result(instruction);
+  const RegisterClassId registerClass = code().classOf(to);
+  ValueId moved = operand(instruction, 1);
+  ValueId kept = operand(instruction, 2);
+  if (is64Bit_ && registerClass != kVectorClass) {
+    const Register first = useOrZero(moved);
+    const Register second = useOrZero(kept);
+    const Condition condition = testCondition(operand(instruction, 0));
+    emit(registerClass == kGeneralClass ? kChoose : kFChoose, sizeOf(instruction), {to, first, second}).condition = condition;
+    return;
+  }
+  const auto isImmediate = [&](ValueId value) {
+    return integerValue(value) && target_.isArithmeticImmediate(static_cast<uint32_t>(integerValue(value).value_or(0)));
+  };
+  const bool reverses = diesHere(moved) && !diesHere(kept);
+  if (reverses) {
+    std::swap(kept, moved);
+  }
+  const Operand source = isImmediate(moved) ? Operand::immediate(static_cast<uint32_t>(integerValue(moved).value_or(0))) : Operand(use(moved));
+  const uint8_t condition = testCondition(operand(instruction, 0)) ^ (reverses ? 1 : 0);
+  copyValue(to, kept);
+  emit(registerClass == kGeneralClass ? kMoveIf : registerClass == kVectorClass ? kVMoveIf : kFMoveIf, sizeOf(instruction), {to, source}).condition = condition;
+}
+
+Operand ArmSelector::callTarget(const CallSite& site) {
+  if (function().module().asGlobal(site.callee)) {
+    return Operand::symbol(site.callee);
+  }
+  if (!site.isTailCall) {
+    return use(site.callee);
+  }
+  copyValue(target_.tailCallTarget, site.callee);
+  return target_.tailCallTarget;
+}
+
+void ArmSelector::emitCall(const CallSite& site, Operands& operands) {
+  const uint16_t direct = site.isTailCall ? kTailCall : kCall;
+  const uint16_t indirect = site.isTailCall ? kTailCallIndirect : kCallIndirect;
+  emit(operands[0].isRegister() ? indirect : direct, target_.wordBytes, operands);
+}
+
+void ArmSelector::emitReturn(const Operands& implicit) {
+  emit(kReturn, target_.wordBytes, implicit);
+}
+
+// ARMv7 puts the registers just below the stack arguments, so that all form one array.
+void ArmSelector::saveVariadicRegisters() {
+  const CallLayout& layout = entryLayout();
+  if (!is64Bit_) {
+    code().frame.pushedArgumentBytes = std::max(code().frame.pushedArgumentBytes, (4 - layout.generalCount) * 4);
+    const Operand area = Operand::frame(createFrameObject(FrameArea::Incoming, 16, 4, -16));
+    for (uint32_t number = layout.generalCount; number < 4; ++number) {
+      store(Register(number), area.at(int64_t{number} * 4), 4);
+    }
+    return;
+  }
+  const Operand area = Operand::frame(variadicSaveArea(kGeneralSaveBytes + kVectorSaveBytes, 16));
+  for (uint32_t number = layout.generalCount; number < 8; ++number) {
+    store(Register(number), area.at(int64_t{number} * 8), 8);
+  }
+  for (uint32_t number = layout.floatingCount; number < 8; ++number) {
+    store(Register(kFirstWideVector + number), area.at(kGeneralSaveBytes + (int64_t{number} * 16)), 16);
+  }
+}
+
+void ArmSelector::selectVariadicStart(ValueId call) {
+  const CallLayout& layout = entryLayout();
+  const Operand list = use(argument(call, 0));
+  const int64_t first = !is64Bit_ && layout.generalCount < 4 ? (int64_t{layout.generalCount} - 4) * 4 : int64_t{layout.stackBytes};
+  storeFrameAddress(createFrameObject(FrameArea::Incoming, 0, 1, first), 0, list.at());
+  if (is64Bit_) {
+    const FrameObjectId area = variadicSaveArea(kGeneralSaveBytes + kVectorSaveBytes, 16);
+    storeFrameAddress(area, kGeneralSaveBytes, list.at(8));
+    storeFrameAddress(area, kGeneralSaveBytes + kVectorSaveBytes, list.at(16));
+    store(use(constants().signedInteger(kI32, (int64_t{layout.generalCount} - 8) * 8)), list.at(24), 4);
+    store(use(constants().signedInteger(kI32, (int64_t{layout.floatingCount} - 8) * 16)), list.at(28), 4);
+  }
+}
+
+}  // namespace passlens::arm

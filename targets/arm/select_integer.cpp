@@ -1,0 +1,276 @@
+// Integer arithmetic. The last operand of most instructions can be a constant, or a register with a shift for free.
+#include "targets/arm/selector.h"
+
+namespace passlens::arm {
+
+Register ArmSelector::useOrZero(ValueId value) {
+  return is64Bit_ && integerValue(value) == 0 ? kZeroRegister : use(value);
+}
+
+bool ArmSelector::isShifted(ValueId value, bool mayWiden) const {
+  const Opcode kind = opcode(value);
+  if (kind == Opcode::ZExt || kind == Opcode::SExt) {
+    return mayWiden && is64Bit_ && typeOf(operand(value, 0)) == kI32 && canAbsorb(value, kind) && !canFoldLoad(operand(value, 0));
+  }
+  const int64_t amount = isShift(kind) ? integerValue(operand(value, 1)).value_or(0) : 0;
+  return amount > 0 && amount < types().bits(typeOf(value)) && canAbsorb(value, kind);
+}
+
+// A register shifted left by a little, with any extension from 32 bits folded in.
+Operand ArmSelector::widened(ValueId value, uint32_t shift) {
+  const bool widens = !isShift(opcode(value)) && isShifted(value, true);
+  Operand result = Operand(use(widens ? operand(value, 0) : value)).with(static_cast<uint8_t>(shift));
+  result.offset = !widens ? kNoWidening : opcode(value) == Opcode::ZExt ? kUxtw : kSxtw;
+  return result;
+}
+
+Operand ArmSelector::shifted(ValueId value, bool mayWiden) {
+  constexpr uint32_t kLongestWidenedShift = 4;
+  if (!isShifted(value, mayWiden)) {
+    return use(value);
+  }
+  const Opcode kind = opcode(value);
+  if (!isShift(kind)) {
+    return widened(value, 0);
+  }
+  const auto amount = static_cast<uint32_t>(integerValue(operand(value, 1)).value_or(0));
+  if (mayWiden && kind == Opcode::Shl && amount <= kLongestWidenedShift) {
+    return widened(operand(value, 0), amount);
+  }
+  return Operand(use(operand(value, 0))).with(static_cast<uint8_t>((kind == Opcode::Shl ? kLsl : kind == Opcode::LShr ? kLsr : kAsr) + amount));
+}
+
+// Without a destination it is a comparison. Adding a negated constant sets the same flags, but for 0 and the least.
+void ArmSelector::emitAddition(bool subtracts, bool setsFlags, Operand to, ValueId left, ValueId right) {
+  const uint32_t size = sizeOf(left);
+  const std::optional<int64_t> constant = integerValue(right);
+  const uint64_t bits = static_cast<uint64_t>(constant.value_or(0)) & lowMask(size * 8);
+  const uint64_t negated = (0 - bits) & lowMask(size * 8);
+  Operand last;
+  if (constant && target_.isArithmeticImmediate(bits)) {
+    last = Operand::immediate(static_cast<int64_t>(bits));
+  } else if (constant && target_.isArithmeticImmediate(negated)) {
+    last = Operand::immediate(static_cast<int64_t>(negated));
+    subtracts = !subtracts;
+  } else {
+    last = shifted(right, true);
+  }
+  const uint16_t adding = to.kind == OperandKind::None ? kCmn : setsFlags ? kAddFlags : kAdd;
+  const uint16_t subtracting = to.kind == OperandKind::None ? kCmp : setsFlags ? kSubFlags : kSub;
+  emit(subtracts ? subtracting : adding, size, {to, use(left), last});
+}
+
+void ArmSelector::selectInteger(ValueId instruction) {
+  const Opcode kind = opcode(instruction);
+  if (kind == Opcode::ZExt || kind == Opcode::SExt) {
+    selectExtension(instruction);
+  } else if (kind == Opcode::Add || kind == Opcode::Sub) {
+    selectAddition(instruction);
+  } else if (kind == Opcode::Mul) {
+    selectMultiply(instruction);
+  } else if (isBitwise(kind)) {
+    selectBitwise(instruction);
+  } else if (isShift(kind)) {
+    const uint32_t bits = sizeOf(instruction) * 8;
+    const ValueId amount = operand(instruction, 1);
+    const std::optional<int64_t> constant = integerValue(amount);
+    if (constant && (*constant & (bits - 1)) == 0) {
+      copyValue(result(instruction), operand(instruction, 0));
+      return;
+    }
+    const Operand distance = constant ? Operand::immediate(*constant & (bits - 1)) : Operand(use(is64Bit_ ? unmasked(amount, bits) : amount));
+    emitShaped(kind == Opcode::Shl ? kShl : kind == Opcode::LShr ? kShr : kSar, instruction, {result(instruction), use(operand(instruction, 0)), distance});
+  } else if (isDivision(kind) && is64Bit_) {
+    const bool isRemainder = kind == Opcode::URem || kind == Opcode::SRem;
+    const Register left = use(operand(instruction, 0));
+    const Register right = use(operand(instruction, 1));
+    const Register quotient = isRemainder ? temporary(typeOf(instruction)) : result(instruction);
+    emitShaped(kind == Opcode::SDiv || kind == Opcode::SRem ? kSDiv : kUDiv, instruction, {quotient, left, right});
+    if (isRemainder) {
+      emitShaped(kMulSub, instruction, {result(instruction), quotient, right, left});
+    }
+  } else {
+    refuse(instruction);
+  }
+}
+
+// `a < b` is the borrow of `a - b`, and `a + b < a` is the carry of `a + b`.
+bool ArmSelector::selectWithCarry(ValueId instruction) {
+  const ValueId comparison = carryOf(operand(instruction, 1));
+  if (!comparison) {
+    return false;
+  }
+  const bool subtracts = opcode(instruction) == Opcode::Sub;
+  const ValueId sum = operand(comparison, 0);
+  const ValueId addend = operand(comparison, 1);
+  if (!subtracts && (opcode(sum) != Opcode::Add || (operand(sum, 0) != addend && operand(sum, 1) != addend))) {
+    return false;
+  }
+  const ValueId left = operand(instruction, 0);
+  const bool hasBoth = canAbsorb(left, opcode(instruction));
+  const Register first = use(hasBoth ? operand(left, 0) : left);
+  const Operand second = hasBoth ? Operand(use(operand(left, 1))) : is64Bit_ ? Operand(kZeroRegister) : Operand::immediate(0);
+  emitAddition(subtracts, true, {}, subtracts ? sum : operand(sum, 0), subtracts ? addend : operand(sum, 1));
+  emitShaped(subtracts ? kSubBorrow : kAddCarry, instruction, {result(instruction), first, second});
+  return true;
+}
+
+void ArmSelector::selectAddition(ValueId instruction) {
+  if (selectWithCarry(instruction)) {
+    return;
+  }
+  const bool subtracts = opcode(instruction) == Opcode::Sub;
+  const Register to = result(instruction);
+  ValueId left = operand(instruction, 0);
+  ValueId right = operand(instruction, 1);
+  const auto isProduct = [&](ValueId value) { return canAbsorb(value, Opcode::Mul); };
+  if (!subtracts && (isConstant(left) || (!isConstant(right) && !isProduct(right) && (isProduct(left) || isShifted(left, true))))) {
+    std::swap(left, right);
+  }
+  const std::optional<int64_t> minuend = subtracts ? integerValue(left) : std::nullopt;
+  if (minuend == 0) {
+    emitShaped(kNegate, instruction, {to, use(right)});
+  } else if (minuend && !is64Bit_ && target_.isArithmeticImmediate(static_cast<uint32_t>(*minuend))) {
+    emitShaped(kReverseSub, instruction, {to, use(right), Operand::immediate(static_cast<uint32_t>(*minuend))});
+  } else if (isProduct(right)) {
+    emitShaped(subtracts ? kMulSub : kMulAdd, instruction, {to, use(operand(right, 0)), use(operand(right, 1)), use(left)});
+  } else {
+    emitAddition(subtracts, false, to, left, right);
+  }
+}
+
+// A mask of the low bits, perhaps after a shift right, is a field.
+bool ArmSelector::selectField(ValueId instruction) {
+  const uint32_t bits = sizeOf(instruction) * 8;
+  const uint64_t mask = static_cast<uint64_t>(integerValue(operand(instruction, 1)).value_or(0)) & lowMask(bits);
+  if (opcode(instruction) != Opcode::And || mask == 0 || (mask & (mask + 1)) != 0) {
+    return false;
+  }
+  ValueId source = operand(instruction, 0);
+  const int64_t width = floorLog2(mask) + 1;
+  int64_t first = 0;
+  if (opcode(source) == Opcode::LShr && isShifted(source, false) && integerValue(operand(source, 1)).value_or(0) + width <= bits) {
+    first = integerValue(operand(source, 1)).value_or(0);
+    source = operand(source, 0);
+  } else if (target_.isLogicalImmediate(mask, bits / 8)) {
+    return false;
+  }
+  emitShaped(kUnsignedField, instruction, {result(instruction), use(source), Operand::immediate(first), Operand::immediate(width)});
+  return true;
+}
+
+void ArmSelector::selectBitwise(ValueId instruction) {
+  if (selectField(instruction)) {
+    return;
+  }
+  const Opcode kind = opcode(instruction);
+  const uint32_t size = sizeOf(instruction);
+  ValueId left = operand(instruction, 0);
+  ValueId right = operand(instruction, 1);
+  const auto isNot = [&](ValueId value) { return kind == Opcode::And && canAbsorb(value, Opcode::Xor) && integerValue(operand(value, 1)) == -1; };
+  if (isConstant(left) || (!isConstant(right) && !isNot(right) && (isNot(left) || isShifted(left, false)))) {
+    std::swap(left, right);
+  }
+  const std::optional<int64_t> constant = integerValue(right);
+  const uint64_t bits = static_cast<uint64_t>(constant.value_or(0)) & lowMask(size * 8);
+  uint16_t machineOpcode = kind == Opcode::And ? kAnd : kind == Opcode::Or ? kOr : kXor;
+  Operand last;
+  if (kind == Opcode::Xor && constant == -1) {
+    machineOpcode = kNot;
+  } else if (constant && target_.isLogicalImmediate(bits, size)) {
+    last = Operand::immediate(static_cast<int64_t>(bits));
+  } else if (constant && kind == Opcode::And && !is64Bit_ && target_.isLogicalImmediate(~bits & lowMask(32), size)) {
+    machineOpcode = kAndNot;
+    last = Operand::immediate(static_cast<uint32_t>(~bits));
+  } else {
+    machineOpcode = isNot(right) ? uint16_t{kAndNot} : machineOpcode;
+    last = shifted(isNot(right) ? operand(right, 0) : right, false);
+  }
+  emit(machineOpcode, size, {result(instruction), use(left), last});
+}
+
+void ArmSelector::selectMultiply(ValueId instruction) {
+  const Register to = result(instruction);
+  if (bytesOf(typeOf(instruction)) <= target_.wordBytes) {
+    const Register left = use(operand(instruction, 0));
+    const int64_t constant = integerValue(operand(instruction, 1)).value_or(0);
+    if (constant > 2 && std::has_single_bit(static_cast<uint64_t>(constant - 1))) {
+      emitShaped(kAdd, instruction, {to, left, Operand(left).with(static_cast<uint8_t>(floorLog2(static_cast<uint64_t>(constant))))});
+    } else {
+      emitShaped(kMul, instruction, {to, left, use(operand(instruction, 1))});
+    }
+    return;
+  }
+  const bool isSigned = isSignedProduct(instruction);
+  const Register left = use(factorOf(operand(instruction, 0)));
+  const Register right = use(factorOf(operand(instruction, 1)));
+  if (!is64Bit_) {
+    emit(isSigned ? kSMulLong : kUMulLong, 4, {to, result(instruction, 1), left, right});
+    return;
+  }
+  if (isWanted(instruction, 0)) {
+    emit(kMul, 8, {to, left, right});
+  }
+  if (isWanted(instruction, 1)) {
+    emit(isSigned ? kSMulHigh : kUMulHigh, 8, {result(instruction, 1), left, right});
+  }
+}
+
+// Both machines go only to the right.
+void ArmSelector::selectFunnelShift(ValueId call) {
+  const bool isLeft = function().intrinsic(call) == Intrinsic::FunnelLeft;
+  const int64_t bits = int64_t{sizeOf(call)} * 8;
+  const Register high = use(argument(call, 0));
+  const std::optional<int64_t> constant = integerValue(argument(call, 2));
+  if (!constant) {
+    const Register amount = use(unmasked(argument(call, 2), static_cast<uint32_t>(bits)));
+    emitShaped(kRotate, call, {result(call), high, isLeft ? emitShaped(kNegate, call, {temporary(typeOf(call)), amount}) : amount});
+    return;
+  }
+  const int64_t distance = (isLeft ? wrappingNegate(*constant) : *constant) & (bits - 1);
+  if (distance == 0) {
+    copyValue(result(call), argument(call, isLeft ? 0 : 1));
+  } else if (argument(call, 0) == argument(call, 1)) {
+    emitShaped(kRotate, call, {result(call), high, Operand::immediate(distance)});
+  } else if (is64Bit_) {
+    emitShaped(kExtract, call, {result(call), high, use(argument(call, 1)), Operand::immediate(distance)});
+  } else {
+    const Register upper = emitShaped(kShl, call, {word(), high, Operand::immediate(bits - distance)});
+    emitShaped(kOr, call, {result(call), upper, Operand(use(argument(call, 1))).with(static_cast<uint8_t>(kLsr + distance))});
+  }
+}
+
+Condition ArmSelector::selectOverflow(ValueId call) {
+  const Intrinsic intrinsic = function().intrinsic(call);
+  emitAddition(intrinsic == Intrinsic::SSubOverflow || intrinsic == Intrinsic::USubOverflow, true, result(call), argument(call, 0), argument(call, 1));
+  return intrinsic == Intrinsic::UAddOverflow ? kHs : intrinsic == Intrinsic::USubOverflow ? kLo : kVs;
+}
+
+// The `r` of a format takes the result's size from `condition`.
+void ArmSelector::extend(Register to, Register from, uint32_t bits, bool isSigned) {
+  if (bits == 8 || bits == 16 || bits == 32) {
+    emit(isSigned ? kSignExtend : bits == 32 ? kZeroExtend32 : kZeroExtend, bits / 8, {to, from}).condition = code()[to].bytes;
+  } else {
+    emit(isSigned ? kSignedField : kUnsignedField, code()[to].bytes, {to, from, Operand::immediate(0), Operand::immediate(bits)});
+  }
+}
+
+void ArmSelector::selectExtension(ValueId instruction) {
+  const ValueId source = operand(instruction, 0);
+  const Register to = result(instruction);
+  const bool isSigned = opcode(instruction) == Opcode::SExt;
+  if (opcode(source) == Opcode::ICmp || opcode(source) == Opcode::FCmp) {
+    const Condition condition = testCondition(source);
+    emit(isSigned ? kSetMask : kSet, sizeOf(instruction), {to}).condition = condition;
+  } else if (canFoldLoad(source)) {
+    const uint16_t machineOpcode = isSigned ? kLoadSigned : kLoad;
+    const Address address = addressOf(operand(source, 0), machineOpcode, bytesOf(typeOf(source)));
+    emit(machineOpcode, bytesOf(typeOf(source)), {to, address.base, address.index}).condition = code()[to].bytes;
+  } else if (!isSigned && isZeroExtended(source)) {
+    copy(to, use(source));
+  } else {
+    extend(to, use(source), types().bits(typeOf(source)), isSigned);
+  }
+}
+
+}  // namespace passlens::arm

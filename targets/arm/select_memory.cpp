@@ -1,0 +1,189 @@
+// Addresses, constants, loads, stores and atomics.
+#include "core/machine/frame.h"
+#include "targets/arm/selector.h"
+
+namespace passlens::arm {
+
+uint16_t ArmSelector::accessOpcode(Register value, bool stores) const {
+  const RegisterClassId registerClass = code().classOf(value);
+  if (registerClass == kGeneralClass) {
+    return stores ? kStore : kLoad;
+  }
+  return registerClass == kVectorClass ? (stores ? kVStore : kVLoad) : (stores ? kFStore : kFLoad);
+}
+
+// An address has an index or an offset, never both.
+ArmSelector::Address ArmSelector::addressOf(ValueId pointer, uint16_t machineOpcode, uint32_t size) {
+  AddressParts parts = matchAddress(pointer, true);
+  if (parts.index && parts.offset == 0 && target_.fitsIndex(machineOpcode, size, parts.shift)) {
+    const Operand base = Operand(use(parts.base)).at();
+    Operand index = widened(parts.index, parts.shift);
+    index.flags |= kAddressIndex;
+    return {base, index};
+  }
+  parts = matchAddress(pointer, false);
+  if (const FrameObjectId object = frameObjectOf(parts.base)) {
+    return {Operand::frame(object).at(parts.offset)};
+  }
+  return {target_.fitsOffset(machineOpcode, size, parts.offset) ? Operand(use(parts.base)).at(parts.offset) : Operand(use(pointer)).at()};
+}
+
+void ArmSelector::materialize(Register to, ValueId constant) {
+  const RegisterClassId registerClass = code().classOf(to);
+  const uint32_t size = sizeOf(constant);
+  if (registerClass == kGeneralClass) {
+    if (const std::optional<int64_t> value = integerValue(constant)) {
+      emit(kConstant, size, {to, Operand::immediate(*value)});
+    } else {
+      emit(isNearby(constant) ? kSymbolAddress : kLoadAddress, size, {to, Operand::symbol(constant)});
+    }
+  } else if (constants().isZero(constant) && registerClass != kSingleClass) {
+    emit(kFClear, size, {to});
+  } else {
+    claimScratch();
+    emit(registerClass == kVectorClass ? kVConstant : kFConstant, size, {to, pool(constant)});
+  }
+}
+
+void ArmSelector::takeAddress(Register to, Operand address) {
+  emit(address.isRegister() ? kOffset : kFrameAddress, target_.wordBytes, {to, address});
+}
+
+void ArmSelector::emitAccess(Register value, Operand address, uint32_t bytes, bool stores) {
+  if (address.isRegister() && !target_.fitsOffset(accessOpcode(value, stores), bytes, address.offset)) {
+    claimScratch();
+  }
+  emit(accessOpcode(value, stores), bytes, {value, address});
+}
+
+void ArmSelector::copyMemory(Operand to, Register from, uint32_t bytes) {
+  constexpr uint32_t kLongestUnrolled = 256;
+  if (bytes <= kLongestUnrolled) {
+    Selector::copyMemory(to, from, bytes);
+    return;
+  }
+  const Register destination = word();
+  const Register source = word();
+  const Register count = word();
+  takeAddress(destination, to);
+  copy(source, from);
+  emit(kConstant, target_.wordBytes, {count, Operand::immediate(bytes)});
+  claimScratch();
+  emit(kCopyBytes, target_.wordBytes, {destination, source, count});
+}
+
+void ArmSelector::selectAccess(ValueId instruction) {
+  const Instruction& header = function()[instruction];
+  const bool stores = header.opcode == Opcode::Store;
+  const ValueId pointer = operand(instruction, stores ? 1 : 0);
+  const ValueId accessed = stores ? operand(instruction, 0) : instruction;
+  const uint32_t bytes = bytesOf(typeOf(accessed));
+  if (isGeneral(accessed) && bytes > target_.wordBytes) {
+    selectDoubleAtomic(instruction);
+    return;
+  }
+  const Register value = stores ? useOrZero(accessed) : result(instruction);
+  if (header.ordering > Ordering::Monotonic) {
+    emit(stores ? kStoreRelease : kLoadAcquire, bytes, {value, Operand(use(pointer)).at()});
+  } else if (!is64Bit_ && header.alignment() < 4 && !isGeneral(accessed) && bytes < 16) {
+    selectUnalignedFloat(value, pointer, stores);
+  } else {
+    const Address address = addressOf(pointer, accessOpcode(value, stores), bytes);
+    emit(accessOpcode(value, stores), bytes, {value, address.base, address.index});
+  }
+}
+
+// ARMv7's float loads and stores fault on an address that general ones accept.
+void ArmSelector::selectUnalignedFloat(Register value, ValueId pointer, bool stores) {
+  SmallVector<Register> words;
+  for (uint32_t offset = 0; offset < code()[value].bytes; offset += 4) {
+    words.push_back(word());
+  }
+  if (stores) {
+    unpackWords(words, value);
+  }
+  const Operand address = use(pointer);
+  for (uint32_t index = 0; index < words.size(); ++index) {
+    emitAccess(words[index], address.at(int64_t{index} * 4), 4, stores);
+  }
+  if (!stores) {
+    packWords(value, words);
+  }
+}
+
+void ArmSelector::selectPointerAdd(ValueId instruction) {
+  const AddressParts parts = matchAddress(instruction, false);
+  if (parts.base == instruction || parts.base == operand(instruction, 0)) {
+    emitAddition(false, false, result(instruction), operand(instruction, 0), operand(instruction, 1));
+  } else {
+    takeAddress(result(instruction), Operand(use(parts.base)).at(parts.offset));
+  }
+}
+
+void ArmSelector::selectDynamicAlloca(ValueId instruction) {
+  code().frame.needsFramePointer = true;
+  const Register old = word();
+  copy(old, target_.stackPointer);
+  const Register lowest = emitShaped(kSub, instruction, {word(), old, use(operand(instruction, 0))});
+  if (probesStack(code())) {
+    emit(kProbeDown, target_.wordBytes, {lowest});
+  } else {
+    copy(target_.stackPointer, lowest);
+  }
+  emit(kOffset, target_.wordBytes, {result(instruction), Operand::frame(createFrameObject(FrameArea::Dynamic, 0, 1)).at()});
+}
+
+// Each is a loop of an exclusive load and store, as one instruction, since a spill inside would undo the reservation.
+// Every ordering gets the strongest form.
+void ArmSelector::selectAtomic(ValueId instruction) {
+  const uint32_t bytes = bytesOf(typeOf(operand(instruction, 1)));
+  claimScratch();
+  if (bytes > target_.wordBytes) {
+    selectDoubleAtomic(instruction);
+    return;
+  }
+  const Operand address = Operand(use(operand(instruction, 0))).at();
+  Register value = use(operand(instruction, 1));
+  if (opcode(instruction) == Opcode::CompareExchange) {
+    if (bytes < 4) {
+      const Register narrow = std::exchange(value, temporary(kI32));
+      extend(value, narrow, bytes * 8, false);
+    }
+    emit(kCompareExchange, bytes, {result(instruction), address, value, use(operand(instruction, 2))});
+    emit(kSet, 4, {result(instruction, 1)}).condition = kEq;
+  } else if (function()[instruction].atomicOperation() == AtomicOperation::Exchange) {
+    emit(kExchange, bytes, {result(instruction), address, value});
+  } else {
+    emit(kUpdate, bytes, {result(instruction), address, value, word()}).condition = function()[instruction].variant;
+  }
+}
+
+// ARMv7's doubleword accesses need an even register and the next, so they get fixed ones.
+void ArmSelector::selectDoubleAtomic(ValueId instruction) {
+  const Opcode kind = opcode(instruction);
+  claimScratch();
+  constexpr Register kAddress{12};
+  Operands operands{Operand(kAddress).at(), {Register(0), Role::Early}, {Register(1), Role::Early}};
+  const auto place = [&](ValueId value, uint32_t first) {
+    for (uint32_t piece = 0; piece < 2; ++piece) {
+      copyValue(Register(first + piece), value, piece);
+      operands.push_back(Register(first + piece));
+    }
+  };
+  copyValue(kAddress, operand(instruction, kind == Opcode::Store ? 1 : 0));
+  if (kind == Opcode::CompareExchange) {
+    place(operand(instruction, 1), 4);
+  }
+  if (kind != Opcode::Load) {
+    place(operand(instruction, kind == Opcode::Store ? 0 : function().operandCount(instruction) - 1), 2);
+  }
+  emit(kind == Opcode::Load ? kLoadDouble : kind == Opcode::CompareExchange ? kCompareExchangeDouble : kExchangeDouble, 4, operands);
+  for (uint32_t piece = 0; kind != Opcode::Store && piece < 2; ++piece) {
+    copy(result(instruction, piece), Register(piece));
+  }
+  if (kind == Opcode::CompareExchange) {
+    emit(kSet, 4, {result(instruction, 2)}).condition = kEq;
+  }
+}
+
+}  // namespace passlens::arm

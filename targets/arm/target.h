@@ -1,0 +1,43 @@
+// What AArch64 and ARMv7 have in common as targets.
+#pragma once
+
+#include "core/legalize/legality.h"
+#include "targets/arm/instructions.h"
+
+namespace passlens::arm {
+
+// AArch64 keeps floats and doubles in the first of these, and has no third.
+constexpr RegisterClassId kDoubleClass = 1;
+constexpr RegisterClassId kVectorClass = 2;
+constexpr RegisterClassId kSingleClass = 3;
+
+class ArmTarget : public Target {
+ public:
+  bool is64Bit() const { return wordBytes == 8; }
+  std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const override;
+  const LegalityTable& legality() const override { return legality_; }
+  std::unique_ptr<Selector> createSelector() const override;
+  bool improve(MachineFunction& code) const override;
+
+  // What an instruction can encode.
+  virtual bool isArithmeticImmediate(uint64_t value) const = 0;
+  virtual bool isLogicalImmediate(uint64_t value, uint32_t size) const = 0;
+  virtual bool fitsOffset(uint16_t opcode, uint32_t size, int64_t offset) const = 0;
+  virtual bool fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const = 0;
+
+  // Never allocated; sequences that need one more register use it.
+  Register scratch;
+  // Holds an indirect tail call's target through the epilogue.
+  Register tailCallTarget;
+
+ protected:
+  explicit ArmTarget(Platform platform);
+
+ private:
+  LegalityTable legality_;
+};
+
+// The instruction for an intrinsic that takes its operands as they are.
+std::optional<uint16_t> directOpcodeFor(Intrinsic intrinsic, const TypeStore& types, TypeId type, bool is64Bit);
+
+}  // namespace passlens::arm
