@@ -1,5 +1,7 @@
 #include "targets/target_list.h"
 
+#include "targets/aarch64/target.h"
+#include "targets/armv7/target.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens {
@@ -7,6 +9,9 @@ namespace passlens {
 std::span<const TargetInfo> targetList() {
   static const TargetInfo kTargets[] = {
       x86::describeTarget(),
+      arm::aarch64::describeTarget(),
+      arm::armv7::describeHardFloatTarget(),
+      arm::armv7::describeSoftFloatTarget(),
   };
   return kTargets;
 }

@@ -55,7 +55,7 @@ TargetInfo describeTarget() {
           .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
           .matchesTriple =
               [](std::string_view triple) { return triple.starts_with("x86_64") || triple.starts_with("amd64"); },
-          .minimumRegisters = 4,
+          .minimumRegisters = 6,
           .target = []() -> const Target& {
             static const X86Target target;
             return target;

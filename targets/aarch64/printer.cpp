@@ -1,0 +1,109 @@
+#include "targets/arm/printer.h"
+
+#include "targets/aarch64/target.h"
+
+namespace passlens::arm::aarch64 {
+
+namespace {
+
+class Printer final : public ArmPrinter {
+ public:
+  explicit Printer(const ArmTarget& target) : ArmPrinter(target) {}
+
+  void writeHeader(AssemblyText& out) const override { out.line("\t.arch\tarmv8-a"); }
+
+  // A register's name would be read as one after `adrp` or `bl`.
+  bool isReserved(std::string_view name) const override {
+    const bool isNumbered = name.size() >= 2 && name.size() <= 3 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+    return isNumbered || name == "sp" || name == "lr" || name == "fp" || name == "xzr" || name == "wzr" || name == "wsp";
+  }
+
+ private:
+  // The letter `r` is for an operand of another size than the instruction's: a lane's, or the one in `condition`.
+  void writeRegister(const Operand& operand, char letter, uint32_t size) override {
+    const bool isVectorOperation = size == 16;
+    if (letter == 'r') {
+      size = isVectorOperation ? laneBytes() : instruction().condition;
+    }
+    if (operand.id < kFirstDouble || operand.id >= kFirstVector + 32) {
+      const bool isWide = letter == 'x' || (letter != 'w' && size == 8);
+      if (operand.asRegister() == kStack) {
+        out() << "sp";
+      } else if (operand.id >= kFirstVector) {
+        out() << (isWide ? "xzr" : "wzr");
+      } else {
+        out() << (isWide ? 'x' : 'w') << operand.id;
+      }
+      return;
+    }
+    const uint32_t number = operand.id % 32;
+    const char lane = "bhsd"[floorLog2(std::min(laneBytes(), 8U) | 1)];
+    if (letter == 'b') {
+      out() << 'v' << number << ".16b";
+    } else if (letter == 'e' || letter == 'z') {
+      out() << 'v' << number << '.' << lane << '[' << (letter == 'e' ? code().operands(instruction()).back().value() : 0) << ']';
+    } else if (isVectorOperation && operand.id >= kFirstVector && letter != '\0') {
+      out() << 'v' << number << '.' << 16 / laneBytes() << lane;
+    } else {
+      out() << (letter == 's' || letter == 'd' ? letter : "bhsdq"[floorLog2(size)]) << number;
+    }
+  }
+
+  std::string_view copyFormat(RegisterClassId registerClass) const override {
+    return registerClass == kGeneralClass ? "mov {0}, {1}" : registerClass == kDoubleClass ? "fmov {0}, {1}" : "mov {0b}, {1b}";
+  }
+
+  // The first instruction sets all the 16-bit fields that are zeros, or all that are ones, whichever are more.
+  void writeMove(const Operand& to, int64_t signedValue, uint32_t size) {
+    const auto value = static_cast<uint64_t>(signedValue);
+    const auto field = [&](uint32_t shift) { return (value >> shift) & 0xffff; };
+    int balance = 0;
+    for (uint32_t shift = 0; shift < size * 8; shift += 16) {
+      balance += field(shift) == 0 ? 1 : field(shift) == 0xffff ? -1 : 0;
+    }
+    const uint64_t filler = balance < 0 ? 0xffff : 0;
+    uint32_t first = 0;
+    while (first + 16 < size * 8 && field(first) == filler) {
+      first += 16;
+    }
+    const uint64_t fieldMask = uint64_t{0xffff} << first;
+    const uint64_t start = target().isLogicalImmediate(value, size) ? value : balance < 0 ? value | ~fieldMask : value & fieldMask;
+    startLine("mov", {to}, size);
+    out().line(", #", signExtend(start, size * 8));
+    for (uint32_t shift = first + 16; shift < size * 8; shift += 16) {
+      if (field(shift) != ((start >> shift) & 0xffff)) {
+        startLine("movk", {to}, size);
+        out().line(", #", static_cast<uint32_t>(field(shift)), ", lsl #", shift);
+      }
+    }
+  }
+
+  void writeConstant() override { writeMove(operand(0), operand(1).value(), instruction().size); }
+
+  void writeOffset(const Operand& to, const Operand& base, int64_t offset) override {
+    const int64_t distance = offset < 0 ? -offset : offset;
+    if (distance >= 0x1000000) {
+      writeMove(target().scratch, offset, 8);
+      startLine("add", {to, base, target().scratch}, 8);
+      out().endLine();
+      return;
+    }
+    const std::string_view mnemonic = offset < 0 ? "sub" : "add";
+    if (distance >= 0x1000) {
+      startLine(mnemonic, {to, base}, 8);
+      out().line(", #", distance >> 12, ", lsl #12");
+    }
+    if (distance % 0x1000 != 0 || distance == 0) {
+      startLine(mnemonic, {to, distance >= 0x1000 ? to : base}, 8);
+      out().line(", #", distance % 0x1000);
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<InstructionPrinter> AArch64Target::createPrinter(const BackEndOptions& /*options*/) const {
+  return std::make_unique<Printer>(*this);
+}
+
+}  // namespace passlens::arm::aarch64

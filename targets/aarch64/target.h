@@ -1,0 +1,33 @@
+// AArch64 on AAPCS64. Its instructions and selector are in targets/arm.
+#pragma once
+
+#include "targets/arm/target.h"
+
+namespace passlens::arm::aarch64 {
+
+// Each SIMD register has two numbers: one for its low 64 bits, which a callee saves for v8 to v15, and one for all 128.
+constexpr uint32_t kFirstDouble = 32;
+constexpr uint32_t kFirstVector = 64;
+constexpr Register kFrame{29};
+constexpr Register kLink{30};
+constexpr Register kStack{31};
+
+class AArch64Target final : public ArmTarget {
+ public:
+  AArch64Target();
+
+  bool supportsConvention(uint32_t convention) const override;
+  void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
+  ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
+  void buildFrame(MachineFunction& code) const override;
+  std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const override;
+
+  bool isArithmeticImmediate(uint64_t value) const override;
+  bool isLogicalImmediate(uint64_t value, uint32_t size) const override;
+  bool fitsOffset(uint16_t opcode, uint32_t size, int64_t offset) const override;
+  bool fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const override;
+};
+
+TargetInfo describeTarget();
+
+}  // namespace passlens::arm::aarch64

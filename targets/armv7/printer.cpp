@@ -1,0 +1,89 @@
+#include "targets/arm/printer.h"
+
+#include "targets/armv7/target.h"
+
+namespace passlens::arm::armv7 {
+
+namespace {
+
+class Printer final : public ArmPrinter {
+ public:
+  explicit Printer(const Armv7Target& target) : ArmPrinter(target), isHardFloat_(target.isHardFloat()) {}
+
+  void writeHeader(AssemblyText& out) const override {
+    out.line("\t.syntax\tunified");
+    out.line("\t.arch\tarmv7-a");
+    out.line("\t.arm");
+    if (isHardFloat_) {
+      out.line("\t.fpu\tneon");
+      // Arguments go in floating-point registers.
+      out.line("\t.eabi_attribute\t28, 1");
+    }
+  }
+
+  bool isReserved(std::string_view /*name*/) const override { return false; }
+
+ private:
+  void writeRegister(const Operand& operand, char letter, uint32_t /*size*/) override {
+    if (operand.asRegister() == kStack || operand.asRegister() == kLink) {
+      out() << (operand.asRegister() == kStack ? "sp" : "lr");
+    } else if (operand.id < kFirstVector) {
+      const uint32_t first = operand.id < kFirstSingle ? 0 : operand.id < kFirstDouble ? kFirstSingle : kFirstDouble;
+      out() << (first == 0 ? 'r' : first == kFirstSingle ? 's' : 'd') << operand.id - first;
+    } else if (letter == '\0') {
+      out() << 'q' << operand.id - kFirstVector;
+    } else {
+      const auto byte = letter == 'e' ? static_cast<uint32_t>(code().operands(instruction()).back().value()) * laneBytes() : letter == 'h' ? 8 : 0;
+      out() << 'd' << ((operand.id - kFirstVector) * 2) + (byte / 8);
+      if (letter == 'e' && laneBytes() < 8) {
+        out() << '[' << byte % 8 / laneBytes() << ']';
+      }
+    }
+  }
+
+  std::string_view copyFormat(RegisterClassId registerClass) const override {
+    constexpr std::string_view kFormats[] = {"mov {0}, {1}", "vmov.f64 {0}, {1}", "vmov {0}, {1}", "vmov.f32 {0}, {1}"};
+    return kFormats[registerClass];
+  }
+
+  void writeConstant() override {
+    const auto value = static_cast<uint32_t>(operand(1).value());
+    const auto write = [&](std::string_view mnemonic, uint32_t immediate) {
+      startLine(mnemonic, {operand(0)}, 4);
+      out().line(", #", immediate);
+    };
+    if (target().isArithmeticImmediate(value)) {
+      write("mov", value);
+    } else if (target().isArithmeticImmediate(~value)) {
+      write("mvn", ~value);
+    } else {
+      write("movw", value & 0xffff);
+      if (value > 0xffff) {
+        write("movt", value >> 16);
+      }
+    }
+  }
+
+  // Eight bits at a time.
+  void writeOffset(const Operand& to, const Operand& base, int64_t offset) override {
+    auto rest = static_cast<uint32_t>(offset < 0 ? -offset : offset);
+    const Operand* from = &base;
+    do {
+      const uint32_t part = rest == 0 ? 0 : rest & (0xffU << (std::countr_zero(rest) & ~1));
+      startLine(offset < 0 ? "sub" : "add", {to, *from}, 4);
+      out().line(", #", part);
+      rest -= part;
+      from = &to;
+    } while (rest != 0);
+  }
+
+  bool isHardFloat_;
+};
+
+}  // namespace
+
+std::unique_ptr<InstructionPrinter> Armv7Target::createPrinter(const BackEndOptions& /*options*/) const {
+  return std::make_unique<Printer>(*this);
+}
+
+}  // namespace passlens::arm::armv7

@@ -1,0 +1,108 @@
+#include "targets/armv7/target.h"
+
+#include <array>
+
+namespace passlens::arm::armv7 {
+
+namespace {
+
+constexpr auto kRegisters = [] {
+  std::array<RegisterInfo, kFirstVector + 16> registers{};
+  for (uint32_t number = 0; number < kFirstDouble; ++number) {
+    registers[number] = {RegisterUnits{1} << number, number < kFirstSingle ? kGeneralClass : kSingleClass};
+  }
+  for (uint32_t number = 0; number < 32; ++number) {
+    registers[kFirstDouble + number] = {number < 16 ? RegisterUnits{3} << (16 + (number * 2)) : RegisterUnits{1} << (32 + number), kDoubleClass};
+    registers[kFirstVector + (number / 2)].units |= registers[kFirstDouble + number].units;
+    registers[kFirstVector + (number / 2)].registerClass = kVectorClass;
+  }
+  return registers;
+}();
+
+// Doubles and vectors start with the upper half of the file, which leaves the lower to the singles.
+template <uint32_t Count>
+constexpr auto orderFrom(uint32_t first, uint32_t start) {
+  std::array<uint8_t, Count> order{};
+  for (uint32_t position = 0; position < Count; ++position) {
+    order[position] = static_cast<uint8_t>(first + ((start + position) % Count));
+  }
+  return order;
+}
+
+constexpr uint8_t kGeneralOrder[] = {0, 1, 2, 3, 12, 4, 5, 6, 7, 8, 9, 10, 11};
+constexpr auto kSingleOrder = orderFrom<32>(kFirstSingle, 0);
+constexpr auto kDoubleOrder = orderFrom<32>(kFirstDouble, 16);
+constexpr auto kVectorOrder = orderFrom<16>(kFirstVector, 8);
+constexpr RegisterClass kClasses[] = {{kGeneralOrder, 4}, {kDoubleOrder, 8}, {kVectorOrder, 16}, {kSingleOrder, 4}};
+
+#define PASSLENS_ROW(name, wide, narrow, roles, flags, help) {narrow, roles, flags, help},
+constexpr OpcodeInfo kOpcodes[] = {PASSLENS_ARM_OPCODES(PASSLENS_ROW)};
+#undef PASSLENS_ROW
+
+constexpr std::string_view kDataLayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64";
+
+bool isArm32(std::string_view triple) {
+  return (triple.starts_with("arm") && !triple.starts_with("arm64")) || triple.starts_with("thumb");
+}
+
+template <Platform Which>
+const Target& instance() {
+  static const Armv7Target target(Which);
+  return target;
+}
+
+}  // namespace
+
+Armv7Target::Armv7Target(Platform platform) : ArmTarget(platform) {
+  registers = kRegisters;
+  classes = kClasses;
+  opcodes = kOpcodes;
+  // r4 to r11, and d8 to d15.
+  calleeSaved = 0x0000ffff00000ff0;
+  stackPointer = kStack;
+  framePointer = kFrame;
+  scratch = kLink;
+  tailCallTarget = Register(12);
+  exceptionRegisters[0] = Register(0);
+  exceptionRegisters[1] = Register(1);
+  wordBytes = 4;
+  stackAlignment = 8;
+  dialect = {.comment = "@", .typePrefix = '%', .usesEhabi = true};
+}
+
+// Eight bits, rotated by an even distance.
+bool Armv7Target::isArithmeticImmediate(uint64_t value) const {
+  for (int distance = 0; distance < 32; distance += 2) {
+    if (std::rotl(static_cast<uint32_t>(value), distance) < 0x100) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Armv7Target::fitsOffset(uint16_t opcode, uint32_t size, int64_t offset) const {
+  const int64_t distance = offset < 0 ? -offset : offset;
+  if (opcode == kVLoad || opcode == kVStore) {
+    return offset == 0;
+  }
+  if (opcode == kFLoad || opcode == kFStore) {
+    return distance < 0x400 && distance % 4 == 0;
+  }
+  return distance < (size == 2 || opcode == kLoadSigned ? 0x100 : 0x1000);
+}
+
+bool Armv7Target::fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const {
+  return opcode == kLoadSigned ? shift == 0 : (opcode == kLoad || opcode == kStore) && (size != 2 || shift == 0);
+}
+
+TargetInfo describeHardFloatTarget() {
+  return {"armv7", "32-bit ARM with VFPv3 and NEON, floats passed in their registers", "armv7-unknown-linux-gnueabihf", kDataLayout,
+          [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); }, 6, instance<Platform::ArmHardFloat>};
+}
+
+TargetInfo describeSoftFloatTarget() {
+  return {"armv7-soft", "32-bit ARM with no floating-point unit", "armv7-unknown-linux-gnueabi", kDataLayout,
+          [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); }, 6, instance<Platform::ArmSoftFloat>};
+}
+
+}  // namespace passlens::arm::armv7

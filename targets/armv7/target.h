@@ -1,0 +1,37 @@
+// ARMv7-A in ARM mode, with VFPv3 and NEON or with no floating-point unit. Its instructions and selector are in
+// targets/arm.
+#pragma once
+
+#include "targets/arm/target.h"
+
+namespace passlens::arm::armv7 {
+
+// Two single registers are a double one, for the first sixteen, and two double registers a vector.
+constexpr uint32_t kFirstSingle = 16;
+constexpr uint32_t kFirstDouble = 48;
+constexpr uint32_t kFirstVector = 80;
+constexpr Register kFrame{11};
+constexpr Register kStack{13};
+constexpr Register kLink{14};
+
+class Armv7Target final : public ArmTarget {
+ public:
+  explicit Armv7Target(Platform platform);
+
+  bool isHardFloat() const { return legality().platform == Platform::ArmHardFloat; }
+  bool supportsConvention(uint32_t convention) const override;
+  void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
+  ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
+  void buildFrame(MachineFunction& code) const override;
+  std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const override;
+
+  bool isArithmeticImmediate(uint64_t value) const override;
+  bool isLogicalImmediate(uint64_t value, uint32_t /*size*/) const override { return isArithmeticImmediate(value); }
+  bool fitsOffset(uint16_t opcode, uint32_t size, int64_t offset) const override;
+  bool fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const override;
+};
+
+TargetInfo describeHardFloatTarget();
+TargetInfo describeSoftFloatTarget();
+
+}  // namespace passlens::arm::armv7
