@@ -16,7 +16,8 @@ bool goesInSimd(const TypeStore& types, TypeId type) {
 
 // Adds the leaf's placements if `count` leaves like it fit in the registers that are left.
 template <typename Placements>
-bool placeInRegisters(const Module& module, const AbiValue& leaf, uint32_t value, uint32_t count, CallLayout& counts, Placements& placements) {
+bool placeInRegisters(const Module& module, const AbiValue& leaf, uint32_t value, uint32_t count, CallLayout& counts,
+                      Placements& placements) {
   const bool inSimd = goesInSimd(module.types, leaf.type);
   const uint32_t step = inSimd ? std::min(leaf.pieceCount, 2U) : 1;
   uint32_t& used = inSimd ? counts.floatingCount : counts.generalCount;
@@ -54,7 +55,8 @@ void AArch64Target::layOutCall(const Module& module, const Signature& signature,
       layout.placeOnStack(value, 1, leaf.byValueSize, std::max(leaf.alignment, 8U));
     } else if (!placeInRegisters(module, leaf, value, std::max(leaf.runLength, 1U), layout, layout.arguments)) {
       const uint32_t alignment = std::clamp(std::max(module.layout.alignment(leaf.type), leaf.alignment), 8U, 16U);
-      layout.placeOnStack(value, leaf.pieceCount, static_cast<uint32_t>(module.layout.allocationSize(leaf.type)), leaf.runLength == 0 ? 1 : alignment);
+      layout.placeOnStack(value, leaf.pieceCount, static_cast<uint32_t>(module.layout.allocationSize(leaf.type)),
+                          leaf.runLength == 0 ? 1 : alignment);
     }
   }
   layout.stackBytes = static_cast<uint32_t>(alignUp(layout.stackBytes, 8));
@@ -73,7 +75,8 @@ ValueId AArch64Target::nextVariadicArgument(Builder& builder, ValueId list, Type
   const ValueId offsetField = builder.offsetPointer(list, inSimd ? 28 : 24);
   ValueId offset = builder.load(kI32, offsetField, 4);
   offset = isWide ? builder.binary(Opcode::And, builder.binary(Opcode::Add, offset, 15), -16) : offset;
-  const ValueId pastOffset = builder.binary(Opcode::Add, offset, inSimd ? static_cast<int64_t>(alignUp(static_cast<uint64_t>(size), 16)) : size);
+  const ValueId pastOffset = builder.binary(
+      Opcode::Add, offset, inSimd ? static_cast<int64_t>(alignUp(static_cast<uint64_t>(size), 16)) : size);
   const ValueId fits = builder.compare(Predicate::Sle, pastOffset, 0);
   const ValueId end = builder.load(kPointer, builder.offsetPointer(list, inSimd ? 16 : 8), 8);
   const ValueId inRegisters = builder.elementPointer(kI8, end, builder.cast(Opcode::SExt, offset, kI64));

@@ -28,8 +28,11 @@ void lengthenBranches(MachineFunction& code) {
     for (const MachineInstruction& instruction : code[block].instructions) {
       const std::string_view format = code.target().opcode(instruction.opcode).format;
       const std::span<const Operand> operands = code.operands(instruction);
-      const bool mayGrow = instruction.opcode == kConstant || std::any_of(operands.begin(), operands.end(), [](const Operand& operand) { return operand.isMemory(); });
-      words += static_cast<uint64_t>(std::count(format.begin(), format.end(), ';')) + (mayGrow ? kMostWordsForOneLine + 1 : 2);
+      const bool mayGrow =
+          instruction.opcode == kConstant ||
+          std::any_of(operands.begin(), operands.end(), [](const Operand& operand) { return operand.isMemory(); });
+      words += static_cast<uint64_t>(std::count(format.begin(), format.end(), ';')) +
+               (mayGrow ? kMostWordsForOneLine + 1 : 2);
     }
   }
   for (const BlockId block : code.layout) {
@@ -59,8 +62,12 @@ void AArch64Target::buildFrame(MachineFunction& code) const {
   std::vector<MachineInstruction> epilogue;
   for (uint32_t index = 0; index < saved.size(); index += 2) {
     const Operand place = Operand(kStack).at(int64_t{index} * 8);
-    prologue.push_back(code.make(index == 0 ? kPush : kStorePair, 8, {saved[index], saved[index + 1], index == 0 ? Operand::immediate(-savedBytes) : place}));
-    epilogue.insert(epilogue.begin(), code.make(index == 0 ? kPop : kLoadPair, 8, {saved[index], saved[index + 1], index == 0 ? Operand::immediate(savedBytes) : place}));
+    prologue.push_back(
+        code.make(index == 0 ? kPush : kStorePair, 8,
+                  {saved[index], saved[index + 1], index == 0 ? Operand::immediate(-savedBytes) : place}));
+    epilogue.insert(epilogue.begin(),
+                    code.make(index == 0 ? kPop : kLoadPair, 8,
+                              {saved[index], saved[index + 1], index == 0 ? Operand::immediate(savedBytes) : place}));
   }
   if (frame.needsFramePointer) {
     prologue.push_back(code.make(kCopy, 8, {kFrame, kStack}));
@@ -75,13 +82,15 @@ void AArch64Target::buildFrame(MachineFunction& code) const {
     prologue.push_back(code.make(kOffset, 8, {kStack, Operand(kStack).at(-locals)}));
   }
   if (!prologue.empty()) {
-    prologue.push_back(code.makeDirective(frame.needsFramePointer ? ".cfi_def_cfa 29, " + std::to_string(savedBytes)
-                                                                  : ".cfi_def_cfa_offset " + std::to_string(savedBytes + locals)));
+    prologue.push_back(code.makeDirective(frame.needsFramePointer
+                                              ? ".cfi_def_cfa 29, " + std::to_string(savedBytes)
+                                              : ".cfi_def_cfa_offset " + std::to_string(savedBytes + locals)));
   }
   for (uint32_t index = 0; index < saved.size(); ++index) {
     // DWARF numbers the SIMD registers from 64.
     const uint32_t number = saved[index].index + (saved[index].index >= kFirstDouble ? 32 : 0);
-    prologue.push_back(code.makeDirective(".cfi_offset " + std::to_string(number) + ", " + std::to_string((int64_t{index} * 8) - savedBytes)));
+    prologue.push_back(code.makeDirective(".cfi_offset " + std::to_string(number) + ", " +
+                                          std::to_string((int64_t{index} * 8) - savedBytes)));
   }
   frame.framePointerOffset = locals;
   placeIncomingArguments(code, static_cast<uint32_t>(savedBytes + locals));

@@ -14,8 +14,10 @@ class Printer final : public ArmPrinter {
 
   // A register's name would be read as one after `adrp` or `bl`.
   bool isReserved(std::string_view name) const override {
-    const bool isNumbered = name.size() >= 2 && name.size() <= 3 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
-    return isNumbered || name == "sp" || name == "lr" || name == "fp" || name == "xzr" || name == "wzr" || name == "wsp";
+    const bool isNumbered =
+        name.size() >= 2 && name.size() <= 3 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+    return isNumbered || name == "sp" || name == "lr" || name == "fp" || name == "xzr" || name == "wzr" ||
+           name == "wsp";
   }
 
  private:
@@ -41,7 +43,8 @@ class Printer final : public ArmPrinter {
     if (letter == 'b') {
       out() << 'v' << number << ".16b";
     } else if (letter == 'e' || letter == 'z') {
-      out() << 'v' << number << '.' << lane << '[' << (letter == 'e' ? code().operands(instruction()).back().value() : 0) << ']';
+      out() << 'v' << number << '.' << lane << '['
+            << (letter == 'e' ? code().operands(instruction()).back().value() : 0) << ']';
     } else if (isVectorOperation && operand.id >= kFirstVector && letter != '\0') {
       out() << 'v' << number << '.' << 16 / laneBytes() << lane;
     } else {
@@ -50,7 +53,9 @@ class Printer final : public ArmPrinter {
   }
 
   std::string_view copyFormat(RegisterClassId registerClass) const override {
-    return registerClass == kGeneralClass ? "mov {0}, {1}" : registerClass == kDoubleClass ? "fmov {0}, {1}" : "mov {0b}, {1b}";
+    return registerClass == kGeneralClass  ? "mov {0}, {1}"
+           : registerClass == kDoubleClass ? "fmov {0}, {1}"
+                                           : "mov {0b}, {1b}";
   }
 
   // The first instruction sets all the 16-bit fields that are zeros, or all that are ones, whichever are more.
@@ -67,7 +72,9 @@ class Printer final : public ArmPrinter {
       first += 16;
     }
     const uint64_t fieldMask = uint64_t{0xffff} << first;
-    const uint64_t start = target().isLogicalImmediate(value, size) ? value : balance < 0 ? value | ~fieldMask : value & fieldMask;
+    const uint64_t start = target().isLogicalImmediate(value, size) ? value
+                           : balance < 0                            ? value | ~fieldMask
+                                                                    : value & fieldMask;
     startLine("mov", {to}, size);
     out().line(", #", signExtend(start, size * 8));
     for (uint32_t shift = first + 16; shift < size * 8; shift += 16) {

@@ -18,7 +18,8 @@ constexpr auto kRegisters = [] {
 }();
 
 // x16 and x17 are scratch, and x18 belongs to the platform.
-constexpr uint8_t kGeneralOrder[] = {8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29};
+constexpr uint8_t kGeneralOrder[] = {8, 9, 10, 11, 12, 13, 14, 15, 0,  1,  2,  3,  4, 5,
+                                     6, 7, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29};
 
 constexpr auto simdOrder(uint32_t first) {
   std::array<uint8_t, 32> order{};
@@ -80,7 +81,8 @@ TargetInfo describeTarget() {
           .help = "64-bit ARM on AAPCS64",
           .triple = "aarch64-unknown-linux-gnu",
           .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
-          .matchesTriple = [](std::string_view triple) { return triple.starts_with("aarch64") || triple.starts_with("arm64"); },
+          .matchesTriple =
+              [](std::string_view triple) { return triple.starts_with("aarch64") || triple.starts_with("arm64"); },
           .minimumRegisters = 6,
           .target = []() -> const Target& {
             static const AArch64Target target;

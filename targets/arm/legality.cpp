@@ -77,17 +77,20 @@ bool hasVector(const Operation& operation, bool is64Bit) {
 template <bool Is64Bit>
 OperationAction actionFor(const Operation& operation) {
   const TypeStore& types = operation.function.types();
-  bool isLegal = operation.opcode == Opcode::Select || directOpcodeFor(operation.intrinsic, types, operation.type, Is64Bit);
+  bool isLegal =
+      operation.opcode == Opcode::Select || directOpcodeFor(operation.intrinsic, types, operation.type, Is64Bit);
   if (!isLegal && operation.type != kFp128 && operation.operandType != kFp128) {
     const bool takesVector = operation.operandType && types.isVector(operation.operandType);
-    isLegal = types.isVector(operation.type) ? hasVector(operation, Is64Bit) : !takesVector && hasScalar(operation, Is64Bit);
+    isLegal =
+        types.isVector(operation.type) ? hasVector(operation, Is64Bit) : !takesVector && hasScalar(operation, Is64Bit);
   }
   return isLegal ? OperationAction::Legal : OperationAction::Expand;
 }
 
 LegalityTable tableFor(Platform platform) {
   if (platform == Platform::AArch64) {
-    return {platform, 64, kFloats | typeBit(kFp128), kNarrowLanes | typeBit(kI64) | kFloats, 64, 32, 128, actionFor<true>};
+    return {platform,       64, kFloats | typeBit(kFp128), kNarrowLanes | typeBit(kI64) | kFloats, 64, 32, 128,
+            actionFor<true>};
   }
   const bool isHard = platform == Platform::ArmHardFloat;
   return {platform, 32, isHard ? kFloats : 0, isHard ? kNarrowLanes | kFloats : 0, 64, 4, 64, actionFor<false>};
@@ -146,7 +149,8 @@ std::optional<uint16_t> directOpcodeFor(Intrinsic intrinsic, const TypeStore& ty
     return std::nullopt;
   }
   for (const Row& row : kRows) {
-    if (row.intrinsic == intrinsic && ((types.isVector(type) ? row.lanes : row.scalars) & typeBit(types.scalar(type))) != 0 &&
+    if (row.intrinsic == intrinsic &&
+        ((types.isVector(type) ? row.lanes : row.scalars) & typeBit(types.scalar(type))) != 0 &&
         (is64Bit || !row.needs64Bits)) {
       return row.opcode;
     }

@@ -99,7 +99,9 @@ void ArmPrinter::writeMemory(const Operand& operand) {
 
 void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
   // A spill has its address first, where a store's format has its value.
-  const Operand& operand = memory_ == nullptr || (given.flags & kAddressIndex) != 0 ? given : &given == &this->operand(0) ? *value_ : *memory_;
+  const Operand& operand = memory_ == nullptr || (given.flags & kAddressIndex) != 0 ? given
+                           : &given == &this->operand(0)                            ? *value_
+                                                                                    : *memory_;
   const char letter = letters.empty() ? '\0' : letters[0];
   if (operand.isMemory()) {
     writeMemory(operand);
@@ -123,7 +125,8 @@ void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
 }
 
 void ArmPrinter::writeField(std::string_view letters) {
-  constexpr std::string_view kConditions[] = {"eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"};
+  constexpr std::string_view kConditions[] = {"eq", "ne", "hs", "lo", "mi", "pl", "vs",
+                                              "vc", "hi", "ls", "ge", "lt", "gt", "le"};
   // By AtomicOperation.
   constexpr std::string_view kUpdates[] = {"", "add", "sub", "and", "", "orr", "eor"};
   const uint8_t condition = instruction().condition;

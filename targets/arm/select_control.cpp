@@ -82,7 +82,8 @@ void ArmSelector::selectIntrinsic(ValueId call) {
   const Intrinsic intrinsic = function().intrinsic(call);
   if (const std::optional<uint16_t> direct = directOpcodeFor(intrinsic, types(), typeOf(call), is64Bit_)) {
     const bool isBinary = std::string_view(target_.opcode(*direct).roles).size() == 3;
-    emitShaped(*direct, call, {result(call), use(argument(call, 0)), isBinary ? Operand(use(argument(call, 1))) : Operand()});
+    emitShaped(*direct, call,
+               {result(call), use(argument(call, 0)), isBinary ? Operand(use(argument(call, 1))) : Operand()});
   } else if (isOverflowIntrinsic(intrinsic)) {
     const Condition overflowed = selectOverflow(call);
     if (isWanted(call, 1)) {
@@ -164,7 +165,9 @@ Condition ArmSelector::compareIntegers(ValueId comparison) {
     const std::optional<int64_t> mask = integerValue(operand(left, 1));
     const uint64_t bits = static_cast<uint64_t>(mask.value_or(0)) & lowMask(size * 8);
     const bool fits = mask && target_.isLogicalImmediate(bits, size);
-    emit(kTest, size, {use(operand(left, 0)), fits ? Operand::immediate(static_cast<int64_t>(bits)) : shifted(operand(left, 1), false)});
+    emit(kTest, size,
+         {use(operand(left, 0)),
+          fits ? Operand::immediate(static_cast<int64_t>(bits)) : shifted(operand(left, 1), false)});
   } else {
     emitAddition(true, true, {}, left, right);
   }
@@ -189,7 +192,8 @@ Condition ArmSelector::testCondition(ValueId condition) {
 // AArch64 branches on a register's being zero, or on one of its bits, without the flags.
 bool ArmSelector::selectBranchOnRegister(ValueId condition) {
   const auto branchOnBit = [&](ValueId value, uint32_t bit, bool whenSet) {
-    emit(kBitBranch, bit < 32 ? 4 : 8, {use(value), Operand::immediate(bit), edge(0), edge(1)}).condition = whenSet ? kNe : kEq;
+    emit(kBitBranch, bit < 32 ? 4 : 8, {use(value), Operand::immediate(bit), edge(0), edge(1)}).condition =
+        whenSet ? kNe : kEq;
     return true;
   };
   if (opcode(condition) == Opcode::Trunc) {
@@ -225,7 +229,8 @@ void ArmSelector::selectSelect(ValueId instruction) {
     const Register first = useOrZero(moved);
     const Register second = useOrZero(kept);
     const Condition condition = testCondition(operand(instruction, 0));
-    emit(registerClass == kGeneralClass ? kChoose : kFChoose, sizeOf(instruction), {to, first, second}).condition = condition;
+    emit(registerClass == kGeneralClass ? kChoose : kFChoose, sizeOf(instruction), {to, first, second}).condition =
+        condition;
     return;
   }
   const auto isImmediate = [&](ValueId value) {
@@ -235,10 +240,15 @@ void ArmSelector::selectSelect(ValueId instruction) {
   if (reverses) {
     std::swap(kept, moved);
   }
-  const Operand source = isImmediate(moved) ? Operand::immediate(static_cast<uint32_t>(integerValue(moved).value_or(0))) : Operand(use(moved));
+  const Operand source = isImmediate(moved) ? Operand::immediate(static_cast<uint32_t>(integerValue(moved).value_or(0)))
+                                            : Operand(use(moved));
   const uint8_t condition = testCondition(operand(instruction, 0)) ^ (reverses ? 1 : 0);
   copyValue(to, kept);
-  emit(registerClass == kGeneralClass ? kMoveIf : registerClass == kVectorClass ? kVMoveIf : kFMoveIf, sizeOf(instruction), {to, source}).condition = condition;
+  emit(registerClass == kGeneralClass  ? kMoveIf
+       : registerClass == kVectorClass ? kVMoveIf
+                                       : kFMoveIf,
+       sizeOf(instruction), {to, source})
+      .condition = condition;
 }
 
 Operand ArmSelector::callTarget(const CallSite& site) {
@@ -285,7 +295,8 @@ void ArmSelector::saveVariadicRegisters() {
 void ArmSelector::selectVariadicStart(ValueId call) {
   const CallLayout& layout = entryLayout();
   const Operand list = use(argument(call, 0));
-  const int64_t first = !is64Bit_ && layout.generalCount < 4 ? (int64_t{layout.generalCount} - 4) * 4 : int64_t{layout.stackBytes};
+  const int64_t first =
+      !is64Bit_ && layout.generalCount < 4 ? (int64_t{layout.generalCount} - 4) * 4 : int64_t{layout.stackBytes};
   storeFrameAddress(createFrameObject(FrameArea::Incoming, 0, 1, first), 0, list.at());
   if (is64Bit_) {
     const FrameObjectId area = variadicSaveArea(kGeneralSaveBytes + kVectorSaveBytes, 16);

@@ -6,7 +6,8 @@ namespace passlens::arm {
 // A vector instruction's `condition` is the logarithm of its lanes' bytes. Returns the first operand.
 Register ArmSelector::emitShaped(uint16_t machineOpcode, ValueId model, std::initializer_list<Operand> operands) {
   const TypeId type = typeOf(model);
-  emit(machineOpcode, sizeOf(model), operands).condition = static_cast<uint8_t>(types().isVector(type) ? floorLog2(bytesOf(types().element(type))) : 0);
+  emit(machineOpcode, sizeOf(model), operands).condition =
+      static_cast<uint8_t>(types().isVector(type) ? floorLog2(bytesOf(types().element(type))) : 0);
   return operands.begin()->asRegister();
 }
 
@@ -17,7 +18,10 @@ void ArmSelector::selectFloat(ValueId instruction) {
     emitShaped(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), instruction,
                {to, use(operand(instruction, 0)), use(operand(instruction, 1))});
   } else if (kind == Opcode::FNeg || kind == Opcode::FpExt || kind == Opcode::FpTrunc) {
-    emitShaped(kind == Opcode::FNeg ? kFNeg : kind == Opcode::FpExt ? kWiden : kNarrow, instruction, {to, use(operand(instruction, 0))});
+    emitShaped(kind == Opcode::FNeg    ? kFNeg
+               : kind == Opcode::FpExt ? kWiden
+                                       : kNarrow,
+               instruction, {to, use(operand(instruction, 0))});
   } else {
     selectConversion(instruction);
   }
@@ -28,7 +32,10 @@ void ArmSelector::selectConversion(ValueId instruction) {
   const Opcode kind = opcode(instruction);
   const bool toFloat = kind == Opcode::SiToFp || kind == Opcode::UiToFp;
   const ValueId input = operand(instruction, 0);
-  const uint16_t machineOpcode = kind == Opcode::SiToFp ? kFromSigned : kind == Opcode::UiToFp ? kFromUnsigned : kind == Opcode::FpToSi ? kToSigned : kToUnsigned;
+  const uint16_t machineOpcode = kind == Opcode::SiToFp   ? kFromSigned
+                                 : kind == Opcode::UiToFp ? kFromUnsigned
+                                 : kind == Opcode::FpToSi ? kToSigned
+                                                          : kToUnsigned;
   const ValueId floating = toFloat ? instruction : input;
   if (types().isVector(typeOf(input))) {
     emitShaped(machineOpcode, floating, {result(instruction), use(input)});
@@ -104,7 +111,10 @@ void ArmSelector::selectVectorShift(ValueId instruction) {
   const ValueId uniform = constants().splatValue(operand(instruction, 1));
   const int64_t constant = uniform ? integerValue(uniform).value_or(0) : 0;
   if (constant > 0 && constant < types().bits(typeOf(uniform))) {
-    emitShaped(kind == Opcode::Shl ? kVShl : kind == Opcode::LShr ? kVShr : kVSar, instruction, {result(instruction), value, Operand::immediate(constant)});
+    emitShaped(kind == Opcode::Shl    ? kVShl
+               : kind == Opcode::LShr ? kVShr
+                                      : kVSar,
+               instruction, {result(instruction), value, Operand::immediate(constant)});
     return;
   }
   Register amount = use(operand(instruction, 1));
@@ -123,7 +133,9 @@ void ArmSelector::selectVectorComparison(Register to, ValueId comparison) {
     for (uint32_t index = 0; index < std::size(kPredicates); ++index) {
       const bool isStraight = kPredicates[index] == wanted;
       if (isStraight || kPredicates[index] == swapped(wanted)) {
-        const Register mask = emitShaped(static_cast<uint16_t>(kVEqual + index), left, {flips ? vector() : to, use(isStraight ? left : right), use(isStraight ? right : left)});
+        const Register mask =
+            emitShaped(static_cast<uint16_t>(kVEqual + index), left,
+                       {flips ? vector() : to, use(isStraight ? left : right), use(isStraight ? right : left)});
         if (flips) {
           emitShaped(kVNot, left, {to, mask});
         }
@@ -160,7 +172,9 @@ void ArmSelector::selectShuffle(ValueId instruction) {
   const uint32_t laneBytes = 16 / mask.size();
   const auto highest = static_cast<uint32_t>(std::max(*std::max_element(mask.begin(), mask.end()), 0));
   if (matchesMask(mask, [&](uint32_t /*lane*/) { return highest; }) && (is64Bit_ || laneBytes < 8)) {
-    emitShaped(kDuplicate, instruction, {result(instruction), use(operand(instruction, highest / mask.size())), Operand::immediate(highest % mask.size())});
+    emitShaped(kDuplicate, instruction,
+               {result(instruction), use(operand(instruction, highest / mask.size())),
+                Operand::immediate(highest % mask.size())});
     return;
   }
   const uint32_t sourceCount = (highest / mask.size()) + 1;
@@ -172,7 +186,9 @@ void ArmSelector::selectShuffle(ValueId instruction) {
       bytes.push_back(constants().integer(kI8, lane < mask.size() ? (lane * laneBytes) + (byte % laneBytes) : 0xff));
     }
     const ValueId indices = constants().aggregate(types().vector(kI8, 16), bytes);
-    parts[source] = emitShaped(kLookup, instruction, {sourceCount == 1 ? result(instruction) : vector(), use(operand(instruction, source)), use(indices)});
+    parts[source] = emitShaped(
+        kLookup, instruction,
+        {sourceCount == 1 ? result(instruction) : vector(), use(operand(instruction, source)), use(indices)});
   }
   if (sourceCount == 2) {
     emitShaped(kVOr, instruction, {result(instruction), parts[0], parts[1]});

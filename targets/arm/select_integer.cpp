@@ -10,7 +10,8 @@ Register ArmSelector::useOrZero(ValueId value) {
 bool ArmSelector::isShifted(ValueId value, bool mayWiden) const {
   const Opcode kind = opcode(value);
   if (kind == Opcode::ZExt || kind == Opcode::SExt) {
-    return mayWiden && is64Bit_ && typeOf(operand(value, 0)) == kI32 && canAbsorb(value, kind) && !canFoldLoad(operand(value, 0));
+    return mayWiden && is64Bit_ && typeOf(operand(value, 0)) == kI32 && canAbsorb(value, kind) &&
+           !canFoldLoad(operand(value, 0));
   }
   const int64_t amount = isShift(kind) ? integerValue(operand(value, 1)).value_or(0) : 0;
   return amount > 0 && amount < types().bits(typeOf(value)) && canAbsorb(value, kind);
@@ -37,7 +38,11 @@ Operand ArmSelector::shifted(ValueId value, bool mayWiden) {
   if (mayWiden && kind == Opcode::Shl && amount <= kLongestWidenedShift) {
     return widened(operand(value, 0), amount);
   }
-  return Operand(use(operand(value, 0))).with(static_cast<uint8_t>((kind == Opcode::Shl ? kLsl : kind == Opcode::LShr ? kLsr : kAsr) + amount));
+  return Operand(use(operand(value, 0)))
+      .with(static_cast<uint8_t>((kind == Opcode::Shl    ? kLsl
+                                  : kind == Opcode::LShr ? kLsr
+                                                         : kAsr) +
+                                 amount));
 }
 
 // Without a destination it is a comparison. Adding a negated constant sets the same flags, but for 0 and the least.
@@ -78,8 +83,12 @@ void ArmSelector::selectInteger(ValueId instruction) {
       copyValue(result(instruction), operand(instruction, 0));
       return;
     }
-    const Operand distance = constant ? Operand::immediate(*constant & (bits - 1)) : Operand(use(is64Bit_ ? unmasked(amount, bits) : amount));
-    emitShaped(kind == Opcode::Shl ? kShl : kind == Opcode::LShr ? kShr : kSar, instruction, {result(instruction), use(operand(instruction, 0)), distance});
+    const Operand distance = constant ? Operand::immediate(*constant & (bits - 1))
+                                      : Operand(use(is64Bit_ ? unmasked(amount, bits) : amount));
+    emitShaped(kind == Opcode::Shl    ? kShl
+               : kind == Opcode::LShr ? kShr
+                                      : kSar,
+               instruction, {result(instruction), use(operand(instruction, 0)), distance});
   } else if (isDivision(kind) && is64Bit_) {
     const bool isRemainder = kind == Opcode::URem || kind == Opcode::SRem;
     const Register left = use(operand(instruction, 0));
@@ -109,7 +118,9 @@ bool ArmSelector::selectWithCarry(ValueId instruction) {
   const ValueId left = operand(instruction, 0);
   const bool hasBoth = canAbsorb(left, opcode(instruction));
   const Register first = use(hasBoth ? operand(left, 0) : left);
-  const Operand second = hasBoth ? Operand(use(operand(left, 1))) : is64Bit_ ? Operand(kZeroRegister) : Operand::immediate(0);
+  const Operand second = hasBoth    ? Operand(use(operand(left, 1)))
+                         : is64Bit_ ? Operand(kZeroRegister)
+                                    : Operand::immediate(0);
   emitAddition(subtracts, true, {}, subtracts ? sum : operand(sum, 0), subtracts ? addend : operand(sum, 1));
   emitShaped(subtracts ? kSubBorrow : kAddCarry, instruction, {result(instruction), first, second});
   return true;
@@ -124,7 +135,8 @@ void ArmSelector::selectAddition(ValueId instruction) {
   ValueId left = operand(instruction, 0);
   ValueId right = operand(instruction, 1);
   const auto isProduct = [&](ValueId value) { return canAbsorb(value, Opcode::Mul); };
-  if (!subtracts && (isConstant(left) || (!isConstant(right) && !isProduct(right) && (isProduct(left) || isShifted(left, true))))) {
+  if (!subtracts &&
+      (isConstant(left) || (!isConstant(right) && !isProduct(right) && (isProduct(left) || isShifted(left, true))))) {
     std::swap(left, right);
   }
   const std::optional<int64_t> minuend = subtracts ? integerValue(left) : std::nullopt;
@@ -133,7 +145,8 @@ void ArmSelector::selectAddition(ValueId instruction) {
   } else if (minuend && !is64Bit_ && target_.isArithmeticImmediate(static_cast<uint32_t>(*minuend))) {
     emitShaped(kReverseSub, instruction, {to, use(right), Operand::immediate(static_cast<uint32_t>(*minuend))});
   } else if (isProduct(right)) {
-    emitShaped(subtracts ? kMulSub : kMulAdd, instruction, {to, use(operand(right, 0)), use(operand(right, 1)), use(left)});
+    emitShaped(subtracts ? kMulSub : kMulAdd, instruction,
+               {to, use(operand(right, 0)), use(operand(right, 1)), use(left)});
   } else {
     emitAddition(subtracts, false, to, left, right);
   }
@@ -149,13 +162,15 @@ bool ArmSelector::selectField(ValueId instruction) {
   ValueId source = operand(instruction, 0);
   const int64_t width = floorLog2(mask) + 1;
   int64_t first = 0;
-  if (opcode(source) == Opcode::LShr && isShifted(source, false) && integerValue(operand(source, 1)).value_or(0) + width <= bits) {
+  if (opcode(source) == Opcode::LShr && isShifted(source, false) &&
+      integerValue(operand(source, 1)).value_or(0) + width <= bits) {
     first = integerValue(operand(source, 1)).value_or(0);
     source = operand(source, 0);
   } else if (target_.isLogicalImmediate(mask, bits / 8)) {
     return false;
   }
-  emitShaped(kUnsignedField, instruction, {result(instruction), use(source), Operand::immediate(first), Operand::immediate(width)});
+  emitShaped(kUnsignedField, instruction,
+             {result(instruction), use(source), Operand::immediate(first), Operand::immediate(width)});
   return true;
 }
 
@@ -167,7 +182,9 @@ void ArmSelector::selectBitwise(ValueId instruction) {
   const uint32_t size = sizeOf(instruction);
   ValueId left = operand(instruction, 0);
   ValueId right = operand(instruction, 1);
-  const auto isNot = [&](ValueId value) { return kind == Opcode::And && canAbsorb(value, Opcode::Xor) && integerValue(operand(value, 1)) == -1; };
+  const auto isNot = [&](ValueId value) {
+    return kind == Opcode::And && canAbsorb(value, Opcode::Xor) && integerValue(operand(value, 1)) == -1;
+  };
   if (isConstant(left) || (!isConstant(right) && !isNot(right) && (isNot(left) || isShifted(left, false)))) {
     std::swap(left, right);
   }
@@ -195,7 +212,8 @@ void ArmSelector::selectMultiply(ValueId instruction) {
     const Register left = use(operand(instruction, 0));
     const int64_t constant = integerValue(operand(instruction, 1)).value_or(0);
     if (constant > 2 && std::has_single_bit(static_cast<uint64_t>(constant - 1))) {
-      emitShaped(kAdd, instruction, {to, left, Operand(left).with(static_cast<uint8_t>(floorLog2(static_cast<uint64_t>(constant))))});
+      emitShaped(kAdd, instruction,
+                 {to, left, Operand(left).with(static_cast<uint8_t>(floorLog2(static_cast<uint64_t>(constant))))});
     } else {
       emitShaped(kMul, instruction, {to, left, use(operand(instruction, 1))});
     }
@@ -224,7 +242,8 @@ void ArmSelector::selectFunnelShift(ValueId call) {
   const std::optional<int64_t> constant = integerValue(argument(call, 2));
   if (!constant) {
     const Register amount = use(unmasked(argument(call, 2), static_cast<uint32_t>(bits)));
-    emitShaped(kRotate, call, {result(call), high, isLeft ? emitShaped(kNegate, call, {temporary(typeOf(call)), amount}) : amount});
+    emitShaped(kRotate, call,
+               {result(call), high, isLeft ? emitShaped(kNegate, call, {temporary(typeOf(call)), amount}) : amount});
     return;
   }
   const int64_t distance = (isLeft ? wrappingNegate(*constant) : *constant) & (bits - 1);
@@ -236,22 +255,29 @@ void ArmSelector::selectFunnelShift(ValueId call) {
     emitShaped(kExtract, call, {result(call), high, use(argument(call, 1)), Operand::immediate(distance)});
   } else {
     const Register upper = emitShaped(kShl, call, {word(), high, Operand::immediate(bits - distance)});
-    emitShaped(kOr, call, {result(call), upper, Operand(use(argument(call, 1))).with(static_cast<uint8_t>(kLsr + distance))});
+    emitShaped(kOr, call,
+               {result(call), upper, Operand(use(argument(call, 1))).with(static_cast<uint8_t>(kLsr + distance))});
   }
 }
 
 Condition ArmSelector::selectOverflow(ValueId call) {
   const Intrinsic intrinsic = function().intrinsic(call);
-  emitAddition(intrinsic == Intrinsic::SSubOverflow || intrinsic == Intrinsic::USubOverflow, true, result(call), argument(call, 0), argument(call, 1));
+  emitAddition(intrinsic == Intrinsic::SSubOverflow || intrinsic == Intrinsic::USubOverflow, true, result(call),
+               argument(call, 0), argument(call, 1));
   return intrinsic == Intrinsic::UAddOverflow ? kHs : intrinsic == Intrinsic::USubOverflow ? kLo : kVs;
 }
 
 // The `r` of a format takes the result's size from `condition`.
 void ArmSelector::extend(Register to, Register from, uint32_t bits, bool isSigned) {
   if (bits == 8 || bits == 16 || bits == 32) {
-    emit(isSigned ? kSignExtend : bits == 32 ? kZeroExtend32 : kZeroExtend, bits / 8, {to, from}).condition = code()[to].bytes;
+    emit(isSigned     ? kSignExtend
+         : bits == 32 ? kZeroExtend32
+                      : kZeroExtend,
+         bits / 8, {to, from})
+        .condition = code()[to].bytes;
   } else {
-    emit(isSigned ? kSignedField : kUnsignedField, code()[to].bytes, {to, from, Operand::immediate(0), Operand::immediate(bits)});
+    emit(isSigned ? kSignedField : kUnsignedField, code()[to].bytes,
+         {to, from, Operand::immediate(0), Operand::immediate(bits)});
   }
 }
 

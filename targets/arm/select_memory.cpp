@@ -25,7 +25,8 @@ ArmSelector::Address ArmSelector::addressOf(ValueId pointer, uint16_t machineOpc
   if (const FrameObjectId object = frameObjectOf(parts.base)) {
     return {Operand::frame(object).at(parts.offset)};
   }
-  return {target_.fitsOffset(machineOpcode, size, parts.offset) ? Operand(use(parts.base)).at(parts.offset) : Operand(use(pointer)).at()};
+  return {target_.fitsOffset(machineOpcode, size, parts.offset) ? Operand(use(parts.base)).at(parts.offset)
+                                                                : Operand(use(pointer)).at()};
 }
 
 void ArmSelector::materialize(Register to, ValueId constant) {
@@ -130,7 +131,8 @@ void ArmSelector::selectDynamicAlloca(ValueId instruction) {
   } else {
     copy(target_.stackPointer, lowest);
   }
-  emit(kOffset, target_.wordBytes, {result(instruction), Operand::frame(createFrameObject(FrameArea::Dynamic, 0, 1)).at()});
+  emit(kOffset, target_.wordBytes,
+       {result(instruction), Operand::frame(createFrameObject(FrameArea::Dynamic, 0, 1)).at()});
 }
 
 // Each is a loop of an exclusive load and store, as one instruction, since a spill inside would undo the reservation.
@@ -177,7 +179,10 @@ void ArmSelector::selectDoubleAtomic(ValueId instruction) {
   if (kind != Opcode::Load) {
     place(operand(instruction, kind == Opcode::Store ? 0 : function().operandCount(instruction) - 1), 2);
   }
-  emit(kind == Opcode::Load ? kLoadDouble : kind == Opcode::CompareExchange ? kCompareExchangeDouble : kExchangeDouble, 4, operands);
+  emit(kind == Opcode::Load              ? kLoadDouble
+       : kind == Opcode::CompareExchange ? kCompareExchangeDouble
+                                         : kExchangeDouble,
+       4, operands);
   for (uint32_t piece = 0; kind != Opcode::Store && piece < 2; ++piece) {
     copy(result(instruction, piece), Register(piece));
   }

@@ -28,11 +28,13 @@ class Assigner {
 
  private:
   uint32_t bytesOf(const AbiValue& leaf) const {
-    return static_cast<uint32_t>(alignUp(leaf.isByValue ? leaf.byValueSize : module_.layout.allocationSize(leaf.type), 4));
+    return static_cast<uint32_t>(
+        alignUp(leaf.isByValue ? leaf.byValueSize : module_.layout.allocationSize(leaf.type), 4));
   }
 
   uint32_t alignmentOf(const AbiValue& leaf) const {
-    return std::clamp(leaf.isByValue ? leaf.alignment : std::max(leaf.alignment, module_.layout.alignment(leaf.type)), 4U, 8U);
+    return std::clamp(leaf.isByValue ? leaf.alignment : std::max(leaf.alignment, module_.layout.alignment(leaf.type)),
+                      4U, 8U);
   }
 
   // Counted in single registers. Once one argument has gone to the stack, all later ones do.
@@ -54,7 +56,8 @@ class Assigner {
     }
     const uint32_t first = width == 1 ? kFirstSingle : width == 2 ? kFirstDouble : kFirstVector;
     for (uint32_t piece = 0; piece < leaf.pieceCount; piece += width) {
-      layout_.arguments.push_back({value, piece, std::min(width, leaf.pieceCount - piece), Register(first + (next_ / width))});
+      layout_.arguments.push_back(
+          {value, piece, std::min(width, leaf.pieceCount - piece), Register(first + (next_ / width))});
       next_ += width;
     }
   }
@@ -66,7 +69,8 @@ class Assigner {
     const bool isWhole = leaf.isByValue || target_.floatingClass(module_.types, leaf.type);
     if (leaf.runLength != 0) {
       used += alignmentOf(leaf) == 8 ? used % 2 : 0;
-      used = layout_.stackBytes != 0 && used + (uint64_t{words} * leaf.runLength) > kCoreRegisters ? kCoreRegisters : used;
+      used =
+          layout_.stackBytes != 0 && used + (uint64_t{words} * leaf.runLength) > kCoreRegisters ? kCoreRegisters : used;
     }
     uint32_t word = 0;
     for (; word < words && used < kCoreRegisters; ++word, ++used) {
@@ -75,7 +79,8 @@ class Assigner {
       }
     }
     if (word < words || words == 0) {
-      layout_.placeOnStack(value, isWhole ? 1 : leaf.pieceCount - std::min(word, leaf.pieceCount), (words - word) * 4, alignmentOf(leaf));
+      layout_.placeOnStack(value, isWhole ? 1 : leaf.pieceCount - std::min(word, leaf.pieceCount), (words - word) * 4,
+                           alignmentOf(leaf));
       (isWhole ? layout_.arguments.back().byteOffset : layout_.arguments.back().firstPiece) = isWhole ? word * 4 : word;
     }
   }
@@ -91,7 +96,8 @@ class Assigner {
 }  // namespace
 
 bool Armv7Target::supportsConvention(uint32_t convention) const {
-  return isPlainConvention(convention) || convention == kArmAapcsConvention || (convention == kArmAapcsVfpConvention && isHardFloat());
+  return isPlainConvention(convention) || convention == kArmAapcsConvention ||
+         (convention == kArmAapcsVfpConvention && isHardFloat());
 }
 
 // Results go where the same values would as arguments, unless any would be on the stack.

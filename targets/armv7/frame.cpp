@@ -64,7 +64,8 @@ void Armv7Target::buildFrame(MachineFunction& code) const {
     save(kFPush, kFPop, ".vsave\t", count == 1 ? "{d8}" : "{d8-d" + std::to_string(7 + count) + "}");
     depth += int64_t{count} * 8;
   }
-  const int64_t locals = static_cast<int64_t>(alignUp(static_cast<uint64_t>(depth) + layOutLocals(code), stackAlignment)) - depth;
+  const int64_t locals =
+      static_cast<int64_t>(alignUp(static_cast<uint64_t>(depth) + layOutLocals(code), stackAlignment)) - depth;
   if (locals != 0) {
     describe(".pad\t#" + std::to_string(locals));
     const bool probes = locals > kPageSize && probesStack(code);

@@ -33,7 +33,10 @@ class Printer final : public ArmPrinter {
     } else if (letter == '\0') {
       out() << 'q' << operand.id - kFirstVector;
     } else {
-      const auto byte = letter == 'e' ? static_cast<uint32_t>(code().operands(instruction()).back().value()) * laneBytes() : letter == 'h' ? 8 : 0;
+      const auto byte = letter == 'e'
+                            ? static_cast<uint32_t>(code().operands(instruction()).back().value()) * laneBytes()
+                        : letter == 'h' ? 8
+                                        : 0;
       out() << 'd' << ((operand.id - kFirstVector) * 2) + (byte / 8);
       if (letter == 'e' && laneBytes() < 8) {
         out() << '[' << byte % 8 / laneBytes() << ']';

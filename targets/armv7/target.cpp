@@ -12,7 +12,8 @@ constexpr auto kRegisters = [] {
     registers[number] = {RegisterUnits{1} << number, number < kFirstSingle ? kGeneralClass : kSingleClass};
   }
   for (uint32_t number = 0; number < 32; ++number) {
-    registers[kFirstDouble + number] = {number < 16 ? RegisterUnits{3} << (16 + (number * 2)) : RegisterUnits{1} << (32 + number), kDoubleClass};
+    registers[kFirstDouble + number] = {
+        number < 16 ? RegisterUnits{3} << (16 + (number * 2)) : RegisterUnits{1} << (32 + number), kDoubleClass};
     registers[kFirstVector + (number / 2)].units |= registers[kFirstDouble + number].units;
     registers[kFirstVector + (number / 2)].registerClass = kVectorClass;
   }
@@ -96,13 +97,23 @@ bool Armv7Target::fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) cons
 }
 
 TargetInfo describeHardFloatTarget() {
-  return {"armv7", "32-bit ARM with VFPv3 and NEON, floats passed in their registers", "armv7-unknown-linux-gnueabihf", kDataLayout,
-          [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); }, 6, instance<Platform::ArmHardFloat>};
+  return {"armv7",
+          "32-bit ARM with VFPv3 and NEON, floats passed in their registers",
+          "armv7-unknown-linux-gnueabihf",
+          kDataLayout,
+          [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); },
+          6,
+          instance<Platform::ArmHardFloat>};
 }
 
 TargetInfo describeSoftFloatTarget() {
-  return {"armv7-soft", "32-bit ARM with no floating-point unit", "armv7-unknown-linux-gnueabi", kDataLayout,
-          [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); }, 6, instance<Platform::ArmSoftFloat>};
+  return {"armv7-soft",
+          "32-bit ARM with no floating-point unit",
+          "armv7-unknown-linux-gnueabi",
+          kDataLayout,
+          [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); },
+          6,
+          instance<Platform::ArmSoftFloat>};
 }
 
 }  // namespace passlens::arm::armv7

@@ -7,7 +7,7 @@
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-function randomSource(seed) {
+export function randomSource(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   const below = (limit) => {
     state = (state + 0x6d2b79f5) | 0;
