@@ -280,10 +280,6 @@ Value expandScalar(const Node& node) {
 
 }  // namespace
 
-FloatFormat formatOf(TypeId type) {
-  return static_cast<FloatFormat>(type.index - kHalf.index);
-}
-
 FloatFormat formatOf(Value value) {
   return formatOf(value.rewriter().types.scalar(value.type()));
 }

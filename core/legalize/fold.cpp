@@ -4,54 +4,6 @@
 namespace passlens::legalize {
 namespace {
 
-bool holds(Predicate predicate, const WideInteger& left, const WideInteger& right) {
-  switch (predicate) {
-    case Predicate::Eq:
-      return left == right;
-    case Predicate::Ult:
-      return left.ult(right);
-    case Predicate::Slt:
-      return left.slt(right);
-    case Predicate::Ugt:
-    case Predicate::Sgt:
-      return holds(swapped(predicate), right, left);
-    default:
-      return !holds(inverse(predicate), left, right);
-  }
-}
-
-WideInteger compute(Opcode opcode, const WideInteger& left, const WideInteger& right) {
-  const auto count = static_cast<uint32_t>(right.limitedTo(left.width()));
-  switch (opcode) {
-    case Opcode::Add:
-      return left + right;
-    case Opcode::Sub:
-      return left - right;
-    case Opcode::Mul:
-      return left * right;
-    case Opcode::UDiv:
-      return left.udiv(right);
-    case Opcode::SDiv:
-      return left.sdiv(right);
-    case Opcode::URem:
-      return left.urem(right);
-    case Opcode::SRem:
-      return left.srem(right);
-    case Opcode::Shl:
-      return left.shl(count);
-    case Opcode::LShr:
-      return left.lshr(count);
-    case Opcode::AShr:
-      return left.ashr(count);
-    case Opcode::And:
-      return left & right;
-    case Opcode::Or:
-      return left | right;
-    default:
-      return left ^ right;
-  }
-}
-
 Value foldIdentity(Opcode opcode, Value left, const WideInteger& right) {
   if (right.isZero()) {
     return opcode == Opcode::Mul || opcode == Opcode::And ? left.constant(0) : left;
@@ -81,7 +33,7 @@ Value fold(const Node& node) {
   }
   if (node.opcode == Opcode::ICmp) {
     if (left && right) {
-      return rewriter.integer(node.type, holds(node.predicate(), *left, *right) ? 1 : 0);
+      return rewriter.integer(node.type, compareIntegers(node.predicate(), *left, *right) ? 1 : 0);
     }
     if (left) {
       return node[1].compare(swapped(node.predicate()), node[0]);
@@ -92,7 +44,9 @@ Value fold(const Node& node) {
     return node[0];
   }
   if (left && right) {
-    return node[0].constant(compute(node.opcode, *left, *right));
+    const WideInteger operands[] = {*left, *right};
+    const FoldedScalar result = foldScalar(rewriter.types, {.opcode = node.opcode}, node.type, node.type, operands);
+    return result.kind == FoldedScalar::Kind::Value ? node[0].constant(result.bits) : node[0].constant(0);
   }
   if (left && isCommutative(node.opcode)) {
     return node[1].binary(node.opcode, node[0]);

@@ -52,6 +52,8 @@ bool isGlue(Rewriter& rewriter, ValueId instruction) {
     case Opcode::ExtractElement:
     case Opcode::InsertElement:
       return rewriter.isLegal(source);
+    case Opcode::ShuffleVector:
+      return rewriter.isLegal(source) && type == source;
     case Opcode::Select:
       return source == kI1 && rewriter.isLegal(type);
     case Opcode::Trunc:

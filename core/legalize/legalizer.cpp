@@ -58,9 +58,9 @@ bool isSelected(Intrinsic intrinsic) {
          intrinsic >= Intrinsic::StackSave;
 }
 
-bool hasLegalOperands(Rewriter& rewriter, ValueId instruction, uint32_t first = 0) {
+bool hasLegalOperands(Rewriter& rewriter, ValueId instruction) {
   const Function& function = rewriter.function;
-  for (uint32_t index = first; index < function.operandCount(instruction); ++index) {
+  for (uint32_t index = 0; index < function.operandCount(instruction); ++index) {
     if (!rewriter.isLegal(function.type(function.operand(instruction, index)))) {
       return false;
     }

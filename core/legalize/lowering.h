@@ -1,8 +1,8 @@
 // How the files of the legalizer call one another. A function that may decline returns an empty Value.
 #pragma once
 
+#include "core/ir/constant_folding.h"
 #include "core/legalize/rewriter.h"
-#include "core/support/exact_float.h"
 
 namespace passlens::legalize {
 
@@ -44,7 +44,6 @@ Value expandIntegerOperation(const Node& node);
 Value expandDivision(const Node& node);
 
 // float_operations.cpp, float_conversions.cpp and double_double.cpp
-FloatFormat formatOf(TypeId type);
 FloatFormat formatOf(Value value);
 Value lowerFloat(const Node& node);
 // In terms of other operations on the same shape, so that it serves vectors too.

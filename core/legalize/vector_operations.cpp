@@ -146,16 +146,8 @@ Value expandInRegisters(const Node& node) {
 }
 
 Value reduceStep(Intrinsic intrinsic, Value left, Value right) {
-  constexpr Opcode kOpcodes[] = {Opcode::Add, Opcode::Mul, Opcode::And, Opcode::Or, Opcode::Xor};
-  constexpr Intrinsic kIntrinsics[] = {Intrinsic::SMax,    Intrinsic::SMin,   Intrinsic::UMax,   Intrinsic::UMin,
-                                       Intrinsic::None,    Intrinsic::None,   Intrinsic::MaxNum, Intrinsic::MinNum,
-                                       Intrinsic::Maximum, Intrinsic::Minimum};
-  const uint32_t kind = static_cast<uint8_t>(intrinsic) - static_cast<uint8_t>(Intrinsic::ReduceAdd);
-  if (intrinsic == Intrinsic::ReduceFAdd || intrinsic == Intrinsic::ReduceFMul) {
-    return intrinsic == Intrinsic::ReduceFAdd ? left.fadd(right) : left.fmul(right);
-  }
-  return intrinsic <= Intrinsic::ReduceXor ? left.binary(kOpcodes[kind], right)
-                                           : left.apply(kIntrinsics[kind - std::size(kOpcodes)], {right});
+  const Instruction step = *reductionStep(intrinsic);
+  return lower({step.opcode, left.type(), {left, right}, step.variant});
 }
 
 }  // namespace
