@@ -1,5 +1,6 @@
 // Atomics that the target lacks: floats go as their bits, updates as compare-and-swap loops, and what is too wide or
 // misaligned as calls to libatomic.
+#include "core/ir/atomic_step.h"
 #include "core/ir/typing.h"
 #include "core/legalize/lowering.h"
 
@@ -13,44 +14,14 @@ bool fitsHardware(Rewriter& rewriter, ValueId instruction) {
 
 ValueId updatedValue(Builder& builder, AtomicOperation operation, ValueId old, ValueId operand) {
   const TypeId type = builder.function().type(old);
-  const auto call = [&](Intrinsic intrinsic) { return builder.intrinsic(intrinsic, type, {old, operand}); };
+  if (const std::optional<Instruction> step = atomicStep(operation)) {
+    const ValueId result = step->opcode == Opcode::Call ? builder.intrinsic(static_cast<Intrinsic>(step->variant), type, {old, operand})
+                                                        : builder.binary(step->opcode, old, operand);
+    return operation == AtomicOperation::Nand ? builder.bitwiseNot(result) : result;
+  }
   switch (operation) {
     case AtomicOperation::Exchange:
       return operand;
-    case AtomicOperation::Add:
-      return builder.binary(Opcode::Add, old, operand);
-    case AtomicOperation::Sub:
-      return builder.binary(Opcode::Sub, old, operand);
-    case AtomicOperation::And:
-      return builder.binary(Opcode::And, old, operand);
-    case AtomicOperation::Nand:
-      return builder.bitwiseNot(builder.binary(Opcode::And, old, operand));
-    case AtomicOperation::Or:
-      return builder.binary(Opcode::Or, old, operand);
-    case AtomicOperation::Xor:
-      return builder.binary(Opcode::Xor, old, operand);
-    case AtomicOperation::FAdd:
-      return builder.binary(Opcode::FAdd, old, operand);
-    case AtomicOperation::FSub:
-      return builder.binary(Opcode::FSub, old, operand);
-    case AtomicOperation::Max:
-      return call(Intrinsic::SMax);
-    case AtomicOperation::Min:
-      return call(Intrinsic::SMin);
-    case AtomicOperation::UMax:
-      return call(Intrinsic::UMax);
-    case AtomicOperation::UMin:
-      return call(Intrinsic::UMin);
-    case AtomicOperation::FMax:
-      return call(Intrinsic::MaxNum);
-    case AtomicOperation::FMin:
-      return call(Intrinsic::MinNum);
-    case AtomicOperation::FMaximum:
-      return call(Intrinsic::Maximum);
-    case AtomicOperation::FMinimum:
-      return call(Intrinsic::Minimum);
-    case AtomicOperation::USubSaturate:
-      return call(Intrinsic::USubSaturate);
     case AtomicOperation::UIncrementWrap: {
       const ValueId wraps = builder.compare(Predicate::Uge, old, operand);
       return builder.select(wraps, builder.function().constants().zero(type), builder.binary(Opcode::Add, old, 1));

@@ -17,8 +17,8 @@ bool isWasteful(const Function& function) {
 
 class Optimizer {
  public:
-  Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor)
-      : module_(module), plan_(plan), context_(context), monitor_(monitor) {}
+  Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker)
+      : module_(module), plan_(plan), context_(context), monitor_(monitor), checker_(checker) {}
 
   void run() {
     for (std::span<const PlannedPass> rest = plan_.passes; !rest.empty();) {
@@ -75,6 +75,10 @@ class Optimizer {
       const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
       monitor_.charge(info.name, Phase::Optimize);
       monitor_.verify(module_, function);
+      if (changed && checker_ != nullptr) {
+        checker_->check(id);
+        monitor_.charge("check", Phase::Verify);
+      }
       if (changed && plan_.options.stats) {
         monitor_.count("runs of " + std::string(info.name) + " that changed something", 1);
       }
@@ -88,12 +92,13 @@ class Optimizer {
   const Plan& plan_;
   PassContext& context_;
   Monitor& monitor_;
+  RunChecker* checker_;
 };
 
 }  // namespace
 
-void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor) {
-  Optimizer(module, plan, context, monitor).run();
+void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker) {
+  Optimizer(module, plan, context, monitor, checker).run();
 }
 
 }  // namespace passlens

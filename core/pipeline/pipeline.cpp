@@ -57,7 +57,53 @@ class Compilation {
     }
   }
 
+  void interpretFunction(std::string_view source, const RunRequest& request) {
+    read(source);
+    adoptTarget(*module_, plan_, result_);
+    if (result_.functions.empty()) {
+      failInvalid("there is no function to run", 0);
+    }
+    const bool hasMain = module_->body(module_->findGlobal("main")) != nullptr;
+    const GlobalId function = findFunction(!plan_.options.function.empty() ? plan_.options.function : hasMain ? "main" : result_.functions[0].name);
+    // The passes must take it that the function is called from outside.
+    module_->globals[function].linkage = Linkage::External;
+    if (!plan_.options.respectOptnone && !plan_.passes.empty()) {
+      dropOptnone(*module_, result_);
+    }
+    std::optional<RunChecker> checker;
+    if (request.checkEach && !checker.emplace(*module_, function, request).expected().isFinished()) {
+      report(function, checker->expected());
+      return;
+    }
+    optimize(*module_, plan_, context_, monitor_, checker ? &*checker : nullptr);
+    report(function, interpret(*module_, function, request.arguments, request.limits));
+  }
+
  private:
+  void report(GlobalId function, const Execution& execution) {
+    constexpr const char* kEndingNames[] = {"returned", "exited", "trapped", "undefined", "limit", "unsupported"};
+    if (execution.ending == Ending::BadArguments) {
+      throw OptionError{execution.message};
+    }
+    RunReport& run = result_.run;
+    run = {kEndingNames[static_cast<int>(execution.ending)], std::string(monitor_.nameOf(*module_, function)), {}, execution.steps};
+    for (const std::string& number : execution.value) {
+      run.value += (run.value.empty() ? "" : ",") + number;
+    }
+    std::optional<FunctionPrinter> printer;
+    for (const auto& [owner, block, count] : execution.blocks) {
+      const Function& body = *module_->body(owner);
+      if (block == body.entry()) {
+        printer.emplace(body);
+      }
+      run.blocks.push_back({std::string(monitor_.nameOf(*module_, owner)), printer->blockName(block), body[block].line, count});
+    }
+    result_.output = execution.output;
+    if (!execution.isFinished()) {
+      result_.addError({execution.ending >= Ending::Limit ? Status::Unsupported : Status::Invalid, {Severity::Error, execution.message, execution.line}});
+    }
+  }
+
   void read(std::string_view source) {
     module_ = parseModule(source, {plan_.options.strict}, result_.diagnostics);
     monitor_.charge("parse", Phase::Parse);
@@ -132,11 +178,12 @@ class Compilation {
   std::unique_ptr<Module> module_;
 };
 
-CompileResult runPipeline(std::string_view source, const CompileOptions& options, const TraceRequest& request,
-                          TraceListener* listener) {
+template <typename Work>
+CompileResult runPipeline(std::string_view source, const CompileOptions& options, Work work) {
   CompileResult result;
   try {
-    Compilation(options, result).run(source, request, listener);
+    Compilation compilation(options, result);
+    work(compilation);
   } catch (const CompileError& error) {
     result.addError(error);
   } catch (const OptionError& error) {
@@ -162,12 +209,18 @@ CompileResult runPipeline(std::string_view source, const CompileOptions& options
 }  // namespace
 
 CompileResult compile(std::string_view source, const CompileOptions& options) {
-  return runPipeline(source, options, {}, nullptr);
+  return runPipeline(source, options, [&](Compilation& compilation) { compilation.run(source, {}, nullptr); });
+}
+
+CompileResult runProgram(std::string_view source, const CompileOptions& options, const RunRequest& request) {
+  CompileOptions withoutBackEnd = options;
+  withoutBackEnd.emit = "ir";
+  return runPipeline(source, withoutBackEnd, [&](Compilation& compilation) { compilation.interpretFunction(source, request); });
 }
 
 CompileResult trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,
                     TraceListener& listener) {
-  return runPipeline(source, options, request, &listener);
+  return runPipeline(source, options, [&](Compilation& compilation) { compilation.run(source, request, &listener); });
 }
 
 }  // namespace passlens

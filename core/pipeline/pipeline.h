@@ -1,12 +1,17 @@
-// The whole compiler in one call. Errors are values: neither function throws.
+// The whole compiler in one call. Errors are values: none of these functions throws.
 #pragma once
 
 #include "core/pipeline/options.h"
 #include "core/pipeline/result.h"
+#include "core/pipeline/run_checker.h"
 
 namespace passlens {
 
 CompileResult compile(std::string_view source, const CompileOptions& options);
+
+// Optimizes, and then interprets the function that the options name, or else `main`, or else the first. The output is
+// the program's.
+CompileResult runProgram(std::string_view source, const CompileOptions& options, const RunRequest& request);
 
 // Compiling is deterministic, so the compiler keeps no trace: a step that the host lacks is rebuilt by a replay.
 struct TraceRequest {

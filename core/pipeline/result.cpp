@@ -64,6 +64,15 @@ std::string reportAsJson(const CompileResult& result) {
     json.number({}, line);
   }
   writeRemarks(json.end(), result.remarks);
+  if (const RunReport& run = result.run; run.ending != nullptr) {
+    json.string("ending", run.ending).string("function", run.function).string("value", run.value);
+    json.number("steps", run.steps).array("blocks");
+    for (const BlockReport& block : run.blocks) {
+      json.object().string("function", block.function).string("name", block.name);
+      json.number("line", block.line).number("count", block.count).end();
+    }
+    json.end();
+  }
   return json.end().take();
 }
 

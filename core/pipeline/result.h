@@ -35,6 +35,22 @@ struct Dump {
   std::string text;
 };
 
+struct BlockReport {
+  std::string function;
+  std::string name;
+  uint32_t line = 0;
+  uint32_t count = 0;
+};
+
+// How an interpreted function ended. `ending` is null if none ran.
+struct RunReport {
+  const char* ending = nullptr;
+  std::string function;
+  std::string value;
+  uint32_t steps = 0;
+  std::vector<BlockReport> blocks;
+};
+
 struct CompileResult {
   // The gravest of the errors.
   Status status = Status::Ok;
@@ -48,6 +64,7 @@ struct CompileResult {
   std::vector<Dump> dumps;
   std::string output;
   std::vector<uint32_t> outputLines;
+  RunReport run;
 
   void addError(const CompileError& error);
   void addWarning(std::string message, uint32_t line = 0);

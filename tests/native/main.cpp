@@ -18,6 +18,8 @@ struct Invocation {
   std::string input;
   std::string output = "-";
   bool wantsReport = false;
+  bool interprets = false;
+  RunRequest run;
 };
 
 template <typename Field, size_t kCount>
@@ -34,6 +36,10 @@ Invocation readArguments(std::span<char*> arguments) {
   Invocation invocation;
   CompileOptions& options = invocation.options;
   std::string registers;
+  std::string steps = std::to_string(invocation.run.limits.steps);
+  std::string memory = std::to_string(invocation.run.limits.memoryBytes);
+  invocation.interprets = !arguments.empty() && std::string_view(arguments[0]) == "run";
+  bool hasLevel = false;
   const std::pair<std::string_view, bool*> switches[] = {{"respect-optnone", &options.respectOptnone},
                                                          {"strict", &options.strict},
                                                          {"verify-each", &options.verifyEach},
@@ -41,16 +47,20 @@ Invocation readArguments(std::span<char*> arguments) {
                                                          {"stats", &options.stats},
                                                          {"time-passes", &options.timePasses},
                                                          {"map-lines", &options.mapLines},
-                                                         {"report", &invocation.wantsReport}};
+                                                         {"check-each", &invocation.run.checkEach}, {"report", &invocation.wantsReport}};
   const std::pair<std::string_view, std::string*> values[] = {
       {"target", &options.target}, {"mtriple", &options.target},    {"passes", &options.passes},
       {"emit", &options.emit},     {"function", &options.function}, {"syntax", &options.syntax},
-      {"gpu", &options.gpu},       {"registers", &registers},       {"o", &invocation.output}};
+      {"gpu", &options.gpu},       {"registers", &registers},       {"o", &invocation.output}, {"step-limit", &steps}, {"memory-limit", &memory}};
   const std::pair<std::string_view, std::string*> lists[] = {
       {"enable", &options.enable}, {"disable", &options.disable}, {"print-after", &options.printAfter}};
 
   for (size_t index = 0; index < arguments.size(); ++index) {
     const std::string word = arguments[index];
+    if (word == "--") {
+      invocation.run.arguments.assign(arguments.data() + index + 1, arguments.data() + arguments.size());
+      break;
+    }
     if (word.size() < 2 || word[0] != '-') {
       invocation.input = word;
       continue;
@@ -66,6 +76,7 @@ Invocation readArguments(std::span<char*> arguments) {
     };
     if (name == "O0" || name == "O1" || name == "O2") {
       options.optLevel = name[1] - '0';
+      hasLevel = true;
     } else if (name == "S") {
       options.emit = "ir";
     } else if (name == "print-after-all") {
@@ -81,6 +92,10 @@ Invocation readArguments(std::span<char*> arguments) {
     }
     options.hasPasses = options.hasPasses || name == "passes";
   }
+  if (invocation.interprets && !hasLevel && !invocation.run.checkEach) {
+    options.optLevel = 0;
+  }
+  invocation.run.limits = {static_cast<uint32_t>(std::strtoul(steps.c_str(), nullptr, 10)), static_cast<uint32_t>(std::strtoul(memory.c_str(), nullptr, 10))};
   options.hasRegisters = !registers.empty();
   options.registers = static_cast<uint32_t>(std::strtoul(registers.c_str(), nullptr, 10));
   return invocation;
@@ -133,7 +148,12 @@ int run(const Invocation& invocation) {
     }
     return 0;
   }
-  const CompileResult result = compile(readFile(invocation.input), invocation.options);
+  const std::string source = readFile(invocation.input);
+  CompileResult result = invocation.interprets ? runProgram(source, invocation.options, invocation.run) : compile(source, invocation.options);
+  const bool isProgram = result.run.function == "main" || (result.run.ending != nullptr && result.run.ending == std::string_view("exited"));
+  if (!isProgram && !result.run.value.empty() && !invocation.wantsReport) {
+    result.output += result.run.value + "\n";
+  }
   if (invocation.wantsReport) {
     std::fputs(reportAsJson(result).c_str(), stderr);
   } else {
@@ -141,6 +161,9 @@ int run(const Invocation& invocation) {
   }
   if (result.status == Status::Ok || invocation.output == "-") {
     writeFile(invocation.output, result.output);
+  }
+  if (isProgram && result.status == Status::Ok) {
+    return std::atoi(result.run.value.c_str()) & 255;
   }
   constexpr int kExitStatuses[] = {0, 1, 3, 4};
   return result.badOptions ? kUsageStatus : kExitStatuses[static_cast<int>(result.status)];

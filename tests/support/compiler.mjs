@@ -37,6 +37,15 @@ export function compile(source, options = {}) {
   return native ? compileNatively(native, source, options) : compiler.compile(source, options);
 }
 
+/** Gives { status, diagnostics, ending, value, output, blocks, ... } for an interpreted function. */
+export function interpret(source, { arguments: args = [], ...options } = {}) {
+  if (!native) {
+    return compiler.run(source, { arguments: args, ...options });
+  }
+  const run = tryTool(native, ["run", "-", "--report", ...flagsFor(options), "--", ...args.map(String)], { input: source });
+  return { ...JSON.parse(run.stderr), output: run.stdout };
+}
+
 export function describeDiagnostics({ diagnostics }) {
   return diagnostics
     .map(({ line, column, severity, message }) => `${line}:${column}: ${severity}: ${message}`)

@@ -1,7 +1,7 @@
 // The typed API over the Embind module. An instance whose call did not return normally is in an unknown state, so it is
 // dropped, and the next call makes a fresh one.
 import { renderSvg } from "../render/svg.js";
-import { type EngineOptions, toEngineOptions } from "./options.js";
+import { type EngineOptions, splitRunOptions, toEngineOptions } from "./options.js";
 import createEngine, { type Engine } from "./passlens.mjs";
 import { sourceBytes } from "./source.js";
 import type {
@@ -118,6 +118,19 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
   return {
     compile: (source, options = {}) => compileAs(source, options, (bytes) => decoder.decode(bytes)),
     compileToBytes: (source, options = {}) => compileAs(source, options, (bytes) => bytes.slice()),
+    run(source, options = {}) {
+      const request = splitRunOptions(options);
+      const outcome = { function: "", value: "", output: "", steps: 0, blocks: [] };
+      if (typeof request === "string") {
+        return { ...outcome, ...failure("invalid", request, true) };
+      }
+      const report = run(source, request.compileOptions, (engine, bytes, engineOptions) =>
+        engine.run(bytes, engineOptions, request.args, request.limits, request.checkEach, (view) => {
+          outcome.output = decoder.decode(view);
+        }),
+      );
+      return { ...outcome, ...report };
+    },
     trace(source, options = {}, onStep = undefined) {
       const steps: Step[] = [];
       const report = record(source, options, undefined, (step) => {

@@ -79,6 +79,30 @@ export interface CompileResult<Output = string> extends Report {
   output: Output;
 }
 
+export interface RunOptions extends CompileOptions {
+  /** A number's text; a vector's or an aggregate's numbers with commas between; for a pointer, `"null"` or a string. */
+  arguments?: readonly (string | number | bigint | boolean)[];
+  /** Runs again after every pass, and fails at the first that changes the result or the output. */
+  checkEach?: boolean;
+  /** In instructions; the default is 100 million. */
+  stepLimit?: number;
+  /** In bytes; the default is 256 MiB. */
+  memoryLimit?: number;
+}
+
+export interface RunResult extends Report {
+  /** Absent if nothing ran. Each but the first two comes with a diagnostic. */
+  ending?: "returned" | "exited" | "trapped" | "undefined" | "limit" | "unsupported";
+  function: string;
+  /** The result, written as an argument is, or the exit status. */
+  value: string;
+  /** What the program printed. */
+  output: string;
+  steps: number;
+  /** How often each block ran, for each function that was called. */
+  blocks: { function: string; name: string; line: number; count: number }[];
+}
+
 export interface Step {
   index: number;
   /** The pass's name; the first step is `"input"`. */
@@ -133,6 +157,8 @@ export interface TargetInfo {
 
 /** No method throws on bad input, and nothing that one returns needs freeing. */
 export interface Compiler {
+  /** Interprets `options.function`, or else `main`, or else the first. `optLevel` is 0 by default, or 2 with `checkEach`. */
+  run(source: Source, options?: RunOptions): RunResult;
   compile(source: Source, options?: CompileOptions): CompileResult;
   /** Like `compile`, with the output undecoded. That is faster, and keeps symbol names that are not UTF-8. */
   compileToBytes(source: Source, options?: CompileOptions): CompileResult<Uint8Array>;

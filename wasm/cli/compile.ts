@@ -69,16 +69,20 @@ export const compileFlags: readonly Flag<Settings>[] = [
   { names: ["--time-passes"], help: "show the time that each pass took", apply: sets("timePasses", true) },
 ];
 
-export async function compileCommand(args: readonly string[]): Promise<number> {
-  const settings: Settings = { options: {}, output: "-", defaultEmit: "asm" };
-  const files = parseFlags(args, compileFlags, settings);
+export function onlyInput(files: readonly string[]): string {
   if (files.length !== 1) {
     const problem = files.length === 0 ? "no input" : `more than one input ('${files.join("', '")}')`;
     throw new UsageError(`${problem}; give one file, or - for stdin`);
   }
-  const source = readInput(files[0]);
+  return files[0];
+}
+
+export async function compileCommand(args: readonly string[]): Promise<number> {
+  const settings: Settings = { options: {}, output: "-", defaultEmit: "asm" };
+  const file = onlyInput(parseFlags(args, compileFlags, settings));
+  const source = readInput(file);
   const result = (await load()).compileToBytes(source, { emit: settings.defaultEmit, ...settings.options });
-  printError(formatReport(files[0] === "-" ? "<stdin>" : files[0], source, result));
+  printError(formatReport(file === "-" ? "<stdin>" : file, source, result));
   if (settings.output === "-") {
     print(result.output);
   } else if (result.status === "ok") {

@@ -6,6 +6,7 @@ import type { PassInfo } from "../api/types.js";
 import { compileCommand, compileFlags, exitStatuses } from "./compile.js";
 import { describeFlags, formatColumns, suggestion, UsageError } from "./flags.js";
 import { formatMessage } from "./messages.js";
+import { runCommand, runFlags } from "./run.js";
 import { print, printError } from "./streams.js";
 
 function helpText(): string {
@@ -14,12 +15,15 @@ function helpText(): string {
 Usage:
 ${formatColumns([
   ["passlens FILE|- [options]", "compile a file, or stdin"],
+  ["passlens run FILE|- [options] [-- ARG...]", "interpret main, or the function that --function names"],
   ["passlens passes", "list the passes"],
   ["passlens targets", "list the targets"],
   ["passlens serve [--port N]", "serve the playground on this machine"],
 ])}
 Options:
 ${describeFlags(compileFlags)}
+Options of run:
+${describeFlags(runFlags)}
 The opt and llc spellings -passes=, -mtriple=, -S, -verify-each and -print-after-all work too.
 Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in Passlens.
 `;
@@ -49,6 +53,7 @@ function listing(describe: () => Promise<string>) {
 const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
   ["passes", listing(async () => describePasses((await load()).passes()))],
   ["targets", listing(async () => formatColumns((await load()).targets().map(({ name, help }) => [name, help])))],
+  ["run", runCommand],
   ["serve", async (args) => (await import("./serve.js")).serveCommand(args)],
 ]);
 

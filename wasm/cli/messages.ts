@@ -7,7 +7,7 @@ const colours = { error: "1;31", warning: "1;35", note: "1;36", remark: "1;34", 
 const excerptLength = 160;
 
 /** Input is quoted in messages, and must not be able to command a terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/(?![\t\n])\p{Cc}/gu, "\ufffd");
 }
 

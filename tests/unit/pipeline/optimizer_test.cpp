@@ -39,7 +39,17 @@ bool misorder(Function& function, PassContext& /*context*/) {
   return false;
 }
 
+// Leaves valid IR that computes something else.
+bool miscount(Function& function, PassContext& /*context*/) {
+  const ValueId first = function[function.entry()].first;
+  if (function.opcode(first) == Opcode::Add) {
+    function[first].opcode = Opcode::Sub;
+  }
+  return true;
+}
+
 const std::vector<PassInfo> kTable = {
+    {"miscount", "", miscount},
     {"a", "", announce, nullptr, {{"count", "", 1, 9}}, "alias-of-a"},
     {"b", "", announce},
     {"whole", "", nullptr, announceModule},
@@ -56,7 +66,8 @@ std::string run(const std::string& passes, const std::string& enable = "", const
     const std::unique_ptr<Module> module = parseModule(kSource, {}, result.diagnostics);
     PassContext context;
     Monitor monitor(plan, context.remarks(), result);
-    optimize(*module, plan, context, monitor);
+    RunChecker checker(*module, module->findGlobal("caller"), {});
+    optimize(*module, plan, context, monitor, &checker);
   } catch (const OptionError& error) {
     return error.message;
   } catch (const CompileError& error) {
@@ -86,6 +97,10 @@ TEST_CASE("a parameter must be known and within its limits") {
     CHECK(run(list) == "the parameter 'count' of 'a' needs a number from 1 to 9");
   }
   CHECK(run("a<cont=1>") == "unknown a parameter 'cont'; did you mean 'count'?");
+}
+
+TEST_CASE("running after each pass names the first that changes the result") {
+  CHECK(run("a,miscount,b,miscount") == "the pass 'miscount' went wrong on @callee: it changed the result from 3 to 1");
 }
 
 TEST_CASE("verifying names the pass that broke the IR") {

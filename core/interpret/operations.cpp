@@ -1,0 +1,249 @@
+// The instructions that compute a value. One lane of arithmetic is the constant folder's work.
+#include <algorithm>
+#include <cmath>
+
+#include "core/interpret/machine.h"
+#include "core/ir/atomic_step.h"
+
+namespace passlens::interpreter {
+namespace {
+
+Scalar poison(uint32_t bits) {
+  return {WideInteger(bits, 0), true};
+}
+
+[[noreturn]] void failUnknown(const Instruction& header) {
+  const std::string name = isCall(header.opcode) ? "llvm." + std::string(intrinsicInfo(static_cast<Intrinsic>(header.variant)).name) : std::string(opcodeName(header.opcode));
+  throw Stop{Ending::Unsupported, "'" + name + "' on this type cannot be interpreted"};
+}
+
+// These have no one right answer, so the host's is as good as any.
+std::optional<double> approximate(Intrinsic intrinsic, double first, double second) {
+  switch (intrinsic) {
+    case Intrinsic::Sin: return std::sin(first);
+    case Intrinsic::Cos: return std::cos(first);
+    case Intrinsic::Tan: return std::tan(first);
+    case Intrinsic::Asin: return std::asin(first);
+    case Intrinsic::Acos: return std::acos(first);
+    case Intrinsic::Atan: return std::atan(first);
+    case Intrinsic::Atan2: return std::atan2(first, second);
+    case Intrinsic::Sinh: return std::sinh(first);
+    case Intrinsic::Cosh: return std::cosh(first);
+    case Intrinsic::Tanh: return std::tanh(first);
+    case Intrinsic::Pow: case Intrinsic::PowI: return std::pow(first, second);
+    case Intrinsic::Exp: return std::exp(first);
+    case Intrinsic::Exp2: return std::pow(2.0, first);
+    case Intrinsic::Exp10: return std::pow(10.0, first);
+    case Intrinsic::Log: return std::log(first);
+    case Intrinsic::Log2: return std::log2(first);
+    case Intrinsic::Log10: return std::log10(first);
+    default: return std::nullopt;
+  }
+}
+
+// One lane, and the second result of an intrinsic that has two.
+std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& header, Data operands, uint32_t lane, TypeId result, TypeId second) {
+  const TypeId type = machine.types.scalar(operands[0].type);
+  const auto intrinsic = isCall(header.opcode) ? static_cast<Intrinsic>(header.variant) : Intrinsic::None;
+  const uint32_t width = machine.bitsOf(result);
+  const uint32_t secondWidth = second ? machine.bitsOf(second) : 1;
+  WideInteger bits[4];
+  bool isPoison = false;
+  for (uint32_t index = 0; index < operands.size() && index < 4; ++index) {
+    bits[index] = operands[index][lane].bits;
+    isPoison = isPoison || operands[index][lane].isPoison;
+  }
+  if (isDivision(header.opcode) && (operands[1][lane].isPoison || bits[1].isZero())) {
+    failUndefined(operands[1][lane].isPoison ? "division by poison" : "division by zero");
+  }
+  if (isPoison) {
+    return {poison(width), poison(secondWidth)};
+  }
+  if (header.opcode >= Opcode::PtrToInt && header.opcode <= Opcode::AddressSpaceCast) {
+    return {{bits[0].zeroExtend(width)}, {}};
+  }
+  if (intrinsic == Intrinsic::PointerMask) {
+    return {{bits[0] & bits[1].signExtend(width)}, {}};
+  }
+  if (intrinsic >= Intrinsic::Sin && intrinsic <= Intrinsic::Modf && intrinsic != Intrinsic::Ldexp) {
+    if (width > 64) {
+      failUnknown(header);
+    }
+    const double first = floatToDouble(formatOf(type), bits[0]);
+    const auto scalar = [&](double value) { return Scalar{floatFromDouble(formatOf(type), value)}; };
+    if (intrinsic == Intrinsic::Frexp) {
+      int power = 0;
+      const double fraction = std::frexp(first, &power);
+      return {scalar(fraction), {WideInteger::fromSigned(secondWidth, std::isfinite(first) ? power : 0)}};
+    }
+    if (intrinsic == Intrinsic::Modf) {
+      return {scalar(std::copysign(std::isinf(first) ? 0 : first - std::trunc(first), first)), scalar(std::trunc(first))};
+    }
+    if (intrinsic == Intrinsic::SinCos) {
+      return {scalar(std::sin(first)), scalar(std::cos(first))};
+    }
+    const double other = intrinsic == Intrinsic::PowI ? static_cast<double>(bits[1].signedLow64()) : floatToDouble(formatOf(type), bits[operands.size() - 1]);
+    return {scalar(*approximate(intrinsic, first, other)), {}};
+  }
+  FoldedScalar folded = foldScalar(machine.types, header, type, result, std::span(bits, operands.size()));
+  if (folded.kind == FoldedScalar::Kind::UndefinedBehaviour) {
+    failUndefined("a signed division overflows");
+  }
+  if (folded.kind == FoldedScalar::Kind::Unknown) {
+    failUnknown(header);
+  }
+  if (folded.kind == FoldedScalar::Kind::Poison) {
+    return {poison(width), poison(secondWidth)};
+  }
+  return {{std::move(folded.bits)}, {WideInteger(1, folded.overflow ? 1 : 0)}};
+}
+
+Scalar elementPointer(Machine& machine, const Instruction& header, Data operands, uint32_t lane) {
+  Scalar address = operands[0][lane];
+  TypeId type = header.sourceType();
+  for (uint32_t position = 1; position < operands.size(); ++position) {
+    const Scalar& index = operands[position][lane];
+    const auto count = static_cast<uint64_t>(index.bits.signedLow64());
+    const bool isField = position > 1 && machine.types.isStruct(type);
+    const uint64_t fieldOffset = isField ? machine.layout.partOffset(type, count) : 0;
+    type = position > 1 ? machine.types.part(type, count) : type;
+    address.bits = address.bits + WideInteger(address.bits.width(), isField ? fieldOffset : count * machine.layout.allocationSize(type));
+    address.isPoison = address.isPoison || index.isPoison;
+  }
+  return address;
+}
+
+// A lane of the result is poison if any of its bits comes from one that is.
+void reinterpret(const Datum& source, uint32_t width, uint32_t lanes, Scalars& out) {
+  const uint32_t from = source[0].bits.width();
+  WideInteger whole(from * source.count, 0);
+  for (uint32_t lane = 0; lane < source.count; ++lane) {
+    whole.insert(lane * from, source[lane].bits);
+  }
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    out.push_back({whole.extract(lane * width, width)});
+    for (uint32_t covered = lane * width / from; covered * from < (lane + 1) * width; ++covered) {
+      out.back().isPoison = out.back().isPoison || source[covered].isPoison;
+    }
+  }
+}
+
+uint32_t firstScalarAt(Machine& machine, TypeId type, std::span<const uint32_t> indices) {
+  uint32_t first = 0;
+  for (const uint32_t index : indices) {
+    for (uint32_t earlier = 0; machine.types.isStruct(type) && earlier < index; ++earlier) {
+      first += machine.countOf(machine.types.part(type, earlier));
+    }
+    first += machine.types.isStruct(type) ? 0 : index * machine.countOf(machine.types.element(type));
+    type = machine.types.part(type, index);
+  }
+  return first;
+}
+
+void moveLanes(const Instruction& header, Data operands, Scalars& out) {
+  const Datum& vector = operands[0];
+  const Scalar missing = poison(vector[0].bits.width());
+  for (const Scalar& index : operands.back().all()) {
+    const uint32_t limit = header.opcode == Opcode::ShuffleVector ? vector.count * 2 : vector.count;
+    const auto lane = static_cast<uint32_t>(index.isPoison ? limit : index.bits.limitedTo(limit));
+    if (header.opcode != Opcode::InsertElement) {
+      out.push_back(lane == limit ? missing : operands[lane / vector.count][lane % vector.count]);
+    }
+    for (uint32_t other = 0; header.opcode == Opcode::InsertElement && other < vector.count; ++other) {
+      out.push_back(lane == limit ? missing : other == lane ? operands[1][0] : vector[other]);
+    }
+  }
+}
+
+}  // namespace
+
+void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
+  const uint32_t count = countOf(header.type);
+  const size_t start = out.size();
+  switch (header.opcode) {
+    case Opcode::Select:
+      for (uint32_t lane = 0; lane < count; ++lane) {
+        out.push_back(operands[operands[0][lane].bits.isZero() ? 2 : 1][lane]);
+        out.back().isPoison = out.back().isPoison || operands[0][lane].isPoison;
+      }
+      return;
+    case Opcode::Freeze:
+      for (const Scalar& scalar : operands[0].all()) {
+        out.push_back({scalar.bits});
+      }
+      return;
+    case Opcode::GetElementPtr:
+      for (uint32_t lane = 0; lane < count; ++lane) {
+        out.push_back(elementPointer(*this, header, operands, lane));
+      }
+      return;
+    case Opcode::Bitcast:
+      reinterpret(operands[0], bitsOf(types.scalar(header.type)), count, out);
+      return;
+    case Opcode::ExtractElement:
+    case Opcode::InsertElement:
+    case Opcode::ShuffleVector:
+      moveLanes(header, operands, out);
+      return;
+    case Opcode::ExtractValue: {
+      const Scalar* first = operands[0].first + firstScalarAt(*this, operands[0].type, module.indices(header.detail));
+      out.insert(out.end(), first, first + count);
+      return;
+    }
+    case Opcode::InsertValue:
+      out.insert(out.end(), operands[0].first, operands[0].first + count);
+      std::copy_n(operands[1].first, operands[1].count, out.data() + start + firstScalarAt(*this, header.type, module.indices(header.detail)));
+      return;
+    default:
+      break;
+  }
+  if (!isPure(header.opcode) && !isCall(header.opcode)) {
+    failUnknown(header);
+  }
+  const bool isPair = types.isStruct(header.type);
+  const TypeId first = types.scalar(isPair ? types.part(header.type, 0) : header.type);
+  const TypeId second = isPair ? types.scalar(types.part(header.type, 1)) : TypeId();
+  const uint32_t lanes = isPair ? count / 2 : count;
+  const uint64_t words = operands[0][0].bits.width() / 256;
+  spend(words * words * lanes);
+  out.resize(start + count);
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    auto [value, extra] = computeLane(*this, header, operands, lane, first, second);
+    out[start + lane] = std::move(value);
+    if (isPair) {
+      out[start + lanes + lane] = std::move(extra);
+    }
+  }
+}
+
+void Machine::updateAtomically(const Instruction& header, Data operands, Scalars& out) {
+  const uint64_t address = operands[0].number();
+  const Datum& given = operands[1];
+  read(address, given.type, out);
+  if (header.opcode == Opcode::CompareExchange) {
+    out.push_back(number(kI1, out[0].bits == given[0].bits ? 1 : 0));
+    if (out.back().bits.isOne()) {
+      write(address, operands[2]);
+    }
+    return;
+  }
+  const AtomicOperation operation = header.atomicOperation();
+  Scalars updated(given.first, given.first + given.count);
+  const Datum both[] = {{given.type, out.data(), given.count}, given};
+  const WideInteger& old = out[0].bits;
+  const WideInteger one(old.width(), 1);
+  if (const std::optional<Instruction> step = atomicStep(operation)) {
+    updated.clear();
+    evaluate({.opcode = step->opcode, .variant = step->variant, .type = given.type}, both, updated);
+    updated[0].bits = operation == AtomicOperation::Nand ? ~updated[0].bits : updated[0].bits;
+  } else if (operation == AtomicOperation::UIncrementWrap) {
+    updated[0].bits = old.ult(given[0].bits) ? old + one : WideInteger(old.width(), 0);
+  } else if (operation == AtomicOperation::UDecrementWrap) {
+    updated[0].bits = (old - one).ult(given[0].bits) ? old - one : given[0].bits;
+  } else if (operation == AtomicOperation::USubConditional) {
+    updated[0].bits = old.ult(given[0].bits) ? old : old - given[0].bits;
+  }
+  write(address, {given.type, updated.data(), given.count});
+}
+
+}  // namespace passlens::interpreter

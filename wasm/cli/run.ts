@@ -1,0 +1,61 @@
+// passlens run FILE [options] [-- ARG...]
+import { load } from "../api/index.node.js";
+import type { RunOptions, RunResult } from "../api/types.js";
+import { compileFlags, exitStatuses, onlyInput } from "./compile.js";
+import { type Flag, formatColumns, parseFlags, wholeNumber } from "./flags.js";
+import { formatReport, printable } from "./messages.js";
+import { print, printError, readInput } from "./streams.js";
+
+interface Settings {
+  options: RunOptions;
+  showsCounts: boolean;
+}
+
+function limit(flag: string, name: "stepLimit" | "memoryLimit", help: string): Flag<Settings> {
+  return {
+    names: [flag],
+    value: "N",
+    help,
+    apply: ({ options }, value) => Object.assign(options, { [name]: wholeNumber(flag, value, 2 ** 31 - 1) }),
+  };
+}
+
+export const runFlags: readonly Flag<Settings>[] = [
+  {
+    names: ["--check-each"],
+    help: "run after every pass, and name the first that changes the result or output",
+    apply: ({ options }) => Object.assign(options, { checkEach: true }),
+  },
+  {
+    names: ["--counts"],
+    help: "show how often each block ran",
+    apply: (settings) => Object.assign(settings, { showsCounts: true }),
+  },
+  limit("--step-limit", "stepLimit", "stop after N instructions"),
+  limit("--memory-limit", "memoryLimit", "stop at N bytes of memory"),
+];
+
+/** The flags that shape the optimizer's work; nothing is emitted. */
+const optimizerFlags = compileFlags
+  .filter(({ names }) => !/^(-o|-S|--emit|--registers|--syntax|--gpu)$/.test(names[0]))
+  .map((flag): Flag<Settings> => ({ ...flag, apply: ({ options }, value) => flag.apply({ options, output: "-", defaultEmit: "ir" }, value) }));
+
+function formatCounts({ blocks }: RunResult): string {
+  const rows = blocks.map((block) => [printable(`@${block.function} %${block.name}`), String(block.count)] as const);
+  return `Times that each block ran:\n${formatColumns(rows)}`;
+}
+
+export async function runCommand(args: readonly string[]): Promise<number> {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const settings: Settings = { options: { arguments: args.slice(end + 1) }, showsCounts: false };
+  const file = onlyInput(parseFlags(args.slice(0, end), [...runFlags, ...optimizerFlags], settings));
+  const source = readInput(file);
+  const result = (await load()).run(source, settings.options);
+  const isProgram = result.function === "main" || result.ending === "exited";
+  print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`));
+  printError((settings.showsCounts ? formatCounts(result) : "") + formatReport(file === "-" ? "<stdin>" : file, source, result));
+  if (result.status === "ok" && isProgram) {
+    return Number(result.value) & 255;
+  }
+  return exitStatuses[result.badOptions ? "usage" : result.status];
+}
