@@ -11,7 +11,8 @@ constexpr int kWidestField = 1 << 16;
 
 class Formatter {
  public:
-  Formatter(Machine& machine, std::string_view format, Data arguments) : machine_(machine), rest_(format), arguments_(arguments) {}
+  Formatter(Machine& machine, std::string_view format, Data arguments)
+      : machine_(machine), rest_(format), arguments_(arguments) {}
 
   std::string run() {
     while (!rest_.empty()) {
@@ -47,7 +48,8 @@ class Formatter {
   }
 
   int takeCount() {
-    const int64_t count = takeAny("*", 1).empty() ? std::strtoll(takeAny("0123456789", 18).c_str(), nullptr, 10) : signExtend(takeArgument(false).number(), 32);
+    const int64_t count = takeAny("*", 1).empty() ? std::strtoll(takeAny("0123456789", 18).c_str(), nullptr, 10)
+                                                  : signExtend(takeArgument(false).number(), 32);
     if (count > kWidestField || count < -kWidestField) {
       throw Stop{Ending::Limit, "a format's field is wider than " + std::to_string(kWidestField) + " characters"};
     }
@@ -75,17 +77,22 @@ class Formatter {
       return;
     }
     const Datum& argument = takeArgument(false);
-    const uint32_t bits = std::min(argument[0].bits.width(), size == "hh" ? 8U : size == "h" ? 16U : size.empty() ? 32U : 64U);
+    const uint32_t bits = std::min(argument[0].bits.width(), size == "hh"   ? 8U
+                                                             : size == "h"  ? 16U
+                                                             : size.empty() ? 32U
+                                                                            : 64U);
     if (letter == 'd' || letter == 'i') {
       append(start + "lld", width, precision, static_cast<long long>(signExtend(argument.number(), bits)));
     } else if (letter == 'u' || letter == 'o' || letter == 'x' || letter == 'X') {
-      append(start + "ll" + letter, width, precision, static_cast<unsigned long long>(argument.number() & lowMask(bits)));
+      append(start + "ll" + letter, width, precision,
+             static_cast<unsigned long long>(argument.number() & lowMask(bits)));
     } else if (letter == 'p') {
       append("%#*.*llx", width, -1, static_cast<unsigned long long>(argument.number()));
     } else if (letter == 'c') {
       append(start + 'c', width, -1, static_cast<int>(argument.number() & 0xff));
     } else if (letter == 's') {
-      append(start + 's', width, -1, machine_.readString(argument.number(), precision < 0 ? UINT64_MAX : precision).c_str());
+      append(start + 's', width, -1,
+             machine_.readString(argument.number(), precision < 0 ? UINT64_MAX : precision).c_str());
     } else {
       throw Stop{Ending::Unsupported, std::string("the conversion '%") + letter + "' cannot be interpreted"};
     }

@@ -14,24 +14,53 @@ struct Helper {
 };
 
 // The first that fits is the one. On ARM, the letter of the float type is left out.
-constexpr Helper kHelpers[] = {
-    {"__aeabi_add", Opcode::FAdd}, {"__aeabi_sub", Opcode::FSub}, {"__aeabi_mul", Opcode::FMul}, {"__aeabi_div", Opcode::FDiv},
-    {"__aeabi_cmpeq", Opcode::FCmp, Predicate::FOeq}, {"__aeabi_cmplt", Opcode::FCmp, Predicate::FOlt}, {"__aeabi_cmple", Opcode::FCmp, Predicate::FOle},
-    {"__aeabi_cmpgt", Opcode::FCmp, Predicate::FOgt}, {"__aeabi_cmpge", Opcode::FCmp, Predicate::FOge}, {"__aeabi_cmpun", Opcode::FCmp, Predicate::FUno},
-    {"__aeabi_2d", Opcode::FpExt}, {"__aeabi_2f", Opcode::FpTrunc}, {"__aeabi_2u", Opcode::FpToUi}, {"__aeabi_2", Opcode::FpToSi},
-    {"__aeabi_i2", Opcode::SiToFp}, {"__aeabi_l2", Opcode::SiToFp}, {"__aeabi_ui2", Opcode::UiToFp}, {"__aeabi_ul2", Opcode::UiToFp},
-    {"__aeabi_idiv", Opcode::SDiv}, {"__aeabi_ldivmod", Opcode::SDiv}, {"__aeabi_uidiv", Opcode::UDiv}, {"__aeabi_uldivmod", Opcode::UDiv},
-    {"__addtf3", Opcode::FAdd}, {"__subtf3", Opcode::FSub}, {"__multf3", Opcode::FMul}, {"__divtf3", Opcode::FDiv}, {"__unordtf2", Opcode::FCmp, Predicate::FUno},
-    {"__divti3", Opcode::SDiv}, {"__udivti3", Opcode::UDiv}, {"__modti3", Opcode::SRem}, {"__umodti3", Opcode::URem},
-    {"__extend", Opcode::FpExt}, {"__trunc", Opcode::FpTrunc}, {"__fixuns", Opcode::FpToUi}, {"__fix", Opcode::FpToSi},
-    {"__floatun", Opcode::UiToFp}, {"__float", Opcode::SiToFp}, {"fmod", Opcode::FRem}};
+constexpr Helper kHelpers[] = {{"__aeabi_add", Opcode::FAdd},
+                               {"__aeabi_sub", Opcode::FSub},
+                               {"__aeabi_mul", Opcode::FMul},
+                               {"__aeabi_div", Opcode::FDiv},
+                               {"__aeabi_cmpeq", Opcode::FCmp, Predicate::FOeq},
+                               {"__aeabi_cmplt", Opcode::FCmp, Predicate::FOlt},
+                               {"__aeabi_cmple", Opcode::FCmp, Predicate::FOle},
+                               {"__aeabi_cmpgt", Opcode::FCmp, Predicate::FOgt},
+                               {"__aeabi_cmpge", Opcode::FCmp, Predicate::FOge},
+                               {"__aeabi_cmpun", Opcode::FCmp, Predicate::FUno},
+                               {"__aeabi_2d", Opcode::FpExt},
+                               {"__aeabi_2f", Opcode::FpTrunc},
+                               {"__aeabi_2u", Opcode::FpToUi},
+                               {"__aeabi_2", Opcode::FpToSi},
+                               {"__aeabi_i2", Opcode::SiToFp},
+                               {"__aeabi_l2", Opcode::SiToFp},
+                               {"__aeabi_ui2", Opcode::UiToFp},
+                               {"__aeabi_ul2", Opcode::UiToFp},
+                               {"__aeabi_idiv", Opcode::SDiv},
+                               {"__aeabi_ldivmod", Opcode::SDiv},
+                               {"__aeabi_uidiv", Opcode::UDiv},
+                               {"__aeabi_uldivmod", Opcode::UDiv},
+                               {"__addtf3", Opcode::FAdd},
+                               {"__subtf3", Opcode::FSub},
+                               {"__multf3", Opcode::FMul},
+                               {"__divtf3", Opcode::FDiv},
+                               {"__unordtf2", Opcode::FCmp, Predicate::FUno},
+                               {"__divti3", Opcode::SDiv},
+                               {"__udivti3", Opcode::UDiv},
+                               {"__modti3", Opcode::SRem},
+                               {"__umodti3", Opcode::URem},
+                               {"__extend", Opcode::FpExt},
+                               {"__trunc", Opcode::FpTrunc},
+                               {"__fixuns", Opcode::FpToUi},
+                               {"__fix", Opcode::FpToSi},
+                               {"__floatun", Opcode::UiToFp},
+                               {"__float", Opcode::SiToFp},
+                               {"fmod", Opcode::FRem}};
 
 Intrinsic mathFunction(std::string_view name) {
   if (name.starts_with("__powi") || name.starts_with("fmin") || name.starts_with("fmax")) {
     return name.starts_with("__") ? Intrinsic::PowI : name.starts_with("fmin") ? Intrinsic::MinNum : Intrinsic::MaxNum;
   }
   for (const std::string_view suffix : {"", "f", "l", "f128"}) {
-    const Intrinsic intrinsic = name.ends_with(suffix) ? findIntrinsic("llvm." + std::string(name.substr(0, name.size() - suffix.size()))) : Intrinsic::None;
+    const Intrinsic intrinsic = name.ends_with(suffix)
+                                    ? findIntrinsic("llvm." + std::string(name.substr(0, name.size() - suffix.size())))
+                                    : Intrinsic::None;
     if (intrinsic >= Intrinsic::FAbs && intrinsic <= Intrinsic::Modf) {
       return intrinsic;
     }
@@ -59,7 +88,8 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
     if (!fitsIntrinsic(types, intrinsic, types.function(type, parameters))) {
       return false;
     }
-    evaluate({.opcode = Opcode::Call, .variant = static_cast<uint8_t>(intrinsic), .type = type}, arguments.first(parameters.size()), out);
+    evaluate({.opcode = Opcode::Call, .variant = static_cast<uint8_t>(intrinsic), .type = type},
+             arguments.first(parameters.size()), out);
     if (storesSecond) {
       write(arguments[1].number(), {second, &out.back(), 1});
       out.pop_back();
@@ -69,7 +99,8 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
   if (name.size() == 7 && name.starts_with("__") && name.ends_with("tf2") && isPair && isFloat) {
     const FloatOrder order = floatCompare(formatOf(parameters[0]), arguments[0][0].bits, arguments[1][0].bits);
     const int unordered = name[2] == 'g' ? -1 : 1;
-    out.push_back({WideInteger::fromSigned(bitsOf(result), order == FloatOrder::Unordered ? unordered : static_cast<int>(order) - 1)});
+    out.push_back({WideInteger::fromSigned(bitsOf(result),
+                                           order == FloatOrder::Unordered ? unordered : static_cast<int>(order) - 1)});
     return true;
   }
   std::string plain(name);
@@ -80,11 +111,16 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
     if (plain.starts_with(helper.start)) {
       const Opcode opcode = helper.opcode;
       const bool takesFloat = !isDivision(opcode) && opcode != Opcode::SiToFp && opcode != Opcode::UiToFp;
-      const bool givesFloat = !isDivision(opcode) && opcode != Opcode::FpToSi && opcode != Opcode::FpToUi && opcode != Opcode::FCmp;
-      if (takesFloat != isFloat || givesFloat != TypeStore::isFloat(result) || (isCast(opcode) ? arguments.size() != 1 : !isPair)) {
+      const bool givesFloat =
+          !isDivision(opcode) && opcode != Opcode::FpToSi && opcode != Opcode::FpToUi && opcode != Opcode::FCmp;
+      if (takesFloat != isFloat || givesFloat != TypeStore::isFloat(result) ||
+          (isCast(opcode) ? arguments.size() != 1 : !isPair)) {
         return false;
       }
-      evaluate({.opcode = opcode, .variant = static_cast<uint8_t>(helper.predicate), .type = opcode == Opcode::FCmp ? kI1 : result}, arguments, out);
+      evaluate({.opcode = opcode,
+                .variant = static_cast<uint8_t>(helper.predicate),
+                .type = opcode == Opcode::FCmp ? kI1 : result},
+               arguments, out);
       out.back().bits = out.back().bits.zeroExtend(bitsOf(result));
       return true;
     }

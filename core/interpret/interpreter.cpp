@@ -32,8 +32,10 @@ std::optional<WideInteger> readNumber(Machine& machine, TypeId type, const std::
     return WideInteger(1, text == "true" ? 1 : 0);
   }
   const auto width = static_cast<uint32_t>(bits + (text.size() * 4));
-  const std::optional<WideInteger> value = text.starts_with("0x") ? WideInteger::fromHexadecimal(width, text.substr(2)) : WideInteger::fromDecimal(width, text);
-  return value && (value->fitsUnsigned(bits) || value->fitsSigned(bits)) ? std::optional(value->truncate(bits)) : std::nullopt;
+  const std::optional<WideInteger> value = text.starts_with("0x") ? WideInteger::fromHexadecimal(width, text.substr(2))
+                                                                  : WideInteger::fromDecimal(width, text);
+  return value && (value->fitsUnsigned(bits) || value->fitsSigned(bits)) ? std::optional(value->truncate(bits))
+                                                                         : std::nullopt;
 }
 
 Scalars readArgument(Machine& machine, TypeId type, const std::string& text) {
@@ -43,9 +45,11 @@ Scalars readArgument(Machine& machine, TypeId type, const std::string& text) {
   size_t start = 0;
   for (const TypeId leaf : leaves) {
     const size_t end = scalars.size() + 1 == leaves.size() ? text.size() : text.find(',', start);
-    const std::optional<WideInteger> bits = end == std::string::npos ? std::nullopt : readNumber(machine, leaf, text.substr(start, end - start));
+    const std::optional<WideInteger> bits =
+        end == std::string::npos ? std::nullopt : readNumber(machine, leaf, text.substr(start, end - start));
     if (!bits) {
-      throw Stop{Ending::BadArguments, "the argument '" + text + "' is not a value of type " + printType(machine.module, type)};
+      throw Stop{Ending::BadArguments,
+                 "the argument '" + text + "' is not a value of type " + printType(machine.module, type)};
     }
     scalars.push_back({*bits});
     start = end + 1;
@@ -56,17 +60,20 @@ Scalars readArgument(Machine& machine, TypeId type, const std::string& text) {
 std::vector<Scalars> readArguments(Machine& machine, const Function& function, const std::vector<std::string>& texts) {
   std::vector<Scalars> values;
   const uint32_t count = function.argumentCount();
-  if (function.name() == "main" && count == 2 && function.type(Function::argument(0)) == kI32 && function.type(Function::argument(1)) == kPointer) {
+  if (function.name() == "main" && count == 2 && function.type(Function::argument(0)) == kI32 &&
+      function.type(Function::argument(1)) == kPointer) {
     const uint64_t step = machine.layout.pointerBits() / 8;
     const uint64_t list = machine.memory.allocate((texts.size() + 2) * step, step, Storage::Variable);
     for (size_t index = 0; index <= texts.size(); ++index) {
-      machine.writeNumber(list + (index * step), kPointer, storeString(machine, index == 0 ? "main" : texts[index - 1]));
+      machine.writeNumber(list + (index * step), kPointer,
+                          storeString(machine, index == 0 ? "main" : texts[index - 1]));
     }
     return {{machine.number(kI32, texts.size() + 1)}, {machine.number(kPointer, list)}};
   }
   if (texts.size() != count) {
-    throw Stop{Ending::BadArguments, printGlobalName(machine.module, function.id()) + " takes " + std::to_string(count) +
-                                         (count == 1 ? " argument" : " arguments") + ", but it is given " + std::to_string(texts.size())};
+    throw Stop{Ending::BadArguments, printGlobalName(machine.module, function.id()) + " takes " +
+                                         std::to_string(count) + (count == 1 ? " argument" : " arguments") +
+                                         ", but it is given " + std::to_string(texts.size())};
   }
   for (uint32_t index = 0; index < count; ++index) {
     values.push_back(readArgument(machine, function.type(Function::argument(index)), texts[index]));
@@ -83,7 +90,8 @@ std::string spellFloat(FloatFormat format, const WideInteger& bits) {
   char text[32];
   for (int digits = 1; digits <= 17; ++digits) {
     std::snprintf(text, sizeof text, "%.*g", digits, value);
-    const bool isPlain = std::abs(value) < 1 || std::abs(value) >= 1e15 || std::string_view(text).find('e') == std::string_view::npos;
+    const bool isPlain =
+        std::abs(value) < 1 || std::abs(value) >= 1e15 || std::string_view(text).find('e') == std::string_view::npos;
     if (floatInfinity(format, value < 0) == bits || (isPlain && floatFromDecimal(format, text) == bits)) {
       return text;
     }
@@ -110,7 +118,8 @@ void runFunction(Machine& machine, const Function& function, const std::vector<s
   const std::vector<Scalars> values = readArguments(machine, function, texts);
   std::vector<Datum> arguments;
   for (uint32_t index = 0; index < values.size(); ++index) {
-    arguments.push_back({function.type(Function::argument(index)), values[index].data(), static_cast<uint32_t>(values[index].size())});
+    arguments.push_back(
+        {function.type(Function::argument(index)), values[index].data(), static_cast<uint32_t>(values[index].size())});
   }
   const Scalars result = machine.run(function.id(), arguments);
   std::vector<TypeId> leaves;
@@ -125,7 +134,8 @@ void runFunction(Machine& machine, const Function& function, const std::vector<s
 
 namespace passlens {
 
-Execution interpret(Module& module, GlobalId function, const std::vector<std::string>& arguments, const RunLimits& limits) {
+Execution interpret(Module& module, GlobalId function, const std::vector<std::string>& arguments,
+                    const RunLimits& limits) {
   Execution execution;
   execution.line = module.globals[function].line;
   interpreter::Machine machine(module, limits, execution);

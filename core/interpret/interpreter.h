@@ -38,6 +38,7 @@ struct Execution {
 
 // A number is an argument's text; a vector or an aggregate is its numbers with commas between; a pointer is `null` or
 // else a string to point to. A `main` that takes `argc` and `argv` gets the arguments as a command line.
-Execution interpret(Module& module, GlobalId function, const std::vector<std::string>& arguments, const RunLimits& limits);
+Execution interpret(Module& module, GlobalId function, const std::vector<std::string>& arguments,
+                    const RunLimits& limits);
 
 }  // namespace passlens

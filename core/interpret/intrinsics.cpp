@@ -16,7 +16,8 @@ ListShape listShape(const Machine& machine) {
   if (machine.layout.pointerBits() < 64) {
     return {4, 0};
   }
-  return machine.module.triple.starts_with("aarch64") || machine.module.triple.starts_with("arm64") ? ListShape{32, 0} : ListShape{24, 8};
+  return machine.module.triple.starts_with("aarch64") || machine.module.triple.starts_with("arm64") ? ListShape{32, 0}
+                                                                                                    : ListShape{24, 8};
 }
 
 void accessMasked(Machine& machine, Intrinsic intrinsic, bool isLoad, Data arguments, Scalars& out) {
@@ -29,7 +30,9 @@ void accessMasked(Machine& machine, Intrinsic intrinsic, bool isLoad, Data argum
       out.insert(out.end(), isLoad ? 1 : 0, values[lane]);
       continue;
     }
-    const uint64_t place = machine.types.isVector(address.type) ? 0 : intrinsic >= Intrinsic::MaskedExpandLoad ? packed++ : lane;
+    const uint64_t place = machine.types.isVector(address.type)       ? 0
+                           : intrinsic >= Intrinsic::MaskedExpandLoad ? packed++
+                                                                      : lane;
     const uint64_t at = Datum{kPointer, &address[lane], 1}.number() + (place * machine.layout.storeSize(element));
     if (isLoad) {
       machine.read(at, element, out);
@@ -85,7 +88,10 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
   }
   if (intrinsic <= Intrinsic::MemsetInline) {
     if (arguments[2].number() != 0) {
-      callLibrary(intrinsic >= Intrinsic::Memset ? "memset" : intrinsic == Intrinsic::Memmove ? "memmove" : "memcpy", kVoid, arguments, out);
+      callLibrary(intrinsic >= Intrinsic::Memset    ? "memset"
+                  : intrinsic == Intrinsic::Memmove ? "memmove"
+                                                    : "memcpy",
+                  kVoid, arguments, out);
     }
     return;
   }

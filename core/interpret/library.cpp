@@ -16,7 +16,9 @@ struct Call {
     }
     return arguments[index].number();
   }
-  std::string text(size_t index, uint64_t limit = UINT64_MAX) const { return machine.readString((*this)[index], limit); }
+  std::string text(size_t index, uint64_t limit = UINT64_MAX) const {
+    return machine.readString((*this)[index], limit);
+  }
   std::string format(size_t index) const { return formatText(machine, text(index), arguments.subspan(index + 1)); }
   uint64_t allocate(uint64_t bytes, uint64_t alignment = 16) const {
     machine.spend(std::min<uint64_t>(bytes, UINT32_MAX) / 256);
@@ -87,22 +89,26 @@ struct Entry {
 
 // All streams go to the one output.
 constexpr Entry kLibrary[] = {
-    {"memcpy", [](const Call& call) {
+    {"memcpy",
+     [](const Call& call) {
        if (call[0] != call[1] && std::min(call[0] - call[1], call[1] - call[0]) < call[2]) {
          failUndefined("memcpy's source and destination overlap");
        }
        return move(call);
      }},
     {"memmove", move},
-    {"memset", [](const Call& call) {
+    {"memset",
+     [](const Call& call) {
        const std::span<uint16_t> cells = call.machine.memory.access(call[0], call[2], true);
        call.machine.spend(cells.size() / 64);
-       std::fill(cells.begin(), cells.end(), call.arguments[1].count == 1 && call.arguments[1][0].isPoison ? kPoisonByte : call[1] & 0xff);
+       std::fill(cells.begin(), cells.end(),
+                 call.arguments[1].count == 1 && call.arguments[1][0].isPoison ? kPoisonByte : call[1] & 0xff);
        return call[0];
      }},
     {"memcmp", compareBytes},
     {"bcmp", compareBytes},
-    {"memchr", [](const Call& call) {
+    {"memchr",
+     [](const Call& call) {
        for (uint64_t index = 0; index < call[2]; ++index) {
          call.machine.spend(1);
          if (call.machine.readNumber(call[0] + index, kI8) == (call[1] & 0xff)) {
@@ -113,12 +119,14 @@ constexpr Entry kLibrary[] = {
      }},
     {"printf", [](const Call& call) { return print(call, call.format(0)); }},
     {"fprintf", [](const Call& call) { return print(call, call.format(1)); }},
-    {"sprintf", [](const Call& call) -> uint64_t {
+    {"sprintf",
+     [](const Call& call) -> uint64_t {
        const std::string text = call.format(1);
        putString(call, call[0], text);
        return text.size();
      }},
-    {"snprintf", [](const Call& call) -> uint64_t {
+    {"snprintf",
+     [](const Call& call) -> uint64_t {
        const std::string text = call.format(2);
        if (call[1] != 0) {
          putString(call, call[0], text.substr(0, static_cast<size_t>(std::min<uint64_t>(call[1] - 1, text.size()))));
@@ -130,15 +138,21 @@ constexpr Entry kLibrary[] = {
     {"putchar", printLetter},
     {"putc", printLetter},
     {"fputc", printLetter},
-    {"fwrite", [](const Call& call) { return print(call, bytesAt(call, call[0], call[1] * call[2])) == 0 ? 0 : call[2]; }},
+    {"fwrite",
+     [](const Call& call) { return print(call, bytesAt(call, call[0], call[1] * call[2])) == 0 ? 0 : call[2]; }},
     {"fflush", [](const Call& /*call*/) { return uint64_t{0}; }},
     {"malloc", allocate},
-    {"calloc", [](const Call& call) { return call.allocate(std::min<uint64_t>(call[0], UINT32_MAX) * std::min<uint64_t>(call[1], UINT32_MAX)); }},
+    {"calloc",
+     [](const Call& call) {
+       return call.allocate(std::min<uint64_t>(call[0], UINT32_MAX) * std::min<uint64_t>(call[1], UINT32_MAX));
+     }},
     {"aligned_alloc", [](const Call& call) { return call.allocate(call[1], call[0]); }},
-    {"realloc", [](const Call& call) {
+    {"realloc",
+     [](const Call& call) {
        const uint64_t address = call.allocate(call[1]);
        if (call[0] != 0) {
-         call.machine.copy(address, call[0], std::min<uint64_t>(call[1], call.machine.memory.heapObject(call[0]).cells.size()));
+         call.machine.copy(address, call[0],
+                           std::min<uint64_t>(call[1], call.machine.memory.heapObject(call[0]).cells.size()));
        }
        release(call);
        return address;
@@ -149,39 +163,47 @@ constexpr Entry kLibrary[] = {
     {"strcmp", [](const Call& call) { return compareStrings(call, UINT64_MAX); }},
     {"strncmp", [](const Call& call) { return compareStrings(call, call[2]); }},
     {"strcpy", [](const Call& call) { return putString(call, call[0], call.text(1)); }},
-    {"strncpy", [](const Call& call) {
+    {"strncpy",
+     [](const Call& call) {
        std::string text = call.text(1, call[2]);
        text.resize(bytesAt(call, call[0], call[2]).size());
        call.machine.writeBytes(call[0], text);
        return call[0];
      }},
-    {"strcat", [](const Call& call) {
+    {"strcat",
+     [](const Call& call) {
        const uint64_t end = call[0] + call.text(0).size();
        putString(call, end, call.text(1));
        return call[0];
      }},
-    {"strdup", [](const Call& call) {
+    {"strdup",
+     [](const Call& call) {
        const std::string text = call.text(0);
        return putString(call, call.allocate(text.size() + 1), text);
      }},
     {"strchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').find(static_cast<char>(call[1]))); }},
-    {"strrchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').rfind(static_cast<char>(call[1]))); }},
+    {"strrchr",
+     [](const Call& call) { return found(call[0], (call.text(0) + '\0').rfind(static_cast<char>(call[1]))); }},
     {"strstr", [](const Call& call) { return found(call[0], call.text(0).find(call.text(1))); }},
     {"atoi", [](const Call& call) { return static_cast<uint64_t>(std::strtoll(call.text(0).c_str(), nullptr, 10)); }},
     {"abs", [](const Call& call) { return call[0] == 0 ? 0 : call.arguments[0][0].bits.abs().low64(); }},
     {"exit", [](const Call& call) -> uint64_t { throw Stop{Ending::Exited, std::to_string(signExtend(call[0], 32))}; }},
     {"abort", [](const Call& /*call*/) -> uint64_t { throw Stop{Ending::Trapped, "the program aborts"}; }},
-    {"__assert_fail", [](const Call& call) -> uint64_t { throw Stop{Ending::Trapped, "an assertion fails: " + call.text(0)}; }},
+    {"__assert_fail",
+     [](const Call& call) -> uint64_t { throw Stop{Ending::Trapped, "an assertion fails: " + call.text(0)}; }},
     {"__clear_cache", [](const Call& /*call*/) { return uint64_t{0}; }},
-    {"__atomic_load", [](const Call& call) {
+    {"__atomic_load",
+     [](const Call& call) {
        call.machine.copy(call[2], call[1], call[0]);
        return uint64_t{0};
      }},
-    {"__atomic_store", [](const Call& call) {
+    {"__atomic_store",
+     [](const Call& call) {
        call.machine.copy(call[1], call[2], call[0]);
        return uint64_t{0};
      }},
-    {"__atomic_compare_exchange", [](const Call& call) -> uint64_t {
+    {"__atomic_compare_exchange",
+     [](const Call& call) -> uint64_t {
        const std::string held = bytesAt(call, call[1], call[0]);
        const bool isSame = held == bytesAt(call, call[2], call[0]);
        call.machine.copy(call[isSame ? 1 : 2], call[isSame ? 3 : 1], call[0]);
@@ -191,8 +213,9 @@ constexpr Entry kLibrary[] = {
 
 // Other names for the same work, among them C++'s `new` and `delete`.
 constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
-    {"_Znwm", "malloc"}, {"_Znam", "malloc"}, {"_Znwj", "malloc"}, {"_Znaj", "malloc"}, {"_ZdlPv", "free"}, {"_ZdaPv", "free"}, {"_ZdlPvm", "free"},
-    {"_ZdaPvm", "free"}, {"_ZdlPvj", "free"}, {"_ZdaPvj", "free"}, {"labs", "abs"}, {"llabs", "abs"}, {"atol", "atoi"}, {"_exit", "exit"}};
+    {"_Znwm", "malloc"}, {"_Znam", "malloc"}, {"_Znwj", "malloc"}, {"_Znaj", "malloc"}, {"_ZdlPv", "free"},
+    {"_ZdaPv", "free"},  {"_ZdlPvm", "free"}, {"_ZdaPvm", "free"}, {"_ZdlPvj", "free"}, {"_ZdaPvj", "free"},
+    {"labs", "abs"},     {"llabs", "abs"},    {"atol", "atoi"},    {"_exit", "exit"}};
 
 }  // namespace
 

@@ -14,8 +14,14 @@ constexpr uint64_t kScalarBytes = 24;
 }  // namespace
 
 Machine::Machine(Module& program, const RunLimits& limits, Execution& record)
-    : module(program), types(program.types), layout(program.layout), memory(program.layout.pointerBits(), limits.memoryBytes), execution(record),
-      stepLimit_(limits.steps), functions_(program.globals.size()), addresses_(program.globals.size()) {}
+    : module(program),
+      types(program.types),
+      layout(program.layout),
+      memory(program.layout.pointerBits(), limits.memoryBytes),
+      execution(record),
+      stepLimit_(limits.steps),
+      functions_(program.globals.size()),
+      addresses_(program.globals.size()) {}
 
 void Machine::spend(uint64_t steps) {
   if (steps > stepLimit_ - execution.steps) {
@@ -36,8 +42,10 @@ void Machine::start() {
   std::vector<std::pair<uint64_t, GlobalId>> constructors;
   for (const ValueId entry : module.constants.operands(module.globals[list].initializer)) {
     const std::span<const ValueId> fields = module.constants.operands(entry);
-    if (fields.size() >= 2 && module.constants.isSmallInteger(fields[0]) && module.body(module.asGlobal(fields[1])) != nullptr) {
-      constructors.emplace_back(pairKey(static_cast<uint32_t>(module.constants.unsignedValue(fields[0])), static_cast<uint32_t>(constructors.size())),
+    if (fields.size() >= 2 && module.constants.isSmallInteger(fields[0]) &&
+        module.body(module.asGlobal(fields[1])) != nullptr) {
+      constructors.emplace_back(pairKey(static_cast<uint32_t>(module.constants.unsignedValue(fields[0])),
+                                        static_cast<uint32_t>(constructors.size())),
                                 module.asGlobal(fields[1]));
     }
   }
@@ -87,13 +95,16 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
   if (state.slots.empty()) {
     state.slots.push_back(0);
     for (uint32_t index = 0; index < function.valueLimit(); ++index) {
-      const uint32_t count = function.opcode(ValueId(index)) == Opcode::Erased ? 0 : countOf(function.type(ValueId(index)));
+      const uint32_t count =
+          function.opcode(ValueId(index)) == Opcode::Erased ? 0 : countOf(function.type(ValueId(index)));
       memory.charge(count);
       state.slots.push_back(state.slots.back() + count);
     }
     state.blockCounts.resize(function.blockLimit());
   }
-  bool fits = arguments.size() >= function.argumentCount() && (!call || frames_.back().function->type(call) == function.resultType() || frames_.back().function->type(call) == kVoid);
+  bool fits = arguments.size() >= function.argumentCount() &&
+              (!call || frames_.back().function->type(call) == function.resultType() ||
+               frames_.back().function->type(call) == kVoid);
   for (uint32_t index = 0; fits && index < function.argumentCount(); ++index) {
     fits = arguments[index].type == function.type(Function::argument(index));
   }
@@ -101,18 +112,22 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
     failUndefined("a call does not have the type of " + printGlobalName(module, function.id()));
   }
   const auto copiedType = [&](uint32_t index) {
-    const AttributeEntry* copied = call ? frames_.back().function->callArgumentAttribute(call, index, Attribute::ByVal) : nullptr;
+    const AttributeEntry* copied =
+        call ? frames_.back().function->callArgumentAttribute(call, index, Attribute::ByVal) : nullptr;
     return copied != nullptr ? copied->type : TypeId();
   };
   memory.charge(kFrameBytes + (state.slots.back() * kScalarBytes));
   spend(state.slots.back() / 64);
-  Frame frame{&function, state.slots.data(), Scalars(state.slots.back()), function[function.entry()].first, memory.stackDepth(), 0};
+  Frame frame{
+      &function, state.slots.data(), Scalars(state.slots.back()), function[function.entry()].first, memory.stackDepth(),
+      0};
   uint64_t variadicBytes = 0;
   for (uint32_t index = 0; index < arguments.size(); ++index) {
     const TypeId copied = copiedType(index);
     if (index >= function.argumentCount()) {
       const TypeId type = copied ? copied : arguments[index].type;
-      variadicBytes = placeVariadic(variadicBytes, type) + alignUp(layout.allocationSize(type), layout.pointerBits() / 8);
+      variadicBytes =
+          placeVariadic(variadicBytes, type) + alignUp(layout.allocationSize(type), layout.pointerBits() / 8);
     } else if (copied) {
       const uint64_t address = memory.allocate(layout.allocationSize(copied), 64, Storage::Stack);
       copy(address, arguments[index].number(), layout.storeSize(copied));
@@ -195,8 +210,10 @@ void Machine::call(ValueId instruction, const Instruction& header) {
     enter(*body, arguments, instruction);
     return;
   }
-  if (!callLibrary(module.name(callee), header.type, arguments, result_) && !callHelper(module.name(callee), header.type, arguments, result_)) {
-    throw Stop{Ending::Unsupported, "the interpreter's library has no " + printGlobalName(module, callee) + " of this type"};
+  if (!callLibrary(module.name(callee), header.type, arguments, result_) &&
+      !callHelper(module.name(callee), header.type, arguments, result_)) {
+    throw Stop{Ending::Unsupported,
+               "the interpreter's library has no " + printGlobalName(module, callee) + " of this type"};
   }
   finish(instruction);
 }
@@ -211,8 +228,10 @@ void Machine::branch(ValueId instruction, const Instruction& header) {
   for (uint32_t index = 1; header.opcode == Opcode::Switch && index < operands_.size(); ++index) {
     taken = operands_[index][0].bits == operands_[0][0].bits ? index : taken;
   }
-  while (header.opcode == Opcode::IndirectBranch && (taken == function.successorCount(instruction) ||
-         addressOf(function.id()) + function[function.successor(instruction, taken)].serial != operands_[0].number())) {
+  while (
+      header.opcode == Opcode::IndirectBranch &&
+      (taken == function.successorCount(instruction) ||
+       addressOf(function.id()) + function[function.successor(instruction, taken)].serial != operands_[0].number())) {
     if (taken++ == function.successorCount(instruction)) {
       failUndefined("an indirectbr to an address that it does not list");
     }
@@ -239,7 +258,8 @@ void Machine::step() {
     const GlobalId variable = uninitialized_.back();
     uninitialized_.pop_back();
     initialize(addresses_[variable], module.globals[variable].initializer);
-    memory.find(addresses_[variable])->storage = module.globals[variable].isConstant ? Storage::Constant : Storage::Variable;
+    memory.find(addresses_[variable])->storage =
+        module.globals[variable].isConstant ? Storage::Constant : Storage::Variable;
   }
   if (header.opcode >= Opcode::Load && header.opcode <= Opcode::AtomicUpdate && header.opcode != Opcode::Fence &&
       operands_[header.opcode == Opcode::Store ? 1 : 0].number() % header.alignment() != 0) {
@@ -266,7 +286,8 @@ void Machine::step() {
     case Opcode::Unreachable:
       failUndefined("'unreachable' is reached");
     case Opcode::Alloca: {
-      const uint64_t bytes = std::min<uint64_t>(layout.allocationSize(header.sourceType()), UINT32_MAX) * std::min<uint64_t>(operands_[0].number(), UINT32_MAX);
+      const uint64_t bytes = std::min<uint64_t>(layout.allocationSize(header.sourceType()), UINT32_MAX) *
+                             std::min<uint64_t>(operands_[0].number(), UINT32_MAX);
       result_.push_back(number(header.type, memory.allocate(bytes, header.alignment(), Storage::Stack)));
       spend(bytes / 256);
       break;

@@ -10,8 +10,11 @@ constexpr uint64_t kObjectOverhead = 32;
 }  // namespace
 
 Memory::Memory(uint32_t pointerBits, uint64_t limit)
-    : gap_(pointerBits >= 64 ? 1U << 24 : 256), regionBytes_(uint64_t{1} << (std::min(pointerBits, 64U) - 2)), limit_(limit),
-      heap_{1U << 16, 1U << 16, {}}, stack_{regionBytes_ * 2, regionBytes_ * 2, {}} {}
+    : gap_(pointerBits >= 64 ? 1U << 24 : 256),
+      regionBytes_(uint64_t{1} << (std::min(pointerBits, 64U) - 2)),
+      limit_(limit),
+      heap_{1U << 16, 1U << 16, {}},
+      stack_{regionBytes_ * 2, regionBytes_ * 2, {}} {}
 
 void Memory::charge(uint64_t bytes) {
   if (bytes > limit_ - used_) {
@@ -26,7 +29,8 @@ uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, G
   Region& region = storage == Storage::Stack ? stack_ : heap_;
   // Addresses are used again only when they run short, so that a dangling pointer is nearly always caught.
   if (storage == Storage::Stack && region.next - region.start > regionBytes_ / 2) {
-    region.next = region.objects.empty() ? region.start : region.objects.back().address + region.objects.back().cells.size();
+    region.next =
+        region.objects.empty() ? region.start : region.objects.back().address + region.objects.back().cells.size();
   }
   const uint64_t address = alignUp(region.next + gap_, std::max<uint64_t>(alignment, 16));
   region.next = address + bytes;
@@ -48,7 +52,8 @@ Object& Memory::heapObject(uint64_t address) {
   Object* object = find(address);
   if (object == nullptr || object->address != address || object->storage != Storage::Heap) {
     failUndefined(object != nullptr && object->address == address && object->storage == Storage::Freed
-                      ? "memory is freed twice" : "a pointer that did not come from malloc is freed");
+                      ? "memory is freed twice"
+                      : "a pointer that did not come from malloc is freed");
   }
   return *object;
 }
@@ -77,7 +82,8 @@ std::span<uint16_t> Memory::access(uint64_t address, uint64_t bytes, bool isWrit
     }
     return std::span(object->cells).subspan(static_cast<size_t>(offset), static_cast<size_t>(bytes));
   }
-  const std::string action = std::string(isWrite ? "a write of " : "a read of ") + std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
+  const std::string action =
+      std::string(isWrite ? "a write of " : "a read of ") + std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
   if (address < heap_.start) {
     failUndefined(action + " through a null pointer");
   }
@@ -87,8 +93,10 @@ std::span<uint16_t> Memory::access(uint64_t address, uint64_t bytes, bool isWrit
   if (object->storage == Storage::External) {
     throw Stop{Ending::Unsupported, action + " needs a variable that the module only declares"};
   }
-  failUndefined(action + (object->storage == Storage::Freed ? " uses memory that was freed"
-      : " at offset " + std::to_string(offset) + " is out of bounds of an object of " + std::to_string(object->cells.size()) + " bytes"));
+  failUndefined(action + (object->storage == Storage::Freed
+                              ? " uses memory that was freed"
+                              : " at offset " + std::to_string(offset) + " is out of bounds of an object of " +
+                                    std::to_string(object->cells.size()) + " bytes"));
 }
 
 }  // namespace passlens::interpreter

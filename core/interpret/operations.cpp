@@ -13,36 +13,58 @@ Scalar poison(uint32_t bits) {
 }
 
 [[noreturn]] void failUnknown(const Instruction& header) {
-  const std::string name = isCall(header.opcode) ? "llvm." + std::string(intrinsicInfo(static_cast<Intrinsic>(header.variant)).name) : std::string(opcodeName(header.opcode));
+  const std::string name = isCall(header.opcode)
+                               ? "llvm." + std::string(intrinsicInfo(static_cast<Intrinsic>(header.variant)).name)
+                               : std::string(opcodeName(header.opcode));
   throw Stop{Ending::Unsupported, "'" + name + "' on this type cannot be interpreted"};
 }
 
 // These have no one right answer, so the host's is as good as any.
 std::optional<double> approximate(Intrinsic intrinsic, double first, double second) {
   switch (intrinsic) {
-    case Intrinsic::Sin: return std::sin(first);
-    case Intrinsic::Cos: return std::cos(first);
-    case Intrinsic::Tan: return std::tan(first);
-    case Intrinsic::Asin: return std::asin(first);
-    case Intrinsic::Acos: return std::acos(first);
-    case Intrinsic::Atan: return std::atan(first);
-    case Intrinsic::Atan2: return std::atan2(first, second);
-    case Intrinsic::Sinh: return std::sinh(first);
-    case Intrinsic::Cosh: return std::cosh(first);
-    case Intrinsic::Tanh: return std::tanh(first);
-    case Intrinsic::Pow: case Intrinsic::PowI: return std::pow(first, second);
-    case Intrinsic::Exp: return std::exp(first);
-    case Intrinsic::Exp2: return std::pow(2.0, first);
-    case Intrinsic::Exp10: return std::pow(10.0, first);
-    case Intrinsic::Log: return std::log(first);
-    case Intrinsic::Log2: return std::log2(first);
-    case Intrinsic::Log10: return std::log10(first);
-    default: return std::nullopt;
+    case Intrinsic::Sin:
+      return std::sin(first);
+    case Intrinsic::Cos:
+      return std::cos(first);
+    case Intrinsic::Tan:
+      return std::tan(first);
+    case Intrinsic::Asin:
+      return std::asin(first);
+    case Intrinsic::Acos:
+      return std::acos(first);
+    case Intrinsic::Atan:
+      return std::atan(first);
+    case Intrinsic::Atan2:
+      return std::atan2(first, second);
+    case Intrinsic::Sinh:
+      return std::sinh(first);
+    case Intrinsic::Cosh:
+      return std::cosh(first);
+    case Intrinsic::Tanh:
+      return std::tanh(first);
+    case Intrinsic::Pow:
+    case Intrinsic::PowI:
+      return std::pow(first, second);
+    case Intrinsic::Exp:
+      return std::exp(first);
+    case Intrinsic::Exp2:
+      return std::pow(2.0, first);
+    case Intrinsic::Exp10:
+      return std::pow(10.0, first);
+    case Intrinsic::Log:
+      return std::log(first);
+    case Intrinsic::Log2:
+      return std::log2(first);
+    case Intrinsic::Log10:
+      return std::log10(first);
+    default:
+      return std::nullopt;
   }
 }
 
 // One lane, and the second result of an intrinsic that has two.
-std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& header, Data operands, uint32_t lane, TypeId result, TypeId second) {
+std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& header, Data operands, uint32_t lane,
+                                      TypeId result, TypeId second) {
   const TypeId type = machine.types.scalar(operands[0].type);
   const auto intrinsic = isCall(header.opcode) ? static_cast<Intrinsic>(header.variant) : Intrinsic::None;
   const uint32_t width = machine.bitsOf(result);
@@ -77,12 +99,14 @@ std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& heade
       return {scalar(fraction), {WideInteger::fromSigned(secondWidth, std::isfinite(first) ? power : 0)}};
     }
     if (intrinsic == Intrinsic::Modf) {
-      return {scalar(std::copysign(std::isinf(first) ? 0 : first - std::trunc(first), first)), scalar(std::trunc(first))};
+      return {scalar(std::copysign(std::isinf(first) ? 0 : first - std::trunc(first), first)),
+              scalar(std::trunc(first))};
     }
     if (intrinsic == Intrinsic::SinCos) {
       return {scalar(std::sin(first)), scalar(std::cos(first))};
     }
-    const double other = intrinsic == Intrinsic::PowI ? static_cast<double>(bits[1].signedLow64()) : floatToDouble(formatOf(type), bits[operands.size() - 1]);
+    const double other = intrinsic == Intrinsic::PowI ? static_cast<double>(bits[1].signedLow64())
+                                                      : floatToDouble(formatOf(type), bits[operands.size() - 1]);
     return {scalar(*approximate(intrinsic, first, other)), {}};
   }
   FoldedScalar folded = foldScalar(machine.types, header, type, result, std::span(bits, operands.size()));
@@ -107,7 +131,8 @@ Scalar elementPointer(Machine& machine, const Instruction& header, Data operands
     const bool isField = position > 1 && machine.types.isStruct(type);
     const uint64_t fieldOffset = isField ? machine.layout.partOffset(type, count) : 0;
     type = position > 1 ? machine.types.part(type, count) : type;
-    address.bits = address.bits + WideInteger(address.bits.width(), isField ? fieldOffset : count * machine.layout.allocationSize(type));
+    address.bits = address.bits + WideInteger(address.bits.width(),
+                                              isField ? fieldOffset : count * machine.layout.allocationSize(type));
     address.isPoison = address.isPoison || index.isPoison;
   }
   return address;
@@ -192,7 +217,8 @@ void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
     }
     case Opcode::InsertValue:
       out.insert(out.end(), operands[0].first, operands[0].first + count);
-      std::copy_n(operands[1].first, operands[1].count, out.data() + start + firstScalarAt(*this, header.type, module.indices(header.detail)));
+      std::copy_n(operands[1].first, operands[1].count,
+                  out.data() + start + firstScalarAt(*this, header.type, module.indices(header.detail)));
       return;
     default:
       break;

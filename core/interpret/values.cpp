@@ -23,7 +23,8 @@ uint32_t Machine::countOf(TypeId type) {
       count += countOf(member);
     }
   } else if (types.isAggregate(type) || types.isVector(type)) {
-    count = std::min(types.partCount(type), kMostScalars + 1) * std::max(countOf(types.element(type)), types.partCount(type) > kMostScalars ? 1U : 0U);
+    count = std::min(types.partCount(type), kMostScalars + 1) *
+            std::max(countOf(types.element(type)), types.partCount(type) > kMostScalars ? 1U : 0U);
   }
   if (count > kMostScalars || types.bits(type) > kWidestInteger || (count != 0 && !layout.hasFixedSize(type))) {
     throw Stop{Ending::Unsupported, "a value of type " + printType(module, type) + " cannot be interpreted"};
@@ -44,7 +45,9 @@ void Machine::appendLeafTypes(TypeId type, std::vector<TypeId>& leaves) {
 
 // A global gets its place when it is first named, and its first value before the instruction that names it runs.
 uint64_t Machine::addressOf(GlobalId global) {
-  for (uint32_t hops = 0; module.globals[global].kind == GlobalKind::Alias && module.asGlobal(module.globals[global].initializer) && hops < addresses_.size(); ++hops) {
+  for (uint32_t hops = 0; module.globals[global].kind == GlobalKind::Alias &&
+                          module.asGlobal(module.globals[global].initializer) && hops < addresses_.size();
+       ++hops) {
     global = module.asGlobal(module.globals[global].initializer);
   }
   const Global& entry = module.globals[global];
@@ -52,7 +55,8 @@ uint64_t Machine::addressOf(GlobalId global) {
     return addresses_[global];
   }
   if (entry.kind == GlobalKind::Alias || entry.kind == GlobalKind::IFunc) {
-    throw Stop{Ending::Unsupported, printGlobalName(module, global) + " is not an alias of a plain global, so it cannot be interpreted"};
+    throw Stop{Ending::Unsupported,
+               printGlobalName(module, global) + " is not an alias of a plain global, so it cannot be interpreted"};
   }
   if (entry.kind == GlobalKind::Function) {
     return addresses_[global] = memory.allocate(0, entry.alignment, Storage::Code, global);
@@ -61,7 +65,9 @@ uint64_t Machine::addressOf(GlobalId global) {
   if (!entry.initializer && !isStream) {
     return addresses_[global] = memory.allocate(0, 256, Storage::External, global);
   }
-  addresses_[global] = memory.allocate(layout.allocationSize(entry.valueType), std::max<uint64_t>(entry.alignment, layout.preferredAlignment(entry.valueType)), Storage::Variable, global);
+  addresses_[global] = memory.allocate(layout.allocationSize(entry.valueType),
+                                       std::max<uint64_t>(entry.alignment, layout.preferredAlignment(entry.valueType)),
+                                       Storage::Variable, global);
   if (!isStream) {
     uninitialized_.push_back(global);
   }
@@ -99,7 +105,8 @@ void Machine::appendConstant(ValueId id, Scalars& out) {
         operands.push_back(constant(operand));
       }
       const CompositeConstant& contents = constants.contents(id);
-      evaluate({.opcode = contents.opcode, .flags = contents.flags, .type = type, .detail = contents.sourceType.index}, operands, out);
+      evaluate({.opcode = contents.opcode, .flags = contents.flags, .type = type, .detail = contents.sourceType.index},
+               operands, out);
       return;
     }
     default:
@@ -158,7 +165,9 @@ void Machine::read(uint64_t address, TypeId type, Scalars& out) {
       words[index / 8] |= uint64_t{cells[first + index] & 0xffU} << (index % 8 * 8);
       seen |= cells[first + index];
     }
-    out.push_back({start % 8 == 0 ? WideInteger::fromWords(bits, words) : WideInteger::fromWords(count * 8, words).extract(start % 8, bits), seen >= kPoisonByte});
+    out.push_back({start % 8 == 0 ? WideInteger::fromWords(bits, words)
+                                  : WideInteger::fromWords(count * 8, words).extract(start % 8, bits),
+                   seen >= kPoisonByte});
   }
 }
 
@@ -180,7 +189,8 @@ void Machine::write(uint64_t address, const Datum& value) {
     const uint32_t step = value.count == 1 || bits % 8 == 0 ? 8 : 1;
     for (uint32_t bit = 0; bit < bits; bit += step) {
       const uint64_t part = (lane.bits.words()[bit / 64] >> (bit % 64)) & lowMask(step);
-      cells[static_cast<size_t>((start + bit) / 8)] |= (part << ((start + bit) % 8)) | (lane.isPoison && step == 8 ? kPoisonByte : 0);
+      cells[static_cast<size_t>((start + bit) / 8)] |=
+          (part << ((start + bit) % 8)) | (lane.isPoison && step == 8 ? kPoisonByte : 0);
     }
     start += bits;
   }
@@ -220,7 +230,8 @@ std::string Machine::readString(uint64_t address, uint64_t limit) {
 }
 
 void Machine::writeBytes(uint64_t address, std::string_view bytes) {
-  std::transform(bytes.begin(), bytes.end(), memory.access(address, bytes.size(), true).begin(), [](char byte) { return static_cast<uint8_t>(byte); });
+  std::transform(bytes.begin(), bytes.end(), memory.access(address, bytes.size(), true).begin(),
+                 [](char byte) { return static_cast<uint8_t>(byte); });
 }
 
 }  // namespace passlens::interpreter

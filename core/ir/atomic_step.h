@@ -10,7 +10,9 @@ namespace passlens {
 // The operation on the old value and the operand, which `nand` then inverts. Nothing for an exchange, or for an update
 // that takes a comparison too.
 inline std::optional<Instruction> atomicStep(AtomicOperation operation) {
-  const auto call = [](Intrinsic step) { return Instruction{.opcode = Opcode::Call, .variant = static_cast<uint8_t>(step)}; };
+  const auto call = [](Intrinsic step) {
+    return Instruction{.opcode = Opcode::Call, .variant = static_cast<uint8_t>(step)};
+  };
   switch (operation) {
     case AtomicOperation::Add:
       return Instruction{.opcode = Opcode::Add};

@@ -15,8 +15,9 @@ bool fitsHardware(Rewriter& rewriter, ValueId instruction) {
 ValueId updatedValue(Builder& builder, AtomicOperation operation, ValueId old, ValueId operand) {
   const TypeId type = builder.function().type(old);
   if (const std::optional<Instruction> step = atomicStep(operation)) {
-    const ValueId result = step->opcode == Opcode::Call ? builder.intrinsic(static_cast<Intrinsic>(step->variant), type, {old, operand})
-                                                        : builder.binary(step->opcode, old, operand);
+    const ValueId result = step->opcode == Opcode::Call
+                               ? builder.intrinsic(static_cast<Intrinsic>(step->variant), type, {old, operand})
+                               : builder.binary(step->opcode, old, operand);
     return operation == AtomicOperation::Nand ? builder.bitwiseNot(result) : result;
   }
   switch (operation) {

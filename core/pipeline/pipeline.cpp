@@ -64,7 +64,9 @@ class Compilation {
       failInvalid("there is no function to run", 0);
     }
     const bool hasMain = module_->body(module_->findGlobal("main")) != nullptr;
-    const GlobalId function = findFunction(!plan_.options.function.empty() ? plan_.options.function : hasMain ? "main" : result_.functions[0].name);
+    const GlobalId function = findFunction(!plan_.options.function.empty() ? plan_.options.function
+                                           : hasMain                       ? "main"
+                                                                           : result_.functions[0].name);
     // The passes must take it that the function is called from outside.
     module_->globals[function].linkage = Linkage::External;
     if (!plan_.options.respectOptnone && !plan_.passes.empty()) {
@@ -86,7 +88,10 @@ class Compilation {
       throw OptionError{execution.message};
     }
     RunReport& run = result_.run;
-    run = {kEndingNames[static_cast<int>(execution.ending)], std::string(monitor_.nameOf(*module_, function)), {}, execution.steps};
+    run = {kEndingNames[static_cast<int>(execution.ending)],
+           std::string(monitor_.nameOf(*module_, function)),
+           {},
+           execution.steps};
     for (const std::string& number : execution.value) {
       run.value += (run.value.empty() ? "" : ",") + number;
     }
@@ -96,11 +101,13 @@ class Compilation {
       if (block == body.entry()) {
         printer.emplace(body);
       }
-      run.blocks.push_back({std::string(monitor_.nameOf(*module_, owner)), printer->blockName(block), body[block].line, count});
+      run.blocks.push_back(
+          {std::string(monitor_.nameOf(*module_, owner)), printer->blockName(block), body[block].line, count});
     }
     result_.output = execution.output;
     if (!execution.isFinished()) {
-      result_.addError({execution.ending >= Ending::Limit ? Status::Unsupported : Status::Invalid, {Severity::Error, execution.message, execution.line}});
+      result_.addError({execution.ending >= Ending::Limit ? Status::Unsupported : Status::Invalid,
+                        {Severity::Error, execution.message, execution.line}});
     }
   }
 
@@ -215,7 +222,8 @@ CompileResult compile(std::string_view source, const CompileOptions& options) {
 CompileResult runProgram(std::string_view source, const CompileOptions& options, const RunRequest& request) {
   CompileOptions withoutBackEnd = options;
   withoutBackEnd.emit = "ir";
-  return runPipeline(source, withoutBackEnd, [&](Compilation& compilation) { compilation.interpretFunction(source, request); });
+  return runPipeline(source, withoutBackEnd,
+                     [&](Compilation& compilation) { compilation.interpretFunction(source, request); });
 }
 
 CompileResult trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,

@@ -21,7 +21,10 @@ std::string lineAt(const std::string& text, size_t position) {
 }  // namespace
 
 RunChecker::RunChecker(Module& module, GlobalId function, const RunRequest& request)
-    : module_(module), function_(function), request_(request), expected_(interpret(module, function, request.arguments, request.limits)) {
+    : module_(module),
+      function_(function),
+      request_(request),
+      expected_(interpret(module, function, request.arguments, request.limits)) {
   request_.limits = {withHeadroom(request.limits.steps), withHeadroom(request.limits.memoryBytes)};
   noteReached(expected_);
 }
@@ -42,12 +45,16 @@ void RunChecker::check(GlobalId changed) {
     failUnsupported(found.message, found.line);
   }
   if (found.ending != expected_.ending) {
-    failInternal("the program ends differently after it" + (found.message.empty() ? "" : ": " + found.message), found.line);
+    failInternal("the program ends differently after it" + (found.message.empty() ? "" : ": " + found.message),
+                 found.line);
   }
   if (found.output != expected_.output) {
     const auto position = static_cast<size_t>(
-        std::mismatch(found.output.begin(), found.output.end(), expected_.output.begin(), expected_.output.end()).first - found.output.begin());
-    failInternal("it changed the output from " + lineAt(expected_.output, position) + " to " + lineAt(found.output, position));
+        std::mismatch(found.output.begin(), found.output.end(), expected_.output.begin(), expected_.output.end())
+            .first -
+        found.output.begin());
+    failInternal("it changed the output from " + lineAt(expected_.output, position) + " to " +
+                 lineAt(found.output, position));
   }
   // Poison may become anything.
   for (size_t index = 0; index < expected_.value.size(); ++index) {

@@ -23,9 +23,14 @@ function sum(a, b) {
   return fraction(top, a.bottom * b.bottom, top === 0n ? a.negative && b.negative : top < 0n);
 }
 
-const product = (a, b) => (isSpecial(a) || isSpecial(b) ? sketch(a) * sketch(b) : fraction(a.top * b.top, a.bottom * b.bottom, a.negative !== b.negative));
+const product = (a, b) =>
+  isSpecial(a) || isSpecial(b)
+    ? sketch(a) * sketch(b)
+    : fraction(a.top * b.top, a.bottom * b.bottom, a.negative !== b.negative);
 const quotient = (a, b) =>
-  isSpecial(a) || isSpecial(b) || b.top === 0n ? fromSketch(sketch(a) / sketch(b)) : product(a, { ...b, top: b.bottom, bottom: b.top });
+  isSpecial(a) || isSpecial(b) || b.top === 0n
+    ? fromSketch(sketch(a) / sketch(b))
+    : product(a, { ...b, top: b.bottom, bottom: b.top });
 
 function remainder(a, b) {
   if (isSpecial(a) || Number.isNaN(b) || b.top === 0n) {
@@ -74,7 +79,10 @@ function binaryFormat(name, precision, exponentBits, explicit = 0) {
   const bias = special >> 1;
   const one = 1n << BigInt(precision - 1);
   const assemble = (negative, field, rest) =>
-    (BigInt(negative) << BigInt(bits - 1)) | (BigInt(field) << BigInt(place)) | (explicit && field ? one : 0n) | (rest % one);
+    (BigInt(negative) << BigInt(bits - 1)) |
+    (BigInt(field) << BigInt(place)) |
+    (explicit && field ? one : 0n) |
+    (rest % one);
   const decode = (value) => {
     const negative = value >> BigInt(bits - 1) === 1n;
     const field = Number(value >> BigInt(place)) & special;
@@ -96,15 +104,39 @@ function binaryFormat(name, precision, exponentBits, explicit = 0) {
   };
   const draw = () => {
     const near = (spread) => Math.min(Math.max(bias + below(spread * 2) - spread, 0), special - 1);
-    const field = oneOf([0, 1, special - 1, special, below(special), near(3), near(3), near(3), near(20), near(70), near(150), near(300)]);
+    const field = oneOf([
+      0,
+      1,
+      special - 1,
+      special,
+      below(special),
+      near(3),
+      near(3),
+      near(3),
+      near(20),
+      near(70),
+      near(150),
+      near(300),
+    ]);
     const kept = 1 + below(precision - 1);
-    const rest = oneOf([0n, one - 1n, randomBits(precision), randomBits(precision), randomBits(kept) << BigInt(precision - 1 - kept)]);
+    const rest = oneOf([
+      0n,
+      one - 1n,
+      randomBits(precision),
+      randomBits(precision),
+      randomBits(kept) << BigInt(precision - 1 - kept),
+    ]);
     return assemble(below(2), field, field === special && rest % one ? rest | (one / 2n) : rest);
   };
-  const same = (found, expected) => found === expected || (Number.isNaN(decode(found)) && Number.isNaN(decode(expected)));
+  const same = (found, expected) =>
+    found === expected || (Number.isNaN(decode(found)) && Number.isNaN(decode(expected)));
   const classOf = (value) => {
     const number = decode(value);
-    const size = isSpecial(number) ? 3 : number.top === 0n ? 0 : Math.min(Number(value >> BigInt(place)) & special, 1) + 1;
+    const size = isSpecial(number)
+      ? 3
+      : number.top === 0n
+        ? 0
+        : Math.min(Number(value >> BigInt(place)) & special, 1) + 1;
     return Number.isNaN(number) ? 1 : isNegative(number) ? 5 - size : 6 + size;
   };
   return { name, bits, precision, decode, encode, draw, same, classOf };
@@ -122,7 +154,9 @@ const pairOfDoubles = {
   },
   encode(value) {
     const high = double.encode(value);
-    return isSpecial(double.decode(high)) ? high : high | (double.encode(sum(value, negate(double.decode(high)))) << 64n);
+    return isSpecial(double.decode(high))
+      ? high
+      : high | (double.encode(sum(value, negate(double.decode(high)))) << 64n);
   },
   draw() {
     const value = scale(fraction(randomBits(oneOf([106, 106, 106, 60, 8, 0])), 1n, below(2) === 0), below(140) - 130);
@@ -166,42 +200,74 @@ export function floatOperations(type, others, widths) {
   for (const [relation, outcomes] of [...Object.entries(relations), ["", []]]) {
     for (const unordered of [false, true]) {
       const name = `fcmp ${relation ? (unordered ? "u" : "o") + relation : unordered ? "uno" : "ord"}`;
-      const holds = (outcome) => (outcome === undefined ? unordered : relation ? outcomes.includes(outcome) : !unordered);
+      const holds = (outcome) =>
+        outcome === undefined ? unordered : relation ? outcomes.includes(outcome) : !unordered;
       add(name, [type, type], instruction(name), (a, b) => BigInt(holds(order(a, b))), integer(1));
     }
   }
   const withSign = (a, negative) => (isNegative(a) === negative ? a : negate(a));
   add("fneg", [type], (a) => `%r = fneg ${a}`, negate);
   add("fabs", [type], intrinsic("fabs"), (a) => withSign(a, false));
-  add("copysign", [type, type], intrinsic("copysign"), (a, b) => (Number.isNaN(b) ? undefined : withSign(a, isNegative(b))));
+  add("copysign", [type, type], intrinsic("copysign"), (a, b) =>
+    Number.isNaN(b) ? undefined : withSign(a, isNegative(b)),
+  );
   add("sqrt", [type], intrinsic("sqrt"), squareRoot);
   add("fma", [type, type, type], intrinsic("fma"), (a, b, c) => sum(product(a, b), c));
   for (const mode of Object.keys(roundings)) {
     add(mode, [type], intrinsic(mode), (a) => (isSpecial(a) ? a : toWhole(a, mode)));
   }
-  for (const [side, wanted] of [["min", -1n], ["max", 1n]]) {
+  for (const [side, wanted] of [
+    ["min", -1n],
+    ["max", 1n],
+  ]) {
     const extreme = (a, b) => ((order(a, b) || (isNegative(a) ? -1n : 1n)) === wanted ? a : b);
     const number = (a, b) => (Number.isNaN(a) ? b : Number.isNaN(b) ? a : extreme(a, b));
-    add(`${side}imum`, [type, type], intrinsic(`${side}imum`), (a, b) => (order(a, b) === undefined ? Number.NaN : extreme(a, b)));
+    add(`${side}imum`, [type, type], intrinsic(`${side}imum`), (a, b) =>
+      order(a, b) === undefined ? Number.NaN : extreme(a, b),
+    );
     add(`${side}imumnum`, [type, type], intrinsic(`${side}imumnum`), number);
     add(`${side}num`, [type, type], intrinsic(`${side}num`), (a, b) => (order(a, b) === 0n ? undefined : number(a, b)));
   }
   for (const classes of isPair ? [] : [below(1024), below(1024)]) {
     const exact = (a) => BigInt((classes >> type.classOf(a)) & 1);
-    operations.push({ name: `is.fpclass ${classes}`, operands: [type], result: integer(1), ir: intrinsic("is.fpclass", `i32 ${classes}`), exact });
+    operations.push({
+      name: `is.fpclass ${classes}`,
+      operands: [type],
+      result: integer(1),
+      ir: intrinsic("is.fpclass", `i32 ${classes}`),
+      exact,
+    });
   }
   for (const other of others.filter(({ bits }) => bits !== type.bits)) {
     const name = other.bits < type.bits ? "fptrunc" : "fpext";
-    add(name, [type], cast(name), (a) => (other === pairOfDoubles && type.bits > 64 && Math.abs(length(a.top ?? 1n) - length(a.bottom ?? 1n)) > 900 ? undefined : a), other);
+    add(
+      name,
+      [type],
+      cast(name),
+      (a) =>
+        other === pairOfDoubles && type.bits > 64 && Math.abs(length(a.top ?? 1n) - length(a.bottom ?? 1n)) > 900
+          ? undefined
+          : a,
+      other,
+    );
   }
   for (const bits of widths) {
     for (const sign of ["s", "u"]) {
       const low = sign === "s" ? -(1n << BigInt(bits - 1)) : 0n;
       const high = low + (1n << BigInt(bits)) - 1n;
-      const whole = (a) => (isSpecial(a) ? (Number.isNaN(a) ? undefined : a < 0 ? low - 1n : high + 1n) : signedTop(toWhole(a, "trunc")));
+      const whole = (a) =>
+        isSpecial(a) ? (Number.isNaN(a) ? undefined : a < 0 ? low - 1n : high + 1n) : signedTop(toWhole(a, "trunc"));
       const clamp = (value = 0n) => (value < low ? low : value > high ? high : value);
-      add(`${sign}itofp`, [integer(bits)], cast(`${sign}itofp`), (a) => fraction(sign === "s" ? BigInt.asIntN(bits, a) : a));
-      add(`fpto${sign}i`, [type], cast(`fpto${sign}i`), (a) => (clamp(whole(a)) === whole(a) ? whole(a) : undefined), integer(bits));
+      add(`${sign}itofp`, [integer(bits)], cast(`${sign}itofp`), (a) =>
+        fraction(sign === "s" ? BigInt.asIntN(bits, a) : a),
+      );
+      add(
+        `fpto${sign}i`,
+        [type],
+        cast(`fpto${sign}i`),
+        (a) => (clamp(whole(a)) === whole(a) ? whole(a) : undefined),
+        integer(bits),
+      );
       add(`fpto${sign}i.sat`, [type], intrinsic(`fpto${sign}i.sat`), (a) => clamp(whole(a)), integer(bits));
     }
   }

@@ -4,7 +4,7 @@
 // operands as typed text and its result's type, and defines %r; `exact` maps the operands' bits to the result's, or to
 // undefined where the result is poison. An operation on whole vectors gets and gives arrays of lanes.
 import { join } from "node:path";
-import { compileOrThrow, link, root, tryExecutable } from "../support/index.mjs";
+import { compileOrThrow, link, machines, root, runTool, scratchPath, tryExecutable } from "../support/index.mjs";
 
 let state = 1n;
 
@@ -24,7 +24,16 @@ export const range = (first, last) => Array.from({ length: last - first + 1 }, (
 export function integer(bits) {
   const draw = () => {
     const power = 1n << BigInt(oneOf([bits - 1, below(bits), 32 * below(Math.ceil(bits / 32))]));
-    const size = oneOf([0n, 1n, power, power - 1n, power + 1n, randomBits(1 + below(bits)), randomBits(bits), randomBits(bits)]);
+    const size = oneOf([
+      0n,
+      1n,
+      power,
+      power - 1n,
+      power + 1n,
+      randomBits(1 + below(bits)),
+      randomBits(bits),
+      randomBits(bits),
+    ]);
     return BigInt.asUintN(bits, below(3) === 0 ? -size : size);
   };
   return { name: `i${bits}`, bits, draw };
@@ -52,12 +61,19 @@ function drawTrial({ operands, exact }) {
 export function acrossLanes(operation, lanes) {
   const draw = () => {
     const trials = Array.from({ length: lanes }, () => drawTrial(operation));
-    return trials.every(Boolean) && {
-      inputs: operation.operands.map((_, index) => trials.map(({ inputs }) => inputs[index])),
-      expected: trials.map(({ expected }) => expected),
-    };
+    return (
+      trials.every(Boolean) && {
+        inputs: operation.operands.map((_, index) => trials.map(({ inputs }) => inputs[index])),
+        expected: trials.map(({ expected }) => expected),
+      }
+    );
   };
-  return { ...operation, operands: operation.operands.map((type) => vector(type, lanes)), result: vector(operation.result, lanes), draw };
+  return {
+    ...operation,
+    operands: operation.operands.map((type) => vector(type, lanes)),
+    result: vector(operation.result, lanes),
+    draw,
+  };
 }
 
 export const typeOf = (operand) => operand.match(/^(<.*?>|\S+)/)[0];
@@ -106,7 +122,20 @@ function encode(value, type, stored) {
 
 function agrees(line, expected, { bits, same = (left, right) => left === right }) {
   const found = (lane) => BigInt.asUintN(bits, BigInt(`0x${line}`) >> BigInt(lane * bits));
-  return [expected].flat().every((value, lane) => value === undefined || same(found(lane), BigInt.asUintN(bits, value)));
+  return [expected]
+    .flat()
+    .every((value, lane) => value === undefined || same(found(lane), BigInt.asUintN(bits, value)));
+}
+
+const drivers = new Map();
+
+function driverFor(target) {
+  if (!drivers.has(target)) {
+    const { gcc, gccFlags } = machines[target];
+    drivers.set(target, scratchPath("driver.o"));
+    runTool(gcc, [...gccFlags, "-w", "-c", join(root, "tests/legalize/driver.c"), "-o", drivers.get(target)]);
+  }
+  return drivers.get(target);
 }
 
 /** Gives { trials, failures }: how many results were compared, and a line for each operation that got one wrong. */
@@ -127,7 +156,7 @@ export function check(operations, target, { trials = 12, ...options } = {}) {
   });
   const table = `@cases = constant [${functions.length} x ptr] [${functions.map((_, number) => `ptr @f${number}`)}]\n`;
   const assembly = compileOrThrow(functions.join("") + table, { target, optLevel: 1, passes: "", ...options });
-  const executable = link(assembly, target, [join(root, "tests/legalize/driver.c"), "-latomic"]);
+  const executable = link(assembly, target, [driverFor(target), "-latomic"]);
   const { stdout, signal } = tryExecutable(executable, target, [], { input: Buffer.concat(input) });
   const lines = stdout.split("\n").slice(0, -1);
   const failures = new Map();
@@ -135,7 +164,10 @@ export function check(operations, target, { trials = 12, ...options } = {}) {
   for (const [index, { operation, inputs, expected }] of runs.slice(0, lines.length + 1).entries()) {
     if (index === lines.length || !agrees(lines[index], expected, operation.result)) {
       const title = `${target}: ${operation.name} ${operation.operands.map(({ name }) => name).join(", ")} to ${operation.result.name}`;
-      failures.set(operation, `${title} of ${inputs.map(hex).join(" ")} gives ${lines[index] ?? signal}, not ${hex(expected)}`);
+      failures.set(
+        operation,
+        `${title} of ${inputs.map(hex).join(" ")} gives ${lines[index] ?? signal}, not ${hex(expected)}`,
+      );
     }
   }
   return { trials: lines.length, failures: [...failures.values()] };

@@ -11,7 +11,10 @@ export const relations = { eq: [0n], ne: [-1n, 1n], lt: [-1n], le: [-1n, 0n], gt
 export function integerOperations(bits) {
   const type = integer(bits);
   const width = BigInt(bits);
-  const amount = { ...type, draw: () => BigInt(oneOf([0, 1, 31, 32, 33, 63, 64, 65, bits - 1, below(bits), below(bits)]) % bits) };
+  const amount = {
+    ...type,
+    draw: () => BigInt(oneOf([0, 1, 31, 32, 33, 63, 64, 65, bits - 1, below(bits), below(bits)]) % bits),
+  };
   const digits = (value) => value.toString(2).padStart(bits, "0");
   const operations = [];
   const add = (name, operands, ir, exact, result = type) => operations.push({ name, operands, result, ir, exact });
@@ -20,7 +23,14 @@ export function integerOperations(bits) {
     add(name, operands, ...rest);
     add(name, [...operands.slice(0, -1), fixed(type, operands.at(-1).draw())], ...rest);
   };
-  const plain = { add: (a, b) => a + b, sub: (a, b) => a - b, mul: (a, b) => a * b, and: (a, b) => a & b, or: (a, b) => a | b, xor: (a, b) => a ^ b };
+  const plain = {
+    add: (a, b) => a + b,
+    sub: (a, b) => a - b,
+    mul: (a, b) => a * b,
+    and: (a, b) => a & b,
+    or: (a, b) => a | b,
+    xor: (a, b) => a ^ b,
+  };
   for (const [name, exact] of Object.entries(plain)) {
     addBoth(name, [type, type], instruction(name), exact);
   }
@@ -34,13 +44,27 @@ export function integerOperations(bits) {
     const division = (exact) => onNumbers((a, b) => (b === 0n || read(a / b) !== a / b ? undefined : exact(a, b)));
     const shift = sign === "s" ? "ashr" : "lshr";
     addBoth(shift, [type, amount], instruction(shift), (a, b) => read(a) >> b);
-    for (const [name, exact] of [[`${sign}div`, division((a, b) => a / b)], [`${sign}rem`, division((a, b) => a % b)]]) {
+    for (const [name, exact] of [
+      [`${sign}div`, division((a, b) => a / b)],
+      [`${sign}rem`, division((a, b) => a % b)],
+    ]) {
       addBoth(name, [type, type], instruction(name), exact);
-      add(name, [type, fixed(type, BigInt.asUintN(bits, oneOf([3n, 7n, 10n, -7n, 641n, 8n])))], instruction(name), exact);
+      add(
+        name,
+        [type, fixed(type, BigInt.asUintN(bits, oneOf([3n, 7n, 10n, -7n, 641n, 8n])))],
+        instruction(name),
+        exact,
+      );
     }
     for (const [relation, outcomes] of Object.entries(relations)) {
       const name = `icmp ${relation === "eq" || relation === "ne" ? "" : sign}${relation}`;
-      addBoth(name, [type, type], instruction(name), onNumbers((a, b) => BigInt(outcomes.includes(order(a, b)))), boolean);
+      addBoth(
+        name,
+        [type, type],
+        instruction(name),
+        onNumbers((a, b) => BigInt(outcomes.includes(order(a, b)))),
+        boolean,
+      );
     }
     add(`${sign}min`, [type, type], intrinsic(`${sign}min`), onNumbers(least));
     add(`${sign}max`, [type, type], intrinsic(`${sign}max`), onNumbers(most));
@@ -48,9 +72,18 @@ export function integerOperations(bits) {
     add(`${sign}shl.sat`, [type, amount], intrinsic(`${sign}shl.sat`), (a, b) => clamp(read(a) << b));
     const scale = below(bits);
     const scaled = (a, b) => (a * b) >> BigInt(scale);
-    add(`${sign}mul.fix.sat`, [type, type], intrinsic(`${sign}mul.fix.sat`, `i32 ${scale}`), onNumbers((a, b) => clamp(scaled(a, b))));
-    add(`${sign}mul.fix`, [type, type], intrinsic(`${sign}mul.fix`, `i32 ${scale}`),
-      onNumbers((a, b) => (clamp(scaled(a, b)) === scaled(a, b) ? scaled(a, b) : undefined)));
+    add(
+      `${sign}mul.fix.sat`,
+      [type, type],
+      intrinsic(`${sign}mul.fix.sat`, `i32 ${scale}`),
+      onNumbers((a, b) => clamp(scaled(a, b))),
+    );
+    add(
+      `${sign}mul.fix`,
+      [type, type],
+      intrinsic(`${sign}mul.fix`, `i32 ${scale}`),
+      onNumbers((a, b) => (clamp(scaled(a, b)) === scaled(a, b) ? scaled(a, b) : undefined)),
+    );
     for (const name of ["add", "sub", "mul"]) {
       const exact = onNumbers(plain[name]);
       const field = (index) => (a, b) => {
@@ -58,7 +91,13 @@ export function integerOperations(bits) {
         return `%pair = call ${pair} @llvm.${sign}${name}.with.overflow(${a}, ${b})\n%r = extractvalue ${pair} %pair, ${index}`;
       };
       add(`${sign}${name}.with.overflow`, [type, type], field(0), exact);
-      addBoth(`${sign}${name}.with.overflow`, [type, type], field(1), (a, b) => BigInt(read(exact(a, b)) !== exact(a, b)), boolean);
+      addBoth(
+        `${sign}${name}.with.overflow`,
+        [type, type],
+        field(1),
+        (a, b) => BigInt(read(exact(a, b)) !== exact(a, b)),
+        boolean,
+      );
       if (name !== "mul") {
         add(`${sign}${name}.sat`, [type, type], intrinsic(`${sign}${name}.sat`), (a, b) => clamp(exact(a, b)));
       }
@@ -76,7 +115,12 @@ export function integerOperations(bits) {
   for (const [name, exact] of Object.entries(funnels)) {
     const anyAmount = { ...type, draw: () => oneOf([amount, type]).draw() };
     addBoth(name, [type, type, anyAmount], intrinsic(name), exact);
-    addBoth(`${name} as a rotation`, [type, anyAmount], (a, c, result) => intrinsic(name)(a, a, c, result), (a, c) => exact(a, a, c));
+    addBoth(
+      `${name} as a rotation`,
+      [type, anyAmount],
+      (a, c, result) => intrinsic(name)(a, a, c, result),
+      (a, c) => exact(a, a, c),
+    );
   }
   add("abs", [type], intrinsic("abs", "i1 false"), (a) => most(BigInt.asIntN(bits, a), -BigInt.asIntN(bits, a)));
   add("ctpop", [type], intrinsic("ctpop"), (a) => BigInt(digits(a).replaceAll("0", "").length));
@@ -89,8 +133,18 @@ export function integerOperations(bits) {
   for (const narrower of bits > 1 ? [1 + below(bits - 1), Math.ceil(bits / 2)] : []) {
     add("trunc", [type], cast("trunc"), (a) => a, integer(narrower));
   }
-  addBoth("select", [boolean, type, type], (c, a, b) => `%r = select ${c}, ${a}, ${b}`, (c, a, b) => (c ? a : b));
-  add("freeze", [type], (a) => `%r = freeze ${a}`, (a) => a);
+  addBoth(
+    "select",
+    [boolean, type, type],
+    (c, a, b) => `%r = select ${c}, ${a}, ${b}`,
+    (c, a, b) => (c ? a : b),
+  );
+  add(
+    "freeze",
+    [type],
+    (a) => `%r = freeze ${a}`,
+    (a) => a,
+  );
   return operations;
 }
 
@@ -111,5 +165,12 @@ export function transport(type) {
     join:
     %merged = phi ${type.name} [ %got, %call ], [ ${nameOf(b)}, %entry ]
     %r = select ${c}, ${type.name} %merged, ${b}`;
-  return { name: "call and phi", operands: [boolean, type, type], result: type, ir, support, exact: (c, a, b) => (c ? a : b) };
+  return {
+    name: "call and phi",
+    operands: [boolean, type, type],
+    result: type,
+    ir,
+    support,
+    exact: (c, a, b) => (c ? a : b),
+  };
 }

@@ -47,11 +47,13 @@ Invocation readArguments(std::span<char*> arguments) {
                                                          {"stats", &options.stats},
                                                          {"time-passes", &options.timePasses},
                                                          {"map-lines", &options.mapLines},
-                                                         {"check-each", &invocation.run.checkEach}, {"report", &invocation.wantsReport}};
+                                                         {"check-each", &invocation.run.checkEach},
+                                                         {"report", &invocation.wantsReport}};
   const std::pair<std::string_view, std::string*> values[] = {
       {"target", &options.target}, {"mtriple", &options.target},    {"passes", &options.passes},
       {"emit", &options.emit},     {"function", &options.function}, {"syntax", &options.syntax},
-      {"gpu", &options.gpu},       {"registers", &registers},       {"o", &invocation.output}, {"step-limit", &steps}, {"memory-limit", &memory}};
+      {"gpu", &options.gpu},       {"registers", &registers},       {"o", &invocation.output},
+      {"step-limit", &steps},      {"memory-limit", &memory}};
   const std::pair<std::string_view, std::string*> lists[] = {
       {"enable", &options.enable}, {"disable", &options.disable}, {"print-after", &options.printAfter}};
 
@@ -95,7 +97,8 @@ Invocation readArguments(std::span<char*> arguments) {
   if (invocation.interprets && !hasLevel && !invocation.run.checkEach) {
     options.optLevel = 0;
   }
-  invocation.run.limits = {static_cast<uint32_t>(std::strtoul(steps.c_str(), nullptr, 10)), static_cast<uint32_t>(std::strtoul(memory.c_str(), nullptr, 10))};
+  invocation.run.limits = {static_cast<uint32_t>(std::strtoul(steps.c_str(), nullptr, 10)),
+                           static_cast<uint32_t>(std::strtoul(memory.c_str(), nullptr, 10))};
   options.hasRegisters = !registers.empty();
   options.registers = static_cast<uint32_t>(std::strtoul(registers.c_str(), nullptr, 10));
   return invocation;
@@ -149,8 +152,10 @@ int run(const Invocation& invocation) {
     return 0;
   }
   const std::string source = readFile(invocation.input);
-  CompileResult result = invocation.interprets ? runProgram(source, invocation.options, invocation.run) : compile(source, invocation.options);
-  const bool isProgram = result.run.function == "main" || (result.run.ending != nullptr && result.run.ending == std::string_view("exited"));
+  CompileResult result = invocation.interprets ? runProgram(source, invocation.options, invocation.run)
+                                               : compile(source, invocation.options);
+  const bool isProgram = result.run.function == "main" ||
+                         (result.run.ending != nullptr && result.run.ending == std::string_view("exited"));
   if (!isProgram && !result.run.value.empty() && !invocation.wantsReport) {
     result.output += result.run.value + "\n";
   }

@@ -42,7 +42,9 @@ export function interpret(source, { arguments: args = [], ...options } = {}) {
   if (!native) {
     return compiler.run(source, { arguments: args, ...options });
   }
-  const run = tryTool(native, ["run", "-", "--report", ...flagsFor(options), "--", ...args.map(String)], { input: source });
+  const run = tryTool(native, ["run", "-", "--report", ...flagsFor(options), "--", ...args.map(String)], {
+    input: source,
+  });
   return { ...JSON.parse(run.stderr), output: run.stdout };
 }
 

@@ -8,7 +8,10 @@ const elements = ["i1", "i7", "i8", "i16", "i24", "i32", "i64", "i128", "half", 
 const groups = {
   integers: () => [...range(1, 300), 512, 1000].map((bits) => [`i${bits}`, () => integerSuite(bits), 12]),
   floats: (target) => formatsOf(target).map((format) => [format.name, () => floatSuite(format, target), 300]),
-  vectors: (target) => range(1, 17).flatMap((lanes) => elements.map((name) => [`<${lanes} x ${name}>`, () => vectorSuite(name, lanes, target), 4])),
+  vectors: (target) =>
+    range(1, 17).flatMap((lanes) =>
+      elements.map((name) => [`<${lanes} x ${name}>`, () => vectorSuite(name, lanes, target), 4]),
+    ),
 };
 
 function chosen(names) {
@@ -35,6 +38,8 @@ for (const target of chosen(cpuTargets())) {
         process.exitCode = 1;
       }
     }
-    console.log(`${target} ${group}: ${totals.functions} functions, ${totals.results} results, ${totals.failures} failures`);
+    console.log(
+      `${target} ${group}: ${totals.functions} functions, ${totals.results} results, ${totals.failures} failures`,
+    );
   }
 }

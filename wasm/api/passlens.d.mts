@@ -15,7 +15,14 @@ export interface Engine {
     onStep: (step: string, snapshot: Uint8Array) => void,
   ): string;
   /** As `compile`, with the program's output. Each of `args` ends with a zero byte. */
-  run(source: Uint8Array, options: EngineOptions, args: Uint8Array, limits: { steps: number; memoryBytes: number }, checkEach: boolean, onOutput: (output: Uint8Array) => void): string;
+  run(
+    source: Uint8Array,
+    options: EngineOptions,
+    args: Uint8Array,
+    limits: { steps: number; memoryBytes: number },
+    checkEach: boolean,
+    onOutput: (output: Uint8Array) => void,
+  ): string;
   /** The passes and targets, as JSON. */
   catalog(): string;
 }

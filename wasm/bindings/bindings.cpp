@@ -32,7 +32,8 @@ std::string compileForHost(const std::string& source, const CompileOptions& opti
 }
 
 // Each argument ends with a zero byte.
-std::string runForHost(const std::string& source, const CompileOptions& options, const std::string& arguments, const RunLimits& limits, bool checkEach, val onOutput) {
+std::string runForHost(const std::string& source, const CompileOptions& options, const std::string& arguments,
+                       const RunLimits& limits, bool checkEach, val onOutput) {
   RunRequest request{{}, limits, checkEach};
   for (size_t start = 0; start < arguments.size(); start += request.arguments.back().size() + 1) {
     request.arguments.emplace_back(arguments.c_str() + start);
@@ -76,7 +77,9 @@ EMSCRIPTEN_BINDINGS(passlens) {
       .field("firstRendered", &TraceRequest::firstRendered)
       .field("byteBudget", &TraceRequest::byteBudget)
       .field("isReplay", &TraceRequest::isReplay);
-  emscripten::value_object<RunLimits>("RunLimits").field("steps", &RunLimits::steps).field("memoryBytes", &RunLimits::memoryBytes);
+  emscripten::value_object<RunLimits>("RunLimits")
+      .field("steps", &RunLimits::steps)
+      .field("memoryBytes", &RunLimits::memoryBytes);
   emscripten::function("run", &runForHost);
   emscripten::function("compile", &compileForHost);
   emscripten::function("trace", &traceForHost);

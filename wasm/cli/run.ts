@@ -38,7 +38,12 @@ export const runFlags: readonly Flag<Settings>[] = [
 /** The flags that shape the optimizer's work; nothing is emitted. */
 const optimizerFlags = compileFlags
   .filter(({ names }) => !/^(-o|-S|--emit|--registers|--syntax|--gpu)$/.test(names[0]))
-  .map((flag): Flag<Settings> => ({ ...flag, apply: ({ options }, value) => flag.apply({ options, output: "-", defaultEmit: "ir" }, value) }));
+  .map(
+    (flag): Flag<Settings> => ({
+      ...flag,
+      apply: ({ options }, value) => flag.apply({ options, output: "-", defaultEmit: "ir" }, value),
+    }),
+  );
 
 function formatCounts({ blocks }: RunResult): string {
   const rows = blocks.map((block) => [printable(`@${block.function} %${block.name}`), String(block.count)] as const);
@@ -53,7 +58,9 @@ export async function runCommand(args: readonly string[]): Promise<number> {
   const result = (await load()).run(source, settings.options);
   const isProgram = result.function === "main" || result.ending === "exited";
   print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`));
-  printError((settings.showsCounts ? formatCounts(result) : "") + formatReport(file === "-" ? "<stdin>" : file, source, result));
+  printError(
+    (settings.showsCounts ? formatCounts(result) : "") + formatReport(file === "-" ? "<stdin>" : file, source, result),
+  );
   if (result.status === "ok" && isProgram) {
     return Number(result.value) & 255;
   }

@@ -49,10 +49,8 @@ bool miscount(Function& function, PassContext& /*context*/) {
 }
 
 const std::vector<PassInfo> kTable = {
-    {"miscount", "", miscount},
-    {"a", "", announce, nullptr, {{"count", "", 1, 9}}, "alias-of-a"},
-    {"b", "", announce},
-    {"whole", "", nullptr, announceModule},
+    {"miscount", "", miscount}, {"a", "", announce, nullptr, {{"count", "", 1, 9}}, "alias-of-a"},
+    {"b", "", announce},        {"whole", "", nullptr, announceModule},
     {"misorder", "", misorder},
 };
 
