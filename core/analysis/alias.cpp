@@ -218,7 +218,7 @@ bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool
     return writes ? mayWriteMemory(function_, instruction) : mayReadMemory(function_, instruction);
   }
   if (isMarker(instruction)) {
-    return writes && (!location.object || location.object == operand(instruction, 1));
+    return writes && mayAlias(locationAt(operand(instruction, 1)), location);
   }
   if (isBulkAccess(instruction)) {
     const Location written = locationOf(instruction);

@@ -146,11 +146,9 @@ class CounterSimplifier : public LoopEditor {
     }
     const bool isPositive =
         counter.keepsSigned && counter.step > 0 && knownBits(function_, counter.start).isNonNegative();
-    if (!leadsToExtension(counter.phi, widening, isPositive, kDepth) &&
-        !leadsToExtension(counter.next, widening, isPositive, kDepth)) {
-      return false;
-    }
-    if (!counter.keepsSigned && !counter.keepsUnsigned) {
+    const bool mayWrap = !counter.keepsSigned && !counter.keepsUnsigned;
+if (!leadsToExtension(counter.phi, widening, isPositive || mayWrap, kDepth) && !leadsToExtension(counter.next, widening, isPositive || mayWrap, kDepth)) return false;
+    if (mayWrap) {
       return declined(lineOf(counter.phi), "{} is not widened: it may wrap", counter.phi);
     }
     report("widened {} to # bits", counter.phi, layout_.indexBits());

@@ -1,5 +1,5 @@
 // Inlines small functions, and local ones that have one caller. Callees have been optimized already, so their size is
-// what they will really add, and the calls that they bring along are not looked at again.
+// what they will really add, and the calls that they bring along are looked at again only if they have become direct.
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
 #include "core/transform/inlining.h"
@@ -32,9 +32,13 @@ class Inliner : Editor {
     for (size_t index = calls.size(); index-- > 0;) {
       changed |= consider(calls[index], loops.depth(blockOf(calls[index])) != 0);
     }
-    if (changed) {
-      tidyFlow();
+    // A function that is handed itself would go on for ever.
+    constexpr uint32_t kMostRounds = 3;
+    for (uint32_t round = 0; round < kMostRounds; ++round) {
+      calls = std::exchange(directCalls_, {});
+      for (size_t index = calls.size(); index-- > 0;) consider(calls[index], true);
     }
+    if (changed) tidyFlow();
     return changed;
   }
 
@@ -111,9 +115,11 @@ class Inliner : Editor {
     applied(lineOf(call), "inlined {}", subject);
     uint32_t& references = context_.referenceCounts.grownTo(callee.id());
     references -= references != 0 ? 1 : 0;
-    inlineCall(function_, context_, call, callee);
+    for (const ValueId direct : inlineCall(function_, context_, call, callee)) directCalls_.push_back(direct);
     return true;
   }
+
+  std::vector<ValueId> directCalls_;
 };
 
 }  // namespace

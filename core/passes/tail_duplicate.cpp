@@ -94,7 +94,11 @@ class TailDuplicator : Editor {
       if (function_[block].predecessorCount == 1) {
         break;
       }
-      applied(lineOf(terminator(source)), "copied {} into its predecessor", asValue(block));
+      if (cloner_.isOverworked()) {
+ declined(lineOf(block), std::string("not duplicated: ") + Cloner::kOverworked);
+ break;
+}
+applied(lineOf(terminator(source)), "copied {} into its predecessor", asValue(block));
       cloner_.clone({.region = region, .entering = {{source, block}}, .suffix = ".tail"});
       const BlockId copy = cloner_.blockIn(1, block);
       simplifyBlock(copy);

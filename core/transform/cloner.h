@@ -42,7 +42,7 @@ struct CloningObstacle {
 CloningObstacle findCloningObstacle(Function& function, std::span<const BlockId> region,
                                     std::span<const BlockId> uniformBlocks = {});
 
-// One object serves clone after clone, each in time that does not depend on the function's size.
+// One object serves clone after clone, each in time that depends on the region and on how far its values live.
 class Cloner : Editor {
  public:
   // The nest, if there is one, is told what was touched; its owner chooses when to repair it.
@@ -50,6 +50,10 @@ class Cloner : Editor {
       : Editor(function, context), nest_(nest), repair_(function) {}
 
   void clone(const CloningPlan& plan);
+  // Many clones whose values all live far would take quadratic time. Once the repairs so far are out of proportion to
+  // the function, a pass that was not told to go on stops, with this as its reason.
+  bool isOverworked() const { return context_.parameters.empty() && entriesRead_ + repair_.blocksWalked() > allowance_; }
+  static constexpr const char* kOverworked = "the copies so far have needed too much repair";
 
   // The maps of the latest clone. Version 0 is the original. What is not of the region maps to itself, and a phi that
   // became redundant maps to its replacement.
@@ -70,6 +74,8 @@ class Cloner : Editor {
 
   LoopNest* nest_;
   SsaRepair repair_;
+  uint64_t allowance_ = 20000 + (uint64_t{16} * function_.instructionCount());
+  uint64_t entriesRead_ = 0;
   uint32_t copies_ = 0;
   uint32_t regionSize_ = 0;
   uint32_t valueCount_ = 0;

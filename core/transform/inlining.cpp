@@ -66,6 +66,15 @@ class CallInliner : Editor {
         values_(callee.valueLimit()),
         blocks_(callee.blockLimit()) {}
 
+  // The calls that went through a parameter, and now name a function.
+  SmallVector<ValueId> newDirectCalls() {
+    SmallVector<ValueId> calls;
+    for (const auto& [original, copy] : copies_) {
+      if (isCall(opcode(copy)) && callee_.opcode(callee_.callee(original)) == Opcode::Argument && module_.body(function_.calledFunction(copy)) != nullptr) calls.push_back(copy);
+    }
+    return calls;
+  }
+
   void run() {
     if (callee_.global().personality) {
       function_.global().personality = callee_.global().personality;
@@ -170,17 +179,29 @@ class CallInliner : Editor {
           header.opcode == Opcode::Alloca ? function_.atStart(function_.entry()) : position, header, unset);
       function_.noteDerivation(Derivation::Rewritten, function_[call_].serial, function_[copy].serial);
       dropAliasScopes(copy);
-      dropAssignmentMark(copy);
+      adaptAttachments(copy);
       values_[instruction] = copy;
       copies_.emplace_back(instruction, copy);
     }
   }
 
-  void dropAssignmentMark(ValueId copy) {
-    if (callee_.hasDebugRecords() && function_[copy].attachments) {
-      function_[copy].attachments =
-          module_.metadata.withAttachment(function_[copy].attachments, module_.strings.intern("DIAssignID"), {});
+  // A loop's hints hold its place in the source, and an assignment's mark belongs to records that are not copied.
+  void adaptAttachments(ValueId copy) {
+    MetadataStore& metadata = module_.metadata;
+    AttachmentsId& attachments = function_[copy].attachments;
+    if (attachments && callee_.hasDebugRecords()) attachments = metadata.withAttachment(attachments, module_.strings.intern("DIAssignID"), {});
+    const StringId kind = attachments && isTerminator(opcode(copy)) ? module_.strings.find("llvm.loop") : StringId();
+    const MetadataId hints = kind ? metadata.attached(attachments, kind) : MetadataId();
+    if (!hints) return;
+    if (!locations_.lookup(hints.index)) {
+      const MetadataId own = metadata.add({.distinct = true});
+      locations_[hints.index] = own;
+      for (const MetadataId part : std::vector(metadata[hints].operands)) {
+        const bool isLocation = part && metadata[part].kind == MetadataKind::Specialized;
+        if (const MetadataId adapted = part == hints ? own : isLocation ? inlinedLocation(part) : part) metadata[own].operands.push_back(adapted);
+      }
     }
+    attachments = metadata.withAttachment(attachments, kind, locations_[hints.index]);
   }
 
   void copyOperands() {
@@ -343,8 +364,10 @@ const char* findInliningObstacle(Function& caller, ValueId call, const Function&
   return nullptr;
 }
 
-void inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) {
-  CallInliner(caller, context, call, callee).run();
+SmallVector<ValueId> inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) {
+  CallInliner inliner(caller, context, call, callee);
+inliner.run();
+return inliner.newDirectCalls();
 }
 
 }  // namespace passlens

@@ -1,6 +1,10 @@
-// One sweep forwards stores to the loads of their own block. SSA repair then serves the loads that are left.
+// One sweep forwards stores to the loads of their own block. Each load that is left takes the nearest store or
+// phi that dominates it; phis may stand at the stores' iterated frontier, and are made only when something needs them.
 #include "core/transform/promotion.h"
 
+#include <algorithm>
+
+#include "core/analysis/frontiers.h"
 #include "core/transform/editor.h"
 #include "core/transform/simplify.h"
 #include "core/transform/ssa_repair.h"
@@ -34,12 +38,15 @@ class Promoter : Editor {
       takeDeclarations();
     }
     sweep();
+    const bool needsPhis = std::any_of(slots_.begin(), slots_.end(), [](const Slot& slot) { return !slot.loads.empty(); });
+    dominators_ = needsPhis ? &context_.dominators() : nullptr;
+    hasFrontiers_ = needsPhis && frontiers_.build(context_.graph(), *dominators_);
     SsaRepair repair(function_);
     for (const Slot& slot : slots_) {
       promote(slot, repair);
     }
-    for (const ValueId phi : phis_) {
-      if (const ValueId simpler = simplifyInstruction(function_, phi)) {
+    std::reverse(phis_.begin(), phis_.end());
+for (const ValueId phi : phis_) { if (const ValueId simpler = simplifyInstruction(function_, phi)) {
         function_.replaceAndErase(phi, simpler);
       }
     }
@@ -139,37 +146,77 @@ class Promoter : Editor {
     function_.replaceAndErase(load, replacements_[load]);
   }
 
-  void promote(const Slot& slot, SsaRepair& repair) {
-    applied(lineOf(slot.address), "promoted {} to a register", slot.address);
-    const auto isDominated = [&](ValueId load) {
-      const BlockId home = slot.stores.size() == 1 ? blockOf(slot.stores[0]) : BlockId();
-      return home && home != blockOf(load) &&
-             (home == function_.entry() || context_.dominators().dominates(home, blockOf(load)));
-    };
-    if (!slot.loads.empty()) {
-      repair.startVariable(slot.address, constants_.undef(slot.type));
-      for (const ValueId store : slot.stores) {
-        repair.define(blockOf(store), leftOf(store));
-      }
-      for (const ValueId load : slot.loads) {
-        if (!isDominated(load)) {
-          repair.need(blockOf(load));
-        }
-      }
-      repair.solve();
-      for (const ValueId load : slot.loads) {
-        replaceLoad(load, isDominated(load) ? leftOf(slot.stores[0]) : repair.valueAtStart(blockOf(load)));
-      }
-      for (const ValueId phi : repair.newPhis()) {
-        phis_.push_back(phi);
-        if (slot.declarations.empty()) {
-          continue;
-        }
-        if (const ValueId next = function_.firstInsertionPoint(blockOf(phi)).before) {
-          recordValue(slot, phi, next);
-        }
+  // A block that stores to the slot or may need a phi for it. They form a tree, listed in the dominators' preorder.
+  struct Definition {
+    BlockId block;
+    ValueId store;
+    bool isJoin = false;
+    ValueId phi;
+    Definition* parent = nullptr;
+  };
+
+  void listDefinitions(const Slot& slot) {
+    definitions_.clear();
+    SmallVector<BlockId, 16> blocks;
+    for (const ValueId store : slot.stores) {
+      if (dominators_->contains(blockOf(store))) {
+        blocks.push_back(blockOf(store));
+        definitions_.push_back({blockOf(store), store});
       }
     }
+    for (const BlockId join : frontiers_.iterated(blocks)) definitions_.push_back({join, {}, true});
+    // A block's phi comes before its store.
+    const auto rank = [&](const Definition& definition) { return pairKey(dominators_->preorderIndex(definition.block), definition.isJoin ? 0 : 1); };
+    std::sort(definitions_.begin(), definitions_.end(), [&](const Definition& left, const Definition& right) { return rank(left) < rank(right); });
+    for (size_t index = 1; index < definitions_.size(); ++index) definitions_[index].parent = dominating(&definitions_[index - 1], definitions_[index].block);
+  }
+
+  Definition* dominating(Definition* definition, BlockId block) const {
+    while (definition != nullptr && !dominators_->dominates(definition->block, block)) definition = definition->parent;
+    return definition;
+  }
+
+  ValueId valueIn(const Slot& slot, BlockId block, bool atEnd) {
+    if (!dominators_->contains(block)) return constants_.undef(slot.type);
+    const auto later = std::partition_point(definitions_.begin(), definitions_.end(), [&](const Definition& definition) {
+      return definition.block == block ? atEnd || definition.isJoin : dominators_->preorderIndex(definition.block) < dominators_->preorderIndex(block);
+    });
+    Definition* definition = later == definitions_.begin() ? nullptr : dominating(&later[-1], block);
+    if (definition == nullptr) return constants_.undef(slot.type);
+    if (definition->isJoin && !definition->phi) {
+      definition->phi = Builder(function_, slot.address).phi(definition->block, slot.type);
+      function_[definition->phi].name = function_[slot.address].name;
+      phis_.push_back(definition->phi);
+    }
+    return definition->isJoin ? definition->phi : leftOf(definition->store);
+  }
+
+  void replaceLoads(const Slot& slot) {
+    listDefinitions(slot);
+    size_t next = phis_.size();
+    for (const ValueId load : slot.loads) replaceLoad(load, valueIn(slot, blockOf(load), false));
+    for (; next < phis_.size(); ++next) {
+      const ValueId phi = phis_[next];
+      for (const BlockId source : function_.predecessors(blockOf(phi))) function_.addIncoming(phi, valueIn(slot, source, true), source);
+    }
+  }
+
+  void replaceLoadsByWalking(const Slot& slot, SsaRepair& repair) {
+    repair.startVariable(slot.address, constants_.undef(slot.type));
+    for (const ValueId store : slot.stores) repair.define(blockOf(store), leftOf(store));
+    for (const ValueId load : slot.loads) repair.need(blockOf(load));
+    repair.solve();
+    for (const ValueId load : slot.loads) replaceLoad(load, repair.valueAtStart(blockOf(load)));
+    phis_.insert(phis_.end(), repair.newPhis().begin(), repair.newPhis().end());
+  }
+
+  void promote(const Slot& slot, SsaRepair& repair) {
+    applied(lineOf(slot.address), "promoted {} to a register", slot.address);
+    const size_t firstPhi = phis_.size();
+    if (!slot.loads.empty() && hasFrontiers_) replaceLoads(slot);
+    else if (!slot.loads.empty()) replaceLoadsByWalking(slot, repair);
+    for (size_t index = firstPhi; index < phis_.size() && !slot.declarations.empty(); ++index)
+      if (const ValueId next = function_.firstInsertionPoint(blockOf(phis_[index])).before) recordValue(slot, phis_[index], next);
     while (function_.hasUses(slot.address)) {
       function_.erase(function_.firstUser(slot.address));
     }
@@ -181,6 +228,10 @@ class Promoter : Editor {
   IdVector<ValueId, uint32_t> slotOf_;
   IdVector<ValueId, ValueId> replacements_;
   std::vector<ValueId> phis_;
+  const DominatorTree* dominators_ = nullptr;
+  DominanceFrontiers frontiers_;
+  bool hasFrontiers_ = false;
+  std::vector<Definition> definitions_;
 };
 
 }  // namespace

@@ -21,6 +21,8 @@ class SsaRepair : FunctionView {
   void solve();
   ValueId valueAtStart(BlockId block) { return resolve(asValue(block)); }
   std::span<const ValueId> newPhis() const { return phis_; }
+  // The live blocks of all variables so far.
+  uint64_t blocksWalked() const { return blocksWalked_; }
 
  private:
   // A block as a value stands for the variable at that block's start.
@@ -38,6 +40,7 @@ class SsaRepair : FunctionView {
 
   IdVector<BlockId, Entry> entries_;
   uint32_t variable_ = 0;
+  uint64_t blocksWalked_ = 0;
   ValueId model_;
   ValueId initial_;
   // The live blocks, each after its predecessors where cycles allow.
