@@ -9,8 +9,11 @@ bool DominanceFrontiers::build(const FlowGraph& graph, const DominatorTree& domi
   visits_.assign(graph.blockLimit());
   for (const BlockId join : graph.reversePostorder()) {
     for (BlockId block : graph.predecessors(join)) {
-      for (; block != dominators.parent(join) && (frontiers_[block].empty() || frontiers_[block].back() != join); block = dominators.parent(block)) {
-        if (budget-- == 0) return false;
+      for (; block != dominators.parent(join) && (frontiers_[block].empty() || frontiers_[block].back() != join);
+           block = dominators.parent(block)) {
+        if (budget-- == 0) {
+          return false;
+        }
         frontiers_[block].push_back(join);
       }
     }
@@ -21,9 +24,13 @@ bool DominanceFrontiers::build(const FlowGraph& graph, const DominatorTree& domi
 std::span<const BlockId> DominanceFrontiers::iterated(std::span<const BlockId> blocks) {
   ++visit_;
   result_.clear();
-  for (size_t next = 0; next < blocks.size() + result_.size(); ++next)
-    for (const BlockId join : frontiers_[next < blocks.size() ? blocks[next] : result_[next - blocks.size()]])
-      if (std::exchange(visits_[join], visit_) != visit_) result_.push_back(join);
+  for (size_t next = 0; next < blocks.size() + result_.size(); ++next) {
+    for (const BlockId join : frontiers_[next < blocks.size() ? blocks[next] : result_[next - blocks.size()]]) {
+      if (std::exchange(visits_[join], visit_) != visit_) {
+        result_.push_back(join);
+      }
+    }
+  }
   return result_;
 }
 

@@ -147,7 +147,10 @@ class CounterSimplifier : public LoopEditor {
     const bool isPositive =
         counter.keepsSigned && counter.step > 0 && knownBits(function_, counter.start).isNonNegative();
     const bool mayWrap = !counter.keepsSigned && !counter.keepsUnsigned;
-if (!leadsToExtension(counter.phi, widening, isPositive || mayWrap, kDepth) && !leadsToExtension(counter.next, widening, isPositive || mayWrap, kDepth)) return false;
+    if (!leadsToExtension(counter.phi, widening, isPositive || mayWrap, kDepth) &&
+        !leadsToExtension(counter.next, widening, isPositive || mayWrap, kDepth)) {
+      return false;
+    }
     if (mayWrap) {
       return declined(lineOf(counter.phi), "{} is not widened: it may wrap", counter.phi);
     }

@@ -36,9 +36,13 @@ class Inliner : Editor {
     constexpr uint32_t kMostRounds = 3;
     for (uint32_t round = 0; round < kMostRounds; ++round) {
       calls = std::exchange(directCalls_, {});
-      for (size_t index = calls.size(); index-- > 0;) consider(calls[index], true);
+      for (size_t index = calls.size(); index-- > 0;) {
+        consider(calls[index], true);
+      }
     }
-    if (changed) tidyFlow();
+    if (changed) {
+      tidyFlow();
+    }
     return changed;
   }
 
@@ -115,7 +119,9 @@ class Inliner : Editor {
     applied(lineOf(call), "inlined {}", subject);
     uint32_t& references = context_.referenceCounts.grownTo(callee.id());
     references -= references != 0 ? 1 : 0;
-    for (const ValueId direct : inlineCall(function_, context_, call, callee)) directCalls_.push_back(direct);
+    for (const ValueId direct : inlineCall(function_, context_, call, callee)) {
+      directCalls_.push_back(direct);
+    }
     return true;
   }
 

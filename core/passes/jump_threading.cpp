@@ -101,10 +101,14 @@ class JumpThreader : Editor {
       return false;
     }
     const std::span<const BlockId> region(&block, 1);
-    if (cloner_.isOverworked()) return declined(lineOf(block), std::string("not threaded: ") + Cloner::kOverworked);
+    if (cloner_.isOverworked()) {
+      return declined(lineOf(block), std::string("not threaded: ") + Cloner::kOverworked);
+    }
     // A phi is not copied, but each one may need others where the two paths meet again.
     uint32_t phis = 0;
-    for ([[maybe_unused]] const ValueId phi : function_.phis(block)) ++phis;
+    for ([[maybe_unused]] const ValueId phi : function_.phis(block)) {
+      ++phis;
+    }
     const uint32_t size = countInstructions(region) - (function_.operandCount(branch) / 4) + (phis / 4);
     if (size > context_.parameter("threshold").value_or(kThreshold)) {
       return declined(lineOf(block), "{} is not threaded: it has # instructions", asValue(block), size);

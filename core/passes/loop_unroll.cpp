@@ -68,9 +68,9 @@ class LoopUnroller : public LoopEditor {
       report(hasRemainder ? "unrolled # times, after a loop for the odd trips" : "unrolled # times", {}, copies);
     }
     // A hint is followed once, and not again wherever the function is inlined.
-AttachmentsId& attachments = function_[terminator(latch_)].attachments;
-attachments = module_.metadata.withAttachment(attachments, module_.strings.intern("llvm.loop"), {});
-if (hasRemainder) {
+    AttachmentsId& attachments = function_[terminator(latch_)].attachments;
+    attachments = module_.metadata.withAttachment(attachments, module_.strings.intern("llvm.loop"), {});
+    if (hasRemainder) {
       runOddTripsFirst(*test, copies);
     }
     if (copies > 1) {

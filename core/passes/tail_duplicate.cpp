@@ -95,10 +95,10 @@ class TailDuplicator : Editor {
         break;
       }
       if (cloner_.isOverworked()) {
- declined(lineOf(block), std::string("not duplicated: ") + Cloner::kOverworked);
- break;
-}
-applied(lineOf(terminator(source)), "copied {} into its predecessor", asValue(block));
+        declined(lineOf(block), std::string("not duplicated: ") + Cloner::kOverworked);
+        break;
+      }
+      applied(lineOf(terminator(source)), "copied {} into its predecessor", asValue(block));
       cloner_.clone({.region = region, .entering = {{source, block}}, .suffix = ".tail"});
       const BlockId copy = cloner_.blockIn(1, block);
       simplifyBlock(copy);

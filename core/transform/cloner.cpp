@@ -142,7 +142,7 @@ void Cloner::distributeEntries(ValueId phi) {
   const BlockId block = blockOf(phi);
   const SmallVector<ValueId, 8> entries = function_.copyOperands(phi);
   entriesRead_ += entries.size() / 2;
- const bool isCopied = isInRegion(block);
+  const bool isCopied = isInRegion(block);
   for (uint32_t version = 0; isCopied && version <= copies_; ++version) {
     phis_.push_back(valueIn(version, phi));
     function_.truncateOperands(phis_.back(), 0);

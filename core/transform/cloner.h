@@ -52,7 +52,9 @@ class Cloner : Editor {
   void clone(const CloningPlan& plan);
   // Many clones whose values all live far would take quadratic time. Once the repairs so far are out of proportion to
   // the function, a pass that was not told to go on stops, with this as its reason.
-  bool isOverworked() const { return context_.parameters.empty() && entriesRead_ + repair_.blocksWalked() > allowance_; }
+  bool isOverworked() const {
+    return context_.parameters.empty() && entriesRead_ + repair_.blocksWalked() > allowance_;
+  }
   static constexpr const char* kOverworked = "the copies so far have needed too much repair";
 
   // The maps of the latest clone. Version 0 is the original. What is not of the region maps to itself, and a phi that

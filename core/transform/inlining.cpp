@@ -70,7 +70,10 @@ class CallInliner : Editor {
   SmallVector<ValueId> newDirectCalls() {
     SmallVector<ValueId> calls;
     for (const auto& [original, copy] : copies_) {
-      if (isCall(opcode(copy)) && callee_.opcode(callee_.callee(original)) == Opcode::Argument && module_.body(function_.calledFunction(copy)) != nullptr) calls.push_back(copy);
+      if (isCall(opcode(copy)) && callee_.opcode(callee_.callee(original)) == Opcode::Argument &&
+          module_.body(function_.calledFunction(copy)) != nullptr) {
+        calls.push_back(copy);
+      }
     }
     return calls;
   }
@@ -189,16 +192,22 @@ class CallInliner : Editor {
   void adaptAttachments(ValueId copy) {
     MetadataStore& metadata = module_.metadata;
     AttachmentsId& attachments = function_[copy].attachments;
-    if (attachments && callee_.hasDebugRecords()) attachments = metadata.withAttachment(attachments, module_.strings.intern("DIAssignID"), {});
+    if (attachments && callee_.hasDebugRecords()) {
+      attachments = metadata.withAttachment(attachments, module_.strings.intern("DIAssignID"), {});
+    }
     const StringId kind = attachments && isTerminator(opcode(copy)) ? module_.strings.find("llvm.loop") : StringId();
     const MetadataId hints = kind ? metadata.attached(attachments, kind) : MetadataId();
-    if (!hints) return;
+    if (!hints) {
+      return;
+    }
     if (!locations_.lookup(hints.index)) {
       const MetadataId own = metadata.add({.distinct = true});
       locations_[hints.index] = own;
       for (const MetadataId part : std::vector(metadata[hints].operands)) {
         const bool isLocation = part && metadata[part].kind == MetadataKind::Specialized;
-        if (const MetadataId adapted = part == hints ? own : isLocation ? inlinedLocation(part) : part) metadata[own].operands.push_back(adapted);
+        if (const MetadataId adapted = part == hints ? own : isLocation ? inlinedLocation(part) : part) {
+          metadata[own].operands.push_back(adapted);
+        }
       }
     }
     attachments = metadata.withAttachment(attachments, kind, locations_[hints.index]);
@@ -366,8 +375,8 @@ const char* findInliningObstacle(Function& caller, ValueId call, const Function&
 
 SmallVector<ValueId> inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) {
   CallInliner inliner(caller, context, call, callee);
-inliner.run();
-return inliner.newDirectCalls();
+  inliner.run();
+  return inliner.newDirectCalls();
 }
 
 }  // namespace passlens

@@ -64,8 +64,10 @@ bool LoopEditor::refuse(std::string_view reason, ValueId subject, uint64_t count
 }
 
 bool LoopEditor::mayCopy(std::span<const BlockId> blocks, std::span<const BlockId> uniformBlocks) const {
-  if (cloner_->isOverworked()) return refuse(Cloner::kOverworked);
- const CloningObstacle obstacle = findCloningObstacle(function_, blocks, uniformBlocks);
+  if (cloner_->isOverworked()) {
+    return refuse(Cloner::kOverworked);
+  }
+  const CloningObstacle obstacle = findCloningObstacle(function_, blocks, uniformBlocks);
   return !obstacle || refuse(obstacle.reason, obstacle.subject);
 }
 

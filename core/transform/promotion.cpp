@@ -38,7 +38,8 @@ class Promoter : Editor {
       takeDeclarations();
     }
     sweep();
-    const bool needsPhis = std::any_of(slots_.begin(), slots_.end(), [](const Slot& slot) { return !slot.loads.empty(); });
+    const bool needsPhis =
+        std::any_of(slots_.begin(), slots_.end(), [](const Slot& slot) { return !slot.loads.empty(); });
     dominators_ = needsPhis ? &context_.dominators() : nullptr;
     hasFrontiers_ = needsPhis && frontiers_.build(context_.graph(), *dominators_);
     SsaRepair repair(function_);
@@ -46,7 +47,8 @@ class Promoter : Editor {
       promote(slot, repair);
     }
     std::reverse(phis_.begin(), phis_.end());
-for (const ValueId phi : phis_) { if (const ValueId simpler = simplifyInstruction(function_, phi)) {
+    for (const ValueId phi : phis_) {
+      if (const ValueId simpler = simplifyInstruction(function_, phi)) {
         function_.replaceAndErase(phi, simpler);
       }
     }
@@ -164,25 +166,41 @@ for (const ValueId phi : phis_) { if (const ValueId simpler = simplifyInstructio
         definitions_.push_back({blockOf(store), store});
       }
     }
-    for (const BlockId join : frontiers_.iterated(blocks)) definitions_.push_back({join, {}, true});
+    for (const BlockId join : frontiers_.iterated(blocks)) {
+      definitions_.push_back({join, {}, true});
+    }
     // A block's phi comes before its store.
-    const auto rank = [&](const Definition& definition) { return pairKey(dominators_->preorderIndex(definition.block), definition.isJoin ? 0 : 1); };
-    std::sort(definitions_.begin(), definitions_.end(), [&](const Definition& left, const Definition& right) { return rank(left) < rank(right); });
-    for (size_t index = 1; index < definitions_.size(); ++index) definitions_[index].parent = dominating(&definitions_[index - 1], definitions_[index].block);
+    const auto rank = [&](const Definition& definition) {
+      return pairKey(dominators_->preorderIndex(definition.block), definition.isJoin ? 0 : 1);
+    };
+    std::sort(definitions_.begin(), definitions_.end(),
+              [&](const Definition& left, const Definition& right) { return rank(left) < rank(right); });
+    for (size_t index = 1; index < definitions_.size(); ++index) {
+      definitions_[index].parent = dominating(&definitions_[index - 1], definitions_[index].block);
+    }
   }
 
   Definition* dominating(Definition* definition, BlockId block) const {
-    while (definition != nullptr && !dominators_->dominates(definition->block, block)) definition = definition->parent;
+    while (definition != nullptr && !dominators_->dominates(definition->block, block)) {
+      definition = definition->parent;
+    }
     return definition;
   }
 
   ValueId valueIn(const Slot& slot, BlockId block, bool atEnd) {
-    if (!dominators_->contains(block)) return constants_.undef(slot.type);
-    const auto later = std::partition_point(definitions_.begin(), definitions_.end(), [&](const Definition& definition) {
-      return definition.block == block ? atEnd || definition.isJoin : dominators_->preorderIndex(definition.block) < dominators_->preorderIndex(block);
-    });
+    if (!dominators_->contains(block)) {
+      return constants_.undef(slot.type);
+    }
+    const auto later =
+        std::partition_point(definitions_.begin(), definitions_.end(), [&](const Definition& definition) {
+          return definition.block == block
+                     ? atEnd || definition.isJoin
+                     : dominators_->preorderIndex(definition.block) < dominators_->preorderIndex(block);
+        });
     Definition* definition = later == definitions_.begin() ? nullptr : dominating(&later[-1], block);
-    if (definition == nullptr) return constants_.undef(slot.type);
+    if (definition == nullptr) {
+      return constants_.undef(slot.type);
+    }
     if (definition->isJoin && !definition->phi) {
       definition->phi = Builder(function_, slot.address).phi(definition->block, slot.type);
       function_[definition->phi].name = function_[slot.address].name;
@@ -194,29 +212,45 @@ for (const ValueId phi : phis_) { if (const ValueId simpler = simplifyInstructio
   void replaceLoads(const Slot& slot) {
     listDefinitions(slot);
     size_t next = phis_.size();
-    for (const ValueId load : slot.loads) replaceLoad(load, valueIn(slot, blockOf(load), false));
+    for (const ValueId load : slot.loads) {
+      replaceLoad(load, valueIn(slot, blockOf(load), false));
+    }
     for (; next < phis_.size(); ++next) {
       const ValueId phi = phis_[next];
-      for (const BlockId source : function_.predecessors(blockOf(phi))) function_.addIncoming(phi, valueIn(slot, source, true), source);
+      for (const BlockId source : function_.predecessors(blockOf(phi))) {
+        function_.addIncoming(phi, valueIn(slot, source, true), source);
+      }
     }
   }
 
   void replaceLoadsByWalking(const Slot& slot, SsaRepair& repair) {
     repair.startVariable(slot.address, constants_.undef(slot.type));
-    for (const ValueId store : slot.stores) repair.define(blockOf(store), leftOf(store));
-    for (const ValueId load : slot.loads) repair.need(blockOf(load));
+    for (const ValueId store : slot.stores) {
+      repair.define(blockOf(store), leftOf(store));
+    }
+    for (const ValueId load : slot.loads) {
+      repair.need(blockOf(load));
+    }
     repair.solve();
-    for (const ValueId load : slot.loads) replaceLoad(load, repair.valueAtStart(blockOf(load)));
+    for (const ValueId load : slot.loads) {
+      replaceLoad(load, repair.valueAtStart(blockOf(load)));
+    }
     phis_.insert(phis_.end(), repair.newPhis().begin(), repair.newPhis().end());
   }
 
   void promote(const Slot& slot, SsaRepair& repair) {
     applied(lineOf(slot.address), "promoted {} to a register", slot.address);
     const size_t firstPhi = phis_.size();
-    if (!slot.loads.empty() && hasFrontiers_) replaceLoads(slot);
-    else if (!slot.loads.empty()) replaceLoadsByWalking(slot, repair);
-    for (size_t index = firstPhi; index < phis_.size() && !slot.declarations.empty(); ++index)
-      if (const ValueId next = function_.firstInsertionPoint(blockOf(phis_[index])).before) recordValue(slot, phis_[index], next);
+    if (!slot.loads.empty() && hasFrontiers_) {
+      replaceLoads(slot);
+    } else if (!slot.loads.empty()) {
+      replaceLoadsByWalking(slot, repair);
+    }
+    for (size_t index = firstPhi; index < phis_.size() && !slot.declarations.empty(); ++index) {
+      if (const ValueId next = function_.firstInsertionPoint(blockOf(phis_[index])).before) {
+        recordValue(slot, phis_[index], next);
+      }
+    }
     while (function_.hasUses(slot.address)) {
       function_.erase(function_.firstUser(slot.address));
     }

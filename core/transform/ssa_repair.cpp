@@ -72,7 +72,7 @@ bool SsaRepair::forwardIfTrivial(BlockId block) {
 }
 
 void SsaRepair::solve() {
- blocksWalked_ += open_.size();
+  blocksWalked_ += open_.size();
   for (size_t before = open_.size() + 1; open_.size() < before;) {
     before = open_.size();
     std::erase_if(open_, [&](BlockId block) { return forwardIfTrivial(block); });

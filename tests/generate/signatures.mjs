@@ -29,7 +29,9 @@ function randomType(random, target, name) {
 }
 
 function generateOne(random, target, number) {
-  const types = Array.from({ length: 2 + random.below(14) }, (_, index) => randomType(random, target, `T${number}_${index}`));
+  const types = Array.from({ length: 2 + random.below(14) }, (_, index) =>
+    randomType(random, target, `T${number}_${index}`),
+  );
   const [result, ...all] = types;
   const fixedCount = random.chance(30) ? 1 + random.below(all.length) : all.length;
   const rest = all.slice(fixedCount).filter((type) => !type.isVector && type.name !== "_Float16");
@@ -38,7 +40,9 @@ function generateOne(random, target, number) {
   const prototype = `${result.name} f${number}(${[...listed, ...(rest.length > 0 ? ["..."] : [])].join(", ")})`;
   const fill = (type, variable) => type.paths.map((path) => `${variable}${path} = ${1 + random.below(100)};`).join(" ");
   const show = (type, variable) => type.paths.map((path) => `printf("%d ", (int)${variable}${path});`).join(" ");
-  const fetches = rest.map((type, index) => `${type.name} a${fixedCount + index} = va_arg(list, ${promoted[type.name] ?? type.name});`);
+  const fetches = rest.map(
+    (type, index) => `${type.name} a${fixedCount + index} = va_arg(list, ${promoted[type.name] ?? type.name});`,
+  );
   return {
     header: [...types.map((type) => type.declaration ?? ""), `${prototype};`].join("\n"),
     callee: `${prototype} {

@@ -26,7 +26,14 @@ class FunctionWriter {
     this.random = randomSource(seed);
     this.width = liveValues ?? 2 + this.random.below(3);
     this.calls = calls ?? 6;
-    this.shapes = [this.countedLoop, this.countedLoop, this.arrayLoop, this.web, this.diamond, invokes ? this.invoke : this.web];
+    this.shapes = [
+      this.countedLoop,
+      this.countedLoop,
+      this.arrayLoop,
+      this.web,
+      this.diamond,
+      invokes ? this.invoke : this.web,
+    ];
     this.blocks = [];
     this.names = 0;
   }
@@ -101,7 +108,10 @@ class FunctionWriter {
     const plain = () => `${pick(["add", "add", "sub", "mul", "xor", "and", "or"])} i32 ${left}, ${this.operand(scope)}`;
     const through = (type) => this.emit(`trunc i32 ${left} to ${type}`);
     const forms = [
-      plain, plain, plain, plain,
+      plain,
+      plain,
+      plain,
+      plain,
       () => `sub i32 ${pick(constants)}, ${left}`,
       () => `${pick(["shl", "lshr", "ashr"])} i32 ${left}, ${pick([1, 8, 16, 24, below(32)])}`,
       () => `${pick(["udiv", "sdiv", "urem", "srem"])} i32 ${left}, ${pick([2, 3, 8, 10])}`,
@@ -125,7 +135,7 @@ class FunctionWriter {
       if (chance(15)) {
         const other = below(this.width);
         [this.state[slot], this.state[other]] = [this.state[other], this.state[slot]];
-      } else if (chance(15)) {
+      } else if (below(100) < 15) {
         this.block.lines.push(`store i32 ${this.value(scope)}, ptr ${this.cell(scope)}`);
       } else if (chance(8)) {
         this.state[slot] = String(pick(constants));
@@ -141,7 +151,7 @@ class FunctionWriter {
   region(scope, escapes, depth) {
     const { below, chance, pick } = this.random;
     this.work(scope);
-    for (let count = depth === 0 ? 2 + below(2) : below(4 - depth); count > 0; count--) {
+    for (let count = depth === 0 ? 2 + below(2) : below(Math.max(4 - depth, 1)); count > 0; count--) {
       const shape = pick(this.shapes);
       shape.call(this, scope, escapes, depth + 1);
       this.work(scope);
@@ -153,10 +163,10 @@ class FunctionWriter {
     }
   }
 
-  diamond(scope, escapes, depth) {
+  diamond(scope, escapes, depth, condition = this.condition(scope)) {
     const [left, right, join] = times(3, () => this.newBlock());
     const isTriangle = this.random.chance(40);
-    this.branch(this.condition(scope), left, isTriangle ? join : right);
+    this.branch(condition, left, isTriangle ? join : right);
     for (const arm of isTriangle ? [left] : [left, right]) {
       this.enter(arm);
       this.region([...scope], escapes, depth);
@@ -221,18 +231,26 @@ class FunctionWriter {
     this.loop(scope, (counter, inner, exit) => {
       const wide = this.emit(`mul i64 ${this.emit(`sext i32 ${counter} to i64`)}, 40503`);
       inner.push(this.emit(`trunc i64 ${wide} to i32`), this.emit(`mul i32 ${counter}, ${this.random.pick(scope)}`));
+      if (this.random.chance(40)) {
+        this.diamond(inner, [], 4, this.random.pick(["%flag0", "%flag1"]));
+      }
       this.region(inner, this.random.chance(50) ? [exit, ...escapes] : [], depth);
     });
   }
 
   /** Stores along one array, and reads a fixed cell of another, which may be the same. */
   arrayLoop(scope) {
-    const [source, destination] = this.random.pick([["%p", "%q"], ["%q", "%p"]]);
+    const [source, destination] = this.random.pick([
+      ["%p", "%q"],
+      ["%q", "%p"],
+    ]);
     const fixed = this.emit(`getelementptr i32, ptr ${source}, i32 ${this.random.below(8)}`);
     const body = (counter, inner) => {
       const sum = this.emit(`add i32 ${this.emit(`load i32, ptr ${fixed}`)}, ${this.value(inner)}`);
       const index = this.emit(`${this.random.pick(["sext", "zext"])} i32 ${counter} to i64`);
-      const cell = this.emit(`getelementptr inbounds ${this.random.pick(["i32", "[3 x i32]"])}, ptr ${destination}, i64 ${index}`);
+      const cell = this.emit(
+        `getelementptr inbounds ${this.random.pick(["i32", "[3 x i32]"])}, ptr ${destination}, i64 ${index}`,
+      );
       this.block.lines.push(`store i32 ${sum}, ptr ${cell}`);
       this.state[0] = this.emit(`xor i32 ${this.state[0]}, ${sum}`);
     };
@@ -275,13 +293,20 @@ class FunctionWriter {
     const scope = ["%a", "%b"];
     const [entry, exit] = times(2, () => this.newBlock());
     this.block = entry;
-    entry.lines.push("%local = alloca [8 x i32]", "store [8 x i32] zeroinitializer, ptr %local", "%flag0 = icmp slt i32 %a, %b", "%flag1 = trunc i32 %a to i1");
+    entry.lines.push(
+      "%local = alloca [8 x i32]",
+      "store [8 x i32] zeroinitializer, ptr %local",
+      "%flag0 = icmp slt i32 %a, %b",
+      "%flag1 = trunc i32 %a to i1",
+    );
     this.state = [...times(this.width, (index) => this.emit(`mul i32 ${scope[index % 2]}, ${2 * index + 3}`)), "24"];
     this.region([...scope], [exit], 0);
     this.jump(exit);
     this.enter(exit);
     const results = [...this.state.slice(0, -1), this.emit("load i32, ptr %local")];
-    exit.lines.push(`ret i32 ${results.reduce((hash, value) => this.emit(`add i32 ${this.emit(`mul i32 ${hash}, 31`)}, ${value}`))}`);
+    exit.lines.push(
+      `ret i32 ${results.reduce((hash, value) => this.emit(`add i32 ${this.emit(`mul i32 ${hash}, 31`)}, ${value}`))}`,
+    );
     const personality = this.hasInvoke ? " personality ptr @__gcc_personality_v0" : "";
     return `define i32 @${name}(i32 %a, i32 %b, ptr %p, ptr %q) noinline${personality} {\n${this.text()}}\n`;
   }
@@ -303,9 +328,13 @@ class FunctionWriter {
       }
     }
     for (const { block, name, slot } of phis.filter((phi) => !aliases.has(phi.name))) {
-      block.phis.push(`${name} = phi i32 ${block.edges.map(({ from, state }) => `[ ${state[slot]}, %${from.name} ]`).join(", ")}`);
+      block.phis.push(
+        `${name} = phi i32 ${block.edges.map(({ from, state }) => `[ ${state[slot]}, %${from.name} ]`).join(", ")}`,
+      );
     }
-    const text = blocks.map(({ name, phis, lines }) => `${name}:\n${[...phis, ...lines].map((line) => `  ${line}\n`).join("")}`);
+    const text = blocks.map(
+      ({ name, phis, lines }) => `${name}:\n${[...phis, ...lines].map((line) => `  ${line}\n`).join("")}`,
+    );
     return text.join("").replace(/%b\d+\.\d+/g, resolve);
   }
 }

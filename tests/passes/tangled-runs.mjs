@@ -16,7 +16,9 @@ export const cloningPasses = {
 const everyPass = [
   ...Object.keys(cloningPasses),
   ...Object.values(cloningPasses).map(({ lists }) => lists[0]),
-  ..."mem2reg sroa reg2mem instcombine instcombine simplifycfg simplifycfg sccp gvn dse dce inline inline<threshold=1000> function-attrs".split(" "),
+  ..."mem2reg sroa reg2mem instcombine instcombine simplifycfg simplifycfg sccp gvn dse dce inline inline<threshold=1000> function-attrs".split(
+    " ",
+  ),
   ..."tailcallelim globaldce loop-simplify lcssa licm indvars loop-reduce".split(" "),
 ];
 

@@ -70,7 +70,7 @@ define void @f(i32 %thread) {
 entry:
   br label %head
 head:
-  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %i = phi i32 [ 1, %entry ], [ %next, %latch ]
   %mine = icmp ult i32 %thread, %i
   br i1 %mine, label %choose, label %latch
 choose:
