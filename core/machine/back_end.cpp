@@ -243,7 +243,8 @@ std::vector<MachineBlockView> BackEnd::view() const {
 
 void BackEnd::printFunction() {
   BackEndState& state = *state_;
-  if (state.function->global().linkage == Linkage::AvailableExternally) {
+  // A library need not export what is always inlined, so where that has not happened, a weak copy stands in.
+  if (state.function->global().linkage == Linkage::AvailableExternally && !state.function->hasAttribute(Attribute::AlwaysInline)) {
     return;
   }
   state.text.clear();

@@ -76,7 +76,6 @@ class Target {
   // No class for a type that lives in general registers, a word at a time.
   virtual std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const = 0;
   virtual const LegalityTable& legality() const = 0;
-  virtual bool supportsConvention(uint32_t convention) const = 0;
   // Decides where the arguments and results go.
   virtual void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const = 0;
   // Builds IR that steps a `va_list` past an argument, and returns the argument's address.

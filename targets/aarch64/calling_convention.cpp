@@ -35,10 +35,6 @@ bool placeInRegisters(const Module& module, const AbiValue& leaf, uint32_t value
 
 }  // namespace
 
-bool AArch64Target::supportsConvention(uint32_t convention) const {
-  return isPlainConvention(convention);
-}
-
 void AArch64Target::layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const {
   CallLayout resultCounts;
   for (uint32_t value = 0; value < signature.results.size() && !layout.resultAddress; ++value) {

@@ -16,7 +16,6 @@ class AArch64Target final : public ArmTarget {
  public:
   AArch64Target();
 
-  bool supportsConvention(uint32_t convention) const override;
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   void buildFrame(MachineFunction& code) const override;

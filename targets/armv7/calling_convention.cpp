@@ -95,11 +95,6 @@ class Assigner {
 
 }  // namespace
 
-bool Armv7Target::supportsConvention(uint32_t convention) const {
-  return isPlainConvention(convention) || convention == kArmAapcsConvention ||
-         (convention == kArmAapcsVfpConvention && isHardFloat());
-}
-
 // Results go where the same values would as arguments, unless any would be on the stack.
 void Armv7Target::layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const {
   const bool usesVfp = isHardFloat() && !signature.isVariadic && signature.convention != kArmAapcsConvention;

@@ -19,7 +19,6 @@ class Armv7Target final : public ArmTarget {
   explicit Armv7Target(Platform platform);
 
   bool isHardFloat() const { return legality().platform == Platform::ArmHardFloat; }
-  bool supportsConvention(uint32_t convention) const override;
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   void buildFrame(MachineFunction& code) const override;

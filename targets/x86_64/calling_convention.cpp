@@ -44,10 +44,6 @@ bool layOutResults(const TypeStore& types, const Signature& signature, CallLayou
 
 }  // namespace
 
-bool X86Target::supportsConvention(uint32_t convention) const {
-  return isPlainConvention(convention) || convention == kX86SystemVConvention;
-}
-
 void X86Target::layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const {
   if (!layOutResults(module.types, signature, layout)) {
     layout.results.clear();

@@ -11,7 +11,6 @@ class X86Target final : public Target {
 
   std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const override;
   const LegalityTable& legality() const override;
-  bool supportsConvention(uint32_t convention) const override;
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   std::unique_ptr<Selector> createSelector() const override;

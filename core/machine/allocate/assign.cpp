@@ -466,7 +466,8 @@ bool Assigner::foldIntoInstruction(const Piece& piece, const Occurrence& occurre
   uint32_t count = 0;
   for (const Operand& operand : code_.operands(instruction)) {
     const bool isThis = operand.isRegister() && operand.asRegister() == piece.name;
-    if (operand.isMemory() || (isThis && ((operand.flags & kMayBeSlot) == 0 || ++count > 1))) {
+    const bool isStackPointer = operand.isPlainRegister() && operand.asRegister() == target_.stackPointer;
+    if (operand.isMemory() || isStackPointer || (isThis && ((operand.flags & kMayBeSlot) == 0 || ++count > 1))) {
       return false;
     }
   }

@@ -168,6 +168,9 @@ class Checker {
   void runCopy(const MachineInstruction& instruction, BlockId block) {
     const Operand& to = code_.operands(instruction)[0];
     const Operand& from = code_.operands(instruction)[1];
+    if (from.isRegister() && from.asRegister() == target_.stackPointer) {
+      add(from.id, from.id);
+    }
     if (!instruction.inserted && !instruction.elided) {
       require(from, instruction, block);
     }

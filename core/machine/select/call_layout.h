@@ -11,10 +11,12 @@
 
 namespace passlens {
 
-// The conventions that every target treats as C's.
+// The conventions that are compiled as the target's own. They include the other targets' names for theirs, since IR
+// that was made for one target compiles for all.
 constexpr bool isPlainConvention(uint32_t convention) {
-  return convention == kCConvention || convention == kFastConvention || convention == kColdConvention ||
-         convention == kTailConvention;
+  constexpr uint32_t kPlain[] = {kCConvention, kFastConvention, kColdConvention, kTailConvention, kArmAapcsConvention,
+                                 kArmAapcsVfpConvention, kPtxKernelConvention, kPtxDeviceConvention, kX86SystemVConvention};
+  return std::find(std::begin(kPlain), std::end(kPlain), convention) != std::end(kPlain);
 }
 
 // Builds IR that rounds an address up, for `va_arg`.

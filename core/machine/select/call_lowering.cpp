@@ -31,7 +31,7 @@ Signature Selector::signatureOf(TypeId functionType, uint32_t convention, ValueI
   const AttributeStore& attributes = function_->module().attributes;
   const DataLayout& layout = function_->layout();
   const uint32_t line = call ? function()[call].line : function_->global().line;
-  if (!code().target().supportsConvention(convention)) {
+  if (!isPlainConvention(convention)) {
     failUnsupported("this target does not have calling convention " + std::to_string(convention), line);
   }
   Signature signature{.convention = convention, .isVariadic = types()[functionType].variadic};

@@ -83,6 +83,8 @@ Selector::Piece Selector::resolve(Piece piece) {
     const ValueId value = piece.value;
     switch (opcode(value)) {
       case Opcode::Bitcast:
+      case Opcode::PtrToInt:
+      case Opcode::IntToPtr:
         if (factsOf(typeOf(value)).registerClass != factsOf(typeOf(operand(value, 0))).registerClass) {
           return piece;
         }
@@ -92,8 +94,6 @@ Selector::Piece Selector::resolve(Piece piece) {
           return piece;
         }
         break;
-      case Opcode::PtrToInt:
-      case Opcode::IntToPtr:
       case Opcode::AddressSpaceCast:
       case Opcode::Freeze:
         break;

@@ -194,6 +194,8 @@ void Selector::selectInstruction(ValueId instruction) {
       }
       return;
     case Opcode::Bitcast:
+    case Opcode::PtrToInt:
+    case Opcode::IntToPtr:
       selectBitcast(instruction);
       return;
     default:
