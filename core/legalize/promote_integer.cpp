@@ -133,8 +133,8 @@ Value widen(Value value, Upper upper, TypeId container) {
     return widenConstant(value, isSigned, container);
   }
   if (!value.isCompound()) {
-    return rewriter.extendNarrow(value, rewriter.isLegal(container) ? container : rewriter.word, isSigned)
-        .resize(container, isSigned);
+    const bool holdsIt = rewriter.isLegal(container) && rewriter.types.bits(container) > value.bits();
+    return rewriter.extendNarrow(value, holdsIt ? container : rewriter.word, isSigned).resize(container, isSigned);
   }
   Value wide = rewriter.piece(value, 0);
   if (upper != Upper::Garbage && upper != upperOf(value)) {

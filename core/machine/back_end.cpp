@@ -241,10 +241,15 @@ std::vector<MachineBlockView> BackEnd::view() const {
   return blocks;
 }
 
+std::vector<IntervalView> BackEnd::intervals() const {
+  return state_->isAssigned ? viewAllocation(state_->code, state_->allocation) : std::vector<IntervalView>();
+}
+
 void BackEnd::printFunction() {
   BackEndState& state = *state_;
   // A library need not export what is always inlined, so where that has not happened, a weak copy stands in.
-  if (state.function->global().linkage == Linkage::AvailableExternally && !state.function->hasAttribute(Attribute::AlwaysInline)) {
+  if (state.function->global().linkage == Linkage::AvailableExternally &&
+      !state.function->hasAttribute(Attribute::AlwaysInline)) {
     return;
   }
   state.text.clear();

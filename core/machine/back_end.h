@@ -64,6 +64,19 @@ struct MachineBlockView {
   std::vector<uint32_t> successors;
 };
 
+struct PieceView {
+  // A register's name, "stack" or "recomputed".
+  std::string location;
+  // The serial numbers of the first and last instruction of each stretch, in the layout that `select` leaves.
+  std::vector<std::pair<uint32_t, uint32_t>> ranges;
+};
+
+struct IntervalView {
+  std::string name;
+  uint32_t line;
+  std::vector<PieceView> pieces;
+};
+
 struct AllocationStatistics {
   uint32_t spills = 0;
   uint32_t reloads = 0;
@@ -97,6 +110,8 @@ class BackEnd {
   // These two are for a function in machine form.
   uint32_t instructionCount() const;
   std::vector<MachineBlockView> view() const;
+  // Empty until registers are assigned.
+  std::vector<IntervalView> intervals() const;
   // After the last step. Functions may come in any order, and stand in the assembly in the module's.
   void printFunction();
   // Adds the module's data, unless only the printed functions are wanted.

@@ -21,6 +21,9 @@ using RegisterUnits = uint64_t;
 struct RegisterInfo {
   RegisterUnits units = 0;
   RegisterClassId registerClass = kGeneralClass;
+  // Its name is the stem, and then the number unless that is negative.
+  const char* stem = "";
+  int32_t number = -1;
 };
 
 struct RegisterClass {

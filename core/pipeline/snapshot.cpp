@@ -42,10 +42,11 @@ Snapshot snapshotOf(const Function& function) {
   return snapshot;
 }
 
-Snapshot snapshotOf(std::vector<MachineBlockView> blocks) {
+Snapshot snapshotOf(const BackEnd& backEnd) {
   Snapshot snapshot;
   snapshot.isMachine = true;
-  for (MachineBlockView& block : blocks) {
+  snapshot.intervals = backEnd.intervals();
+  for (MachineBlockView& block : backEnd.view()) {
     Snapshot::Block shown{block.serial, std::move(block.name), std::move(block.instructions)};
     for (const uint32_t successor : block.successors) {
       shown.edges.push_back({successor});

@@ -28,11 +28,12 @@ struct Snapshot {
   std::string function;
   bool isMachine = false;
   std::vector<Block> blocks;
+  std::vector<IntervalView> intervals;
 };
 
 // These two fill in all but the function's name.
 Snapshot snapshotOf(const Function& function);
-Snapshot snapshotOf(std::vector<MachineBlockView> blocks);
+Snapshot snapshotOf(const BackEnd& backEnd);
 
 void writeSnapshot(JsonWriter& json, const Snapshot& snapshot);
 // The blocks one after another, as in a listing.

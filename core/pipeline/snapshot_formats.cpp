@@ -19,6 +19,22 @@ void appendDotText(std::string& out, std::string_view text) {
   }
 }
 
+void writeIntervals(JsonWriter& json, std::span<const IntervalView> intervals) {
+  json.array("intervals");
+  for (const IntervalView& interval : intervals) {
+    json.object().string("name", interval.name).number("line", interval.line).array("pieces");
+    for (const PieceView& piece : interval.pieces) {
+      json.object().string("location", piece.location).array("ranges");
+      for (const auto& [first, last] : piece.ranges) {
+        json.object().number("first", first).number("last", last).end();
+      }
+      json.end().end();
+    }
+    json.end().end();
+  }
+  json.end();
+}
+
 void appendBlock(std::string& out, const Snapshot::Block& block) {
   out += block.name + ":\n";
   for (const Snapshot::Instruction& instruction : block.instructions) {
@@ -43,7 +59,11 @@ void writeSnapshot(JsonWriter& json, const Snapshot& snapshot) {
     }
     json.end().end();
   }
-  json.end().end();
+  json.end();
+  if (!snapshot.intervals.empty()) {
+    writeIntervals(json, snapshot.intervals);
+  }
+  json.end();
 }
 
 std::string snapshotAsText(const Snapshot& snapshot) {

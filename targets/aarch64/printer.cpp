@@ -16,8 +16,8 @@ class Printer final : public ArmPrinter {
   bool isReserved(std::string_view name) const override {
     const bool isNumbered =
         name.size() >= 2 && name.size() <= 3 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
-    return isNumbered || name == "sp" || name == "lr" || name == "fp" || name == "xzr" || name == "wzr" ||
-           name == "wsp";
+    return (isNumbered && std::string_view("xwbhsdqv").find(name[0]) != std::string_view::npos) || name == "sp" ||
+           name == "lr" || name == "fp" || name == "xzr" || name == "wzr" || name == "wsp";
   }
 
  private:

@@ -9,10 +9,10 @@ namespace {
 // The last is the zero register.
 constexpr auto kRegisters = [] {
   std::array<RegisterInfo, kFirstVector + 33> registers{};
-  for (uint32_t number = 0; number < 32; ++number) {
-    registers[number] = {RegisterUnits{1} << number, kGeneralClass};
-    registers[kFirstDouble + number] = {RegisterUnits{1} << (32 + number), kDoubleClass};
-    registers[kFirstVector + number] = {RegisterUnits{1} << (32 + number), kVectorClass};
+  for (int32_t number = 0; number < 32; ++number) {
+    registers[number] = {RegisterUnits{1} << number, kGeneralClass, "x", number};
+    registers[kFirstDouble + number] = {RegisterUnits{1} << (32 + number), kDoubleClass, "d", number};
+    registers[kFirstVector + number] = {RegisterUnits{1} << (32 + number), kVectorClass, "q", number};
   }
   return registers;
 }();

@@ -17,6 +17,12 @@ constexpr auto kRegisters = [] {
     registers[kFirstVector + (number / 2)].units |= registers[kFirstDouble + number].units;
     registers[kFirstVector + (number / 2)].registerClass = kVectorClass;
   }
+  constexpr const char* kStems[] = {"r", "d", "q", "s"};
+  int32_t counts[std::size(kStems)] = {};
+  for (RegisterInfo& info : registers) {
+    info.stem = kStems[info.registerClass];
+    info.number = counts[info.registerClass]++;
+  }
   return registers;
 }();
 

@@ -15,6 +15,11 @@ constexpr auto kRegisters = [] {
                                                      : number < kFirstX87 ? kXmmClass
                                                                           : kX87Class};
   }
+  constexpr const char* kNames[] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi"};
+  for (int32_t number = 0; number < static_cast<int32_t>(kFirstX87); ++number) {
+    registers[number].stem = number < 8 ? kNames[number] : number < 16 ? "r" : "xmm";
+    registers[number].number = number < 8 ? -1 : number % 16;
+  }
   return registers;
 }();
 

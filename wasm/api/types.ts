@@ -138,6 +138,20 @@ export interface Snapshot {
   function: string;
   kind: "ir" | "machine";
   blocks: SnapshotBlock[];
+  /** From the step that assigns registers on. */
+  intervals?: Interval[];
+}
+
+/** A virtual register's life, in pieces that each have one location. */
+export interface Interval {
+  name: string;
+  line: number;
+  pieces: {
+    /** A register's name, `"stack"` or `"recomputed"`. */
+    location: string;
+    /** Stretches of instructions, by their serials, in the order that the step `select` shows. */
+    ranges: { first: number; last: number }[];
+  }[];
 }
 
 export interface PassInfo {

@@ -49,6 +49,8 @@ struct RegisterFacts {
 struct Allocation {
   IdVector<PieceId, Piece> pieces;
   IdVector<Register, RegisterFacts> registers;
+  // The serial number of each instruction that positions count.
+  std::vector<uint32_t> serials;
   uint32_t loopSplitCount = 0;
 };
 
@@ -63,6 +65,7 @@ struct AllocationOptions {
 // Takes the intervals' contents.
 void assignRegisters(MachineFunction& code, LiveIntervals& intervals, PassContext& context,
                      const AllocationOptions& options, Allocation& allocation);
+std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allocation& allocation);
 // Replaces virtual registers by their locations, and adds the copies, spills and reloads.
 void rewriteWithLocations(MachineFunction& code, const LiveIntervals& intervals, const FlowGraph& graph,
                           Allocation& allocation);

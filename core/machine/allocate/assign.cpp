@@ -132,9 +132,11 @@ void Assigner::prepare() {
   pieces_.clear();
   allocation_.registers.assign(kFirstVirtualRegister + code_.virtualRegisterCount());
   allocation_.loopSplitCount = 0;
+  allocation_.serials.clear();
 
   // Visiting the definitions in order lists the local pieces in order.
   for (uint32_t index = 0; index < intervals_.instructionCount(); ++index) {
+    allocation_.serials.push_back(intervals_.instruction(index).serial);
     for (const Operand& operand : code_.operands(intervals_.instruction(index))) {
       if (!operand.isVirtual() || allocation_.registers[operand.asRegister()].firstPiece ||
           intervals_.instruction(index).elided) {

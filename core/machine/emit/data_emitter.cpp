@@ -98,7 +98,7 @@ void DataEmitter::writeVariable(GlobalId id) {
   const std::string symbol = symbols_.definitionOf(id);
   if (global.threadLocal != ThreadLocalModel::None) {
     symbols_.writeSection(out_, id, isZero ? ".tbss" : ".tdata", "awT", isZero ? "nobits" : "progbits");
-  } else if (global.linkage == Linkage::Common) {
+  } else if (global.linkage == Linkage::Common && !symbols_.isQuoted(id)) {
     symbols_.writeLinkage(out_, id, "object");
     out_.line("\t.comm\t", symbol, ',', static_cast<int64_t>(size), ',', static_cast<int64_t>(alignment));
     return;

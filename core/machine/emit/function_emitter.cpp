@@ -38,9 +38,6 @@ class FunctionEmitter {
     return code_.target().hasFlag(code_[block].instructions.back(), kIsCall) && !code_.edges(block).empty();
   }
 
-  // Such a name cannot stand in an expression.
-  bool hasQuotedName() const { return symbols_.definitionOf(function_.id()).starts_with('"'); }
-
   // The edge that is a plain jump, which needs no code if it leads to the next block.
   const Operand* lastResort(BlockId block) const {
     const MachineInstruction& last = code_[block].instructions.back();
@@ -86,7 +83,7 @@ class FunctionEmitter {
     out_.line("\t.p2align\t", std::max(dialect_.functionAlignmentLog2, floorLog2(global.alignment | 1)));
     out_.line(symbols_.definitionOf(function_.id()), ':');
     out_.line(dialect_.usesEhabi ? "\t.fnstart" : "\t.cfi_startproc");
-    if (!invokes_.empty() || hasQuotedName()) {
+    if (!invokes_.empty() || symbols_.isQuoted(function_.id())) {
       out_.line(".Lbegin", number_, ':');
     }
     if (!invokes_.empty() && !dialect_.usesEhabi) {
@@ -171,7 +168,8 @@ class FunctionEmitter {
       out_.line(".Lend", number_, ':');
     }
     const std::string& name = symbols_.definitionOf(function_.id());
-    out_.line("\t.size\t", name, ", .-", hasQuotedName() ? ".Lbegin" + std::to_string(number_) : name);
+    out_.line("\t.size\t", name, ", .-",
+              symbols_.isQuoted(function_.id()) ? ".Lbegin" + std::to_string(number_) : name);
     if (!invokes_.empty()) {
       emitExceptionTable(code_, invokes_, printer_, symbols_, out_);
     } else if (dialect_.usesEhabi && function_.hasAttribute(Attribute::NoUnwind) &&

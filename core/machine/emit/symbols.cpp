@@ -117,8 +117,8 @@ void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view stan
 void Symbols::writeLinkage(AssemblyText& out, GlobalId id, std::string_view type) {
   const Global& global = module_.globals[id];
   const std::string& name = definitionOf(id);
-  const bool isExternal =
-      global.linkage == Linkage::External || global.linkage == Linkage::Common || global.linkage == Linkage::Appending;
+  const bool isExternal = global.linkage == Linkage::External || (global.linkage == Linkage::Common && !isQuoted(id)) ||
+                          global.linkage == Linkage::Appending;
   if (!global.hasLocalLinkage() && (!isExternal || !type.empty())) {
     out.line(isExternal ? "\t.globl\t" : "\t.weak\t", name);
   }

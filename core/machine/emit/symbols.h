@@ -20,6 +20,8 @@ class Symbols {
 
   // For labels and directives.
   const std::string& definitionOf(GlobalId global) { return spell(global).definition; }
+  // Such a name cannot stand in an expression, and its alias cannot name a common symbol.
+  bool isQuoted(GlobalId global) { return !spell(global).alias.empty(); }
   // For operands and data: a global's or a block's address.
   void writeReference(AssemblyText& out, ValueId address);
   void writePoolLabel(AssemblyText& out, ValueId constant);

@@ -14,8 +14,9 @@ namespace passlens {
 // The conventions that are compiled as the target's own. They include the other targets' names for theirs, since IR
 // that was made for one target compiles for all.
 constexpr bool isPlainConvention(uint32_t convention) {
-  constexpr uint32_t kPlain[] = {kCConvention, kFastConvention, kColdConvention, kTailConvention, kArmAapcsConvention,
-                                 kArmAapcsVfpConvention, kPtxKernelConvention, kPtxDeviceConvention, kX86SystemVConvention};
+  constexpr uint32_t kPlain[] = {kCConvention,         kFastConvention,      kColdConvention,
+                                 kTailConvention,      kArmAapcsConvention,  kArmAapcsVfpConvention,
+                                 kPtxKernelConvention, kPtxDeviceConvention, kX86SystemVConvention};
   return std::find(std::begin(kPlain), std::end(kPlain), convention) != std::end(kPlain);
 }
 

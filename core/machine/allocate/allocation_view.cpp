@@ -1,0 +1,36 @@
+#include <algorithm>
+
+#include "core/machine/allocate/allocation.h"
+
+namespace passlens {
+
+std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allocation& allocation) {
+  std::vector<IntervalView> intervals;
+  for (const Register name : allocation.registers.ids()) {
+    const RegisterFacts& facts = allocation.registers[name];
+    if (!facts.firstPiece) {
+      continue;
+    }
+    IntervalView interval{code.nameOf(name), code.lineOf(name)};
+    for (PieceId id = facts.firstPiece; id; id = allocation.pieces[id].sibling) {
+      const Piece& piece = allocation.pieces[id];
+      if (piece.state == PieceState::Replaced) {
+        continue;
+      }
+      PieceView view{facts.recipe ? "recomputed" : "stack"};
+      if (piece.state == PieceState::InRegister) {
+        const RegisterInfo& info = code.target().registers[piece.assigned.index];
+        view.location = info.stem + (info.number >= 0 ? std::to_string(info.number) : "");
+      }
+      for (const Segment& segment : piece.segments) {
+        view.ranges.emplace_back(allocation.serials[segment.start / 2], allocation.serials[(segment.end - 1) / 2]);
+      }
+      interval.pieces.push_back(std::move(view));
+    }
+    std::reverse(interval.pieces.begin(), interval.pieces.end());
+    intervals.push_back(std::move(interval));
+  }
+  return intervals;
+}
+
+}  // namespace passlens
