@@ -199,7 +199,18 @@ void Machine::call(ValueId instruction, const Instruction& header) {
     return;
   }
   if (module.constants.is(function.callee(instruction), ConstantKind::InlineAssembly)) {
-    throw Stop{Ending::Unsupported, "inline assembly cannot be interpreted"};
+    // An empty template is only a barrier to the optimizer, and hands back the operand that its result is tied to.
+    const CompositeConstant& assembly = module.constants.contents(function.callee(instruction));
+    const bool handsBack = module.strings[assembly.constraints].starts_with("=r,0") && !arguments.empty() &&
+                           arguments[0].type == header.type;
+    if (!module.strings[assembly.text].empty() || (header.type != kVoid && !handsBack)) {
+      throw Stop{Ending::Unsupported, "inline assembly cannot be interpreted"};
+    }
+    if (handsBack) {
+      result_.assign(arguments[0].first, arguments[0].first + arguments[0].count);
+    }
+    finish(instruction);
+    return;
   }
   const Object* target = memory.find(operands_[0].number());
   if (target == nullptr || target->storage != Storage::Code || target->address != operands_[0].number()) {

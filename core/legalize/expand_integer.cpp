@@ -113,15 +113,20 @@ Value compareWords(Predicate predicate, const Values& left, const Values& right)
   // Low words at the end of their range cannot change the answer.
   const Predicate plain = toUnsigned(predicate);
   const Value neutral = left[0].constant(plain == Predicate::Ult || plain == Predicate::Uge ? 0 : -1);
-  Value result;
-  for (uint32_t index = 0; index < left.size(); ++index) {
-    const bool isTop = index + 1 == left.size();
-    if (result || isTop || right[index] != neutral) {
-      const Value here = left[index].compare(isTop ? predicate : plain, right[index]);
-      result = result ? choose({left[index].compare(Predicate::Eq, right[index]), result, here}) : here;
-    }
+  uint32_t index = 0;
+  while (index + 1 < left.size() && right[index] == neutral) {
+    ++index;
   }
-  return result;
+  // The highest words that differ decide. Flipping the sign bits makes a signed comparison of low words unsigned.
+  Values deciding{left[index], right[index]};
+  for (++index; index < left.size(); ++index) {
+    const bool flips = index + 1 == left.size() && isSigned(predicate);
+    const Value flip = neutral.constant(flips ? INT64_MIN >> (64 - neutral.bits()) : 0);
+    const Values low{deciding[0].bitXor(flip), deciding[1].bitXor(flip)};
+    const Value ties = left[index].compare(Predicate::Eq, right[index]);
+    deciding = {choose({ties, low[0], left[index]}), choose({ties, low[1], right[index]})};
+  }
+  return deciding[0].compare(predicate, deciding[1]);
 }
 
 Value countBits(Intrinsic intrinsic, Values words) {

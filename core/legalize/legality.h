@@ -63,6 +63,7 @@ struct LegalityTable {
   // The longest `memcpy` or `memset` that becomes loads and stores.
   uint32_t inlineCopyBytes;
   // Asked of arithmetic, comparisons, casts, selects, shuffles, atomic updates and intrinsics that compute a value.
+  // A scalar division by a constant, and arithmetic on `fp128`, are expanded without asking.
   OperationAction (*actionFor)(const Operation& operation);
   // Builds the replacement, which is legalized in its turn.
   ValueId (*expandCustom)(Builder& builder, ValueId instruction);

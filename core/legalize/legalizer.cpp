@@ -121,6 +121,9 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
       !hasLegalOperands(rewriter, instruction)) {
     return false;
   }
+  if (isDivision(opcode) && isConstant(function.operand(instruction, 1))) {
+    return false;
+  }
   const bool isAsked = (isIntegerBinary(opcode) && !isBitwise(opcode) && (isDivision(opcode) || !isScalar)) ||
                        (opcode >= Opcode::FAdd && opcode <= Opcode::SiToFp && opcode != Opcode::Trunc) ||
                        opcode == Opcode::ShuffleVector;
@@ -240,6 +243,23 @@ void fillPhis(Value incoming, BlockId predecessor, const ValueId*& leaf) {
   }
 }
 
+// A narrow phi keeps its upper bits as its users want them, so that a value which has them so needs no extension.
+Upper wantedUpper(const Function& function, ValueId phi) {
+  for (const ValueId user : function.users(phi)) {
+    const Opcode opcode = function.opcode(user);
+    const Intrinsic intrinsic = function.intrinsic(user);
+    if (opcode == Opcode::SExt || (opcode == Opcode::ICmp && isSigned(function[user].predicate())) ||
+        intrinsic == Intrinsic::SMax || intrinsic == Intrinsic::SMin) {
+      return Upper::Sign;
+    }
+    if (opcode == Opcode::ZExt || opcode == Opcode::ICmp || opcode == Opcode::LShr || intrinsic == Intrinsic::UMax ||
+        intrinsic == Intrinsic::UMin) {
+      return Upper::Zeros;
+    }
+  }
+  return Upper::Garbage;
+}
+
 class Walk {
  public:
   explicit Walk(Rewriter& rewriter) : rewriter_(rewriter), function_(rewriter.function) {}
@@ -260,7 +280,10 @@ class Walk {
         const ValueId* leaf = leaves_.data() + firstLeaf;
         rewriter_.builder.placeBefore(function_.terminator(predecessor));
         rewriter_.builder.setOrigin(phi);
-        fillPhis(rewriter_.current(function_.incomingValue(phi, index)), predecessor, leaf);
+        const Value incoming = rewriter_.current(function_.incomingValue(phi, index));
+        const bool isNarrow = rewriter_.isNarrow(incoming.type());
+        fillPhis(isNarrow ? widen(incoming, rewriter_.compound(rewriter_.current(phi)).upper) : incoming, predecessor,
+                 leaf);
       }
     }
   }
@@ -285,7 +308,11 @@ class Walk {
     if (function_.opcode(instruction) == Opcode::Phi && !rewriter_.isLegal(function_.type(instruction))) {
       startRewriting(rewriter_, instruction);
       phis_.emplace_back(instruction, leaves_.size());
-      rewriter_.retire(instruction, makePhis(rewriter_, function_.type(instruction), leaves_));
+      const Value pieces = makePhis(rewriter_, function_.type(instruction), leaves_);
+      if (rewriter_.isNarrow(pieces.type()) && pieces.type() != kI1) {
+        rewriter_.compound(pieces).upper = wantedUpper(function_, instruction);
+      }
+      rewriter_.retire(instruction, pieces);
     } else {
       legalizeInstruction(rewriter_, instruction);
     }

@@ -85,6 +85,8 @@ Value lowerInteger(const Node& node) {
     result = expandInteger(node);
   } else if (node.opcode != Opcode::Call && !isDivision(node.opcode)) {
     result = rewriter.emit(node);
+  } else if (isDivision(node.opcode) && node[1].knownBits()) {
+    result = expandDivision(node);
   } else if (node.intrinsic() != Intrinsic::SCmp && node.intrinsic() != Intrinsic::UCmp) {
     result = rewriter.offer(node);
   }

@@ -2,9 +2,10 @@
 import { below, cast, fixed, instruction, integer, intrinsic, nameOf, oneOf, typeOf } from "./harness.mjs";
 
 const boolean = integer(1);
-const least = (left, right) => (left < right ? left : right);
-const most = (left, right) => (left > right ? left : right);
 const order = (left, right) => BigInt(left > right) - BigInt(left < right);
+
+const least = (left, right) => (order(left, right) < 0n ? left : right);
+const most = (left, right) => (order(left, right) > 0n ? left : right);
 
 export const relations = { eq: [0n], ne: [-1n, 1n], lt: [-1n], le: [-1n, 0n], gt: [1n], ge: [0n, 1n] };
 
