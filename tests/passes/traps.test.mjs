@@ -1,7 +1,7 @@
 // Shapes that other compilers' cloning passes got wrong. Each program runs under lli before and after the pass.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, compileAndRun, cpuTargets, describeDiagnostics, runTool } from "../support/index.mjs";
+import { compile, compileAndRun, cpuTargets, describeDiagnostics, interpret, runTool } from "../support/index.mjs";
 
 function transform(source, passes) {
   const result = compile(source, { passes, emit: "ir", verifyEach: true, remarks: true });
@@ -20,7 +20,7 @@ ${definition}
 define i32 @main() {\n${calls.join("\n")}\nret i32 0\n}`;
 }
 
-/** The pass must act, as `remark` shows, and the program must print `expected` under lli and on every target. */
+/** The pass must act, as `remark` shows, and the program must print `expected` under lli, interpreted and compiled. */
 function assertKeepsResult(definition, passes, remark, expected) {
   const source = program(definition);
   const { output, remarks } = transform(source, passes);
@@ -28,6 +28,8 @@ function assertKeepsResult(definition, passes, remark, expected) {
   for (const text of [source, output]) {
     assert.equal(runTool("lli-22", [], { input: text }).trim(), expected);
   }
+  // Unlike lli, the interpreter stops at a branch on poison.
+  assert.equal(interpret(output, { optLevel: 0 }).output.trim(), expected);
   for (const target of cpuTargets()) {
     assert.equal(compileAndRun(source, { target, passes }).trim(), expected, target);
   }
