@@ -247,11 +247,6 @@ std::vector<IntervalView> BackEnd::intervals() const {
 
 void BackEnd::printFunction() {
   BackEndState& state = *state_;
-  // A library need not export what is always inlined, so where that has not happened, a weak copy stands in.
-  if (state.function->global().linkage == Linkage::AvailableExternally &&
-      !state.function->hasAttribute(Attribute::AlwaysInline)) {
-    return;
-  }
   state.text.clear();
   state.text.inputLine = 0;
   state.text.endLine();

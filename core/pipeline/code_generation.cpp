@@ -57,10 +57,13 @@ class CodeGenerator {
   }
 
  private:
-  // An `available_externally` body is there only to be inlined.
+  // An `available_externally` body is there only to be inlined. But a library need not export what is always inlined,
+  // so that gets a weak copy, for the calls that are left.
   bool isWanted(GlobalId id) const {
-    return module_.body(id) != nullptr && monitor_.isInFocus(id) &&
-           (id == monitor_.focus() || module_.globals[id].linkage != Linkage::AvailableExternally);
+    const Function* body = module_.body(id);
+    return body != nullptr && monitor_.isInFocus(id) &&
+           (id == monitor_.focus() || body->global().linkage != Linkage::AvailableExternally ||
+            body->hasAttribute(Attribute::AlwaysInline));
   }
 
   void compileFunction(Function& function) {

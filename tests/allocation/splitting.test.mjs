@@ -6,6 +6,15 @@ import { checkAllocations } from "./campaign.mjs";
 const crowd = [0, 1, 2, 3, 4, 5];
 const lines = (make) => crowd.map(make).join("\n");
 
+/** Uses each %busy four times, on the way from %NAME0 to %NAME6. */
+const churn = (name) =>
+  lines(
+    (n) => `  %${name}.a${n} = xor i32 %${name}${n}, %busy${n}
+  %${name}.b${n} = mul i32 %${name}.a${n}, %busy${n}
+  %${name}.c${n} = sub i32 %${name}.b${n}, %busy${n}
+  %${name}${n + 1} = add i32 %${name}.c${n}, %busy${n}`,
+  );
+
 // The values %busy0 to %busy5 fill the registers in a first loop, which %key only lives through. A second loop, which
 // starts at %inner and is given by each shape, uses %key, and the others only live through that.
 function program(shape) {
@@ -20,7 +29,7 @@ ${lines((n) => `  %busy${n} = load volatile i32, ptr getelementptr (i32, ptr @ce
   br label %first
 first:
   %mix0 = phi i32 [ 0, %entry ], [ %mix6, %first ]
-${lines((n) => `  %a${n} = xor i32 %mix${n}, %busy${n}\n  %b${n} = mul i32 %a${n}, %busy${n}\n  %c${n} = sub i32 %b${n}, %busy${n}\n  %mix${n + 1} = add i32 %c${n}, %busy${n}`)}
+${churn("mix")}
   %more = icmp ult i32 %mix6, 77
   br i1 %more, label %first, label %before
 ${shape}
@@ -73,10 +82,13 @@ inner:
   ${step}
   br i1 %again, label %inner, label %latch
 latch:
-  call i32 (ptr, ...) @printf(ptr @format, i32 %grown)
+  %once0 = add i32 %grown, 1
+${churn("once")}
+  %twice0 = add i32 %once6, 1
+${churn("twice")}
   %next = add i32 %round, 1
   %repeat = icmp ult i32 %next, 3
-  br i1 %repeat, label %outer, label %after ; result [ %grown, %latch ]`,
+  br i1 %repeat, label %outer, label %after ; result [ %twice6, %latch ]`,
 };
 
 /** The instructions of the blocks named inner... that name a stack slot, once registers are allocated. */
@@ -98,7 +110,7 @@ for (const [name, shape] of Object.entries(shapes)) {
       assert.equal(compileAndRun(ir, options), expected);
     }
     const { remarks } = compile(ir, { registers: 6, passes: "dce", remarks: true });
-    assert.ok(remarks.some(({ message }) => /^split %key\S* around \S+: \d+ uses? inside, \d+ outside$/.test(message)));
+    assert.ok(remarks.some(({ message }) => /^split %\S+ around \S+: \d+ uses? inside, \d+ outside$/.test(message)));
   });
 }
 

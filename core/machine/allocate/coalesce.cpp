@@ -95,7 +95,12 @@ class Coalescer {
     intervals_[joined] = {};
     leaders_[joined] = kept;
     code_[kept].bytes = std::max(code_[kept].bytes, code_[joined].bytes);
-    if (!isLocal(code_[kept].value) || !code_.function()[code_[kept].value].name) {
+    // The earliest name is the one that a reader knows the value by.
+    const auto rank = [&](Register name) {
+      const ValueId value = code_[name].value;
+      return isLocal(value) && code_.function()[value].name ? value : ValueId();
+    };
+    if (rank(joined) < rank(kept) || !code_[kept].value) {
       code_[kept].value = code_[joined].value;
     }
   }
