@@ -22,7 +22,7 @@ for (const target of cpuTargets()) {
   }
 
   test(`Csmith programs run on ${target}`, () => {
-    const outcomes = [1, 2, 3].map((seed) => checkCsmithProgram(seed, target));
+    const outcomes = [1, 2, 3].map((seed) => checkCsmithProgram(seed, [target]));
     assert.ok(outcomes.includes("same"));
   });
 

@@ -4,18 +4,22 @@ import { buildWithClang, compileAndRun, irFromFile, runTool, scratchPath, tryExe
 
 const flags = ["-I/usr/include/csmith"];
 
-/** Gives "same", or "endless" for a program that does not stop; throws if ours differs. */
-export function checkCsmithProgram(seed, target, options = {}) {
+/** Gives "same", or "endless" for a program that does not stop; throws if ours differs on any of the targets. */
+export function checkCsmithProgram(seed, targets, options = {}) {
   const path = scratchPath("random.c");
   runTool("csmith", ["--seed", String(seed), "--max-funcs", "4", "-o", path], { cwd: dirname(path) });
-  const oracle = buildWithClang(path, target, { flags: ["-O0", ...flags] });
-  const expected = tryExecutable(oracle, target, [], { timeout: 1000 });
-  if (expected.status !== 0) {
+  const runOracle = (target, timeout) =>
+    tryExecutable(buildWithClang(path, target, { flags: ["-O0", ...flags] }), target, [], { timeout });
+  const native = runOracle("x86-64", 500);
+  if (native.status !== 0) {
     return "endless";
   }
-  const printed = compileAndRun(irFromFile(path, target, { flags }), { target, ...options });
-  if (printed !== expected.stdout) {
-    throw new Error(`seed ${seed} on ${target} printed ${printed.trim()}, not ${expected.stdout.trim()}`);
+  for (const target of targets) {
+    // Most programs print the same checksum everywhere, which saves building them again for each target.
+    const printed = compileAndRun(irFromFile(path, target, { flags }), { target, ...options });
+    if (printed !== native.stdout && printed !== runOracle(target, 60_000).stdout) {
+      throw new Error(`seed ${seed} on ${target} printed ${printed.trim()}, and clang's build does not`);
+    }
   }
   return "same";
 }

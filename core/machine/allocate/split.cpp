@@ -104,7 +104,7 @@ bool SplitPlanner::isNeighbour(BlockId block, LoopId loop) const {
   return anyInside(graph_.successors(block)) || anyInside(graph_.predecessors(block));
 }
 
-// Being live in a block further away counts as a use there, since the piece's own ends are copies.
+// Being live further away, or right through a neighbour, counts as a use there, since a piece's own ends are copies.
 LoopRelation SplitPlanner::relate(const Piece& piece, LoopId loop) const {
   const Cut stretch = loopFacts_[loop].stretch;
   LoopRelation relation = LoopRelation::Contained;
@@ -115,7 +115,8 @@ LoopRelation SplitPlanner::relate(const Piece& piece, LoopId loop) const {
         continue;
       }
       const BlockId block = intervals_.blockAt(position);
-      if (!isNeighbour(block, loop)) {
+      const bool passesThrough = segment.start <= intervals_.startOf(block) && segment.end >= intervals_.endOf(block);
+      if (passesThrough || !isNeighbour(block, loop)) {
         return LoopRelation::Beyond;
       }
       position = intervals_.endOf(block);
