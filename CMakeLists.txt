@@ -42,6 +42,8 @@ file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS core/*.cpp targets/*.cpp)
 add_library(passlens-core STATIC ${compiler_sources})
 add_dependencies(passlens-core passlens-generated)
 target_include_directories(passlens-core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
+# Reading these takes most of the time of compiling a file. clang-tidy runs without them, and so finds a missing include.
+target_precompile_headers(passlens-core PRIVATE <algorithm> <array> <optional> core/ir/builder.h)
 
 if(EMSCRIPTEN)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)

@@ -2,7 +2,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { announce, root, run, which } from "./shell.mjs";
+import { announce, root, run } from "./shell.mjs";
 import { findCatch2, findCmake, findEmscripten, nodeTool } from "./toolchain.mjs";
 
 /**
@@ -13,7 +13,7 @@ import { findCatch2, findCmake, findEmscripten, nodeTool } from "./toolchain.mjs
  */
 function buildWithCmake(directory, settings, targets, environment) {
   const { cmake, generator } = findCmake();
-  const env = { CCACHE_BASEDIR: root, CCACHE_NOHASHDIR: "1", NINJA_STATUS: "[%f/%t %es] ", ...environment };
+  const env = { NINJA_STATUS: "[%f/%t %es] ", ...environment };
   run(cmake, ["-S", ".", "-B", directory, ...generator, "--log-level=WARNING", ...settings], { env });
   run(cmake, ["--build", directory, "-j", String(availableParallelism()), "--target", ...targets], { env });
 }
@@ -30,8 +30,7 @@ export function buildWasm({ quick = false } = {}) {
     `-DCMAKE_TOOLCHAIN_FILE=${join(emscripten, "cmake/Modules/Platform/Emscripten.cmake")}`,
     ...(quick ? ["-DCMAKE_BUILD_TYPE=Quick", "-DCMAKE_CXX_FLAGS_QUICK=-O1 -g2"] : ["-DCMAKE_BUILD_TYPE=Release"]),
   ];
-  const wrapper = which("ccache");
-  buildWithCmake(directory, settings, ["passlens-wasm"], wrapper ? { EM_COMPILER_WRAPPER: wrapper, ...env } : env);
+  buildWithCmake(directory, settings, ["passlens-wasm"], env);
   mkdirSync(join(root, "dist/api"), { recursive: true });
   for (const name of ["passlens.mjs", "passlens.wasm"]) {
     copyFileSync(join(root, directory, name), join(root, "dist/api", name));
@@ -74,7 +73,6 @@ export function buildNative() {
     // Optimizing instrumented code takes longer than it saves the tests.
     "-DCMAKE_CXX_FLAGS_CHECKED=-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS",
     "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22",
-    `-DCMAKE_CXX_COMPILER_LAUNCHER=${which("ccache") ?? ""}`,
     `-DCMAKE_PREFIX_PATH=${catch2}`,
     "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON",
     "-DPASSLENS_SANITIZE=ON",

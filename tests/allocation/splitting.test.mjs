@@ -41,7 +41,9 @@ define i32 @main() {
   %result = call i32 @work(i32 1000)
   call i32 (ptr, ...) @printf(ptr @format, i32 %result)
   ret i32 0
-}`.replace("after:", "after:\n  %sum0 = phi i32 PHI").replace("PHI", /; result (.*)/.exec(shape)[1]);
+}`
+    .replace("after:", "after:\n  %sum0 = phi i32 PHI")
+    .replace("PHI", /; result (.*)/.exec(shape)[1]);
 }
 
 const step = "%grown = add i32 %value, %key\n  %again = icmp ult i32 %grown, 5000";
@@ -96,7 +98,10 @@ function stackAccessesInLoop(ir, options) {
   const listing = compileOrThrow(ir, { ...options, emit: "mir", function: "work" });
   const blocks = listing.split(/^(?=\S)/m).filter((block) => block.startsWith("inner"));
   assert.ok(blocks.length > 0, listing);
-  return blocks.join("").split("\n").filter((line) => /slot\.\d/.test(line));
+  return blocks
+    .join("")
+    .split("\n")
+    .filter((line) => /slot\.\d/.test(line));
 }
 
 for (const [name, shape] of Object.entries(shapes)) {
@@ -115,7 +120,10 @@ for (const [name, shape] of Object.entries(shapes)) {
 }
 
 test("a value that alternates between two argument registers down thousands of calls is allocated", () => {
-  const calls = Array.from({ length: 4000 }, (_, n) => `  call void @add(${n % 2 ? `i32 %value, i32 ${n}` : `i32 ${n}, i32 %value`})`);
+  const calls = Array.from(
+    { length: 4000 },
+    (_, n) => `  call void @add(${n % 2 ? `i32 %value, i32 ${n}` : `i32 ${n}, i32 %value`})`,
+  );
   const ir = `
 @total = global i32 0
 @format = constant [4 x i8] c"%d\\0A\\00"

@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateSignatures } from "../generate/signatures.mjs";
-import { compileAndRun, cpuTargets, irFromC, machines, runExecutable, runTool, scratchFile, scratchPath } from "../support/index.mjs";
+import {
+  compileAndRun,
+  cpuTargets,
+  irFromC,
+  machines,
+  runExecutable,
+  runTool,
+  scratchFile,
+  scratchPath,
+} from "../support/index.mjs";
 
 function compileWithGcc(source, target) {
   const { gcc, gccFlags } = machines[target];

@@ -4,12 +4,26 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkCsmithProgram } from "../generate/csmith.mjs";
-import { buildWithClang, compileAndRun, cpuTargets, findRustc, irFromFile, irFromRust, root, runExecutable, runTool, scratchPath } from "../support/index.mjs";
+import {
+  buildWithClang,
+  compileAndRun,
+  cpuTargets,
+  findRustc,
+  irFromFile,
+  irFromRust,
+  root,
+  runExecutable,
+  runTool,
+  scratchPath,
+} from "../support/index.mjs";
 
 const folder = join(root, "tests/execute/programs");
 
 for (const target of cpuTargets()) {
-  for (const [name, inputs] of [["platform.c", []], ["containers.cpp", ["-l:libstdc++.so.6"]]]) {
+  for (const [name, inputs] of [
+    ["platform.c", []],
+    ["containers.cpp", ["-l:libstdc++.so.6"]],
+  ]) {
     test(`${name} runs on ${target}`, () => {
       const path = join(folder, name);
       const expected = runExecutable(buildWithClang(path, target, { inputs }), target);

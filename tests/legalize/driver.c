@@ -11,7 +11,8 @@ extern void (*const cases[])(void*, void*, void*, void*);
 int main(void) {
   unsigned char* ends[4];
   for (int index = 0; index < 4; ++index) {
-    ends[index] = (unsigned char*)mmap(0, kRoom * 2, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + kRoom;
+    ends[index] =
+        (unsigned char*)mmap(0, kRoom * 2, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + kRoom;
     mprotect(ends[index], kRoom, PROT_NONE);
   }
   uint32_t header[5];

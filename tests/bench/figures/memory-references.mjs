@@ -23,7 +23,12 @@ export function measure() {
       assert.equal(run.stdout, peer.stdout, `${name} prints something else`);
     }
     ratios.push(runs.map((run) => run.count / peer.count));
-    return { program: name, llc: peer.count, "ours / llc": ratio(ratios.at(-1)[0]), "without split-loops": ratio(ratios.at(-1)[1]) };
+    return {
+      program: name,
+      llc: peer.count,
+      "ours / llc": ratio(ratios.at(-1)[0]),
+      "without split-loops": ratio(ratios.at(-1)[1]),
+    };
   });
   const mean = (column) => ratio(geometricMean(ratios.map((pair) => pair[column])));
   return [...rows, { program: "geometric mean", "ours / llc": mean(0), "without split-loops": mean(1) }];

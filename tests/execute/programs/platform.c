@@ -104,17 +104,17 @@ OPAQUE static double average(int count, ...) {
   return sum / count;
 }
 
-#define TRY_ATOMICS(Type)                                                                       \
-  do {                                                                                          \
-    static _Atomic Type cell = 100;                                                             \
-    Type expected = 7;                                                                          \
-    printf("%lld ", (long long)atomic_fetch_sub(&cell, 120));                                   \
-    printf("%lld ", (long long)atomic_fetch_xor(&cell, 5));                                     \
-    printf("%d ", atomic_compare_exchange_strong(&cell, &expected, 1));                         \
-    printf("%d ", atomic_compare_exchange_strong(&cell, &expected, -2));                        \
-    printf("%lld ", (long long)atomic_exchange(&cell, 9));                                      \
-    atomic_store(&cell, atomic_load(&cell) + 1);                                                \
-    printf("%lld\n", (long long)atomic_fetch_or_explicit(&cell, 64, memory_order_relaxed));     \
+#define TRY_ATOMICS(Type)                                                                   \
+  do {                                                                                      \
+    static _Atomic Type cell = 100;                                                         \
+    Type expected = 7;                                                                      \
+    printf("%lld ", (long long)atomic_fetch_sub(&cell, 120));                               \
+    printf("%lld ", (long long)atomic_fetch_xor(&cell, 5));                                 \
+    printf("%d ", atomic_compare_exchange_strong(&cell, &expected, 1));                     \
+    printf("%d ", atomic_compare_exchange_strong(&cell, &expected, -2));                    \
+    printf("%lld ", (long long)atomic_exchange(&cell, 9));                                  \
+    atomic_store(&cell, atomic_load(&cell) + 1);                                            \
+    printf("%lld\n", (long long)atomic_fetch_or_explicit(&cell, 64, memory_order_relaxed)); \
   } while (0)
 
 OPAQUE static void leave(int code) {
