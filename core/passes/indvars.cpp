@@ -97,13 +97,19 @@ class CounterSimplifier : public LoopEditor {
     }
     const ValueId stays = results.empty() ? ValueId() : emitStayCount(test);
     Builder builder = inPreheader();
+    // A value's uses stand together and share one result, as a phi's entries for one block must.
+    ValueId replaced;
+    ValueId result;
     for (const auto& [use, counter] : results) {
-      const ValueId count =
-          typeOf(stays) == typeOf(counter.phi) ? stays : folded(builder.resize(stays, typeOf(counter.phi), false));
-      const ValueId last =
-          folded(builder.binary(Opcode::Add, counter.start, folded(builder.binary(Opcode::Mul, count, counter.step))));
-      function_.setUse(
-          use, folded(builder.binary(Opcode::Add, last, function_[use].value == counter.next ? counter.step : 0)));
+      if (function_[use].value != replaced) {
+        replaced = function_[use].value;
+        const ValueId count =
+            typeOf(stays) == typeOf(counter.phi) ? stays : folded(builder.resize(stays, typeOf(counter.phi), false));
+        const ValueId last = folded(
+            builder.binary(Opcode::Add, counter.start, folded(builder.binary(Opcode::Mul, count, counter.step))));
+        result = folded(builder.binary(Opcode::Add, last, replaced == counter.next ? counter.step : 0));
+      }
+      function_.setUse(use, result);
     }
     function_.setOperand(test.branch, 0, constants_.boolean(!test.staysOn));
     return report("removed a loop that only counts");

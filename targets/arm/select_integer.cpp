@@ -79,13 +79,11 @@ void ArmSelector::selectInteger(ValueId instruction) {
     const uint32_t bits = sizeOf(instruction) * 8;
     const ValueId amount = operand(instruction, 1);
     const std::optional<int64_t> constant = integerValue(amount);
-    if (constant && (*constant & (bits - 1)) == 0) {
-      copyValue(result(instruction), operand(instruction, 0));
-      return;
-    }
+    // Only a left shift can be by nothing. It must still be made, to clear a register's upper half.
+    const bool isLeft = kind == Opcode::Shl || (constant && (*constant & (bits - 1)) == 0);
     const Operand distance = constant ? Operand::immediate(*constant & (bits - 1))
                                       : Operand(use(is64Bit_ ? unmasked(amount, bits) : amount));
-    emitShaped(kind == Opcode::Shl    ? kShl
+    emitShaped(isLeft                 ? kShl
                : kind == Opcode::LShr ? kShr
                                       : kSar,
                instruction, {result(instruction), use(operand(instruction, 0)), distance});

@@ -7,6 +7,7 @@ import { checkCsmithProgram } from "../generate/csmith.mjs";
 import {
   buildWithClang,
   compileAndRun,
+  compileOrThrow,
   cpuTargets,
   findRustc,
   irFromFile,
@@ -73,4 +74,14 @@ test("collections.rs runs on x86-64", () => {
   for (const optLevel of [0, 2]) {
     assert.equal(compileAndRun(ir, { optLevel, inputs: linkFlags }), runExecutable(oracle, "x86-64"));
   }
+});
+
+test("debug information does not change the code", () => {
+  const path = join(folder, "platform.c");
+  const instructions = (flags) =>
+    compileOrThrow(irFromFile(path, "x86-64", { flags }))
+      .split("\n")
+      .filter((line) => /^\t[a-z]/.test(line))
+      .map((line) => line.replace(/\.L\w+/g, "label"));
+  assert.deepEqual(instructions(["-g"]), instructions([]));
 });

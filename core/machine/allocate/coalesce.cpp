@@ -84,7 +84,10 @@ class Coalescer {
     if (exchanged) {
       std::swap(many, few);
     }
-    if (holdDifferentValues(*few, *many)) {
+    // A phi of thousands of inputs would be rewritten for each. Its copies are left to the allocator's hints.
+    constexpr ptrdiff_t kMostSegmentsMoved = 1024;
+    const ptrdiff_t moved = many->end() - segmentFrom(*many, few->front().start);
+    if (moved > kMostSegmentsMoved + static_cast<ptrdiff_t>(few->size()) || holdDifferentValues(*few, *many)) {
       return;
     }
     mergeSegments(*few, *many, tail_);
