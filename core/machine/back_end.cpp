@@ -37,6 +37,8 @@ struct BackEndState {
   LiveIntervals intervals;
   Allocation allocation;
   bool isAssigned = false;
+  // A step that reports no change must leave the view as it was.
+  bool showsIntervals = false;
 
   AssemblyText text;
   IdVector<GlobalId, Assembly> printed;
@@ -59,6 +61,7 @@ bool select(BackEndState& state) {
   state.selector->run(state.code, state.context);
   state.intervals.build(state.code, state.context.graph());
   state.isAssigned = false;
+  state.showsIntervals = false;
   return true;
 }
 
@@ -82,7 +85,8 @@ void assign(BackEndState& state, bool splitsLoops) {
 // Which intervals to split shows only as registers run out, so this pass does the assignment too.
 bool splitLoops(BackEndState& state) {
   assign(state, true);
-  return state.allocation.loopSplitCount != 0;
+  state.showsIntervals = state.allocation.loopSplitCount != 0;
+  return state.showsIntervals;
 }
 
 void removeIdleCopies(MachineFunction& code) {
@@ -119,6 +123,7 @@ void countTraffic(const MachineFunction& code, AllocationStatistics& statistics)
 
 bool allocate(BackEndState& state) {
   assign(state, false);
+  state.showsIntervals = true;
   rewriteWithLocations(state.code, state.intervals, state.context.graph(), state.allocation);
   if (state.options.verifyEach) {
     checkAllocation(state.code);
@@ -242,7 +247,7 @@ std::vector<MachineBlockView> BackEnd::view() const {
 }
 
 std::vector<IntervalView> BackEnd::intervals() const {
-  return state_->isAssigned ? viewAllocation(state_->code, state_->allocation) : std::vector<IntervalView>();
+  return state_->showsIntervals ? viewAllocation(state_->code, state_->allocation) : std::vector<IntervalView>();
 }
 
 void BackEnd::printFunction() {
