@@ -23,10 +23,8 @@ function placeOf(steps: readonly Step[], { name, index }: Step): string {
 
 /** The end of the optimizer, which is what most people come to see. */
 function defaultStep(steps: readonly Step[]): Step | undefined {
-  const legalized = steps.findIndex(({ name }) => name === "legalize");
-  return steps
-    .slice(0, legalized < 0 ? undefined : legalized)
-    .findLast(({ kind, changed }) => kind === "ir" && changed);
+  const lowered = steps.findIndex(({ name }) => name === "lower");
+  return steps.slice(0, lowered < 0 ? undefined : lowered).findLast(({ kind, changed }) => kind === "ir" && changed);
 }
 
 export class Session {
