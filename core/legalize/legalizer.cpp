@@ -220,6 +220,26 @@ std::string describeStep(Rewriter& rewriter, ValueId instruction, uint32_t first
                              : "");
 }
 
+// Logs the pieces that now stand for the instruction. Its derivation from itself then ends the action, and ties the
+// action's remark to it.
+void traceAction(Rewriter& rewriter, ValueId instruction) {
+  const Function& function = rewriter.function;
+  const uint32_t serial = function[instruction].serial;
+  std::vector<Value> pending{rewriter.current(instruction)};
+  while (!pending.empty()) {
+    const Value value = pending.back();
+    pending.pop_back();
+    if (value.isCompound()) {
+      for (const Value piece : rewriter.pieces(value)) {
+        pending.push_back(piece);
+      }
+    } else if (isLocal(value.id()) && value.id() != instruction) {
+      function.noteDerivation(Derivation::Merged, serial, function[value.id()].serial);
+    }
+  }
+  function.noteDerivation(Derivation::Rewritten, serial, serial);
+}
+
 // Appends the new phis to `leaves`, in the order in which `fillPhis` meets them.
 Value makePhis(Rewriter& rewriter, TypeId type, std::vector<ValueId>& leaves) {
   if (rewriter.isLegal(type)) {
@@ -320,6 +340,9 @@ class Walk {
         (function_.valueLimit() > firstMade || rewriter_.isReplaced(instruction))) {
       rewriter_.context.remarks().applied(function_[instruction].line,
                                           [&] { return describeStep(rewriter_, instruction, firstMade); });
+      if (function_.provenance != nullptr) {
+        traceAction(rewriter_, instruction);
+      }
     }
   }
 

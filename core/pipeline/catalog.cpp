@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/machine/target.h"
 #include "core/pipeline/json_writer.h"
 #include "core/pipeline/plan.h"
 #include "targets/target_list.h"
@@ -21,12 +22,34 @@ void writePass(JsonWriter& json, std::string_view name, std::string_view help, s
                std::span<const ParameterInfo> parameters, RunsAt runsAt) {
   json.object().string("name", name).string("help", help).string("kind", kind).array("parameters");
   for (const ParameterInfo& parameter : parameters) {
-    json.object().string("name", parameter.name).string("help", parameter.help).end();
+    json.object().string("name", parameter.name).string("help", parameter.help);
+    json.number("least", parameter.least).number("most", parameter.most).end();
   }
   json.end().array("levels");
   for (uint32_t level = 0; level <= kHighestLevel; ++level) {
     if (runsAt(level)) {
       json.number({}, level);
+    }
+  }
+  json.end().end();
+}
+
+void writeTarget(JsonWriter& json, const TargetInfo& info) {
+  const Target& target = info.target();
+  size_t mostRegisters = 0;
+  for (const RegisterClass& registerClass : target.classes) {
+    mostRegisters = std::max(mostRegisters, registerClass.order.size());
+  }
+  json.object().string("name", info.name).string("triple", info.triple).string("help", info.help);
+  json.object("registers").number("least", info.minimumRegisters).number("most", mostRegisters).end();
+  json.array("steps");
+  for (const MachinePass& pass : machinePasses()) {
+    json.object().string("name", pass.name).string("help", pass.help).boolean("optional", pass.optional).end();
+  }
+  json.end().array("opcodes");
+  for (const OpcodeInfo& opcode : target.opcodes) {
+    if (*opcode.format != '\0') {
+      json.object().string("format", opcode.format).string("help", opcode.help).end();
     }
   }
   json.end().end();
@@ -48,7 +71,11 @@ std::string catalogAsJson() {
   }
   json.end().array("targets");
   for (const TargetInfo& target : targetList()) {
-    json.object().string("name", target.name).string("triple", target.triple).string("help", target.help).end();
+    writeTarget(json, target);
+  }
+  json.end().array("presets");
+  for (uint32_t level = 0; level <= kHighestLevel; ++level) {
+    json.string({}, presetPipeline(level));
   }
   return json.end().end().take();
 }

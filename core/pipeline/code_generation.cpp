@@ -51,7 +51,7 @@ class CodeGenerator {
         }
       }
     }
-    if (plan_.emit == Emit::Assembly && !monitor_.isTracing()) {
+    if (plan_.emit == Emit::Assembly) {
       finishAssembly();
     }
   }

@@ -21,6 +21,27 @@ Entry& entryNamed(std::vector<Entry>& entries, std::string_view name) {
   return entries.emplace_back(Entry{std::string(name)});
 }
 
+// The legalizer ends each action by deriving its instruction from itself.
+void writeProvenance(JsonWriter& json, const ProvenanceLog& log) {
+  json.array("derivations");
+  for (const auto& [derivation, from, to] : log) {
+    if (from != to) {
+      json.object().string("kind", kDerivationNames[static_cast<int>(derivation)]);
+      json.number("from", from).number("to", to).end();
+    }
+  }
+  json.end().array("actions");
+  uint32_t derivationCount = 0;
+  for (const auto& [derivation, from, to] : log) {
+    if (from != to) {
+      ++derivationCount;
+    } else if (derivation == Derivation::Rewritten) {
+      json.object().number("serial", from).number("derivationCount", derivationCount).end();
+    }
+  }
+  json.end();
+}
+
 }  // namespace
 
 std::string IrSubject::text() const {
@@ -147,6 +168,19 @@ void Monitor::endModuleStep(std::string_view pass, const Module& module, bool ch
   finishStep();
 }
 
+void Monitor::noteCheck(const Module& module, GlobalId changed, uint32_t step, const Execution& execution) {
+  GlobalId current;
+  for (const auto& [function, block, count] : execution.blocks) {
+    if (changed && function != changed) {
+      continue;
+    }
+    if (std::exchange(current, function) != function) {
+      result_.checks.push_back({step, std::string(nameOf(module, function))});
+    }
+    result_.checks.back().counts.emplace_back((*module.body(function))[block].serial, count);
+  }
+}
+
 void Monitor::finishStep() {
   if (plan_.options.remarks) {
     for (Remark& remark : remarks_.list) {
@@ -165,12 +199,7 @@ void Monitor::traceStep(std::string_view pass, std::string_view function, bool c
   step.boolean("changed", changed).number("instructions", subject.instructionCount());
   step.number("blocks", subject.blockCount()).milliseconds("milliseconds", lastCost_);
   writeRemarks(step, remarks_.list);
-  step.array("derivations");
-  for (const auto& [derivation, from, to] : provenance_) {
-    step.object().string("kind", kDerivationNames[static_cast<int>(derivation)]);
-    step.number("from", from).number("to", to).end();
-  }
-  step.end();
+  writeProvenance(step, provenance_);
 
   std::string rendered;
   const bool hasBudget = bytesRendered_ < request_.byteBudget;

@@ -71,6 +71,8 @@ class Monitor {
   void endStep(std::string_view pass, const Module& module, GlobalId function, bool changed,
                const StepSubject& subject);
   void endModuleStep(std::string_view pass, const Module& module, bool changed);
+  // Keeps the block counts of a run that agreed with the first: those of one function, or of all for no id.
+  void noteCheck(const Module& module, GlobalId changed, uint32_t step, const Execution& execution);
 
  private:
   static uint64_t now();

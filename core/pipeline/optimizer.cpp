@@ -76,7 +76,7 @@ class Optimizer {
       monitor_.charge(info.name, Phase::Optimize);
       monitor_.verify(module_, function);
       if (changed && checker_ != nullptr) {
-        checker_->check(id);
+        monitor_.noteCheck(module_, id, static_cast<uint32_t>(&pass - plan_.passes.data()) + 1, checker_->check(id));
         monitor_.charge("check", Phase::Verify);
       }
       if (changed && plan_.options.stats) {

@@ -73,9 +73,13 @@ class Compilation {
       dropOptnone(*module_, result_);
     }
     std::optional<RunChecker> checker;
-    if (request.checkEach && !checker.emplace(*module_, function, request).expected().isFinished()) {
-      report(function, checker->expected());
-      return;
+    if (request.checkEach) {
+      const Execution& expected = checker.emplace(*module_, function, request).expected();
+      monitor_.noteCheck(*module_, {}, 0, expected);
+      if (!expected.isFinished()) {
+        report(function, expected);
+        return;
+      }
     }
     optimize(*module_, plan_, context_, monitor_, checker ? &*checker : nullptr);
     report(function, interpret(*module_, function, request.arguments, request.limits));

@@ -31,7 +31,8 @@ class TraceListener {
   ~TraceListener() = default;
 };
 
-// Follows the function that the options name, or else the first, and tells of each step as it ends. There is no output.
+// Follows the function that the options name, or else the first, and tells of each step as it ends.
+// The output is that function's machine code, if the options ask for any.
 CompileResult trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,
                     TraceListener& listener);
 

@@ -73,6 +73,17 @@ std::string reportAsJson(const CompileResult& result) {
     }
     json.end();
   }
+  if (!result.checks.empty()) {
+    json.array("checks");
+    for (const CheckReport& check : result.checks) {
+      json.object().number("step", check.step).string("function", check.function).array("blocks");
+      for (const auto& [serial, count] : check.counts) {
+        json.object().number("serial", serial).number("count", count).end();
+      }
+      json.end().end();
+    }
+    json.end();
+  }
   return json.end().take();
 }
 

@@ -51,6 +51,14 @@ struct RunReport {
   std::vector<BlockReport> blocks;
 };
 
+// A function's part in a run after `step` passes, which gave the same as the run before any.
+struct CheckReport {
+  uint32_t step = 0;
+  std::string function;
+  // Each block's serial, and how often it ran.
+  std::vector<std::pair<uint32_t, uint32_t>> counts;
+};
+
 struct CompileResult {
   // The gravest of the errors.
   Status status = Status::Ok;
@@ -65,6 +73,7 @@ struct CompileResult {
   std::string output;
   std::vector<uint32_t> outputLines;
   RunReport run;
+  std::vector<CheckReport> checks;
 
   void addError(const CompileError& error);
   void addWarning(std::string message, uint32_t line = 0);

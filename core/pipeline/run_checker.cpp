@@ -35,11 +35,11 @@ void RunChecker::noteReached(const Execution& execution) {
   }
 }
 
-void RunChecker::check(GlobalId changed) {
+Execution RunChecker::check(GlobalId changed) {
   if (changed && isReached_.lookup(changed) == 0) {
-    return;
+    return {};
   }
-  const Execution found = interpret(module_, function_, request_.arguments, request_.limits);
+  Execution found = interpret(module_, function_, request_.arguments, request_.limits);
   noteReached(found);
   if (found.ending == Ending::Unsupported) {
     failUnsupported(found.message, found.line);
@@ -62,6 +62,7 @@ void RunChecker::check(GlobalId changed) {
       failInternal("it changed the result from " + expected_.value[index] + " to " + found.value[index]);
     }
   }
+  return found;
 }
 
 }  // namespace passlens

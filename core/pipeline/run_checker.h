@@ -18,7 +18,8 @@ class RunChecker {
 
   const Execution& expected() const { return expected_; }
   // After a pass has changed a function, or the whole module for no id. Throws CompileError if it went wrong.
-  void check(GlobalId changed);
+  // The run that it returns is empty if the function is never called.
+  Execution check(GlobalId changed);
 
  private:
   void noteReached(const Execution& execution);

@@ -28,10 +28,22 @@ Snapshot snapshotOf(const Function& function) {
   }
   FunctionPrinter printer(function);
   Snapshot snapshot;
+  for (uint32_t index = 0; index < function.argumentCount(); ++index) {
+    const ValueId argument = Function::argument(index);
+    snapshot.arguments.push_back(
+        {function[argument].serial, function.global().line,
+         printType(function.module(), function.type(argument)) + " " + printer.valueName(argument)});
+  }
   for (const BlockId block : function.blocks()) {
     Snapshot::Block shown{function[block].serial, printer.blockName(block)};
     for (const ValueId value : function.instructions(block)) {
       shown.instructions.push_back({function[value].serial, function[value].line, printer.instruction(value)});
+      std::vector<uint32_t>& operands = shown.operands.emplace_back();
+      for (const ValueId operand : function.operands(value)) {
+        if (isLocal(operand)) {
+          operands.push_back(function[operand].serial);
+        }
+      }
     }
     uint32_t index = 0;
     for (const BlockId successor : function.successors(block)) {
@@ -52,6 +64,14 @@ Snapshot snapshotOf(const BackEnd& backEnd) {
       shown.edges.push_back({successor});
     }
     snapshot.blocks.push_back(std::move(shown));
+  }
+  // The view of a conditional branch ends with where it goes when it is not taken.
+  for (Snapshot::Block& block : snapshot.blocks) {
+    if (block.edges.size() == 2 &&
+        block.instructions.back().text.ends_with(" else " + snapshot.blocks[block.edges[1].to].name)) {
+      block.edges[0].label = "taken";
+      block.edges[1].label = "else";
+    }
   }
   return snapshot;
 }

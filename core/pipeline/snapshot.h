@@ -23,11 +23,15 @@ struct Snapshot {
     std::string name;
     std::vector<Instruction> instructions;
     std::vector<Edge> edges;
+    // In IR, for each instruction, the serials of the instructions and arguments that it uses.
+    std::vector<std::vector<uint32_t>> operands;
   };
 
   std::string function;
   bool isMachine = false;
   std::vector<Block> blocks;
+  // In IR, each with its type and name as its text.
+  std::vector<Instruction> arguments;
   std::vector<IntervalView> intervals;
 };
 

@@ -35,6 +35,10 @@ void writeIntervals(JsonWriter& json, std::span<const IntervalView> intervals) {
   json.end();
 }
 
+void openInstruction(JsonWriter& json, const Snapshot::Instruction& instruction) {
+  json.object().number("serial", instruction.serial).number("line", instruction.line).string("text", instruction.text);
+}
+
 void appendBlock(std::string& out, const Snapshot::Block& block) {
   out += block.name + ":\n";
   for (const Snapshot::Instruction& instruction : block.instructions) {
@@ -49,15 +53,27 @@ void writeSnapshot(JsonWriter& json, const Snapshot& snapshot) {
   json.array("blocks");
   for (const Snapshot::Block& block : snapshot.blocks) {
     json.object().number("serial", block.serial).string("name", block.name).array("instructions");
-    for (const Snapshot::Instruction& instruction : block.instructions) {
-      json.object().number("serial", instruction.serial).number("line", instruction.line);
-      json.string("text", instruction.text).end();
+    for (size_t index = 0; index < block.instructions.size(); ++index) {
+      openInstruction(json, block.instructions[index]);
+      if (!snapshot.isMachine) {
+        json.array("operands");
+        for (const uint32_t operand : block.operands[index]) {
+          json.number({}, operand);
+        }
+        json.end();
+      }
+      json.end();
     }
     json.end().array("edges");
     for (const Snapshot::Edge& edge : block.edges) {
       json.object().number("to", edge.to).string("label", edge.label).end();
     }
     json.end().end();
+  }
+  json.end().array("arguments");
+  for (const Snapshot::Instruction& argument : snapshot.arguments) {
+    openInstruction(json, argument);
+    json.end();
   }
   json.end();
   if (!snapshot.intervals.empty()) {

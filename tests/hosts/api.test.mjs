@@ -106,7 +106,10 @@ test("a trace's steps have snapshots whose serials last", () => {
   );
   assert.ok(steps[2].remarks.length > 0);
   const [before, after] = [1, 2].map((step) => instructionsOf(compiler.snapshot(branching + triple, options, step)));
-  assert.deepEqual(after[0], { ...before[3], text: "%result = mul i32 %x, 12345" });
+  const [argument] = compiler.snapshot(branching + triple, options, 0).arguments;
+  assert.equal(argument.text, "i32 %x");
+  assert.deepEqual(before[3].operands, [before[2].serial]);
+  assert.deepEqual(after[0], { ...before[3], text: "%result = mul i32 %x, 12345", operands: [argument.serial] });
   assert.equal(after[0].line, 17);
   assert.equal(compiler.snapshot(branching + triple, options, steps.length), undefined);
 });
@@ -131,6 +134,23 @@ test("steps past a trace's memory cap are still there", () => {
   assert.deepEqual(
     [2, 1, 0].map((step) => instructionsOf(compiler.snapshot(source, options, step)).length),
     [6001, 6003, 6004],
+  );
+});
+
+test("a trace ends with the function's assembly", () => {
+  const options = { function: "triple", mapLines: true };
+  const [traced, compiled] = ["trace", "compile"].map((method) => compiler[method](branching + triple, options));
+  assert.match(traced.output, /12345/);
+  assert.deepEqual([traced.output, traced.outputLines], [compiled.output, compiled.outputLines]);
+});
+
+test("a checked run counts blocks at each step that changed the function", () => {
+  const options = { passes: "dce,mem2reg", function: "triple" };
+  const { checks } = compiler.run(triple, { ...options, arguments: [2], checkEach: true });
+  const blocks = [{ serial: compiler.snapshot(triple, options, 0).blocks[0].serial, count: 1 }];
+  assert.deepEqual(
+    checks,
+    [0, 2].map((step) => ({ step, function: "triple", blocks })),
   );
 });
 

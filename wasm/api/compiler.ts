@@ -19,6 +19,15 @@ import type {
 /** How many bytes of snapshots a trace keeps. Later steps are rebuilt by replay when they are asked for. */
 const snapshotBudget = 8 << 20;
 
+/** What is kept of the last trace. Steps that changed nothing share the snapshot before. */
+interface TraceMemory {
+  text?: string;
+  bytes: Uint8Array;
+  key: string;
+  snapshots: Map<number, string>;
+  isKnownToEnd: boolean;
+}
+
 function failure(status: Status, message: string, badOptions = false): Report {
   const diagnostics = [{ severity: "error" as const, message, line: 0, column: 0 }];
   const empty = { target: "", functions: [], remarks: [], stats: [], timings: [], dumps: [], outputLines: [] };
@@ -35,8 +44,7 @@ function startEngine(wasmBinary: Uint8Array): Engine {
 export function createCompiler(wasmBinary: Uint8Array): Compiler {
   const decoder = new TextDecoder();
   let instance: Engine | undefined = startEngine(wasmBinary);
-  // The snapshots of one trace, by step. Steps that changed nothing share the one before.
-  let remembered: { bytes: Uint8Array; key: string; snapshots: Map<number, string> } | undefined;
+  let remembered: TraceMemory | undefined;
 
   /** The instance is on loan during a call, so that a callback which compiles gets another. */
   function withEngine<T>(call: (engine: Engine) => T): T {
@@ -83,36 +91,44 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
     return { ...report, output };
   }
 
+  function memoryOf(source: Source, options: CompileOptions): TraceMemory | undefined {
+    if (remembered?.key !== JSON.stringify(toEngineOptions(options)) || !source) {
+      return undefined;
+    }
+    if (source === remembered.text) {
+      return remembered;
+    }
+    const [bytes, known] = [sourceBytes(source), remembered.bytes];
+    const isSame = bytes.length === known.length && bytes.every((byte, index) => byte === known[index]);
+    return isSame ? remembered : undefined;
+  }
+
   function record(source: Source, options: CompileOptions, replayFrom?: number, onStep?: (step: Step) => void) {
-    return run(source, options, (engine, bytes, engineOptions) => {
+    const isReplay = replayFrom !== undefined;
+    let output = "";
+    const report = run(source, options, (engine, bytes, engineOptions) => {
+      // A replay renders further steps too, unless the trace was cut short and what follows may never end.
+      const isKnownToEnd = !isReplay || (memoryOf(source, options)?.isKnownToEnd ?? false);
       const snapshots = new Map<number, string>();
-      remembered = { bytes: bytes.slice(), key: JSON.stringify(engineOptions), snapshots };
-      const request = {
-        firstRendered: replayFrom ?? 0,
-        byteBudget: snapshotBudget,
-        isReplay: replayFrom !== undefined,
-      };
-      return engine.trace(bytes, engineOptions, request, (json, view) => {
+      const text = typeof source === "string" ? source : undefined;
+      remembered = { text, bytes: bytes.slice(), key: JSON.stringify(engineOptions), snapshots, isKnownToEnd };
+      const request = { firstRendered: replayFrom ?? 0, byteBudget: isKnownToEnd ? snapshotBudget : 0, isReplay };
+      const keepStep = (json: string, view: Uint8Array) => {
         const step: Step = JSON.parse(json);
         const snapshot = view.length > 0 ? decoder.decode(view) : !step.changed && snapshots.get(step.index - 1);
         if (snapshot) {
           snapshots.set(step.index, snapshot);
         }
         onStep?.(step);
+      };
+      return engine.trace(bytes, engineOptions, request, keepStep, (view) => {
+        output = decoder.decode(view);
       });
     });
+    return { ...report, output };
   }
 
-  function recall(source: Source, options: CompileOptions, step: number): string | undefined {
-    if (remembered?.key !== JSON.stringify(toEngineOptions(options)) || !source) {
-      return undefined;
-    }
-    const [bytes, known] = [sourceBytes(source), remembered.bytes];
-    const isSame = bytes.length === known.length && bytes.every((byte, index) => byte === known[index]);
-    return isSame ? remembered.snapshots.get(step) : undefined;
-  }
-
-  const catalog = (): { passes: PassInfo[]; targets: TargetInfo[] } =>
+  const catalog = (): { passes: PassInfo[]; targets: TargetInfo[]; presets: string[] } =>
     JSON.parse(withEngine((engine) => engine.catalog()));
 
   return {
@@ -143,14 +159,16 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
       if (!Number.isInteger(step) || step < 0 || step >= 2 ** 31) {
         return undefined;
       }
-      let json = recall(source, options, step);
+      const recall = () => memoryOf(source, options)?.snapshots.get(step);
+      let json = recall();
       if (!json) {
         record(source, options, step);
-        json = recall(source, options, step);
+        json = recall();
       }
       return json ? JSON.parse(json) : undefined;
     },
     passes: () => catalog().passes,
     targets: () => catalog().targets,
+    presets: () => catalog().presets,
   };
 }

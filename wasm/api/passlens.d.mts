@@ -13,6 +13,7 @@ export interface Engine {
     options: EngineOptions,
     request: { firstRendered: number; byteBudget: number; isReplay: boolean },
     onStep: (step: string, snapshot: Uint8Array) => void,
+    onOutput: (output: Uint8Array) => void,
   ): string;
   /** As `compile`, with the program's output. Each of `args` ends with a zero byte. */
   run(

@@ -101,6 +101,11 @@ export interface RunResult extends Report {
   steps: number;
   /** How often each block ran, for each function that was called. */
   blocks: { function: string; name: string; line: number; count: number }[];
+  /**
+   * With `checkEach`, the block counts of each called function before any pass, and after each pass that changed it and
+   * kept the result. `step` is the step's index in that function's trace.
+   */
+  checks?: { step: number; function: string; blocks: { serial: number; count: number }[] }[];
 }
 
 export interface Step {
@@ -115,20 +120,31 @@ export interface Step {
   remarks: Remark[];
   /** What the step made from what. `from` and `to` are serials. */
   derivations: { kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled"; from: number; to: number }[];
+  /** The legalizer's actions, one for each remark: its instruction, and how many derivations there are when it ends. */
+  actions: { serial: number; derivationCount: number }[];
 }
 
-export interface Trace extends Report {
+/** Its output is the traced function's assembly. */
+export interface Trace extends CompileResult {
   /** The function that was traced. */
   function: string;
   /** After a failure, the steps that came before it. */
   steps: Step[];
 }
 
+export interface SnapshotInstruction {
+  serial: number;
+  line: number;
+  text: string;
+  /** In IR, the serials of the instructions and arguments that it uses. */
+  operands?: number[];
+}
+
 export interface SnapshotBlock {
   /** A serial stays with its block or instruction from step to step, and is never reused. */
   serial: number;
   name: string;
-  instructions: { serial: number; line: number; text: string }[];
+  instructions: SnapshotInstruction[];
   /** `to` is an index into the snapshot's blocks. */
   edges: { to: number; label: string }[];
 }
@@ -138,6 +154,8 @@ export interface Snapshot {
   function: string;
   kind: "ir" | "machine";
   blocks: SnapshotBlock[];
+  /** In IR, each with a text such as `"i32 %count"`. */
+  arguments: SnapshotInstruction[];
   /** From the step that assigns registers on. */
   intervals?: Interval[];
 }
@@ -158,7 +176,7 @@ export interface PassInfo {
   name: string;
   help: string;
   kind: "function" | "module" | "machine";
-  parameters: { name: string; help: string }[];
+  parameters: { name: string; help: string; least: number; most: number }[];
   /** The optimization levels that run it. */
   levels: number[];
 }
@@ -167,6 +185,12 @@ export interface TargetInfo {
   name: TargetName;
   triple: string;
   help: string;
+  /** The range in which the option `registers` makes a difference. */
+  registers: { least: number; most: number };
+  /** The back end's steps, in order. */
+  steps: { name: string; help: string; optional: boolean }[];
+  /** A format is assembly, with braces for what varies and `;` between lines. */
+  opcodes: { format: string; help: string }[];
 }
 
 /** No method throws on bad input, and nothing that one returns needs freeing. */
@@ -182,4 +206,6 @@ export interface Compiler {
   snapshot(source: Source, options: CompileOptions, step: number): Snapshot | undefined;
   passes(): PassInfo[];
   targets(): TargetInfo[];
+  /** The optimizer's pass list at each level. */
+  presets(): string[];
 }

@@ -11,6 +11,7 @@ interface Job {
   method: Method;
   args: unknown[];
   onStep?: (step: Step) => void;
+  steps: Step[];
   resolve(value: unknown): void;
   reject(error: Error): void;
 }
@@ -43,7 +44,7 @@ export class CompilerClient {
     this.cancel(channel);
     const onStep = method === "trace" ? (args.splice(2)[0] as Job["onStep"]) : undefined;
     return new Promise((resolve, reject) => {
-      this.#waiting.set(channel, { channel, method, args, onStep, resolve, reject });
+      this.#waiting.set(channel, { channel, method, args, onStep, steps: [], resolve, reject });
       this.#advance();
     });
   }
@@ -123,9 +124,11 @@ export class CompilerClient {
     if (reply.kind === "ready") {
       this.#isReady = true;
     } else if (reply.kind === "step") {
+      this.#running?.steps.push(reply.step);
       this.#running?.onStep?.(reply.step);
     } else if (reply.kind === "result") {
-      this.#running?.resolve(reply.value);
+      const job = this.#running;
+      job?.resolve(job.method === "trace" ? { ...(reply.value as object), steps: job.steps } : reply.value);
       this.#endCall();
     } else {
       this.#running?.reject(new Error(reply.message));

@@ -44,9 +44,11 @@ std::string runForHost(const std::string& source, const CompileOptions& options,
 }
 
 std::string traceForHost(const std::string& source, const CompileOptions& options, const TraceRequest& request,
-                         val onStep) {
+                         val onStep, val onOutput) {
   ForwardingListener listener(std::move(onStep));
-  return reportAsJson(trace(source, options, request, listener));
+  const CompileResult result = trace(source, options, request, listener);
+  onOutput(viewOf(result.output));
+  return reportAsJson(result);
 }
 
 }  // namespace
