@@ -9,7 +9,9 @@ namespace {
 
 bool fitsHardware(Rewriter& rewriter, ValueId instruction) {
   const uint64_t bits = rewriter.function.layout().sizeInBits(accessedType(rewriter.function, instruction));
-  return bits <= rewriter.table.widestAtomicBits && rewriter.function[instruction].alignment() * 8 >= bits;
+  const bool isByteExchange = bits == 8 && rewriter.function.opcode(instruction) == Opcode::CompareExchange;
+  return !(isByteExchange && rewriter.isGpu()) && bits <= rewriter.table.widestAtomicBits &&
+         rewriter.function[instruction].alignment() * 8 >= bits;
 }
 
 ValueId updatedValue(Builder& builder, AtomicOperation operation, ValueId old, ValueId operand) {
@@ -78,6 +80,10 @@ void expandToLoop(Function& function, ValueId update) {
 Value callLibrary(const Node& node, TypeId type, const Instruction& header) {
   Rewriter& rewriter = node.rewriter();
   const uint64_t bytes = rewriter.function.layout().storeSize(type);
+  if (rewriter.isGpu() && bytes == 1) {
+    const Value old = rewriter.callHelper("exchange_byte", kI8, node.operands);
+    return rewriter.makePair(node.type, {old, old.compare(Predicate::Eq, node[1])});
+  }
   const auto order = [&](Ordering ordering) {
     constexpr int kNumbers[] = {0, 0, 0, 2, 3, 4, 5};
     return rewriter.integer(kI32, kNumbers[static_cast<uint8_t>(ordering)]);
@@ -116,7 +122,10 @@ void expandAtomicUpdates(Rewriter& rewriter) {
 
 bool isNativeAtomic(Rewriter& rewriter, ValueId instruction) {
   const TypeId type = accessedType(rewriter.function, instruction);
-  return (rewriter.types.isInteger(type) || rewriter.types.isPointer(type)) && fitsHardware(rewriter, instruction);
+  const bool takesFloats = rewriter.isGpu() && rewriter.function.opcode(instruction) == Opcode::AtomicUpdate;
+  return (rewriter.types.isInteger(type) || rewriter.types.isPointer(type) ||
+          (takesFloats && rewriter.isLegal(type))) &&
+         fitsHardware(rewriter, instruction);
 }
 
 Value lowerAtomic(const Node& node, ValueId instruction) {

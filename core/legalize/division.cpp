@@ -94,7 +94,7 @@ Value expandDivision(const Node& node) {
   } else if (rewriter.isArm() && bits <= 64) {
     const std::string name = std::string(isSigned ? "__aeabi_" : "__aeabi_u") + (bits == 32 ? "idiv" : "ldivmod");
     return rewriter.callHelper(name, node.type, node.operands);
-  } else if (!rewriter.isArm() && bits == 128) {
+  } else if (rewriter.hasWideHelpers() && bits == 128) {
     return rewriter.callHelper(std::string(isSigned ? "__" : "__u") + (wantsRemainder ? "modti3" : "divti3"), node.type,
                                node.operands);
   } else {

@@ -30,8 +30,13 @@ Value toRuntime(Value value) {
 }
 
 bool hasHelpers(Rewriter& rewriter, TypeId type) {
-  return type == kFloat || type == kDouble || (type == kFp128 && !rewriter.isArm()) ||
+  return type == kFloat || type == kDouble || (type == kFp128 && rewriter.hasWideHelpers()) ||
          (type == kX86Fp80 && rewriter.isLegal(type));
+}
+
+// The widest integer that an instruction or the platform's library converts.
+uint32_t widestConversion(const Rewriter& rewriter) {
+  return rewriter.hasWideHelpers() ? 128 : 64;
 }
 
 // A subnormal is made by a subtraction, so that no subnormal `float` arises.
@@ -116,7 +121,7 @@ Value integerToFloat(Value value, TypeId type, bool isSigned) {
   if (type == kHalf || (type == kBFloat && bits <= 24)) {
     return value.cast(opcode, kFloat).convertFloat(type);
   }
-  if (bits > rewriter.wordBits * 2 || !hasHelpers(rewriter, type)) {
+  if (bits > widestConversion(rewriter) || !hasHelpers(rewriter, type)) {
     return packInteger(value, type, isSigned);
   }
   if (bits < 32 || !std::has_single_bit(bits) || (bits < rewriter.wordBits && !isSigned)) {
@@ -168,7 +173,7 @@ Value floatToInteger(Value value, TypeId type, bool isSigned) {
   if (value.bits() == 16) {
     return value.convertFloat(kFloat).cast(opcode, type);
   }
-  if (bits > rewriter.wordBits * 2 || !hasHelpers(rewriter, source)) {
+  if (bits > widestConversion(rewriter) || !hasHelpers(rewriter, source)) {
     return unpackInteger(value, type);
   }
   if (bits < 32 || !std::has_single_bit(bits) || (bits < rewriter.wordBits && !isSigned)) {

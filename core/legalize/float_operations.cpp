@@ -71,7 +71,7 @@ Value expandComparison(const Node& node) {
   if (predicate >= Predicate::FUno) {
     return left.compare(inverse(predicate), right).bitNot();
   }
-  if (left.bits() == 16 || (left.type() == kFp128 && rewriter.isArm())) {
+  if (left.bits() == 16 || (left.type() == kFp128 && !rewriter.hasWideHelpers())) {
     return compareBits(predicate, left, right);
   }
   if (predicate == Predicate::FOne) {
@@ -181,7 +181,7 @@ Value computeIn(TypeId wide, const Node& node) {
   return rewriter.makePair(node.type, {narrowed(parts[0]), narrowed(parts[1])});
 }
 
-// On ARMv7, which has no library for `fp128`, the runtime's fused multiply-add does three jobs.
+// Where there is no library for `fp128`, the runtime's fused multiply-add does three jobs.
 Value computeQuadInRuntime(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const auto call = [&](std::string_view name, Values arguments) {
@@ -231,8 +231,9 @@ Value callLibrary(const Node& node) {
       power =
           power.apply(Intrinsic::SMin, {power.constant(INT32_MAX)}).apply(Intrinsic::SMax, {power.constant(INT32_MIN)});
     }
-    return rewriter.callHelper(intrinsic == Intrinsic::PowI ? "__powi" + modeName(type) + "2" : name, type,
-                               {node[0], power.resize(kI32)});
+    return rewriter.callHelper(
+        intrinsic == Intrinsic::PowI && !rewriter.isGpu() ? "__powi" + modeName(type) + "2" : name, type,
+        {node[0], power.resize(kI32)});
   }
   if (intrinsic == Intrinsic::SinCos) {
     return rewriter.makePair(node.type, {node[0].apply(Intrinsic::Sin), node[0].apply(Intrinsic::Cos)});
@@ -272,8 +273,17 @@ Value expandScalar(const Node& node) {
   if (type == kPpcFp128) {
     return computeIn(kFp128, node);
   }
-  if (type == kFp128 && rewriter.isArm()) {
+  if (type == kFp128 && !rewriter.hasWideHelpers()) {
     return computeQuadInRuntime(node);
+  }
+  if (rewriter.isGpu() && node.intrinsic() == Intrinsic::Round) {
+    return roundToIntegral(Intrinsic::Round, node[0]);
+  }
+  if (rewriter.isGpu() && node.intrinsic() == Intrinsic::Modf) {
+    const Value whole = node[0].apply(Intrinsic::Trunc);
+    const Value fraction =
+        choose({whole.compare(Predicate::FOeq, node[0]), whole.floatConstant(0), node[0].fsub(whole)});
+    return rewriter.makePair(node.type, {fraction.apply(Intrinsic::CopySign, {node[0]}), whole});
   }
   return type == kX86Fp80 && isSoft(node[0]) ? Value() : callLibrary(node);
 }

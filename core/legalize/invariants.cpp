@@ -23,6 +23,10 @@ bool isGlue(Rewriter& rewriter, ValueId instruction) {
   if (isTerminator(opcode) || opcode == Opcode::LandingPad || function[instruction].ordering != Ordering::NotAtomic) {
     return true;
   }
+  if (rewriter.isPredicate(type) &&
+      (isBitwise(opcode) || opcode == Opcode::Select || opcode == Opcode::Freeze || opcode == Opcode::Phi)) {
+    return true;
+  }
   const ValueId first = function.operand(instruction, 0);
   const TypeId source = function.type(first);
   const auto isMadeBy = [&](uint32_t index, Opcode one, Opcode other) {

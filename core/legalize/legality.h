@@ -19,6 +19,8 @@
 //   so is a dynamic `alloca`'s count. A `switch` is a jump table: a word from 0 up, whose default is never taken.
 // - `extractelement` and `insertelement` have constant lanes. Phis and selects have legal types; a `select`'s
 //   condition is scalar.
+// - On a GPU, whose predicates are registers, `and`, `or`, `xor`, `freeze`, `select` and phis also take `i1`. Each load
+//   and store is aligned to its size, and an atomic update may be on a float.
 #pragma once
 
 #include "core/ir/builder.h"
@@ -35,8 +37,8 @@ enum class OperationAction : uint8_t {
   Custom,
 };
 
-// Which helpers libgcc and libc have, and what they are called.
-enum class Platform : uint8_t { X86, AArch64, ArmHardFloat, ArmSoftFloat };
+// Which helpers libgcc and libc have, and what they are called. A GPU has none but those of our runtime.
+enum class Platform : uint8_t { X86, AArch64, ArmHardFloat, ArmSoftFloat, Gpu };
 
 // An operation whose types are all legal. A comparison's `type` is that of its operands; a cast has both.
 struct Operation {

@@ -77,7 +77,8 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
   }
   if (opcode == Opcode::Phi || opcode == Opcode::Load) {
     return (rewriter.isLegal(type) || (opcode == Opcode::Load && (type == kI8 || type == kI16))) &&
-           function[instruction].ordering == Ordering::NotAtomic;
+           function[instruction].ordering == Ordering::NotAtomic &&
+           (opcode == Opcode::Phi || rewriter.isAligned(type, function[instruction].alignment()));
   }
   if (function.operandCount(instruction) == 0) {
     return rewriter.isLegal(type);
@@ -103,6 +104,7 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
               (function.hasOneUse(first) && function.blockOf(first) == function.blockOf(instruction)));
     case Opcode::Store:
       return function[instruction].ordering == Ordering::NotAtomic &&
+             rewriter.isAligned(source, function[instruction].alignment()) &&
              (rewriter.isLegal(source) || ((source == kI8 || source == kI16) && !rewriter.isReplaced(first)));
     case Opcode::PtrToInt:
       return type == rewriter.word;
@@ -242,7 +244,7 @@ void traceAction(Rewriter& rewriter, ValueId instruction) {
 
 // Appends the new phis to `leaves`, in the order in which `fillPhis` meets them.
 Value makePhis(Rewriter& rewriter, TypeId type, std::vector<ValueId>& leaves) {
-  if (rewriter.isLegal(type)) {
+  if (rewriter.isLegal(type) || rewriter.isPredicate(type)) {
     leaves.push_back(rewriter.builder.emit({.opcode = Opcode::Phi, .type = type}, {}));
     return rewriter.wrap(leaves.back());
   }
@@ -254,8 +256,9 @@ Value makePhis(Rewriter& rewriter, TypeId type, std::vector<ValueId>& leaves) {
 }
 
 void fillPhis(Value incoming, BlockId predecessor, const ValueId*& leaf) {
-  if (incoming.rewriter().isLegal(incoming.type())) {
-    incoming.rewriter().function.addIncoming(*leaf++, incoming.id(), predecessor);
+  Rewriter& rewriter = incoming.rewriter();
+  if (rewriter.isLegal(incoming.type()) || rewriter.isPredicate(incoming.type())) {
+    rewriter.function.addIncoming(*leaf++, conditionOf(incoming).id(), predecessor);
     return;
   }
   for (const Value part : partsOf(incoming)) {
@@ -301,7 +304,7 @@ class Walk {
         rewriter_.builder.placeBefore(function_.terminator(predecessor));
         rewriter_.builder.setOrigin(phi);
         const Value incoming = rewriter_.current(function_.incomingValue(phi, index));
-        const bool isNarrow = rewriter_.isNarrow(incoming.type());
+        const bool isNarrow = rewriter_.isNarrow(incoming.type()) && !rewriter_.isPredicate(incoming.type());
         fillPhis(isNarrow ? widen(incoming, rewriter_.compound(rewriter_.current(phi)).upper) : incoming, predecessor,
                  leaf);
       }

@@ -12,7 +12,7 @@ Value lowerFreeze(const Node& node) {
   if (node[0].isConstant() && !node[0].isVector() && !rewriter.types.isAggregate(node.type)) {
     return node[0];
   }
-  if (rewriter.isLegal(node.type)) {
+  if (rewriter.isLegal(node.type) || (rewriter.isPredicate(node.type) && !node[0].isCompound())) {
     return rewriter.emit(node);
   }
   if (rewriter.actionOf(node.type) == TypeAction::PromoteInteger) {

@@ -14,8 +14,8 @@ uint32_t stepOf(uint64_t remaining, uint32_t widest) {
   return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(remaining, widest)));
 }
 
-bool isDirect(Rewriter& rewriter, TypeId type) {
-  return rewriter.isLegal(type) || type == kI8 || type == kI16;
+bool isDirect(Rewriter& rewriter, TypeId type, const Access& access) {
+  return (rewriter.isLegal(type) || type == kI8 || type == kI16) && rewriter.isAligned(type, access.alignment);
 }
 
 // Aggregates, and vectors whose lanes are whole bytes and stay apart.
@@ -37,7 +37,7 @@ Value loadInteger(TypeId type, const Access& access) {
   const TypeId wordType = bytes <= 4 ? kI32 : rewriter.word;
   Values words((bytes + wordBytes - 1) / wordBytes, rewriter.zero(wordType));
   for (uint32_t offset = 0; offset < bytes;) {
-    const uint32_t step = stepOf(bytes - offset, wordBytes);
+    const uint32_t step = stepOf(bytes - offset, rewriter.widestAccess(access.alignment));
     const Value part = load(rewriter.types.integer(step * 8), access.at(offset));
     words[offset / wordBytes] = words[offset / wordBytes].bitOr(part.resize(wordType).shl(offset % wordBytes * 8));
     offset += step;
@@ -50,7 +50,7 @@ void storeInteger(Value value, const Access& access) {
   const uint32_t bytes = (value.bits() + 7) / 8;
   const Values words = bytes <= 4 ? Values{value.resize(bytes * 8)} : wordsOf(value.resize(bytes * 8));
   for (uint32_t offset = 0; offset < bytes;) {
-    const uint32_t step = stepOf(bytes - offset, wordBytes);
+    const uint32_t step = stepOf(bytes - offset, value.rewriter().widestAccess(access.alignment));
     store(words[offset / wordBytes].lshr(offset % wordBytes * 8).resize(step * 8), access.at(offset));
     offset += step;
   }
@@ -61,13 +61,15 @@ Access accessOf(const Node& node, ValueId call, uint32_t index) {
   return {node[index], alignment != nullptr ? alignment->number : 1};
 }
 
-// `source` is empty for a fill with `byte`. All loads come first if the two may overlap.
+// `source` is empty for a fill with `byte`. All loads come first if the two may overlap, and on a GPU, where
+// neighbouring accesses then merge.
 void copyInline(const Access& destination, const Access& source, Value byte, uint64_t bytes, bool mayOverlap) {
   Rewriter& rewriter = destination.pointer.rewriter();
   const bool usesVectors = rewriter.isLegalElement(kI32);
+  const uint32_t widest = rewriter.widestAccess(std::min(destination.alignment, source.pointer ? source.alignment : 8));
   std::vector<std::pair<Value, uint64_t>> pending;
   for (uint64_t offset = 0; offset < bytes;) {
-    const uint32_t step = stepOf(bytes - offset, usesVectors && bytes - offset >= 16 ? 16 : rewriter.wordBits / 8);
+    const uint32_t step = stepOf(bytes - offset, usesVectors && bytes - offset >= 16 ? 16 : widest);
     const TypeId type = step == 16 ? rewriter.registerOf(kI32) : rewriter.types.integer(step * 8);
     if (source.pointer) {
       pending.emplace_back(load(type, source.at(offset)), offset);
@@ -96,7 +98,7 @@ void lowerBlockOperation(const Node& node, ValueId call) {
     Access destination = accessOf(node, call, 0);
     Access source = isFill ? Access() : accessOf(node, call, 1);
     destination.flags = source.flags = node[3].isZero() ? 0 : kVolatile;
-    copyInline(destination, source, node[1], length->low64(), intrinsic == Intrinsic::Memmove);
+    copyInline(destination, source, node[1], length->low64(), intrinsic == Intrinsic::Memmove || rewriter.isGpu());
     return;
   }
   rewriter.callHelper(isFill                            ? "memset"
@@ -146,11 +148,14 @@ Access Access::at(uint64_t offset) const {
 
 Value load(TypeId type, const Access& access) {
   Rewriter& rewriter = access.pointer.rewriter();
-  if (isDirect(rewriter, type)) {
+  if (isDirect(rewriter, type, access)) {
     return rewriter.wrap(rewriter.builder.load(type, access.pointer.id(), access.alignment, access.flags));
   }
   if (rewriter.types.isInteger(type)) {
     return loadInteger(type, access);
+  }
+  if (rewriter.types.isPointer(type)) {
+    return load(rewriter.word, access).cast(Opcode::IntToPtr, type);
   }
   const uint64_t bits = rewriter.function.layout().sizeInBits(type);
   if (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type)) {
@@ -174,10 +179,12 @@ void store(Value value, const Access& access) {
   Rewriter& rewriter = value.rewriter();
   const TypeId type = value.type();
   const uint64_t bits = rewriter.function.layout().sizeInBits(type);
-  if (isDirect(rewriter, type)) {
+  if (isDirect(rewriter, type, access)) {
     rewriter.builder.store(join(value).id(), access.pointer.id(), access.alignment, access.flags);
   } else if (rewriter.types.isInteger(type)) {
     storeInteger(value, access);
+  } else if (rewriter.types.isPointer(type)) {
+    store(value.cast(Opcode::PtrToInt, rewriter.word), access);
   } else if (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type)) {
     store(value.bitcast(rewriter.types.integer(static_cast<uint32_t>(bits))), access);
   } else {
@@ -218,7 +225,7 @@ Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
     case Intrinsic::ObjectSize:
       return rewriter.integer(node.type, node[1].isZero() ? -1 : 0);
     case Intrinsic::ClearCache:
-      if (rewriter.table.platform != Platform::X86) {
+      if (rewriter.table.platform != Platform::X86 && !rewriter.isGpu()) {
         rewriter.callHelper("__clear_cache", kVoid, node.operands);
       }
       return {};

@@ -66,6 +66,9 @@ Value promoteBitwise(const Node& node, TypeId container) {
         .compare(inverse(rewriter.function[comparison].predicate()),
                  rewriter.wrap(rewriter.function.operand(comparison, 1)));
   }
+  if (rewriter.isPredicate(node.type)) {
+    return rewriter.emit(node.with(kI1, {conditionOf(node[0]), conditionOf(node[1])}));
+  }
   const Upper upper = commonUpper(node[0], node[1]);
   const Value left = widen(node[0], upper, container);
   if (node.opcode == Opcode::And && upper != Upper::Zeros && !left.isVector() &&
@@ -84,6 +87,9 @@ Value promoteSelect(const Node& node) {
     const bool known = node.rewriter().constants.isOne(node[isFirstKnown ? 1 : 2].id());
     const Value condition = known == isFirstKnown ? node[0] : node[0].bitNot();
     return known ? condition.bitOr(other) : condition.bitAnd(other);
+  }
+  if (node.rewriter().isPredicate(node.type)) {
+    return node.rewriter().emit(node.with(kI1, {conditionOf(node[0]), conditionOf(node[1]), conditionOf(node[2])}));
   }
   const Upper upper = commonUpper(node[1], node[2]);
   const TypeId container = containerOf(node[node[1].isConstant() ? 2 : 1]);

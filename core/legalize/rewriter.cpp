@@ -21,6 +21,11 @@ bool isRemovable(const Function& function, ValueId value) {
   return isPure(opcode) || opcode == Opcode::Phi || (opcode == Opcode::Load && function[value].isSimpleAccess());
 }
 
+bool hasRuntimeHelper(std::string_view name) {
+  return std::any_of(kRuntimeSources.begin(), kRuntimeSources.end(),
+                     [&](const auto& source) { return source.name == name; });
+}
+
 // Each helper has a file of its own name. One that it calls is added when the caller is legalized.
 void addRuntimeHelper(Module& module, std::string_view name) {
   const GlobalId known = module.findGlobal(name);
@@ -266,6 +271,9 @@ Value Rewriter::offer(const Node& node) {
 }
 
 Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& arguments) {
+  if (isGpu() && !name.starts_with(kRuntimePrefix)) {
+    return callGpuHelper(name, result, arguments);
+  }
   Module& module = function.module();
   SmallVector<TypeId> parameters;
   SmallVector<ValueId> operands{ValueId()};
@@ -287,6 +295,24 @@ Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& a
   operands[0] = callee.address;
   return split(
       wrap(builder.emit({.opcode = Opcode::Call, .type = result, .detail = module.internCallInfo(info)}, operands)));
+}
+
+// The runtime stands in for the C library. Where it has no `float` function, the `double` one serves.
+Value Rewriter::callGpuHelper(std::string_view name, TypeId result, Values arguments) {
+  const bool widens = result == kFloat && !hasRuntimeHelper(name);
+  const std::string_view stem = name.substr(0, name.size() - (widens ? 1 : 0));
+  if (!hasRuntimeHelper(stem)) {
+    refuse("this needs the library function " + std::string(name) + ", which a GPU does not have");
+  }
+  for (Value& argument : arguments) {
+    if (types.isPointer(argument.type())) {
+      argument = argument.cast(Opcode::AddressSpaceCast, kPointer);
+    } else if (widens && argument.type() == kFloat) {
+      argument = argument.convertFloat(kDouble);
+    }
+  }
+  const Value returned = callHelper(std::string(kRuntimePrefix).append(stem), widens ? kDouble : result, arguments);
+  return widens ? returned.convertFloat(kFloat) : returned;
 }
 
 void Rewriter::refuse(const Node& node) const {

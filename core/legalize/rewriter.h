@@ -56,6 +56,18 @@ class Rewriter {
   // An integer that the glue forms let an instruction have, though no register does.
   bool isNarrow(TypeId type) { return actionOf(type) == TypeAction::PromoteInteger && types.bits(type) - 1 < wordBits; }
   bool isArm() const { return table.platform == Platform::ArmHardFloat || table.platform == Platform::ArmSoftFloat; }
+  bool isGpu() const { return table.platform == Platform::Gpu; }
+  // Arithmetic on `i128` and `fp128` has helpers in the platform's library.
+  bool hasWideHelpers() const { return !isArm() && !isGpu(); }
+  // An `i1` that stays one, in a register of its own.
+  bool isPredicate(TypeId type) const { return type == kI1 && isGpu(); }
+  // The most bytes that one access with this alignment may cover.
+  uint32_t widestAccess(uint64_t alignment) const {
+    return isGpu() && alignment < wordBits / 8 ? static_cast<uint32_t>(alignment) : wordBits / 8;
+  }
+  bool isAligned(TypeId type, uint64_t alignment) const {
+    return !isGpu() || alignment >= function.layout().storeSize(type);
+  }
   // What an integer, or a vector of them, is promoted to.
   TypeId containerOf(TypeId type);
   TypeId registerOf(TypeId element) { return types.vector(element, kVectorBits / types.bits(element)); }
@@ -120,6 +132,7 @@ class Rewriter {
  private:
   TypeAction classify(TypeId type);
   Value takeOver(ValueId instruction);
+  Value callGpuHelper(std::string_view name, TypeId result, Values arguments);
 
   IdVector<TypeId, TypeAction> actions_;
   IdVector<ValueId, ValueId> replacements_;

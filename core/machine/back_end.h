@@ -11,7 +11,20 @@
 namespace passlens {
 
 class Target;
+struct BackEndOptions;
 struct BackEndState;
+struct MachinePass;
+
+// A way from IR to assembly, which several targets may share.
+struct BackEndKind {
+  // Every step, in the order in which they must run.
+  std::span<const MachinePass> (*passes)();
+  std::unique_ptr<BackEndState> (*start)(Module& module, const Target& target, const BackEndOptions& options,
+                                         PassContext& context);
+};
+
+// It allocates registers, and writes GNU assembly for ELF.
+extern const BackEndKind kCpuBackEnd;
 
 struct TargetInfo {
   std::string_view name;
@@ -22,6 +35,7 @@ struct TargetInfo {
   // The least that `--registers` may be.
   uint32_t minimumRegisters;
   const Target& (*target)();
+  const BackEndKind* backEnd = &kCpuBackEnd;
 };
 
 struct BackEndOptions {
@@ -46,9 +60,6 @@ struct MachinePass {
   uint32_t leastLevel;
   bool (*run)(BackEndState& state);
 };
-
-// Every step, in the order in which they must run.
-std::span<const MachinePass> machinePasses();
 
 struct MachineInstructionView {
   uint32_t serial;

@@ -103,6 +103,17 @@ MachineInstruction MachineFunction::make(uint16_t opcode, uint32_t size, std::sp
   return instruction;
 }
 
+MachineInstruction MachineFunction::clone(const MachineInstruction& instruction) {
+  MachineInstruction copy = instruction;
+  copy.firstOperand = static_cast<uint32_t>(operands_.size());
+  copy.serial = nextSerial_++;
+  for (uint32_t index = 0; index < instruction.operandCount; ++index) {
+    operands_.push_back(operands_[instruction.firstOperand + index]);
+  }
+  function_->noteDerivation(Derivation::Cloned, instruction.serial, copy.serial);
+  return copy;
+}
+
 MachineInstruction MachineFunction::makeDirective(std::string text) {
   texts.push_back(std::move(text));
   return make(kDirective, 0, {Operand(OperandKind::Text, static_cast<uint32_t>(texts.size() - 1))});

@@ -168,6 +168,10 @@ struct VirtualRegister {
   bool isMerge = false;
   // The IR value that it holds, for its name.
   ValueId value;
+  // What the target knows to be true of every value that it holds. Registers that differ in this are never joined.
+  uint8_t facts = 0;
+  // One instruction writes it, and so comes before its every use. See core/machine/unique_definitions.h.
+  bool hasOneDefinition = false;
 };
 
 enum class FrameArea : uint8_t {
@@ -247,6 +251,9 @@ class MachineFunction {
   }
   // The block operands of a block's terminator, which come last.
   std::span<Operand> edges(BlockId block);
+
+  // A copy of an instruction, with operands of its own, that is in no block yet.
+  MachineInstruction clone(const MachineInstruction& instruction);
 
   // What a landing pad's selector is when it catches this type.
   uint32_t selectorValueOf(ValueId caughtType);

@@ -47,6 +47,8 @@ constexpr uint8_t kReadsFlags = 16;
 constexpr uint8_t kWritesFlags = 32;
 // Its block operands are a jump table.
 constexpr uint8_t kHasTable = 64;
+// It must not be copied: threads meet at it, or it defines a label.
+constexpr uint8_t kIsUnique = 128;
 
 struct OpcodeInfo {
   // The assembly, with ';' between lines. `{N}` is operand N, and letters after the digit or alone between the braces
@@ -108,6 +110,8 @@ class Target {
   Register exceptionRegisters[2];
   uint32_t wordBytes = 8;
   uint32_t stackAlignment = 16;
+  // Selection takes inline assembly, and the intrinsics that the IR does not model.
+  bool selectsOpaqueCalls = false;
   AssemblyDialect dialect;
 
  private:

@@ -31,6 +31,14 @@ void writePass(JsonWriter& json, std::string_view name, std::string_view help, s
       json.number({}, level);
     }
   }
+  json.end().array("targets");
+  for (const TargetInfo& target : targetList()) {
+    const std::span<const MachinePass> steps = target.backEnd->passes();
+    if (kind != "machine" ||
+        std::any_of(steps.begin(), steps.end(), [&](const MachinePass& step) { return step.name == name; })) {
+      json.string({}, target.name);
+    }
+  }
   json.end().end();
 }
 
@@ -64,9 +72,11 @@ std::string catalogAsJson() {
     writePass(json, pass.name, pass.help, pass.run != nullptr ? "function" : "module", pass.parameters,
               [&](uint32_t level) { return presetRuns(level, pass); });
   }
-  for (const MachinePass& pass : machinePasses()) {
-    if (pass.optional) {
-      writePass(json, pass.name, pass.help, "machine", {}, [&](uint32_t level) { return level >= pass.leastLevel; });
+  const std::vector<const MachinePass*> steps = allMachinePasses();
+  for (const MachinePass* pass : steps) {
+    const auto isNamesake = [&](const MachinePass* other) { return other->name == pass->name; };
+    if (pass->optional && *std::find_if(steps.begin(), steps.end(), isNamesake) == pass) {
+      writePass(json, pass->name, pass->help, "machine", {}, [&](uint32_t level) { return level >= pass->leastLevel; });
     }
   }
   json.end().array("targets");

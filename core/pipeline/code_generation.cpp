@@ -1,5 +1,6 @@
 #include "core/pipeline/code_generation.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace passlens {
@@ -38,7 +39,13 @@ class CodeGenerator {
         context_(context),
         monitor_(monitor),
         result_(result),
-        backEnd_(module, target, plan.backEnd, context) {}
+        backEnd_(module, target, plan.backEnd, context) {
+    for (const MachinePass& pass : target.backEnd->passes()) {
+      if (std::find(plan.backEndPasses.begin(), plan.backEndPasses.end(), &pass) != plan.backEndPasses.end()) {
+        passes_.push_back(&pass);
+      }
+    }
+  }
 
   void run() {
     // A helper that the back end adds may fill in a declaration that the walk has already passed.
@@ -72,7 +79,7 @@ class CodeGenerator {
     try {
       context_.setFunction(function);
       backEnd_.startFunction(function);
-      for (const MachinePass* pass : plan_.backEndPasses) {
+      for (const MachinePass* pass : passes_) {
         if (plan_.emit == Emit::LegalIr && pass->form == CodeForm::Machine) {
           return;
         }
@@ -134,6 +141,7 @@ class CodeGenerator {
   Monitor& monitor_;
   CompileResult& result_;
   BackEnd backEnd_;
+  std::vector<const MachinePass*> passes_;
 };
 
 }  // namespace

@@ -85,7 +85,8 @@ class PassPlanner {
       }
     }
     std::erase_if(plan_.passes, [&](const PlannedPass& pass) { return contains(disabled, pass.info->name); });
-    for (const MachinePass& pass : machinePasses()) {
+    for (const MachinePass* step : allMachinePasses()) {
+      const MachinePass& pass = *step;
       const bool isDisabled = contains(disabled, pass.name);
       if (isDisabled && !pass.optional) {
         throw OptionError{"the back end cannot do without " + quoted(pass.name)};
@@ -112,8 +113,10 @@ class PassPlanner {
       return info->name;
     }
     std::vector<std::string_view> names = namesOf(table_);
-    for (const MachinePass& pass : machinePasses()) {
-      names.push_back(pass.name);
+    for (const MachinePass* pass : allMachinePasses()) {
+      if (!contains(names, pass->name)) {
+        names.push_back(pass->name);
+      }
     }
     choose("pass", mention.name, names);
     readParameters(mention, {});
@@ -175,6 +178,18 @@ BackEndOptions readBackEndOptions(const CompileOptions& options) {
 }
 
 }  // namespace
+
+std::vector<const MachinePass*> allMachinePasses() {
+  std::vector<const MachinePass*> passes;
+  for (const TargetInfo& target : targetList()) {
+    for (const MachinePass& pass : target.backEnd->passes()) {
+      if (std::find(passes.begin(), passes.end(), &pass) == passes.end()) {
+        passes.push_back(&pass);
+      }
+    }
+  }
+  return passes;
+}
 
 const TargetInfo* findTargetByTriple(std::string_view triple) {
   for (const TargetInfo& target : targetList()) {

@@ -23,6 +23,7 @@ struct Plan {
   const TargetInfo* target = nullptr;
   bool verifiesEach = false;
   std::vector<PlannedPass> passes;
+  // Of every target, since the module may choose it.
   std::vector<const MachinePass*> backEndPasses;
   BackEndOptions backEnd;
   std::vector<std::string_view> printedPasses;
@@ -33,6 +34,9 @@ struct Plan {
 
 // Throws OptionError. The plan refers to the options and to the table.
 Plan makePlan(const CompileOptions& options, std::span<const PassInfo> table = optimizerPasses());
+
+// The steps of all targets. Steps of different targets may share a name.
+std::vector<const MachinePass*> allMachinePasses();
 
 // Null if no target matches.
 const TargetInfo* findTargetByTriple(std::string_view triple);

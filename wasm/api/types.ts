@@ -179,6 +179,8 @@ export interface PassInfo {
   parameters: { name: string; help: string; least: number; most: number }[];
   /** The optimization levels that run it. */
   levels: number[];
+  /** The targets that have it. */
+  targets: TargetName[];
 }
 
 export interface TargetInfo {

@@ -72,7 +72,7 @@ class Coalescer {
   }
 
   void join(Register kept, Register joined) {
-    if (kept == joined || code_.classOf(kept) != code_.classOf(joined)) {
+    if (kept == joined || code_.classOf(kept) != code_.classOf(joined) || code_[kept].facts != code_[joined].facts) {
       return;
     }
     if (intervals_[kept].occurrences.size() < intervals_[joined].occurrences.size()) {

@@ -2,16 +2,11 @@
 
 #include <algorithm>
 
+#include "core/machine/emit/relocatable.h"
+
 namespace passlens {
 
 namespace {
-
-// What a linker can compute: one address, less another, plus a number.
-struct Relocatable {
-  ValueId added;
-  ValueId subtracted;
-  int64_t offset = 0;
-};
 
 // Its methods recurse on constants, which nest only as deep as the reader allows.
 class DataEmitter {
@@ -32,13 +27,12 @@ class DataEmitter {
   void writeVariable(GlobalId id);
   void writeConstructors(ValueId list, std::string_view section);
   bool hasAddresses(ValueId constant) const;
-  Relocatable evaluate(ValueId constant);
-  int64_t evaluateIndices(ValueId address);
+  Relocatable evaluate(ValueId constant) { return evaluateRelocatable(module_, constant, out_.inputLine); }
   void writeRelocatable(const Relocatable& value);
   void writeBits(const WideInteger& bits, bool inHex);
   void writePackedVector(ValueId constant);
   void writeZeros(uint64_t count);
-  [[noreturn]] void refuse() const { failUnsupported("no linker can compute this initializer", out_.inputLine); }
+  [[noreturn]] void refuse() const { refuseInitializer(out_.inputLine); }
 
   Module& module_;
   ConstantStore& constants_;
@@ -148,71 +142,6 @@ bool DataEmitter::hasAddresses(ValueId constant) const {
   const std::span<const ValueId> operands = constants_.operands(constant);
   return constants_.kind(constant) == ConstantKind::Global || constants_.kind(constant) == ConstantKind::BlockAddress ||
          std::any_of(operands.begin(), operands.end(), [&](ValueId operand) { return hasAddresses(operand); });
-}
-
-int64_t DataEmitter::evaluateIndices(ValueId address) {
-  TypeId type = constants_.contents(address).sourceType;
-  const std::span<const ValueId> operands = constants_.operands(address);
-  int64_t offset = 0;
-  for (size_t position = 1; position < operands.size(); ++position) {
-    const Relocatable index = evaluate(operands[position]);
-    if (index.added || index.subtracted) {
-      refuse();
-    }
-    const auto number = static_cast<uint64_t>(index.offset);
-    offset = wrappingAdd(offset, static_cast<int64_t>(position == 1 ? layout_.allocationSize(type) * number
-                                                                    : layout_.partOffset(type, number)));
-    type = position == 1 ? type : types_.part(type, number);
-  }
-  return offset;
-}
-
-Relocatable DataEmitter::evaluate(ValueId constant) {
-  const std::span<const ValueId> operands = constants_.operands(constant);
-  if (types_.isAnyVector(constants_.type(constant))) {
-    refuse();
-  }
-  switch (constants_.kind(constant)) {
-    case ConstantKind::Integer:
-    case ConstantKind::Float: {
-      const WideInteger bits = constants_.bits(constant);
-      return {.offset = bits.width() <= 64 ? bits.signedLow64() : static_cast<int64_t>(bits.low64())};
-    }
-    case ConstantKind::Zero:
-    case ConstantKind::Undef:
-    case ConstantKind::Poison:
-      return {};
-    case ConstantKind::Global:
-    case ConstantKind::BlockAddress:
-      return {.added = constant};
-    case ConstantKind::DsoLocalEquivalent:
-    case ConstantKind::NoCfi:
-      return evaluate(operands[0]);
-    case ConstantKind::Expression:
-      break;
-    default:
-      refuse();
-  }
-  const Opcode opcode = constants_.contents(constant).opcode;
-  Relocatable result = evaluate(operands[0]);
-  if (opcode == Opcode::GetElementPtr) {
-    result.offset = wrappingAdd(result.offset, evaluateIndices(constant));
-  } else if (opcode == Opcode::Add || opcode == Opcode::Sub) {
-    Relocatable right = evaluate(operands[1]);
-    right = opcode == Opcode::Sub ? Relocatable{right.subtracted, right.added, wrappingNegate(right.offset)} : right;
-    if ((result.added && right.added) || (result.subtracted && right.subtracted)) {
-      refuse();
-    }
-    result = {result.added ? result.added : right.added, result.subtracted ? result.subtracted : right.subtracted,
-              wrappingAdd(result.offset, right.offset)};
-  } else if (!isCast(opcode)) {
-    refuse();
-  } else if (!result.added && !result.subtracted) {
-    const auto from = static_cast<uint32_t>(layout_.sizeInBits(constants_.type(operands[0])));
-    const auto to = static_cast<uint32_t>(std::min<uint64_t>(layout_.sizeInBits(constants_.type(constant)), 64));
-    result.offset = signExtend(static_cast<uint64_t>(result.offset) & lowMask(from), to);
-  }
-  return result.added == result.subtracted ? Relocatable{.offset = result.offset} : result;
 }
 
 void DataEmitter::writeRelocatable(const Relocatable& value) {

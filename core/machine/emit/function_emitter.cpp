@@ -140,20 +140,8 @@ class FunctionEmitter {
   }
 
   void writeLocation(MetadataId location) {
-    if (std::exchange(location_, location) == location) {
-      return;
-    }
-    const auto field = [&](MetadataId node, std::string_view name) {
-      const MetadataField* found = node ? module_.metadata.field(node, module_.strings.find(name)) : nullptr;
-      return found != nullptr ? *found : MetadataField();
-    };
-    const auto number = [&](std::string_view name) {
-      const std::optional<WideInteger> value =
-          WideInteger::fromDecimal(31, module_.strings[field(location, name).text]);
-      return value ? static_cast<uint32_t>(value->low64()) : 0;
-    };
-    if (const MetadataId file = field(field(location, "scope").node, "file").node) {
-      out_.line("\t.loc\t", symbols_.fileNumber(file), ' ', number("line"), ' ', number("column"));
+    if (std::exchange(location_, location) != location) {
+      symbols_.sourceFiles.writeLocation(out_, location);
     }
   }
 

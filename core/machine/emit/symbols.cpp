@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/machine/emit/instruction_printer.h"
-#include "core/text/lexer.h"
 
 namespace passlens {
 
@@ -86,15 +85,6 @@ void Symbols::writeIndirection(AssemblyText& out, ValueId address) {
   out << ".Lpointer" << module_.constants.globalOf(address).index;
 }
 
-uint32_t Symbols::fileNumber(MetadataId file) {
-  uint32_t& number = fileNumbers_[file.index];
-  if (number == 0) {
-    files_.push_back(file);
-    number = static_cast<uint32_t>(files_.size());
-  }
-  return number;
-}
-
 void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view standard, std::string_view flags,
                            std::string_view type) {
   const Global& global = module_.globals[id];
@@ -136,15 +126,7 @@ void Symbols::writePreamble(AssemblyText& out) {
       out.line("\t.set\t", spelling.alias, ", ", spelling.definition);
     }
   }
-  for (const MetadataId file : files_) {
-    const MetadataField* field = module_.metadata.field(file, module_.strings.find("filename"));
-    const std::string_view quoted = field != nullptr ? module_.strings[field->text] : "";
-    std::string name = quoted.size() > 2 ? decodeEscapes(quoted.substr(1, quoted.size() - 2)) : "unknown";
-    std::erase(name, '\0');
-    out << "\t.file\t" << fileNumber(file) << ' ';
-    out.writeString(name);
-    out.endLine();
-  }
+  sourceFiles.writeFiles(out);
 }
 
 }  // namespace passlens

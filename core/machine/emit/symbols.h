@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/machine/emit/assembly_text.h"
+#include "core/machine/emit/source_files.h"
 #include "core/machine/target.h"
 #include "core/support/bit_set.h"
 
@@ -16,7 +17,7 @@ class InstructionPrinter;
 class Symbols {
  public:
   Symbols(Module& module, const Target& target, const InstructionPrinter& printer)
-      : module_(module), target_(target), printer_(printer) {}
+      : sourceFiles(module), module_(module), target_(target), printer_(printer) {}
 
   // For labels and directives.
   const std::string& definitionOf(GlobalId global) { return spell(global).definition; }
@@ -27,8 +28,6 @@ class Symbols {
   void writePoolLabel(AssemblyText& out, ValueId constant);
   // A word that holds a global's address, for tables that must not be relocated themselves.
   void writeIndirection(AssemblyText& out, ValueId address);
-  // The number of a DIFile for `.loc`.
-  uint32_t fileNumber(MetadataId file);
 
   // Switches to a global's section: its own, or `standard`, with the global's comdat group.
   void writeSection(AssemblyText& out, GlobalId global, std::string_view standard, std::string_view flags,
@@ -40,6 +39,8 @@ class Symbols {
 
   std::span<const ValueId> pool() const { return pool_; }
   std::span<const ValueId> indirections() const { return indirections_; }
+
+  SourceFiles sourceFiles;
 
  private:
   struct Spelling {
@@ -58,8 +59,6 @@ class Symbols {
   IntegerMap<uint32_t> poolNumbers_;
   std::vector<ValueId> indirections_;
   BitSet hasIndirection_;
-  std::vector<MetadataId> files_;
-  IntegerMap<uint32_t> fileNumbers_;
 };
 
 }  // namespace passlens

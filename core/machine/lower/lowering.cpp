@@ -353,6 +353,9 @@ void Lowering::lowerCall(ValueId call) {
 void Lowering::lowerInlineAssembly(ValueId call) {
   CompositeConstant assembly = constants_.contents(function_.callee(call));
   if (module_.strings[assembly.text].find_first_not_of(" \t\n") != std::string_view::npos) {
+    if (target_.selectsOpaqueCalls) {
+      return;
+    }
     failUnsupported("inline assembly is compiled only where its template is empty", function_[call].line);
   }
   const TypeId type = function_.type(call);

@@ -46,7 +46,7 @@ void refuseUnsupported(const Function& function, ValueId instruction, const Targ
     default:
       break;
   }
-  if (function.intrinsic(instruction) == Intrinsic::Unknown) {
+  if (function.intrinsic(instruction) == Intrinsic::Unknown && !target.selectsOpaqueCalls) {
     const std::string_view name = function.module().name(function.module().asGlobal(function.callee(instruction)));
     failUnsupported("the intrinsic @" + std::string(name) + " is not compiled", header.line);
   }

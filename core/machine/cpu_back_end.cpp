@@ -1,0 +1,164 @@
+// The steps of every CPU target, and the shape of an ELF assembly file.
+#include <algorithm>
+
+#include "core/machine/allocate/allocation.h"
+#include "core/machine/allocate/checker.h"
+#include "core/machine/back_end_state.h"
+#include "core/machine/block_placement.h"
+#include "core/machine/emit/data_emitter.h"
+#include "core/machine/emit/function_emitter.h"
+#include "core/machine/lower/lowering.h"
+#include "core/machine/select/selector.h"
+
+namespace passlens {
+
+namespace {
+
+struct CpuState final : BackEndState {
+  CpuState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
+      : BackEndState(theModule, theTarget, theOptions, theContext),
+        selector(target.createSelector()),
+        printer(target.createPrinter(options)),
+        symbols(module, target, *printer) {}
+
+  // The listing has symbols of its own, so that looking at a step leaves no trace in the assembly.
+  void startListing() override {
+    printer->startFunction(code, listingSymbols.emplace(module, target, *printer), text, true);
+  }
+  void listInstruction(const MachineInstruction& instruction) override { printer->print(instruction); }
+  std::vector<IntervalView> viewIntervals() override {
+    return showsIntervals ? viewAllocation(code, allocation) : std::vector<IntervalView>();
+  }
+  void writeFunction() override { emitFunction(code, *printer, symbols, text); }
+
+  void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) override {
+    closing.endLine();
+    if (withData) {
+      emitGlobals(module, target, symbols, closing);
+    }
+    emitPools(module, target, symbols, closing);
+    closing.line("\t.section\t.note.GNU-stack,\"\",", target.dialect.typePrefix, "progbits");
+    symbols.writePreamble(opening);
+    printer->writeHeader(opening);
+  }
+
+  std::unique_ptr<Selector> selector;
+  std::unique_ptr<InstructionPrinter> printer;
+  Symbols symbols;
+  std::optional<Symbols> listingSymbols;
+  Allocation allocation;
+  bool isAssigned = false;
+  // A step that reports no change must leave the view as it was.
+  bool showsIntervals = false;
+};
+
+bool select(CpuState& state) {
+  splitEdgesForCopies(*state.function, state.context);
+  state.code.reset(*state.function, state.target);
+  state.selector->run(state.code, state.context);
+  state.intervals.build(state.code, state.context.graph());
+  state.isAssigned = false;
+  state.showsIntervals = false;
+  return true;
+}
+
+bool coalesce(CpuState& state) {
+  return state.coalesce();
+}
+
+void assign(CpuState& state, bool splitsLoops) {
+  if (!std::exchange(state.isAssigned, true)) {
+    const AllocationOptions options{state.options.registers, splitsLoops, state.options.optLevel > 0};
+    assignRegisters(state.code, state.intervals, state.context, options, state.allocation);
+  }
+}
+
+// Which intervals to split shows only as registers run out, so this pass does the assignment too.
+bool splitLoops(CpuState& state) {
+  assign(state, true);
+  state.showsIntervals = state.allocation.loopSplitCount != 0;
+  return state.showsIntervals;
+}
+
+void removeIdleCopies(MachineFunction& code) {
+  for (const BlockId block : code.layout) {
+    std::erase_if(code[block].instructions, [&](const MachineInstruction& instruction) {
+      const std::span<const Operand> operands = code.operands(instruction);
+      return instruction.elided || instruction.opcode == kUndefined ||
+             (instruction.opcode == kCopy && operands[0].sameAs(operands[1]));
+    });
+  }
+}
+
+void countTraffic(const MachineFunction& code, AllocationStatistics& statistics) {
+  for (const BlockId block : code.layout) {
+    const auto count = [&](uint32_t& plain, double& weighted) {
+      ++plain;
+      weighted += code[block].frequency;
+    };
+    for (const MachineInstruction& instruction : code[block].instructions) {
+      bool touchesStack = false;
+      for (const Operand& operand : code.operands(instruction)) {
+        if (operand.kind == OperandKind::Slot) {
+          touchesStack = true;
+          operand.writes() ? count(statistics.spills, statistics.weightedSpills)
+                           : count(statistics.reloads, statistics.weightedReloads);
+        }
+      }
+      if (instruction.opcode == kCopy && !touchesStack) {
+        count(statistics.copies, statistics.weightedCopies);
+      }
+    }
+  }
+}
+
+bool allocate(CpuState& state) {
+  assign(state, false);
+  state.showsIntervals = true;
+  rewriteWithLocations(state.code, state.intervals, state.context.graph(), state.allocation);
+  if (state.options.verifyEach) {
+    checkAllocation(state.code);
+  }
+  removeIdleCopies(state.code);
+  threadJumps(state.code);
+  countTraffic(state.code, state.statistics);
+  return true;
+}
+
+bool peephole(CpuState& state) {
+  return state.target.improve(state.code);
+}
+
+bool place(CpuState& state) {
+  return placeBlocks(state.code);
+}
+
+bool buildFrame(CpuState& state) {
+  state.target.buildFrame(state.code);
+  return true;
+}
+
+constexpr MachinePass kMachinePasses[] = {
+    kLowerPass,
+    kLegalizePass,
+    {"select", "Chooses machine instructions, on as many virtual registers as it likes.", CodeForm::Machine, false, 0,
+     runStep<CpuState, select>},
+    {"coalesce", "Removes copies by giving both sides one register.", CodeForm::Machine, true, 1,
+     runStep<CpuState, coalesce>},
+    {"split-loops", "Splits live ranges around loops, so that a loop's registers go to the values that it uses.",
+     CodeForm::Machine, true, 1, runStep<CpuState, splitLoops>},
+    {"allocate", "Gives each value a register or a stack slot, and adds the spills and reloads.", CodeForm::Machine,
+     false, 0, runStep<CpuState, allocate>},
+    {"peephole", "Shortens short sequences of allocated instructions.", CodeForm::Machine, true, 1,
+     runStep<CpuState, peephole>},
+    {"place-blocks", "Orders blocks so that the hottest edges fall through.", CodeForm::Machine, true, 1,
+     runStep<CpuState, place>},
+    {"frame", "Lays out the stack frame, and adds the prologue and the epilogues.", CodeForm::Machine, false, 0,
+     runStep<CpuState, buildFrame>},
+};
+
+}  // namespace
+
+const BackEndKind kCpuBackEnd = {[] { return std::span<const MachinePass>(kMachinePasses); }, startBackEnd<CpuState>};
+
+}  // namespace passlens
