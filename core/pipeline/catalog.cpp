@@ -51,7 +51,7 @@ void writeTarget(JsonWriter& json, const TargetInfo& info) {
   json.object().string("name", info.name).string("triple", info.triple).string("help", info.help);
   json.object("registers").number("least", info.minimumRegisters).number("most", mostRegisters).end();
   json.array("steps");
-  for (const MachinePass& pass : machinePasses()) {
+  for (const MachinePass& pass : info.backEnd->passes()) {
     json.object().string("name", pass.name).string("help", pass.help).boolean("optional", pass.optional).end();
   }
   json.end().array("opcodes");
