@@ -3,17 +3,29 @@ import { announce, outputOf, run, ScriptError, succeeds, which } from "./shell.m
 
 export const lintPackages = ["clang-22", "clang-format-22", "clang-tidy-22", "g++"];
 
-export const benchPackages = ["clang-22", "llvm-22", "gcc", "libc6-dev", "libstb-dev", "libxxhash-dev", "valgrind"];
-
-export const testPackages = [
-  ...lintPackages,
-  ...benchPackages,
-  ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev", "chromium"],
+const crossPackages = [
   ...["qemu-user", "gcc-aarch64-linux-gnu", "gcc-arm-linux-gnueabihf", "gcc-arm-linux-gnueabi"],
   ...["arm64", "armhf", "armel"].flatMap((machine) => [
     `libc6-dev-${machine}-cross`,
     `libstdc++-12-dev-${machine}-cross`,
   ]),
+];
+
+export const benchPackages = [
+  "clang-22",
+  "llvm-22",
+  "g++",
+  "libc6-dev",
+  "libstb-dev",
+  "libxxhash-dev",
+  "valgrind",
+  ...crossPackages,
+];
+
+export const testPackages = [
+  ...lintPackages,
+  ...benchPackages,
+  ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev", "chromium"],
 ];
 
 /**

@@ -1,16 +1,23 @@
-// What the figures share: timing, ratios, and the programs' IR.
+// What the figures share: timing, ratios, LLVM's commands and the programs' IR.
 import assert from "node:assert/strict";
-import { irFromFile, runExecutable, runTool, scratchFile } from "../support/index.mjs";
-import { programFlags, programs } from "./programs.mjs";
+import { link, runExecutable, runTool, scratchFile } from "../support/index.mjs";
+import { programsFor } from "./programs.mjs";
 
 export const withoutVectorization = ["-vectorize-loops=false", "-vectorize-slp=false"];
 
-/** The programs, each with the front end's x86-64 IR as text and as a file. */
-export function programsWithIr() {
-  return programs.map((program) => {
-    const ir = irFromFile(program.path, "x86-64", { flags: programFlags });
-    return { ...program, ir, irPath: scratchFile(`${program.name}.ll`, ir) };
-  });
+const prepared = new Map();
+
+/** The programs, each with its front end's IR as text and as a file, and a way to link its assembly. */
+export function programsWithIr(target = "x86-64") {
+  if (!prepared.has(target)) {
+    const withIr = programsFor(target).map((program) => {
+      const { ir, linkFlags } = program.frontEnd(target);
+      const irPath = scratchFile(`${program.name}.ll`, ir);
+      return { ...program, ir, irPath, link: (assembly) => link(assembly, target, linkFlags) };
+    });
+    prepared.set(target, withIr);
+  }
+  return prepared.get(target);
 }
 
 export function llvmOptimize(ir, flags = []) {
@@ -18,7 +25,9 @@ export function llvmOptimize(ir, flags = []) {
 }
 
 export function llvmAssembly(ir) {
-  return runTool("llc-22", ["-O2", "-relocation-model=pic"], { input: ir });
+  // The functions may use NEON, and the assembler goes by what the file's header names.
+  const features = /^target triple = "armv7.*hf"/m.test(ir) ? ["-mattr=+neon"] : [];
+  return runTool("llc-22", ["-O2", "-relocation-model=pic", ...features], { input: ir });
 }
 
 /** The least time in milliseconds of each job. They take turns, so that a busy spell slows all of them alike. */
@@ -34,6 +43,16 @@ export function bestTimes(jobs, turns = 5) {
   return best;
 }
 
+/** The best run time of each build of a program. All must print the same. */
+export function runTimes(program, assemblies) {
+  const jobs = assemblies.map(program.link).map((path) => () => runExecutable(path, "x86-64", [`${program.rounds}`]));
+  const [first, ...others] = jobs.map((job) => job());
+  for (const output of others) {
+    assert.equal(output, first, `${program.name} prints something else`);
+  }
+  return bestTimes(jobs);
+}
+
 export const milliseconds = (time) => `${time.toFixed(1)} ms`;
 export const ratio = (value) => `${value.toFixed(2)}x`;
 
@@ -41,15 +60,34 @@ export function geometricMean(values) {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
-/** A table of each program's run time as `buildOurs` and `buildPeer` link it. Both must print the same. */
-export function compareRunTimes(buildOurs, buildPeer) {
-  const ratios = [];
-  const rows = programsWithIr().map(({ name, ir, rounds }) => {
-    const jobs = [buildOurs(ir), buildPeer(ir)].map((path) => () => runExecutable(path, "x86-64", [String(rounds)]));
-    assert.equal(jobs[0](), jobs[1](), `${name} prints something else`);
-    const [ours, peer] = bestTimes(jobs);
-    ratios.push(ours / peer);
-    return { program: name, ours: milliseconds(ours), LLVM: milliseconds(peer), "ours / LLVM": ratio(ours / peer) };
-  });
-  return [...rows, { program: "geometric mean", "ours / LLVM": ratio(geometricMean(ratios)) }];
+/** The mean of a list of { name, isHeldOut, value }, that of the held-out programs, and the worst one. */
+export function summarize(results, { moreIsBetter = false } = {}) {
+  const meanOf = (some) => (some.length > 0 ? geometricMean(some.map(({ value }) => value)) : undefined);
+  const ranked = results.toSorted((left, right) => left.value - right.value);
+  return {
+    mean: meanOf(results),
+    tuned: meanOf(results.filter(({ isHeldOut }) => !isHeldOut)),
+    heldOut: meanOf(results.filter(({ isHeldOut }) => isHeldOut)),
+    worst: ranked.at(moreIsBetter ? 0 : -1),
+  };
+}
+
+/** Rows for columns of ratios, given as { heading: results }: one for each program, and then the means. */
+export function ratioTable(columns) {
+  const rows = new Map();
+  const put = (program, heading, value) => {
+    rows.set(program, { program, ...rows.get(program), [heading]: value === undefined ? "" : ratio(value) });
+  };
+  for (const [heading, results] of Object.entries(columns)) {
+    for (const { name, isHeldOut, value } of results) {
+      put(isHeldOut ? `${name} (held out)` : name, heading, value);
+    }
+  }
+  for (const [heading, results] of Object.entries(columns)) {
+    const { mean, tuned, heldOut } = summarize(results);
+    put("mean of those tuned on", heading, tuned);
+    put("mean of those held out", heading, heldOut);
+    put("mean of all", heading, mean);
+  }
+  return [...rows.values()];
 }

@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import { basename, join } from "node:path";
 import { findFiles, root, runTool } from "../support/tools.mjs";
+import { goals } from "./goals.mjs";
 
 function formatTable(rows) {
   const columns = [...new Set(rows.flatMap(Object.keys))];
@@ -25,4 +26,7 @@ console.log(`${cpus()[0].model}, Node ${process.version}, ${llvm}`);
 for (const name of chosen) {
   const { title, measure } = await import(join(root, figures.get(name)));
   console.log(`\n${name}: ${title}\n\n${formatTable(await measure())}`);
+}
+if (goals.length > 0) {
+  console.log(`\nThe goals. Means are geometric.\n\n${formatTable(goals.map(({ row }) => row))}`);
 }

@@ -1,38 +1,39 @@
-import { command, compileOrThrow, runTool, scratchPath } from "../../support/index.mjs";
-import { bestTimes, geometricMean, milliseconds, programsWithIr, ratio } from "../measure.mjs";
+import { compileOrThrow, runTool, scratchPath } from "../../support/index.mjs";
+import { recordGoal } from "../goals.mjs";
+import { bestTimes, programsWithIr, ratioTable, withoutVectorization } from "../measure.mjs";
 
-export const title = `IR text to x86-64 assembly at -O2, best of 5.
-"warm" is a call to the API in a running Node, beside opt-22 and llc-22 less their time on an empty module.
-"command" is whole processes on both sides, start-up included.`;
+export const title = `LLVM's time over ours, from IR text to assembly; best of 3. Ours is a call to the API in a running Node.
+LLVM's is opt-22 -O2 without vectorization and llc-22 -O2, or llc-22 -O0 alone, less their time on an empty module.`;
 
-function llvmJob(irPath) {
-  const bitcode = scratchPath("optimized.bc");
+function llvmJob(irPath, optLevel) {
+  const bitcode = optLevel === 0 ? irPath : scratchPath("optimized.bc");
   return () => {
-    runTool("opt-22", ["-O2", irPath, "-o", bitcode]);
-    runTool("llc-22", ["-O2", "-relocation-model=pic", bitcode, "-o", "/dev/null"]);
+    if (optLevel !== 0) {
+      runTool("opt-22", ["-O2", ...withoutVectorization, irPath, "-o", bitcode]);
+    }
+    runTool("llc-22", [`-O${optLevel}`, "-relocation-model=pic", bitcode, "-o", "/dev/null"]);
   };
 }
 
-export function measure() {
-  const ratios = { warm: [], command: [] };
-  const rows = programsWithIr().map(({ name, ir, irPath }) => {
-    const call = () => compileOrThrow(ir, { verifyEach: false });
-    const start = () => runTool(command[0], [...command.slice(1), irPath, "-o", "/dev/null"]);
-    bestTimes([call], 10);
-    const [warm, cold, llvm, llvmStart] = bestTimes([call, start, llvmJob(irPath), llvmJob("/dev/null")]);
-    ratios.warm.push((llvm - llvmStart) / warm);
-    ratios.command.push(llvm / cold);
-    return {
-      program: name,
-      lines: ir.split("\n").length,
-      "ours warm": milliseconds(warm),
-      "LLVM warm": milliseconds(llvm - llvmStart),
-      "LLVM / ours": ratio(ratios.warm.at(-1)),
-      "our command": milliseconds(cold),
-      "LLVM's commands": milliseconds(llvm),
-      "LLVM's / ours": ratio(ratios.command.at(-1)),
-    };
+function speeds(target, optLevel) {
+  const programs = programsWithIr(target);
+  const calls = programs.map(({ ir }) => compileOrThrow.bind(undefined, ir, { target, optLevel, verifyEach: false }));
+  bestTimes(calls, 4);
+  const [startUp] = bestTimes([llvmJob("/dev/null", optLevel)], 10);
+  return programs.map((program, index) => {
+    // The first call after another process has run finds the caches cold.
+    const [, ours, llvm] = bestTimes([calls[index], calls[index], llvmJob(program.irPath, optLevel)], 3);
+    return { ...program, value: (llvm - startUp) / ours };
   });
-  const [warm, cold] = [ratios.warm, ratios.command].map((values) => ratio(geometricMean(values)));
-  return [...rows, { program: "geometric mean", "LLVM / ours": warm, "LLVM's / ours": cold }];
+}
+
+export function measure() {
+  const columns = {};
+  for (const target of ["x86-64", "aarch64", "armv7", "armv7-soft"]) {
+    columns[target] = speeds(target, 2);
+    recordGoal(`Compile speed at -O2, ${target}`, columns[target], { limit: 10, aim: 20, moreIsBetter: true });
+  }
+  columns["x86-64 at -O0"] = speeds("x86-64", 0);
+  recordGoal("Compile speed at -O0, x86-64", columns["x86-64 at -O0"], { limit: 2, aim: 4, moreIsBetter: true });
+  return ratioTable(columns);
 }

@@ -1,35 +1,30 @@
 import assert from "node:assert/strict";
-import { compileOrThrow, link, scratchPath, tryTool } from "../../support/index.mjs";
-import { geometricMean, llvmAssembly, llvmOptimize, programsWithIr, ratio, withoutVectorization } from "../measure.mjs";
+import { compileOrThrow, scratchPath, tryTool } from "../../support/index.mjs";
+import { llvmAssembly, llvmOptimize, programsWithIr, ratioTable, withoutVectorization } from "../measure.mjs";
 
 export const title =
-  "Data references by cachegrind, of the programs as opt-22 -O2 leaves them: our x86-64 back end beside llc-22 -O2.";
+  "Data references by cachegrind, of the programs as opt-22 -O2 leaves them: our x86-64 back end over llc-22 -O2.";
 
-function countReferences(assembly, rounds) {
+function countReferences(program, assembly) {
   const flags = ["--tool=cachegrind", "--cache-sim=yes", `--cachegrind-out-file=${scratchPath("counts")}`];
-  const { stdout, stderr } = tryTool("valgrind", [...flags, link(assembly, "x86-64"), String(rounds)]);
+  const { stdout, stderr } = tryTool("valgrind", [
+    ...flags,
+    program.link(assembly),
+    `${Math.ceil(program.rounds / 20)}`,
+  ]);
   return { stdout, count: Number(/D\s+refs:\s+([\d,]+)/.exec(stderr)[1].replaceAll(",", "")) };
 }
 
 export function measure() {
-  const ratios = [];
-  const rows = programsWithIr().map(({ name, ir, rounds }) => {
-    const optimized = llvmOptimize(ir, withoutVectorization);
-    const ours = (disable) => compileOrThrow(optimized, { passes: "dce", disable, verifyEach: false });
-    const [peer, ...runs] = [llvmAssembly(optimized), ours([]), ours(["split-loops"])].map((assembly) =>
-      countReferences(assembly, Math.ceil(rounds / 20)),
-    );
-    for (const run of runs) {
-      assert.equal(run.stdout, peer.stdout, `${name} prints something else`);
+  const columns = { "ours / llc": [], "without split-loops": [] };
+  for (const program of programsWithIr()) {
+    const optimized = llvmOptimize(program.ir, withoutVectorization);
+    const peer = countReferences(program, llvmAssembly(optimized));
+    for (const [index, disable] of [[], ["split-loops"]].entries()) {
+      const ours = countReferences(program, compileOrThrow(optimized, { passes: "dce", disable, verifyEach: false }));
+      assert.equal(ours.stdout, peer.stdout, `${program.name} prints something else`);
+      Object.values(columns)[index].push({ ...program, value: ours.count / peer.count });
     }
-    ratios.push(runs.map((run) => run.count / peer.count));
-    return {
-      program: name,
-      llc: peer.count,
-      "ours / llc": ratio(ratios.at(-1)[0]),
-      "without split-loops": ratio(ratios.at(-1)[1]),
-    };
-  });
-  const mean = (column) => ratio(geometricMean(ratios.map((pair) => pair[column])));
-  return [...rows, { program: "geometric mean", "ours / llc": mean(0), "without split-loops": mean(1) }];
+  }
+  return ratioTable(columns);
 }

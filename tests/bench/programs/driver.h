@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A fused multiply-add rounds once, so allowing it would let two right compilers disagree.
-#pragma STDC FP_CONTRACT OFF
-
 static inline int repeatCount(int argc, char** argv) {
   return argc > 1 ? atoi(argv[1]) : 1;
 }
@@ -21,7 +18,7 @@ static inline uint32_t nextRandom(uint32_t* state) {
 
 // Takes a word at a time, so that little of a program's time is spent here.
 static inline uint32_t checksum(uint32_t sum, const void* data, size_t size) {
-  const unsigned char* bytes = data;
+  const unsigned char* bytes = (const unsigned char*)data;
   for (; size >= 4; size -= 4, bytes += 4) {
     uint32_t word;
     memcpy(&word, bytes, 4);

@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { irFromC, root, runTool, scratchFile } from "../../support/index.mjs";
+import { recordGoal } from "../goals.mjs";
+import { milliseconds, programsWithIr, ratio } from "../measure.mjs";
+
+export const title = `Warm time and peak wasm memory at -O2 for x86-64, on an input and on ten times as much.
+The functions are renamed copies of the programs' own. The huge function is generated C: loops, switches and calls.`;
+
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
+
+/** The programs of these names as one module, so many times over. Each copy's definitions get names of their own. */
+function copies(names, count) {
+  const modules = programsWithIr().filter(({ name }) => names.includes(name));
+  const paths = Array.from({ length: count }, () => modules)
+    .flat()
+    .map(({ ir }, index) => scratchFile("copy.ll", ir.replaceAll(definedNames(ir), `$&.${index}`)));
+  return runTool("llvm-link-22", ["-S", ...paths]);
+}
+
+function definedNames(ir) {
+  const names = [...ir.matchAll(/^define (?!available_externally)[^@]*(@\w+)|^(@\w+) = (?!external)/gm)];
+  return new RegExp(`(${names.map((match) => match[1] ?? match[2]).join("|")})(?![\\w.])`, "g");
+}
+
+function hugeFunction(count) {
+  const stanza = (index) => `
+    for (int step = 0; step < limit; step++) {
+      if (cells[step] > a + ${index}) { b += cells[step] * ${index + 3}; } else { cells[step + ${index % 7}] ^= c; }
+    }
+    switch (b & 7) {
+      case 0: a += observe(b, ${index}); break;
+      case 1: c = c * 3 + a; break;
+      case 2: case 3: if (c < ${index}) return a; break;
+      default: a ^= c >> ${1 + (index % 5)};
+    }`;
+  const body = Array.from({ length: count }, (_, index) => stanza(index)).join("");
+  const head =
+    "unsigned observe(unsigned, int); unsigned huge(unsigned* cells, int limit) { unsigned a = 1, b = 2, c = 3;";
+  return irFromC(`${head}${body} return a + b + c; }`, "x86-64");
+}
+
+function probe(ir, turns) {
+  const output = runTool(process.execPath, [join(root, "tests/bench/probe.mjs"), scratchFile("in.ll", ir), `${turns}`]);
+  return { ...JSON.parse(output), lines: ir.split("\n").length };
+}
+
+export function measure() {
+  const shapes = {
+    "many functions": (factor) => copies(["stb_image_write", "json", "trees"], factor),
+    "one huge function": (factor) => hugeFunction(100 * factor),
+  };
+  const [times, memories, peaks] = [[], [], []];
+  const rows = Object.entries(shapes).flatMap(([name, make]) => {
+    const [small, large] = [probe(make(1), 150), probe(make(10), 15)];
+    times.push({ name, value: large.time / small.time });
+    memories.push({ name, value: large.bytes / small.bytes });
+    peaks.push({ name, value: large.bytes * Math.max(1, 100_000 / large.lines) });
+    const row = ({ lines, time, bytes }) => ({
+      input: name,
+      lines,
+      time: milliseconds(time),
+      memory: megabytes(bytes),
+    });
+    return [
+      row(small),
+      { ...row(large), "time grew": ratio(times.at(-1).value), "memory grew": ratio(memories.at(-1).value) },
+    ];
+  });
+  recordGoal("Peak memory for 100,000 lines", peaks, { limit: 150e6, worstLimit: 150e6, aim: 60e6, format: megabytes });
+  recordGoal("Time for ten times the input", times, { limit: 13, worstLimit: 13, aim: 10 });
+  recordGoal("Memory for ten times the input", memories, { limit: 13, worstLimit: 13, aim: 10 });
+  return rows;
+}

@@ -1,0 +1,27 @@
+// The table that ends a run: each headline figure beside what it must reach and what it aims for.
+import { ratio, summarize } from "./measure.mjs";
+
+export const goals = [];
+
+/**
+ * Adds a row. `results` is a list of { name, isHeldOut, value }. The mean must reach `limit`, and the worst of them
+ * `worstLimit` if there is one. A row without a limit is only reported.
+ */
+export function recordGoal(figure, results, { limit, aim, worstLimit, moreIsBetter = false, format = ratio }) {
+  const { mean, heldOut, worst } = summarize(results, { moreIsBetter });
+  const reaches = (value, bound) => bound === undefined || (moreIsBetter ? value >= bound : value <= bound);
+  const show = (value) => (value === undefined ? "" : format(value));
+  const holds = reaches(mean, limit) && reaches(worst.value, worstLimit);
+  goals.push({
+    results,
+    row: {
+      figure,
+      mean: show(mean),
+      "held out": show(heldOut),
+      worst: results.length > 1 ? `${show(worst.value)} (${worst.name})` : "",
+      "must reach": worstLimit === undefined ? show(limit) : `${show(limit)}, none above ${show(worstLimit)}`,
+      aim: show(aim),
+      holds: limit === undefined ? "" : holds ? "yes" : "NO",
+    },
+  });
+}
