@@ -186,22 +186,31 @@ ValueId loadFromConstant(Function& function, ValueId pointer, TypeId type) {
   if (!whole || (offset == 0 && function.type(whole) == type)) {
     return whole;
   }
-  // A number that is no single part is put together from bytes.
-  const uint32_t width = function.types().bits(type);
+  // A number that is no single part is put together from bytes, of which undefined ones may as well be zero.
+  const bool isPointer = type == kPointer;
+  const uint32_t width = isPointer ? function.layout().pointerBits() : function.types().bits(type);
   if (width == 0 || width % 8 != 0 || width > 64 || function.layout().isBigEndian()) {
     return {};
   }
   ConstantStore& constants = function.constants();
   WideInteger bits(width, 0);
+  bool isDefined = false;
   for (uint32_t byte = 0; byte < width / 8; ++byte) {
     offset = static_cast<uint64_t>(address.offset) + byte;
     const ValueId part = partAt(function, global.initializer, offset, {});
+    if (constants.isUndefOrPoison(part)) {
+      continue;
+    }
     if (!part || constants.kind(part) > ConstantKind::Float || offset >= constants.bits(part).width() / 8) {
       return {};
     }
+    isDefined = true;
     bits.insert(byte * 8, constants.bits(part).extract(static_cast<uint32_t>(offset) * 8, 8));
   }
-  return constants.fromBits(type, bits);
+  if (!isDefined) {
+    return constants.undef(type);
+  }
+  return !isPointer ? constants.fromBits(type, bits) : bits.isZero() ? constants.zero(type) : ValueId();
 }
 
 }  // namespace passlens

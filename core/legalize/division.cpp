@@ -1,4 +1,5 @@
 // Division without a divide instruction: by a constant, a multiplication by its reciprocal; otherwise a helper.
+#include "core/analysis/known_bits.h"
 #include "core/legalize/lowering.h"
 
 namespace passlens::legalize {
@@ -30,13 +31,17 @@ Value multiplyHigh(Value value, const WideInteger& multiplier, bool isSigned, ui
   return product.lshr(bits).resize(bits).binary(right, shift);
 }
 
-Value divideUnsigned(Value value, const WideInteger& divisor) {
+// The dividend's top `spare` bits are zeros, so the reciprocal may be that much less precise.
+Value divideUnsigned(Value value, const WideInteger& divisor, uint32_t spare) {
   const uint32_t shift = divisor.activeBits() - 1;
   if (divisor.isPowerOfTwo()) {
     return value.lshr(shift);
   }
-  if (const Reciprocal brief = reciprocalOf(divisor, value.bits() + shift, shift); brief.isPrecise) {
+  if (const Reciprocal brief = reciprocalOf(divisor, value.bits() + shift, shift + spare); brief.isPrecise) {
     return multiplyHigh(value, brief.multiplier, false, shift);
+  }
+  if (const uint32_t twos = divisor.countTrailingZeros(); twos != 0) {
+    return divideUnsigned(value.lshr(twos), divisor.lshr(twos), twos);
   }
   // The multiplier needs one bit more than it has, which stands for adding the dividend.
   const Value high = multiplyHigh(value, reciprocalOf(divisor, value.bits() + shift + 1, 0).multiplier, false, 0);
@@ -84,8 +89,9 @@ Value expandDivision(const Node& node) {
     return node[0].bitAnd(node[1].sub(1));
   }
   if (magnitude.isPowerOfTwo() || (divisor && !node[0].isVector() && bits <= rewriter.wordBits * 2)) {
-    quotient =
-        isSigned ? divideSigned(node[0], magnitude, (node.flags & kExact) != 0) : divideUnsigned(node[0], magnitude);
+    const bool hasSpareBit = !node[0].isCompound() && knownBits(rewriter.function, node[0].id()).isNonNegative();
+    quotient = isSigned ? divideSigned(node[0], magnitude, (node.flags & kExact) != 0)
+                        : divideUnsigned(node[0], magnitude, hasSpareBit ? 1 : 0);
     quotient = isSigned && divisor->isNegative() ? quotient.negate() : quotient;
   } else if (node[0].isVector()) {
     return {};

@@ -20,6 +20,31 @@ struct Place {
   BlockId otherEnd;
 };
 
+// The target keeps the predecessor that falls into it, so no block is left without one.
+bool copyShortTargets(MachineFunction& code, const IdVector<BlockId, Place>& places) {
+  constexpr size_t kLongest = 4;
+  constexpr float kLeastFrequency = 0.2F;
+  bool changed = false;
+  for (const BlockId block : code.layout) {
+    if (code[block].instructions.back().opcode != kJump || code[block].frequency < kLeastFrequency) {
+      continue;
+    }
+    const BlockId target = code.edges(block)[0].asBlock();
+    const MachineInstruction last = code[target].instructions.back();
+    if (target == block || places[target].position == places[block].position + 1 || !places[target].previous ||
+        code[target].instructions.size() > kLongest || code[target].addressTaken ||
+        !(last.opcode == kJump || code.target().hasFlag(last, kIsBranch | kIsExit))) {
+      continue;
+    }
+    code[block].instructions.pop_back();
+    for (const MachineInstruction& model : code[target].instructions) {
+      code[block].instructions.push_back(code.clone(model));
+    }
+    changed = true;
+  }
+  return changed;
+}
+
 }  // namespace
 
 bool threadJumps(MachineFunction& code) {
@@ -107,7 +132,8 @@ bool placeBlocks(MachineFunction& code) {
           places[edge.asBlock()].position <= places[block].position && edge.frequency() >= 2;
     }
   }
-  return std::exchange(code.layout, layout) != layout;
+  const bool isReordered = std::exchange(code.layout, layout) != layout;
+  return copyShortTargets(code, places) || isReordered;
 }
 
 }  // namespace passlens

@@ -8,6 +8,7 @@
 #include "core/machine/emit/data_emitter.h"
 #include "core/machine/emit/function_emitter.h"
 #include "core/machine/lower/lowering.h"
+#include "core/machine/prepare.h"
 #include "core/machine/select/selector.h"
 
 namespace passlens {
@@ -51,6 +52,10 @@ struct CpuState final : BackEndState {
   // A step that reports no change must leave the view as it was.
   bool showsIntervals = false;
 };
+
+bool prepare(BackEndState& state) {
+  return prepareForSelection(*state.function, state.target, state.context);
+}
 
 bool select(CpuState& state) {
   splitEdgesForCopies(*state.function, state.context);
@@ -139,6 +144,8 @@ bool buildFrame(CpuState& state) {
 }
 
 constexpr MachinePass kMachinePasses[] = {
+    {"prepare", "Splits branches on two conditions, and moves work down to where it is needed.", CodeForm::Ir, true, 1,
+     prepare},
     kLowerPass,
     kLegalizePass,
     {"select", "Chooses machine instructions, on as many virtual registers as it likes.", CodeForm::Machine, false, 0,

@@ -77,8 +77,12 @@ Operand resolveFrameAddress(const MachineFunction& code, const Operand& operand)
   }
   const FrameObject& object = code.frame.objects[FrameObjectId(operand.id)];
   const int64_t offset = object.offset + operand.offset;
-  if (code.frame.needsFramePointer && object.area != FrameArea::Outgoing && object.area != FrameArea::Dynamic) {
-    return Operand(code.target().framePointer).at(offset - code.frame.framePointerOffset);
+  // Instructions reach further up from the stack pointer than down from the frame pointer.
+  constexpr int64_t kLowestNearOffset = -255;
+  const int64_t fromFrame = offset - code.frame.framePointerOffset;
+  if (code.frame.needsFramePointer && (code.frame.movesStackPointer || fromFrame >= kLowestNearOffset) &&
+      object.area != FrameArea::Outgoing && object.area != FrameArea::Dynamic) {
+    return Operand(code.target().framePointer).at(fromFrame);
   }
   return Operand(code.target().stackPointer).at(offset);
 }

@@ -199,6 +199,7 @@ struct Frame {
   // Argument registers that the prologue pushes, so that they adjoin the incoming arguments.
   uint32_t pushedArgumentBytes = 0;
   bool hasCalls = false;
+  bool movesStackPointer = false;
   // The stack pointer moves, or the program asks for the frame's address.
   bool needsFramePointer = false;
   // It calls `setjmp` or the like, so a slot's old value may be read again.

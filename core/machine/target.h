@@ -108,6 +108,8 @@ class Target {
   Register framePointer;
   // Where a landing pad finds the exception and its selector.
   Register exceptionRegisters[2];
+  // Its loads and stores can step their pointer for free.
+  bool hasPostIndex = false;
   uint32_t wordBytes = 8;
   uint32_t stackAlignment = 16;
   // Selection takes inline assembly, and the intrinsics that the IR does not model.

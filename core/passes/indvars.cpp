@@ -55,64 +55,17 @@ class CounterSimplifier : public LoopEditor {
 
   // A counter that rises by one, and goes on only while its next value is below something, cannot wrap.
   void learnFromTest(Counter& counter, const ExitTest& test) const {
-    if (counter.step != 1 || !test.testsNext || !isNumber(counter.start) ||
-        toUnsigned(test.predicate) != Predicate::Ult) {
+    if (counter.step != 1 || !test.testsNext || !isNumber(counter.start)) {
+      return;
+    }
+    if (toUnsigned(test.predicate) != Predicate::Ult) {
+      counter.keepsUnsigned |=
+          test.predicate == Predicate::Ne && isNumber(test.bound) && number(counter.start) < number(test.bound);
       return;
     }
     const WideInteger start = constants_.bits(counter.start);
     counter.keepsSigned |= isSigned(test.predicate) && !start.isSignedMaximum();
     counter.keepsUnsigned |= !isSigned(test.predicate) && !start.isAllOnes();
-  }
-
-  // The loop has no effect, and hands on only its counters: those are computed, and it is made to leave at once.
-  bool removeIdleLoop(const ExitTest& test) {
-    if (!isInnermost() || !test.isCertain()) {
-      return false;
-    }
-    std::vector<std::pair<UseId, Counter>> results;
-    for (const BlockId block : blocks_) {
-      for (const BlockId successor : function_.successors(block)) {
-        if (!contains(successor) && block != blockOf(test.branch)) {
-          return false;
-        }
-      }
-      for (const ValueId instruction : function_.instructions(block)) {
-        if (hasSideEffects(function_, instruction) &&
-            (opcode(instruction) < Opcode::Jump || opcode(instruction) > Opcode::Switch)) {
-          return false;
-        }
-        for (const UseId use : function_.uses(instruction)) {
-          if (!isInvariant(function_[use].user)) {
-            continue;
-          }
-          const std::optional<Counter> counter =
-              findCounter(is(instruction, Opcode::Add) ? leftOf(instruction) : instruction);
-          if (!counter || !isSmallInteger(typeOf(instruction)) ||
-              (instruction != counter->phi && instruction != counter->next)) {
-            return false;
-          }
-          results.emplace_back(use, *counter);
-        }
-      }
-    }
-    const ValueId stays = results.empty() ? ValueId() : emitStayCount(test);
-    Builder builder = inPreheader();
-    // A value's uses stand together and share one result, as a phi's entries for one block must.
-    ValueId replaced;
-    ValueId result;
-    for (const auto& [use, counter] : results) {
-      if (function_[use].value != replaced) {
-        replaced = function_[use].value;
-        const ValueId count =
-            typeOf(stays) == typeOf(counter.phi) ? stays : folded(builder.resize(stays, typeOf(counter.phi), false));
-        const ValueId last = folded(
-            builder.binary(Opcode::Add, counter.start, folded(builder.binary(Opcode::Mul, count, counter.step))));
-        result = folded(builder.binary(Opcode::Add, last, replaced == counter.next ? counter.step : 0));
-      }
-      function_.setUse(use, result);
-    }
-    function_.setOperand(test.branch, 0, constants_.boolean(!test.staysOn));
-    return report("removed a loop that only counts");
   }
 
   struct Widening {

@@ -1,10 +1,10 @@
 // Where the way into a block decides the way out of it, gives those predecessors a copy that does not branch.
 #include <algorithm>
 
+#include "core/analysis/conditions.h"
 #include "core/ir/constant_folding.h"
 #include "core/passes/passes.h"
 #include "core/transform/cloner.h"
-#include "core/transform/simplify.h"
 
 namespace passlens {
 namespace {

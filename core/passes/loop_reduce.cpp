@@ -1,5 +1,8 @@
-// Gives a product of a counter, or an address that scales one by more than an addressing mode can, a counter of its
-// own.
+// Makes a loop's addresses cheap. One that is linear in a counter becomes a fixed base indexed by that counter, where
+// an addressing mode can scale it, and otherwise a pointer that steps. Products of a counter become counters too, and a
+// counter that is left with only the exit test counts down to zero, which needs no comparison.
+#include <algorithm>
+
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 
@@ -11,66 +14,158 @@ class StrengthReducer : public LoopEditor {
   using LoopEditor::LoopEditor;
 
  private:
+  // Each takes a register throughout the loop.
+  static constexpr uint32_t kMostNewValues = 5;
+
+  struct Candidate {
+    ValueId value;
+    SmallVector<ValueId, 16> parts;
+  };
+
   std::string_view refusal() const override { return "no multiplication is replaced"; }
 
-  bool isCostly(ValueId user, ValueId phi) const {
-    // In a block that may be skipped, a product can be cheaper than a sum in every iteration.
-    if (nest_->loopOf(blockOf(user)) != loop_ || (blockOf(user) != header_ && blockOf(user) != latch_)) {
-      return false;
+  bool visitLoop() override {
+    const std::optional<ExitTest> test = isInnermost() ? findExitTest() : std::nullopt;
+    findCandidates();
+    if (candidates_.size() > kMostNewValues) {
+      return refuse("# more counters would take too many registers", {}, candidates_.size());
     }
-    if (is(user, Opcode::Mul)) {
-      return isInvariant(operand(user, leftOf(user) == phi ? 1 : 0));
+    const bool prefersPointers = context_.hasPostIndex && test && servesOnly(*test, candidates_);
+    bool changed = false;
+    for (const Candidate& candidate : candidates_) {
+      changed |= reduce(candidate.value, prefersPointers);
     }
-    if (!is(user, Opcode::GetElementPtr) || function_.operandCount(user) != 2 || typeOf(user) != kPointer ||
-        !isInvariant(leftOf(user)) || widthOf(phi) != layout_.indexBits()) {
-      return false;
-    }
-    const TypeId element = function_[user].sourceType();
-    return layout_.hasFixedSize(element) &&
-           (layout_.allocationSize(element) > 8 || !std::has_single_bit(layout_.allocationSize(element)));
+    return (test && countDown(*test)) || changed;
   }
 
-  bool visitLoop() override {
-    // Each takes a register throughout the loop.
-    constexpr size_t kMostNewCounters = 4;
-    std::vector<std::pair<ValueId, Counter>> products;
-    for (const ValueId phi : function_.phis(header_)) {
-      if (const std::optional<Counter> counter = findCounter(phi)) {
-        for (const ValueId user : function_.users(phi)) {
-          if (isCostly(user, phi)) {
-            products.emplace_back(user, *counter);
-          }
+  // In a block that may be skipped, a product can be cheaper than a sum in every iteration.
+  void findCandidates() {
+    candidates_.clear();
+    const BlockId beforeLatch = function_.singlePredecessor(latch_);
+    for (const BlockId block : blocks_) {
+      if ((block != header_ && block != latch_ && block != beforeLatch) || nest_->loopOf(block) != loop_) {
+        continue;
+      }
+      // Users come first, so that a part of a candidate is known as such.
+      for (ValueId value = terminator(block); value && candidates_.size() <= kMostNewValues;
+           value = function_[value].previous) {
+        const bool isAddress = is(value, Opcode::GetElementPtr) && !isNumber(rightOf(value));
+        Candidate candidate{value};
+        if ((isAddress || is(value, Opcode::Mul)) && !feedsOnly(value, candidates_) &&
+            isProgression(value, candidate.parts) && (isAddress || candidate.parts.size() > 1)) {
+          candidates_.push_back(std::move(candidate));
         }
       }
     }
-    if (products.size() > kMostNewCounters) {
-      return refuse("# more counters would take too many registers", {}, products.size());
-    }
-    for (const auto& [product, counter] : products) {
-      applied(lineOf(product), "{} is now a counter of its own", product);
-      const auto withCounterAt = [&](ValueId value, Position position) {
-        const ValueId copy = function_.clone(product, position);
-        function_[copy].flags = 0;
-        function_.setOperand(copy, leftOf(product) == counter.phi ? 0 : 1, value);
-        return copy;
-      };
-      const Position before = function_.before(terminator(preheader_));
-      const ValueId step = constants_.signedInteger(typeOf(counter.phi), counter.step);
-      Builder builder(function_, terminator(latch_));
-      const ValueId phi = builder.phi(header_, typeOf(product));
-      function_[phi].name = function_[product].name;
-      function_.addIncoming(phi, folded(withCounterAt(counter.start, before)), preheader_);
-      const auto scale =
-          is(product, Opcode::Mul) ? 0 : static_cast<int64_t>(layout_.allocationSize(function_[product].sourceType()));
-      function_.addIncoming(phi,
-                            is(product, Opcode::Mul)
-                                ? builder.binary(Opcode::Add, phi, folded(withCounterAt(step, before)))
-                                : builder.offsetPointer(phi, wrappingMultiply(scale, counter.step)),
-                            latch_);
-      function_.replaceAndErase(product, phi);
-    }
-    return !products.empty();
   }
+
+  bool feedsOnly(ValueId value, std::span<const Candidate> candidates, std::span<const ValueId> others = {}) const {
+    for (const ValueId user : function_.users(value)) {
+      const auto holdsUser = [&](const Candidate& candidate) { return candidate.parts.contains(user); };
+      if (std::find(others.begin(), others.end(), user) == others.end() &&
+          std::none_of(candidates.begin(), candidates.end(), holdsUser)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // Whether the tested counter has no other work than the test and these candidates.
+  bool servesOnly(const ExitTest& test, std::span<const Candidate> candidates) const {
+    const ValueId own[] = {test.counter.phi, test.counter.next, leftOf(test.branch)};
+    return function_.hasOneUse(own[2]) && feedsOnly(own[0], candidates, own) && feedsOnly(own[1], candidates, own);
+  }
+
+  // The one integer counter among the parts, or no id.
+  ValueId soleCounter(std::span<const ValueId> parts) const {
+    ValueId counter;
+    for (const ValueId part : parts) {
+      if (!is(part, Opcode::Phi)) {
+        continue;
+      }
+      if (typeOf(part) == kPointer || (counter && counter != part)) {
+        return {};
+      }
+      counter = part;
+    }
+    return counter;
+  }
+
+  bool reduce(ValueId value, bool prefersPointers) {
+    // An earlier candidate may have been a part of this one, or the last user of it.
+    SmallVector<ValueId, 16> parts;
+    if (!function_.isInstruction(value) || !isProgression(value, parts)) {
+      return false;
+    }
+    const bool isAddress = typeOf(value) == kPointer;
+    // A pointer counter with a fixed index is what an addressing mode takes.
+    if (isAddress && is(leftOf(value), Opcode::Phi) && isInvariant(rightOf(value))) {
+      return false;
+    }
+    const ValueId step = emitStep(value);
+    const std::optional<Counter> counter = findCounter(soleCounter(parts));
+    const int64_t scale =
+        counter && isNumber(step) && fitsSigned(signedNumber(step), 32) && signedNumber(step) % counter->step == 0
+            ? signedNumber(step) / counter->step
+            : 0;
+    const bool isIndexed =
+        isAddress && !prefersPointers && scale > 0 && scale <= 8 && std::has_single_bit(static_cast<uint64_t>(scale));
+    if (isIndexed && parts.size() == 2) {
+      return false;
+    }
+    // A lone offset goes into the base, so that the access is at the address itself.
+    if (isAddress && function_.hasOneUse(value)) {
+      const ValueId user = function_.firstUser(value);
+      value =
+          isWithNumber(user, Opcode::GetElementPtr) && !isInvariant(user) && isProgression(user, parts) ? user : value;
+    }
+    const ValueId first = emitFirst(value);
+    Builder builder(function_, value);
+    ValueId replacement = first;
+    if (isIndexed) {
+      applied(lineOf(value), "{} is now a fixed base with the counter as its index", value);
+      const TypeId element = types_.array(kI8, static_cast<uint64_t>(scale));
+      const ValueId back = folded(inPreheader().negate(counter->start));
+      replacement =
+          builder.elementPointer(element, folded(inPreheader().elementPointer(element, first, back)), counter->phi);
+    } else if (!constants_.isZero(step)) {
+      applied(lineOf(value), "{} is now a counter of its own", value);
+      builder.setPosition(function_.before(terminator(latch_)));
+      replacement = builder.phi(header_, typeOf(value));
+      const ValueId next =
+          isAddress ? builder.elementPointer(kI8, replacement, step) : builder.binary(Opcode::Add, replacement, step);
+      function_.addIncoming(replacement, first, preheader_);
+      function_.addIncoming(replacement, next, latch_);
+    }
+    if (replacement != first) {
+      function_[replacement].name = function_[value].name;
+    }
+    function_.replaceAllUses(value, replacement);
+    eraseIfDead(value);
+    return true;
+  }
+
+  bool countDown(const ExitTest& test) {
+    const Counter& counter = test.counter;
+    const bool isPlain = isSmallInteger(typeOf(counter.phi)) && std::abs(counter.step) == 1;
+    if (!isPlain || (test.predicate == Predicate::Ne && constants_.isZero(test.bound)) || !servesOnly(test, {})) {
+      return false;
+    }
+    const ValueId trips = emitTripCount(test);
+    const ValueId condition = leftOf(test.branch);
+    Builder builder(function_, condition);
+    builder.setPosition(function_.before(test.branch));
+    const ValueId left = builder.phi(header_, typeOf(trips));
+    const ValueId fewer = builder.binary(Opcode::Add, left, -1);
+    function_[left].name = derivedName(function_[counter.phi].name, ".left");
+    function_.addIncoming(left, trips, preheader_);
+    function_.addIncoming(left, fewer, latch_);
+    function_.setOperand(test.branch, 0, builder.compare(test.staysOn ? Predicate::Ne : Predicate::Eq, fewer, 0));
+    eraseIfDead(condition);
+    return report("{} only counts the trips, so it now counts down to zero", counter.phi);
+  }
+
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace

@@ -16,6 +16,7 @@ bool eliminateDeadStores(Function& function, PassContext& context);
 bool eliminateDeadCode(Function& function, PassContext& context);
 bool inlineCalls(Function& function, PassContext& context);
 bool inferAttributes(Function& function, PassContext& context);
+bool inferLibraryAttributes(Module& module, PassContext& context);
 bool eliminateTailCalls(Function& function, PassContext& context);
 bool eliminateDeadGlobals(Module& module, PassContext& context);
 bool threadJumps(Function& function, PassContext& context);
@@ -28,6 +29,7 @@ bool peelLoops(Function& function, PassContext& context);
 bool unrollLoops(Function& function, PassContext& context);
 bool unswitchLoops(Function& function, PassContext& context);
 bool versionLoops(Function& function, PassContext& context);
+bool recognizeIdioms(Function& function, PassContext& context);
 bool simplifyCounters(Function& function, PassContext& context);
 bool reduceStrength(Function& function, PassContext& context);
 

@@ -23,6 +23,8 @@ std::span<const PassInfo> optimizerPasses() {
        {{"threshold", "The most instructions of a function that is inlined", 0, 100000}}},
       {"function-attrs", "Notes what memory a function touches and whether it unwinds, for its callers",
        inferAttributes},
+      {"inferattrs", "Notes that the C library's string functions only read their arguments", nullptr,
+       inferLibraryAttributes},
       {"tailcallelim", "Turns tail recursion into loops, and marks other tail calls", eliminateTailCalls},
       {"globaldce", "Removes the functions and variables that nothing uses", nullptr, eliminateDeadGlobals},
       {"jump-threading",
@@ -66,7 +68,9 @@ std::span<const PassInfo> optimizerPasses() {
        {{"threshold", "The most instructions of a loop that is copied", 0, 100000}}},
       {"indvars", "Widens loop counters, computes their final values, and removes loops that do nothing",
        simplifyCounters},
-      {"loop-reduce", "Replaces multiplications of a loop's counter with additions", reduceStrength},
+      {"loop-idiom", "Replaces a loop that fills or copies memory with memset or memcpy", recognizeIdioms},
+      {"loop-reduce", "Replaces multiplications of a loop's counter with additions, and simplifies its addresses",
+       reduceStrength},
   };
   return passes;
 }
@@ -76,9 +80,9 @@ std::string_view presetPipeline(uint32_t level) {
       "",
       "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,gvn,dce,function-attrs,"
       "globaldce",
-      "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
-      "gvn,licm,loop-unswitch,indvars,loop-unroll,sroa,instcombine,gvn,dse,"
-      "loop-reduce,dce,simplifycfg,function-attrs,globaldce"};
+      "inferattrs,sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
+      "gvn,licm,loop-unswitch,indvars,loop-idiom,loop-unroll,sroa,instcombine,gvn,dse,"
+      "dce,simplifycfg,function-attrs,globaldce,loop-reduce,dce"};
   return kPresets[level];
 }
 

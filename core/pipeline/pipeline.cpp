@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "core/machine/target.h"
 #include "core/pipeline/code_generation.h"
 #include "core/pipeline/optimizer.h"
 #include "core/pipeline/preparation.h"
@@ -26,6 +27,7 @@ class Compilation {
     const CompileOptions& options = plan_.options;
     read(source);
     const TargetInfo* target = adoptTarget(*module_, plan_, result_);
+    context_.hasPostIndex = target != nullptr && target->target().hasPostIndex;
     if (target != nullptr && options.hasRegisters && options.registers < target->minimumRegisters) {
       throw OptionError{result_.target + " needs at least " + std::to_string(target->minimumRegisters) + " registers"};
     }

@@ -20,6 +20,9 @@ class Editor : public FunctionView {
   BlockId targetFor(ValueId branch, ValueId condition) const;
   // Keeps only one edge, which leads to `target`.
   void replaceWithJump(ValueId branch, BlockId target);
+  void setWeights(ValueId branch, MetadataId ofTrue, MetadataId ofFalse);
+  // A branch on a `not` becomes one on its operand.
+  void invertBranch(ValueId branch);
   // Makes a jump of a terminator that has only one way to go.
   bool foldTerminator(BlockId block);
   // Ends the block with `unreachable` in place of this instruction and all after it.

@@ -52,6 +52,31 @@ void Editor::replaceWithJump(ValueId branch, BlockId target) {
   eraseIfDead(condition);
 }
 
+void Editor::setWeights(ValueId branch, MetadataId ofTrue, MetadataId ofFalse) {
+  MetadataStore& metadata = module_.metadata;
+  const MetadataId label =
+      metadata.add({.kind = MetadataKind::String, .text = module_.strings.intern("branch_weights")});
+  const MetadataId weights = metadata.add({.operands = {label, ofTrue, ofFalse}});
+  function_[branch].attachments =
+      metadata.withAttachment(function_[branch].attachments, module_.strings.intern("prof"), weights);
+}
+
+void Editor::invertBranch(ValueId branch) {
+  const ValueId condition = leftOf(branch);
+  const BlockId targets[] = {function_.successor(branch, 0), function_.successor(branch, 1)};
+  function_.setOperand(branch, 0, leftOf(condition));
+  function_.setSuccessor(branch, 0, targets[1]);
+  function_.setSuccessor(branch, 1, targets[0]);
+  eraseIfDead(condition);
+  if (const MetadataId weights =
+          module_.metadata.attached(function_[branch].attachments, module_.strings.find("prof"))) {
+    const std::vector<MetadataId> parts = module_.metadata[weights].operands;
+    if (parts.size() >= 3) {
+      setWeights(branch, parts.back(), parts[parts.size() - 2]);
+    }
+  }
+}
+
 bool Editor::foldTerminator(BlockId block) {
   const ValueId branch = terminator(block);
   if (!is(branch, Opcode::Branch) && !is(branch, Opcode::Switch)) {

@@ -72,9 +72,21 @@ class LoopEditor : protected Editor {
   std::optional<ExitTest> findExitTest() const;
   // How often the test stays in the loop, as an unsigned integer of the counter's width; a constant if it can be.
   ValueId emitStayCount(const ExitTest& test);
+  // One more than that, which wraps to 0 for as many trips as the width has numbers.
+  ValueId emitTripCount(const ExitTest& test);
   std::optional<uint64_t> constantStayCount(const ExitTest& test);
+  // If the loop has no effect and hands on only its counters, computes those and makes it leave at once.
+  bool removeIdleLoop(const ExitTest& test);
   // A new instruction, or what it folds to.
   ValueId folded(ValueId fresh);
+
+  // progressions.cpp
+  // Whether an address or an integer moves by the same amount in each iteration. The counters
+  // and instructions of the loop that it is made of are added to `parts`.
+  bool isProgression(ValueId value, SmallVector<ValueId, 16>& parts, uint32_t depth = 0) const;
+  // These two compute in the preheader.
+  ValueId emitFirst(ValueId progression);
+  ValueId emitStep(ValueId progression);
 
   std::optional<LoopNest> nest_;
   std::optional<Cloner> cloner_;

@@ -41,6 +41,8 @@ class PassContext {
   // The driver sets these.
   std::span<const PassParameter> parameters;
   uint32_t optLevel = 2;
+  // The target's loads and stores can step their pointer for free.
+  bool hasPostIndex = false;
   bool verifyEach = false;
   bool respectOptnone = false;
 

@@ -1,16 +1,11 @@
 #include "core/transform/simplify.h"
 
 #include "core/analysis/addresses.h"
+#include "core/analysis/conditions.h"
 #include "core/ir/constant_folding.h"
 
 namespace passlens {
 namespace {
-
-// The outcomes that satisfy an integer predicate: 1 equal, 2 greater, 4 less.
-uint32_t outcomes(Predicate predicate) {
-  constexpr uint8_t kOutcomes[] = {1, 6, 2, 3, 4, 5};
-  return kOutcomes[static_cast<uint32_t>(toUnsigned(predicate)) - static_cast<uint32_t>(Predicate::Eq)];
-}
 
 class Simplifier : FunctionView {
  public:
@@ -89,38 +84,6 @@ class Simplifier : FunctionView {
       return false;
     }
     return isNeverPoison(leftOf(value), depth - 1) && (isCast(kind) || isNeverPoison(rightOf(value), depth - 1));
-  }
-
-  std::optional<bool> implied(ValueId known, bool truth, ValueId condition, uint32_t depth) const {
-    if (known == condition) {
-      return truth;
-    }
-    const bool isConjunction = is(known, truth ? Opcode::And : Opcode::Or);
-    if (depth != 0 &&
-        (isConjunction || (is(known, Opcode::Select) && operand(known, truth ? 2 : 1) == constants_.boolean(!truth)))) {
-      const std::optional<bool> first = implied(leftOf(known), truth, condition, depth - 1);
-      return first ? first : implied(operand(known, isConjunction || truth ? 1 : 2), truth, condition, depth - 1);
-    }
-    if (!is(known, Opcode::ICmp) || !is(condition, Opcode::ICmp)) {
-      return std::nullopt;
-    }
-    const Predicate fact = truth ? predicateOf(known) : inverse(predicateOf(known));
-    Predicate asked = predicateOf(condition);
-    if (leftOf(known) == leftOf(condition) && isNumber(rightOf(known)) && isNumber(rightOf(condition))) {
-      const uint32_t width = widthOf(leftOf(known));
-      const std::optional<NumberRange> range = satisfyingRange(fact, number(rightOf(known)), width);
-      return range ? compareRange(*range, asked, number(rightOf(condition)), width) : std::nullopt;
-    }
-    if (leftOf(known) == rightOf(condition) && rightOf(known) == leftOf(condition)) {
-      asked = swapped(asked);
-    } else if (leftOf(known) != leftOf(condition) || rightOf(known) != rightOf(condition)) {
-      return std::nullopt;
-    }
-    if (!isEquality(fact) && !isEquality(asked) && isSigned(fact) != isSigned(asked)) {
-      return std::nullopt;
-    }
-    const uint32_t common = outcomes(fact) & outcomes(asked);
-    return common == 0 || common == outcomes(fact) ? std::optional(common != 0) : std::nullopt;
   }
 
  private:
@@ -218,7 +181,7 @@ class Simplifier : FunctionView {
     const ValueId right = rightOf(value);
     const Predicate predicate = predicateOf(value);
     if (left == right) {
-      return numberLike(value, outcomes(predicate) & 1);
+      return numberLike(value, outcomesOf(predicate) & 1);
     }
     if (isNumber(right)) {
       if (typeOf(left) == kI1 && predicate == (number(right) != 0 ? Predicate::Eq : Predicate::Ne)) {
@@ -228,10 +191,7 @@ class Simplifier : FunctionView {
           compareRange({0, lowMask(widthOf(left))}, predicate, number(right), widthOf(left));
       return answer ? constants_.boolean(*answer) : ValueId();
     }
-    if (isEquality(predicate) && typeOf(right) == kPointer && constants_.isZero(right) &&
-        !function_.hasAttribute(Attribute::NullPointerIsValid) &&
-        (is(left, Opcode::Alloca) ||
-         (is(left, Opcode::Argument) && parameterAttribute(left, Attribute::NonNull) != nullptr))) {
+    if (isEquality(predicate) && constants_.isZero(right) && isNeverNull(function_, left)) {
       return constants_.boolean(predicate == Predicate::Ne);
     }
     return {};
@@ -311,10 +271,6 @@ bool isNeverPoison(Function& function, ValueId value) {
   return Simplifier(function).isNeverPoison(value, 3);
 }
 
-std::optional<bool> impliedTruth(Function& function, ValueId known, bool truth, ValueId condition) {
-  return Simplifier(function).implied(known, truth, condition, 2);
-}
-
 bool isSameOperation(const Function& function, ValueId left, ValueId right) {
   const Instruction& first = function[left];
   const Instruction& second = function[right];
@@ -332,40 +288,6 @@ bool isSameOperation(const Function& function, ValueId left, ValueId right) {
     }
   }
   return true;
-}
-
-std::optional<NumberRange> satisfyingRange(Predicate predicate, uint64_t bound, uint32_t width) {
-  const uint64_t mask = lowMask(width);
-  const uint64_t least = isSigned(predicate) ? uint64_t{1} << (width - 1) : 0;
-  const uint64_t below = (bound - least) & mask;
-  switch (toUnsigned(predicate)) {
-    case Predicate::Eq:
-      return NumberRange{bound, 0};
-    case Predicate::Ne:
-      return NumberRange{(bound + 1) & mask, mask - 1};
-    case Predicate::Ule:
-      return NumberRange{least, below};
-    case Predicate::Uge:
-      return NumberRange{bound, mask - below};
-    case Predicate::Ult:
-      return below == 0 ? std::nullopt : std::optional(NumberRange{least, below - 1});
-    default:
-      return below == mask ? std::nullopt : std::optional(NumberRange{(bound + 1) & mask, mask - below - 1});
-  }
-}
-
-std::optional<bool> compareRange(NumberRange range, Predicate predicate, uint64_t bound, uint32_t width) {
-  for (const bool answer : {true, false}) {
-    const std::optional<NumberRange> outer = satisfyingRange(answer ? predicate : inverse(predicate), bound, width);
-    if (!outer) {
-      return !answer;
-    }
-    const uint64_t lead = (range.first - outer->first) & lowMask(width);
-    if (lead <= outer->span && range.span <= outer->span - lead) {
-      return answer;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace passlens

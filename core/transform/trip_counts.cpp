@@ -1,5 +1,6 @@
 // Finds a loop's counters, and from its exit test how often it repeats.
 #include "core/analysis/addresses.h"
+#include "core/analysis/conditions.h"
 #include "core/transform/loop_editor.h"
 #include "core/transform/simplify.h"
 
@@ -104,6 +105,79 @@ ValueId LoopEditor::emitStayCount(const ExitTest& test) {
           ? distance
           : apply(Opcode::Add, apply(Opcode::UDiv, apply(Opcode::Add, distance, isStrict ? -1 : 0), std::abs(step)), 1);
   return folded(builder.select(folded(builder.compare(test.predicate, first, bound)), count, numberLike(count, 0)));
+}
+
+// A rotated loop's guard has made the test for the counter's start, and then the count needs no check.
+ValueId LoopEditor::emitTripCount(const ExitTest& test) {
+  const Counter& counter = test.counter;
+  const Predicate order = toUnsigned(test.predicate);
+  const bool isPlain = test.testsNext && std::abs(counter.step) == 1 && typeOf(counter.phi) != kPointer;
+  const auto isGuarded = [&] {
+    // A widened counter's guard still tests the narrow values.
+    Comparison guard{test.predicate, counter.start, test.bound};
+    if (isNumber(guard.left) && is(guard.right, Opcode::SExt) &&
+        fitsSigned(signedNumber(guard.left), widthOf(leftOf(guard.right)))) {
+      guard = {guard.predicate, numberLike(leftOf(guard.right), number(guard.left)), leftOf(guard.right)};
+    }
+    return truthOnEdge(function_, preheader_, header_, guard) == true;
+  };
+  if (isPlain && (order == Predicate::Ne || ((order == Predicate::Ult || order == Predicate::Ugt) && isGuarded()))) {
+    return folded(counter.step > 0 ? inPreheader().binary(Opcode::Sub, test.bound, counter.start)
+                                   : inPreheader().binary(Opcode::Sub, counter.start, test.bound));
+  }
+  const ValueId stays = emitStayCount(test);
+  return folded(inPreheader().binary(Opcode::Add, stays, 1));
+}
+
+bool LoopEditor::removeIdleLoop(const ExitTest& test) {
+  if (!isInnermost() || !test.isCertain()) {
+    return false;
+  }
+  std::vector<std::pair<UseId, Counter>> results;
+  for (const BlockId block : blocks_) {
+    for (const BlockId successor : function_.successors(block)) {
+      if (!contains(successor) && block != blockOf(test.branch)) {
+        return false;
+      }
+    }
+    for (const ValueId instruction : function_.instructions(block)) {
+      if (hasSideEffects(function_, instruction) &&
+          (opcode(instruction) < Opcode::Jump || opcode(instruction) > Opcode::Switch)) {
+        return false;
+      }
+      for (const UseId use : function_.uses(instruction)) {
+        if (!isInvariant(function_[use].user)) {
+          continue;
+        }
+        const bool isStep = is(instruction, Opcode::Add) || is(instruction, Opcode::GetElementPtr);
+        const std::optional<Counter> counter = findCounter(isStep ? leftOf(instruction) : instruction);
+        if (!counter || (instruction != counter->phi && instruction != counter->next)) {
+          return false;
+        }
+        results.emplace_back(use, *counter);
+      }
+    }
+  }
+  const ValueId stays = results.empty() ? ValueId() : emitStayCount(test);
+  Builder builder = inPreheader();
+  // A value's uses stand together and share one result, as a phi's entries for one block must.
+  ValueId replaced;
+  ValueId result;
+  for (const auto& [use, counter] : results) {
+    if (function_[use].value != replaced) {
+      replaced = function_[use].value;
+      const bool isPointer = typeOf(replaced) == kPointer;
+      const TypeId type = isPointer ? module_.pointerSizedInteger() : typeOf(replaced);
+      const ValueId count = typeOf(stays) == type ? stays : folded(builder.resize(stays, type, false));
+      const ValueId steps = folded(builder.binary(Opcode::Add, count, replaced == counter.next ? 1 : 0));
+      const ValueId distance = folded(builder.binary(Opcode::Mul, steps, counter.step));
+      result = folded(isPointer ? builder.elementPointer(kI8, counter.start, distance)
+                                : builder.binary(Opcode::Add, counter.start, distance));
+    }
+    function_.setUse(use, result);
+  }
+  function_.setOperand(test.branch, 0, constants_.boolean(!test.staysOn));
+  return report("removed a loop that only counts");
 }
 
 std::optional<uint64_t> LoopEditor::constantStayCount(const ExitTest& test) {

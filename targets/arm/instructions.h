@@ -3,8 +3,8 @@
 //
 // After an operand's number: w or x sets a general register's width, s, d or q a floating one's; v shows a vector's
 // lanes, b its bytes and e one lane, whose number is the last operand; l and h are the halves of an ARMv7 vector; a is
-// an address without brackets; n a bare number. Alone in braces: c is the condition and n its opposite, z and nz the
-// same for a test against zero, m a memory size (b, h or none), and t a lane's or float's bits.
+// an address without brackets; n a bare number; f a float in 128ths. Alone in braces: c is the condition and n its
+// opposite, z and nz the same for a test against zero, m a memory size (b, h or none), and t a lane's or float's bits.
 #pragma once
 
 #include "core/machine/target.h"
@@ -15,6 +15,8 @@ enum Condition : uint8_t { kEq, kNe, kHs, kLo, kMi, kPl, kVs, kVc, kHi, kLs, kGe
 
 // A register operand's modifier is one of these plus the distance; an index's is just the distance.
 enum Shift : uint8_t { kLsl = 0, kLsr = 64, kAsr = 128, kRor = 192 };
+// An address's modifier: its offset is also added to its base, after the access or before it.
+enum Writeback : uint8_t { kNoWriteback, kPostIndex, kPreIndex };
 // On AArch64, the `offset` of a register operand that is 32 bits in a 64-bit instruction.
 enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
 
@@ -51,12 +53,17 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(Extract, "extr {0}, {1}, {2}, {3}", "", "duuu", 0, "Takes a register's worth of bits from a pair.") \
   PASSLENS_ARM_SAME(X, UnsignedField, "ubfx {0}, {1}, {2}, {3}", "duuu", 0, "Takes a field of bits, extending with zeros.") \
   PASSLENS_ARM_SAME(X, SignedField, "sbfx {0}, {1}, {2}, {3}", "duuu", 0, "Takes a field of bits, extending with its sign.") \
+  X(Abs, "cmp {1}, #0;cneg {0}, {1}, mi", "eor {0}, {1}, {1}, asr #31;sub {0}, {0}, {1}, asr #31", "eu", kWritesFlags, "Takes the magnitude.") \
   X(ZeroExtend, "uxt{m} {0w}, {1w}", "uxt{m} {0}, {1}", "du", 0, "Extends a byte or 16 bits with zeros.") \
   X(ZeroExtend32, "mov {0w}, {1w}", "", "du", 0, "Copies 32 bits, which clears the upper half.") \
   X(SignExtend, "sxt{signed} {0r}, {1w}", "sxt{m} {0}, {1}", "du", 0, "Extends with the sign.") \
   PASSLENS_ARM_SAME(X, Mul, "mul {0}, {1}, {2}", "duu", 0, "Multiplies, keeping the low half.") \
   X(MulAdd, "madd {0}, {1}, {2}, {3}", "mla {0}, {1}, {2}, {3}", "duuu", 0, "Adds a product to the last operand.") \
   X(MulSub, "msub {0}, {1}, {2}, {3}", "mls {0}, {1}, {2}, {3}", "duuu", 0, "Subtracts a product from the last operand.") \
+  X(UMulWords, "umull {0}, {1w}, {2w}", "", "duu", 0, "Multiplies two unsigned words into 64 bits.") \
+  X(SMulWords, "smull {0}, {1w}, {2w}", "", "duu", 0, "Multiplies two signed words into 64 bits.") \
+  X(UMulAddLong, "umaddl {0}, {1w}, {2w}, {3}", "", "duuu", 0, "Adds the 64-bit product of two unsigned words to the last operand.") \
+  X(SMulAddLong, "smaddl {0}, {1w}, {2w}, {3}", "", "duuu", 0, "Adds the 64-bit product of two signed words to the last operand.") \
   X(UMulHigh, "umulh {0}, {1}, {2}", "", "duu", 0, "Multiplies, unsigned, keeping the high half.") \
   X(SMulHigh, "smulh {0}, {1}, {2}", "", "duu", 0, "Multiplies, signed, keeping the high half.") \
   X(UMulLong, "", "umull {0}, {1}, {2}, {3}", "dduu", 0, "Multiplies, unsigned, into two registers.") \
@@ -116,6 +123,7 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(VLoad, "ldr {0}, {1}", "vld1.8 {{{0l}, {0h}}, {1}", "du", 0, "Loads a vector.") \
   X(VStore, "str {0}, {1}", "vst1.8 {{{0l}, {0h}}, {1}", "uu", 0, "Stores a vector.") \
   X(FConstant, "adrp x16, {1};ldr {0}, [x16, :lo12:{1}]", "movw lr, #:lower16:({1}-(2f+8));movt lr, #:upper16:({1}-(2f+8));2:;add lr, pc, lr;vldr {0}, [lr]", "du", kIsRepeatable, "Loads a constant into a floating-point register.") \
+  X(FImmediate, "fmov {0}, {1f}", "vmov.f{t} {0}, {1f}", "du", kIsRepeatable, "Sets a floating-point register to a short constant.") \
   X(VConstant, "adrp x16, {1};ldr {0}, [x16, :lo12:{1}]", "movw lr, #:lower16:({1}-(2f+8));movt lr, #:upper16:({1}-(2f+8));2:;add lr, pc, lr;vld1.8 {{{0l}, {0h}}, [lr]", "du", kIsRepeatable, "Loads a constant vector.") \
   X(FClear, "movi {0b}, #0", "vmov.i32 {0}, #0", "d", kIsRepeatable, "Sets a floating-point or vector register to zero.") \
   X(Transfer, "fmov {0}, {1}", "vmov {0}, {1}", "du", 0, "Moves bits between a general and a floating-point register.") \

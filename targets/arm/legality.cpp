@@ -98,7 +98,9 @@ LegalityTable tableFor(Platform platform) {
 
 }  // namespace
 
-ArmTarget::ArmTarget(Platform platform) : legality_(tableFor(platform)) {}
+ArmTarget::ArmTarget(Platform platform) : legality_(tableFor(platform)) {
+  hasPostIndex = true;
+}
 
 std::optional<RegisterClassId> ArmTarget::floatingClass(const TypeStore& types, TypeId type) const {
   if (!isLegalFloatOrVector(legality_, types, type)) {
@@ -119,6 +121,7 @@ std::optional<uint16_t> directOpcodeFor(Intrinsic intrinsic, const TypeStore& ty
   constexpr uint32_t kAllLanes = kNarrowLanes | typeBit(kI64);
   static constexpr Row kRows[] = {
       {Intrinsic::CountLeadingZeros, kLeadingZeros, kWords, 0},
+      {Intrinsic::Abs, kAbs, kWords, 0},
       {Intrinsic::BitReverse, kReverseBits, kWords, 0},
       {Intrinsic::ByteSwap, kReverseBytes, kWords, 0},
       {Intrinsic::FAbs, kFAbs, kFloats, 0},

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "targets/arm/target.h"
 
 namespace passlens::arm {
@@ -23,6 +25,14 @@ bool mergeFlags(MachineFunction& code, MachineInstruction& first, const MachineI
     first.opcode = first.opcode == kAdd ? kAddFlags : kSubFlags;
   }
   return repeats || testsResult;
+}
+
+// A phi's copies and constants stand between a comparison and its branch.
+const MachineInstruction& nextReader(std::span<const MachineInstruction> instructions, size_t index) {
+  while (instructions[index].opcode == kCopy || instructions[index].opcode == kConstant) {
+    ++index;
+  }
+  return instructions[index];
 }
 
 // Two loads or stores of neighbouring words are one instruction on AArch64.
@@ -54,6 +64,42 @@ bool mergePair(MachineFunction& code, MachineInstruction& first, const MachineIn
   return true;
 }
 
+// An addition to a pointer becomes part of the nearest access through it, if nothing between touches the pointer.
+bool mergeStep(MachineFunction& code, std::span<MachineInstruction> instructions, size_t position, bool is64Bit) {
+  constexpr size_t kFarthest = 24;
+  const MachineInstruction& step = instructions[position];
+  const std::span<const Operand> sum = code.operands(step);
+  if ((step.opcode != kAdd && step.opcode != kSub) || step.size != code.target().wordBytes || sum[0].id != sum[1].id ||
+      !sum[2].isImmediate() || sum[2].value() > 255) {
+    return false;
+  }
+  const auto amount = static_cast<int32_t>(step.opcode == kAdd ? sum[2].value() : -sum[2].value());
+  const auto isPointer = [&](const Operand& operand) { return operand.isRegister() && operand.id == sum[0].id; };
+  for (const bool isEarlier : {true, false}) {
+    for (size_t distance = 1; distance <= kFarthest; ++distance) {
+      const size_t index = isEarlier ? position - distance : position + distance;
+      if (index >= instructions.size() || code.target().hasFlag(instructions[index], kIsCall)) {
+        break;
+      }
+      const uint16_t opcode = instructions[index].opcode;
+      const std::span<Operand> operands = code.operands(instructions[index]);
+      if (instructions[index].elided || std::none_of(operands.begin(), operands.end(), isPointer)) {
+        continue;
+      }
+      const bool isAccess = (opcode >= kLoad && opcode <= kStore) || (is64Bit && opcode >= kFLoad && opcode <= kVStore);
+      if (!isAccess || operands.size() != 2 || isPointer(operands[0]) || operands[1].modifier != kNoWriteback ||
+          (operands[1].offset != 0 && (!isEarlier || operands[1].offset != amount))) {
+        break;
+      }
+      operands[1].modifier = isEarlier && operands[1].offset == 0 ? kPostIndex : kPreIndex;
+      operands[1].offset = amount;
+      operands[1].role = Role::Update;
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 bool ArmTarget::improve(MachineFunction& code) const {
@@ -61,10 +107,13 @@ bool ArmTarget::improve(MachineFunction& code) const {
   for (const BlockId block : code.layout) {
     std::vector<MachineInstruction>& instructions = code[block].instructions;
     for (size_t index = 0; index + 2 < instructions.size(); ++index) {
-      if (mergeFlags(code, instructions[index], instructions[index + 1], instructions[index + 2]) ||
+      if (mergeFlags(code, instructions[index], instructions[index + 1], nextReader(instructions, index + 2)) ||
           (is64Bit() && mergePair(code, instructions[index], instructions[index + 1]))) {
         instructions[++index].elided = true;
       }
+    }
+    for (size_t index = 0; index < instructions.size(); ++index) {
+      instructions[index].elided = instructions[index].elided || mergeStep(code, instructions, index, is64Bit());
     }
     changed |=
         std::erase_if(instructions, [](const MachineInstruction& instruction) { return instruction.elided; }) != 0;

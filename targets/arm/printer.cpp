@@ -91,10 +91,13 @@ void ArmPrinter::writeMemory(const Operand& operand) {
   if (const Operand* index = indexOf(operand)) {
     out() << ", ";
     writeOperand(*index, index->offset != kNoWidening ? "w" : "x");
+  } else if (base.modifier == kPostIndex) {
+    out() << "], #" << base.offset;
+    return;
   } else if (base.offset != 0) {
     out() << ", #" << base.offset;
   }
-  out() << ']';
+  out() << (base.modifier == kPreIndex ? "]!" : "]");
 }
 
 void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
@@ -105,6 +108,14 @@ void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
   const char letter = letters.empty() ? '\0' : letters[0];
   if (operand.isMemory()) {
     writeMemory(operand);
+  } else if (operand.isImmediate() && letter == 'f') {
+    const int64_t magnitude = std::abs(operand.value());
+    out() << (operand.value() < 0 ? "#-" : "#") << magnitude / 128 << '.';
+    int64_t fraction = magnitude % 128;
+    do {
+      out() << fraction * 10 / 128;
+      fraction = fraction * 10 % 128;
+    } while (fraction != 0);
   } else if (operand.isImmediate()) {
     out() << (letter == 'n' ? "" : "#") << operand.value();
   } else if (letter == 'i') {

@@ -13,6 +13,12 @@ bool ArmSelector::isShifted(ValueId value, bool mayWiden) const {
     return mayWiden && is64Bit_ && typeOf(operand(value, 0)) == kI32 && canAbsorb(value, kind) &&
            !canFoldLoad(operand(value, 0));
   }
+  // Only the bitwise operations, which never widen, take a rotated operand on both machines.
+  if (function().intrinsic(value) == Intrinsic::FunnelLeft) {
+    const int64_t amount = integerValue(argument(value, 2)).value_or(0);
+    return !mayWiden && argument(value, 0) == argument(value, 1) && amount > 0 &&
+           amount < types().bits(typeOf(value)) && canAbsorb(value, Opcode::Call);
+  }
   const int64_t amount = isShift(kind) ? integerValue(operand(value, 1)).value_or(0) : 0;
   return amount > 0 && amount < types().bits(typeOf(value)) && canAbsorb(value, kind);
 }
@@ -31,6 +37,10 @@ Operand ArmSelector::shifted(ValueId value, bool mayWiden) {
     return use(value);
   }
   const Opcode kind = opcode(value);
+  if (kind == Opcode::Call) {
+    const int64_t distance = types().bits(typeOf(value)) - integerValue(argument(value, 2)).value_or(0);
+    return Operand(use(argument(value, 0))).with(static_cast<uint8_t>(kRor + distance));
+  }
   if (!isShift(kind)) {
     return widened(value, 0);
   }
@@ -142,11 +152,11 @@ void ArmSelector::selectAddition(ValueId instruction) {
     emitShaped(kNegate, instruction, {to, use(right)});
   } else if (minuend && !is64Bit_ && target_.isArithmeticImmediate(static_cast<uint32_t>(*minuend))) {
     emitShaped(kReverseSub, instruction, {to, use(right), Operand::immediate(static_cast<uint32_t>(*minuend))});
-  } else if (isProduct(right)) {
+  } else if (!isProduct(right)) {
+    emitAddition(subtracts, false, to, left, right);
+  } else if (subtracts || !selectProductOfWords(to, right, left)) {
     emitShaped(subtracts ? kMulSub : kMulAdd, instruction,
                {to, use(operand(right, 0)), use(operand(right, 1)), use(left)});
-  } else {
-    emitAddition(subtracts, false, to, left, right);
   }
 }
 
@@ -204,8 +214,39 @@ void ArmSelector::selectBitwise(ValueId instruction) {
   emit(machineOpcode, size, {result(instruction), use(left), last});
 }
 
+// AArch64 multiplies the low words of two registers into 64 bits, which saves extending them.
+bool ArmSelector::selectProductOfWords(Register to, ValueId product, ValueId addend) {
+  if (!is64Bit_ || typeOf(product) != kI64) {
+    return false;
+  }
+  const bool isSigned = opcode(operand(product, 0)) == Opcode::SExt;
+  const auto wordOf = [&](ValueId factor) {
+    if (opcode(factor) == (isSigned ? Opcode::SExt : Opcode::ZExt) && typeOf(operand(factor, 0)) == kI32) {
+      return operand(factor, 0);
+    }
+    if (!isSigned && opcode(factor) == Opcode::And && integerValue(operand(factor, 1)) == 0xffffffffLL) {
+      return operand(factor, 0);
+    }
+    const bool isHighWord = opcode(factor) == Opcode::LShr && integerValue(operand(factor, 1)) >= 32;
+    const int64_t constant = integerValue(factor).value_or(INT64_MIN);
+    return (isSigned ? fitsSigned(constant, 32) : isHighWord || constant >> 32 == 0) ? factor : ValueId();
+  };
+  const ValueId left = wordOf(operand(product, 0));
+  const ValueId right = wordOf(operand(product, 1));
+  if (!left || !right) {
+    return false;
+  }
+  const uint16_t plain = isSigned ? kSMulWords : kUMulWords;
+  const uint16_t adding = isSigned ? kSMulAddLong : kUMulAddLong;
+  emit(addend ? adding : plain, 8, {to, use(left), use(right), addend ? Operand(use(addend)) : Operand()});
+  return true;
+}
+
 void ArmSelector::selectMultiply(ValueId instruction) {
   const Register to = result(instruction);
+  if (selectProductOfWords(to, instruction, {})) {
+    return;
+  }
   if (bytesOf(typeOf(instruction)) <= target_.wordBytes) {
     const Register left = use(operand(instruction, 0));
     const int64_t constant = integerValue(operand(instruction, 1)).value_or(0);

@@ -4,6 +4,23 @@
 
 namespace passlens::arm {
 
+namespace {
+
+// A float with five significant bits, from 1/8 up to 31, in 128ths; or 0 for any other.
+int64_t shortFloat(uint64_t bits, uint32_t bytes) {
+  const uint32_t fractionBits = bytes == 4 ? 23 : 52;
+  const uint32_t signBit = (bytes * 8) - 1;
+  const uint64_t bias = lowMask(signBit - fractionBits - 1);
+  const uint64_t scale = ((bits & lowMask(signBit)) >> fractionBits) - (bias - 3);
+  if (scale > 7 || (bits & lowMask(fractionBits - 4)) != 0) {
+    return 0;
+  }
+  const auto magnitude = static_cast<int64_t>((16 + ((bits >> (fractionBits - 4)) & 15)) << scale);
+  return bits >> signBit != 0 ? -magnitude : magnitude;
+}
+
+}  // namespace
+
 uint16_t ArmSelector::accessOpcode(Register value, bool stores) const {
   const RegisterClassId registerClass = code().classOf(value);
   if (registerClass == kGeneralClass) {
@@ -15,6 +32,9 @@ uint16_t ArmSelector::accessOpcode(Register value, bool stores) const {
 // An address has an index or an offset, never both.
 ArmSelector::Address ArmSelector::addressOf(ValueId pointer, uint16_t machineOpcode, uint32_t size) {
   AddressParts parts = matchAddress(pointer, true);
+  if (parts.index && parts.offset != 0 && isInLoop()) {
+    parts = matchAddress(pointer, true, 1);
+  }
   if (parts.index && parts.offset == 0 && target_.fitsIndex(machineOpcode, size, parts.shift)) {
     const Operand base = Operand(use(parts.base)).at();
     Operand index = widened(parts.index, parts.shift);
@@ -40,6 +60,9 @@ void ArmSelector::materialize(Register to, ValueId constant) {
     }
   } else if (constants().isZero(constant) && registerClass != kSingleClass) {
     emit(kFClear, size, {to});
+  } else if (const int64_t brief =
+                 registerClass == kVectorClass ? 0 : shortFloat(constants().unsignedValue(constant), size)) {
+    emit(kFImmediate, size, {to, Operand::immediate(brief)});
   } else {
     claimScratch();
     emit(registerClass == kVectorClass ? kVConstant : kFConstant, size, {to, pool(constant)});
@@ -122,7 +145,7 @@ void ArmSelector::selectPointerAdd(ValueId instruction) {
 }
 
 void ArmSelector::selectDynamicAlloca(ValueId instruction) {
-  code().frame.needsFramePointer = true;
+  code().frame.movesStackPointer = true;
   const Register old = word();
   copy(old, target_.stackPointer);
   const Register lowest = emitShaped(kSub, instruction, {word(), old, use(operand(instruction, 0))});

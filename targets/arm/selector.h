@@ -44,6 +44,8 @@ class ArmSelector final : public Selector {
   void selectAddition(ValueId instruction);
   bool selectField(ValueId instruction);
   void selectBitwise(ValueId instruction);
+  // Into the sum, if there is one to add to.
+  bool selectProductOfWords(Register to, ValueId product, ValueId addend);
   void selectMultiply(ValueId instruction);
   void selectFunnelShift(ValueId call);
   Condition selectOverflow(ValueId call);

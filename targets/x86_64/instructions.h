@@ -61,6 +61,7 @@ enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset };
   X(Xor, "xor{s} {0}, {1}", "XU", kWritesFlags, "Bitwise exclusive or.") \
   X(Not, "not{s} {0}", "X", 0, "Flips every bit.") \
   X(Neg, "neg{s} {0}", "X", kWritesFlags, "Negates.") \
+  X(Abs, "mov{s} {0}, {1};neg{s} {0};cmovs{s} {0}, {1}", "eu", kWritesFlags, "Takes the magnitude.") \
   X(Mul, "imul{s} {0}, {1}", "xU", kWritesFlags, "Multiplies, keeping the low half.") \
   X(MulConstant, "imul{s} {0}, {1}, {2}", "dUu", kWritesFlags, "Multiplies by a constant.") \
   X(UMulWide, "mul{s} {0}", "U", kWritesFlags, "Multiplies rax, unsigned, into rdx:rax.") \
@@ -82,6 +83,7 @@ enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset };
   X(Cmp, "cmp{s} {0}, {1}", "UU", kWritesFlags, "Sets the flags as a subtraction would.") \
   X(Test, "test{s} {0}, {1}", "Uu", kWritesFlags, "Sets the flags as a bitwise and would.") \
   X(Set, "set{c} {0b};{movzx|movzbl} {0d}, {0b}", "d", kReadsFlags, "Gives 1 if the condition holds, else 0.") \
+  X(SetByte, "set{c} {0b}", "x", kReadsFlags, "Sets the low byte to 1 if the condition holds, else to 0.") \
   X(Cmov, "cmov{c}{s} {0}, {1}", "xU", kReadsFlags, "Copies if the condition holds.") \
   X(Branch, "j{c} {0}", "uu", kIsBranch | kReadsFlags, "Jumps if the condition holds.") \
   X(JumpIndirect, "jmp {0j}", "U", 0, "Jumps to the address in a register.") \

@@ -11,6 +11,7 @@ bool hasScalarIntrinsic(const Operation& operation) {
     case Intrinsic::FAbs:
     case Intrinsic::Sqrt:
       return operation.type != kFp128;
+    case Intrinsic::Abs:
     case Intrinsic::CountLeadingZeros:
     case Intrinsic::CountTrailingZeros:
     case Intrinsic::ByteSwap:

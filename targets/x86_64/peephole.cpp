@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "targets/x86_64/target.h"
 
 namespace passlens::x86 {
@@ -41,6 +43,37 @@ bool repeatsFlags(const MachineFunction& code, const MachineInstruction& first, 
          code.operands(test)[0].sameAs(code.operands(first)[0]);
 }
 
+// Clearing a register before the comparison is quicker than extending its low byte after it.
+bool clearFirst(MachineFunction& code, std::vector<MachineInstruction>& instructions) {
+  const auto fits = [&](size_t index) {
+    const MachineInstruction& comparison = instructions[index];
+    if ((comparison.opcode != kCmp && comparison.opcode != kTest) || instructions[index + 1].opcode != kSet) {
+      return false;
+    }
+    const uint32_t result = code.operands(instructions[index + 1])[0].id;
+    const std::span<const Operand> compared = code.operands(comparison);
+    return std::none_of(compared.begin(), compared.end(),
+                        [&](const Operand& operand) { return operand.isRegister() && operand.id == result; });
+  };
+  std::vector<MachineInstruction> rewritten;
+  size_t copied = 0;
+  for (size_t index = 0; index + 1 < instructions.size(); ++index) {
+    if (fits(index)) {
+      MachineInstruction& set = instructions[index + 1];
+      set.opcode = kSetByte;
+      rewritten.insert(rewritten.end(), &instructions[copied], &instructions[index]);
+      rewritten.push_back(code.make(kClear, 4, {code.operands(set)[0]}, set.source));
+      copied = index;
+    }
+  }
+  if (rewritten.empty()) {
+    return false;
+  }
+  rewritten.insert(rewritten.end(), &instructions[copied], &instructions.back() + 1);
+  instructions = std::move(rewritten);
+  return true;
+}
+
 }  // namespace
 
 // Goes backward, to know whether anything reads the flags; none are live between blocks.
@@ -49,6 +82,10 @@ bool X86Target::improve(MachineFunction& code) const {
   for (const BlockId block : code.layout) {
     std::vector<MachineInstruction>& instructions = code[block].instructions;
     bool flagsAreLive = false;
+    // A phi's copies stand between a comparison and its branch.
+    const auto isCopy = [](const MachineInstruction& instruction) { return instruction.opcode == kCopy; };
+    const auto last = instructions.rbegin() + 1;
+    const auto copiesAtEnd = static_cast<size_t>(std::find_if_not(last, instructions.rend(), isCopy) - last);
     for (size_t index = instructions.size(); index-- > 0;) {
       MachineInstruction& instruction = instructions[index];
       if (instruction.elided) {
@@ -59,7 +96,7 @@ bool X86Target::improve(MachineFunction& code) const {
         changed = true;
       } else if (!flagsAreLive && index > 0 && mergeIntoLea(code, instructions[index - 1], instruction)) {
         instructions[index - 1].elided = true;
-      } else if (index > 0 && index + 2 == instructions.size() &&
+      } else if (index > 0 && index + copiesAtEnd + 2 == instructions.size() &&
                  repeatsFlags(code, instructions[index - 1], instruction, instructions.back())) {
         instruction.elided = true;
         continue;
@@ -68,6 +105,7 @@ bool X86Target::improve(MachineFunction& code) const {
     }
     changed |=
         std::erase_if(instructions, [](const MachineInstruction& instruction) { return instruction.elided; }) != 0;
+    changed |= clearFirst(code, instructions);
   }
   return changed;
 }

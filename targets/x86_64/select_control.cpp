@@ -110,6 +110,9 @@ void X86Selector::selectIntrinsic(ValueId call) {
     case Intrinsic::CountTrailingZeros:
       selectBitCount(call);
       break;
+    case Intrinsic::Abs:
+      emit(kAbs, sizeOf(call), {result(call), use(argument(call, 0))});
+      break;
     case Intrinsic::ByteSwap:
       copyValue(result(call), argument(call, 0));
       emit(kBswap, sizeOf(call), {result(call)});

@@ -151,11 +151,23 @@ void X86Selector::selectMultiply(ValueId instruction) {
     }
     return;
   }
-  const int64_t constant = integerValue(right).value_or(0);
-  if (constant == 3 || constant == 5 || constant == 9) {
+  // Two quick instructions take less time than a multiplication.
+  const auto constant = static_cast<uint64_t>(std::max<int64_t>(integerValue(right).value_or(1), 1));
+  const auto zeros = static_cast<uint32_t>(std::countr_zero(constant));
+  const uint64_t odd = constant >> zeros;
+  const Register to = result(instruction);
+  const uint32_t size = sizeOf(instruction);
+  if (odd == 3 || odd == 5 || odd == 9) {
     const Operand value = use(left);
-    const auto scale = static_cast<uint8_t>(floorLog2(static_cast<uint64_t>(constant)));
-    emit(kLea, sizeOf(instruction), {result(instruction), value.at(), value.asIndex(scale)});
+    emit(kLea, size, {to, value.at(), value.asIndex(static_cast<uint8_t>(floorLog2(odd)))});
+    if (zeros != 0) {
+      emit(kShl, size, {to, Operand::immediate(zeros)});
+    }
+  } else if (constant > 3 && (std::has_single_bit(constant - 1) || std::has_single_bit(constant + 1))) {
+    const Register value = use(left);
+    copy(to, value);
+    emit(kShl, size, {to, Operand::immediate(floorLog2(constant + 1))});
+    emit(std::has_single_bit(constant - 1) ? kAdd : kSub, size, {to, value});
   } else {
     emitTwoAddress(kMul, instruction, left, right, true);
   }

@@ -145,7 +145,7 @@ void X86Selector::selectPointerAdd(ValueId instruction) {
 }
 
 void X86Selector::selectDynamicAlloca(ValueId instruction) {
-  code().frame.needsFramePointer = true;
+  code().frame.movesStackPointer = true;
   const Register bytes = use(operand(instruction, 0));
   if (probesStack(code())) {
     const Register lowest = word();

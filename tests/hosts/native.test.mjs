@@ -2,14 +2,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { programFlags, programs } from "../bench/programs.mjs";
-import { compile, compileNatively, cpuTargets, irFromFile, root } from "../support/index.mjs";
-
-const { path } = programs.find(({ name }) => name === "stb_sprintf");
+import { programsFor } from "../bench/programs.mjs";
+import { compile, compileNatively, cpuTargets, root } from "../support/index.mjs";
 
 for (const target of cpuTargets()) {
   test(`native and wasm agree on ${target}`, () => {
-    const ir = irFromFile(path, target, { flags: programFlags });
+    const program = programsFor(target).find(({ name }) => name === "stb_sprintf");
+    const { ir } = program.frontEnd(target);
     const options = { target, remarks: true, stats: true };
     const native = compileNatively(join(root, "build/native/passlens-native"), ir, options);
     assert.equal(native.status, "ok", native.diagnostics[0]?.message);

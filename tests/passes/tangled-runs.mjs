@@ -19,7 +19,7 @@ const everyPass = [
   ..."mem2reg sroa reg2mem instcombine instcombine simplifycfg simplifycfg sccp gvn dse dce inline inline<threshold=1000> function-attrs".split(
     " ",
   ),
-  ..."tailcallelim globaldce loop-simplify lcssa licm indvars loop-reduce".split(" "),
+  ..."tailcallelim globaldce loop-simplify lcssa licm indvars loop-idiom loop-reduce".split(" "),
 ];
 
 export function randomPassOrder(seed) {

@@ -16,13 +16,7 @@ void Selector::run(MachineFunction& code, PassContext& context) {
   code.layout.assign(loops_->order().begin(), loops_->order().end());
   survey();
   if (optimizes_) {
-    for (const BlockId block : code.layout) {
-      const LoopId loop = loops_->loopOf(block);
-      if (loop) {
-        const BlockId dominator = context.dominators().parent(block);
-        blockWork_[block].hoistingPlace = loops_->loopOf(dominator) ? blockWork_[dominator].hoistingPlace : dominator;
-      }
-    }
+    findHoistingPlaces(context.dominators());
   }
   current_ = {};
   entrySignature_ = signatureOf(function_->global().valueType, function_->global().callingConvention, {});
@@ -34,6 +28,7 @@ void Selector::run(MachineFunction& code, PassContext& context) {
   for (size_t index = order.size(); index-- > 0;) {
     selectBlock(order[index]);
   }
+  code.frame.needsFramePointer |= code.frame.movesStackPointer;
   const Module& module = function_->module();
   const AttributeSetId attributes = module.attributes.ofFunction(function_->global().attributes);
   if (const AttributeEntry* request = module.attributes.findQuoted(attributes, module.strings.find("frame-pointer"))) {
@@ -61,6 +56,7 @@ void Selector::survey() {
       const Opcode kind = opcode(instruction);
       values_[instruction].epoch = epoch;
       epoch += !isPure(kind) && mayWriteMemory(*function_, instruction) ? 1 : 0;
+      blockWork_[block].hasCall |= isCall(kind) && function_->intrinsic(instruction) == Intrinsic::None;
       usesVariadicList_ |= function_->intrinsic(instruction) == Intrinsic::VaStart;
       if (kind != Opcode::Phi || !function_->hasUses(instruction)) {
         continue;
@@ -76,6 +72,30 @@ void Selector::survey() {
           first = static_cast<uint32_t>(phiInputs_.size() - 1);
         }
       }
+    }
+  }
+}
+
+// A loop's constants are made before the outermost loop around it, but inside any whose calls would clobber them.
+void Selector::findHoistingPlaces(const DominatorTree& dominators) {
+  BitSet calling;
+  for (const BlockId block : code().layout) {
+    const LoopId loop = loops_->loopOf(block);
+    if (loop && blockWork_[block].hasCall && code()[block].frequency * 16 > code()[(*loops_)[loop].header].frequency) {
+      calling.insert(loop);
+    }
+  }
+  for (const LoopId loop : loops_->innermostFirst()) {
+    if (calling.contains(loop) && (*loops_)[loop].parent) {
+      calling.insert((*loops_)[loop].parent);
+    }
+  }
+  for (const BlockId block : code().layout) {
+    if (const LoopId loop = loops_->loopOf(block)) {
+      const BlockId dominator = dominators.parent(block);
+      const LoopId above = loops_->loopOf(dominator);
+      const bool goesOn = above && (calling.contains(loop) || !calling.contains(above));
+      blockWork_[block].hoistingPlace = goesOn ? blockWork_[dominator].hoistingPlace : dominator;
     }
   }
 }
@@ -240,7 +260,7 @@ bool Selector::selectGenericIntrinsic(ValueId call) {
       copy(result(call), code().target().stackPointer);
       return true;
     case Intrinsic::StackRestore:
-      code().frame.needsFramePointer = true;
+      code().frame.movesStackPointer = true;
       copy(code().target().stackPointer, use(argument(call, 0)));
       return true;
     default:
@@ -277,8 +297,7 @@ bool Selector::diesHere(ValueId value) const {
   return home == loops_->loopOf(block_) && (!values_[value].first || function_->hasOneUse(value));
 }
 
-AddressParts Selector::matchAddress(ValueId pointer, bool withIndex) const {
-  constexpr uint32_t kDeepest = 8;
+AddressParts Selector::matchAddress(ValueId pointer, bool withIndex, uint32_t depth) const {
   constexpr uint32_t kOffsetBits = 28;
   AddressParts parts{.base = pointer};
   const auto addOffset = [&](std::optional<int64_t> amount, uint32_t shift) {
@@ -290,11 +309,12 @@ AddressParts Selector::matchAddress(ValueId pointer, bool withIndex) const {
   const auto isHere = [&](ValueId value) {
     return loops_->loopOf(function_->blockOf(value)) == loops_->loopOf(block_);
   };
-  for (uint32_t depth = 0; depth < kDeepest && opcode(parts.base) == Opcode::GetElementPtr; ++depth) {
+  for (; depth > 0 && opcode(parts.base) == Opcode::GetElementPtr; --depth) {
     const ValueId step = operand(parts.base, 1);
     // A pointer that is in a register anyway is better used as it is than kept alive beside its parts.
-    if (parts.base != current_ && values_[parts.base].first && !isConstant(operand(parts.base, 0)) &&
-        opcode(operand(parts.base, 0)) != Opcode::Alloca && !isConstant(step)) {
+    const Opcode origin = opcode(operand(parts.base, 0));
+    if (parts.base != current_ && values_[parts.base].first && origin != Opcode::Constant && origin != Opcode::Alloca &&
+        (!isConstant(step) || origin == Opcode::Phi)) {
       break;
     }
     if (!addOffset(integerValue(step), 0)) {

@@ -85,8 +85,8 @@ class Selector {
   bool canFoldLoad(ValueId value) const;
   // The value's last use is likely to be the current instruction.
   bool diesHere(ValueId value) const;
-  // With no index unless `withIndex`.
-  AddressParts matchAddress(ValueId pointer, bool withIndex) const;
+  // With no index unless `withIndex`, and from at most `depth` steps.
+  AddressParts matchAddress(ValueId pointer, bool withIndex, uint32_t depth = 8) const;
   // No id unless the value is a static alloca.
   FrameObjectId frameObjectOf(ValueId value);
   // It is in this linked object for certain, so its address is a constant distance from the code.
@@ -179,10 +179,12 @@ class Selector {
     uint32_t firstHoisted = 0;
     uint32_t firstPhiInput = 0;
     BlockId hoistingPlace;
+    bool hasCall = false;
   };
 
   // selector.cpp
   void survey();
+  void findHoistingPlaces(const DominatorTree& dominators);
   void selectBlock(BlockId block);
   void selectTerminator(ValueId terminator);
   void selectInstruction(ValueId instruction);

@@ -1,84 +1,141 @@
-// Removes computations and loads whose results are at hand. It walks the dominator tree with a table of expressions,
-// and looks back from each load, over a bounded number of accesses, for the value on every path.
+// Removes computations and loads whose results are at hand. It walks the dominator tree with a table of expressions and
+// of the conditions that hold.
 #include <algorithm>
 
-#include "core/analysis/alias.h"
+#include "core/analysis/conditions.h"
+#include "core/passes/gvn/loads.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
 #include "core/transform/simplify.h"
-#include "core/transform/ssa_repair.h"
 
 namespace passlens {
 namespace {
 
 class ValueNumberer : Editor {
  public:
-  ValueNumberer(Function& function, PassContext& context)
-      : Editor(function, context), alias_(function), repair_(function) {}
+  using Editor::Editor;
 
   bool run() {
     const bool pruned = removeUnreachableBlocks();
     dominators_ = &context_.dominators();
-    linkAccesses();
-    visits_.assign(function_.blockLimit());
+    LoadEliminator loads(function_, context_);
     for (const BlockId block : dominators_->preorder()) {
       learnFromEdge(block);
+      loads.enter(block);
       for (const ValueId instruction : function_.instructions(block)) {
-        visit(instruction);
+        visit(instruction, loads);
       }
     }
     return summarize("redundant values removed: #", count_) || pruned;
   }
 
  private:
-  static constexpr uint32_t kSearchBudget = 96;
+  static constexpr uint32_t kMostUses = 96;
+  static constexpr uint32_t kMostSelects = 8;
 
-  // A value that memory holds at the end of a block, as the load or store that shows it.
-  struct Source {
+  // A condition with this truth wherever the block dominates. The facts about one value form a list; 0 ends it.
+  struct Fact {
     BlockId block;
-    ValueId access;
+    ValueId condition;
+    bool truth = false;
+    uint32_t earlier = 0;
   };
 
-  void linkAccesses() {
-    earlierAccess_.assign(function_.valueLimit());
-    lastAccess_.assign(function_.blockLimit());
-    for (const BlockId block : function_.blocks()) {
-      for (const ValueId instruction : function_.instructions(block)) {
-        if (!isPure(opcode(instruction)) && (isAccess(instruction) || mayWriteMemory(function_, instruction))) {
-          earlierAccess_[instruction] = std::exchange(lastAccess_[block], instruction);
-        }
+  void noteFact(BlockId block, ValueId condition, bool truth) {
+    for (uint32_t side = 0; side < 2 && is(condition, Opcode::ICmp); ++side) {
+      if (const ValueId subject = operand(condition, side); isLocal(subject) && !function_.hasOneUse(subject)) {
+        uint32_t& latest = latestFact_.grownTo(subject);
+        facts_.push_back({block, condition, truth, latest});
+        latest = static_cast<uint32_t>(facts_.size()) - 1;
       }
     }
   }
 
-  // Below an edge, its condition is known, and so is a value that was found equal to a number.
+  std::optional<bool> knownTruth(ValueId comparison) {
+    constexpr uint32_t kMostFacts = 6;
+    uint32_t link = latestFact_.lookup(leftOf(comparison));
+    for (uint32_t count = 0; link != 0 && count < kMostFacts; ++count, link = facts_[link].earlier) {
+      const Fact& fact = facts_[link];
+      if (dominators_->dominates(fact.block, blockOf(comparison))) {
+        if (const std::optional<bool> truth = impliedTruth(function_, fact.condition, fact.truth, comparison)) {
+          return truth;
+        }
+      }
+    }
+    return truthOnEveryWayIn(comparison);
+  }
+
+  // A test of a phi has the answer that both its edges give, as when a loop's guard and latch check its counter.
+  std::optional<bool> truthOnEveryWayIn(ValueId comparison) {
+    const ValueId phi = leftOf(comparison);
+    const ValueId bound = rightOf(comparison);
+    if (!is(phi, Opcode::Phi) || function_.incomingCount(phi) != 2 || typeOf(comparison) != kI1 ||
+        (blockOf(bound) && dominators_->dominates(blockOf(phi), blockOf(bound)))) {
+      return std::nullopt;
+    }
+    const auto onEdge = [&](uint32_t index) {
+      return truthOnEdge(function_, function_.incomingBlock(phi, index), blockOf(phi),
+                         {predicateOf(comparison), function_.incomingValue(phi, index), bound});
+    };
+    const std::optional<bool> first = onEdge(0);
+    return first && first == onEdge(1) ? first : std::nullopt;
+  }
+
   void learnFromEdge(BlockId block) {
+    constexpr uint32_t kDeepestPart = 2;
     const BlockId source = function_.singlePredecessor(block);
     const ValueId branch = source ? terminator(source) : ValueId();
-    if (!is(branch, Opcode::Branch)) {
+    if (is(branch, Opcode::Branch)) {
+      learn(block, leftOf(branch), function_.successor(branch, 0) == block, kDeepestPart);
+    }
+  }
+
+  // Below an edge, its condition is known, and so are the selects on it and a value that was found equal to a number.
+  void learn(BlockId block, ValueId condition, bool truth, uint32_t depth) {
+    if (const ValueId second = depth != 0 ? secondCondition(function_, condition, truth) : ValueId()) {
+      learn(block, leftOf(condition), truth, depth - 1);
+      learn(block, second, truth, depth - 1);
+    }
+    if (isNot(condition) && depth != 0) {
+      learn(block, leftOf(condition), !truth, depth - 1);
+    }
+    if (!isLocal(condition)) {
       return;
     }
-    const ValueId condition = leftOf(branch);
-    const bool truth = function_.successor(branch, 0) == block;
-    replaceBelow(block, condition, constants_.boolean(truth));
+    noteFact(block, condition, truth);
+    SmallVector<ValueId, 8> users;
+    for (const ValueId user : function_.users(condition)) {
+      if (users.size() == kMostSelects) {
+        break;
+      }
+      users.push_back(user);
+    }
+    for (const ValueId user : users) {
+      if (is(user, Opcode::Select) && leftOf(user) == condition) {
+        replaceBelow(block, user, operand(user, truth ? 1 : 2));
+      }
+    }
+    if (!function_.hasOneUse(condition)) {
+      replaceBelow(block, condition, constants_.boolean(truth));
+    }
     if (isWithNumber(condition, Opcode::ICmp) && predicateOf(condition) == (truth ? Predicate::Eq : Predicate::Ne)) {
       replaceBelow(block, leftOf(condition), rightOf(condition));
     }
   }
 
-  void replaceBelow(BlockId block, ValueId value, ValueId constant) {
-    if (!isLocal(value) || function_.hasOneUse(value)) {
+  void replaceBelow(BlockId block, ValueId value, ValueId replacement) {
+    if (!isLocal(value)) {
       return;
     }
-    uint32_t budget = kSearchBudget;
+    uint32_t budget = kMostUses;
     for (const UseId use : function_.uses(value)) {
       if (--budget == 0) {
         break;
       }
       // In a phi, the value may be in its register already, which a constant is not.
       if (dominators_->dominates(block, function_.blockOfUse(use)) &&
-          (typeOf(value) == kI1 || !is(function_[use].user, Opcode::Phi))) {
-        function_.setUse(use, constant);
+          (typeOf(value) == kI1 || is(value, Opcode::Select) || !is(function_[use].user, Opcode::Phi))) {
+        function_.setUse(use, replacement);
         ++count_;
       }
     }
@@ -92,15 +149,23 @@ class ValueNumberer : Editor {
            callMemoryEffects(function_, value) == 0 && function_.callAttribute(value, Attribute::Convergent) == nullptr;
   }
 
-  void visit(ValueId value) {
+  void visit(ValueId value, LoadEliminator& loads) {
     if (const ValueId simpler = simplifyInstruction(function_, value)) {
       function_.replaceAndErase(value, simpler);
       ++count_;
       return;
     }
     if (isSimpleAccess(value)) {
-      visitAccess(value);
+      count_ += loads.visit(value) ? 1 : 0;
       return;
+    }
+    if (const std::optional<bool> truth = is(value, Opcode::ICmp) ? knownTruth(value) : std::nullopt) {
+      function_.replaceAndErase(value, constants_.boolean(*truth));
+      ++count_;
+      return;
+    }
+    if (function_.intrinsic(value) == Intrinsic::Assume) {
+      noteFact(blockOf(value), operand(value, 1), true);
     }
     if (!isExpression(value)) {
       return;
@@ -135,171 +200,11 @@ class ValueNumberer : Editor {
     }
   }
 
-  void visitAccess(ValueId access) {
-    const Address address = stripOffsets(function_, pointerOf(access));
-    // Only a place that was accessed before can have a value at hand.
-    const bool seen =
-        std::exchange(accessed_[mixHash(address.base.index, static_cast<uint64_t>(address.offset) << 32)], true);
-    if (is(access, Opcode::Load)) {
-      if (seen) {
-        eliminateLoad(access, address.base);
-      }
-    } else if (seen && is(leftOf(access), Opcode::Load) && earlierAccess_.lookup(access) == leftOf(access) &&
-               leftOf(leftOf(access)) == rightOf(access)) {
-      function_.erase(access);
-      ++count_;
-    }
-  }
-
-  enum class Finding : uint8_t { Nothing, Value, Clobber };
-
-  // Looks back from an access to the start of its block.
-  Finding scan(ValueId& access, ValueId load, const Location& location, uint32_t& budget) {
-    for (; access; access = earlierAccess_[access]) {
-      if (budget == 0) {
-        return Finding::Clobber;
-      }
-      --budget;
-      if (is(access, Opcode::Erased)) {
-        continue;
-      }
-      if (!isSimpleAccess(access)) {
-        if (alias_.mayWrite(access, location)) {
-          return Finding::Clobber;
-        }
-        continue;
-      }
-      const bool fits = canReinterpret(typeOf(accessedValue(access)), typeOf(load));
-      if (!fits && is(access, Opcode::Load)) {
-        continue;
-      }
-      const Location other = alias_.locationOf(access);
-      if (fits && other.distanceFrom(location) == 0) {
-        return Finding::Value;
-      }
-      if (is(access, Opcode::Store) && alias_.mayAlias(other, location)) {
-        return Finding::Clobber;
-      }
-    }
-    return Finding::Nothing;
-  }
-
-  // Adds the sources for the end of a block. The search stops where `anchor` is computed: above, it is another place.
-  bool search(BlockId start, ValueId load, ValueId anchor, const Location& location, uint32_t& budget) {
-    SmallVector<BlockId, 16> pending{start};
-    while (!pending.empty()) {
-      const BlockId block = pending.back();
-      pending.pop_back();
-      if (std::exchange(visits_[block], visit_) == visit_) {
-        continue;
-      }
-      ValueId access = lastAccess_[block];
-      const Finding finding = scan(access, load, location, budget);
-      if (finding == Finding::Value) {
-        sources_.push_back({block, access});
-        continue;
-      }
-      if (finding == Finding::Clobber || block == blockOf(anchor) || block == function_.entry() ||
-          function_[block].predecessorCount > budget) {
-        return false;
-      }
-      budget -= function_[block].predecessorCount;
-      for (const BlockId predecessor : function_.predecessors(block)) {
-        pending.push_back(predecessor);
-      }
-    }
-    return true;
-  }
-
-  ValueId valueOf(ValueId access, ValueId load) {
-    if (is(access, Opcode::Load) && access != load) {
-      keepCommonHints(access, load);
-    }
-    Builder builder(function_, function_[access].next);
-    return reinterpret(builder, accessedValue(access), typeOf(load));
-  }
-
-  void eliminateLoad(ValueId load, ValueId anchor) {
-    const Location location = alias_.locationOf(load);
-    const BlockId block = blockOf(load);
-    uint32_t budget = kSearchBudget;
-    ValueId access = earlierAccess_[load];
-    const Finding finding = scan(access, load, location, budget);
-    if (finding == Finding::Value) {
-      function_.replaceAndErase(load, valueOf(access, load));
-      ++count_;
-      return;
-    }
-    if (finding == Finding::Clobber || block == blockOf(anchor) || block == function_.entry() ||
-        function_[block].predecessorCount > budget) {
-      return;
-    }
-    // One predecessor without the value may load it itself, since that makes no path longer.
-    sources_.clear();
-    BlockId lacking;
-    ++visit_;
-    for (const BlockId predecessor : function_.predecessors(block)) {
-      const size_t before = sources_.size();
-      if (search(predecessor, load, anchor, location, budget)) {
-        continue;
-      }
-      if (lacking || !is(terminator(predecessor), Opcode::Jump)) {
-        return;
-      }
-      lacking = predecessor;
-      sources_.resize(before);
-      ++visit_;
-    }
-    const bool onlyItself =
-        std::all_of(sources_.begin(), sources_.end(), [&](const Source& source) { return source.access == load; });
-    if (sources_.empty() || (onlyItself && !lacking) || (lacking && !startsItsBlock(load))) {
-      return;
-    }
-    repair_.startVariable(load, poisonLike(load));
-    for (const Source& source : sources_) {
-      repair_.define(source.block, valueOf(source.access, load));
-    }
-    if (lacking) {
-      repair_.define(lacking, loadAtEnd(lacking, load));
-    }
-    repair_.need(block);
-    repair_.solve();
-    function_.replaceAndErase(load, repair_.valueAtStart(block));
-    ++count_;
-  }
-
-  bool startsItsBlock(ValueId load) const {
-    uint32_t budget = kSearchBudget;
-    for (ValueId earlier = function_[load].previous; earlier; earlier = function_[earlier].previous) {
-      if (--budget == 0 || mayNotReachNext(function_, earlier)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  ValueId loadAtEnd(BlockId block, ValueId load) {
-    const ValueId copy = function_.clone(load, function_.before(terminator(block)));
-    if (blockOf(leftOf(load)) == blockOf(load)) {
-      const Address address = stripOffsets(function_, leftOf(load));
-      function_.setOperand(copy, 0, Builder(function_, copy).offsetPointer(address.base, address.offset));
-    }
-    earlierAccess_.grownTo(copy) = std::exchange(lastAccess_[block], copy);
-    return copy;
-  }
-
-  AliasAnalysis alias_;
-  SsaRepair repair_;
   const DominatorTree* dominators_ = nullptr;
   HashIndex index_;
   std::vector<ValueId> leaders_;
-  IntegerMap<bool> accessed_;
-  // Each block's loads and writes, as a list from its end.
-  IdVector<BlockId, ValueId> lastAccess_;
-  IdVector<ValueId, ValueId> earlierAccess_;
-  IdVector<BlockId, uint32_t> visits_;
-  uint32_t visit_ = 0;
-  std::vector<Source> sources_;
+  std::vector<Fact> facts_{1};
+  IdVector<ValueId, uint32_t> latestFact_;
   uint32_t count_ = 0;
 };
 

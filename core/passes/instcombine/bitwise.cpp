@@ -3,8 +3,8 @@
 #include <array>
 
 #include "core/analysis/addresses.h"
+#include "core/analysis/conditions.h"
 #include "core/passes/instcombine/combiner.h"
-#include "core/transform/simplify.h"
 
 namespace passlens {
 namespace {

@@ -1,4 +1,5 @@
 // Rules for comparisons, and for the selects that use them.
+#include "core/analysis/conditions.h"
 #include "core/passes/instcombine/combiner.h"
 #include "core/transform/simplify.h"
 
@@ -17,6 +18,25 @@ ValueId Combiner::combineComparison(ValueId value, ValueId left, ValueId right) 
     const bool areWidened =
         is(left, Opcode::FpExt) && is(right, Opcode::FpExt) && typeOf(leftOf(left)) == typeOf(leftOf(right));
     return areWidened ? builder_.compare(predicate, leftOf(left), leftOf(right)) : ValueId();
+  }
+  // An arm that is the very constant decides the test, so only the other arm needs one.
+  if (is(left, Opcode::Select) && isConstant(right) && constants_.kind(right) <= ConstantKind::Zero &&
+      typeOf(value) == kI1 && isEquality(predicate)) {
+    const ValueId decided = constants_.boolean(predicate == Predicate::Eq);
+    if (operand(left, 1) == right) {
+      return builder_.select(leftOf(left), decided, builder_.compare(predicate, operand(left, 2), right));
+    }
+    if (operand(left, 2) == right) {
+      return builder_.select(leftOf(left), builder_.compare(predicate, operand(left, 1), right), decided);
+    }
+  }
+  if (is(left, Opcode::PtrToInt) && typeOf(leftOf(left)) == kPointer && widthOf(left) == layout_.pointerBits()) {
+    if (constants_.isZero(right)) {
+      return builder_.compare(predicate, leftOf(left), constants_.zero(kPointer));
+    }
+    if (is(right, Opcode::PtrToInt) && typeOf(leftOf(right)) == kPointer) {
+      return builder_.compare(predicate, leftOf(left), leftOf(right));
+    }
   }
   if (isNumber(right)) {
     return compareWithNumber(value, left, number(right));
@@ -41,6 +61,18 @@ ValueId Combiner::compareWithNumber(ValueId value, ValueId left, uint64_t bound)
   const NumberRange passing = *satisfyingRange(predicate, bound, width);
   if (width == 1) {
     return passing.first == 1 ? left : builder_.bitwiseNot(left);
+  }
+  if (const Intrinsic order = function_.intrinsic(left); order == Intrinsic::SCmp || order == Intrinsic::UCmp) {
+    // By which of "equal", "greater" and "less" pass.
+    constexpr Predicate kPredicates[] = {Predicate::Eq,  Predicate::Ugt, Predicate::Uge,
+                                         Predicate::Ult, Predicate::Ule, Predicate::Ne};
+    const auto passes = [&](uint64_t result) { return ((result - passing.first) & mask) <= passing.span; };
+    const uint32_t outcomes = (passes(0) ? 1 : 0) | (passes(1) ? 2 : 0) | (passes(mask) ? 4 : 0);
+    if (outcomes == 0 || outcomes == 7) {
+      return constants_.boolean(outcomes != 0);
+    }
+    const Predicate direct = kPredicates[outcomes - 1];
+    return builder_.compare(order == Intrinsic::SCmp ? toSigned(direct) : direct, operand(left, 1), operand(left, 2));
   }
   if (!isEquality(predicate)) {
     if (passing.span == 0) {
@@ -123,7 +155,9 @@ ValueId Combiner::testEquality(Predicate predicate, ValueId left, uint64_t bound
 }
 
 ValueId Combiner::combineSelect(ValueId value, ValueId condition, ValueId whenTrue, ValueId whenFalse) {
-  if (isNot(condition)) {
+  // A short-circuit `and` or `or` keeps its form.
+  const bool isLogical = typeOf(value) == kI1 && (constants_.isZero(whenFalse) || constants_.isOne(whenTrue));
+  if (isNot(condition) && !isLogical) {
     function_[value].attachments = {};
     return withOperandsSwapped(withOperand(value, 0, leftOf(condition)), 1);
   }
@@ -154,7 +188,7 @@ ValueId Combiner::combineSelect(ValueId value, ValueId condition, ValueId whenTr
     }
     return isNeverPoison(function_, other) ? emit(isAnd ? Opcode::And : Opcode::Or, condition, other) : ValueId();
   }
-  if ((constants_.isZero(whenTrue) || constants_.isOne(whenFalse)) && isSoleUse(condition, Opcode::ICmp)) {
+  if (constants_.isZero(whenTrue) || constants_.isOne(whenFalse)) {
     return builder_.select(builder_.bitwiseNot(condition), whenFalse, whenTrue);
   }
   return {};

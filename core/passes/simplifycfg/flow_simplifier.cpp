@@ -1,7 +1,7 @@
 #include "core/passes/simplifycfg/flow_simplifier.h"
 
+#include "core/analysis/conditions.h"
 #include "core/passes/passes.h"
-#include "core/transform/simplify.h"
 
 namespace passlens {
 
@@ -60,7 +60,7 @@ bool FlowSimplifier::simplify(BlockId block) {
     case Opcode::Branch:
       return simplifyBranch(last) || hoistCommonStart(last) || makeSelects(last) || joinConditions(last);
     case Opcode::Switch:
-      return simplifySwitch(last) || makeTable(last);
+      return branchOnOrder(last) || simplifySwitch(last) || makeTable(last);
     default:
       return false;
   }
@@ -152,15 +152,6 @@ bool FlowSimplifier::skipEmptyBlock(BlockId block) {
   return true;
 }
 
-void FlowSimplifier::setWeights(ValueId branch, MetadataId ofTrue, MetadataId ofFalse) {
-  MetadataStore& metadata = module_.metadata;
-  const MetadataId label =
-      metadata.add({.kind = MetadataKind::String, .text = module_.strings.intern("branch_weights")});
-  const MetadataId weights = metadata.add({.operands = {label, ofTrue, ofFalse}});
-  function_[branch].attachments =
-      metadata.withAttachment(function_[branch].attachments, module_.strings.intern("prof"), weights);
-}
-
 bool FlowSimplifier::simplifyBranch(ValueId branch) {
   const BlockId block = blockOf(branch);
   const ValueId condition = leftOf(branch);
@@ -170,17 +161,7 @@ bool FlowSimplifier::simplifyBranch(ValueId branch) {
     return true;
   }
   if (isNot(condition) && leftOf(condition) != condition && !isNot(leftOf(condition))) {
-    function_.setOperand(branch, 0, leftOf(condition));
-    function_.setSuccessor(branch, 0, targets[1]);
-    function_.setSuccessor(branch, 1, targets[0]);
-    eraseIfDead(condition);
-    if (const MetadataId weights =
-            module_.metadata.attached(function_[branch].attachments, module_.strings.find("prof"))) {
-      const std::vector<MetadataId> parts = module_.metadata[weights].operands;
-      if (parts.size() >= 3) {
-        setWeights(branch, parts.back(), parts[parts.size() - 2]);
-      }
-    }
+    invertBranch(branch);
     return true;
   }
   // A hint about the condition becomes the weights of the edges.

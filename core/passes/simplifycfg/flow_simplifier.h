@@ -17,7 +17,6 @@ class FlowSimplifier : Editor {
   bool skipEmptyBlock(BlockId block);
   bool simplifyBranch(ValueId branch);
   bool isDeadEnd(BlockId block) const { return is(function_[block].first, Opcode::Unreachable); }
-  void setWeights(ValueId branch, MetadataId ofTrue, MetadataId ofFalse);
 
   // selects.cpp
   bool hoistCommonStart(ValueId branch);
@@ -29,6 +28,7 @@ class FlowSimplifier : Editor {
 
   // switches.cpp
   bool simplifySwitch(ValueId branch);
+  bool branchOnOrder(ValueId branch);
   bool makeTable(ValueId branch);
 
   BitSet loopHeaders_;

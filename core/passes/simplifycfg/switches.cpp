@@ -51,6 +51,36 @@ bool FlowSimplifier::simplifySwitch(ValueId branch) {
   return true;
 }
 
+// A switch on a three-way comparison is two branches on its operands.
+bool FlowSimplifier::branchOnOrder(ValueId branch) {
+  const ValueId order = leftOf(branch);
+  const Intrinsic intrinsic = function_.intrinsic(order);
+  if (intrinsic != Intrinsic::SCmp && intrinsic != Intrinsic::UCmp) {
+    return false;
+  }
+  const BlockId block = blockOf(branch);
+  const BlockId unequal = function_.createBlock(derivedName(function_[block].name, ".unequal"), block);
+  const auto take = [&](int64_t result, BlockId source) {
+    const BlockId target = targetFor(branch, constants_.signedInteger(typeOf(order), result));
+    for (const ValueId phi : function_.phis(target)) {
+      function_.addIncoming(phi, function_.incomingValueFor(phi, block), source);
+    }
+    return target;
+  };
+  const BlockId targets[] = {take(0, block), take(-1, unequal), take(1, unequal)};
+  for (const BlockId successor : function_.successors(block)) {
+    removePhiEntries(block, successor);
+  }
+  Builder builder(function_, branch);
+  builder.branch(builder.compare(Predicate::Eq, operand(order, 1), operand(order, 2)), targets[0], unequal);
+  builder.setPosition(Function::atEnd(unequal));
+  const Predicate less = intrinsic == Intrinsic::SCmp ? Predicate::Slt : Predicate::Ult;
+  builder.branch(builder.compare(less, operand(order, 1), operand(order, 2)), targets[1], targets[2]);
+  function_.erase(branch);
+  eraseIfDead(order);
+  return true;
+}
+
 bool FlowSimplifier::makeTable(ValueId branch) {
   constexpr uint32_t kFewestCases = 4;
   constexpr uint32_t kMostCases = 512;

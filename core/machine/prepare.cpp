@@ -1,0 +1,232 @@
+// A branch on two conditions becomes two branches, a square root leaves the library call to negative numbers, work
+// moves down to the rarer block that wants it, and a loop's next values are computed once the old ones are done with.
+#include "core/machine/prepare.h"
+
+#include "core/analysis/conditions.h"
+#include "core/legalize/legality.h"
+#include "core/transform/editor.h"
+
+namespace passlens {
+namespace {
+
+class Preparer : Editor {
+ public:
+  using Editor::Editor;
+
+  bool run(const LegalityTable& legality) {
+    changed_ = removeUnreachableBlocks();
+    for (const BlockId block : function_.blocks()) {
+      splitConditions(block);
+      // From the end, so that splitting the block moves each instruction once.
+      for (ValueId value = terminator(block); value;) {
+        inlineSquareRoot(std::exchange(value, function_[value].previous), legality);
+      }
+    }
+    if (function_.blockCount() == 1) {
+      return changed_;
+    }
+    const std::span<const BlockId> order = context_.graph().reversePostorder();
+    for (size_t index = order.size(); index-- > 0;) {
+      sinkToUsers(order[index]);
+    }
+    lastUse_.assign(function_.valueLimit());
+    for (const BlockId block : order) {
+      delayNextValues(block);
+    }
+    return changed_;
+  }
+
+ private:
+  static constexpr uint32_t kMostUsers = 8;
+
+  void splitConditions(BlockId first) {
+    // Each split searches the phis of both targets.
+    constexpr uint32_t kWidestJoin = 256;
+    for (SmallVector<BlockId> pending{first}; !pending.empty();) {
+      const BlockId block = pending.back();
+      pending.pop_back();
+      const ValueId branch = terminator(block);
+      if (is(branch, Opcode::Branch) && isNot(leftOf(branch))) {
+        invertBranch(branch);
+        changed_ = true;
+      }
+      if (!is(branch, Opcode::Branch) || blockOf(leftOf(branch)) != block || !function_.hasOneUse(leftOf(branch))) {
+        continue;
+      }
+      const ValueId both = leftOf(branch);
+      const bool isAnd = static_cast<bool>(secondCondition(function_, both, true));
+      const ValueId second = secondCondition(function_, both, isAnd);
+      const BlockId onward = function_.successor(branch, isAnd ? 0 : 1);
+      const BlockId shared = function_.successor(branch, isAnd ? 1 : 0);
+      if (!isLocal(second) || onward == shared ||
+          function_[onward].predecessorCount + function_[shared].predecessorCount > kWidestJoin) {
+        continue;
+      }
+      const BlockId rest = function_.createBlock(derivedName(function_[block].name, isAnd ? ".and" : ".or"), block);
+      const ValueId later = function_.clone(branch, Function::atEnd(rest));
+      function_.setOperand(later, 0, second);
+      function_.setOperand(branch, 0, leftOf(both));
+      function_.setSuccessor(branch, isAnd ? 0 : 1, rest);
+      function_.erase(both);
+      if (blockOf(second) == block && isPure(opcode(second)) && function_.hasOneUse(second)) {
+        function_.move(second, function_.before(later));
+      }
+      renamePredecessor(onward, block, rest);
+      for (const ValueId phi : function_.phis(shared)) {
+        function_.addIncoming(phi, function_.incomingValueFor(phi, block), rest);
+      }
+      changed_ = applied(lineOf(branch), "split a branch on two conditions into two branches");
+      pending.push_back(block);
+      pending.push_back(rest);
+    }
+  }
+
+  // The library is needed only to set `errno`.
+  void inlineSquareRoot(ValueId call, const LegalityTable& legality) {
+    const TypeId type = typeOf(call);
+    if ((type != kFloat && type != kDouble) || !is(call, Opcode::Call) || (legality.legalFloats & typeBit(type)) == 0) {
+      return;
+    }
+    const GlobalId callee = function_.calledFunction(call);
+    if (!callee || module_.name(callee) != (type == kFloat ? "sqrtf" : "sqrt") || !module_.isDeclaration(callee) ||
+        function_.callArgumentCount(call) != 1 || typeOf(operand(call, 1)) != type || has(call, kMustTail) ||
+        function_.callAttribute(call, Attribute::NoBuiltin) != nullptr || function_.hasAttribute(Attribute::StrictFp)) {
+      return;
+    }
+    const BlockId block = blockOf(call);
+    const BlockId rest = splitBlockBefore(function_[call].next, ".rooted");
+    const BlockId negative = splitBlockBefore(call, ".negative");
+    Builder builder(function_, call);
+    const ValueId merged = builder.phi(rest, type);
+    function_.replaceAllUses(call, merged);
+    function_.erase(terminator(block));
+    builder.setPosition(Function::atEnd(block));
+    function_.addIncoming(merged, builder.intrinsic(Intrinsic::Sqrt, type, {operand(call, 1)}), block);
+    function_.addIncoming(merged, call, negative);
+    builder.branch(builder.compare(Predicate::FOlt, operand(call, 1), constants_.zero(type)), negative, rest);
+    CallInfo info = function_.callInfo(call);
+    AttributeList attributes = module_.attributes.list(info.attributes);
+    attributes.function = module_.attributes.with(attributes.function, {.kind = Attribute::Cold});
+    info.attributes = module_.attributes.internList(attributes);
+    function_[call].detail = module_.internCallInfo(info);
+    changed_ = applied(lineOf(call), "{} is now called only for a negative number", leftOf(call));
+  }
+
+  // The one block that uses a value, or no id.
+  BlockId soleUsingBlock(ValueId value) const {
+    BlockId home;
+    uint32_t count = 0;
+    for (const UseId use : function_.uses(value)) {
+      if (++count > kMostUsers || (home && home != function_.blockOfUse(use))) {
+        return {};
+      }
+      home = function_.blockOfUse(use);
+    }
+    return home;
+  }
+
+  // Only a short way, or with one operand, since the operands then live longer in its place.
+  void sinkToUsers(BlockId block) {
+    const LoopForest& loops = context_.loops();
+    for (ValueId earlier = function_[terminator(block)].previous; earlier;) {
+      const ValueId value = std::exchange(earlier, function_[earlier].previous);
+      const BlockId home = isPure(opcode(value)) ? soleUsingBlock(value) : BlockId();
+      if (!home || home == block || loops.loopOf(home) != loops.loopOf(block)) {
+        continue;
+      }
+      const bool isNear = function_.singlePredecessor(home) == block;
+      const bool hasOneOperand =
+          function_.operandCount(value) == 1 || (function_.operandCount(value) == 2 && isConstant(rightOf(value)));
+      const Position position = function_.firstInsertionPoint(home);
+      if ((isNear || (hasOneOperand && context_.frequency().ofBlock(home) < context_.frequency().ofBlock(block))) &&
+          position.before) {
+        function_.move(value, position);
+        changed_ = true;
+      }
+    }
+  }
+
+  bool isNextValue(ValueId value) const {
+    if ((!is(value, Opcode::Add) && !is(value, Opcode::Sub) && !is(value, Opcode::GetElementPtr)) ||
+        !isLocal(leftOf(value))) {
+      return false;
+    }
+    uint32_t count = 0;
+    for (const ValueId user : function_.users(value)) {
+      if (is(user, Opcode::Phi) || ++count > kMostUsers) {
+        return count <= kMostUsers;
+      }
+    }
+    return false;
+  }
+
+  // Selection makes a comparison at its branch, and an addressing mode reads the parts of its address.
+  void findLastUses(BlockId block) {
+    const ValueId last = terminator(block);
+    if (is(last, Opcode::Branch) && isSoleUse(leftOf(last), Opcode::ICmp) && blockOf(leftOf(last)) == block) {
+      moveBefore(leftOf(last), last);
+    }
+    for (ValueId user = function_.firstNonPhi(block); user; user = function_[user].next) {
+      for (const ValueId source : function_.operands(user)) {
+        if (isLocal(source)) {
+          lastUse_[source] = user;
+        }
+        for (uint32_t side = 0; side < 2 && is(source, Opcode::GetElementPtr) && isAccess(user); ++side) {
+          if (side < function_.operandCount(source) && isLocal(operand(source, side))) {
+            lastUse_[operand(source, side)] = user;
+          }
+        }
+      }
+    }
+  }
+
+  // A value that a phi takes can share its operand's register if it comes after that operand's last use. A counter's
+  // step goes as late as it can, where it may set the flags for the branch or be part of an access.
+  void delayNextValues(BlockId block) {
+    findLastUses(block);
+    SmallVector<ValueId, kMostUsers> held;
+    const auto release = [&](ValueId before, auto isDue) {
+      for (uint32_t index = 0; index < held.size();) {
+        if (isDue(held[index])) {
+          moveBefore(held[index], before);
+          held.erase(index);
+        } else {
+          ++index;
+        }
+      }
+    };
+    const auto isCounterStep = [&](ValueId step) { return is(leftOf(step), Opcode::Phi) && isConstant(rightOf(step)); };
+    for (const ValueId value : function_.instructions(block)) {
+      const bool isLast =
+          value == terminator(block) || (is(value, Opcode::ICmp) && function_[value].next == terminator(block));
+      const auto isUsed = [&](ValueId step) { return function_.copyOperands(value).contains(step); };
+      release(value, [&](ValueId step) { return isLast && !isUsed(step); });
+      release(value, isUsed);
+      if (held.size() < kMostUsers && isNextValue(value) &&
+          (isCounterStep(value) || lastUse_[leftOf(value)] != value)) {
+        held.push_back(value);
+      } else if (!isLast) {
+        release(function_[value].next,
+                [&](ValueId step) { return !isCounterStep(step) && lastUse_[leftOf(step)] == value; });
+      }
+    }
+  }
+
+  void moveBefore(ValueId value, ValueId place) {
+    if (function_[value].next != place) {
+      function_.move(value, function_.before(place));
+      changed_ = true;
+    }
+  }
+
+  bool changed_ = false;
+  IdVector<ValueId, ValueId> lastUse_;
+};
+
+}  // namespace
+
+bool prepareForSelection(Function& function, const Target& target, PassContext& context) {
+  return Preparer(function, context).run(target.legality());
+}
+
+}  // namespace passlens
