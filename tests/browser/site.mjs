@@ -1,20 +1,37 @@
 // Opens the built site in Chromium, from a sub-path of a plain file server that knows no MIME type for wasm.
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { after, test } from "node:test";
+import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { findTool, root } from "../support/tools.mjs";
 
 const subPath = "/some/sub-path/";
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+/** Every test runs under this, so none of the page can come to need `unsafe-eval` or another origin. */
+const policy =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data:";
+
+export const phone = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+
+/** A link's fragment, made without the page's own encoder. */
+export function linkTo(state) {
+  return `#v1=${deflateSync(JSON.stringify(state)).toString("base64url")}`;
+}
 
 export async function startSite() {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
     const name = pathname.slice(subPath.length) || "index.html";
     const body = pathname.startsWith(subPath) && (await readFile(join(root, "dist/site", name)).catch(() => false));
-    response.writeHead(body ? 200 : 404, { "content-type": types[extname(name)] ?? "application/octet-stream" });
+    response.writeHead(body ? 200 : 404, {
+      "content-type": types[extname(name)] ?? "application/octet-stream",
+      "content-security-policy": policy,
+      "cache-control": "max-age=3600",
+    });
     response.end(body || "");
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
@@ -24,19 +41,31 @@ export async function startSite() {
     args: ["--disable-gpu", "--disable-quic"],
   });
   return {
-    /** A page that has shown its first result. `faults` gathers errors, failed requests and requests to elsewhere. */
-    async open(options = {}) {
-      const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-      page.setDefaultTimeout(20_000);
+    address,
+    /**
+     * A page with storage of its own that has shown its first result. `prepare` runs in it before its own scripts.
+     * `faults` gathers errors, failed requests and requests to elsewhere.
+     */
+    async open({ fragment = "", prepare, ...options } = {}) {
+      const context = await browser.newContext({
+        viewport: { width: 1280, height: 800 },
+        reducedMotion: "reduce",
+        permissions: ["clipboard-read", "clipboard-write"],
+        ...options,
+      });
+      context.setDefaultTimeout(30_000);
       const faults = [];
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
-      page.on(
+      context.on("weberror", (error) => faults.push(error.error().stack));
+      context.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
+      context.on(
         "request",
         (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && faults.push(request.url()),
       );
-      await page.goto(address);
-      await page.locator(".monaco-editor .view-line").first().waitFor();
+      if (prepare) {
+        await context.addInitScript(prepare);
+      }
+      const page = await context.newPage();
+      await page.goto(address + fragment);
       await settled(page);
       return { page, faults };
     },
@@ -47,14 +76,90 @@ export async function startSite() {
   };
 }
 
-export async function settled(page) {
-  await page.locator('main[aria-busy="false"]').waitFor();
+/**
+ * Gives a file its two kinds of test. A `pageTest` gets a new page. A `stateTest` opens a state, or an example by its
+ * id, in one page that such tests share, since loading the editor takes longer than most of them do.
+ */
+export async function pageTests() {
+  const site = await startSite();
+  after(() => site.close());
+  const check = async ({ page, faults }, body) => {
+    await body(page);
+    assert.deepEqual([...faults.splice(0), ...(await page.locator("#warning-fault").allTextContents())], []);
+  };
+  let shared;
+  return {
+    site,
+    pageTest: (name, options, body) =>
+      test(name, async () => {
+        const opened = await site.open(options);
+        await check(opened, body).finally(() => opened.page.context().close());
+      }),
+    stateTest: (name, state, body) =>
+      test(name, async () => {
+        shared ??= await site.open();
+        await shared.page.mouse.move(0, 0);
+        await (typeof state === "string" ? openExample(shared.page, state) : openLink(shared.page, linkTo(state)));
+        await check(shared, body);
+      }),
+  };
 }
 
-export async function typeSource(page, source) {
-  await page.locator(".monaco-editor").first().click();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.press("Delete");
-  await page.keyboard.insertText(source);
+export async function settled(page) {
+  await page.locator('main[aria-busy="false"]').waitFor({ state: "attached" });
+}
+
+/** Does something that makes the page work, and waits for that to end. */
+export async function act(page, action) {
+  await action;
   await settled(page);
 }
+
+export function press(page, name, scope = page) {
+  return act(page, scope.getByRole("button", { name, exact: true }).click());
+}
+
+export function openExample(page, id) {
+  return act(page, page.locator("#example").selectOption(id));
+}
+
+export async function openLink(page, fragment) {
+  await page.evaluate(async (hash) => {
+    history.replaceState(null, "", "#");
+    const changed = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+    location.hash = hash;
+    await changed;
+  }, fragment);
+  await settled(page);
+}
+
+export function openFile(page, name, content) {
+  return act(page, page.locator("#file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) }));
+}
+
+export function chooseStep(page, key) {
+  return act(page, page.locator(`[data-step="${key}"] button`).click());
+}
+
+export async function pasteSource(page, source) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), source);
+  await page
+    .locator(".monaco-editor .view-lines")
+    .first()
+    .click({ position: { x: 2, y: 2 } });
+  await page.keyboard.press("ControlOrMeta+a");
+  await act(page, page.keyboard.press("ControlOrMeta+v"));
+}
+
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name, exact: true }).click(),
+  ]);
+  return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+}
+
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const graph = (page) => page.getByRole("group", { name: "Graph", exact: true });
+export const assembly = (page, target = "x86-64") => page.getByRole("group", { name: `${target} assembly` });
+export const editorLine = (page, text) => page.locator("#editor .view-line", { hasText: text }).first();

@@ -32,7 +32,7 @@ test("a difference matches lines by serial, and a move costs one line", () => {
   });
   const lines = compareSnapshots(snapshot([1, 2, 3, 4]), snapshot([4, 1, 2, 5]));
   assert.deepEqual(
-    lines.map(({ change, serial }) => `${change} ${serial ?? "label"}`),
+    lines.map(({ change, serial }) => `${change} ${serial || "label"}`),
     ["kept label", "added 4", "kept 1", "kept 2", "removed 3", "removed 4", "added 5"],
   );
 });

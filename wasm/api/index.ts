@@ -2,8 +2,8 @@
 import { createCompiler } from "./compiler.js";
 import type { Compiler } from "./types.js";
 
-export { sourceBytes, textBeforeColumn } from "./source.js";
 export type * from "./launch-types.js";
+export { sourceBytes, textBeforeColumn } from "./source.js";
 export type * from "./types.js";
 
 async function download(url: URL | string): Promise<Uint8Array> {

@@ -1,19 +1,37 @@
 // What a step changed. Lines are matched by serial and text, so two that merely look alike are never confused.
-import type { Snapshot } from "../api/types.js";
+import type { Snapshot, SnapshotBlock, SnapshotInstruction } from "../api/types.js";
 
 export interface DifferenceLine {
   change: "kept" | "added" | "removed";
   text: string;
-  /** The instruction's serial; a block's label has none. */
-  serial?: number;
+  /** The instruction's serial, or for a label the block's. */
+  serial: number;
   line: number;
 }
 
-function linesOf({ blocks }: Snapshot) {
-  return blocks.flatMap(({ serial: block, name, instructions }) => [
-    { key: `block ${block} ${name}`, text: `${name}:`, line: 0 },
-    ...instructions.map(({ serial, text, line }) => ({ key: `${serial} ${text}`, text: `  ${text}`, serial, line })),
-  ]);
+/**
+ * What an instruction is, apart from the numbers of unnamed values and blocks, which shift whenever one comes or goes.
+ * A block's last instruction stands for its edges too.
+ */
+export function instructionKey({ blocks }: Snapshot, block: SnapshotBlock, instruction: SnapshotInstruction): string {
+  const { serial, text, operands } = instruction;
+  if (!operands) {
+    return `${serial} ${text}`;
+  }
+  const successors = instruction === block.instructions.at(-1) ? block.edges.map(({ to }) => blocks[to].serial) : [];
+  return `${serial} ${text.replace(/("[^"]*")|%\d+\b/g, "$1")} ${operands} ${successors}`;
+}
+
+function linesOf(snapshot: Snapshot) {
+  const lines: (Omit<DifferenceLine, "change"> & { key: string })[] = [];
+  for (const block of snapshot.blocks) {
+    lines.push({ key: `block ${block.serial}`, text: `${block.name}:`, serial: block.serial, line: 0 });
+    for (const instruction of block.instructions) {
+      const { serial, text, line } = instruction;
+      lines.push({ key: instructionKey(snapshot, block, instruction), text: `  ${text}`, serial, line });
+    }
+  }
+  return lines;
 }
 
 /** The indices of a longest increasing subsequence of the values that are defined. */
@@ -49,8 +67,8 @@ export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceL
   const positions = newLines.map(({ key }) => oldPositions.get(key));
   const result: DifferenceLine[] = [];
   const append = (lines: typeof oldLines, change: DifferenceLine["change"]) => {
-    for (const { key: _, ...line } of lines) {
-      result.push({ change, ...line });
+    for (const { text, serial, line } of lines) {
+      result.push({ change, text, serial, line });
     }
   };
   let [oldDone, newDone] = [0, 0];

@@ -50,7 +50,7 @@ const rules: Record<Language, readonly Rule[]> = {
     [/[#$](?=-?\d)/y, "number"],
     [number, "number"],
     [
-      /%[\w.]+|\$?(?:[re]?(?:[a-d]x|[sd]i|[sbi]p)|[a-d][lh]|[sd]il|[sb]pl|(?:xmm|[rwxbhsdqv])\d+[bwd]?|[wx]zr|lr|pc|fp)\b/y,
+      /%(?:"[^"]*"|[-\w$.]+)(?::\d+)?|%:\d+|\$?(?:[re]?(?:[a-d]x|[sd]i|[sbi]p)|[a-d][lh]|[sd]il|[sb]pl|(?:xmm|[rwxbhsdqv])\d+[bwd]?|[wx]zr|lr|pc|fp)\b/y,
       "local",
     ],
     [/@?[a-zA-Z_][\w$.]*/y, "global"],
@@ -75,7 +75,7 @@ export function tokenize(line: string, language: Language): Token[] {
     if (expectsOpcode && token.kind === (language === "ir" ? "keyword" : "global") && !token.text.startsWith("@")) {
       token.kind = "opcode";
       expectsOpcode = /^(?:(?:must|no)?tail|lock|rep)$/.test(token.text);
-    } else if (expectsOpcode && language === "assembly" && /^(?:bl|bx)$/.test(token.text)) {
+    } else if (expectsOpcode && language === "assembly" && /^(?:bl|bx|lsl|lsr|asr|ror|[su]xt[bhw])$/.test(token.text)) {
       token.kind = "opcode";
       expectsOpcode = false;
     } else if (token.kind === "directive") {

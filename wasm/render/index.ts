@@ -1,6 +1,11 @@
-// Graph layout, SVG and highlighting. Nothing here needs a DOM.
-export { compareSnapshots, type DifferenceLine } from "./difference.js";
+// Graph layout, SVG, highlighting, and what the views compute from a trace. Nothing here needs a DOM.
+export { compareSnapshots, type DifferenceLine, instructionKey } from "./difference.js";
+export { renderDot } from "./dot.js";
+export { dominatorTree, foldLoops, type GraphNode, immediateDominators, markChanges, oneLine } from "./graphs.js";
 export { escapeMarkup, highlight, type Language, type Token, type TokenKind, tokenize } from "./highlight.js";
 export { type Box, type Edge, type Layout, layOutGraph, type Point } from "./layout.js";
+export { type Allocation, findLiveRanges, type LiveBar, type LiveRanges } from "./live-ranges.js";
 export { codeStyle, type Palette, paletteProperties, palettes } from "./palette.js";
-export { renderGraph, renderSvg } from "./svg.js";
+export { Provenance } from "./provenance.js";
+export { type Drawing, drawGraph, type Graph, languageOf, renderGraph, renderSvg } from "./svg.js";
+export { Legalization, type LegalizerAction } from "./value-graph.js";

@@ -123,7 +123,7 @@ function placeColumns(rows: readonly Box[][], routes: readonly Route[]): Lane[] 
         pull.count += 1;
       } else if (lane && !pull) {
         opened.push(lane);
-        wishes.push({ slot: lane, middle: origin(leg) });
+        wishes.push({ slot: lane, middle: leg.from ? portX(leg.from) : origin(leg) });
       }
     }
     const slots = boxes.map((box) => ({ x: 0, width: box.width + 2 * boxMargin }));

@@ -1,5 +1,6 @@
-// Draws a function's control-flow graph as SVG text.
-import type { Snapshot, SnapshotBlock } from "../api/types.js";
+// Draws a graph of blocks as SVG text, whole or a piece at a time.
+import type { Snapshot } from "../api/types.js";
+import { type GraphNode, joinedEdges, oneLine } from "./graphs.js";
 import { escapeMarkup, highlight, type Language } from "./highlight.js";
 import { type Box, layOutGraph, type Point } from "./layout.js";
 import { codeStyle, type Palette, palettes } from "./palette.js";
@@ -8,62 +9,77 @@ const characterWidth = 7.25;
 const labelCharacterWidth = 6.1;
 const lineHeight = 17;
 const headingHeight = 22;
-const inset = 9;
+const inset = 11;
 const longestLine = 72;
 const longestLabel = 14;
+const longestBadge = 40;
+
+/** A graph that is laid out. Markup is made on demand, so that a view pays only for what is in sight. */
+export interface Drawing {
+  width: number;
+  height: number;
+  /** Outer loops come first. */
+  loops: { box: Box; header: GraphNode; markup(): string }[];
+  edges: { points: Point[]; markup(): string }[];
+  /** A node's markup has its box's corner as the origin. */
+  nodes: { box: Box; node: GraphNode; markup(): string }[];
+}
 
 function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
-/** One edge for each successor: a switch's cases with one destination share it. */
-function edgesOf(block: SnapshotBlock, from: number) {
-  const labels = new Map<number, string[]>();
-  for (const { to, label } of block.edges) {
-    const known = labels.get(to) ?? [];
-    known.push(label);
-    labels.set(to, known);
-  }
-  return [...labels].map(([to, names]) => ({ from, to, label: names.filter(Boolean).join(", ") }));
+function rowsTop({ name }: GraphNode): number {
+  return (name ? headingHeight : 0) + 3;
 }
 
-/** An instruction such as `switch` spans lines; a block shows each on one. */
-function oneLine(text: string): string {
-  return text.replace(/\n\s*/g, " ");
-}
-
-function measure(block: SnapshotBlock, edges: readonly { label: string }[]) {
-  const columns = block.instructions.reduce(
-    (most, { text }) => Math.max(most, oneLine(text).length),
-    block.name.length,
-  );
+function measure(node: GraphNode, edges: readonly { label: string }[]) {
+  const badgeColumns = node.badge ? Math.min(node.badge.length, longestBadge) + 2 : 0;
+  const columns = node.instructions.reduce((most, { text }) => Math.max(most, oneLine(text).length), 0);
+  const headingWidth = Math.min(node.name.length, longestLine) * characterWidth + badgeColumns * labelCharacterWidth;
   const labelColumns = edges.reduce((most, { label }) => Math.max(most, Math.min(label.length, longestLabel)), 0);
   // A label stands right of its port, which is in the middle of an equal share of the block's width.
   const portsWidth = edges.length * (labelColumns * labelCharacterWidth + 12);
-  const width = Math.max(Math.min(columns, longestLine) * characterWidth + 2 * inset, portsWidth, 60);
-  return { width: 2 * Math.ceil(width / 2), height: headingHeight + block.instructions.length * lineHeight + 6 };
+  const textWidth = Math.max(Math.min(columns, longestLine) * characterWidth, headingWidth);
+  const width = Math.max(textWidth + 2 * inset, portsWidth, 60);
+  const rowCount = node.instructions.length;
+  return {
+    width: 2 * Math.ceil(width / 2),
+    height: rowCount > 0 ? rowsTop(node) + rowCount * lineHeight + 3 : headingHeight,
+  };
 }
 
 function tooltip(text: string, length: number): string {
   return text.length > length ? `<title>${escapeMarkup(text)}</title>` : "";
 }
 
-function drawBlock(block: SnapshotBlock, { x, y, width, height }: Box, language: Language): string {
-  const rows = block.instructions.map(({ text, line, serial }, index) => {
-    const top = headingHeight + 3 + index * lineHeight;
+function drawHeading({ serial, name, badge, heat, instructions }: GraphNode, width: number): string {
+  const shape =
+    instructions.length > 0
+      ? `M.5 ${headingHeight}V6a5.5 5.5 0 0 1 5.5-5.5H${width - 6}a5.5 5.5 0 0 1 5.5 5.5V${headingHeight}z`
+      : `M6 1H${width - 6}q5 0 5 5v10q0 5-5 5H6q-5 0-5-5V6q0-5 5-5z`;
+  return (
+    `<g class="head" data-serial="${serial}">${tooltip(name, longestLine)}<path class="heading" d="${shape}"/>` +
+    (heat ? `<path class="heat" d="${shape}" fill-opacity="${(0.08 + 0.42 * heat).toFixed(2)}"/>` : "") +
+    `<text class="name" x="${inset}" y="15.5">${escapeMarkup(shorten(name, longestLine))}</text>` +
+    (badge ? `<text class="badge" x="${width - 8}" y="15">${escapeMarkup(shorten(badge, longestBadge))}</text>` : "") +
+    "</g>"
+  );
+}
+
+function drawNode(node: GraphNode, { width, height }: Box, language: Language): string {
+  const rows = node.instructions.map(({ text, line, serial, isChanged }, index) => {
+    const top = rowsTop(node) + index * lineHeight;
     const whole = oneLine(text);
     return (
-      `<g class="row" data-line="${line}" data-serial="${serial}">${tooltip(whole, longestLine)}` +
-      `<rect x="1" y="${top}" width="${width - 2}" height="${lineHeight}"/>` +
+      `<g class="row${isChanged ? " changed" : ""}" data-line="${line}" data-serial="${serial}">` +
+      `${tooltip(whole, longestLine)}<rect x="1" y="${top}" width="${width - 2}" height="${lineHeight}"/>` +
+      (isChanged ? `<path class="plus" d="M3 ${top + 8.5}h5m-2.5-2.5v5"/>` : "") +
       `<text x="${inset}" y="${top + 12.5}">${highlight(shorten(whole, longestLine), language, "tspan")}</text></g>`
     );
   });
-  return (
-    `<g class="block" data-serial="${block.serial}" transform="translate(${x} ${y})">` +
-    `<rect class="frame" width="${width}" height="${height}" rx="6"/>` +
-    `<path class="heading" d="M.5 ${headingHeight}V6a5.5 5.5 0 0 1 5.5-5.5H${width - 6}a5.5 5.5 0 0 1 5.5 5.5V${headingHeight}z"/>` +
-    `<text class="name" x="${inset}" y="15.5">${escapeMarkup(shorten(block.name, longestLine))}</text>${rows.join("")}</g>`
-  );
+  const frame = `<rect class="frame" width="${width}" height="${height}" rx="6"/>`;
+  return `<g class="${node.mark ?? "kept"}">${frame}${node.name && drawHeading(node, width)}${rows.join("")}</g>`;
 }
 
 /** A path through the corners, each rounded as far as its sides allow. */
@@ -92,24 +108,51 @@ function drawEdge(points: readonly Point[], isBack: boolean, label: string): str
   );
 }
 
+function drawLoop({ x, y, width, height }: Box): string {
+  return `<rect class="loop" x="${x}" y="${y}" width="${width}" height="${height}" rx="10"/>`;
+}
+
+/** Nodes that are marked as removed have no edges, and stand in a column beside the rest. They must come last. */
+export function drawGraph(nodes: readonly GraphNode[], language: Language): Drawing {
+  const edgesByNode = nodes.map(joinedEdges);
+  const edges = edgesByNode.flat();
+  const sizes = nodes.map((node, index) => measure(node, edgesByNode[index]));
+  const liveCount = nodes.findLastIndex(({ mark }) => mark !== "removed") + 1;
+  const layout = layOutGraph(sizes.slice(0, liveCount), edges);
+  const aside = sizes.slice(liveCount).map((size, index) => ({ ...size, x: layout.width + 8, y: 26 + index * 30 }));
+  return {
+    width: aside.reduce((most, { x, width }) => Math.max(most, x + width + 16), layout.width),
+    height: Math.max(layout.height, (aside.at(-1)?.y ?? 0) + 40),
+    loops: layout.loops.map((box) => ({ box, header: nodes[box.header], markup: () => drawLoop(box) })),
+    edges: layout.edges.map(({ points, isBack }, index) => ({
+      points,
+      markup: () => drawEdge(points, isBack, edges[index].label),
+    })),
+    nodes: layout.nodes
+      .concat(aside)
+      .map((box, index) => ({ box, node: nodes[index], markup: () => drawNode(nodes[index], box, language) })),
+  };
+}
+
+/** What can be drawn: a snapshot, or a graph that is made from one. */
+export type Graph = Pick<Snapshot, "function" | "kind"> & { blocks: readonly GraphNode[] };
+
+export function languageOf({ kind }: Pick<Snapshot, "kind">): Language {
+  return kind === "ir" ? "ir" : "assembly";
+}
+
 /** The graph's elements, to go in an `svg` of class `cfg` that `codeStyle` applies to. */
-export function renderGraph({ blocks, kind }: Snapshot): { width: number; height: number; markup: string } {
-  const edgesByBlock = blocks.map(edgesOf);
-  const edges = edgesByBlock.flat();
-  const sizes = blocks.map((block, index) => measure(block, edgesByBlock[index]));
-  const layout = layOutGraph(sizes, edges);
-  const markup = [
-    ...layout.loops.map(
-      ({ x, y, width, height }) => `<rect class="loop" x="${x}" y="${y}" width="${width}" height="${height}" rx="10"/>`,
-    ),
-    ...layout.edges.map(({ points, isBack }, index) => drawEdge(points, isBack, edges[index].label)),
-    ...blocks.map((block, index) => drawBlock(block, layout.nodes[index], kind === "ir" ? "ir" : "assembly")),
+export function renderGraph(graph: Graph): { width: number; height: number; markup: string } {
+  const { width, height, loops, edges, nodes } = drawGraph(graph.blocks, languageOf(graph));
+  const parts = [
+    ...[...loops, ...edges].map(({ markup }) => markup()),
+    ...nodes.map(({ box, markup }) => `<g class="block" transform="translate(${box.x} ${box.y})">${markup()}</g>`),
   ];
-  return { width: layout.width, height: layout.height, markup: markup.join("\n") };
+  return { width, height, markup: parts.join("\n") };
 }
 
 /** A file of its own, with the functions one under another. */
-export function renderSvg(snapshots: readonly Snapshot[]): string {
+export function renderSvg(snapshots: readonly Graph[]): string {
   const titleHeight = 28;
   let [width, height] = [1, 1];
   const parts = snapshots.map((snapshot) => {

@@ -1,13 +1,29 @@
 /// <reference types="vite/client" />
-// Each .ll file here is an example, in the order of the names. Its first line is a comment with its title.
+// The examples: examples.json says how each .ll file here is shown, and what to watch.
+import list from "./examples.json" with { type: "json" };
 
 export interface Example {
+  /** The file's name, without `.ll`. */
+  id: string;
+  group: string;
   title: string;
+  /** Two sentences, whose claims tests/playground/examples.test.mjs checks. */
+  note: string;
   source: string;
+  /** Where a claim depends on the passes, the example names its own. */
+  passes?: string;
+  step?: string;
+  view?: string;
+  target?: string;
+  targets?: string[];
+  registers?: number;
+  arguments?: string[];
+  grid?: string;
+  block?: string;
+  /** Whether it runs when it is opened. */
+  runs?: boolean;
 }
 
 const files = import.meta.glob<string>("./*.ll", { query: "?raw", import: "default", eager: true });
 
-export const examples: Example[] = Object.keys(files)
-  .sort()
-  .map((name) => ({ title: files[name].slice(2, files[name].indexOf("\n")), source: files[name] }));
+export const examples: Example[] = list.map((entry) => ({ ...entry, source: files[`./${entry.id}.ll`] }));

@@ -1,5 +1,6 @@
 // Light or dark: the system's choice, until the user makes one.
 import { codeStyle, paletteProperties, palettes } from "passlens/render";
+import { readSetting, writeSetting } from "./storage.js";
 
 export type Theme = keyof typeof palettes;
 
@@ -19,7 +20,15 @@ export function setUpTheme(toggle: HTMLElement, onChange: () => void): void {
     toggle.ariaPressed = String(isDark);
     onChange();
   };
-  toggle.addEventListener("click", () => apply(currentTheme() === "light"));
-  systemIsDark.addEventListener("change", () => apply(systemIsDark.matches));
-  apply(systemIsDark.matches);
+  const follow = () => {
+    const chosen = readSetting("theme");
+    apply(chosen ? chosen === "dark" : systemIsDark.matches);
+  };
+  toggle.addEventListener("click", () => {
+    apply(currentTheme() === "light");
+    // Choosing what the system has goes back to following it.
+    writeSetting("theme", (currentTheme() === "dark") === systemIsDark.matches ? null : currentTheme());
+  });
+  systemIsDark.addEventListener("change", follow);
+  follow();
 }

@@ -1,67 +1,137 @@
-// The assembly of several targets, side by side.
-import type { CompileResult } from "passlens";
-import { countOf, element, notice } from "./dom.js";
-import { Listing } from "./listing.js";
+// One target's assembly, with help for the opcode that is pointed at.
+import type { CompileResult, Snapshot, TargetInfo } from "passlens";
+import { copyButton, countOf, download, element, notice, signButton } from "./dom.js";
+import { Listing, type ListingLine, originNotes } from "./listing.js";
+import { OpcodeHelp } from "./opcode-help.js";
+import type { Presenter } from "./presenter.js";
 
-interface Column {
-  root: HTMLElement;
-  summary: HTMLElement;
-  problems: HTMLElement;
-  listing: Listing;
-  result?: CompileResult;
+export interface AssemblyContent {
+  result: CompileResult;
+  /** The function's name, for the file's. */
+  name: string;
+  showsDirectives: boolean;
+  presenter: Presenter;
+  /** The traced function after its last step. It links lines by instruction, and not only by input line. */
+  lastSnapshot?: Snapshot;
+  originOf?(line: number): string | undefined;
 }
 
-/** Directives that tell a reader nothing about the code. */
-const bookkeeping =
-  /^\s*(\.(cfi_\w+|file|loc|type|size|globl|p2align|text|section|ident|arch|fpu|syntax|arm|eabi_attribute|intel_syntax|fnstart|fnend|cantunwind|save|vsave|pad|setfp)\b|$)/;
+/** Data stays, since code that loads a constant cannot be read without it. So does the line that opens PTX's body. */
+const directive = /^\s*(?:$|\.(?!L|(?:byte|short|long|quad|x?word|ascii|asciz|zero|visible|entry|func|weak \.)\b))/;
+
+function squeeze(text: string): string {
+  return text.trim().replace(/\s+/g, " ").replace(/;$/, "");
+}
+
+/** Assembly's lines, with tabs as spaces that line the operands up. */
+export function assemblyLines({ output, outputLines }: CompileResult, showsDirectives: boolean): ListingLine[] {
+  const lines: ListingLine[] = [];
+  for (const [index, text] of output.trimEnd().split("\n").entries()) {
+    if (showsDirectives || !directive.test(text)) {
+      const aligned = text.replace(/^\t([^\t]+)\t/, (_, opcode) => `  ${opcode.padEnd(5)} `).replace(/\t+/g, "  ");
+      lines.push({ text: aligned, line: outputLines[index] ?? 0 });
+    }
+  }
+  return lines;
+}
+
+export function countInstructions(result: CompileResult): number {
+  return result.output.match(/^\t[a-z@]/gm)?.length ?? 0;
+}
+
+/** Both are in the same order, so the nth line with some text and input line is the nth such instruction. */
+function addSerials(lines: ListingLine[], { blocks }: Snapshot): void {
+  const queues = new Map<string, number[]>();
+  for (const { instructions } of blocks.toReversed()) {
+    for (const { serial, line, text } of instructions.toReversed()) {
+      for (const part of text.split("; ")) {
+        const key = `${line} ${squeeze(part)}`;
+        const queue = queues.get(key) ?? [];
+        queue.push(serial);
+        queues.set(key, queue);
+      }
+    }
+  }
+  for (const row of lines) {
+    row.serial = queues.get(`${row.line} ${squeeze(row.text)}`)?.pop();
+  }
+}
 
 export class AssemblyView {
-  readonly #host: HTMLElement;
-  #columns = new Map<string, Column>();
-  #showsDirectives = false;
+  readonly element: HTMLElement;
+  readonly listing: Listing;
+  readonly #count = element("span", { className: "quiet spacer" });
+  readonly #problem = notice();
+  readonly #helpLine = element("p", { className: "opcode-help", hidden: true });
+  readonly #target: TargetInfo;
+  #help?: OpcodeHelp;
+  #content?: AssemblyContent;
 
-  constructor(host: HTMLElement) {
-    this.#host = host;
-  }
-
-  setTargets(targets: readonly string[]): void {
-    this.#columns = new Map(targets.map((target) => [target, this.#columns.get(target) ?? makeColumn(target)]));
-    this.#host.replaceChildren(...[...this.#columns.values()].map(({ root }) => root));
-  }
-
-  setShowsDirectives(showsDirectives: boolean): void {
-    this.#showsDirectives = showsDirectives;
-    for (const [target, { result }] of this.#columns) {
-      this.show(target, result);
-    }
-  }
-
-  show(target: string, result: CompileResult | undefined): void {
-    const column = this.#columns.get(target);
-    if (!column) {
-      return;
-    }
-    column.result = result;
-    const { output = "", outputLines = [], diagnostics = [] } = result ?? {};
-    const lines = output
-      .split("\n")
-      .map((text, index) => ({ text, line: outputLines[index] ?? 0 }))
-      .filter(({ text }) => this.#showsDirectives || !bookkeeping.test(text));
-    const instructions = lines.filter(({ text }) => /^\s+[a-z@]/i.test(text)).length;
-    column.summary.textContent = instructions > 0 ? countOf(instructions, "instruction") : "";
-    column.problems.replaceChildren(
-      ...diagnostics
-        .filter(({ severity }) => severity !== "warning")
-        .map(({ message, line }) => notice(line > 0 ? `Line ${line}: ${message}` : message)),
+  constructor(target: TargetInfo) {
+    this.#target = target;
+    this.listing = new Listing(`${target.name} assembly`);
+    const output = () => this.#content?.result.output ?? "";
+    const save = () =>
+      download(`${this.#content?.name}-${target.name}.${target.name === "ptx" ? "ptx" : "s"}`, output());
+    const heading = element(
+      "div",
+      { className: "tools" },
+      element("h3", { title: target.help }, target.name),
+      this.#count,
+      copyButton("Copy", output, { className: "plain", title: `Copy the ${target.name} assembly` }),
+      signButton("↓", `Download the ${target.name} assembly`, save),
     );
-    column.listing.show(lines, "assembly");
+    this.#problem.hidden = true;
+    this.element = element(
+      "div",
+      { className: "view assembly-view" },
+      heading,
+      this.#problem,
+      this.listing.element,
+      this.#helpLine,
+    );
+    for (const name of ["pointerover", "passlens-point"]) {
+      this.listing.element.addEventListener(name, ({ target }) => this.#explain((target as Element).closest(".line")));
+    }
+    for (const name of ["pointerleave", "blur"]) {
+      this.listing.element.addEventListener(name, () => this.#explain(null));
+    }
   }
-}
 
-function makeColumn(target: string): Column {
-  const summary = element("span", { className: "quiet" });
-  const problems = element("div");
-  const listing = new Listing(`${target} assembly`);
-  const root = element("div", { className: "column" }, element("h3", {}, target, summary), problems, listing.element);
-  return { root, summary, problems, listing };
+  show(content: AssemblyContent): void {
+    this.#content = content;
+    const { result, showsDirectives, presenter, lastSnapshot, originOf } = content;
+    const lines = assemblyLines(result, showsDirectives);
+    const count = countInstructions(result);
+    if (lastSnapshot?.kind === "machine") {
+      addSerials(lines, lastSnapshot);
+    }
+    const error = result.diagnostics.find(({ severity }) => severity === "error");
+    this.#problem.textContent = error
+      ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}`
+      : "There is no code.";
+    this.#problem.hidden = !error && count > 0;
+    this.#count.textContent = count > 0 ? countOf(count, "instruction") : "";
+    this.listing.show(lines, {
+      language: "assembly",
+      present: (text) => presenter.code(text, "machine"),
+      noteOf: originOf && originNotes(lines, originOf),
+    });
+    this.element.classList.remove("waiting");
+  }
+
+  /** Fades what is shown, since something newer is on its way. */
+  wait(): void {
+    this.element.classList.add("waiting");
+  }
+
+  #explain(row: Element | null): void {
+    const mnemonic = row?.querySelector(".opcode")?.textContent ?? "";
+    this.#help ??= new OpcodeHelp(this.#target);
+    const words = row?.querySelector("code")?.textContent?.trim().split(/\s+/) ?? [];
+    const opcode = /^(?:lock|rep)$/.test(mnemonic) ? words[1] : mnemonic;
+    const help = opcode && this.#help.describe(opcode);
+    this.#helpLine.hidden = !help;
+    this.#helpLine.replaceChildren(element("b", {}, opcode), ` ${help}`);
+  }
 }

@@ -1,17 +1,23 @@
-import { button } from "./dom.js";
+import { button, element } from "./dom.js";
 
-/** A row of buttons, of which some are pressed. Its owner decides what a press does. */
+/** A row of buttons, of which some are pressed. */
 export class ChoiceBar<Value> {
-  readonly #buttons: Map<Value, HTMLButtonElement>;
+  readonly element: HTMLElement;
+  readonly #buttons = new Map<Value, HTMLButtonElement>();
 
-  constructor(host: HTMLElement, choices: readonly { value: Value; label: string }[], onPress: (value: Value) => void) {
-    this.#buttons = new Map(choices.map(({ value, label }) => [value, button(label, () => onPress(value))]));
-    host.replaceChildren(...this.#buttons.values());
+  constructor(ariaLabel: string, choices: readonly (readonly [Value, string])[], onChoose: (value: Value) => void) {
+    for (const [value, label] of choices) {
+      this.#buttons.set(
+        value,
+        button(label, () => onChoose(value), { ariaPressed: "false" }),
+      );
+    }
+    this.element = element("div", { className: "choices", role: "group", ariaLabel }, ...this.#buttons.values());
   }
 
-  show(...pressed: Value[]): void {
+  press(...values: readonly (Value | undefined)[]): void {
     for (const [value, choice] of this.#buttons) {
-      choice.ariaPressed = String(pressed.includes(value));
+      choice.ariaPressed = String(values.includes(value));
     }
   }
 }

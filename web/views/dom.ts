@@ -23,3 +23,62 @@ export function notice(...children: (Node | string)[]): HTMLElement {
 export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A button that shows a sign, and says what it does to those who point at it or cannot see it. */
+export function signButton(sign: string, label: string, onclick: () => void): HTMLButtonElement {
+  return button(sign, onclick, { className: "sign", ariaLabel: label, title: label });
+}
+
+export function labelled(text: string, control: HTMLElement): HTMLLabelElement {
+  const isBox = control instanceof HTMLInputElement && control.type === "checkbox";
+  return element("label", {}, ...(isBox ? [control, text] : [text, control]));
+}
+
+export function checkbox(onChange: (isChecked: boolean) => void): HTMLInputElement {
+  const box = element("input", { type: "checkbox", onchange: () => onChange(box.checked) });
+  return box;
+}
+
+export function toolbar(...children: (Node | string)[]): HTMLElement {
+  return element("div", { className: "tools" }, ...children);
+}
+
+/** The first cell of each row heads it. */
+export function table(headings: readonly string[], rows: readonly (readonly string[])[]): HTMLTableElement {
+  const head = element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text)));
+  const body = rows.map(([first, ...rest]) =>
+    element("tr", {}, element("th", { scope: "row" }, first), ...rest.map((text) => element("td", {}, text))),
+  );
+  return element("table", {}, element("thead", {}, head), element("tbody", {}, ...body));
+}
+
+/** With a true minus sign, and nothing for zero. */
+export function signed(difference: number): string {
+  return difference === 0 ? "" : `${difference > 0 ? "+" : "−"}${Math.abs(difference).toLocaleString("en")}`;
+}
+
+export function download(name: string, content: string, type = "text/plain"): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  element("a", { href, download: name.replace(/[^-\w.]+/g, "_").slice(-120) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A button that copies, and says for a moment whether that worked. */
+export function copyButton(label: string, text: () => string, properties: Properties<"button"> = {}) {
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      result.textContent = "Copied";
+    } catch {
+      result.textContent = "The browser refused";
+    }
+    setTimeout(() => result.replaceChildren(label), 1500);
+  };
+  const result = button(label, copy, properties);
+  return result;
+}
+
+/** Lets the browser handle input and paint, between two long pieces of work. */
+export function breathe(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}

@@ -1,16 +1,21 @@
 // The IR editor. Monaco is large, so pages load this module on demand, and it imports only the features that it uses.
-import { MarkerSeverity, editor as monaco, Range } from "monaco-editor/editor.js";
+import { KeyCode, KeyMod, MarkerSeverity, editor as monaco, Range } from "monaco-editor/editor.js";
 import "monaco-editor/features/bracketMatching/register.js";
 import "monaco-editor/features/clipboard/register.js";
 import "monaco-editor/features/codicon/register.js";
 import "monaco-editor/features/comment/register.js";
 import "monaco-editor/features/find/register.js";
+import "monaco-editor/features/folding/register.js";
+import "monaco-editor/features/gotoSymbol/register.js";
+import "monaco-editor/editor/contrib/gotoSymbol/browser/goToCommands.js";
 import "monaco-editor/features/hover/register.js";
 import "monaco-editor/features/linesOperations/register.js";
+import "monaco-editor/editor/contrib/suggest/browser/suggestController.js";
 import "monaco-editor/features/toggleTabFocusMode/register.js";
 import "monaco-editor/features/wordOperations/register.js";
 import { type Diagnostic, textBeforeColumn } from "passlens";
-import { languageId, registerLanguage } from "./editor-language.js";
+import { languageId, registerLanguage, registerServices } from "./editor-language.js";
+import type { EditorEvents, SourceEditor } from "./plain-editor.js";
 
 globalThis.MonacoEnvironment = {
   getWorker: () => new Worker(new URL("./editor-worker.ts", import.meta.url), { type: "module" }),
@@ -19,30 +24,35 @@ registerLanguage();
 
 const severities = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
 
-export interface EditorEvents {
-  onEdit(text: string): void;
-  /** The line under the pointer or the caret, or 0. */
-  onPoint(line: number): void;
-}
+const mostLitLines = 2000;
 
-export class Editor {
-  readonly #model: monaco.ITextModel;
+export { registerServices };
+
+export class Editor implements SourceEditor {
   readonly #editor: monaco.IStandaloneCodeEditor;
-  readonly #litLine: monaco.IEditorDecorationsCollection;
+  readonly #litLines: monaco.IEditorDecorationsCollection;
+  #model = monaco.createModel("", languageId);
 
-  constructor(host: HTMLElement, text: string, { onEdit, onPoint }: EditorEvents) {
-    this.#model = monaco.createModel(text, languageId);
-    this.#model.updateOptions({ tabSize: 2 });
+  constructor(host: HTMLElement, { onEdit, onPoint, onSelect }: EditorEvents) {
+    host.replaceChildren();
     this.#editor = monaco.create(host, {
       model: this.#model,
       ariaLabel: "LLVM IR",
       autoClosingBrackets: "never",
       automaticLayout: true,
       fixedOverflowWidgets: true,
+      foldingImportsByDefault: true,
+      foldingMaximumRegions: 65000,
+      acceptSuggestionOnEnter: "off",
+      quickSuggestions: { other: true, comments: false, strings: false },
+      wordBasedSuggestions: "off",
+      // Tab leaves the editor, as it does any other control, unless it takes a suggestion.
+      tabFocusMode: true,
       fontFamily: getComputedStyle(host).getPropertyValue("--mono"),
       fontSize: 12.5,
       lineHeight: 19,
-      lineNumbersMinChars: 4,
+      lineNumbersMinChars: 3,
+      lineDecorationsWidth: 0,
       minimap: { enabled: false },
       guides: { indentation: false },
       hideCursorInOverviewRuler: true,
@@ -52,27 +62,40 @@ export class Editor {
       scrollBeyondLastLine: false,
       scrollbar: { useShadows: false, verticalScrollbarSize: 9, horizontalScrollbarSize: 9 },
     });
-    this.#litLine = this.#editor.createDecorationsCollection();
-    this.#model.onDidChangeContent(() => onEdit(this.#model.getValue()));
+    this.#litLines = this.#editor.createDecorationsCollection();
+    this.#editor.onDidChangeModelContent(() => onEdit(this.#model.getValue()));
     this.#editor.onMouseMove(({ target }) => onPoint(target.position?.lineNumber ?? 0));
     // Monaco's own event comes after the next view's `pointerover`, and would put out what that lit.
     host.addEventListener("pointerleave", () => onPoint(0));
-    this.#editor.onDidChangeCursorPosition(
-      ({ position }) => this.#editor.hasTextFocus() && onPoint(position.lineNumber),
-    );
+    host.addEventListener("pointerover", (event) => event.stopPropagation());
+    this.#editor.onDidChangeCursorPosition(({ position, reason, source }) => {
+      if (source === "keyboard" && reason === monaco.CursorChangeReason.Explicit) {
+        onPoint(position.lineNumber);
+      }
+    });
+    this.#editor.onMouseUp(({ target }) => {
+      if (target.type === monaco.MouseTargetType.GUTTER_LINE_NUMBERS) {
+        onSelect(target.position.lineNumber);
+      }
+    });
+    this.#editor.addAction({
+      id: "history",
+      label: "Show this line's history",
+      keybindings: [KeyMod.CtrlCmd | KeyCode.Enter],
+      run: (editor) => onSelect(editor.getPosition()?.lineNumber ?? 0),
+    });
   }
 
   static setTheme(name: "light" | "dark"): void {
     monaco.setTheme(name);
   }
 
-  /** Undo brings the old text back. */
-  replaceText(text: string): void {
-    this.#editor.pushUndoStop();
-    this.#editor.executeEdits(null, [{ range: this.#model.getFullModelRange(), text }]);
-    this.#editor.pushUndoStop();
-    this.#editor.setPosition({ lineNumber: 1, column: 1 });
-    this.#editor.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
+  open(text: string): void {
+    const old = this.#model;
+    this.#model = monaco.createModel(text, languageId);
+    this.#model.updateOptions({ tabSize: 2 });
+    this.#editor.setModel(this.#model);
+    old.dispose();
   }
 
   showDiagnostics(diagnostics: readonly Diagnostic[]): void {
@@ -89,12 +112,18 @@ export class Editor {
     monaco.setModelMarkers(this.#model, languageId, markers);
   }
 
-  light(line: number): void {
+  light(lines: Iterable<number>): void {
     const options = { isWholeLine: true, className: "lit-line" };
-    this.#litLine.set(line > 0 ? [{ range: new Range(line, 1, line, 1), options }] : []);
+    this.#litLines.set(
+      [...lines].slice(0, mostLitLines).map((line) => ({ range: new Range(line, 1, line, 1), options })),
+    );
   }
 
-  reveal(line: number): void {
-    this.#editor.revealLineInCenterIfOutsideViewport(line);
+  reveal(line: number, takesFocus = false): void {
+    this.#editor.revealRangeNearTopIfOutsideViewport(new Range(line, 1, line, 1), monaco.ScrollType.Immediate);
+    if (takesFocus) {
+      this.#editor.setPosition({ lineNumber: line, column: 1 });
+      this.#editor.focus();
+    }
   }
 }

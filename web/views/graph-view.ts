@@ -1,62 +1,152 @@
-// The control-flow graph of one snapshot.
-import type { Snapshot } from "passlens";
-import { renderGraph } from "passlens/render";
-import { button, countOf, element, notice } from "./dom.js";
-import { PanZoom } from "./pan-zoom.js";
+// A function's control-flow graph after a step, or its dominator tree, with the tools to search, fold and export it.
+import type { Snapshot, Step } from "passlens";
+import {
+  dominatorTree,
+  foldLoops,
+  type Graph,
+  type GraphNode,
+  languageOf,
+  markChanges,
+  renderDot,
+  renderSvg,
+} from "passlens/render";
+import { ChoiceBar } from "./choice-bar.js";
+import { button, checkbox, download, element, labelled, toolbar } from "./dom.js";
+import { GraphCanvas } from "./graph-canvas.js";
+import { type Presenter, presentNodes } from "./presenter.js";
 
-const svgNamespace = "http://www.w3.org/2000/svg";
+const mostRowsInBlock = 120;
 
-/** Drawing more than this stalls the page, so the user is asked first. */
-const mostInstructionsUnasked = 3000;
+export interface StepContent {
+  step: Step;
+  after: Snapshot;
+  /** Absent if the step changed nothing, or is the first. */
+  before?: Snapshot;
+  presenter: Presenter;
+  /** How often each block ran, by its serial. */
+  counts?: ReadonlyMap<number, number>;
+}
+
+function withHeat(nodes: readonly GraphNode[], counts: ReadonlyMap<number, number>): GraphNode[] {
+  const most = [...counts.values()].reduce((most, count) => Math.max(most, count), 1);
+  return nodes.map((node) => {
+    const count = counts.get(node.serial);
+    if (count === undefined || node.mark === "removed") {
+      return node;
+    }
+    const badge = [node.badge, `ran ${count.toLocaleString("en")}×`].filter(Boolean).join(", ");
+    return { ...node, badge, heat: Math.log1p(count) / Math.log1p(most) };
+  });
+}
 
 export class GraphView {
-  readonly #drawing = document.createElementNS(svgNamespace, "g");
-  readonly #message = element("div", { className: "overlay" });
-  readonly #panZoom: PanZoom;
+  readonly element: HTMLElement;
+  /** The toolbar, which a host may hide. */
+  readonly tools: HTMLElement;
+  readonly canvas: GraphCanvas;
+  readonly #shapes = new ChoiceBar(
+    "Kind of graph",
+    [
+      [false, "Flow"],
+      [true, "Dominators"],
+    ],
+    (isTree) => {
+      this.#isTree = isTree;
+      this.#draw();
+    },
+  );
+  readonly #search = element("input", { type: "search", placeholder: "Find", ariaLabel: "Find in the graph" });
+  readonly #found = element("output", { className: "quiet" });
+  /** The loops that are folded, or with `#foldsAll` those that are not. */
+  readonly #exceptions = new Set<number>();
+  #foldsAll = false;
+  #isTree = false;
+  #content?: StepContent;
   #subject = "";
-  #largeSubjectAllowed = "";
+  #nodes: GraphNode[] = [];
 
-  constructor(host: HTMLElement) {
-    const svg = document.createElementNS(svgNamespace, "svg");
-    svg.classList.add("cfg");
-    svg.append(this.#drawing);
-    const ariaLabel = "Control-flow graph. Arrow keys pan, plus and minus zoom, and 0 fits.";
-    const viewport = element("div", { className: "viewport", tabIndex: 0, role: "group", ariaLabel }, svg);
-    this.#panZoom = new PanZoom(viewport, this.#drawing);
-    const controls = element(
-      "div",
-      { className: "zoom choices" },
-      button("−", () => this.#panZoom.zoom(0.8), { ariaLabel: "Zoom out" }),
-      button("+", () => this.#panZoom.zoom(1.25), { ariaLabel: "Zoom in" }),
-      button("Fit", () => this.#panZoom.fit()),
+  constructor({ takesWheel = false } = {}) {
+    this.canvas = new GraphCanvas("Graph", {
+      takesWheel,
+      onFold: (header) => {
+        if (!this.#exceptions.delete(header)) {
+          this.#exceptions.add(header);
+        }
+        this.#draw();
+      },
+    });
+    const foldAll = checkbox((isChecked) => {
+      this.#foldsAll = isChecked;
+      this.#exceptions.clear();
+      this.#draw();
+    });
+    this.#search.oninput = () => {
+      this.canvas.goToNext(() => false);
+      this.#find(1);
+    };
+    this.#search.onkeydown = ({ key, shiftKey }) => {
+      if (key === "Enter") {
+        this.#find(shiftKey ? -1 : 1);
+      }
+    };
+    this.tools = toolbar(
+      this.#shapes.element,
+      labelled("Fold loops", foldAll),
+      this.#search,
+      this.#found,
+      element("span", { className: "spacer" }),
+      button("SVG", () => this.#export("svg", (graph) => renderSvg([graph])), { title: "Download as SVG" }),
+      button("DOT", () => this.#export("dot", renderDot), { title: "Download for Graphviz" }),
     );
-    host.replaceChildren(viewport, controls, this.#message);
+    this.element = element("div", { className: "view graph-view" }, this.tools, this.canvas.element);
   }
 
-  /** `changed` holds the serials of the instructions to mark. */
-  show(snapshot: Snapshot | undefined, changed: ReadonlySet<number> = new Set()): void {
-    this.#drawing.replaceChildren();
-    this.#message.replaceChildren();
-    if (!snapshot) {
+  /** A new `subject` starts afresh, with the whole graph framed. */
+  show(content: StepContent, subject: string): void {
+    if (subject !== this.#subject) {
+      this.#exceptions.clear();
+    }
+    this.#content = content;
+    this.#subject = subject;
+    this.#draw();
+  }
+
+  #draw(): void {
+    this.#shapes.press(this.#isTree);
+    if (!this.#content) {
       return;
     }
-    const count = snapshot.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
-    if (snapshot.blocks.length === 0) {
-      this.#message.append(notice(`Nothing uses @${snapshot.function} any more, so it is deleted.`));
-    } else if (count > mostInstructionsUnasked && this.#largeSubjectAllowed !== snapshot.function) {
-      const draw = button("Draw it", () => {
-        this.#largeSubjectAllowed = snapshot.function;
-        this.show(snapshot, changed);
-      });
-      this.#message.append(notice(`This graph has ${countOf(count, "instruction")}. `, draw));
-    } else {
-      const graph = renderGraph(snapshot);
-      this.#drawing.innerHTML = graph.markup;
-      for (const row of this.#drawing.querySelectorAll<SVGElement>(".row")) {
-        row.classList.toggle("changed", changed.has(Number(row.dataset.serial)));
-      }
-      this.#panZoom.setContentSize(graph, snapshot.function !== this.#subject);
-      this.#subject = snapshot.function;
+    const { step, before, after, presenter, counts } = this.#content;
+    let nodes: GraphNode[] = before ? markChanges(before, after, step.derivations) : after.blocks;
+    nodes = counts ? withHeat(nodes, counts) : nodes;
+    if (this.#isTree) {
+      nodes = dominatorTree(nodes);
+    } else if (this.#foldsAll || this.#exceptions.size > 0) {
+      nodes = foldLoops(nodes, ({ serial }) => this.#exceptions.has(serial) !== this.#foldsAll);
+    }
+    this.#nodes = nodes;
+    const shown = presentNodes(nodes, after.kind, presenter, mostRowsInBlock);
+    this.canvas.show(shown, languageOf(after), `${this.#isTree} ${this.#subject}`);
+  }
+
+  #find(direction: number): void {
+    const query = this.#search.value.toLowerCase();
+    const has = (text: string) => query !== "" && text.toLowerCase().includes(query);
+    const test = ({ name, instructions }: GraphNode) => has(`${name}:`) || instructions.some(({ text }) => has(text));
+    const { place, count } = this.canvas.goToNext(test, direction);
+    this.#found.value = count > 0 ? `${place} of ${count}` : query && "none";
+  }
+
+  #export(extension: "svg" | "dot", render: (graph: Graph) => string): void {
+    if (this.#content) {
+      const { after, step, presenter } = this.#content;
+      const blocks = presentNodes(this.#nodes, after.kind, presenter);
+      const text = render({ function: presenter.name(after.function), kind: after.kind, blocks });
+      download(
+        `${after.function}-${step.name}.${extension}`,
+        text,
+        extension === "svg" ? "image/svg+xml" : "text/plain",
+      );
     }
   }
 }

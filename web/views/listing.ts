@@ -1,58 +1,150 @@
-// Highlighted lines of code. They are coloured a page at a time as they scroll into view, so length costs little.
-import { highlight, type Language } from "passlens/render";
+// Highlighted lines of code. Only the pages near the scroll position exist, so length costs little. Arrow keys move a
+// cursor that points at its line, and Enter selects it.
+import { escapeMarkup, highlight, type Language, oneLine } from "passlens/render";
 import { element } from "./dom.js";
+import { announce, isLit, type Lit } from "./links.js";
 
 export interface ListingLine {
   text: string;
   /** The input line that it came from, or 0. */
   line: number;
+  serial?: number;
   change?: "kept" | "added" | "removed";
 }
 
-const pageLength = 200;
-const tags = { kept: "div", added: "ins", removed: "del" };
-
-function markup(lines: readonly ListingLine[], language: Language): string {
-  return lines
-    .flatMap(({ text, line, change = "kept" }) =>
-      text
-        .split("\n")
-        .map((part) => `<${tags[change]} data-line="${line}">${highlight(part, language)}</${tags[change]}>`),
-    )
-    .join("");
+export interface ListingStyle<Line> {
+  language: Language;
+  /** The text to show for a line. */
+  present?(text: string): string;
+  /** A few words for the line's end. */
+  noteOf?(line: Line, index: number): string | undefined;
+  /** Markup that is laid over the lines from `start` up to `end`. */
+  overlay?(start: number, end: number): string;
 }
 
-export class Listing {
-  readonly element: HTMLElement;
-  #observer?: IntersectionObserver;
+/** In pixels, as in views.css. */
+export const rowHeight = 18;
+const pageLength = 60;
+const longestLine = 2000;
+const tags = { kept: "div", added: "ins", removed: "del" };
+const keyMoves = new Map([
+  ["ArrowDown", 1],
+  ["ArrowUp", -1],
+  ["PageDown", 15],
+  ["PageUp", -15],
+  ["End", Number.POSITIVE_INFINITY],
+  ["Home", Number.NEGATIVE_INFINITY],
+]);
 
-  constructor(ariaLabel: string) {
-    this.element = element("div", { className: "listing", tabIndex: 0, role: "group", ariaLabel });
+export class Listing<Line extends ListingLine = ListingLine> {
+  readonly element: HTMLElement;
+  readonly #sheet = element("div", { className: "sheet" });
+  readonly #pages = new Map<number, HTMLElement>();
+  #lines: readonly Line[] = [];
+  #style: ListingStyle<Line> = { language: "ir" };
+  #cursor = -1;
+  #view = { top: 0, height: 0 };
+
+  constructor(ariaLabel: string, header?: Element) {
+    const properties = { className: "listing code", tabIndex: 0, role: "group", ariaLabel };
+    this.element = element("div", properties, ...(header ? [header] : []), this.#sheet);
+    this.element.addEventListener("scroll", () => this.#measure());
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    new ResizeObserver(() => this.#measure()).observe(this.element);
   }
 
-  show(lines: readonly ListingLine[], language: Language): void {
-    this.#observer?.disconnect();
-    const pages = new Map<Element, readonly ListingLine[]>();
-    const observer = new IntersectionObserver(
-      (entries) => {
-        for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
-          target.innerHTML = markup(pages.get(target) ?? [], language);
-          observer.unobserve(target);
-        }
-      },
-      { root: this.element, rootMargin: "100% 0px" },
-    );
-    for (let start = 0; start < lines.length; start += pageLength) {
-      const [page, content] = [element("div", { className: "page" }), lines.slice(start, start + pageLength)];
-      page.style.minHeight = `${content.length}lh`;
-      pages.set(page, content);
-      if (start === 0) {
-        page.innerHTML = markup(content, language);
-      } else {
-        observer.observe(page);
+  show(lines: readonly Line[], style: ListingStyle<Line>): void {
+    this.#lines = lines;
+    this.#style = style;
+    this.#cursor = -1;
+    this.#pages.clear();
+    this.#sheet.replaceChildren();
+    this.#sheet.style.height = `${lines.length * rowHeight}px`;
+    this.#draw();
+  }
+
+  /** Scrolls a line into view, if it is not there. */
+  reveal(index: number): void {
+    const { scrollTop, clientHeight } = this.element;
+    const top = index * rowHeight;
+    if (index >= 0 && (top < scrollTop || top + rowHeight + this.#sheet.offsetTop > scrollTop + clientHeight)) {
+      this.element.scrollTop = top - clientHeight / 3;
+    }
+    this.#measure();
+  }
+
+  /** Scrolls to the first lit line, unless one is in view. */
+  revealLit(lit: Lit | undefined): void {
+    const [first, last] = [this.#view.top, this.#view.top + this.#view.height].map((y) => Math.floor(y / rowHeight));
+    if (!this.#lines.slice(first, last).some((line) => isLit(lit, line))) {
+      this.reveal(this.#lines.findIndex((line) => isLit(lit, line)));
+    }
+  }
+
+  #measure(): void {
+    this.#view = { top: this.element.scrollTop, height: this.element.clientHeight };
+    this.#draw();
+  }
+
+  #draw(): void {
+    const pageHeight = pageLength * rowHeight;
+    const pageCount = Math.ceil(this.#lines.length / pageLength);
+    const last = Math.min(Math.floor((this.#view.top + this.#view.height) / pageHeight + 0.25), pageCount - 1);
+    const first = Math.max(Math.min(Math.floor(this.#view.top / pageHeight - 0.25), last), 0);
+    for (const [number, page] of this.#pages) {
+      if (number < first - 2 || number > last + 2) {
+        page.remove();
+        this.#pages.delete(number);
       }
     }
-    this.#observer = observer;
-    this.element.replaceChildren(...pages.keys());
+    for (let number = first; number <= last; number++) {
+      if (!this.#pages.has(number)) {
+        const page = element("div", { className: "page", innerHTML: this.#markup(number * pageLength) });
+        page.style.top = `${number * pageHeight}px`;
+        const following = Math.min(...[...this.#pages.keys()].filter((other) => other > number));
+        this.#sheet.insertBefore(page, this.#pages.get(following) ?? null);
+        this.#pages.set(number, page);
+        announce(page, "drawn");
+      }
+    }
   }
+
+  #markup(start: number): string {
+    const { language, present = (text: string) => text, noteOf, overlay } = this.#style;
+    const rows = this.#lines.slice(start, start + pageLength).map((row, offset) => {
+      const { line, serial, change = "kept" } = row;
+      const text = present(oneLine(row.text));
+      const code = highlight(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text, language);
+      const note = noteOf?.(row, start + offset);
+      return (
+        `<${tags[change]} class="line" data-line="${line}"${serial ? ` data-serial="${serial}"` : ""}>` +
+        `<code>${code}</code>${note ? `<small>${escapeMarkup(note)}</small>` : ""}</${tags[change]}>`
+      );
+    });
+    return rows.join("") + (overlay?.(start, start + rows.length) ?? "");
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const move = keyMoves.get(event.key);
+    if (event.altKey || event.ctrlKey || event.metaKey || (move === undefined && event.key !== "Enter")) {
+      return;
+    }
+    event.preventDefault();
+    this.#cursor = Math.min(Math.max(this.#cursor + (move ?? 0), 0), this.#lines.length - 1);
+    this.reveal(this.#cursor);
+    this.#sheet.querySelector(".cursor")?.classList.remove("cursor");
+    const row = this.#pages.get(Math.floor(this.#cursor / pageLength))?.children[this.#cursor % pageLength];
+    if (row) {
+      row.classList.add("cursor");
+      announce(row, move === undefined ? "select" : "point");
+    }
+  }
+}
+
+/** Notes the front end's source line wherever it changes. */
+export function originNotes(lines: readonly ListingLine[], originOf: (line: number) => string | undefined) {
+  return ({ line }: ListingLine, index: number) => {
+    const origin = originOf(line);
+    return origin === originOf(lines[index - 1]?.line ?? 0) ? undefined : origin;
+  };
 }

@@ -1,4 +1,5 @@
-// Moves and scales some content inside a viewport, by pointer, wheel and keys.
+// Moves and scales some content inside a viewport, by pointer, wheel, pinch and keys.
+import type { Box, Point } from "passlens/render";
 
 const keyMoves = new Map([
   ["ArrowLeft", [60, 0]],
@@ -8,81 +9,140 @@ const keyMoves = new Map([
 ]);
 
 /** Below this scale, text is not worth reading. */
-const legibleScale = 0.62;
+const legibleScale = 0.66;
+
+export interface PanZoomOptions {
+  /** Whether a plain wheel pans. If not, it is left to scroll the page. */
+  takesWheel: boolean;
+  onMove(): void;
+}
 
 export class PanZoom {
+  scale = 1;
   readonly #viewport: HTMLElement;
   readonly #content: SVGElement;
+  readonly #options: PanZoomOptions;
+  readonly #touches = new Map<number, Point>();
+  #room = { width: 0, height: 0 };
   #size = { width: 0, height: 0 };
+  /** The part of the content to show, if not all can be. */
+  #focus: Box = { x: 0, y: 0, width: 0, height: 0 };
   #x = 0;
   #y = 0;
-  #scale = 1;
   /** Until the user takes over, new content and a new viewport size frame themselves. */
   #isFollowing = true;
 
-  constructor(viewport: HTMLElement, content: SVGElement) {
+  constructor(viewport: HTMLElement, content: SVGElement, options: PanZoomOptions) {
     this.#viewport = viewport;
     this.#content = content;
-    new ResizeObserver(() => this.#follow()).observe(viewport);
+    this.#options = options;
+    new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width > 0) {
+        this.#room = contentRect;
+        this.#isFollowing ? this.#frame(legibleScale, false) : this.#apply(false);
+      }
+    }).observe(viewport);
     viewport.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     viewport.addEventListener("pointerdown", (event) => this.#drag(event));
     viewport.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  setContentSize(size: { width: number; height: number }, isNewSubject: boolean): void {
+  /** The part of the content that is in sight. */
+  get window(): Box {
+    const { scale } = this;
+    return {
+      x: -this.#x / scale,
+      y: -this.#y / scale,
+      width: this.#room.width / scale,
+      height: this.#room.height / scale,
+    };
+  }
+
+  /** `shift` is how far the content's landmark has moved; the view goes with it. New content has none. */
+  setContent(size: { width: number; height: number }, focus: Box, shift?: Point): void {
     this.#size = size;
-    this.#isFollowing ||= isNewSubject;
-    this.#follow();
+    this.#focus = focus;
+    this.#isFollowing ||= !shift;
+    this.#x -= (shift?.x ?? 0) * this.scale;
+    this.#y -= (shift?.y ?? 0) * this.scale;
+    const { x, y, width, height } = this.window;
+    const isInSight = x <= 0 && y <= 0 && x + width >= size.width && y + height >= size.height;
+    const isFramedWell = shift && isInSight && this.#fittingScale() < this.scale * 1.2;
+    this.#isFollowing && !isFramedWell ? this.#frame(legibleScale, !!shift) : this.#apply(true);
   }
 
   /** Shows all of the content, however small that makes it. */
   fit(): void {
-    this.#frame(0);
-    this.#isFollowing = this.#scale >= legibleScale;
+    this.#frame(0, true);
+    this.#isFollowing = this.scale >= legibleScale;
   }
 
-  zoom(factor: number, x = this.#viewport.clientWidth / 2, y = this.#viewport.clientHeight / 2): void {
-    const scale = Math.min(Math.max(this.#scale * factor, 0.01), 3);
-    const ratio = scale / this.#scale;
-    this.#scale = scale;
-    this.#pan((x - this.#x) * (1 - ratio), (y - this.#y) * (1 - ratio));
-  }
-
-  #follow(): void {
-    if (this.#isFollowing) {
-      this.#frame(legibleScale);
+  /** Brings a box into sight, at a scale that can be read. */
+  reveal(box: Box): void {
+    const { x, y, width, height } = this.window;
+    const isInSight = x <= box.x && y <= box.y && box.x + box.width <= x + width && box.y + box.height <= y + height;
+    if (width > 0 && (!isInSight || this.scale < legibleScale)) {
+      this.scale = Math.max(this.scale, legibleScale);
+      this.#centre(box);
+      this.#isFollowing = false;
+      this.#apply(true);
     }
   }
 
-  #frame(leastScale: number): void {
-    const { clientWidth, clientHeight } = this.#viewport;
-    const { width, height } = this.#size;
-    this.#scale = Math.max(Math.min(clientWidth / width || 1, clientHeight / height || 1, 1.1), leastScale);
-    this.#x = (clientWidth - width * this.#scale) / 2;
-    this.#y = Math.max((clientHeight - height * this.#scale) / 2, 0);
-    this.#apply();
+  zoom(factor: number, x = this.#room.width / 2, y = this.#room.height / 2): void {
+    const scale = Math.min(Math.max(this.scale * factor, Math.min(this.#fittingScale(), 0.1)), 3);
+    const ratio = scale / this.scale;
+    this.scale = scale;
+    this.#pan((x - this.#x) * (1 - ratio), (y - this.#y) * (1 - ratio));
+  }
+
+  #fittingScale(): number {
+    return Math.min(this.#room.width / this.#size.width || 1, this.#room.height / this.#size.height || 1, 1.1);
+  }
+
+  /** Goes no further than the content's edges. Of a box that is too high, the top is shown. */
+  #centre({ x, y, width, height }: Box): void {
+    const [room, scale] = [this.#room, this.scale];
+    const place = (spare: number, wanted: number) => (spare >= 0 ? spare / 2 : Math.min(Math.max(wanted, spare), 0));
+    this.#x = place(room.width - this.#size.width * scale, room.width / 2 - (x + width / 2) * scale);
+    this.#y = place(
+      room.height - this.#size.height * scale,
+      Math.max((room.height - height * scale) / 2, 12) - y * scale,
+    );
+  }
+
+  #frame(leastScale: number, glides: boolean): void {
+    this.scale = Math.max(this.#fittingScale(), leastScale);
+    this.#centre(this.#focus);
+    this.#apply(glides);
   }
 
   #pan(right: number, down: number): void {
     this.#x += right;
     this.#y += down;
     this.#isFollowing = false;
-    this.#apply();
+    this.#apply(false);
   }
 
-  #apply(): void {
-    this.#content.setAttribute("transform", `translate(${this.#x} ${this.#y}) scale(${this.#scale})`);
+  #apply(glides: boolean): void {
+    this.#content.classList.toggle("gliding", glides);
+    this.#content.style.transform = `translate(${this.#x}px, ${this.#y}px) scale(${this.scale})`;
+    this.#options.onMove();
+  }
+
+  #zoomAt(factor: number, { x, y }: Point): void {
+    const { left, top } = this.#viewport.getBoundingClientRect();
+    this.zoom(factor, x - left, y - top);
   }
 
   #onWheel(event: WheelEvent): void {
-    event.preventDefault();
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 16;
     // A pinch on a touchpad arrives as a wheel with Ctrl.
     if (event.ctrlKey || event.metaKey) {
-      const { left, top } = this.#viewport.getBoundingClientRect();
-      const amount = Math.min(Math.max(event.deltaY * unit, -25), 25);
-      this.zoom(Math.exp(-amount / 120), event.clientX - left, event.clientY - top);
-    } else {
+      event.preventDefault();
+      this.#zoomAt(Math.exp(-Math.min(Math.max(event.deltaY * unit, -25), 25) / 120), event);
+    } else if (this.#options.takesWheel) {
+      event.preventDefault();
       this.#pan(-event.deltaX * unit, -event.deltaY * unit);
     }
   }
@@ -91,20 +151,35 @@ export class PanZoom {
     if (start.button !== 0) {
       return;
     }
+    const { pointerId } = start;
     const ended = new AbortController();
-    let last = start;
+    const distance = (from: Point, to: Point) => Math.hypot(from.x - to.x, from.y - to.y);
+    this.#touches.set(pointerId, start);
     const onMove = (event: PointerEvent) => {
+      const last = this.#touches.get(pointerId) ?? start;
       // A click that wobbles is still a click.
-      if (last !== start || Math.hypot(event.x - start.x, event.y - start.y) > 3) {
-        this.#viewport.setPointerCapture(event.pointerId);
+      if (event.pointerId !== pointerId || (last === start && distance(event, start) <= 3)) {
+        return;
+      }
+      this.#viewport.setPointerCapture(pointerId);
+      this.#touches.set(pointerId, event);
+      const other = [...this.#touches.values()].find((touch) => touch !== event);
+      if (other) {
+        this.#zoomAt(distance(event, other) / distance(last, other) || 1, other);
+      } else {
         this.#pan(event.x - last.x, event.y - last.y);
-        last = event;
       }
     };
+    const onEnd = (event: PointerEvent) => {
+      if (event.pointerId === pointerId) {
+        this.#touches.delete(pointerId);
+        ended.abort();
+      }
+    };
+    const page = this.#viewport.ownerDocument;
     this.#viewport.addEventListener("pointermove", onMove, { signal: ended.signal });
-    for (const ending of ["pointerup", "pointercancel"]) {
-      addEventListener(ending, () => ended.abort(), { signal: ended.signal });
-    }
+    page.addEventListener("pointerup", onEnd, { signal: ended.signal });
+    page.addEventListener("pointercancel", onEnd, { signal: ended.signal });
   }
 
   #onKey(event: KeyboardEvent): void {

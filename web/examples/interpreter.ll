@@ -1,7 +1,3 @@
-; A switch in a loop
-; A tiny bytecode interpreter. The cases are dense,
-; so the back end can jump through a table.
-
 define i32 @evaluate(ptr %code, i32 %input) {
 entry:
   br label %fetch

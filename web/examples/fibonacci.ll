@@ -1,7 +1,3 @@
-; Phis that read each other
-; All phis of a block take their values at once.
-; See the copies that this needs in the assembly.
-
 define i64 @fibonacci(i32 %n) {
 entry:
   br label %loop

@@ -1,7 +1,3 @@
-; Folding a branch away
-; The test can only go one way. Watch one pass
-; prove that, and another remove the dead arm.
-
 define i32 @scale(i32 %x) {
 entry:
   %zero = sub i32 %x, %x

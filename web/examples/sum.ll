@@ -1,8 +1,3 @@
-; Sum of an array
-; A front end keeps each variable in memory.
-; Step through the passes to see loads and
-; stores turn into phis, then into registers.
-
 define i32 @sum(ptr %values, i64 %count) {
 entry:
   %total = alloca i32

@@ -1,0 +1,142 @@
+// Puts live ranges beside allocated code, in a lane for each register and as few as the stack needs. The allocator
+// counts in the instructions that selection left; some of those have gone since, and spills and reloads have come.
+import type { Snapshot, Step } from "../api/types.js";
+import { loopDepths } from "./graphs.js";
+
+export interface AllocatedRow {
+  text: string;
+  serial: number;
+  line: number;
+  loopDepth: number;
+  /** What the allocator added the instruction for, or that the label heads a loop. */
+  tag?: "spill" | "reload" | "split" | "recompute" | "loop";
+}
+
+export interface LiveBar {
+  name: string;
+  line: number;
+  location: string;
+  lane: number;
+  firstRow: number;
+  lastRow: number;
+  /** Whether the value is somewhere else for another part of its life. */
+  isSplit: boolean;
+}
+
+export interface LiveRanges {
+  rows: AllocatedRow[];
+  /** Each lane's location. */
+  lanes: string[];
+  bars: LiveBar[];
+}
+
+/** A move's first operand is where it goes, except in AT&T syntax and in stores, which name memory last. */
+function tagOfMove(text: string, isAttSyntax: boolean): AllocatedRow["tag"] {
+  if (!text.includes("slot.")) {
+    return "split";
+  }
+  const isSlotFirst = text.split(",")[0].includes("slot.");
+  return /^(?:v?st|fst)/.test(text) || (!text.startsWith("fld") && isSlotFirst !== isAttSyntax) ? "spill" : "reload";
+}
+
+/** The function after the steps `legalize`, `select` and `allocate`, and the last of these. */
+export interface Allocation {
+  legal: Snapshot;
+  selected: Snapshot;
+  allocated: Snapshot;
+  step: Step;
+  isAttSyntax?: boolean;
+}
+
+/** For each spill, reload and copy, the input line of the value that it moves. */
+function movedLines({ legal, step }: Allocation): Map<number, number> {
+  const values = [...legal.arguments, ...legal.blocks.flatMap(({ instructions }) => instructions)];
+  const lines = new Map(values.map(({ serial, line }) => [serial, line]));
+  const moves = step.derivations.filter(({ kind }) => kind === "spilled");
+  return new Map(moves.map(({ from, to }) => [to, lines.get(from) ?? 0]));
+}
+
+export function findLiveRanges(allocation: Allocation): LiveRanges {
+  const { selected, allocated, isAttSyntax = false } = allocation;
+  const order = selected.blocks.flatMap(({ instructions }) => instructions.map(({ serial }) => serial));
+  const positions = new Map(order.map((serial, position) => [serial, position]));
+  const moves = movedLines(allocation);
+  const rows: AllocatedRow[] = [];
+  const depths = loopDepths(allocated.blocks);
+  for (const [index, { serial, name, instructions }] of allocated.blocks.entries()) {
+    const { depth: loopDepth, isHeader } = depths[index];
+    rows.push({ text: `${name}:`, serial, line: 0, loopDepth, tag: isHeader ? "loop" : undefined });
+    for (const { serial, text, line } of instructions) {
+      const isMove = moves.has(serial) || text.includes("slot.");
+      const isJump = serial === instructions.at(-1)?.serial;
+      const tag = isMove ? tagOfMove(text, isAttSyntax) : positions.has(serial) || isJump ? undefined : "recompute";
+      rows.push({ text: `  ${text}`, serial, line, loopDepth, tag });
+    }
+  }
+
+  // An instruction that has gone counts as lying between the rows of its nearest neighbours.
+  const rowOf = new Map(rows.map(({ serial }, row) => [serial, row]));
+  const [rowAtOrBefore, rowAtOrAfter] = [new Int32Array(order.length), new Int32Array(order.length)];
+  for (let position = 0; position < order.length; position++) {
+    rowAtOrBefore[position] = rowOf.get(order[position]) ?? rowAtOrBefore[position - 1] ?? 0;
+    const mirrored = order.length - 1 - position;
+    rowAtOrAfter[mirrored] = rowOf.get(order[mirrored]) ?? rowAtOrAfter[mirrored + 1] ?? rows.length - 1;
+  }
+
+  /** A piece reaches to the move that brings its value, or takes it away, if that is among the moves next to it. */
+  const reach = (row: number, direction: 1 | -1, line: number, location: string) => {
+    const wanted =
+      location === "stack" ? [direction < 0 ? "spill" : "reload"] : ["split", direction < 0 ? "reload" : "spill"];
+    for (let next = row + direction; rows[next] && !positions.has(rows[next].serial); next += direction) {
+      if (moves.get(rows[next].serial) === line && wanted.includes(rows[next].tag ?? "")) {
+        return next;
+      }
+    }
+    return row;
+  };
+
+  const isLabel = (row: number) => !rows[row].text.startsWith(" ");
+  const bars: LiveBar[] = [];
+  const stacked: LiveBar[][] = [];
+  for (const { name, line, pieces } of allocated.intervals ?? []) {
+    const isSplit = pieces.some(({ location }) => location !== pieces[0].location);
+    const own = pieces.flatMap(({ location, ranges }) =>
+      ranges.flatMap(({ first, last }) => {
+        const [start, end] = [positions.get(first), positions.get(last)];
+        if (start === undefined || end === undefined || location === "recomputed") {
+          return [];
+        }
+        const firstRow = isSplit ? reach(rowAtOrAfter[start], -1, line, location) : rowAtOrAfter[start];
+        const lastRow = isSplit ? reach(rowAtOrBefore[end], 1, line, location) : rowAtOrBefore[end];
+        return firstRow <= lastRow ? [{ name, line, location, lane: 0, firstRow, lastRow, isSplit }] : [];
+      }),
+    );
+    const joined: LiveBar[] = [];
+    for (const bar of own.sort((first, second) => first.firstRow - second.firstRow)) {
+      const last = joined.at(-1);
+      if (last?.location === bar.location && bar.firstRow === last.lastRow + 2 && isLabel(bar.firstRow - 1)) {
+        last.lastRow = Math.max(last.lastRow, bar.lastRow);
+      } else {
+        joined.push(bar);
+        bars.push(bar);
+      }
+    }
+    stacked.push(joined.filter(({ location }) => location === "stack"));
+  }
+  const lanes = [...new Set(bars.map(({ location }) => location))]
+    .filter((location) => location !== "stack")
+    .sort(new Intl.Collator("en", { numeric: true }).compare);
+  for (const bar of bars) {
+    bar.lane = lanes.indexOf(bar.location);
+  }
+  const stackEnds: number[] = [];
+  for (const own of stacked.filter(({ length }) => length > 0).sort((a, b) => a[0].firstRow - b[0].firstRow)) {
+    const free = stackEnds.findIndex((end) => end < own[0].firstRow);
+    const slot = free < 0 ? stackEnds.length : free;
+    stackEnds[slot] = own[own.length - 1].lastRow;
+    for (const bar of own) {
+      bar.lane = lanes.length + slot;
+    }
+  }
+  return { rows, lanes: lanes.concat(stackEnds.map(() => "stack")), bars };
+}

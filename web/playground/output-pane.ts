@@ -1,0 +1,101 @@
+// The targets' assembly, side by side. The traced target's comes with its trace, and each other's takes a compile.
+import type { CompileResult } from "passlens";
+import { AssemblyView } from "../views/assembly-view.js";
+import { ChoiceBar } from "../views/choice-bar.js";
+import type { Lit } from "../views/links.js";
+import { optionsFor } from "../views/settings.js";
+import type { Context, Shown } from "./context.js";
+import { byId } from "./page.js";
+
+export class OutputPane {
+  readonly #context: Context;
+  readonly #views: Map<string, AssemblyView>;
+  readonly #choices: ChoiceBar<string>;
+  readonly #directives = byId<HTMLInputElement>("directives");
+  readonly #att = byId<HTMLInputElement>("att");
+  #shown?: Shown;
+  #results = new Map<string, CompileResult>();
+  #turn = 0;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#views = new Map(context.catalog.targets.map((target) => [target.name, new AssemblyView(target)]));
+    const names = [...this.#views.keys()].map((name) => [name, name] as const);
+    this.#choices = new ChoiceBar("Targets", names, (name) => this.#toggle(name));
+    byId("targets").append(this.#choices.element);
+    byId("assembly").append(...[...this.#views.values()].map(({ element }) => element));
+    this.#directives.onchange = () => context.change({ showsDirectives: this.#directives.checked });
+    this.#att.onchange = () =>
+      context.change({ settings: { ...context.state.settings, syntax: this.#att.checked ? "att" : "intel" } });
+    this.clear();
+  }
+
+  clear(): void {
+    this.#turn++;
+    this.#shown = undefined;
+    for (const view of this.#views.values()) {
+      view.element.hidden = true;
+    }
+  }
+
+  revealLit(lit: Lit | undefined): void {
+    for (const view of this.#views.values()) {
+      view.listing.revealLit(lit);
+    }
+  }
+
+  async show(shown: Shown): Promise<void> {
+    const turn = ++this.#turn;
+    const { state, catalog, session, presenter } = this.#context;
+    const { traced, settings, target } = shown;
+    if (shown !== this.#shown) {
+      this.#shown = shown;
+      this.#results = new Map([[target, traced.trace]]);
+    }
+    const names = this.#visibleTargets();
+    this.#choices.press(...names);
+    this.#directives.checked = state.showsDirectives;
+    this.#att.checked = settings.syntax === "att";
+    for (const [name, view] of this.#views) {
+      view.element.hidden = !names.includes(name);
+      view.wait();
+    }
+    const { steps, status, output } = traced.trace;
+    for (const name of names) {
+      const lastSnapshot = name === target && output ? await traced.snapshot("last", steps.length - 1) : undefined;
+      // What stopped the optimizer for one target would stop it for the others.
+      const isHopeless = steps.length === 0 || (status === "internal" && !traced.stepNamed("lower"));
+      const known = this.#results.get(name) ?? (isHopeless ? traced.trace : undefined);
+      const result =
+        known ?? (turn === this.#turn && (await session.compile(traced, optionsFor(settings, catalog, name))));
+      if (turn !== this.#turn || !result) {
+        return;
+      }
+      this.#results.set(name, result);
+      const originOf = (line: number) => traced.index.originOf(line);
+      this.#views.get(name)?.show({
+        result,
+        name: traced.trace.function,
+        showsDirectives: state.showsDirectives,
+        presenter,
+        lastSnapshot,
+        originOf,
+      });
+    }
+  }
+
+  /** The traced one comes first. */
+  #visibleTargets(): string[] {
+    const names = new Set([this.#shown?.target ?? "", ...this.#context.state.targets]);
+    return [...names].filter((name) => this.#views.has(name));
+  }
+
+  /** Hiding the traced target makes the next one the traced one. */
+  #toggle(name: string): void {
+    const visible = this.#visibleTargets();
+    const targets = visible.includes(name) ? visible.filter((other) => other !== name) : [...visible, name];
+    if (targets.length > 0) {
+      this.#context.change(name === this.#shown?.target ? { targets, target: targets[0] } : { targets });
+    }
+  }
+}

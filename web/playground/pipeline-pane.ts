@@ -1,0 +1,142 @@
+// The pipeline's list, its presets, and the controls that edit the chosen pass.
+import { ChoiceBar } from "../views/choice-bar.js";
+import { element, labelled, signButton } from "../views/dom.js";
+import { PipelineView } from "../views/pipeline-view.js";
+import { type PassEntry, type PipelineRow, passesOf, pipelineRows, type Settings } from "../views/settings.js";
+import type { Context, Shown } from "./context.js";
+import { byId } from "./page.js";
+import { mostPasses } from "./state.js";
+
+export class PipelinePane {
+  readonly view: PipelineView;
+  readonly #context: Context;
+  readonly #levels: ChoiceBar<Settings["level"]>;
+  readonly #target = byId<HTMLSelectElement>("traced-target");
+  #controlsShape = "";
+
+  constructor(context: Context) {
+    this.#context = context;
+    const { catalog } = context;
+    this.view = new PipelineView({
+      onChoose: ({ key }) => context.change({ step: key }),
+      onToggle: (row, isOn) => this.#toggle(row, isOn),
+      onMove: (from, to) => this.#move(from, to),
+    });
+    byId("pipeline").append(this.view.element);
+
+    const levels = ([0, 1, 2] as const).map((level) => [level, `-O${level}`] as const);
+    this.#levels = new ChoiceBar("Preset", levels, (level) =>
+      context.change({ settings: { ...context.state.settings, level, passes: null, machinePasses: {} }, step: "" }),
+    );
+    byId("presets").append(this.#levels.element);
+
+    this.#target.append(...catalog.targets.map(({ name }) => new Option(name)));
+    this.#target.onchange = () => context.change({ target: this.#target.value });
+
+    const passes = catalog.passes.filter(({ kind }) => kind !== "machine");
+    const options = passes.map(({ name, help }) => element("option", { title: help }, name));
+    const adder = element(
+      "select",
+      { className: "add-pass", ariaLabel: "Add a pass" },
+      new Option("Add a pass…", ""),
+      ...options,
+    );
+    adder.onchange = () => {
+      const added = { name: adder.value, parameters: {}, isOn: true };
+      adder.value = "";
+      if (this.#passes.length < mostPasses) {
+        this.#setPasses([...this.#passes, added], this.#passes.length);
+      }
+    };
+    this.view.optimizerEnd.append(adder);
+  }
+
+  show(
+    { rows, settings, target }: Omit<Shown, "traced" | "subject">,
+    chosen: PipelineRow,
+    checked?: ReadonlySet<number>,
+  ): void {
+    this.view.show(rows, chosen, checked);
+    this.#levels.press(settings.passes || Object.keys(settings.machinePasses).length > 0 ? undefined : settings.level);
+    this.#target.value = target;
+    this.#showControls(chosen, passesOf(settings, this.#context.catalog));
+  }
+
+  get #passes(): PassEntry[] {
+    return passesOf(this.#context.state.settings, this.#context.catalog);
+  }
+
+  /** The pass at `chosen` is then the one that is shown. */
+  #setPasses(passes: PassEntry[], chosen?: number): void {
+    const { state, catalog } = this.#context;
+    const isPreset = JSON.stringify(passes) === JSON.stringify(passesOf({ ...state.settings, passes: null }, catalog));
+    const settings = { ...state.settings, passes: isPreset ? null : passes };
+    const row = pipelineRows(settings, catalog, "").find(({ position }) => position === (chosen ?? -1));
+    this.#context.change({ settings, step: row?.key ?? state.step });
+  }
+
+  #toggle({ name, position }: PipelineRow, isOn: boolean): void {
+    const { state, catalog } = this.#context;
+    if (position !== undefined) {
+      this.#setPasses(this.#passes.map((pass, index) => (index === position ? { ...pass, isOn } : pass)));
+      return;
+    }
+    const machinePasses = { ...state.settings.machinePasses, [name]: isOn };
+    if (catalog.passes.find((pass) => pass.name === name)?.levels.includes(state.settings.level) === isOn) {
+      delete machinePasses[name];
+    }
+    this.#context.change({ settings: { ...state.settings, machinePasses } });
+  }
+
+  #move(from: number, to: number): void {
+    const passes = this.#passes;
+    if (passes[from] && passes[to]) {
+      this.#setPasses(passes.toSpliced(from, 1).toSpliced(to, 0, passes[from]), to);
+    }
+  }
+
+  #setParameter(position: number, name: string, field: HTMLInputElement): void {
+    const pass = this.#passes[position];
+    if (pass && field.reportValidity()) {
+      const { [name]: _, ...others } = pass.parameters;
+      const parameters = field.value ? { ...others, [name]: field.valueAsNumber } : others;
+      this.#setPasses(this.#passes.with(position, { ...pass, parameters }));
+    }
+  }
+
+  #showControls({ position, name }: PipelineRow, passes: readonly PassEntry[]): void {
+    const host = byId("pass-controls");
+    const shape = `${name} ${position} ${passes.length}`;
+    if (shape !== this.#controlsShape) {
+      const focused = host.contains(document.activeElement) && document.activeElement?.ariaLabel;
+      this.#controlsShape = shape;
+      host.replaceChildren(...(position === undefined ? [] : this.#makeControls(name, position)));
+      [...host.children].find((child): child is HTMLElement => child.ariaLabel === focused)?.focus();
+    }
+    for (const field of host.querySelectorAll<HTMLInputElement>("input:not(:focus)")) {
+      field.value = String(passes[position ?? 0].parameters[field.name] ?? "");
+    }
+  }
+
+  #makeControls(passName: string, position: number): HTMLElement[] {
+    const parameters = this.#context.catalog.passes.find(({ name }) => name === passName)?.parameters ?? [];
+    const fields = parameters.map(({ name, help, least, most }) => {
+      const field = element("input", {
+        type: "number",
+        name,
+        min: `${least}`,
+        max: `${most}`,
+        placeholder: "auto",
+        title: help,
+      });
+      field.onchange = () => this.#setParameter(position, name, field);
+      return labelled(name, field);
+    });
+    return [
+      ...fields,
+      signButton("↑", "Run this pass earlier", () => this.#move(position, position - 1)),
+      signButton("↓", "Run this pass later", () => this.#move(position, position + 1)),
+      signButton("×", "Remove this pass", () => this.#setPasses(this.#passes.toSpliced(position, 1), position - 1)),
+    ];
+  }
+}

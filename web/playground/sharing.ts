@@ -1,0 +1,41 @@
+// The dialog with the link and the command, and the help dialog's buttons.
+import type { CompileOptions } from "passlens";
+import { button, copyButton } from "../views/dom.js";
+import { commandFor } from "./command.js";
+import type { Documents } from "./documents.js";
+import { byId, showHelp, whileBusy } from "./page.js";
+import { encodeState } from "./share-link.js";
+
+/** Chromium opens no longer address. */
+const longestLink = 2 << 20;
+const longLink = 8000;
+
+export function setUpDialogs(documents: Documents, options: () => CompileOptions): void {
+  const [link, command] = ["share-link", "share-command"].map((id) => byId<HTMLTextAreaElement>(id));
+  const copyLink = copyButton("Copy link", () => link.value, { className: "primary", autofocus: true });
+  byId("link-actions").prepend(copyLink);
+  byId("command-actions").prepend(
+    copyButton("Copy command", () => command.value),
+    button("Download the IR", () => documents.downloadSource()),
+  );
+  byId("share").onclick = () =>
+    whileBusy(async () => {
+      const fragment = await encodeState(documents.state).catch(() => undefined);
+      const fits = fragment !== undefined && fragment.length < longestLink;
+      link.value = fits ? new URL(fragment, location.href).href : "";
+      copyLink.disabled = !fits;
+      const warning =
+        link.value.length > longLink
+          ? `It has ${link.value.length.toLocaleString("en")} characters, and some chat programs cut such links.`
+          : "";
+      byId("link-remark").textContent = fits
+        ? warning
+        : "This module is too large for a link. Send the file and the command.";
+      command.value = commandFor(documents.state.fileName, options());
+      byId<HTMLDialogElement>("sharing").showModal();
+    });
+  byId("show-help").onclick = showHelp;
+  for (const recipe of byId("help").querySelectorAll(".recipe")) {
+    recipe.append(copyButton("Copy", () => recipe.querySelector("code")?.textContent ?? ""));
+  }
+}

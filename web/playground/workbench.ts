@@ -1,0 +1,237 @@
+// Keeps the panes in step with the state: it compiles when that is needed, and redraws only what a change touches.
+import type { CompileOptions } from "passlens";
+import { HistoryView } from "../views/history-view.js";
+import { Links } from "../views/links.js";
+import { type Presenter, tidyPresenter, verbatim } from "../views/presenter.js";
+import type { Session } from "../views/session.js";
+import { type Catalog, chooseRow, optionsFor, pipelineRows } from "../views/settings.js";
+import type { Context, Shown } from "./context.js";
+import { demangle, prepareDemangler } from "./demangle.js";
+import type { Documents } from "./documents.js";
+import { FunctionPicker } from "./function-picker.js";
+import { Inspector } from "./inspector.js";
+import { OutputPane } from "./output-pane.js";
+import { byId, whileBusy } from "./page.js";
+import { PipelinePane } from "./pipeline-pane.js";
+import { Progress } from "./progress.js";
+import { Runner } from "./runner.js";
+import type { SourcePane } from "./source-pane.js";
+import type { State } from "./state.js";
+
+/** After a trace slower than this, in milliseconds, the next waits for a pause in typing. */
+const slowTrace = 80;
+const typingPause = 150;
+const tidy = tidyPresenter(demangle);
+
+function ownTarget(source: string): string {
+  const [, triple = ""] = /^\s*target triple = "([^"]*)"/m.exec(source) ?? [];
+  const arm = /^(?:arm|thumb)/.test(triple) && (triple.endsWith("hf") ? "armv7" : "armv7-soft");
+  return /^nvptx/.test(triple) ? "ptx" : /^(?:aarch64|arm64)/.test(triple) ? "aarch64" : arm || "x86-64";
+}
+
+export class Workbench implements Context {
+  readonly links: Links;
+  readonly history: HistoryView;
+  readonly #documents: Documents;
+  readonly #source: SourcePane;
+  readonly #pipeline: PipelinePane;
+  readonly #runner: Runner;
+  readonly #inspector: Inspector;
+  readonly #output: OutputPane;
+  readonly #functions: FunctionPicker;
+  readonly #progress: Progress;
+  #shown?: Shown;
+  #documentCount = 0;
+  #turn = 0;
+  #isSlow = false;
+
+  constructor(
+    readonly catalog: Catalog,
+    readonly session: Session,
+    documents: Documents,
+    source: SourcePane,
+  ) {
+    this.#documents = documents;
+    this.#source = source;
+    this.#pipeline = new PipelinePane(this);
+    this.#runner = new Runner(this);
+    this.#inspector = new Inspector(this, this.#runner);
+    this.#output = new OutputPane(this);
+    this.#functions = new FunctionPicker(byId("function"), byId("functions"), (name) =>
+      this.change({ function: name }),
+    );
+    this.#progress = new Progress(() => session.cancel());
+    this.history = new HistoryView(
+      (step) =>
+        this.change({
+          step: this.#shown?.rows.find((row) => row.step === step)?.key ?? "",
+          view: this.state.view === "changes" ? "changes" : "graph",
+        }),
+      () => this.links.select(undefined),
+    );
+    this.links = this.#connectLinks();
+    const isTidy = byId<HTMLInputElement>("tidy");
+    isTidy.onchange = () => this.change({ isTidy: isTidy.checked });
+    for (const [id, direction] of Object.entries({ "previous-step": -1, "next-step": 1 })) {
+      byId(id).onclick = () => {
+        const row = this.#pipeline.view.neighbour(direction);
+        row && this.change({ step: row.key });
+      };
+    }
+  }
+
+  get state(): State {
+    return this.#documents.state;
+  }
+
+  get presenter(): Presenter {
+    return this.state.isTidy ? tidy : verbatim;
+  }
+
+  /** Whether the lines that the views know are still the editor's. */
+  get isCurrent(): boolean {
+    return this.#shown?.traced.source === this.state.source;
+  }
+
+  /** What the state asks of the compiler. */
+  get options(): CompileOptions {
+    const { settings, target, source } = this.state;
+    return {
+      ...optionsFor(settings, this.catalog, target || ownTarget(source)),
+      function: this.#shown?.traced.trace.function,
+    };
+  }
+
+  /** Starts on the document that has been opened. */
+  open(): void {
+    this.#documentCount++;
+    this.#shown = undefined;
+    this.#isSlow = false;
+    this.session.forget();
+    whileBusy(() => this.#compile());
+  }
+
+  change(patch: Partial<State>): void {
+    this.#documents.change(patch);
+    const touches = (...keys: (keyof State)[]) => keys.some((key) => key in patch);
+    const shown = this.#shown;
+    if (touches("source", "settings", "function", "target")) {
+      whileBusy(() => this.#compile(touches("source")));
+    } else if (shown) {
+      whileBusy(() =>
+        Promise.all([
+          touches("step", "view", "pinned", "isTidy") && this.#showStep(shown),
+          touches("targets", "showsDirectives", "isTidy") && this.#output.show(shown),
+          touches("run") && this.#run(shown),
+        ]),
+      );
+    }
+  }
+
+  #connectLinks(): Links {
+    return new Links(byId("workspace"), {
+      kinOf: (subject) => this.#shown?.traced.kinOf(subject),
+      onLight: (lit) => this.#source.editor?.light(lit && this.isCurrent ? lit.lines : []),
+      onSelect: (subject, lit) => {
+        const traced = this.#shown?.traced;
+        if (!subject || !traced) {
+          this.history.hide();
+          return;
+        }
+        const [line] = lit?.lines ?? [];
+        if (line && this.isCurrent) {
+          this.#source.editor?.reveal(line);
+        }
+        this.#inspector.revealLit(lit);
+        this.#output.revealLit(lit);
+        whileBusy(() => this.history.show(traced, subject, this.presenter));
+      },
+    });
+  }
+
+  async #compile(isTyping = false): Promise<void> {
+    const turn = ++this.#turn;
+    if (isTyping && this.#isSlow) {
+      await new Promise((resolve) => setTimeout(resolve, typingPause));
+    }
+    try {
+      const shown = turn === this.#turn && (await this.#trace(turn));
+      if (shown) {
+        this.#progress.say("Compiling for the other targets");
+        await this.#show(shown);
+      }
+    } finally {
+      if (turn === this.#turn) {
+        this.#progress.end();
+      }
+    }
+    if (turn === this.#turn && this.#shown) {
+      await this.#run(this.#shown);
+    }
+  }
+
+  /** Gives nothing if what is shown should stay. */
+  async #trace(turn: number): Promise<Shown | undefined> {
+    const { source, settings } = this.state;
+    const options = { ...this.options, function: this.state.function };
+    const trace = (text: string) =>
+      this.session.trace(text, options, ({ name, index }) => this.#progress.say(`Compiling: step ${index}, ${name}`));
+    this.#progress.say("Compiling");
+    const start = performance.now();
+    let [traced] = await Promise.all([trace(source), prepareDemangler(source)]);
+    if (!traced || turn !== this.#turn) {
+      return undefined;
+    }
+    this.#isSlow = performance.now() - start > slowTrace;
+    const { status, diagnostics } = traced.trace;
+    this.#source.showProblems(diagnostics);
+    const last = this.#shown?.traced;
+    const isStale = status === "invalid" && !!last && last.trace.steps.length > 0;
+    document.body.classList.toggle("stale", isStale);
+    if (last && isStale) {
+      // The controls go on working on the last text that was valid.
+      const isSame =
+        settings === this.#shown?.settings &&
+        options.target === this.#shown.target &&
+        [last.trace.function, ""].includes(options.function);
+      traced = isSame ? undefined : await trace(last.source);
+    }
+    const target = options.target ?? "";
+    if (!traced || turn !== this.#turn) {
+      return undefined;
+    }
+    const rows = pipelineRows(settings, this.catalog, target, traced.trace.steps);
+    return { traced, settings, target, rows, subject: `${this.#documentCount} ${traced.trace.function}` };
+  }
+
+  async #show(shown: Shown): Promise<void> {
+    const { trace } = shown.traced;
+    const isNewSubject = shown.subject !== this.#shown?.subject;
+    this.#shown = shown;
+    this.links.select(undefined);
+    this.#functions.show(
+      trace.functions.map(({ name }) => name),
+      trace.function,
+    );
+    const line = trace.functions.find(({ name }) => name === trace.function)?.line;
+    if (isNewSubject && line) {
+      this.#source.reveal(line);
+    }
+    // The worker takes calls in order, so the viewed step comes before any other target's code.
+    const input = trace.steps.length > 0 && shown.traced.snapshot("input", 0);
+    await Promise.all([input, this.#showStep(shown), this.#output.show(shown)]);
+  }
+
+  async #showStep(shown: Shown): Promise<void> {
+    const row = chooseRow(shown.rows, this.state.step);
+    byId<HTMLInputElement>("tidy").checked = this.state.isTidy;
+    this.#pipeline.show(shown, row, this.#runner.checkedSteps(shown));
+    await this.#inspector.show(shown, row);
+  }
+
+  async #run(shown: Shown): Promise<void> {
+    if ((await this.#runner.update(shown)) && shown === this.#shown) {
+      await this.#showStep(shown);
+    }
+  }
+}

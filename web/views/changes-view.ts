@@ -1,0 +1,52 @@
+// A function's listing after a step, with what the step added and removed.
+import { compareSnapshots, type DifferenceLine, languageOf } from "passlens/render";
+import { ChoiceBar } from "./choice-bar.js";
+import { countOf, element, toolbar } from "./dom.js";
+import type { StepContent } from "./graph-view.js";
+import { Listing, originNotes } from "./listing.js";
+
+type Side = "both" | "before" | "after";
+
+export class ChangesView {
+  readonly element: HTMLElement;
+  readonly listing = new Listing<DifferenceLine>("Changes");
+  readonly #summary = element("span", { className: "quiet" });
+  readonly #sides = new ChoiceBar<Side>(
+    "Side",
+    [
+      ["before", "Before"],
+      ["both", "Both"],
+      ["after", "After"],
+    ],
+    (side) => {
+      this.#side = side;
+      this.#draw();
+    },
+  );
+  #side: Side = "both";
+  #draw = () => {};
+
+  constructor() {
+    const tools = toolbar(this.#sides.element, this.#summary);
+    this.element = element("div", { className: "view changes-view" }, tools, this.listing.element);
+  }
+
+  show({ before, after, presenter }: StepContent, originOf: (line: number) => string | undefined): void {
+    const all = compareSnapshots(before ?? after, after);
+    const count = (kind: string) => all.reduce((sum, { change }) => sum + Number(change === kind), 0);
+    this.#summary.textContent = before ? `${countOf(count("added"), "line")} added, ${count("removed")} removed` : "";
+    this.#draw = () => {
+      const hidden = { both: "", before: "added", after: "removed" }[this.#side];
+      const lines = all.filter(({ change }) => change !== hidden);
+      const shown = this.#side === "before" ? (before ?? after) : after;
+      this.#sides.press(this.#side);
+      this.listing.show(lines, {
+        language: languageOf(shown),
+        present: (text) => presenter.code(text, before?.kind ?? after.kind),
+        noteOf: originNotes(lines, originOf),
+      });
+      this.listing.reveal(lines.findIndex(({ change }) => change !== "kept"));
+    };
+    this.#draw();
+  }
+}

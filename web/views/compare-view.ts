@@ -1,0 +1,106 @@
+// One function under two configurations: how they differ, and what that does to the counts and the assembly.
+import { diffArrays } from "diff";
+import type { CompileOptions, CompileResult } from "passlens";
+import { assemblyLines, countInstructions } from "./assembly-view.js";
+import { button, element, notice, signed, table, toolbar } from "./dom.js";
+import { Listing, type ListingLine } from "./listing.js";
+import type { Presenter } from "./presenter.js";
+
+/** Past this many added and removed lines, finding the fewest takes too long. */
+const mostEdits = 600;
+
+const counts = [
+  ["IR instructions", "instructions after optimizing"],
+  ["IR blocks", "blocks after optimizing"],
+  ["Spills", "spills"],
+  ["Reloads", "reloads"],
+  ["Copies", "copies"],
+];
+
+export interface Side {
+  /** With every pass spelled out. */
+  options: CompileOptions;
+  result: CompileResult;
+}
+
+function describeDifference(pinned: CompileOptions, now: CompileOptions): string {
+  const passes = ({ passes = "" }: CompileOptions) => passes.split(",").filter(Boolean);
+  const changes = diffArrays(passes(pinned), passes(now));
+  const newIn = (list: "enable" | "disable", first: CompileOptions, second: CompileOptions) =>
+    (second[list] ?? []).filter((name) => !first[list]?.includes(name));
+  const added = [
+    ...changes.flatMap(({ added, value }) => (added ? value : [])),
+    ...newIn("enable", pinned, now),
+    ...newIn("disable", now, pinned),
+  ];
+  const removed = [
+    ...changes.flatMap(({ removed, value }) => (removed ? value : [])),
+    ...newIn("disable", pinned, now),
+    ...newIn("enable", now, pinned),
+  ];
+  const parts = [
+    pinned.optLevel !== now.optLevel && `-O${now.optLevel} for -O${pinned.optLevel}`,
+    added.length > 0 && `with ${[...new Set(added)].join(", ")}`,
+    removed.length > 0 && `without ${[...new Set(removed)].join(", ")}`,
+    pinned.registers !== now.registers && `${now.registers ?? "all"} registers for ${pinned.registers ?? "all"}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `Now: ${parts.join("; ")}` : "Pinned. Now turn a pass on or off.";
+}
+
+function compareLines(before: ListingLine[], after: ListingLine[]): ListingLine[] {
+  const marked = (lines: ListingLine[], change: ListingLine["change"]) => lines.map((line) => ({ ...line, change }));
+  const changes = diffArrays(before, after, { comparator: (a, b) => a.text === b.text, maxEditLength: mostEdits });
+  if (!changes) {
+    return marked(before, "removed").concat(marked(after, "added"));
+  }
+  return changes.flatMap(({ added, removed, value }) => marked(value, added ? "added" : removed ? "removed" : "kept"));
+}
+
+export class CompareView {
+  readonly element: HTMLElement;
+  readonly listing = new Listing("Difference in assembly");
+  readonly #pin: HTMLButtonElement;
+  readonly #unpin: HTMLButtonElement;
+  readonly #summary = element("span", { className: "quiet", role: "status" });
+  readonly #counts = element("div", { className: "counts" });
+  readonly #hint = notice("Pin this configuration, then turn a pass on or off, to see what that does to the assembly.");
+  readonly #body = element("div", { className: "beside" }, this.#counts, this.listing.element);
+
+  constructor(onPin: (isPinned: boolean) => void) {
+    this.#pin = button("Pin", () => onPin(true));
+    this.#unpin = button("Unpin", () => onPin(false));
+    const tools = toolbar(this.#pin, this.#unpin, this.#summary);
+    this.element = element("div", { className: "view compare-view" }, tools, this.#hint, this.#body);
+  }
+
+  show(pinned: Side | undefined, now: Side, presenter: Presenter): void {
+    this.#hint.hidden = !!pinned;
+    this.#body.hidden = this.#unpin.hidden = !pinned;
+    this.#pin.textContent = pinned ? "Pin this instead" : "Pin this configuration";
+    this.#pin.className = pinned ? "" : "primary";
+    this.#summary.textContent = this.#summary.title = pinned ? describeDifference(pinned.options, now.options) : "";
+    if (!pinned) {
+      return;
+    }
+    const row = (label: string, count: (result: CompileResult) => number) => {
+      const [before, after] = [count(pinned.result), count(now.result)];
+      return [label, String(before), String(after), signed(after - before)];
+    };
+    const rows = counts.map(([label, key]) =>
+      row(label, ({ stats }) => stats.find(({ name }) => name === key)?.value ?? 0),
+    );
+    const lines = compareLines(assemblyLines(pinned.result, false), assemblyLines(now.result, false));
+    const isSame = lines.every(({ change }) => change === "kept");
+    const failure = pinned.result.diagnostics.find(({ severity }) => severity === "error");
+    this.#counts.replaceChildren(
+      table([now.options.target ?? "", "Pinned", "Now", "Change"], [row("Instructions", countInstructions), ...rows]),
+      failure
+        ? notice(`The pinned configuration fails: ${failure.message}`)
+        : isSame
+          ? notice("The assembly is the same.")
+          : "",
+    );
+    this.listing.show(lines, { language: "assembly", present: (text) => presenter.code(text, "machine") });
+    this.listing.reveal(lines.findIndex(({ change }) => change !== "kept"));
+  }
+}

@@ -1,0 +1,253 @@
+// Shows any graph of blocks. A block keeps its element from one graph to the next, so it glides to its new place. Of a
+// large graph only what is near the window exists, and from far away only its outline.
+import { type Box, type Drawing, drawGraph, type GraphNode, type Language, type Point } from "passlens/render";
+import { element, signButton } from "./dom.js";
+import { announce, isLit, type Lit } from "./links.js";
+import { PanZoom } from "./pan-zoom.js";
+
+/** A graph of up to this many rows and blocks is drawn whole. */
+const smallGraph = 400;
+/** With more than this in sight, only outlines are drawn. */
+const mostInSight = 1500;
+
+export interface CanvasOptions {
+  /** Whether a plain wheel pans. If not, it is left to scroll the page. */
+  takesWheel?: boolean;
+  /** Gives loops a handle, and hears when a loop's or a folded loop's is pressed. */
+  onFold?(header: number): void;
+}
+
+function svgElement<Name extends keyof SVGElementTagNameMap>(name: Name, className = "") {
+  const result = document.createElementNS("http://www.w3.org/2000/svg", name);
+  result.setAttribute("class", className);
+  return result;
+}
+
+function overlap(first: Box, second: Box): boolean {
+  return (
+    first.x <= second.x + second.width &&
+    second.x <= first.x + first.width &&
+    first.y <= second.y + second.height &&
+    second.y <= first.y + first.height
+  );
+}
+
+function around(first: Box, second: Box): Box {
+  const [x, y] = [Math.min(first.x, second.x), Math.min(first.y, second.y)];
+  const width = Math.max(first.x + first.width, second.x + second.width) - x;
+  return { x, y, width, height: Math.max(first.y + first.height, second.y + second.height) - y };
+}
+
+function passesThrough(points: readonly Point[], area: Box): boolean {
+  return points.slice(1).some((to, index) => {
+    const from = points[index];
+    const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
+    return overlap({ x, y, width: Math.abs(from.x - to.x), height: Math.abs(from.y - to.y) }, area);
+  });
+}
+
+function weightOf(nodes: Drawing["nodes"]): number {
+  return nodes.reduce((sum, { node }) => sum + node.instructions.length + 2, 0);
+}
+
+function foldHandle(serial: number, x: number, y: number, isFolded: boolean): string {
+  return (
+    `<g class="fold" data-fold="${serial}" transform="translate(${x} ${y})"><title>${isFolded ? "Unfold" : "Fold"} this loop</title>` +
+    `<circle r="8"/><path d="M-4 0h8${isFolded ? "M0-4v8" : ""}"/></g>`
+  );
+}
+
+export class GraphCanvas {
+  readonly element: HTMLElement;
+  readonly #viewport: HTMLElement;
+  readonly #wires = svgElement("g", "wires");
+  readonly #blocks = svgElement("g");
+  readonly #panZoom: PanZoom;
+  readonly #options: CanvasOptions;
+  readonly #drawn = new Map<number, { group: SVGGElement; item: Drawing["nodes"][number] }>();
+  #drawing: Drawing = { width: 0, height: 0, loops: [], edges: [], nodes: [] };
+  /** What the elements cover. It is absent when they are out of date. */
+  #covered?: { area: Box; isOutline: boolean };
+  #subject?: string;
+  #cursor?: number;
+
+  constructor(ariaLabel: string, options: CanvasOptions = {}) {
+    this.#options = options;
+    const [svg, scene] = [svgElement("svg", "cfg"), svgElement("g", "scene")];
+    scene.append(this.#wires, this.#blocks);
+    svg.append(scene);
+    this.#viewport = element("div", { className: "viewport", tabIndex: 0, role: "group", ariaLabel }, svg);
+    this.#panZoom = new PanZoom(this.#viewport, scene, {
+      takesWheel: options.takesWheel ?? false,
+      onMove: () => this.#draw(),
+    });
+    const zoom = element(
+      "div",
+      { className: "zoom choices" },
+      signButton("−", "Zoom out", () => this.#panZoom.zoom(0.8)),
+      signButton("+", "Zoom in", () => this.#panZoom.zoom(1.25)),
+      signButton("Fit", "Fit the whole graph", () => this.#panZoom.fit()),
+    );
+    this.element = element("div", { className: "canvas" }, this.#viewport, zoom);
+    this.#viewport.addEventListener("click", ({ target }) => {
+      const header = (target as Element).closest<SVGElement>("[data-fold]")?.dataset.fold;
+      if (header) {
+        options.onFold?.(Number(header));
+      }
+    });
+    this.#viewport.addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  /**
+   * While `subject` stays the same, so do the view and the blocks' places on the screen, as far as they can. Of a graph
+   * that is too large, the nodes that pass `isFocus` are shown, or else the first.
+   */
+  show(nodes: readonly GraphNode[], language: Language, subject: string, isFocus = (_: GraphNode) => false): void {
+    const drawing = drawGraph(nodes, language);
+    const shift = subject === this.#subject ? this.#shiftTo(drawing) : undefined;
+    if (!shift) {
+      this.#drawn.clear();
+      this.#blocks.replaceChildren();
+      this.#cursor = undefined;
+    }
+    this.#subject = subject;
+    this.#drawing = drawing;
+    this.#covered = undefined;
+    const focus = drawing.nodes.filter(({ node }) => isFocus(node)).map(({ box }) => box);
+    const start = drawing.nodes[0]?.box ?? { x: 0, y: 0, width: 0, height: 0 };
+    this.#panZoom.setContent(drawing, focus.reduce(around, focus[0] ?? start), shift);
+  }
+
+  /** Puts the cursor on the next node that passes the test, and says which of how many that is. */
+  goToNext(test: (node: GraphNode) => boolean, direction = 1): { place: number; count: number } {
+    const found = this.#drawing.nodes.filter(({ node }) => test(node));
+    const current = found.findIndex(({ node }) => node.serial === this.#cursor);
+    const place = current < 0 ? 0 : (current + direction + found.length) % found.length;
+    this.#cursor = found[place]?.node.serial;
+    if (found[place]) {
+      this.#panZoom.reveal(found[place].box);
+    }
+    this.#markCursor();
+    return { place: place + 1, count: found.length };
+  }
+
+  /** Brings a node that passes the test into sight, unless one is there. */
+  reveal(test: (node: GraphNode) => boolean): void {
+    const found = this.#drawing.nodes.filter(({ node }) => test(node));
+    if (found.length > 0 && !found.some(({ box }) => overlap(box, this.#panZoom.window))) {
+      this.#panZoom.reveal(found[0].box);
+    }
+  }
+
+  revealLit(lit: Lit | undefined): void {
+    this.reveal(
+      ({ serial, instructions }) => !!lit?.serials.has(serial) || instructions.some((row) => isLit(lit, row)),
+    );
+  }
+
+  /** How far the topmost block in sight that both drawings have has moved. */
+  #shiftTo(drawing: Drawing): Point {
+    const live = drawing.nodes.filter(({ node }) => node.mark !== "removed");
+    const places = new Map(live.map(({ node, box }) => [node.serial, box]));
+    const common = this.#drawing.nodes.filter(({ node }) => node.mark !== "removed" && places.has(node.serial));
+    const { window } = this.#panZoom;
+    const [landmark] = common.filter(({ box }) => overlap(box, window)).sort((a, b) => a.box.y - b.box.y);
+    const to = landmark && places.get(landmark.node.serial);
+    if (!to) {
+      // With nothing to hold on to, the view goes back to where the graph starts.
+      return {
+        x: window.x + window.width / 2 > drawing.width ? drawing.width / 2 - window.x - window.width / 2 : 0,
+        y: window.y > drawing.height ? -window.y : 0,
+      };
+    }
+    return { x: to.x + to.width / 2 - landmark.box.x - landmark.box.width / 2, y: to.y - landmark.box.y };
+  }
+
+  #draw(): void {
+    const { nodes, edges, loops, width, height } = this.#drawing;
+    const sight = this.#panZoom.window;
+    const isSmall = weightOf(nodes) <= smallGraph;
+    const isOutline = !isSmall && weightOf(nodes.filter(({ box }) => overlap(box, sight))) > mostInSight;
+    if (this.#covered?.isOutline === isOutline) {
+      const { x, y, width, height } = this.#covered.area;
+      const holds =
+        x <= sight.x && y <= sight.y && sight.x + sight.width <= x + width && sight.y + sight.height <= y + height;
+      if (holds || isSmall || isOutline) {
+        return;
+      }
+    }
+    const margin = Math.min(sight.height / 3, 400);
+    const near = {
+      x: sight.x - margin,
+      y: sight.y - margin,
+      width: sight.width + 2 * margin,
+      height: sight.height + 2 * margin,
+    };
+    const area = isSmall ? { x: 0, y: 0, width, height } : near;
+    const isNew = !this.#covered;
+    this.#covered = { area, isOutline };
+    let markup: string[];
+    if (isOutline) {
+      const wires = edges.map(({ points }) => `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`);
+      const boxes = nodes.map(({ box }) => `M${box.x} ${box.y}h${box.width}v${box.height}h${-box.width}z`);
+      markup = [`<path class="outline-wires" d="${wires.join("")}"/><path class="outline" d="${boxes.join("")}"/>`];
+    } else {
+      const handle = ({ box, header }: Drawing["loops"][number]) =>
+        this.#options.onFold ? foldHandle(header.serial, box.x + 3, box.y + 3, false) : "";
+      markup = [
+        ...loops.filter(({ box }) => overlap(box, area)).map((loop) => loop.markup() + handle(loop)),
+        ...edges.filter(({ points }) => passesThrough(points, area)).map((edge) => edge.markup()),
+      ];
+    }
+    const hasMoved = this.#placeBlocks(isOutline ? [] : nodes.filter(({ box }) => overlap(box, area)));
+    this.#wires.innerHTML = `<g${isNew && hasMoved ? ' class="arriving"' : ""}>${markup.join("")}</g>`;
+    this.#markCursor();
+    announce(this.#blocks, "drawn");
+  }
+
+  /** Says whether any block that was there has moved. */
+  #placeBlocks(items: Drawing["nodes"]): boolean {
+    const wanted = new Set(items.map(({ node }) => node.serial));
+    for (const [serial, { group }] of this.#drawn) {
+      if (!wanted.has(serial)) {
+        group.remove();
+        this.#drawn.delete(serial);
+      }
+    }
+    let hasMoved = false;
+    for (const item of items) {
+      const { node, box } = item;
+      const old = this.#drawn.get(node.serial);
+      const group = old?.group ?? this.#blocks.appendChild(svgElement("g", "block"));
+      if (old?.item !== item) {
+        hasMoved ||= !!old && (old.item.box.x !== box.x || old.item.box.y !== box.y);
+        group.style.transform = `translate(${box.x}px, ${box.y}px)`;
+        group.innerHTML = item.markup() + (node.mark === "folded" ? foldHandle(node.serial, 0, 0, true) : "");
+        this.#drawn.set(node.serial, { group, item });
+      }
+    }
+    return hasMoved;
+  }
+
+  #markCursor(): void {
+    for (const [serial, { group }] of this.#drawn) {
+      group.classList.toggle("cursor", serial === this.#cursor);
+    }
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^(?:[npf]|Enter)$/.test(event.key)) {
+      return;
+    }
+    event.preventDefault();
+    if (event.key === "n" || event.key === "p") {
+      this.goToNext(() => true, event.key === "n" ? 1 : -1);
+    } else if (event.key === "f" && this.#cursor) {
+      this.#options.onFold?.(this.#cursor);
+    }
+    const target = this.#drawn.get(this.#cursor ?? 0)?.group.querySelector("[data-serial]");
+    if (target) {
+      announce(target, event.key === "Enter" ? "select" : "point");
+    }
+  }
+}

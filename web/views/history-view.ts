@@ -1,0 +1,134 @@
+// The life of an instruction or a block, and of its kin: each step that made, changed or removed one of them.
+import type { Snapshot, Step } from "passlens";
+import { highlight, instructionKey, languageOf, oneLine } from "passlens/render";
+import { button, element, signButton } from "./dom.js";
+import type { Subject } from "./links.js";
+import type { Presenter } from "./presenter.js";
+import type { TracedFunction } from "./traced-function.js";
+
+const mostShown = 4;
+const verbs = {
+  cloned: "cloned",
+  rewritten: "rewritten",
+  merged: "merged",
+  lowered: "lowered",
+  spilled: "spilled or reloaded",
+};
+
+interface Member {
+  serial: number;
+  line: number;
+  text: string;
+  /** What a change would show in. */
+  key: string;
+  block: number;
+}
+
+function membersOf(snapshot: Snapshot, kin: ReadonlySet<number>): Map<number, Member> {
+  const members = new Map<number, Member>();
+  for (const argument of snapshot.arguments.filter(({ serial }) => kin.has(serial))) {
+    members.set(argument.serial, { ...argument, key: "", block: 0 });
+  }
+  for (const block of snapshot.blocks) {
+    const { serial, name } = block;
+    if (kin.has(serial)) {
+      members.set(serial, { serial, line: 0, text: `${name}:`, key: "", block: 0 });
+    }
+    for (const instruction of block.instructions.filter(({ serial }) => kin.has(serial))) {
+      members.set(instruction.serial, {
+        ...instruction,
+        key: instructionKey(snapshot, block, instruction),
+        block: serial,
+      });
+    }
+  }
+  return members;
+}
+
+/** What a step did to the family, in a few words, and the members that show it. Nothing if it left them alone. */
+function describe(step: Step, before: Map<number, Member>, after: Map<number, Member>) {
+  const made = [...after.values()].filter(({ serial }) => !before.has(serial));
+  const changed = [...after.values()].filter(({ serial, key }) => (before.get(serial)?.key ?? key) !== key);
+  const moved = [...after.values()].filter(({ serial, block }) => (before.get(serial)?.block ?? block) !== block);
+  const gone = [...before.keys()].filter((serial) => !after.has(serial));
+  const events = step.derivations.filter(({ kind, from, to }) =>
+    kind === "merged" ? before.has(from) && !after.has(from) && made.length === 0 : after.has(to) && !before.has(to),
+  );
+  const kinds = new Set(events.map(({ kind }) => kind));
+  if (kinds.has("spilled")) {
+    kinds.delete("lowered");
+  }
+  const action = step.actions.findIndex(({ serial }) => before.has(serial));
+  const words = action >= 0 ? [step.remarks[action].message.split(":")[0]] : [...kinds].map((kind) => verbs[kind]);
+  const heirs = events.flatMap(({ to }) => after.get(to) ?? []);
+  const fallback = made.length
+    ? "made"
+    : changed.length
+      ? "changed"
+      : moved.length
+        ? "moved"
+        : gone.length
+          ? "removed"
+          : "";
+  const verb = step.index === 0 && made.length > 0 ? "written" : words.join(", ") || fallback;
+  const shown = [...new Set([...made, ...heirs, ...changed, ...(verb === "moved" ? moved : [])])];
+  return verb ? { verb, shown } : undefined;
+}
+
+export class HistoryView {
+  readonly element: HTMLElement;
+  readonly #list = element("ol", { tabIndex: 0, ariaLabel: "Steps" });
+  readonly #onChoose: (step: Step) => void;
+  #turn = 0;
+
+  constructor(onChoose: (step: Step) => void, onClose: () => void) {
+    this.#onChoose = onChoose;
+    const heading = element(
+      "div",
+      { className: "tools" },
+      element("h3", { className: "spacer" }, "History"),
+      signButton("×", "Close the history", onClose),
+    );
+    this.element = element(
+      "section",
+      { className: "history ui", ariaLabel: "History", hidden: true },
+      heading,
+      this.#list,
+    );
+  }
+
+  hide(): void {
+    this.#turn++;
+    this.element.hidden = true;
+  }
+
+  /** The entries come one by one, since each step may need a replay. */
+  async show(traced: TracedFunction, subject: Subject, presenter: Presenter): Promise<void> {
+    const turn = ++this.#turn;
+    const kin = traced.provenance.kinOf(traced.serialsOf(subject));
+    this.element.hidden = kin.size === 0;
+    this.element.ariaBusy = "true";
+    this.#list.replaceChildren();
+    let before = new Map<number, Member>();
+    for (const step of traced.trace.steps.filter(({ changed }) => changed && kin.size > 0)) {
+      const snapshot = await traced.snapshot("history", step.index);
+      if (turn !== this.#turn || !snapshot) {
+        return;
+      }
+      const after = membersOf(snapshot, kin);
+      const entry = describe(step, before, after);
+      before = after;
+      if (entry) {
+        const rows = entry.shown.slice(0, mostShown).map(({ text }) => {
+          const innerHTML = highlight(presenter.code(oneLine(text), snapshot.kind), languageOf(snapshot));
+          return element("code", { className: "code", innerHTML });
+        });
+        const more =
+          entry.shown.length > mostShown ? element("small", {}, `and ${entry.shown.length - mostShown} more`) : "";
+        const name = button(step.name, () => this.#onChoose(step), { className: "link" });
+        this.#list.append(element("li", {}, name, ` ${entry.verb}`, ...rows, more));
+      }
+    }
+    this.element.ariaBusy = "false";
+  }
+}

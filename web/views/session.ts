@@ -1,0 +1,126 @@
+// What a page asks of the compiler, and in which order. It knows nothing of the DOM. The viewed function is traced
+// first and alone goes through the back end, so a large module's other functions cost only their optimization.
+import type { CompileOptions, CompileResult, Report, Step, Trace } from "passlens";
+import type { CompilerClient } from "passlens/worker-client";
+import { chooseFunction } from "./function-choice.js";
+import type { Catalog } from "./settings.js";
+import { TracedFunction } from "./traced-function.js";
+
+export async function loadCatalog(client: CompilerClient): Promise<Catalog> {
+  const [passes = [], targets = [], presets = []] = await Promise.all([
+    client.call("passes", "passes"),
+    client.call("targets", "targets"),
+    client.call("presets", "presets"),
+  ]);
+  return { passes, targets, presets };
+}
+
+/** A compile that stopped short, with the steps that it got through. */
+function cutShort(name: string, steps: Step[], severity: "error" | "note", message: string): Trace {
+  const nothing = { functions: [], remarks: [], stats: [], timings: [], dumps: [], outputLines: [], output: "" };
+  const diagnostics = [{ severity, message, line: 0, column: 0 }];
+  return { ...nothing, status: "internal", badOptions: false, target: "", diagnostics, function: name, steps };
+}
+
+/** Several sessions can share a client if their names differ. */
+export class Session {
+  readonly #client: CompilerClient;
+  readonly #name: string;
+  #functions: Report["functions"] = [];
+  #lastFunction = "";
+  #turn = 0;
+  #cancelledTurn = 0;
+
+  constructor(client: CompilerClient, name = "session") {
+    this.#client = client;
+    this.#name = name;
+  }
+
+  /** The next source has nothing to do with the last. */
+  forget(): void {
+    this.#lastFunction = "";
+    this.#functions = [];
+  }
+
+  /** Stops the compiler. A trace that is under way resolves with the steps that it has. */
+  cancel(): void {
+    this.#cancelledTurn = this.#turn;
+    for (const channel of ["trace", "compile", "pinned"]) {
+      this.#client.cancel(`${this.#name} ${channel}`);
+    }
+  }
+
+  /**
+   * Traces `options.function` if there is one of that name, or else the last one traced, or else the one that looks
+   * like the user's own. Gives nothing if a later call takes over.
+   */
+  async trace(source: string, options: CompileOptions, onStep?: (step: Step) => void) {
+    const turn = ++this.#turn;
+    const channel = `${this.#name} trace`;
+    const steps: Step[] = [];
+    const full = { ...options, function: options.function || this.#lastFunction, mapLines: true, stats: true };
+    const run = () =>
+      this.#client.call(channel, "trace", source, full, (step) => {
+        steps.push(step);
+        onStep?.(step);
+      });
+    this.#client.cancel(`${this.#name} compile`);
+    let trace: Trace | undefined;
+    try {
+      // With no pass to run, a trace only reads the module and lists its functions.
+      trace = await (full.function ? run() : this.#client.call(channel, "trace", source, { passes: "", emit: "ir" }));
+      if (
+        trace &&
+        turn === this.#turn &&
+        trace.functions.length > 0 &&
+        !trace.functions.some(({ name }) => name === full.function)
+      ) {
+        // A function that is being renamed stays in its place.
+        const place =
+          this.#functions.length === trace.functions.length
+            ? this.#functions.findIndex(({ name }) => name === this.#lastFunction)
+            : -1;
+        full.function = trace.functions[place]?.name ?? chooseFunction(trace.functions, source);
+        trace = await run();
+      } else if (trace?.badOptions && turn === this.#turn && trace.functions.length === 0 && full.function) {
+        full.function = "";
+        trace = await run();
+      }
+    } catch (error) {
+      trace = cutShort(
+        full.function,
+        steps,
+        "error",
+        `the compiler stopped, and starts afresh with the next edit: ${(error as Error).message}`,
+      );
+    }
+    if (turn !== this.#turn) {
+      return undefined;
+    }
+    trace ??= cutShort(full.function, steps, "note", "compiling was cancelled; the steps that had finished are shown");
+    if (trace.functions.length > 0) {
+      this.#functions = trace.functions;
+      this.#lastFunction = full.function;
+    } else if (trace.status === "internal") {
+      trace.functions = this.#functions;
+    }
+    return new TracedFunction(this.#client, this.#name, source, full, trace);
+  }
+
+  /** The traced function with other options. Gives nothing if a later trace, or cancelling, takes over. */
+  async compile(
+    traced: TracedFunction,
+    options: CompileOptions,
+    purpose: "compile" | "pinned" = "compile",
+  ): Promise<CompileResult | undefined> {
+    const turn = this.#turn;
+    if (turn === this.#cancelledTurn) {
+      return undefined;
+    }
+    const full = { ...options, function: traced.trace.function, mapLines: true, stats: true };
+    const result = await this.#client
+      .call(`${this.#name} ${purpose}`, "compile", traced.source, full)
+      .catch((error) => cutShort("", [], "error", `the compiler stopped: ${error.message}`));
+    return turn === this.#turn ? result : undefined;
+  }
+}
