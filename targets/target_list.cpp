@@ -2,6 +2,7 @@
 
 #include "targets/aarch64/target.h"
 #include "targets/armv7/target.h"
+#include "targets/ptx/target.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens {
@@ -12,6 +13,7 @@ std::span<const TargetInfo> targetList() {
       arm::aarch64::describeTarget(),
       arm::armv7::describeHardFloatTarget(),
       arm::armv7::describeSoftFloatTarget(),
+      ptx::describeTarget(),
   };
   return kTargets;
 }

@@ -231,8 +231,10 @@ bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool
       (effects != 0 && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) {
     return true;
   }
+  // At a barrier other threads' accesses take effect, and they have the same `noalias` arguments.
   if ((effects & (kReadsOther | kWritesOther)) != 0 &&
-      (!isPrivate(location.object) || location.object == instruction)) {
+      (!isPrivate(location.object) || location.object == instruction ||
+       (is(location.object, Opcode::Argument) && isConvergent(function_, instruction)))) {
     return true;
   }
   if ((effects & (kReadsArguments | kWritesArguments)) == 0) {

@@ -1,6 +1,39 @@
 #include "core/ir/effects.h"
 
+#include <algorithm>
+
 namespace passlens {
+
+namespace {
+
+// What follows "llvm.nvvm." in the name of the intrinsic that a value calls, or nothing.
+std::string_view nvvmName(const Function& function, ValueId call) {
+  constexpr std::string_view kPrefix = "llvm.nvvm.";
+  const std::string_view name = function.intrinsic(call) == Intrinsic::Unknown
+                                    ? function.module().name(function.module().asGlobal(function.callee(call)))
+                                    : "";
+  return name.starts_with(kPrefix) ? name.substr(kPrefix.size()) : "";
+}
+
+bool startsWithAny(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+  return !name.empty() && std::any_of(prefixes.begin(), prefixes.end(),
+                                      [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+// A special register that never changes for a thread, whatever its declaration says.
+bool readsThreadConstant(const Function& function, ValueId call) {
+  constexpr std::string_view kPrefix = "read.ptx.sreg.";
+  const std::string_view name = nvvmName(function, call);
+  return name.starts_with(kPrefix) &&
+         startsWithAny(name.substr(kPrefix.size()), {"tid", "ntid", "ctaid", "nctaid", "lane", "warpsize"});
+}
+
+}  // namespace
+
+bool isConvergent(const Function& function, ValueId call) {
+  return function.callAttribute(call, Attribute::Convergent) != nullptr ||
+         startsWithAny(nvvmName(function, call), {"bar", "shfl", "vote", "match", "redux", "activemask"});
+}
 
 uint32_t callMemoryEffects(const Function& function, ValueId call) {
   constexpr uint32_t kAnything = kReadsAnything | kWritesAnything;
@@ -19,6 +52,9 @@ uint32_t callMemoryEffects(const Function& function, ValueId call) {
       return kWritesInaccessible;
     case IntrinsicEffect::Any:
       break;
+  }
+  if (readsThreadConstant(function, call)) {
+    return 0;
   }
   const ValueId callee = function.callee(call);
   const bool isVolatileAssembly = function.constants().is(callee, ConstantKind::InlineAssembly) &&
@@ -71,7 +107,8 @@ bool mayNotReachNext(const Function& function, ValueId instruction) {
   if (!isCall(header.opcode)) {
     return header.opcode == Opcode::Store && header.has(kVolatile);
   }
-  if (intrinsicInfo(function.intrinsic(instruction)).effect != IntrinsicEffect::Any) {
+  if (intrinsicInfo(function.intrinsic(instruction)).effect != IntrinsicEffect::Any ||
+      readsThreadConstant(function, instruction)) {
     return false;
   }
   return function.callAttribute(instruction, Attribute::NoUnwind) == nullptr ||

@@ -7,6 +7,9 @@ namespace passlens {
 
 // The kReads... and kWrites... bits that hold for a call.
 uint32_t callMemoryEffects(const Function& function, ValueId call);
+// Threads meet at it, so the set of those that reach it must not change. NVVM's barriers, shuffles and votes are so
+// whether or not their declarations say it.
+bool isConvergent(const Function& function, ValueId call);
 bool mayReadMemory(const Function& function, ValueId instruction);
 // Volatile and ordered accesses count as writes.
 bool mayWriteMemory(const Function& function, ValueId instruction);

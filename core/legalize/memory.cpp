@@ -101,9 +101,9 @@ void lowerBlockOperation(const Node& node, ValueId call) {
     copyInline(destination, source, node[1], length->low64(), intrinsic == Intrinsic::Memmove || rewriter.isGpu());
     return;
   }
-  rewriter.callHelper(isFill                            ? "memset"
-                      : intrinsic == Intrinsic::Memmove ? "memmove"
-                                                        : "memcpy",
+  rewriter.callHelper(isFill                                                ? "memset"
+                      : intrinsic == Intrinsic::Memmove || rewriter.isGpu() ? "memmove"
+                                                                            : "memcpy",
                       kPointer, {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
 }
 

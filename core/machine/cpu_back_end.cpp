@@ -18,8 +18,8 @@ namespace {
 struct CpuState final : BackEndState {
   CpuState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
       : BackEndState(theModule, theTarget, theOptions, theContext),
-        selector(target.createSelector()),
-        printer(target.createPrinter(options)),
+        selector(asCpu(target).createSelector()),
+        printer(asCpu(target).createPrinter(options)),
         symbols(module, target, *printer) {}
 
   // The listing has symbols of its own, so that looking at a step leaves no trace in the assembly.
@@ -131,7 +131,7 @@ bool allocate(CpuState& state) {
 }
 
 bool peephole(CpuState& state) {
-  return state.target.improve(state.code);
+  return asCpu(state.target).improve(state.code);
 }
 
 bool place(CpuState& state) {
@@ -139,7 +139,7 @@ bool place(CpuState& state) {
 }
 
 bool buildFrame(CpuState& state) {
-  state.target.buildFrame(state.code);
+  asCpu(state.target).buildFrame(state.code);
   return true;
 }
 

@@ -78,19 +78,9 @@ class Target {
   Target& operator=(const Target&) = delete;
   virtual ~Target() = default;
 
-  // No class for a type that lives in general registers, a word at a time.
-  virtual std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const = 0;
   virtual const LegalityTable& legality() const = 0;
-  // Decides where the arguments and results go.
-  virtual void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const = 0;
   // Builds IR that steps a `va_list` past an argument, and returns the argument's address.
   virtual ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const = 0;
-  virtual std::unique_ptr<Selector> createSelector() const = 0;
-  // Improves allocated code within its blocks.
-  virtual bool improve(MachineFunction& code) const = 0;
-  // Lays out the frame, and adds the prologue and the epilogues.
-  virtual void buildFrame(MachineFunction& code) const = 0;
-  virtual std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const = 0;
 
   const OpcodeInfo& opcode(uint16_t number) const {
     return number < kFirstTargetOpcode ? kGenericOpcodes[number] : opcodes[number - kFirstTargetOpcode];
@@ -125,5 +115,25 @@ class Target {
       {"{0}", "u", 0, "A line for the assembler."},
   };
 };
+
+// A target with physical registers, for `kCpuBackEnd`.
+class CpuTarget : public Target {
+ public:
+  // No class for a type that lives in general registers, a word at a time.
+  virtual std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const = 0;
+  // Decides where the arguments and results go.
+  virtual void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const = 0;
+  virtual std::unique_ptr<Selector> createSelector() const = 0;
+  // Improves allocated code within its blocks.
+  virtual bool improve(MachineFunction& code) const = 0;
+  // Lays out the frame, and adds the prologue and the epilogues.
+  virtual void buildFrame(MachineFunction& code) const = 0;
+  virtual std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const = 0;
+};
+
+// For the steps of that back end, which run on no other kind of target.
+inline const CpuTarget& asCpu(const Target& target) {
+  return static_cast<const CpuTarget&>(target);
+}
 
 }  // namespace passlens

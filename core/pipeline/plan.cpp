@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/pipeline/pass_list.h"
+#include "targets/ptx/target.h"
 #include "targets/target_list.h"
 
 namespace passlens {
@@ -171,6 +172,9 @@ BackEndOptions readBackEndOptions(const CompileOptions& options) {
     const std::optional<uint32_t> generation = gpu.starts_with("sm_") ? readNumber(gpu.substr(3)) : std::nullopt;
     if (!generation) {
       throw OptionError{"expected a GPU such as 'sm_80', but found " + quoted(gpu)};
+    }
+    if (ptx::versionFor(*generation).empty()) {
+      throw OptionError{quoted(gpu) + " is not one of the GPUs from sm_70 to sm_121 that PTX is written for"};
     }
     result.gpu = *generation;
   }

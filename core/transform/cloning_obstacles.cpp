@@ -1,26 +1,10 @@
 // The one answer to "may this be copied?".
 #include <algorithm>
 
+#include "core/ir/effects.h"
 #include "core/transform/cloner.h"
 
 namespace passlens {
-namespace {
-
-bool isConvergent(const Function& function, ValueId call) {
-  if (function.intrinsic(call) == Intrinsic::Unknown) {
-    // These are convergent whether or not their declarations say so.
-    const std::string_view name = function.module().name(function.module().asGlobal(function.callee(call)));
-    for (const char* prefix : {"llvm.nvvm.bar", "llvm.nvvm.shfl", "llvm.nvvm.vote", "llvm.nvvm.match",
-                               "llvm.nvvm.redux", "llvm.nvvm.activemask"}) {
-      if (name.starts_with(prefix)) {
-        return true;
-      }
-    }
-  }
-  return function.callAttribute(call, Attribute::Convergent) != nullptr;
-}
-
-}  // namespace
 
 CloningObstacle findCloningObstacle(Function& function, std::span<const BlockId> region,
                                     std::span<const BlockId> uniformBlocks) {

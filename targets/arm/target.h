@@ -11,7 +11,7 @@ constexpr RegisterClassId kDoubleClass = 1;
 constexpr RegisterClassId kVectorClass = 2;
 constexpr RegisterClassId kSingleClass = 3;
 
-class ArmTarget : public Target {
+class ArmTarget : public CpuTarget {
  public:
   bool is64Bit() const { return wordBytes == 8; }
   std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const override;

@@ -5,7 +5,7 @@
 
 namespace passlens::x86 {
 
-class X86Target final : public Target {
+class X86Target final : public CpuTarget {
  public:
   X86Target();
 

@@ -2,10 +2,10 @@
 // Usage: node tests/sweeps/samples-codegen.mjs FOLDER [TARGETS [PATTERN]]
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { compile, describeDiagnostics, machines, tryTool } from "../support/index.mjs";
+import { compile, describeDiagnostics, findPtxas, machines, scratchFile, tryTool } from "../support/index.mjs";
 
 const leastShare = 0.95;
-const [folder, targets = "x86-64,aarch64,armv7", pattern = ""] = process.argv.slice(2);
+const [folder, targets = "x86-64,aarch64,armv7,ptx", pattern = ""] = process.argv.slice(2);
 if (!folder) {
   console.error("usage: samples-codegen.mjs FOLDER [TARGETS [PATTERN]]");
   process.exit(2);
@@ -17,6 +17,11 @@ function attempt(source, target) {
   if (result.status !== "ok") {
     const errors = result.diagnostics.filter(({ severity }) => severity === "error");
     return [result.status === "internal" ? "faulty" : "refused", describeDiagnostics({ diagnostics: errors })];
+  }
+  if (target === "ptx") {
+    const file = scratchFile("sample.ptx", result.output);
+    const { status, stderr } = tryTool(findPtxas(), ["-c", "-O0", "-arch=sm_80", file, "-o", `${file}.o`]);
+    return status === 0 ? ["assembled"] : ["faulty", stderr.replaceAll(file, "").replace(/^.*warning.*\n/gm, "")];
   }
   const assembler = machines[target].gcc.replace(/gcc$/, "as");
   const { status, stderr } = tryTool(assembler, ["-o", "/dev/null"], { input: result.output });

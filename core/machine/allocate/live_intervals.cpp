@@ -115,6 +115,9 @@ void LiveIntervals::numberValue(const MachineFunction& code, uint32_t index) {
 
 void LiveIntervals::markFixed(const MachineFunction& code, BlockId block) {
   const Target& target = code.target();
+  if (target.registers.empty()) {
+    return;
+  }
   const RegisterUnits callMark = target.unitsOf(target.stackPointer);
   RegisterUnits live = 0;
   for (uint32_t index = endOf(block) / 2; index-- > startOf(block) / 2;) {

@@ -270,7 +270,7 @@ bool Selector::isInTailPosition(ValueId call) {
   const CallInfo& info = function_->callInfo(call);
   const Signature signature = signatureOf(info.functionType, info.callingConvention, call);
   CallLayout layout;
-  code().target().layOutCall(function_->module(), signature, layout);
+  asCpu(code().target()).layOutCall(function_->module(), signature, layout);
   const auto isByValue = [](const AbiValue& leaf) { return leaf.isByValue; };
   const auto sameResult = [](const AbiValue& theirs, const AbiValue& ours) {
     return theirs.type == ours.type && (ours.extension == Extension::None || ours.extension == theirs.extension);
@@ -296,7 +296,7 @@ void Selector::lowerCall(ValueId call) {
   const CallInfo info = function_->callInfo(call);
   const Signature signature = signatureOf(info.functionType, info.callingConvention, call);
   CallLayout layout;
-  code().target().layOutCall(function_->module(), signature, layout);
+  asCpu(code().target()).layOutCall(function_->module(), signature, layout);
   const CallSite site{call, function_->callee(call), reversed_.empty() && opcode(call) == Opcode::Call,
                       signature.isVariadic, layout.floatingCount};
   if (function()[call].has(kMustTail) && (!site.isTailCall || signature.isVariadic)) {

@@ -24,7 +24,7 @@ const Selector::TypeFacts& Selector::factsOf(TypeId type) {
     }
   } else if (types().isAggregate(type)) {
     count = std::min(types()[type].length, kMostPieces + 1) * factsOf(types().element(type)).pieceCount;
-  } else if (const std::optional<RegisterClassId> floating = code().target().floatingClass(types(), type)) {
+  } else if (const std::optional<RegisterClassId> floating = asCpu(code().target()).floatingClass(types(), type)) {
     count = 1;
     facts.registerClass = *floating;
     facts.registerBytes = static_cast<uint8_t>(std::bit_ceil(bytesOf(type)));

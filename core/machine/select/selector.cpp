@@ -21,7 +21,7 @@ void Selector::run(MachineFunction& code, PassContext& context) {
   current_ = {};
   entrySignature_ = signatureOf(function_->global().valueType, function_->global().callingConvention, {});
   entryLayout_ = {};
-  code.target().layOutCall(function_->module(), entrySignature_, entryLayout_);
+  asCpu(code.target()).layOutCall(function_->module(), entrySignature_, entryLayout_);
   resultAddress_ = entryLayout_.resultAddress ? word() : Register();
   // In reverse postorder a dominator always comes first, which the layout does not promise for irreducible loops.
   const std::span<const BlockId> order = graph_->reversePostorder();
@@ -177,7 +177,7 @@ void Selector::selectBlockStart(BlockId block) {
     const CallInfo& info = function_->callInfo(current_);
     const Signature signature = signatureOf(info.functionType, info.callingConvention, current_);
     CallLayout layout;
-    code().target().layOutCall(function_->module(), signature, layout);
+    asCpu(code().target()).layOutCall(function_->module(), signature, layout);
     lowerCallResults(current_, signature, layout);
   }
   for (const ValueId phi : function_->phis(block)) {

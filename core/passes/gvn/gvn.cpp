@@ -146,7 +146,7 @@ class ValueNumberer : Editor {
       return isPure(opcode(value)) || is(value, Opcode::Phi);
     }
     return typeOf(value) != kVoid && typeOf(value) != kToken && !has(value, kMustTail) &&
-           callMemoryEffects(function_, value) == 0 && function_.callAttribute(value, Attribute::Convergent) == nullptr;
+           callMemoryEffects(function_, value) == 0 && !isConvergent(function_, value);
   }
 
   void visit(ValueId value, LoadEliminator& loads) {

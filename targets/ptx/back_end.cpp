@@ -1,0 +1,91 @@
+// PTX's steps. None allocates registers, so the code stays on virtual ones, and after `coalesce` it is no longer SSA.
+#include "core/machine/back_end_state.h"
+#include "core/machine/block_placement.h"
+#include "core/machine/code_edits.h"
+#include "core/machine/lower/lowering.h"
+#include "core/machine/tail_duplication.h"
+#include "core/machine/unique_definitions.h"
+#include "targets/ptx/passes.h"
+#include "targets/ptx/printer.h"
+#include "targets/ptx/selector.h"
+#include "targets/ptx/target.h"
+
+namespace passlens::ptx {
+
+namespace {
+
+struct PtxState final : BackEndState {
+  PtxState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
+      : BackEndState(theModule, theTarget, theOptions, theContext), kernels(module), printer(module, kernels) {}
+
+  void listInstruction(const MachineInstruction& instruction) override { printer.list(code, instruction, text); }
+  void writeFunction() override { printer.writeFunction(code, text); }
+  void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) override {
+    printer.writeSurroundings(options.gpu, withData, opening, closing);
+  }
+
+  Kernels kernels;
+  Printer printer;
+};
+
+bool lower(BackEndState& state) {
+  const bool changed = lowerForGpu(*state.function, state.options.gpu);
+  return runLowering(state) || changed;
+}
+
+bool select(PtxState& state) {
+  splitEdgesForCopies(*state.function, state.context);
+  state.code.reset(*state.function, state.target);
+  Selector(state.code, state.context, state.kernels).run();
+  removeDeadCode(state.code);
+  markSingleDefinitions(state.code);
+  return true;
+}
+
+// Addresses that point into different spaces stay in different registers.
+bool coalesce(BackEndState& state) {
+  inferSpaces(state.code);
+  state.intervals.build(state.code, state.context.graph());
+  const bool joined = state.coalesce();
+  removeElided(state.code);
+  markSingleDefinitions(state.code);
+  return threadJumps(state.code) || joined;
+}
+
+// A pass may leave a block with nothing but its jump. The blocks stay the IR's until `coalesce`, which uses its graph.
+template <bool (*kPass)(MachineFunction&, Remarks&)>
+bool runChecked(BackEndState& state) {
+  const bool changed = kPass(state.code, state.context.remarks());
+  if (changed && kPass != mergeAccesses) {
+    threadJumps(state.code);
+  }
+  if (state.options.verifyEach) {
+    checkDefinitions(state.code);
+  }
+  return changed;
+}
+
+constexpr MachinePass kPasses[] = {
+    {kLowerPass.name, kLowerPass.help, CodeForm::Ir, false, 0, lower},
+    kLegalizePass,
+    {"select", "Chooses PTX instructions, on typed virtual registers.", CodeForm::Machine, false, 0,
+     runStep<PtxState, select>},
+    {"merge-accesses", "Merges neighbouring loads, or stores, into vector ones.", CodeForm::Machine, true, 1,
+     runChecked<mergeAccesses>},
+    {"coalesce", "Removes copies by giving both sides one register.", CodeForm::Machine, true, 1, coalesce},
+    {"duplicate-tails", "Copies a small block into those that jump to it, which removes their jumps.",
+     CodeForm::Machine, true, 1, runChecked<duplicateTails>},
+    {"unique-def",
+     "Gives each use a single definition where it can, by renaming independent ones and merging equal constants.",
+     CodeForm::Machine, true, 1, runChecked<makeDefinitionsUnique>},
+    {"resolve-spaces", "Turns generic accesses into global, shared, constant and local ones.", CodeForm::Machine, true,
+     1, runChecked<resolveSpaces>},
+    {"propagate", "Replaces a register that has one definition by the constant or the register that it copies.",
+     CodeForm::Machine, true, 1, runChecked<propagateValues>},
+};
+
+}  // namespace
+
+const BackEndKind kBackEnd = {[] { return std::span<const MachinePass>(kPasses); }, startBackEnd<PtxState>};
+
+}  // namespace passlens::ptx

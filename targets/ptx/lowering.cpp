@@ -1,0 +1,132 @@
+// What is done to a function's IR before the lowering that all targets share.
+#include <algorithm>
+
+#include "core/ir/builder.h"
+#include "targets/ptx/passes.h"
+
+namespace passlens::ptx {
+
+namespace {
+
+bool dropPrefix(std::string_view& name, std::string_view prefix) {
+  const bool hasIt = name.starts_with(prefix);
+  name.remove_prefix(hasIt ? prefix.size() : 0);
+  return hasIt;
+}
+
+// A GPU has no libm to link with, so its functions and libdevice's become the operations that they are.
+ValueId replaceMathCall(Builder& builder, std::string_view name, TypeId type, std::span<const ValueId> arguments) {
+  const Function& function = builder.function();
+  if (dropPrefix(name, "__nv_")) {
+    dropPrefix(name, "fast_");
+  }
+  if (type == kFloat ? !name.ends_with('f') : type != kDouble) {
+    return {};
+  }
+  name.remove_suffix(type == kFloat ? 1 : 0);
+  const auto takes = [&](size_t count, TypeId last) {
+    return arguments.size() == count && function.type(arguments.back()) == last &&
+           std::all_of(arguments.begin(), arguments.end() - 1,
+                       [&](ValueId value) { return function.type(value) == type; });
+  };
+  if (name == "fmod" && takes(2, type)) {
+    return builder.binary(Opcode::FRem, arguments[0], arguments[1]);
+  }
+  name = name == "fmin" ? "minnum" : name == "fmax" ? "maxnum" : name == "scalbn" ? "ldexp" : name;
+  const Intrinsic intrinsic = findIntrinsic(std::string("llvm.").append(name));
+  const bool scales = intrinsic == Intrinsic::PowI || intrinsic == Intrinsic::Ldexp;
+  const bool isBinary = scales || intrinsic == Intrinsic::CopySign || intrinsic == Intrinsic::Pow ||
+                        intrinsic == Intrinsic::Atan2 ||
+                        (intrinsic >= Intrinsic::MinNum && intrinsic <= Intrinsic::MaximumNum);
+  const bool isMath =
+      (intrinsic >= Intrinsic::FAbs && intrinsic <= Intrinsic::RoundEven && intrinsic != Intrinsic::FMulAdd) ||
+      (intrinsic >= Intrinsic::Sin && intrinsic <= Intrinsic::Ldexp);
+  const size_t count = intrinsic == Intrinsic::Fma ? 3 : isBinary ? 2 : 1;
+  return isMath && takes(count, scales ? kI32 : type) ? builder.intrinsic(intrinsic, type, arguments) : ValueId();
+}
+
+// The old NVVM intrinsics that plain IR can say.
+ValueId replaceOldIntrinsic(Builder& builder, std::string_view name, TypeId type, std::span<const ValueId> arguments) {
+  Function& function = builder.function();
+  Module& module = function.module();
+  if (!dropPrefix(name, "llvm.nvvm.") || arguments.empty() || type == kVoid) {
+    return {};
+  }
+  const ValueId first = arguments[0];
+  if ((name.starts_with("ldg.global.") || name.starts_with("ldu.global.")) &&
+      module.types.isPointer(function.type(first))) {
+    const bool isStated = module.constants.isSmallInteger(arguments.back()) &&
+                          std::has_single_bit(module.constants.unsignedValue(arguments.back()));
+    const ValueId load =
+        builder.load(type, builder.cast(Opcode::AddressSpaceCast, first, module.types.pointer(kGlobal)),
+                     isStated ? module.constants.unsignedValue(arguments.back()) : module.layout.alignment(type));
+    function[load].attachments =
+        module.metadata.withAttachment({}, module.strings.intern("invariant.load"), module.metadata.add({}));
+    return load;
+  }
+  if (type != kI64 || function.type(first) != kI64) {
+    return {};
+  }
+  if (name == "swap.lo.hi.b64") {
+    return builder.intrinsic(Intrinsic::FunnelLeft, type, {first, first, module.constants.integer(type, 32)});
+  }
+  if ((name == "rotate.b64" || name == "rotate.right.b64") && function.type(arguments.back()) == kI32) {
+    return builder.intrinsic(name == "rotate.b64" ? Intrinsic::FunnelLeft : Intrinsic::FunnelRight, type,
+                             {first, first, builder.resize(arguments.back(), type, false)});
+  }
+  return {};
+}
+
+// `__nvvm_reflect` asks the compiler about the GPU. Every setting but its generation is off.
+ValueId replaceReflection(Function& function, ValueId question, uint32_t gpu) {
+  Module& module = function.module();
+  while (module.constants.is(question, ConstantKind::Expression)) {
+    question = module.constants.operands(question)[0];
+  }
+  const GlobalId variable = module.asGlobal(question);
+  if (!variable || !module.constants.is(module.globals[variable].initializer, ConstantKind::Bytes)) {
+    return {};
+  }
+  const bool asksGeneration = module.constants.bytesOf(module.globals[variable].initializer).starts_with("__CUDA_ARCH");
+  return module.constants.integer(kI32, asksGeneration ? gpu * 10 : 0);
+}
+
+}  // namespace
+
+bool lowerForGpu(Function& function, uint32_t gpu) {
+  const Module& module = function.module();
+  bool changed = false;
+  for (const BlockId block : function.blocks()) {
+    for (const ValueId instruction : function.instructions(block)) {
+      const Opcode opcode = function.opcode(instruction);
+      if (opcode == Opcode::Invoke || opcode == Opcode::Resume || opcode == Opcode::LandingPad ||
+          opcode == Opcode::IndirectBranch) {
+        failUnsupported("'" + std::string(opcodeName(opcode)) + "' is not compiled for PTX, which has " +
+                            (opcode == Opcode::IndirectBranch ? "no addresses of blocks" : "no exceptions"),
+                        function[instruction].line);
+      }
+      const GlobalId callee = opcode == Opcode::Call ? function.calledFunction(instruction) : GlobalId();
+      if (!callee || !module.isDeclaration(callee) || function.intrinsic(instruction) > Intrinsic::Unknown) {
+        continue;
+      }
+      const std::string_view name = module.name(callee);
+      const TypeId type = function.type(instruction);
+      const auto operands = function.copyOperands(instruction);
+      const std::span<const ValueId> arguments =
+          std::span(operands).subspan(1, function.callArgumentCount(instruction));
+      Builder builder(function, instruction);
+      const bool reflects =
+          (name == "__nvvm_reflect" || name == "llvm.nvvm.reflect") && type == kI32 && arguments.size() == 1;
+      const ValueId replacement = reflects                    ? replaceReflection(function, arguments[0], gpu)
+                                  : name.starts_with("llvm.") ? replaceOldIntrinsic(builder, name, type, arguments)
+                                                              : replaceMathCall(builder, name, type, arguments);
+      if (replacement) {
+        function.replaceAndErase(instruction, replacement);
+        changed = true;
+      }
+    }
+  }
+  return changed;
+}
+
+}  // namespace passlens::ptx
