@@ -4,9 +4,11 @@
 //
 // A spelling without `$` is a mnemonic, which its operands follow. Otherwise `$N` or `${N}` stands for operand N, as in
 // inline assembly. `#` stands for the instruction's state space, which is kept in its `condition`.
+// A register's `facts` is the space that the generic address in it is known to point into.
 #pragma once
 
 #include "core/machine/target.h"
+#include "targets/ptx/spaces.h"
 
 namespace passlens::ptx {
 
@@ -43,11 +45,6 @@ constexpr bool isLoad(const MachineInstruction& instruction) {
 constexpr bool isRemovable(const MachineInstruction& instruction) {
   return instruction.opcode <= kUndefined || (instruction.opcode >= kCompute && instruction.opcode <= kInvariantLoad);
 }
-
-// The state spaces, by LLVM's numbers where it has one below 6. A register's `facts` is the space that the generic
-// address in it is known to point into.
-enum Space : uint8_t { kGeneric, kGlobal, kParameter, kShared, kConstant, kLocal };
-constexpr std::string_view kSpaceNames[] = {"", ".global", ".param", ".shared", ".const", ".local"};
 
 // An integer of under 32 bits lies in a Word, with anything above it. Short is for `half`.
 enum RegisterKind : RegisterClassId { kWord, kLong, kPredicate, kShort, kSingle, kDoubleFloat, kKindCount };

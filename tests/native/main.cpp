@@ -2,9 +2,11 @@
 // and gives its exit statuses. With --report, stderr gets the API's report as JSON in place of messages.
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <utility>
 
+#include "core/pipeline/launch.h"
 #include "core/pipeline/pipeline.h"
 #include "targets/target_list.h"
 
@@ -20,6 +22,8 @@ struct Invocation {
   bool wantsReport = false;
   bool interprets = false;
   RunRequest run;
+  // With --launch FILE, the source is a kernel to simulate. The file is a `Launch`, and then the packed arguments.
+  std::string launchFile;
 };
 
 template <typename Field, size_t kCount>
@@ -50,10 +54,12 @@ Invocation readArguments(std::span<char*> arguments) {
                                                          {"check-each", &invocation.run.checkEach},
                                                          {"report", &invocation.wantsReport}};
   const std::pair<std::string_view, std::string*> values[] = {
-      {"target", &options.target}, {"mtriple", &options.target},    {"passes", &options.passes},
-      {"emit", &options.emit},     {"function", &options.function}, {"syntax", &options.syntax},
-      {"gpu", &options.gpu},       {"registers", &registers},       {"o", &invocation.output},
-      {"step-limit", &steps},      {"memory-limit", &memory}};
+      {"target", &options.target},     {"mtriple", &options.target},
+      {"passes", &options.passes},     {"emit", &options.emit},
+      {"function", &options.function}, {"syntax", &options.syntax},
+      {"gpu", &options.gpu},           {"registers", &registers},
+      {"o", &invocation.output},       {"launch", &invocation.launchFile},
+      {"step-limit", &steps},          {"memory-limit", &memory}};
   const std::pair<std::string_view, std::string*> lists[] = {
       {"enable", &options.enable}, {"disable", &options.disable}, {"print-after", &options.printAfter}};
 
@@ -144,6 +150,20 @@ void printMessages(const char* file, const CompileResult& result) {
   }
 }
 
+int launch(const Invocation& invocation, const std::string& source) {
+  const std::string request = readFile(invocation.launchFile);
+  ptx::simulator::Launch shape;
+  if (request.size() < sizeof shape) {
+    throw OptionError{quoted(invocation.launchFile) + " is no launch"};
+  }
+  std::memcpy(&shape, request.data(), sizeof shape);
+  const LaunchResult result =
+      launchKernel(source, invocation.options, shape, std::string_view(request).substr(sizeof shape));
+  std::fputs(launchAsJson(result).c_str(), stderr);
+  writeFile(invocation.output, result.report.output);
+  return 0;
+}
+
 int run(const Invocation& invocation) {
   if (invocation.input == "targets") {
     for (const TargetInfo& target : targetList()) {
@@ -152,6 +172,9 @@ int run(const Invocation& invocation) {
     return 0;
   }
   const std::string source = readFile(invocation.input);
+  if (!invocation.launchFile.empty()) {
+    return launch(invocation, source);
+  }
   CompileResult result = invocation.interprets ? runProgram(source, invocation.options, invocation.run)
                                                : compile(source, invocation.options);
   const bool isProgram = result.run.function == "main" ||

@@ -1,10 +1,12 @@
 // The compiler under test: the wasm build that ships, or the native driver that PASSLENS_NATIVE names.
 // Both take the API's options and give the API's result.
 import { join, resolve } from "node:path";
-import { root, runTool, tryTool } from "./tools.mjs";
+import { root, runTool, scratchFile, tryTool } from "./tools.mjs";
 
 const native = process.env.PASSLENS_NATIVE && resolve(process.env.PASSLENS_NATIVE);
 const compiler = native ? undefined : await (await import("passlens")).load();
+// A native build can do without the package, except to launch kernels.
+const launching = await import("../../dist/api/launch.js").catch(() => undefined);
 
 export const cliPath = join(root, "dist/cli/main.js");
 
@@ -46,6 +48,29 @@ export function interpret(source, { arguments: args = [], ...options } = {}) {
     input: source,
   });
   return { ...JSON.parse(run.stderr), output: run.stdout };
+}
+
+/**
+ * Gives the API's result for a launch that another program runs. `execute` gets a file that holds the launch's shape and
+ * arguments, and the compiler's flags; it gives the report and details as JSON, and the buffers and printed text.
+ */
+export function launchBy(execute, options) {
+  const { prepareLaunch, finishLaunch } = launching;
+  const { compileOptions, launch: shape, args, packed } = prepareLaunch(options);
+  const header = new Uint8Array(Uint32Array.from(Object.values(shape).flat()).buffer);
+  const { json, output } = execute(scratchFile("launch", Buffer.concat([header, packed])), flagsFor(compileOptions));
+  return finishLaunch(...JSON.parse(json), args, output);
+}
+
+/** Gives { status, diagnostics, buffers, output, error, counts, ... } for a simulated kernel. */
+export function launch(source, options) {
+  if (!native) {
+    return compiler.launch(source, options);
+  }
+  return launchBy((file, flags) => {
+    const run = tryTool(native, ["-", "--launch", file, ...flags], { input: Buffer.from(source), encoding: "buffer" });
+    return { json: run.stderr.toString(), output: run.stdout };
+  }, options);
 }
 
 export function describeDiagnostics({ diagnostics }) {

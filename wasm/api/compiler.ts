@@ -1,6 +1,7 @@
 // The typed API over the Embind module. An instance whose call did not return normally is in an unknown state, so it is
 // dropped, and the next call makes a fresh one.
 import { renderSvg } from "../render/svg.js";
+import { finishLaunch, prepareLaunch } from "./launch.js";
 import { type EngineOptions, splitRunOptions, toEngineOptions } from "./options.js";
 import createEngine, { type Engine } from "./passlens.mjs";
 import { sourceBytes } from "./source.js";
@@ -146,6 +147,23 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
         }),
       );
       return { ...outcome, ...report };
+    },
+    launch(source, options = {}) {
+      const request = prepareLaunch(options);
+      if (typeof request === "string") {
+        return finishLaunch(failure("invalid", request, true));
+      }
+      let details = {};
+      let output = new Uint8Array();
+      const report = run(source, request.compileOptions, (engine, bytes, engineOptions) => {
+        const json = engine.launch(bytes, engineOptions, request.launch, request.packed, (view) => {
+          output = view.slice();
+        });
+        const both = JSON.parse(json);
+        details = both[1];
+        return JSON.stringify(both[0]);
+      });
+      return finishLaunch(report, details, request.args, output);
     },
     trace(source, options = {}, onStep = undefined) {
       const steps: Step[] = [];

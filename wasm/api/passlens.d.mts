@@ -1,4 +1,5 @@
 // The module that Emscripten builds from wasm/bindings. Only compiler.ts uses it.
+import type { LaunchRequest } from "./launch.js";
 import type { EngineOptions } from "./options.js";
 
 export interface Engine {
@@ -22,6 +23,14 @@ export interface Engine {
     args: Uint8Array,
     limits: { steps: number; memoryBytes: number },
     checkEach: boolean,
+    onOutput: (output: Uint8Array) => void,
+  ): string;
+  /** Gives the report and the launch's details, as a JSON array. The output is the buffers and then what was printed. */
+  launch(
+    source: Uint8Array,
+    options: EngineOptions,
+    launch: LaunchRequest["launch"],
+    args: Uint8Array,
     onOutput: (output: Uint8Array) => void,
   ): string;
   /** The passes and targets, as JSON. */

@@ -1,4 +1,5 @@
 // The API's vocabulary. All of it is plain data, so it crosses to and from a worker unchanged.
+import type { LaunchOptions, LaunchResult } from "./launch-types.js";
 
 export type TargetName = "x86-64" | "aarch64" | "armv7" | "armv7-soft" | "ptx";
 export type Emit = "asm" | "ir" | "legal-ir" | "mir" | "dot" | "svg" | "json";
@@ -199,6 +200,8 @@ export interface TargetInfo {
 export interface Compiler {
   /** Interprets `options.function`, or else `main`, or else the first. `optLevel` is 0 by default, or 2 with `checkEach`. */
   run(source: Source, options?: RunOptions): RunResult;
+  /** Runs a kernel, given as IR or as PTX, on a simulated GPU. */
+  launch(source: Source, options?: LaunchOptions): LaunchResult;
   compile(source: Source, options?: CompileOptions): CompileResult;
   /** Like `compile`, with the output undecoded. That is faster, and keeps symbol names that are not UTF-8. */
   compileToBytes(source: Source, options?: CompileOptions): CompileResult<Uint8Array>;

@@ -4,6 +4,7 @@
 #include <emscripten/val.h>
 
 #include "core/pipeline/catalog.h"
+#include "core/pipeline/launch.h"
 #include "core/pipeline/pipeline.h"
 
 namespace passlens {
@@ -41,6 +42,13 @@ std::string runForHost(const std::string& source, const CompileOptions& options,
   const CompileResult result = runProgram(source, options, request);
   onOutput(viewOf(result.output));
   return reportAsJson(result);
+}
+
+std::string launchForHost(const std::string& source, const CompileOptions& options,
+                          const ptx::simulator::Launch& launch, const std::string& arguments, val onOutput) {
+  const LaunchResult result = launchKernel(source, options, launch, arguments);
+  onOutput(viewOf(result.report.output));
+  return launchAsJson(result);
 }
 
 std::string traceForHost(const std::string& source, const CompileOptions& options, const TraceRequest& request,
@@ -82,6 +90,17 @@ EMSCRIPTEN_BINDINGS(passlens) {
   emscripten::value_object<RunLimits>("RunLimits")
       .field("steps", &RunLimits::steps)
       .field("memoryBytes", &RunLimits::memoryBytes);
+  emscripten::value_array<ptx::simulator::Dimensions>("Dimensions")
+      .element(emscripten::index<0>())
+      .element(emscripten::index<1>())
+      .element(emscripten::index<2>());
+  emscripten::value_object<ptx::simulator::Launch>("Launch")
+      .field("grid", &ptx::simulator::Launch::grid)
+      .field("block", &ptx::simulator::Launch::block)
+      .field("sharedBytes", &ptx::simulator::Launch::sharedBytes)
+      .field("stepLimit", &ptx::simulator::Launch::stepLimit)
+      .field("memoryLimit", &ptx::simulator::Launch::memoryLimit);
+  emscripten::function("launch", &launchForHost);
   emscripten::function("run", &runForHost);
   emscripten::function("compile", &compileForHost);
   emscripten::function("trace", &traceForHost);

@@ -16,6 +16,7 @@ Usage:
 ${formatColumns([
   ["passlens FILE|- [options]", "compile a file, or stdin"],
   ["passlens run FILE|- [options] [-- ARG...]", "interpret main, or the function that --function names"],
+  ["passlens run FILE|- --target ptx --grid X --block X [-- ARG...]", "simulate a kernel"],
   ["passlens passes", "list the passes"],
   ["passlens targets", "list the targets"],
   ["passlens serve [--port N]", "serve the playground on this machine"],
@@ -24,6 +25,8 @@ Options:
 ${describeFlags(compileFlags)}
 Options of run:
 ${describeFlags(runFlags)}
+A kernel's argument is a number, a buffer such as 'f32[64]', 'i32[]=1,2,3', 'f32[64]=iota' or 'u8[64]=random', or a
+struct such as '{i32=1,f32=0.5}'. The buffers are printed as the kernel leaves them.
 The opt and llc spellings -passes=, -mtriple=, -S, -verify-each and -print-after-all work too.
 Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in Passlens.
 `;

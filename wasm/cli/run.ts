@@ -1,13 +1,15 @@
 // passlens run FILE [options] [-- ARG...]
 import { load } from "../api/index.node.js";
+import type { LaunchOptions } from "../api/launch-types.js";
 import type { RunOptions, RunResult } from "../api/types.js";
 import { compileFlags, exitStatuses, onlyInput } from "./compile.js";
 import { type Flag, formatColumns, parseFlags, wholeNumber } from "./flags.js";
+import { formatBuffers, formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
 import { formatReport, printable } from "./messages.js";
 import { print, printError, readInput } from "./streams.js";
 
 interface Settings {
-  options: RunOptions;
+  options: RunOptions & LaunchOptions;
   showsCounts: boolean;
 }
 
@@ -28,16 +30,17 @@ export const runFlags: readonly Flag<Settings>[] = [
   },
   {
     names: ["--counts"],
-    help: "show how often each block ran",
+    help: "show how often each block ran, or what a kernel did",
     apply: (settings) => Object.assign(settings, { showsCounts: true }),
   },
   limit("--step-limit", "stepLimit", "stop after N instructions"),
   limit("--memory-limit", "memoryLimit", "stop at N bytes of memory"),
+  ...launchFlags,
 ];
 
-/** The flags that shape the optimizer's work; nothing is emitted. */
+/** The flags that shape the code that runs; nothing is emitted. */
 const optimizerFlags = compileFlags
-  .filter(({ names }) => !/^(-o|-S|--emit|--registers|--syntax|--gpu)$/.test(names[0]))
+  .filter(({ names }) => !/^(-o|-S|--emit|--registers|--syntax)$/.test(names[0]))
   .map(
     (flag): Flag<Settings> => ({
       ...flag,
@@ -55,11 +58,21 @@ export async function runCommand(args: readonly string[]): Promise<number> {
   const settings: Settings = { options: { arguments: args.slice(end + 1) }, showsCounts: false };
   const file = onlyInput(parseFlags(args.slice(0, end), [...runFlags, ...optimizerFlags], settings));
   const source = readInput(file);
-  const result = (await load()).run(source, settings.options);
+  const name = file === "-" ? "<stdin>" : file;
+  const { options } = settings;
+  const compiler = await load();
+  if (options.target === "ptx" || [options.grid, options.block, options.sharedBytes].some((given) => given !== undefined)) {
+    const launch = compiler.launch(source, options);
+    const counts = settings.showsCounts && launch.function ? formatLaunchCounts(launch) : "";
+    print(launch.output + formatBuffers(launch));
+    printError(counts + formatReport(name, source, withBranchNotes(launch, launch.outputLines.length === 0)));
+    return exitStatuses[launch.badOptions ? "usage" : launch.status];
+  }
+  const result = compiler.run(source, options);
   const isProgram = result.function === "main" || result.ending === "exited";
   print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`));
   printError(
-    (settings.showsCounts ? formatCounts(result) : "") + formatReport(file === "-" ? "<stdin>" : file, source, result),
+    (settings.showsCounts ? formatCounts(result) : "") + formatReport(name, source, result),
   );
   if (result.status === "ok" && isProgram) {
     return Number(result.value) & 255;

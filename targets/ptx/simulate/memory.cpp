@@ -1,0 +1,79 @@
+#include "targets/ptx/simulate/memory.h"
+
+#include <algorithm>
+
+#include "core/support/bits.h"
+#include "targets/ptx/simulate/tokens.h"
+
+namespace passlens::ptx::simulator {
+
+namespace {
+
+// What shared and local memory hold before they are written, so that a kernel which counts on zeros shows it.
+constexpr uint8_t kGarbage = 0xa5;
+
+std::string bytesText(uint64_t count) {
+  return std::to_string(count) + (count == 1 ? " byte" : " bytes");
+}
+
+}  // namespace
+
+void Budget::claim(uint64_t size, uint64_t& charged) {
+  if (size <= charged) {
+    return;
+  }
+  if (size - charged > byteLimit_ - bytes_) {
+    throw Fault{FaultKind::Limit, "the launch needs more than " + bytesText(byteLimit_) + " of memory"};
+  }
+  bytes_ += size - std::exchange(charged, size);
+}
+
+// Addresses within the other spaces fit in 32 bits.
+uint64_t Memory::gap() const {
+  return space_ == kGlobal ? 1U << 24 : space_ == kLocal ? 1U << 10 : 1U << 15;
+}
+
+uint64_t Memory::allocate(uint64_t size, uint64_t alignment, std::string_view name, Budget& budget) {
+  constexpr uint64_t kBytesPerStep = 1024;
+  size = std::min(size, uint64_t{1} << 48);
+  budget.claim(bytes_.size() + size + ((objects_.size() + 1) * uint64_t{48}), charged_);
+  budget.spendSteps(size / kBytesPerStep);
+  const uint64_t start = !objects_.empty()   ? objects_.back().address + objects_.back().size + gap()
+                         : space_ == kGlobal ? uint64_t{1} << 40
+                                             : uint64_t{space_} << 28;
+  objects_.push_back({alignUp(start, alignment), size, bytes_.size(), name});
+  bytes_.resize(bytes_.size() + static_cast<size_t>(size), space_ == kShared || space_ == kLocal ? kGarbage : 0);
+  return objects_.back().address;
+}
+
+void Memory::releaseAbove(uint32_t count) {
+  if (count < objects_.size()) {
+    bytes_.resize(objects_[count].offset);
+    objects_.resize(count);
+  }
+}
+
+uint8_t* Memory::find(uint64_t address, uint64_t size, std::string_view action) {
+  const auto after = std::partition_point(objects_.begin(), objects_.end(),
+                                          [&](const Object& object) { return object.address <= address; });
+  const Object* below = after == objects_.begin() ? nullptr : &*(after - 1);
+  const uint64_t offset = below != nullptr ? address - below->address : 0;
+  if (below != nullptr && offset <= below->size && size <= below->size - offset) {
+    return bytes_.data() + below->offset + offset;
+  }
+  std::string where = address < gap() ? "it goes through a null pointer" : "no object lies near its address";
+  const auto describe = [](const Object& object) {
+    return mention(object.name) + ", which has " + bytesText(object.size);
+  };
+  if (after != objects_.end() && after->address - address < gap() / 2) {
+    where = "it is at offset -" + std::to_string(after->address - address) + " of " + describe(*after);
+  } else if (below != nullptr && offset < below->size + gap()) {
+    where = "it is at offset " + std::to_string(offset) + " of " + describe(*below);
+  }
+  throw Fault{
+      FaultKind::OutOfBounds,
+      (std::string(action) + " of " + bytesText(size) + " is out of bounds in ").append(kSpaceNames[space_].substr(1)) +
+          " memory: " + where};
+}
+
+}  // namespace passlens::ptx::simulator
