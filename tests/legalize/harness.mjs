@@ -138,8 +138,15 @@ function driverFor(target) {
   return drivers.get(target);
 }
 
-/** Gives { trials, failures }: how many results were compared, and a line for each operation that got one wrong. */
-export function check(operations, target, { trials = 12, ...options } = {}) {
+function runOnCpu(assembly, input, target) {
+  return tryExecutable(link(assembly, target, [driverFor(target), "-latomic"]), target, [], { input });
+}
+
+/**
+ * Gives { trials, failures }: how many results were compared, and a line for each operation that got one wrong. A target
+ * that driver.c cannot serve brings a `driver` in IR, and a way to `execute` the assembly.
+ */
+export function check(operations, target, { trials = 12, driver = "", execute = runOnCpu, ...options } = {}) {
   const runs = [];
   const input = [];
   const functions = operations.map((operation, number) => {
@@ -155,9 +162,8 @@ export function check(operations, target, { trials = 12, ...options } = {}) {
     return define(operation, stored, number) + (operation.support ?? "");
   });
   const table = `@cases = constant [${functions.length} x ptr] [${functions.map((_, number) => `ptr @f${number}`)}]\n`;
-  const assembly = compileOrThrow(functions.join("") + table, { target, optLevel: 1, passes: "", ...options });
-  const executable = link(assembly, target, [driverFor(target), "-latomic"]);
-  const { stdout, signal } = tryExecutable(executable, target, [], { input: Buffer.concat(input) });
+  const assembly = compileOrThrow(functions.join("") + table + driver, { target, optLevel: 1, passes: "", ...options });
+  const { stdout, signal } = execute(assembly, Buffer.concat(input), target);
   const lines = stdout.split("\n").slice(0, -1);
   const failures = new Map();
   const hex = (value) => [value].flat().map((lane) => lane?.toString(16));

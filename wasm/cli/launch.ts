@@ -40,7 +40,9 @@ function formatSingle(value: number): string {
 export function formatBuffers({ buffers }: LaunchResult): string {
   const format = (buffer: KernelBuffer) =>
     buffer instanceof Float32Array ? Array.from(buffer, formatSingle).join(",") : buffer.join(",");
-  return buffers.map((buffer) => (buffer ? `${elementTypeOf(buffer)}[${buffer.length}]=${format(buffer)}\n` : "")).join("");
+  return buffers
+    .map((buffer) => (buffer ? `${elementTypeOf(buffer)}[${buffer.length}]=${format(buffer)}\n` : ""))
+    .join("");
 }
 
 /** Each divergent branch, as a note among the diagnostics. */

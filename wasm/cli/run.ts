@@ -61,7 +61,10 @@ export async function runCommand(args: readonly string[]): Promise<number> {
   const name = file === "-" ? "<stdin>" : file;
   const { options } = settings;
   const compiler = await load();
-  if (options.target === "ptx" || [options.grid, options.block, options.sharedBytes].some((given) => given !== undefined)) {
+  if (
+    options.target === "ptx" ||
+    [options.grid, options.block, options.sharedBytes].some((given) => given !== undefined)
+  ) {
     const launch = compiler.launch(source, options);
     const counts = settings.showsCounts && launch.function ? formatLaunchCounts(launch) : "";
     print(launch.output + formatBuffers(launch));
@@ -71,9 +74,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
   const result = compiler.run(source, options);
   const isProgram = result.function === "main" || result.ending === "exited";
   print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`));
-  printError(
-    (settings.showsCounts ? formatCounts(result) : "") + formatReport(name, source, result),
-  );
+  printError((settings.showsCounts ? formatCounts(result) : "") + formatReport(name, source, result));
   if (result.status === "ok" && isProgram) {
     return Number(result.value) & 255;
   }

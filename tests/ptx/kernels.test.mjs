@@ -1,0 +1,33 @@
+// CUDA kernels against CPU references. The simulator is proved on llc's PTX, and then judges ours.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compileOrThrow, launch } from "../support/index.mjs";
+import { checkLaunch, filesForLlc, kernelCases } from "./cases.mjs";
+import { assemble, cudaIr, llcPtx } from "./tools.mjs";
+
+function runAll(file, ptx) {
+  for (const kernel of kernelCases[file]) {
+    checkLaunch(kernel, launch(ptx, kernel.options));
+  }
+}
+
+for (const file of Object.keys(kernelCases)) {
+  const inputs = { "-O2": cudaIr(file), "-O0": cudaIr(file, "-O0") };
+  for (const level of filesForLlc.includes(file) ? Object.keys(inputs) : []) {
+    test(`the simulator runs llc's PTX for ${file}.cu at ${level}`, () => runAll(file, llcPtx(inputs[level])));
+  }
+  for (const [level, options] of [
+    ["-O2", {}],
+    ["-O2", { disable: ["unique-def"] }],
+    ["-O0", {}],
+    ["-O0", { disable: ["unique-def"] }],
+    ["-O0", { optLevel: 0 }],
+  ]) {
+    test(`our PTX for ${file}.cu at ${level}, with ${JSON.stringify(options)}, assembles and runs`, () => {
+      const ptx = compileOrThrow(inputs[level], { target: "ptx", ...options });
+      const kernels = [...assemble(ptx, ["-arch=sm_80", "-O0"]).keys()];
+      assert.deepEqual(kernels.sort(), kernelCases[file].map(({ name }) => name).sort());
+      runAll(file, ptx);
+    });
+  }
+}
