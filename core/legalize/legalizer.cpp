@@ -2,6 +2,8 @@
 // met and filled at the end. An instruction that is legal already stays as it is, at the cost of one look.
 #include "core/legalize/legalizer.h"
 
+#include <algorithm>
+
 #include "core/legalize/lowering.h"
 #include "core/text/printer.h"
 
@@ -88,6 +90,10 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
   const bool isScalar = !rewriter.types.isVector(source);
   const auto isGlue = [&] { return isLocal(first) && !rewriter.isReplaced(first); };
   const auto isTaken = [&] { return rewriter.ask(instruction) == OperationAction::Legal; };
+  if (rewriter.isPredicate(type) && (opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Select)) {
+    const auto operands = function.copyOperands(instruction);
+    return std::all_of(operands.begin(), operands.end(), [&](ValueId operand) { return isLocal(operand) && !rewriter.isReplaced(operand); });
+  }
   switch (opcode) {
     case Opcode::Branch:
       return !rewriter.isReplaced(first);
@@ -304,7 +310,11 @@ class Walk {
         rewriter_.builder.placeBefore(function_.terminator(predecessor));
         rewriter_.builder.setOrigin(phi);
         const Value incoming = rewriter_.current(function_.incomingValue(phi, index));
-        const bool isNarrow = rewriter_.isNarrow(incoming.type()) && !rewriter_.isPredicate(incoming.type());
+        if (rewriter_.isPredicate(incoming.type())) {
+          function_.setIncomingValue(phi, index, conditionOf(incoming).id());
+          continue;
+        }
+        const bool isNarrow = rewriter_.isNarrow(incoming.type());
         fillPhis(isNarrow ? widen(incoming, rewriter_.compound(rewriter_.current(phi)).upper) : incoming, predecessor,
                  leaf);
       }
@@ -328,7 +338,9 @@ class Walk {
 
   void visit(ValueId instruction) {
     const uint32_t firstMade = function_.valueLimit();
-    if (function_.opcode(instruction) == Opcode::Phi && !rewriter_.isLegal(function_.type(instruction))) {
+    if (function_.opcode(instruction) == Opcode::Phi && rewriter_.isPredicate(function_.type(instruction))) {
+      phis_.emplace_back(instruction, leaves_.size());
+    } else if (function_.opcode(instruction) == Opcode::Phi && !rewriter_.isLegal(function_.type(instruction))) {
       startRewriting(rewriter_, instruction);
       phis_.emplace_back(instruction, leaves_.size());
       const Value pieces = makePhis(rewriter_, function_.type(instruction), leaves_);

@@ -39,14 +39,15 @@ void Selector::selectArguments() {
   }
 }
 
-// It is read where it lies if that is all that happens to it. Only a kernel may index a parameter.
+// It is read where it lies if that is all that happens to it. Only a kernel may index a parameter. Otherwise a kernel
+// makes a copy, and a device function takes the address, which makes the parameter local memory.
 Operand Selector::receiveByValue(ValueId argument, const Parameter& parameter, const Place& place) {
   if (isOnlyLoaded(argument, isKernel_, false)) {
     values_[argument].isInParameter = true;
     return place.base;
   }
-  const Place local = allocateLocal(parameter.bytes, parameter.alignment);
-  copyBytes(local, place, parameter.bytes);
+  const Place local = isKernel_ ? allocateLocal(parameter.bytes, parameter.alignment) : Place{place.base, kLocal};
+  copyBytes(local, place, isKernel_ ? parameter.bytes : 0);
   return addressOf(local, spaceOf(types_, function_.type(argument), line()));
 }
 

@@ -175,7 +175,7 @@ const features = {
   nearOrFar: (values = small(50)) => ({
     block: 50,
     arguments: [i32(values), i32(50), i32(1)],
-    expected: { 1: values.map((value, own) => (own < 32 ? -own : value)), 2: [18] },
+    expected: { 1: values.map((value, own) => (own < 32 ? -(own ^ 1) : value)), 2: [18] },
   }),
 };
 
@@ -209,6 +209,15 @@ export const kernelCases = Object.fromEntries(
     }),
   ]),
 );
+
+/** clang's level, and our options. */
+export const kernelSettings = [
+  ["-O2", {}],
+  ["-O2", { disable: ["unique-def"] }],
+  ["-O0", {}],
+  ["-O0", { disable: ["unique-def"] }],
+  ["-O0", { optLevel: 0 }],
+];
 
 /** The files that llc can compile. */
 export const filesForLlc = ["classic", "features"];

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compileOrThrow, launch } from "../support/index.mjs";
-import { checkLaunch, filesForLlc, kernelCases } from "./cases.mjs";
+import { checkLaunch, filesForLlc, kernelCases, kernelSettings } from "./cases.mjs";
 import { assemble, cudaIr, llcPtx } from "./tools.mjs";
 
 function runAll(file, ptx) {
@@ -16,13 +16,7 @@ for (const file of Object.keys(kernelCases)) {
   for (const level of filesForLlc.includes(file) ? Object.keys(inputs) : []) {
     test(`the simulator runs llc's PTX for ${file}.cu at ${level}`, () => runAll(file, llcPtx(inputs[level])));
   }
-  for (const [level, options] of [
-    ["-O2", {}],
-    ["-O2", { disable: ["unique-def"] }],
-    ["-O0", {}],
-    ["-O0", { disable: ["unique-def"] }],
-    ["-O0", { optLevel: 0 }],
-  ]) {
+  for (const [level, options] of kernelSettings) {
     test(`our PTX for ${file}.cu at ${level}, with ${JSON.stringify(options)}, assembles and runs`, () => {
       const ptx = compileOrThrow(inputs[level], { target: "ptx", ...options });
       const kernels = [...assemble(ptx, ["-arch=sm_80", "-O0"]).keys()];

@@ -6,6 +6,7 @@ target triple = "nvptx64-nvidia-cuda"
 @near = internal addrspace(3) global [32 x i32] poison, align 4
 
 declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+declare void @llvm.nvvm.bar.warp.sync(i32)
 
 define ptx_kernel void @near_or_far(ptr %far, ptr %out, ptr %misses) {
 entry:
@@ -17,6 +18,9 @@ entry:
 hit:
   %slot = getelementptr i32, ptr addrspacecast (ptr addrspace(3) @near to ptr), i32 %thread
   store i32 %thread, ptr %slot
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  %other = xor i32 %thread, 1
+  %neighbour = getelementptr i32, ptr addrspacecast (ptr addrspace(3) @near to ptr), i32 %other
   br label %join
 
 miss:
@@ -25,7 +29,7 @@ miss:
   br label %join
 
 join:
-  %source = phi ptr [ %slot, %hit ], [ %remote, %miss ]
+  %source = phi ptr [ %neighbour, %hit ], [ %remote, %miss ]
   %scale = phi i32 [ 3, %hit ], [ 5, %miss ]
   %value = load i32, ptr %source
   %scaled = mul i32 %value, %scale

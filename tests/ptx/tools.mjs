@@ -9,8 +9,8 @@ const cudaFlags = [
 ];
 
 /** The IR of a file of tests/ptx/kernels. */
-export function cudaIr(file, level = "-O2") {
-  return runTool("clang-22", [...cudaFlags, level, join(root, "tests/ptx/kernels", `${file}.cu`)]);
+export function cudaIr(file, level = "-O2", ...flags) {
+  return runTool("clang-22", [...cudaFlags, level, ...flags, join(root, "tests/ptx/kernels", `${file}.cu`)]);
 }
 
 export function llcPtx(ir) {

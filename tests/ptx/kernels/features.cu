@@ -153,7 +153,8 @@ KERNEL nearOrFar(const int* far, int* out, int* misses) {
   const int* source;
   if (own < 32) {
     near[own] = -own;
-    source = &near[own];
+    __syncwarp();
+    source = &near[own ^ 1];
   } else {
     atomicAdd(misses, 1);
     source = &far[own];

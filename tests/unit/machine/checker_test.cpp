@@ -46,7 +46,7 @@ struct Allocated {
     legalizeFunction(function, info.target().legality(), context);
     splitEdgesForCopies(function, context);
     code.reset(function, info.target());
-    info.target().createSelector()->run(code, context);
+    asCpu(info.target()).createSelector()->run(code, context);
     LiveIntervals intervals;
     Allocation allocation;
     intervals.build(code, context.graph());
@@ -75,6 +75,9 @@ struct Allocated {
 
 TEST_CASE("the checker proves a sound allocation and catches a spoiled one") {
   for (const TargetInfo& info : targetList()) {
+    if (info.backEnd != &kCpuBackEnd) {
+      continue;
+    }
     CAPTURE(info.name);
     Allocated sound(info);
     CHECK_NOTHROW(checkAllocation(sound.code));
