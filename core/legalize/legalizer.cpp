@@ -92,7 +92,8 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
   const auto isTaken = [&] { return rewriter.ask(instruction) == OperationAction::Legal; };
   if (rewriter.isPredicate(type) && (opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Select)) {
     const auto operands = function.copyOperands(instruction);
-    return std::all_of(operands.begin(), operands.end(), [&](ValueId operand) { return isLocal(operand) && !rewriter.isReplaced(operand); });
+    return std::all_of(operands.begin(), operands.end(),
+                       [&](ValueId operand) { return isLocal(operand) && !rewriter.isReplaced(operand); });
   }
   switch (opcode) {
     case Opcode::Branch:
