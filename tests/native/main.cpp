@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
+#include "core/pipeline/catalog.h"
 #include "core/pipeline/launch.h"
 #include "core/pipeline/pipeline.h"
-#include "targets/target_list.h"
 
 namespace passlens {
 namespace {
@@ -165,10 +165,8 @@ int launch(const Invocation& invocation, const std::string& source) {
 }
 
 int run(const Invocation& invocation) {
-  if (invocation.input == "targets") {
-    for (const TargetInfo& target : targetList()) {
-      std::puts(std::string(target.name).c_str());
-    }
+  if (invocation.input == "catalog") {
+    std::puts(catalogAsJson().c_str());
     return 0;
   }
   const std::string source = readFile(invocation.input);

@@ -91,7 +91,11 @@ export function compileOrThrow(source, options = {}) {
 /** The program and first arguments of the command line, which takes the same compile flags in both builds. */
 export const command = native ? [native] : [process.execPath, cliPath];
 
-/** The names of the targets that the compiler has. */
+/** The compiler's { passes, targets }. */
+export function catalog() {
+  return native ? JSON.parse(runTool(native, ["catalog"])) : { passes: compiler.passes(), targets: compiler.targets() };
+}
+
 export function targetNames() {
-  return native ? runTool(native, ["targets"]).trim().split("\n") : compiler.targets().map(({ name }) => name);
+  return catalog().targets.map(({ name }) => name);
 }

@@ -1,0 +1,76 @@
+// Each campaign takes a seed, tries some programs, and gives { programs, fault }. A fault has what shrinking needs.
+import { dirname } from "node:path";
+import { generateMixed } from "../generate/mixed.mjs";
+import { generateTangled, randomSource } from "../generate/tangled.mjs";
+import { assemble, compile, cpuTargets, describeDiagnostics, irFromC, runTool, scratchPath } from "../support/index.mjs";
+import { randomOptions } from "./configuration.mjs";
+import { firstDifference, llvmOutput, ourOutput } from "./judge.mjs";
+
+const programsPerModule = 20;
+
+const allTargets = cpuTargets();
+
+function optionsFor(seed, targets = allTargets) {
+  return randomOptions(randomSource(seed), targets[seed % targets.length]);
+}
+
+function judge(ir, options, oracleTarget, expected) {
+  const { output, failure } = ourOutput(ir, options);
+  if (output === expected) {
+    return undefined;
+  }
+  return { ir, options, oracleTarget, failure, message: failure ?? `it lacks '${firstDifference(expected, output)}'` };
+}
+
+function csmith(seed, targets) {
+  const options = optionsFor(seed, targets);
+  // Csmith leaves a file in its working directory.
+  const source = runTool("csmith", ["--seed", `${seed}`, "--max-funcs", "4"], { cwd: dirname(scratchPath("")) });
+  const irFor = (target) => irFromC(source, target, { flags: ["-I/usr/include/csmith", ...(seed % 7 ? [] : ["-g"])] });
+  const native = irFor("x86-64");
+  const expected = llvmOutput(native, "x86-64", 1000);
+  if (expected === undefined) {
+    return { programs: 0 };
+  }
+  const ir = options.target === "x86-64" ? native : irFor(options.target);
+  // Most programs print the same checksum everywhere, which saves running LLVM's build for the target.
+  const fault = judge(ir, options, "x86-64", expected) && judge(ir, options, options.target, llvmOutput(ir, options.target));
+  return { programs: 1, fault };
+}
+
+function generated(seed, targets) {
+  const options = optionsFor(seed, targets);
+  const generate = seed % 3 === 0 ? generateTangled : generateMixed;
+  const check = (first, count) => {
+    const ir = generate(first, { count });
+    const expected = llvmOutput(ir, "x86-64");
+    return expected === undefined ? { programs: 0 } : { programs: count, fault: judge(ir, options, "x86-64", expected) };
+  };
+  const whole = check(seed * programsPerModule, programsPerModule);
+  for (let index = 0; whole.fault && index < programsPerModule; index++) {
+    const { fault } = check(seed * programsPerModule + index, 1);
+    if (fault) {
+      return { ...whole, fault };
+    }
+  }
+  return whole;
+}
+
+/** These programs cannot be run, so they must only assemble or be refused. */
+function stress(seed, targets) {
+  const options = optionsFor(seed, targets);
+  const ir = runTool("llvm-stress-22", [`-seed=${seed}`, `-size=${50 + (seed % 7) * 50}`]);
+  const result = compile(ir, options);
+  try {
+    if (result.status === "ok") {
+      assemble(result.output, options.target);
+    } else if (result.status !== "unsupported") {
+      throw new Error(`${result.status}: ${describeDiagnostics(result)}`);
+    }
+    return { programs: 1 };
+  } catch ({ message }) {
+    return { programs: 1, fault: { ir, options, failure: message, message } };
+  }
+}
+
+export const campaigns = { csmith, generated, stress };
