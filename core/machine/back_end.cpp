@@ -61,6 +61,10 @@ bool BackEnd::run(const MachinePass& pass) {
   return pass.run(*state_);
 }
 
+uint32_t BackEnd::blockCount() const {
+  return static_cast<uint32_t>(state_->code.layout.size());
+}
+
 uint32_t BackEnd::instructionCount() const {
   uint32_t count = 0;
   for (const BlockId block : state_->code.layout) {

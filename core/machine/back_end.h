@@ -120,6 +120,7 @@ class BackEnd {
   bool run(const MachinePass& pass);
   // These two are for a function in machine form.
   uint32_t instructionCount() const;
+  uint32_t blockCount() const;
   std::vector<MachineBlockView> view() const;
   // Empty until registers are assigned.
   std::vector<IntervalView> intervals() const;

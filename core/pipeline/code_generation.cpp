@@ -12,7 +12,7 @@ class MachineSubject final : public StepSubject {
 
   bool isMachine() const override { return true; }
   uint32_t instructionCount() const override { return backEnd_.instructionCount(); }
-  uint32_t blockCount() const override { return static_cast<uint32_t>(backEnd_.view().size()); }
+  uint32_t blockCount() const override { return backEnd_.blockCount(); }
   Snapshot snapshot() const override { return snapshotOf(backEnd_); }
   std::string text() const override { return snapshotAsText(snapshot()); }
 

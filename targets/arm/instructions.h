@@ -39,6 +39,7 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   PASSLENS_ARM_SAME(X, SubFlags, "subs {0}, {1}, {2}", "duu", kWritesFlags, "Subtracts, and sets the flags.") \
   PASSLENS_ARM_SAME(X, AddCarry, "adc {0}, {1}, {2}", "duu", kReadsFlags, "Adds, with the carry flag.") \
   PASSLENS_ARM_SAME(X, SubBorrow, "sbc {0}, {1}, {2}", "duu", kReadsFlags, "Subtracts, with the borrow.") \
+  PASSLENS_ARM_SAME(X, SubBorrowFlags, "sbcs {0}, {1}, {2}", "duu", kReadsFlags | kWritesFlags, "Subtracts, with the borrow, and sets the flags.") \
   X(ReverseSub, "", "rsb {0}, {1}, {2}", "duu", 0, "Subtracts the first operand from the second.") \
   X(Negate, "neg {0}, {1}", "rsb {0}, {1}, #0", "du", 0, "Negates.") \
   PASSLENS_ARM_SAME(X, And, "and {0}, {1}, {2}", "duu", 0, "Bitwise and.") \

@@ -1,4 +1,4 @@
-// The dispatch by opcode; conditions, branches and calls.
+// Conditions, branches, intrinsics and calls.
 #include "targets/arm/selector.h"
 
 namespace passlens::arm {
@@ -20,54 +20,26 @@ std::unique_ptr<Selector> ArmTarget::createSelector() const {
   return std::make_unique<ArmSelector>(*this);
 }
 
-void ArmSelector::select(ValueId instruction) {
-  switch (opcode(instruction)) {
-    case Opcode::Branch:
-      if (!is64Bit_ || !selectBranchOnRegister(operand(instruction, 0))) {
-        const Condition condition = testCondition(operand(instruction, 0));
-        emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
-      }
-      return;
-    case Opcode::Switch:
-    case Opcode::IndirectBranch: {
-      const bool isSwitch = opcode(instruction) == Opcode::Switch;
-      Operands operands{use(operand(instruction, 0))};
-      isSwitch ? appendJumpTable(instruction, operands) : appendEdges(operands);
-      emit(!isSwitch ? kJumpIndirect : is64Bit_ ? kJumpTable : kBranchTable, target_.wordBytes, operands);
-      return;
-    }
-    case Opcode::ICmp:
-    case Opcode::FCmp: {
-      const Condition condition = testCondition(instruction);
-      emit(kSet, 4, {result(instruction)}).condition = condition;
-      return;
-    }
-    case Opcode::Select:
-      selectSelect(instruction);
-      return;
-    case Opcode::Call:
-      selectIntrinsic(instruction);
-      return;
-    case Opcode::Load:
-    case Opcode::Store:
-      selectAccess(instruction);
-      return;
-    case Opcode::GetElementPtr:
-      selectPointerAdd(instruction);
-      return;
-    case Opcode::Alloca:
-      selectDynamicAlloca(instruction);
-      return;
-    case Opcode::Fence:
-      emit(kFence, 0, {});
-      return;
-    case Opcode::CompareExchange:
-    case Opcode::AtomicUpdate:
-      selectAtomic(instruction);
-      return;
-    default:
-      break;
+void ArmSelector::selectBranch(ValueId instruction) {
+  if (!is64Bit_ || !selectBranchOnRegister(operand(instruction, 0))) {
+    const Condition condition = testCondition(operand(instruction, 0));
+    emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
   }
+}
+
+void ArmSelector::selectComputedJump(ValueId instruction) {
+  const bool isSwitch = opcode(instruction) == Opcode::Switch;
+  Operands operands{use(operand(instruction, 0))};
+  isSwitch ? appendJumpTable(instruction, operands) : appendEdges(operands);
+  emit(!isSwitch ? kJumpIndirect : is64Bit_ ? kJumpTable : kBranchTable, target_.wordBytes, operands);
+}
+
+void ArmSelector::selectComparison(ValueId instruction) {
+  const Condition condition = testCondition(instruction);
+  emit(kSet, 4, {result(instruction)}).condition = condition;
+}
+
+void ArmSelector::selectOperation(ValueId instruction) {
   const Opcode kind = opcode(instruction);
   if (isFloatArithmetic(kind) || (kind >= Opcode::FpTrunc && kind <= Opcode::SiToFp)) {
     selectFloat(instruction);
@@ -153,6 +125,12 @@ void ArmSelector::selectSystemIntrinsic(ValueId call) {
 }
 
 Condition ArmSelector::compareIntegers(ValueId comparison) {
+  if (const std::optional<PairComparison> pair = matchPairComparison(comparison)) {
+    const Register high[] = {use(pair->high[0]), useOrZero(pair->high[1])};
+    emitAddition(true, true, {}, pair->low[0], pair->low[1]);
+    emit(kSubBorrowFlags, sizeOf(pair->high[0]), {word(), high[0], high[1]});
+    return conditionFor(pair->predicate);
+  }
   Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
   ValueId right = operand(comparison, 1);

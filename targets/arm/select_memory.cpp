@@ -161,6 +161,10 @@ void ArmSelector::selectDynamicAlloca(ValueId instruction) {
 // Each is a loop of an exclusive load and store, as one instruction, since a spill inside would undo the reservation.
 // Every ordering gets the strongest form.
 void ArmSelector::selectAtomic(ValueId instruction) {
+  if (opcode(instruction) == Opcode::Fence) {
+    emit(kFence, 0, {});
+    return;
+  }
   const uint32_t bytes = bytesOf(typeOf(operand(instruction, 1)));
   claimScratch();
   if (bytes > target_.wordBytes) {

@@ -20,13 +20,16 @@ class ArmSelector final : public Selector {
   };
 
   // select_control.cpp
-  void select(ValueId instruction) override;
-  void selectIntrinsic(ValueId call);
+  void selectBranch(ValueId instruction) override;
+  void selectComputedJump(ValueId instruction) override;
+  void selectComparison(ValueId instruction) override;
+  void selectOperation(ValueId instruction) override;
+  void selectIntrinsic(ValueId call) override;
   void selectSystemIntrinsic(ValueId call);
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition);
   bool selectBranchOnRegister(ValueId condition);
-  void selectSelect(ValueId instruction);
+  void selectSelect(ValueId instruction) override;
   Operand callTarget(const CallSite& site) override;
   void emitCall(const CallSite& site, Operands& operands) override;
   void emitReturn(const Operands& implicit) override;
@@ -61,11 +64,11 @@ class ArmSelector final : public Selector {
   void load(Register to, Operand address, uint32_t bytes) override { emitAccess(to, address, bytes, false); }
   void store(Register from, Operand address, uint32_t bytes) override { emitAccess(from, address, bytes, true); }
   void copyMemory(Operand to, Register from, uint32_t bytes) override;
-  void selectAccess(ValueId instruction);
+  void selectAccess(ValueId instruction) override;
   void selectUnalignedFloat(Register value, ValueId pointer, bool stores);
-  void selectPointerAdd(ValueId instruction);
-  void selectDynamicAlloca(ValueId instruction);
-  void selectAtomic(ValueId instruction);
+  void selectPointerAdd(ValueId instruction) override;
+  void selectDynamicAlloca(ValueId instruction) override;
+  void selectAtomic(ValueId instruction) override;
   void selectDoubleAtomic(ValueId instruction);
   // On ARMv7 the scratch register is the link register, which must then be saved.
   void claimScratch() { code().frame.hasCalls |= !is64Bit_; }

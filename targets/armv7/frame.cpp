@@ -64,8 +64,10 @@ void Armv7Target::buildFrame(MachineFunction& code) const {
     save(kFPush, kFPop, ".vsave\t", count == 1 ? "{d8}" : "{d8-d" + std::to_string(7 + count) + "}");
     depth += int64_t{count} * 8;
   }
-  const int64_t locals =
-      static_cast<int64_t>(alignUp(static_cast<uint64_t>(depth) + layOutLocals(code), stackAlignment)) - depth;
+  // Only a callee, or an object in the frame, needs the stack aligned.
+  const uint64_t end = static_cast<uint64_t>(depth) + layOutLocals(code);
+  const bool isBare = !frame.hasCalls && frame.objects.empty();
+  const int64_t locals = static_cast<int64_t>(isBare ? end : alignUp(end, stackAlignment)) - depth;
   if (locals != 0) {
     describe(".pad\t#" + std::to_string(locals));
     const bool probes = locals > kPageSize && probesStack(code);

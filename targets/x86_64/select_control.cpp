@@ -1,4 +1,4 @@
-// The dispatch by opcode; conditions, branches and calls.
+// Conditions, branches, intrinsics and calls.
 #include "targets/x86_64/selector.h"
 
 namespace passlens::x86 {
@@ -16,55 +16,24 @@ std::unique_ptr<Selector> X86Target::createSelector() const {
   return std::make_unique<X86Selector>();
 }
 
-void X86Selector::select(ValueId instruction) {
-  switch (opcode(instruction)) {
-    case Opcode::Branch: {
-      const Condition condition = testCondition(operand(instruction, 0), true);
-      emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
-      return;
-    }
-    case Opcode::Switch: {
-      Operands operands{word(), word(), use(operand(instruction, 0))};
-      appendJumpTable(instruction, operands);
-      emit(kJumpTable, 8, operands);
-      return;
-    }
-    case Opcode::IndirectBranch: {
-      Operands operands{use(operand(instruction, 0))};
-      appendEdges(operands);
-      emit(kJumpIndirect, 8, operands);
-      return;
-    }
-    case Opcode::ICmp:
-    case Opcode::FCmp:
-      setFromCondition(result(instruction), instruction);
-      return;
-    case Opcode::Select:
-      selectSelect(instruction);
-      return;
-    case Opcode::Call:
-      selectIntrinsic(instruction);
-      return;
-    case Opcode::Load:
-      emitLoad(result(instruction), addressOf(operand(instruction, 0)), bytesOf(typeOf(instruction)));
-      return;
-    case Opcode::Store:
-      selectStore(instruction);
-      return;
-    case Opcode::GetElementPtr:
-      selectPointerAdd(instruction);
-      return;
-    case Opcode::Alloca:
-      selectDynamicAlloca(instruction);
-      return;
-    case Opcode::Fence:
-    case Opcode::CompareExchange:
-    case Opcode::AtomicUpdate:
-      selectAtomic(instruction);
-      return;
-    default:
-      break;
+void X86Selector::selectBranch(ValueId instruction) {
+  const Condition condition = testCondition(operand(instruction, 0), true);
+  emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
+}
+
+void X86Selector::selectComputedJump(ValueId instruction) {
+  if (opcode(instruction) == Opcode::Switch) {
+    Operands operands{word(), word(), use(operand(instruction, 0))};
+    appendJumpTable(instruction, operands);
+    emit(kJumpTable, 8, operands);
+  } else {
+    Operands operands{use(operand(instruction, 0))};
+    appendEdges(operands);
+    emit(kJumpIndirect, 8, operands);
   }
+}
+
+void X86Selector::selectOperation(ValueId instruction) {
   const TypeId input = typeOf(operand(instruction, 0));
   if (types().isVector(input) && !isFloatArithmetic(opcode(instruction))) {
     selectVector(instruction);
@@ -171,6 +140,15 @@ void X86Selector::selectIntrinsic(ValueId call) {
 }
 
 Condition X86Selector::compareIntegers(ValueId comparison) {
+  if (const std::optional<PairComparison> pair = matchPairComparison(comparison)) {
+    const uint32_t size = sizeOf(pair->high[0]);
+    const Register difference = temporary(typeOf(pair->high[0]));
+    const Register subtracted = use(pair->high[1]);
+    copyValue(difference, pair->high[0]);
+    emit(kCmp, size, {use(pair->low[0]), use(pair->low[1])});
+    emit(kSubBorrow, size, {difference, subtracted});
+    return conditionFor(pair->predicate);
+  }
   Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
   ValueId right = operand(comparison, 1);

@@ -109,6 +109,14 @@ bool X86Selector::selectUpdateInPlace(ValueId store) {
   return false;
 }
 
+void X86Selector::selectAccess(ValueId instruction) {
+  if (opcode(instruction) == Opcode::Store) {
+    selectStore(instruction);
+  } else {
+    emitLoad(result(instruction), addressOf(operand(instruction, 0)), bytesOf(typeOf(instruction)));
+  }
+}
+
 void X86Selector::selectStore(ValueId instruction) {
   const ValueId value = operand(instruction, 0);
   const uint32_t bytes = bytesOf(typeOf(value));

@@ -24,12 +24,15 @@ class X86Selector final : public Selector {
   };
 
   // select_control.cpp
-  void select(ValueId instruction) override;
-  void selectIntrinsic(ValueId call);
+  void selectBranch(ValueId instruction) override;
+  void selectComputedJump(ValueId instruction) override;
+  void selectComparison(ValueId instruction) override { setFromCondition(result(instruction), instruction); }
+  void selectOperation(ValueId instruction) override;
+  void selectIntrinsic(ValueId call) override;
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition, bool mayTakeTwoJumps);
   void setFromCondition(Register to, ValueId condition);
-  void selectSelect(ValueId instruction);
+  void selectSelect(ValueId instruction) override;
   Operand callTarget(const CallSite& site) override;
   void emitCall(const CallSite& site, Operands& operands) override;
   void emitReturn(const Operands& implicit) override;
@@ -65,10 +68,11 @@ class X86Selector final : public Selector {
   void emitStore(Register from, Source address, uint32_t bytes);
   void copyMemory(Operand to, Register from, uint32_t bytes) override;
   bool selectUpdateInPlace(ValueId store);
+  void selectAccess(ValueId instruction) override;
   void selectStore(ValueId instruction);
-  void selectPointerAdd(ValueId instruction);
-  void selectDynamicAlloca(ValueId instruction);
-  void selectAtomic(ValueId instruction);
+  void selectPointerAdd(ValueId instruction) override;
+  void selectDynamicAlloca(ValueId instruction) override;
+  void selectAtomic(ValueId instruction) override;
 
   // select_float.cpp
   uint8_t shapeOf(ValueId value);

@@ -260,7 +260,7 @@ void Selector::selectBitcast(ValueId instruction) {
     return;
   }
   if (!isGeneral(instruction)) {
-    select(instruction);
+    selectOperation(instruction);
     return;
   }
   for (uint32_t piece = 0; piece < factsOf(typeOf(instruction)).pieceCount; ++piece) {

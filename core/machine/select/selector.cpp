@@ -148,8 +148,11 @@ void Selector::selectTerminator(ValueId terminator) {
     case Opcode::Call:
       lowerCall(terminator);
       break;
+    case Opcode::Branch:
+      selectBranch(terminator);
+      break;
     default:
-      select(terminator);
+      selectComputedJump(terminator);
   }
   const MachineInstruction last = sequence_.back();
   sequence_.pop_back();
@@ -198,7 +201,7 @@ void Selector::selectInstruction(ValueId instruction) {
       if (function_->intrinsic(instruction) == Intrinsic::None) {
         lowerCall(instruction);
       } else if (!selectGenericIntrinsic(instruction)) {
-        select(instruction);
+        selectIntrinsic(instruction);
       }
       return;
     case Opcode::LandingPad:
@@ -218,8 +221,30 @@ void Selector::selectInstruction(ValueId instruction) {
     case Opcode::IntToPtr:
       selectBitcast(instruction);
       return;
+    case Opcode::ICmp:
+    case Opcode::FCmp:
+      selectComparison(instruction);
+      return;
+    case Opcode::Select:
+      selectSelect(instruction);
+      return;
+    case Opcode::Load:
+    case Opcode::Store:
+      selectAccess(instruction);
+      return;
+    case Opcode::GetElementPtr:
+      selectPointerAdd(instruction);
+      return;
+    case Opcode::Alloca:
+      selectDynamicAlloca(instruction);
+      return;
+    case Opcode::Fence:
+    case Opcode::CompareExchange:
+    case Opcode::AtomicUpdate:
+      selectAtomic(instruction);
+      return;
     default:
-      select(instruction);
+      selectOperation(instruction);
   }
 }
 
@@ -268,74 +293,6 @@ bool Selector::selectGenericIntrinsic(ValueId call) {
   }
 }
 
-std::optional<int64_t> Selector::integerValue(ValueId value) const {
-  if (constants().isSmallInteger(value)) {
-    return constants().signedValue(value);
-  }
-  const bool isZero = constants().is(value, ConstantKind::Zero) || constants().isUndefOrPoison(value);
-  return isZero && (types().isPointer(typeOf(value)) || types().isInteger(typeOf(value))) ? std::optional<int64_t>(0)
-                                                                                          : std::nullopt;
-}
-
-bool Selector::canAbsorb(ValueId value, Opcode expected) const {
-  return opcode(value) == expected && function_->hasOneUse(value) &&
-         loops_->loopOf(function_->blockOf(value)) == loops_->loopOf(block_);
-}
-
-bool Selector::canFoldLoad(ValueId value) const {
-  return opcode(value) == Opcode::Load && function_->hasOneUse(value) && function()[value].isSimpleAccess() &&
-         values_[value].epoch == values_[current_].epoch && function_->blockOf(value) == block_;
-}
-
-// Later instructions are selected first, so a value that none has asked for has no use after this one, unless a loop
-// comes round again. A loop's phi dies where its next value is computed.
-bool Selector::diesHere(ValueId value) const {
-  if (!isLocal(value)) {
-    return false;
-  }
-  const LoopId home = function_->isInstruction(value) ? loops_->loopOf(function_->blockOf(value)) : LoopId();
-  return home == loops_->loopOf(block_) && (!values_[value].first || function_->hasOneUse(value));
-}
-
-AddressParts Selector::matchAddress(ValueId pointer, bool withIndex, uint32_t depth) const {
-  constexpr uint32_t kOffsetBits = 28;
-  AddressParts parts{.base = pointer};
-  const auto addOffset = [&](std::optional<int64_t> amount, uint32_t shift) {
-    const bool fits =
-        amount && fitsSigned(*amount, kOffsetBits) && fitsSigned(parts.offset + (*amount * (1 << shift)), kOffsetBits);
-    parts.offset += fits ? *amount * (1 << shift) : 0;
-    return fits;
-  };
-  const auto isHere = [&](ValueId value) {
-    return loops_->loopOf(function_->blockOf(value)) == loops_->loopOf(block_);
-  };
-  for (; depth > 0 && opcode(parts.base) == Opcode::GetElementPtr; --depth) {
-    const ValueId step = operand(parts.base, 1);
-    // A pointer that is in a register anyway is better used as it is than kept alive beside its parts.
-    const Opcode origin = opcode(operand(parts.base, 0));
-    if (parts.base != current_ && values_[parts.base].first && origin != Opcode::Constant && origin != Opcode::Alloca &&
-        (!isConstant(step) || origin == Opcode::Phi)) {
-      break;
-    }
-    if (!addOffset(integerValue(step), 0)) {
-      if (!withIndex || parts.index || !isHere(parts.base)) {
-        break;
-      }
-      parts.index = step;
-    }
-    parts.base = operand(parts.base, 0);
-  }
-  constexpr int64_t kLargestShift = 4;
-  if (opcode(parts.index) == Opcode::Shl) {
-    const int64_t amount = integerValue(operand(parts.index, 1)).value_or(0);
-    if (amount > 0 && amount < kLargestShift) {
-      parts.shift = static_cast<uint32_t>(amount);
-      parts.index = operand(parts.index, 0);
-    }
-  }
-  return parts;
-}
-
 FrameObjectId Selector::createFrameObject(FrameArea area, uint64_t size, uint32_t alignment, int64_t offset) {
   return code().frame.objects.add({area, alignment, size, offset});
 }
@@ -352,76 +309,6 @@ FrameObjectId Selector::frameObjectOf(ValueId value) {
         createFrameObject(FrameArea::Local, std::max<uint64_t>(size, 1), static_cast<uint32_t>(alloca.alignment()));
   }
   return values_[value].frameObject;
-}
-
-bool Selector::isNearby(ValueId symbol) const {
-  if (constants().is(symbol, ConstantKind::BlockAddress)) {
-    return true;
-  }
-  const GlobalId id = function_->module().asGlobal(symbol);
-  if (!id) {
-    return false;
-  }
-  const Global& global = function_->module().globals[id];
-  return global.linkage != Linkage::ExternalWeak && global.kind != GlobalKind::IFunc &&
-         (global.dsoLocal || global.hasLocalLinkage() || global.visibility != Visibility::Default);
-}
-
-ValueId Selector::takeOverflow(ValueId condition) {
-  if (opcode(condition) != Opcode::ExtractValue || !function_->hasOneUse(condition)) {
-    return {};
-  }
-  const ValueId call = operand(condition, 0);
-  if (!isOverflowIntrinsic(function_->intrinsic(call)) || isWanted(call, 1)) {
-    return {};
-  }
-  ValueId between = function()[current_].previous;
-  while (opcode(between) == Opcode::ExtractValue) {
-    between = function()[between].previous;
-  }
-  const bool feedsThis = opcode(current_) != Opcode::Branch;
-  if (between != call || feedsThis) {
-    return {};
-  }
-  values_[call].done = true;
-  return call;
-}
-
-ValueId Selector::carryOf(ValueId value) const {
-  if (!canAbsorb(value, Opcode::ZExt) || opcode(operand(value, 0)) != Opcode::ICmp) {
-    return {};
-  }
-  return function()[operand(value, 0)].predicate() == Predicate::Ult ? operand(value, 0) : ValueId();
-}
-
-ValueId Selector::factorOf(ValueId value) {
-  return isConstant(value) ? constantPiece(value, 0) : operand(value, 0);
-}
-
-bool Selector::isSignedProduct(ValueId product) const {
-  return opcode(operand(product, 0)) == Opcode::SExt || opcode(operand(product, 1)) == Opcode::SExt;
-}
-
-ValueId Selector::unmasked(ValueId amount, uint32_t bits) const {
-  const bool isMasked =
-      opcode(amount) == Opcode::And && (integerValue(operand(amount, 1)).value_or(0) & (bits - 1)) == bits - 1;
-  return isMasked ? operand(amount, 0) : amount;
-}
-
-bool Selector::isZeroExtended(ValueId value) const {
-  const Opcode kind = opcode(value);
-  return kind == Opcode::Load || (typeOf(value) == kI32 && (isIntegerBinary(kind) || kind == Opcode::ZExt));
-}
-
-// A phi that the result goes back into is best, since then the loop needs no copy.
-bool Selector::prefersToOverwrite(ValueId first, ValueId second) const {
-  const auto rank = [&](ValueId value) { return !diesHere(value) ? 0 : opcode(value) == Opcode::Phi ? 2 : 1; };
-  return rank(first) > rank(second);
-}
-
-uint32_t Selector::laneOf(ValueId instruction) const {
-  const ValueId lane = operand(instruction, function_->operandCount(instruction) - 1);
-  return static_cast<uint32_t>(integerValue(lane).value_or(0)) % types().lanes(typeOf(operand(instruction, 0)));
 }
 
 void Selector::refuse(ValueId instruction) const {

@@ -20,6 +20,13 @@ struct AddressParts {
   int64_t offset = 0;
 };
 
+// An ordered comparison of two-word numbers, turned so that it asks for "less" or "not less": the borrow's two values.
+struct PairComparison {
+  Predicate predicate;
+  ValueId low[2];
+  ValueId high[2];
+};
+
 struct CallSite {
   // The call, or no id for one that only selection makes.
   ValueId instruction;
@@ -43,8 +50,20 @@ class Selector {
  protected:
   // Hooks. An address operand is a register or a frame object with any displacement.
 
-  // Any instruction but the glue forms, phis, plain calls, `ret` and unconditional jumps.
-  virtual void select(ValueId instruction) = 0;
+  // One for each family of instructions. The glue forms, phis, plain calls, `ret` and jumps need none.
+  virtual void selectBranch(ValueId instruction) = 0;
+  // A jump table or an `indirectbr`.
+  virtual void selectComputedJump(ValueId instruction) = 0;
+  virtual void selectComparison(ValueId instruction) = 0;
+  virtual void selectSelect(ValueId instruction) = 0;
+  virtual void selectIntrinsic(ValueId call) = 0;
+  virtual void selectAccess(ValueId instruction) = 0;
+  virtual void selectPointerAdd(ValueId instruction) = 0;
+  virtual void selectDynamicAlloca(ValueId instruction) = 0;
+  // Fences too.
+  virtual void selectAtomic(ValueId instruction) = 0;
+  // Arithmetic, conversions and the lanes of vectors.
+  virtual void selectOperation(ValueId instruction) = 0;
   // An integer, float or vector constant, or an address, into a register of its class. It leaves the flags alone.
   virtual void materialize(Register to, ValueId constant) = 0;
   virtual void takeAddress(Register to, Operand address) = 0;
@@ -95,6 +114,7 @@ class Selector {
   ValueId takeOverflow(ValueId condition);
   // The unsigned comparison whose result this value extends, where that is the carry or borrow of a sum.
   ValueId carryOf(ValueId value) const;
+  std::optional<PairComparison> matchPairComparison(ValueId comparison) const;
   // The word that an operand of a full product extends.
   ValueId factorOf(ValueId value);
   bool isSignedProduct(ValueId product) const;
