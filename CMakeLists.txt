@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.20)
 project(passlens LANGUAGES CXX)
 
 option(PASSLENS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(PASSLENS_FUZZ "Build the fuzzers, with clang's libFuzzer" OFF)
 option(PASSLENS_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,9 +22,21 @@ if(PASSLENS_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(PASSLENS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+endif()
 if(EMSCRIPTEN)
-  add_compile_options(-fwasm-exceptions -msimd128 -fno-rtti $<$<CONFIG:Release>:-flto>)
-  add_link_options(-fwasm-exceptions -msimd128 -fno-rtti $<$<CONFIG:Release>:-flto>)
+  add_compile_options(-fwasm-exceptions -msimd128 -fno-rtti)
+  add_link_options(-fwasm-exceptions -msimd128 -fno-rtti)
+  # An engine compiles each function whole when it is first called, so a cold start pays for all that was inlined into
+  # it. LLVM gives a function with one caller a fixed bonus; scaling every other cost by 40 makes that bonus small.
+  set(inlining -inline-instr-cost=200 -inline-call-penalty=1000 -inline-threshold=4800 -inlinehint-threshold=6000
+               -inline-cold-callsite-threshold=400 -inlinecold-threshold=400)
+  list(TRANSFORM inlining PREPEND "-mllvm " OUTPUT_VARIABLE compiler_inlining)
+  list(TRANSFORM inlining PREPEND "-Wl,-mllvm," OUTPUT_VARIABLE linker_inlining)
+  string(JOIN " " CMAKE_CXX_FLAGS_RELEASE -O2 -DNDEBUG -flto -fno-unroll-loops -fno-vectorize ${compiler_inlining})
+  string(JOIN " " CMAKE_EXE_LINKER_FLAGS_RELEASE ${linker_inlining}
+         -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
 endif()
 
 set(generated ${CMAKE_BINARY_DIR}/generated)
@@ -55,8 +68,17 @@ if(EMSCRIPTEN)
   # The stack lies below the data, so that overflowing it traps.
   target_link_options(passlens-wasm PRIVATE
     -Wno-version-check -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary,printErr
-    -sWASM_ASYNC_COMPILATION=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=1MB
+    -sWASM_ASYNC_COMPILATION=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sMAXIMUM_MEMORY=768MB -sSTACK_SIZE=1MB
     -Wl,--stack-first -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sPOLYFILL=0)
+  return()
+endif()
+
+if(PASSLENS_FUZZ)
+  foreach(fuzzer ir)
+    add_executable(${fuzzer}-fuzzer tests/fuzz/${fuzzer}_fuzzer.cpp tests/fuzz/mutator.cpp)
+    target_link_libraries(${fuzzer}-fuzzer PRIVATE passlens-core)
+    target_link_options(${fuzzer}-fuzzer PRIVATE -fsanitize=fuzzer)
+  endforeach()
   return()
 endif()
 

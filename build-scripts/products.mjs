@@ -1,5 +1,5 @@
 // Builds each of the project's products. All are incremental.
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { announce, root, run } from "./shell.mjs";
@@ -48,6 +48,8 @@ export function buildPackage() {
     }
   }
   run(nodeTool("tsc"), ["-p", "wasm"]);
+  run(nodeTool("vite"), ["build", "--config", "wasm/cli/vite.config.ts", "--logLevel", "warn"]);
+  writeFileSync(join(root, "dist/cli/package.json"), '{ "type": "commonjs" }\n');
   chmodSync(join(root, "dist/cli/main.js"), 0o755);
 }
 
@@ -79,4 +81,21 @@ export function buildNative() {
     "-DPASSLENS_WERROR=ON",
   ];
   buildWithCmake("build/native", settings, ["passlens-unit", "passlens-native"], process.env);
+}
+
+/**
+ * Fuzzers under the sanitizers, into build/fuzz.
+ * @param {string[]} targets
+ */
+export function buildFuzzers(targets) {
+  announce("Building the fuzzers");
+  const settings = [
+    "-DCMAKE_CXX_COMPILER=clang++-22",
+    "-DCMAKE_BUILD_TYPE=Fuzz",
+    "-DCMAKE_CXX_FLAGS_FUZZ=-O1 -fno-inline-functions -gline-tables-only -D_GLIBCXX_ASSERTIONS",
+    "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22",
+    "-DPASSLENS_SANITIZE=ON",
+    "-DPASSLENS_FUZZ=ON",
+  ];
+  buildWithCmake("build/fuzz", settings, targets, process.env);
 }

@@ -1,5 +1,6 @@
 #include "core/pipeline/json_writer.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace passlens {
@@ -53,7 +54,13 @@ JsonWriter& JsonWriter::end() {
 
 JsonWriter& JsonWriter::string(std::string_view key, std::string_view value) {
   raw(key, "\"");
+  const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
   while (!value.empty()) {
+    if (const auto plain = static_cast<size_t>(std::find_if_not(value.begin(), value.end(), isPlain) - value.begin())) {
+      text_ += value.substr(0, plain);
+      value.remove_prefix(plain);
+      continue;
+    }
     const auto byte = static_cast<uint8_t>(value[0]);
     const size_t length = characterLength(value);
     if (length == 0) {
@@ -64,8 +71,6 @@ JsonWriter& JsonWriter::string(std::string_view key, std::string_view value) {
     } else if (byte < ' ') {
       text_ += byte < 16 ? "\\u000" : "\\u001";
       text_ += "0123456789abcdef"[byte % 16];
-    } else if (length == 1) {
-      text_ += value[0];
     } else {
       text_ += value.substr(0, length);
     }

@@ -84,7 +84,8 @@ class Monitor {
   CompileResult& result_;
   GlobalId focus_;
   IdVector<GlobalId, std::string> names_;
-  uint64_t lastCharge_ = now();
+  // Node loads its clock on first use, which a command that shows no times need not wait for.
+  uint64_t lastCharge_ = plan_.options.timePasses ? now() : 0;
   uint64_t lastCost_ = 0;
   ProvenanceLog provenance_;
   TraceRequest request_;

@@ -6,6 +6,7 @@ import type { load as loadInBrowser } from "./index.js";
 export { sourceBytes, textBeforeColumn } from "./source.js";
 
 export const load: typeof loadInBrowser = async ({ wasm } = {}) => {
-  const location = wasm ?? new URL("./passlens.wasm", import.meta.url);
+  // This path also holds from the command line's bundle, in a folder beside this one.
+  const location = wasm ?? new URL("../api/passlens.wasm", import.meta.url);
   return createCompiler(location instanceof Uint8Array ? location : readFileSync(location));
 };

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The command line's entry: chooses the command, and turns failures into exit statuses.
 import { existsSync, readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { load } from "../api/index.node.js";
 import type { PassInfo } from "../api/types.js";
 import { compileCommand, compileFlags, exitStatuses } from "./compile.js";
@@ -86,10 +87,17 @@ async function dispatch(args: readonly string[]): Promise<number> {
   return compileCommand(args);
 }
 
-try {
-  process.exitCode = await dispatch(process.argv.slice(2));
-} catch (error) {
+function explain(error: unknown): number {
   const isUsage = error instanceof UsageError;
   printError(formatMessage("passlens", "error", isUsage ? error.message : `internal fault: ${(error as Error).stack}`));
-  process.exitCode = isUsage ? exitStatuses.usage : exitStatuses.internal;
+  return isUsage ? exitStatuses.usage : exitStatuses.internal;
 }
+
+// One command seldom runs a function long enough to repay optimizing it, and most functions it never calls.
+setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=200000000");
+
+dispatch(process.argv.slice(2))
+  .catch(explain)
+  .then((status) => {
+    process.exitCode = status;
+  });
