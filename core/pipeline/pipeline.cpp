@@ -205,7 +205,7 @@ CompileResult runPipeline(std::string_view source, const CompileOptions& options
     result.addError({Status::Invalid, {Severity::Error, error.message}});
   } catch (const std::bad_alloc&) {
     result = {};
-    result.addError({Status::Unsupported, {Severity::Error, "the compiler ran out of memory on this module"}});
+    result.addError({Status::Unsupported, {Severity::Error, "the module needs more memory than the limit of 768 MB"}});
   } catch (const ReplayFinished&) {
     return result;
   }

@@ -1,5 +1,7 @@
 #include "core/pipeline/preparation.h"
 
+#include <algorithm>
+
 #include "core/ir/function.h"
 #include "core/ir/typing.h"
 #include "targets/target_list.h"
@@ -29,6 +31,13 @@ void changeLayout(Module& module, std::string_view layout) {
   }
 }
 
+// The output follows Linux's conventions, and these systems have others.
+bool namesForeignSystem(std::string_view triple) {
+  constexpr std::string_view kSystems[] = {"-apple", "-darwin", "-windows", "-win32", "-mingw", "-cygwin", "-uefi"};
+  return std::any_of(std::begin(kSystems), std::end(kSystems),
+                     [&](std::string_view system) { return triple.find(system) != std::string_view::npos; });
+}
+
 }  // namespace
 
 const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& result) {
@@ -50,7 +59,7 @@ const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& r
   if (!isRetargeted) {
     return target;
   }
-  const bool isOwnTriple = target->matchesTriple(module.triple);
+  const bool isOwnTriple = target->matchesTriple(module.triple) && !namesForeignSystem(module.triple);
   const bool isForeignLayout =
       hasOwnLayout && (ownPointerBits != module.layout.pointerBits(0) || module.dataLayoutText.starts_with('E'));
   if ((!isOwnTriple && !module.triple.empty()) || isForeignLayout) {

@@ -221,7 +221,8 @@ void Lexer::skipUnusualSpace() {
     fail("unexpected non-ASCII character; a name that has one needs quotes, as in %\"name\"");
   }
   if (code < ' ' || code == 0x7f) {
-    fail("unexpected control character (code " + std::to_string(code) + ")");
+    fail(rest.starts_with("\x1b[") ? "unexpected terminal colour code; write the IR to a file, or turn colour off"
+                                   : "unexpected control character (code " + std::to_string(code) + ")");
   }
   fail(std::string("unexpected character '") + rest[0] + "'");
 }

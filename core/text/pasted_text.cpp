@@ -8,6 +8,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr size_t kLargestInput = size_t{64} << 20;
 constexpr std::string_view kBlanks = " \t\r\n";
 
 std::string_view trimmed(std::string_view text) {
@@ -79,6 +80,9 @@ std::string keepFencedBlocks(std::string_view source, std::vector<Diagnostic>& w
 }  // namespace
 
 std::string extractIrText(std::string_view source, std::vector<Diagnostic>& warnings) {
+  if (source.size() > kLargestInput) {
+    failUnsupported("the input is larger than the limit of 64 MB", 0);
+  }
   refuseBinary(source);
   if (source.starts_with("\ufeff")) {
     source.remove_prefix("\ufeff"sv.size());

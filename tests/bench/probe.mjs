@@ -2,15 +2,9 @@
 // A wasm memory never shrinks, so its size after the first compile is that compile's peak.
 import { readFileSync } from "node:fs";
 import { load } from "passlens";
+import { watchMemories } from "../support/wasm-memory.mjs";
 
-let memory;
-WebAssembly.Instance = class extends WebAssembly.Instance {
-  constructor(...args) {
-    super(...args);
-    memory = Object.values(this.exports).find((item) => item instanceof WebAssembly.Memory);
-  }
-};
-
+const memories = watchMemories();
 const compiler = await load();
 const source = readFileSync(process.argv[2]);
 const result = { time: Number.POSITIVE_INFINITY };
@@ -21,6 +15,6 @@ for (let turn = 0; turn < Number(process.argv[3]); turn++) {
     throw new Error(diagnostics[0].message);
   }
   result.time = Math.min(result.time, performance.now() - start);
-  result.bytes ??= memory.buffer.byteLength;
+  result.bytes ??= memories[0].buffer.byteLength;
 }
 console.log(JSON.stringify(result));

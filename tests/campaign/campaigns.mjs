@@ -2,7 +2,15 @@
 import { dirname } from "node:path";
 import { generateMixed } from "../generate/mixed.mjs";
 import { generateTangled, randomSource } from "../generate/tangled.mjs";
-import { assemble, compile, cpuTargets, describeDiagnostics, irFromC, runTool, scratchPath } from "../support/index.mjs";
+import {
+  assemble,
+  compile,
+  cpuTargets,
+  describeDiagnostics,
+  irFromC,
+  runTool,
+  scratchPath,
+} from "../support/index.mjs";
 import { randomOptions } from "./configuration.mjs";
 import { firstDifference, llvmOutput, ourOutput } from "./judge.mjs";
 
@@ -34,7 +42,8 @@ function csmith(seed, targets) {
   }
   const ir = options.target === "x86-64" ? native : irFor(options.target);
   // Most programs print the same checksum everywhere, which saves running LLVM's build for the target.
-  const fault = judge(ir, options, "x86-64", expected) && judge(ir, options, options.target, llvmOutput(ir, options.target));
+  const fault =
+    judge(ir, options, "x86-64", expected) && judge(ir, options, options.target, llvmOutput(ir, options.target));
   return { programs: 1, fault };
 }
 
@@ -44,7 +53,9 @@ function generated(seed, targets) {
   const check = (first, count) => {
     const ir = generate(first, { count });
     const expected = llvmOutput(ir, "x86-64");
-    return expected === undefined ? { programs: 0 } : { programs: count, fault: judge(ir, options, "x86-64", expected) };
+    return expected === undefined
+      ? { programs: 0 }
+      : { programs: count, fault: judge(ir, options, "x86-64", expected) };
   };
   const whole = check(seed * programsPerModule, programsPerModule);
   for (let index = 0; whole.fault && index < programsPerModule; index++) {

@@ -52,7 +52,9 @@ function stillFails(ir, { options, oracleTarget, failure }) {
     return false;
   }
   const optimized = tryTool("opt-22", ["-O2", "-S"], { input: ir }).stdout;
-  return llvmOutput(optimized, oracleTarget, 2000) === expected && interpret(ir, { optLevel: 0 }).ending !== "undefined";
+  return (
+    llvmOutput(optimized, oracleTarget, 2000) === expected && interpret(ir, { optLevel: 0 }).ending !== "undefined"
+  );
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

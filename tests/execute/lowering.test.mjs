@@ -16,6 +16,28 @@ ${body}
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 const cases = {
+  "prefix data lies just before its function": {
+    expected: 1234 + 5,
+    ir: withMain(
+      "define i64 @marked() prefix [3 x i16] [i16 1, i16 2, i16 1234] { ret i64 5 }",
+      `%place = getelementptr i16, ptr @marked, i32 -1
+      %mark = load volatile i16, ptr %place
+      %wide = zext i16 %mark to i64
+      %called = call i64 @marked()
+      %result = add i64 %wide, %called`,
+    ),
+  },
+  "the old conversions of half's bits round as half does": {
+    expected: 2048,
+    ir: withMain(
+      "declare i16 @llvm.convert.to.fp16.f32(float)\ndeclare double @llvm.convert.from.fp16.f64(i16)",
+      `%tie = add i32 %one, 2048
+      %float = sitofp i32 %tie to float
+      %bits = call i16 @llvm.convert.to.fp16.f32(float %float)
+      %rounded = call double @llvm.convert.from.fp16.f64(i16 %bits)
+      %result = fptosi double %rounded to i64`,
+    ),
+  },
   "va_arg walks past the registers to the stack": {
     expected: 12 * 13 * 1.5,
     ir: withMain(

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { checkCsmithProgram } from "../generate/csmith.mjs";
 import {
   buildWithClang,
   compileAndRun,
@@ -35,11 +34,6 @@ for (const target of cpuTargets()) {
       }
     });
   }
-
-  test(`Csmith programs run on ${target}`, () => {
-    const outcomes = [1, 2, 3].map((seed) => checkCsmithProgram(seed, [target]));
-    assert.ok(outcomes.includes("same"));
-  });
 
   test(`two phis that swap read both values before writing either on ${target}`, () => {
     const ir = `

@@ -85,7 +85,10 @@ export class ExpressionWriter {
   }
 
   compare(predicate, type, left, right) {
-    return this.emit(integer(1, type.lanes), `${type.isFloat ? "f" : "i"}cmp ${predicate} ${type.text} ${left}, ${right}`);
+    return this.emit(
+      integer(1, type.lanes),
+      `${type.isFloat ? "f" : "i"}cmp ${predicate} ${type.text} ${left}, ${right}`,
+    );
   }
 
   select(condition, lanes, type, whenTrue, whenFalse) {
@@ -119,7 +122,11 @@ export class ExpressionWriter {
     }
     if (depth <= 0) {
       const variable = pick([...this.variables.filter(sameType), pick(this.variables)]);
-      return this.convert(variable.type, this.emit(variable.type, `load ${variable.type.text}, ptr ${variable.name}`), type);
+      return this.convert(
+        variable.type,
+        this.emit(variable.type, `load ${variable.type.text}, ptr ${variable.name}`),
+        type,
+      );
     }
     if (type.bits === 1 && chance(75)) {
       return this.condition(type.lanes, depth - 1);
@@ -151,12 +158,19 @@ export class ExpressionWriter {
     if (depth > 0 && chance(25)) {
       const [first, second] = times(2, () => this.value(truth, depth));
       const sides = chance(50) ? [second, this.splat(truth, 0)] : [this.splat(truth, 1), second];
-      return chance(50) ? this.binary(pick(["and", "or"]), truth, first, second) : this.select(first, lanes, truth, ...sides);
+      return chance(50)
+        ? this.binary(pick(["and", "or"]), truth, first, second)
+        : this.select(first, lanes, truth, ...sides);
     }
     const known = this.pool.slice(-8).filter(({ type }) => type.lanes === lanes && type.bits > 1);
     const type = known.length > 0 && chance(60) ? pick(known).type : typeOf(this.randomElement(lanes > 0), lanes);
     const left = this.value(type, depth - 1);
-    return this.compare(pick(type.isFloat ? floatPredicates : integerPredicates), type, left, this.operand(type, depth - 1));
+    return this.compare(
+      pick(type.isFloat ? floatPredicates : integerPredicates),
+      type,
+      left,
+      this.operand(type, depth - 1),
+    );
   }
 
   convert(from, value, to) {
@@ -212,12 +226,19 @@ export class ExpressionWriter {
     }
     if (kind < 66) {
       const limit = this.splat(type, type.bits);
-      const amount = chance(70) ? this.splat(type, below(type.bits)) : this.binary("urem", type, this.value(type, 0), limit);
+      const amount = chance(70)
+        ? this.splat(type, below(type.bits))
+        : this.binary("urem", type, this.value(type, 0), limit);
       return this.binary(pick(["shl", "lshr", "ashr"]), type, left, amount);
     }
     if (kind < 74) {
       const right = this.operand(type, depth);
-      const isUnsafe = this.compare("ult", type, this.binary("add", type, right, this.splat(type, 1)), this.splat(type, 2));
+      const isUnsafe = this.compare(
+        "ult",
+        type,
+        this.binary("add", type, right, this.splat(type, 1)),
+        this.splat(type, 2),
+      );
       const divisor = this.select(isUnsafe, type.lanes, type, this.splat(type, 3), right);
       return this.binary(pick(["udiv", "sdiv", "urem", "srem"]), type, left, divisor);
     }
@@ -249,7 +270,10 @@ export class ExpressionWriter {
       () => call(type.bits % 16 === 0 ? pick(["bswap", "ctpop", "bitreverse"]) : "ctpop", left),
       () => call(`${pick(["scmp", "ucmp"])}.${type.suffix}`, left, right),
       // LLVM, which is the oracle, fails on wider funnel shifts.
-      () => (type.bits > 64 ? left[1] : call(pick(["fshl", "fshr"]), left, pick([left, right]), [type.text, this.operand(type, 0)])),
+      () =>
+        type.bits > 64
+          ? left[1]
+          : call(pick(["fshl", "fshr"]), left, pick([left, right]), [type.text, this.operand(type, 0)]),
       withOverflow,
     ])();
   }

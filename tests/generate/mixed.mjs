@@ -39,7 +39,9 @@ class ProgramWriter extends ExpressionWriter {
     const { name, type } = this.random.pick(this.variables);
     const fresh = from ? this.convert(from, value, type) : this.value(type);
     // Mixing in the old value lets every result reach the checksum.
-    const mixed = type.isFloat ? fresh : this.binary("add", type, fresh, this.emit(type, `load ${type.text}, ptr ${name}`));
+    const mixed = type.isFloat
+      ? fresh
+      : this.binary("add", type, fresh, this.emit(type, `load ${type.text}, ptr ${name}`));
     this.say(`store ${type.text} ${mixed}, ptr ${name}`);
   }
 
@@ -66,7 +68,9 @@ class ProgramWriter extends ExpressionWriter {
     if (this.random.chance(50)) {
       return this.assign(0, type, this.emit(type, `load ${type.text}, ptr ${pointer}, align 1`));
     }
-    const stored = type.isFloat ? this.cast("bitcast", integer(type.bits, type.lanes), this.bitsOf(type, this.value(type)), type) : this.value(type);
+    const stored = type.isFloat
+      ? this.cast("bitcast", integer(type.bits, type.lanes), this.bitsOf(type, this.value(type)), type)
+      : this.value(type);
     return this.say(`store ${type.text} ${stored}, ptr ${pointer}, align 1`);
   }
 
@@ -74,7 +78,9 @@ class ProgramWriter extends ExpressionWriter {
     const { chance, pick } = this.random;
     const most = pick([2, 4, 7, 8, 16, 23, 40, 70]);
     const length = chance(70) ? most : this.below(most);
-    const [name, source] = chance(40) ? ["memset.p0", ["i8", this.operand(i8, 1)]] : ["memmove.p0.p0", ["ptr", this.place(most)]];
+    const [name, source] = chance(40)
+      ? ["memset.p0", ["i8", this.operand(i8, 1)]]
+      : ["memmove.p0.p0", ["ptr", this.place(most)]];
     this.declarations.add(`declare void @llvm.${name}.i32(ptr, ${source[0]}, i32, i1)`);
     this.say(`call void @llvm.${name}.i32(ptr ${this.place(most)}, ${source.join(" ")}, i32 ${length}, i1 false)`);
   }
@@ -160,12 +166,19 @@ class ProgramWriter extends ExpressionWriter {
       }
       const scaled = chance(75) ? counter : this.binary(pick(["mul nsw", "shl"]), type, counter, 1);
       const index = this.binary(pick(["add", "add nsw"]), type, scaled, pick([0, 0, 1, 2]));
-      return this.emit(undefined, `getelementptr inbounds ${cell.text}, ptr ${pick(["%p", "%q", "@other"])}, ${type.text} ${index}`);
+      return this.emit(
+        undefined,
+        `getelementptr inbounds ${cell.text}, ptr ${pick(["%p", "%q", "@other"])}, ${type.text} ${index}`,
+      );
     };
     const load = () => this.emit(cell, `load ${cell.text}, ptr ${pointer()}, align 1`);
     const store = (value) => this.say(`store ${cell.text} ${value}, ptr ${pointer()}, align 1`);
     if (chance(40)) {
-      pick([() => store(pick([0, -1, 5])), () => store(load()), () => store(this.binary("add", cell, load(), load()))])();
+      pick([
+        () => store(pick([0, -1, 5])),
+        () => store(load()),
+        () => store(this.binary("add", cell, load(), load())),
+      ])();
       return;
     }
     if (chance(50)) {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile, describeDiagnostics, findPtxas, machines, scratchFile, tryTool } from "../support/index.mjs";
 
-const leastShare = 0.95;
+const leastShare = 0.99;
 const [folder, targets = "x86-64,aarch64,armv7,ptx", pattern = ""] = process.argv.slice(2);
 if (!folder) {
   console.error("usage: samples-codegen.mjs FOLDER [TARGETS [PATTERN]]");

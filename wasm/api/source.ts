@@ -11,14 +11,25 @@ function utf16Encoding([first, second, third, fourth]: Uint8Array): string | und
   return undefined;
 }
 
-/** The source as the compiler reads it, and as diagnostics count it: UTF-8 with no byte order mark. */
+/** The compiler refuses more, so a host need not read or copy much past this. */
+export const largestInput = 64 << 20;
+
+const [lineFeed, carriageReturn] = [10, 13];
+
+/** The source as the compiler reads it, and as diagnostics count it: UTF-8 lines with no byte order mark. */
 export function sourceBytes(source: Source): Uint8Array {
   if (typeof source === "string") {
-    return sourceBytes(new TextEncoder().encode(source));
+    return sourceBytes(new TextEncoder().encode(source.slice(0, largestInput + 1)));
+  }
+  if (source.length > largestInput) {
+    return source.subarray(0, largestInput + 1);
   }
   const encoding = utf16Encoding(source);
   if (encoding) {
     return new TextEncoder().encode(new TextDecoder(encoding).decode(source));
+  }
+  if (!source.includes(lineFeed) && source.includes(carriageReturn)) {
+    return sourceBytes(source.map((byte) => (byte === carriageReturn ? lineFeed : byte)));
   }
   return source[0] === 0xef && source[1] === 0xbb && source[2] === 0xbf ? source.subarray(3) : source;
 }

@@ -1,7 +1,8 @@
 // Files and the standard streams. All of it is synchronous, which starts faster than Node's stream objects.
 import {
   chmodSync,
-  readFileSync,
+  closeSync,
+  openSync,
   readSync,
   realpathSync,
   renameSync,
@@ -12,6 +13,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { largestInput } from "../api/source.js";
 import { UsageError } from "./flags.js";
 
 function codeOf(error: unknown): string | undefined {
@@ -37,21 +39,31 @@ function patiently(transfer: () => number): number {
   }
 }
 
-function readStandardInput(): Uint8Array {
+/** Stops once past the compiler's limit, since a pipe or a device may never end. */
+function readAll(descriptor: number): Uint8Array {
   const chunks: Buffer[] = [];
-  const buffer = Buffer.allocUnsafe(1 << 16);
-  for (;;) {
-    const count = patiently(() => readSync(0, buffer));
+  for (let total = 0; total <= largestInput; total += chunks[chunks.length - 1].length) {
+    const buffer = Buffer.allocUnsafe(1 << 16);
+    const count = patiently(() => readSync(descriptor, buffer));
     if (count === 0) {
-      return Buffer.concat(chunks);
+      break;
     }
-    chunks.push(Buffer.from(buffer.subarray(0, count)));
+    chunks.push(count === buffer.length ? buffer : Buffer.from(buffer.subarray(0, count)));
   }
+  return Buffer.concat(chunks);
 }
 
 export function readInput(path: string): Uint8Array {
   try {
-    return path === "-" ? readStandardInput() : readFileSync(path);
+    if (path === "-") {
+      return readAll(0);
+    }
+    const descriptor = openSync(path, "r");
+    try {
+      return readAll(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
   } catch (error) {
     throw explain(`read '${path}'`, error);
   }

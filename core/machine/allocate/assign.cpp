@@ -115,6 +115,10 @@ class Assigner final : RegisterSupply {
   std::vector<Tenant> tenants_;
   IdVector<PieceId, uint32_t> seenBy_;
   uint32_t searchCount_ = 0;
+  // Thousands of long pieces that overlap would evict and split each other in quadratic time. Past the allowance, one
+  // that finds no register goes straight to the stack.
+  uint64_t work_ = 0;
+  uint64_t allowance_ = 200000 + (uint64_t{32} * intervals_.instructionCount());
   std::vector<PieceId> rivals_;
   std::vector<bool> hasSlotOperand_;
 };
@@ -283,6 +287,11 @@ void Assigner::place(PieceId id) {
     assign(id, physical);
     return;
   }
+  if (!piece.isTemporary && work_ > allowance_) {
+    spill(id);
+    return;
+  }
+  work_ += (piece.end() - piece.start()) / Occupancy::kChunkSize;
   if (evictFor(id)) {
     return;
   }
@@ -326,10 +335,15 @@ bool Assigner::evictFor(PieceId id) {
       if (!firstFree(piece, barred)) {
         return false;
       }
-      for (uint32_t link = firstTenants_[chunk]; link != kNoTenant; link = tenants_[link].next) {
-        const PieceId tenant = tenants_[link].piece;
+      for (uint32_t* link = &firstTenants_[chunk]; *link != kNoTenant;) {
+        const PieceId tenant = tenants_[*link].piece;
         const Piece& rival = pieces_[tenant];
-        if (rival.state != PieceState::InRegister || (target_.unitsOf(rival.assigned) & ~barred) == 0 ||
+        if (rival.state != PieceState::InRegister) {
+          *link = tenants_[*link].next;
+          continue;
+        }
+        link = &tenants_[*link].next;
+        if ((target_.unitsOf(rival.assigned) & ~barred) == 0 ||
             std::exchange(seenBy_.grownTo(tenant), searchCount_) == searchCount_ ||
             !overlap(piece.segments, rival.segments)) {
           continue;

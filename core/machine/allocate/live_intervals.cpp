@@ -64,11 +64,20 @@ void LiveIntervals::build(MachineFunction& code, const FlowGraph& graph) {
   for (const BlockId block : code.layout) {
     markFixed(code, block);
   }
+  // Time grows with the product of the values that are live at once and the code that they are live across.
+  constexpr uint64_t kMostExtent = 150'000'000;
+  constexpr uint32_t kPositionsPerStep = 32;
+  uint64_t extent = 0;
   for (uint32_t index = 0; index < intervals_.size(); ++index) {
     const Register name(kFirstVirtualRegister + index);
     if (!intervals_[index].occurrences.empty()) {
       findLiveBlocks(name, graph);
       buildSegments(code, name, code[name].isMerge ? mergedValue(name) : currentValues_[index]);
+      extent += (2 * liveBlocks_.size()) + ((intervals_[index].end() - intervals_[index].start()) / kPositionsPerStep);
+    }
+    if (extent > kMostExtent) {
+      failUnsupported("the function is past the limit on how many values are live across how much code",
+                      code.function().global().line);
     }
   }
 }

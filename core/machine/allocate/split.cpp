@@ -105,9 +105,8 @@ bool SplitPlanner::isNeighbour(BlockId block, LoopId loop) const {
 }
 
 // Being live further away, or right through a neighbour, counts as a use there, since a piece's own ends are copies.
-LoopRelation SplitPlanner::relate(const Piece& piece, LoopId loop) const {
+bool SplitPlanner::hugsLoop(const Piece& piece, LoopId loop) const {
   const Cut stretch = loopFacts_[loop].stretch;
-  LoopRelation relation = LoopRelation::Contained;
   for (const Segment& segment : piece.segments) {
     for (uint32_t position = segment.start; position < segment.end;) {
       if (position >= stretch.start && position < stretch.end) {
@@ -115,16 +114,15 @@ LoopRelation SplitPlanner::relate(const Piece& piece, LoopId loop) const {
         continue;
       }
       const BlockId block = intervals_.blockAt(position);
-      const bool passesThrough = segment.start <= intervals_.startOf(block) && segment.end >= intervals_.endOf(block);
-      if (passesThrough || !isNeighbour(block, loop)) {
-        return LoopRelation::Beyond;
+      const Cut whole{intervals_.startOf(block), intervals_.endOf(block)};
+      const bool passesThrough = segment.start <= whole.start && segment.end >= whole.end;
+      if (passesThrough || !isNeighbour(block, loop) || occurrencesWithin(piece, whole).size() > 1) {
+        return false;
       }
-      position = intervals_.endOf(block);
-      const bool often = occurrencesWithin(piece, {intervals_.startOf(block), position}).size() > 1;
-      relation = std::max(relation, often ? LoopRelation::OftenInNeighbours : LoopRelation::OnceInNeighbours);
+      position = whole.end;
     }
   }
-  return relation;
+  return true;
 }
 
 // A loop that uses the value gets a piece to keep in a register; a crowded one that does not, a piece to spill.
@@ -139,7 +137,7 @@ SplitPlan SplitPlanner::aroundLoops(const Piece& piece) {
     const std::span<const Occurrence> inside = occurrencesWithin(piece, facts.stretch);
     const float insideCost = costOf(inside);
     const bool worthRegister = insideCost > facts.entryFrequency;
-    if (relate(piece, loop) <= LoopRelation::OnceInNeighbours ||
+    if (hugsLoop(piece, loop) ||
         (!worthRegister && supply_.hasFreeRegister(piece, segmentsWithin(piece, facts.stretch)))) {
       continue;
     }

@@ -21,9 +21,6 @@ struct SplitPlan {
   bool spillsRemainder = false;
 };
 
-// How an interval lies to a loop. Only the last two are worth splitting.
-enum class LoopRelation : uint8_t { Contained, OnceInNeighbours, OftenInNeighbours, Beyond };
-
 // Tells whether a piece could have a register, were it only these segments.
 class RegisterSupply {
  public:
@@ -52,7 +49,8 @@ class SplitPlanner {
   };
 
   std::vector<LoopId> candidateLoops(const Piece& piece);
-  LoopRelation relate(const Piece& piece, LoopId loop) const;
+  // It lies in the loop, or outside it only in its predecessors and exits, with at most one use in each.
+  bool hugsLoop(const Piece& piece, LoopId loop) const;
   bool isNeighbour(BlockId block, LoopId loop) const;
   float costOf(std::span<const Occurrence> occurrences) const;
 

@@ -258,6 +258,14 @@ void emitGlobals(Module& module, const Target& target, Symbols& symbols, Assembl
   }
 }
 
+void emitConstant(Module& module, const Target& target, Symbols& symbols, AssemblyText& out, ValueId constant) {
+  const TypeId type = module.constants.type(constant);
+  if (!module.layout.hasFixedSize(type)) {
+    refuseInitializer(out.inputLine);
+  }
+  DataEmitter(module, target, symbols, out).writeConstant(constant, module.layout.allocationSize(type));
+}
+
 void emitPools(Module& module, const Target& target, Symbols& symbols, AssemblyText& out) {
   DataEmitter emitter(module, target, symbols, out);
   out.inputLine = 0;

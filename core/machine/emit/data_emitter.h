@@ -6,6 +6,7 @@
 namespace passlens {
 
 void emitGlobals(Module& module, const Target& target, Symbols& symbols, AssemblyText& out);
+void emitConstant(Module& module, const Target& target, Symbols& symbols, AssemblyText& out, ValueId constant);
 // The constants and pointers that the printed functions refer to.
 void emitPools(Module& module, const Target& target, Symbols& symbols, AssemblyText& out);
 

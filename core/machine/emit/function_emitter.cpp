@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/machine/emit/data_emitter.h"
 #include "core/support/bit_set.h"
 
 namespace passlens {
@@ -71,16 +72,17 @@ class FunctionEmitter {
 
   void writeOpening() {
     const Global& global = function_.global();
-    if (global.prefixData || global.prologueData) {
-      failUnsupported("'prefix' and 'prologue' data are not compiled", global.line);
-    }
     if (!invokes_.empty() && !module_.asGlobal(global.personality)) {
       failUnsupported("the personality must be a function's plain address", global.line);
     }
     out_.inputLine = global.line;
     symbols_.writeSection(out_, function_.id(), ".text", "ax");
     symbols_.writeLinkage(out_, function_.id(), "function");
-    out_.line("\t.p2align\t", std::max(dialect_.functionAlignmentLog2, floorLog2(global.alignment | 1)));
+    const uint32_t alignmentLog2 = std::max(dialect_.functionAlignmentLog2, floorLog2(global.alignment | 1));
+    out_.line("\t.p2align\t", alignmentLog2);
+    if (global.prefixData) {
+      writePrefix(global.prefixData, alignmentLog2);
+    }
     out_.line(symbols_.definitionOf(function_.id()), ':');
     out_.line(dialect_.usesEhabi ? "\t.fnstart" : "\t.cfi_startproc");
     if (!invokes_.empty() || symbols_.isQuoted(function_.id())) {
@@ -93,6 +95,18 @@ class FunctionEmitter {
       out_.endLine();
       out_.line("\t.cfi_lsda 0x1b, .Lexceptions", number_);
     }
+    if (global.prologueData) {
+      emitConstant(module_, code_.target(), symbols_, out_, global.prologueData);
+      out_.line("\t.p2align\t2");
+    }
+  }
+
+  // The data ends where the function starts, so any padding goes before it.
+  void writePrefix(ValueId data, uint32_t alignmentLog2) {
+    const TypeId type = function_.type(data);
+    const uint64_t size = module_.layout.hasFixedSize(type) ? module_.layout.allocationSize(type) : 0;
+    out_.line("\t.zero\t", static_cast<int64_t>((0 - size) & lowMask(alignmentLog2)));
+    emitConstant(module_, code_.target(), symbols_, out_, data);
   }
 
   void writeAddressLabel(BlockId block) {

@@ -51,6 +51,7 @@ class Lowering {
  private:
   void removeUnreachableBlocks();
   void lowerInvoke(ValueId invoke);
+  bool lowerOldIntrinsic(ValueId call);
   void lower(ValueId instruction);
   bool needsCode(ValueId constant) const;
   ValueId expand(ValueId constant);
@@ -119,7 +120,35 @@ void Lowering::lowerInvoke(ValueId invoke) {
   function_.replaceAndErase(invoke, call);
 }
 
+// Intrinsics of older LLVMs that plain instructions have replaced.
+bool Lowering::lowerOldIntrinsic(ValueId call) {
+  if (function_.intrinsic(call) != Intrinsic::Unknown || function_.callArgumentCount(call) != 1) {
+    return false;
+  }
+  const std::string_view name = module_.name(module_.asGlobal(function_.callee(call)));
+  const ValueId input = function_.callArgument(call, 0);
+  const TypeId from = function_.type(input);
+  const TypeId to = function_.type(call);
+  const auto isWiderFloat = [&](TypeId type) { return TypeStore::isFloat(type) && types_.bits(type) > 16; };
+  builder_.placeBefore(call);
+  ValueId result;
+  if (name.starts_with("llvm.convert.from.fp16") && from == kI16 && isWiderFloat(to)) {
+    result = builder_.cast(Opcode::FpExt, builder_.cast(Opcode::Bitcast, input, kHalf), to);
+  } else if (name.starts_with("llvm.convert.to.fp16") && to == kI16 && isWiderFloat(from)) {
+    result = builder_.cast(Opcode::Bitcast, builder_.cast(Opcode::FpTrunc, input, kHalf), to);
+  } else if (name.starts_with("llvm.ssa.copy") && from == to) {
+    result = builder_.unary(Opcode::Freeze, input);
+  }
+  if (result) {
+    function_.replaceAndErase(call, result);
+  }
+  return static_cast<bool>(result);
+}
+
 void Lowering::lower(ValueId instruction) {
+  if (lowerOldIntrinsic(instruction)) {
+    return;
+  }
   refuseUnsupported(function_, instruction, target_);
   expandOperands(instruction);
   builder_.placeBefore(instruction);

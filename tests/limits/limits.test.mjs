@@ -1,0 +1,45 @@
+// Large input below the limits compiles to right code, and input past them is refused by name.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cliPath, compile, compileAndRun, describeDiagnostics, tryTool } from "../support/index.mjs";
+import { longChains, pastLimits } from "./excess.mjs";
+import { shapes } from "./shapes.mjs";
+
+const main = `
+  @format = constant [3 x i8] c"%d\\00"
+  declare i32 @printf(ptr, ...)
+  define i32 @main(i32 %count) {
+    %seven = add i32 %count, 6
+    %result = call i32 @f(i32 %seven) noinline
+    call i32 (ptr, ...) @printf(ptr @format, i32 %result)
+    ret i32 0
+  }`;
+
+for (const [index, [name, make]] of Object.entries(shapes).entries()) {
+  const target = ["x86-64", "aarch64", "armv7"][index % 3];
+  test(`${name} runs on ${target}`, () => {
+    const { ir, expected } = make();
+    assert.equal(compileAndRun(ir + main, { target, verifyEach: false }), `${expected}`);
+  });
+}
+
+for (const [name, make] of Object.entries(longChains)) {
+  test(`a long chain of ${name} compiles`, () => {
+    const result = compile(make());
+    assert.equal(result.status, "ok", describeDiagnostics(result));
+  });
+}
+
+for (const [name, [make, message]] of Object.entries(pastLimits)) {
+  test(`too much ${name} is refused`, () => {
+    const result = compile(make());
+    assert.equal(result.status, "unsupported", describeDiagnostics(result));
+    assert.match(describeDiagnostics(result), message);
+  });
+}
+
+test("an input that never ends is refused", () => {
+  const { status, stderr } = tryTool(process.execPath, [cliPath, "/dev/zero"]);
+  assert.equal(status, 3);
+  assert.match(stderr, /64 MB/);
+});
