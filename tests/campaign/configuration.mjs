@@ -6,8 +6,8 @@ const optimizerPasses = passes.filter(({ kind }) => kind !== "machine");
 
 function withParameters({ name, parameters }, { below, chance, pick }) {
   const given = parameters.filter(() => chance(50));
-  const valueOf = (parameter) => (parameter.name === "count" ? 1 + below(3) : pick([0, 8, 60, 300]));
-  return given.length > 0 ? `${name}<${given.map((each) => `${each.name}=${valueOf(each)}`).join(";")}>` : name;
+  const choose = (parameter) => (parameter.name === "count" ? 1 + below(3) : pick([0, 8, 60, 300]));
+  return given.length > 0 ? `${name}<${given.map((each) => `${each.name}=${choose(each)}`).join(";")}>` : name;
 }
 
 export function randomOptions(random, target) {
