@@ -2,19 +2,8 @@
 import assert from "node:assert/strict";
 import { triple, undefinedValue } from "../hosts/programs.mjs";
 import { runTool } from "../support/tools.mjs";
-import {
-  act,
-  assembly,
-  clipboard,
-  editorLine,
-  graph,
-  openFile,
-  pageTests,
-  pasteSource,
-  phone,
-  press,
-  settled,
-} from "./site.mjs";
+import { pageTests } from "./page-tests.mjs";
+import { act, assembly, clipboard, editorLine, graph, openFile, pasteSource, phone, press, settled } from "./site.mjs";
 
 const { pageTest, stateTest } = await pageTests();
 const problems = (page) => page.locator("#problems").innerText();

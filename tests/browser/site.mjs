@@ -1,10 +1,8 @@
 // Opens the built site in Chromium, from a sub-path of a plain file server that knows no MIME type for wasm.
-import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { after, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { findTool, root } from "../support/tools.mjs";
@@ -73,35 +71,6 @@ export async function startSite() {
       await browser.close();
       server.close();
     },
-  };
-}
-
-/**
- * Gives a file its two kinds of test. A `pageTest` gets a new page. A `stateTest` opens a state, or an example by its
- * id, in one page that such tests share, since loading the editor takes longer than most of them do.
- */
-export async function pageTests() {
-  const site = await startSite();
-  after(() => site.close());
-  const check = async ({ page, faults }, body) => {
-    await body(page);
-    assert.deepEqual([...faults.splice(0), ...(await page.locator("#warning-fault").allTextContents())], []);
-  };
-  let shared;
-  return {
-    site,
-    pageTest: (name, options, body) =>
-      test(name, async () => {
-        const opened = await site.open(options);
-        await check(opened, body).finally(() => opened.page.context().close());
-      }),
-    stateTest: (name, state, body) =>
-      test(name, async () => {
-        shared ??= await site.open();
-        await shared.page.mouse.move(0, 0);
-        await (typeof state === "string" ? openExample(shared.page, state) : openLink(shared.page, linkTo(state)));
-        await check(shared, body);
-      }),
   };
 }
 

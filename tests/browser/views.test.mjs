@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { load } from "passlens";
 import { triple } from "../hosts/programs.mjs";
-import { act, assembly, chooseStep, clipboard, downloaded, editorLine, graph, pageTests, press } from "./site.mjs";
+import { pageTests } from "./page-tests.mjs";
+import { act, assembly, chooseStep, clipboard, downloaded, editorLine, graph, press } from "./site.mjs";
 
 const { stateTest } = await pageTests();
 const compiler = await load();

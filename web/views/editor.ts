@@ -58,6 +58,7 @@ export class Editor implements SourceEditor {
       hideCursorInOverviewRuler: true,
       overviewRulerBorder: false,
       padding: { top: 8, bottom: 8 },
+      renderFinalNewline: "on",
       renderLineHighlight: "none",
       scrollBeyondLastLine: false,
       scrollbar: { useShadows: false, verticalScrollbarSize: 9, horizontalScrollbarSize: 9 },

@@ -1,0 +1,155 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { manyBlocks, swelling } from "../../browser/large-inputs.mjs";
+import { linkTo, openExample, openFile, openLink, press, settled, startSite } from "../../browser/site.mjs";
+import { root } from "../../support/tools.mjs";
+import { milliseconds } from "../measure.mjs";
+import { programsFor } from "../programs.mjs";
+
+export const title = `The playground in Chromium, without a GPU. An edit is timed from its key to the frame after the last
+target's assembly; compiling is the part for which the worker had a call. Each example counts with its median of 7
+edits. A stall is the longest gap between two tasks of the main thread.`;
+
+const examples = JSON.parse(readFileSync(join(root, "web/examples/examples.json"), "utf8"));
+const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
+
+/** Runs in the page, before its own scripts. */
+function installMeters() {
+  const meters = { compiling: 0, stall: 0 };
+  window.meters = meters;
+  window.Worker = class extends Worker {
+    #start = 0;
+
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", ({ data, timeStamp }) => {
+        meters.compiling += data.kind === "result" ? timeStamp - this.#start : 0;
+      });
+    }
+
+    postMessage(...args) {
+      this.#start = performance.now();
+      super.postMessage(...args);
+    }
+  };
+  new PerformanceObserver((list) => {
+    meters.stall = Math.max(meters.stall, ...list.getEntries().map(({ duration }) => duration));
+  }).observe({ type: "longtask" });
+  meters.nextEdit = () =>
+    new Promise((resolve) => {
+      const workspace = document.querySelector("main");
+      const onKey = ({ timeStamp }) => {
+        meters.compiling = 0;
+        const observer = new MutationObserver(() => {
+          if (workspace.ariaBusy === "false") {
+            observer.disconnect();
+            const end = () => resolve({ painted: performance.now() - timeStamp, compiling: meters.compiling });
+            requestAnimationFrame(() => setTimeout(end));
+          }
+        });
+        observer.observe(workspace, { attributeFilter: ["aria-busy"] });
+      };
+      addEventListener("keydown", onKey, { capture: true, once: true });
+    });
+}
+
+async function timeEdits(page, count) {
+  await page.locator("#editor .view-lines").click({ position: { x: 2, y: 2 } });
+  await page.keyboard.press("ControlOrMeta+End");
+  const times = [];
+  for (let turn = 0; turn < count; turn++) {
+    await page.evaluate(() => void Object.assign(meters, { edit: meters.nextEdit() }));
+    await page.keyboard.press("Space");
+    times.push(await page.evaluate(() => meters.edit));
+  }
+  return {
+    painted: median(times.map(({ painted }) => painted)),
+    compiling: median(times.map(({ compiling }) => compiling)),
+  };
+}
+
+/** Opens something, goes through its first changes in the graph and its last in the listing, and tries the other views. */
+async function longestStall(page, open) {
+  await openExample(page, "sum");
+  await page.evaluate(() => Object.assign(meters, { stall: 0 }));
+  await open();
+  for (const [view, key, from] of [
+    ["Graph", "ArrowDown", page.locator(".step button").first()],
+    ["Changes", "ArrowUp", page.locator(".step button").last()],
+  ]) {
+    await press(page, view);
+    await from.click();
+    for (let step = 0; step < 10; step++) {
+      await settled(page);
+      await page.keyboard.press(key);
+    }
+  }
+  await press(page, "Registers");
+  const stall = await page.evaluate(() => meters.stall);
+  return stall > 0 ? milliseconds(stall) : "under 50 ms";
+}
+
+/** The package's own layout, in the page. */
+async function timeLayout(page) {
+  await page.route("**/render/*.js", (route) =>
+    route.fulfill({ path: join(root, "dist/render", route.request().url().split("/").at(-1)) }),
+  );
+  return page.evaluate(async () => {
+    const { layOutGraph } = await import(new URL("render/index.js", location.href));
+    const sizes = Array.from({ length: 1000 }, (_, node) => ({
+      width: 120 + ((node * 37) % 200),
+      height: 50 + ((node * 53) % 120),
+    }));
+    const targets = (node) => [
+      node + 1,
+      node % 7 === 6 ? node - 3 : node % 50 === 49 ? node - 49 : node + 2 + (node % 11),
+    ];
+    const edges = sizes.flatMap((_, from) => targets(from).map((to) => ({ from, to: Math.min(to, 999) })));
+    const start = performance.now();
+    layOutGraph(sizes, edges);
+    return performance.now() - start;
+  });
+}
+
+export async function measure() {
+  const site = await startSite();
+  try {
+    const { page } = await site.open({ prepare: installMeters, reducedMotion: "no-preference" });
+    page.setDefaultTimeout(300_000);
+    const edits = [];
+    for (const { id } of examples) {
+      await openExample(page, id);
+      edits.push({ id, ...(await timeEdits(page, 7)) });
+    }
+    const editRow = (figure, key, aim) => {
+      const [worst] = edits.toSorted((left, right) => right[key] - left[key]);
+      return {
+        figure,
+        time: milliseconds(median(edits.map((edit) => edit[key]))),
+        worst: `${milliseconds(worst[key])} (${worst.id})`,
+        aim,
+      };
+    };
+    const rows = [
+      editRow("edit to painted result", "painted", "50 ms"),
+      editRow("of which compiling all targets", "compiling", "16 ms"),
+      { figure: "layout of 1,000 blocks, cold", time: milliseconds(await timeLayout(page)), aim: "100 ms" },
+    ];
+
+    const { ir } = programsFor("x86-64")[0].frontEnd("x86-64");
+    const module = ir + manyBlocks(Math.max(Math.ceil((50_000 - ir.split("\n").length) / 5), 1));
+    const lineCount = module.split("\n").length.toLocaleString("en");
+    const stallRow = async (figure, open) =>
+      rows.push({ figure: `stall: ${figure}`, time: await longestStall(page, open), aim: "200 ms" });
+    await stallRow(`a module of ${lineCount} lines`, () => openFile(page, "module.ll", module));
+    rows.push({
+      figure: "edit to painted result in that module",
+      time: milliseconds((await timeEdits(page, 3)).painted),
+    });
+    await stallRow("one function of 50,000 lines", () => openFile(page, "function.ll", manyBlocks(10_000)));
+    await stallRow("25 lines whose steps come to 100 MB", () => openLink(page, linkTo(swelling)));
+    return rows;
+  } finally {
+    await site.close();
+  }
+}

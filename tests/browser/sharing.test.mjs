@@ -1,0 +1,199 @@
+// Links, the command line, saved work, and users' text staying text.
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { inflateSync } from "node:zlib";
+import { triple } from "../hosts/programs.mjs";
+import { root, runTool, scratchPath } from "../support/tools.mjs";
+import { pageTests } from "./page-tests.mjs";
+import {
+  act,
+  assembly,
+  chooseStep,
+  clipboard,
+  downloaded,
+  editorLine,
+  graph,
+  linkTo,
+  openExample,
+  openFile,
+  openLink,
+  pasteSource,
+  press,
+  settled,
+} from "./site.mjs";
+
+const { site, pageTest, stateTest } = await pageTests();
+const sample = JSON.parse(readFileSync(new URL("link-v1.json", import.meta.url), "utf8"));
+
+async function share(page) {
+  await press(page, "Share");
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  const [link, command] = [await clipboard(page), await page.locator("#share-command").inputValue()];
+  await page.keyboard.press("Escape");
+  return { link, command, state: JSON.parse(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url"))) };
+}
+
+async function reload(page) {
+  await page.reload();
+  await settled(page);
+}
+
+/** Runs a command in a shell, beside the file that it names. */
+function runCommand(command, fileName, source) {
+  const script = `passlens() { "$NODE" "$CLI" "$@"; }\n${command}`;
+  const env = { ...process.env, NODE: process.execPath, CLI: join(root, "dist/cli/main.js") };
+  const cwd = scratchPath("command");
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, fileName), source);
+  return runTool("sh", ["-c", script], { cwd, env });
+}
+
+pageTest(
+  "a stored link of version 1 opens with every field, and gives the same link and its command",
+  { fragment: sample.fragment },
+  async (page) => {
+    assert.match(await assembly(page).innerText(), /imull\s+\$12345/);
+    assert.equal(await page.getByLabel("count").inputValue(), "3");
+    const { link, command, state } = await share(page);
+    assert.ok(link.startsWith(`${site.address}#v1=`));
+    assert.deepEqual(state, sample.state);
+    assert.equal(
+      command,
+      "passlens sample.ll -O1 --target armv7 --passes 'loop-unroll<count=3>' --disable peephole --registers 7 --function 'größe'",
+    );
+  },
+);
+
+stateTest("a bad link is refused with its reason, and changes nothing", { source: triple }, async (page) => {
+  const cases = [
+    [sample.fragment.slice(0, -20), /cut short or damaged/],
+    ["#v1=%%%", /cut short or damaged/],
+    [sample.fragment.replace("v1", "v99"), /another version/],
+    [linkTo({ source: " ".repeat(40 << 20) }), /more than 16 MB/],
+    [linkTo([]), /content is not an object/],
+    [linkTo({ view: "<b>" }), /view is not one of/],
+    [linkTo({ settings: { passes: [{ name: "dce,inline" }] } }), /settings\.passes\[0\]\.name is not a name/],
+    [linkTo({ settings: { registers: -1 } }), /settings\.registers is not a whole number/],
+    ...Object.keys(sample.state).map((field) => [linkTo({ [field]: 0.5 }), RegExp(`its ${field} is not`)]),
+  ];
+  for (const [fragment, reason] of cases) {
+    await openLink(page, fragment);
+    assert.match(await page.locator("#warning-link").innerText(), reason);
+  }
+  assert.match(await assembly(page).innerText(), /12345/);
+});
+
+pageTest(
+  "work survives a reload, an example and a link, and two tabs do not overwrite each other",
+  {},
+  async (page) => {
+    const typed = (text) => triple.replace("12345", text);
+    const drafts = () =>
+      page.locator('optgroup[label="Your work"] option').evaluateAll((options) => options.map(({ value }) => value));
+    await pasteSource(page, typed("111"));
+    await press(page, "-O1");
+    await reload(page);
+    assert.match(await assembly(page).innerText(), /111/);
+    assert.equal(await page.getByRole("button", { name: "-O1" }).getAttribute("aria-pressed"), "true");
+
+    const other = await page.context().newPage();
+    await other.goto(site.address);
+    await settled(other);
+    await pasteSource(other, typed("222"));
+    await openExample(other, "sum");
+    await other.close();
+    await press(page, "-O0");
+    await openLink(page, linkTo({ source: typed("333") }));
+    await pasteSource(page, typed("444"));
+    await openExample(page, "sum");
+
+    const constants = [];
+    for (const slot of await drafts()) {
+      await openExample(page, slot);
+      constants.push(/\d{3}/.exec(await assembly(page).innerText())[0]);
+    }
+    assert.deepEqual(constants.sort(), ["111", "222", "444"]);
+    page.once("dialog", (dialog) => dialog.accept());
+    await press(page, "Delete draft");
+    assert.equal((await drafts()).length, 2);
+  },
+);
+
+const brokenStorage = {
+  full: () => {
+    for (let size = 1 << 22; size >= 1; size >>= 1) {
+      try {
+        localStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {}
+    }
+  },
+  "turned off": () =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("denied", "SecurityError");
+      },
+    }),
+};
+
+for (const [condition, prepare] of Object.entries(brokenStorage)) {
+  pageTest(
+    `when storage is ${condition}, the page says so, keeps the work, and asks before closing`,
+    { prepare },
+    async (page) => {
+      await pasteSource(page, triple);
+      await page.getByText("Your work is not saved").waitFor();
+      assert.equal((await downloaded(page, "Download this text")).text, triple);
+      await openExample(page, "sum");
+      await act(page, page.locator("#example").selectOption({ index: 0 }));
+      assert.match(await assembly(page).innerText(), /12345/);
+      const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+      assert.equal(dialog.type(), "beforeunload");
+      await dialog.dismiss();
+    },
+  );
+}
+
+const odd = "-<img src=x>'$(echo no)`&amp;]]>";
+const oddSource = `@s = constant [6 x i8] c"<b>\\22\\0A\\00"
+define i128 @"${odd}"(i128 %"a${odd}") {
+"b${odd}":
+  %"c${odd}" = add i128 %"a${odd}", 1
+  call i32 @puts(ptr @s)
+  br label %"d\\22\\5C${odd}"
+"d\\22\\5C${odd}":
+  ret i128 %"c${odd}"
+}
+declare i32 @puts(ptr)
+`;
+
+stateTest("users' names stay text in every view, in exports and in the command", "sum", async (page) => {
+  const fileName = "-it's $HOME.ll";
+  await openFile(page, fileName, oddSource);
+  await chooseStep(page, "input");
+  assert.ok((await graph(page).textContent()).includes(odd));
+  const [svg, dot] = [await downloaded(page, "SVG"), await downloaded(page, "DOT")];
+  const parsed = await page.evaluate(
+    (text) => {
+      const file = new DOMParser().parseFromString(text, "image/svg+xml");
+      return { text: file.documentElement.textContent, intruders: file.querySelectorAll("parsererror, img").length };
+    },
+    svg.text.replace(/<style>.*<\/style>/s, ""),
+  );
+  assert.ok(parsed.text.includes(odd) && parsed.intruders === 0);
+  assert.doesNotMatch(dot.text.replace(/"(?:[^"\\]|\\.)*"/g, ""), /img|echo|"/);
+
+  await act(page, graph(page).locator(".row").first().click());
+  await editorLine(page, "add i128").getByText('%"a', { exact: false }).hover();
+  await page.locator(".monaco-hover").getByText("define").waitFor();
+  for (const view of ["Changes", "Legalizer", "Registers", "Run"]) {
+    await press(page, view, page.locator("#views"));
+    assert.equal(await page.locator('img[src="x"]').count(), 0);
+  }
+  await press(page, "Run", page.locator(".run-view"));
+  assert.match(await page.getByRole("group", { name: "Output" }).innerText(), /^<b>"/);
+
+  const { text } = await downloaded(page, "Download the x86-64 assembly");
+  assert.equal(runCommand((await share(page)).command, fileName, oddSource), text);
+});

@@ -1,0 +1,301 @@
+// Each example shows what its note claims, under the settings with which the page opens it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { load } from "passlens";
+import { findLiveRanges, immediateDominators, Legalization, layOutGraph, Provenance } from "passlens/render";
+import { importFromWeb } from "./modules.mjs";
+
+const compiler = await load();
+const catalog = { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() };
+const { examples } = await importFromWeb("examples/index.ts");
+const { stateOfExample } = await importFromWeb("playground/state.ts");
+const { chooseRow, optionsFor, pipelineRows } = await importFromWeb("views/settings.ts");
+const { chooseFunction } = await importFromWeb("views/function-choice.ts");
+const { OpcodeHelp } = await importFromWeb("views/opcode-help.ts");
+const { SourceIndex } = await importFromWeb("views/source-index.ts");
+
+const instructionsOf = ({ blocks }) => blocks.flatMap(({ instructions }) => instructions);
+const textOf = (snapshot) =>
+  instructionsOf(snapshot)
+    .map(({ text }) => text)
+    .join("\n");
+const count = (snapshot, pattern) => instructionsOf(snapshot).filter(({ text }) => pattern.test(text)).length;
+
+/** The text of each loop. */
+function loopsOf({ blocks }) {
+  const edges = blocks.flatMap(({ edges }, from) => edges.map(({ to }) => ({ from, to })));
+  const { nodes, loops } = layOutGraph(
+    blocks.map(() => ({ width: 10, height: 10 })),
+    edges,
+  );
+  const holds = (loop, { x, y }) => x > loop.x && x < loop.x + loop.width && y > loop.y && y < loop.y + loop.height;
+  return loops.map((loop) => ({ blocks: blocks.filter((_, index) => holds(loop, nodes[index])) }));
+}
+
+function open(example, changes = {}) {
+  const { source, settings, target, step } = stateOfExample(example);
+  const name = chooseFunction(compiler.compile(source, { optLevel: 0, emit: "ir" }).functions, source);
+  const options = { ...optionsFor(settings, catalog, target), function: name, ...changes };
+  const trace = compiler.trace(source, options);
+  const rows = pipelineRows(settings, catalog, options.target, trace.steps);
+  const stepOf = (key) => rows.find((row) => row.key === key).step;
+  const after = (key) => compiler.snapshot(source, options, stepOf(key).index);
+  const shown = chooseRow(rows, step);
+  return {
+    example,
+    trace,
+    options,
+    stepOf,
+    after,
+    shown,
+    last: after(rows.findLast(({ kind, step }) => kind !== "back end" && step).key),
+    remarks: (key = shown.key) =>
+      stepOf(key)
+        .remarks.map(({ message }) => message)
+        .join("\n"),
+    assembly: (target) => compiler.compile(source, { ...optionsFor(settings, catalog, target), function: name }).output,
+    run: () => compiler.run(source, { ...options, arguments: example.arguments, checkEach: true }),
+  };
+}
+
+/** The legalizer takes this action, and its value graph ends as the block does. */
+function legalizes(action, claim) {
+  return (opened) => {
+    const [step, legal] = [opened.stepOf("legalize"), opened.after("legalize")];
+    assert.match(opened.remarks(), RegExp(`^${action}:`, "m"));
+    const legalization = new Legalization(opened.after("lower"), legal, step);
+    const [block] = legalization.blocks;
+    const nodesAt = (done) =>
+      legalization
+        .graph(block, done)
+        .filter(({ mark }) => mark !== "outside")
+        .map(({ serial }) => serial);
+    assert.deepEqual(
+      nodesAt(0),
+      instructionsOf(opened.after("lower")).map(({ serial }) => serial),
+    );
+    assert.deepEqual(
+      nodesAt(block.actions.length),
+      instructionsOf(legal).map(({ serial }) => serial),
+    );
+    claim(legal, opened);
+  };
+}
+
+const claims = {
+  collatz({ after, last, run }) {
+    assert.deepEqual(
+      [after("input"), last].map((snapshot) => loopsOf(snapshot)[0].blocks.length),
+      [5, 1],
+    );
+    assert.equal(run().value, "111");
+  },
+  sum({ after, assembly }) {
+    assert.deepEqual(
+      [/phi/, /load/, /store/].map((pattern) => count(after("sroa"), pattern)),
+      [2, 1, 0],
+    );
+    assert.match(assembly("x86-64"), /\[\w+ \+ 4\*\w+\]/);
+    assert.match(assembly("aarch64"), /\[\w+, \w+, lsl #2\]/);
+  },
+  folding({ after }) {
+    assert.match(textOf(after("instcombine")), /br i1 false.*sdiv/s);
+    assert.doesNotMatch(textOf(after("simplifycfg")), /sdiv|br /);
+  },
+  fibonacci({ run, trace }) {
+    const { value, checks } = run();
+    assert.equal(value, "6765");
+    const changed = trace.steps.filter(
+      ({ changed, name }) => changed && catalog.passes.some((pass) => pass.name === name && pass.kind !== "machine"),
+    );
+    assert.ok(changed.length > 0);
+    assert.deepEqual(
+      checks.map(({ step }) => step),
+      [0, ...changed.map(({ index }) => index)],
+    );
+  },
+  interpreter({ after, assembly }) {
+    assert.match(assembly("x86-64"), /jmp\tr\w+/);
+    assert.deepEqual([...immediateDominators(after("input").blocks)], [-1, 0, 1, 1, 1, 1, 1, 1]);
+  },
+  reg2mem({ after }) {
+    assert.deepEqual(
+      ["input", "reg2mem", "mem2reg"].map((key) => count(after(key), /phi/)),
+      [2, 0, 2],
+    );
+    assert.ok(count(after("reg2mem"), /store/) >= 4);
+  },
+  rotate({ after, last }) {
+    assert.deepEqual(
+      [after("input"), last].map((snapshot) => count(loopsOf(snapshot)[0], /^br /)),
+      [2, 1],
+    );
+    assert.match(last.blocks[0].instructions.at(-1).text, /br i1/);
+  },
+  peel({ after, last }) {
+    assert.equal(count(after("loop-peel"), /i32 42/), 2);
+    assert.doesNotMatch(textOf(last), /%first/);
+    assert.equal(count(last, /i32 44/), 1);
+  },
+  unroll({ after, trace }) {
+    assert.equal(loopsOf(after("loop-unroll")).length, 0);
+    const kin = new Provenance(trace.steps).kinOf([
+      instructionsOf(after("input")).find(({ text }) => /mul/.test(text)).serial,
+    ]);
+    assert.equal(
+      instructionsOf(after("loop-unroll")).filter(({ serial, text }) => /mul/.test(text) && kin.has(serial)).length,
+      4,
+    );
+  },
+  unswitch({ last }) {
+    const kinds = loopsOf(last).map((loop) =>
+      [/%sum.* = add/, /mul/, /%adds/].map((pattern) => count(loop, pattern)).join(),
+    );
+    assert.deepEqual(kinds.sort(), ["0,1,0", "1,0,0"]);
+  },
+  versioning({ last }) {
+    assert.deepEqual(
+      loopsOf(last)
+        .map((loop) => count(loop, /load/))
+        .sort(),
+      [0, 1],
+    );
+    assert.match(textOf(last), /icmp \w+ ptr/);
+  },
+  threading({ last, remarks }) {
+    assert.match(remarks(), /%good.*%bad/s);
+    assert.doesNotMatch(textOf(last), /%ok/);
+  },
+  "tail-duplicate"({ after }) {
+    assert.equal(count(after("tail-duplicate"), /mul/), 2);
+    assert.deepEqual(
+      [/mul/, /shl/].map((pattern) => count(after("instcombine"), pattern)),
+      [0, 1],
+    );
+  },
+  declined({ example, remarks, shown }) {
+    assert.match(remarks(), /convergent/);
+    assert.ok(!shown.step.changed);
+    assert.equal(
+      count(open({ ...example, source: example.source.replace("convergent", "") }).last, /@barrier/) > 1,
+      true,
+    );
+  },
+  "promote-integer": legalizes("promote integer", (legal) =>
+    assert.match(textOf(legal), /add i32.*and i32 \S+ 127.*lshr i32/s),
+  ),
+  "expand-integer": legalizes("expand integer", (legal) => {
+    assert.equal(count(legal, /xor i64/), 2);
+    assert.match(textOf(legal), /icmp ult i64.*zext i1/s);
+  }),
+  "soften-float": legalizes("soften float", (legal) =>
+    assert.match(textOf(legal), /__aeabi_fmul.*__aeabi_fadd.*xor i32 \S+ -2147483648/s),
+  ),
+  "expand-float": legalizes("expand float", (legal) => assert.equal(count(legal, /fneg double/), 2)),
+  "promote-float": legalizes("promote float", (legal) => {
+    assert.match(textOf(legal), /fmul float/);
+    assert.ok(instructionsOf(legal).length > 20);
+  }),
+  "scalarize-vector": legalizes("scalarize vector", (legal) => assert.equal(count(legal, /add i64/), 2)),
+  "split-vector": legalizes("split vector", (legal) =>
+    assert.deepEqual(
+      [/load </, /fmul </, /store </].map((pattern) => count(legal, pattern)),
+      [2, 2, 2],
+    ),
+  ),
+  "widen-vector": legalizes("widen vector", (legal) => {
+    assert.deepEqual(
+      [/add <4 x i32>/, /load /, /store /].map((pattern) => count(legal, pattern)),
+      [1, 2, 2],
+    );
+    assert.doesNotMatch(textOf(legal), /(?:load|store) <4 x/);
+  }),
+  "split-loops"(opened) {
+    const rangesOf = ({ after, stepOf }) =>
+      findLiveRanges({
+        legal: after("legalize"),
+        selected: after("select"),
+        allocated: after("allocate"),
+        step: stepOf("allocate"),
+      });
+    assert.match(opened.remarks("split-loops"), /around loop: 0 uses inside/);
+    const { rows, bars } = rangesOf(opened);
+    const traffic = rows.filter(({ tag }) => tag === "spill" || tag === "reload");
+    assert.ok(traffic.length > 0 && traffic.every(({ loopDepth }) => loopDepth === 0));
+    const row = rows.findIndex(({ loopDepth }) => loopDepth > 0) + 1;
+    assert.ok(bars.some(({ location, firstRow, lastRow }) => location === "stack" && firstRow <= row && row < lastRow));
+    assert.ok(!rangesOf(open(opened.example, { registers: undefined })).lanes.includes("stack"));
+  },
+  clang({ example, after, run }) {
+    const index = new SourceIndex(example.source);
+    assert.equal(
+      index.originOf(instructionsOf(after("input")).find(({ text }) => /srem/.test(text)).line),
+      "prime.c:3",
+    );
+    assert.ok(index.foldingRanges().some(({ isNoise, start, end }) => isNoise && end - start > 20));
+    assert.equal(run().value, "1");
+  },
+  "clang-cpp"({ trace, remarks }) {
+    assert.deepEqual(
+      trace.functions.map(({ name }) => /longest|larger/.exec(name)[0]),
+      ["longest", "larger"],
+    );
+    assert.equal(remarks().match(/inlined @\w+larger/g).length, 2);
+  },
+  rustc({ last, remarks }) {
+    assert.ok(last.blocks.some((block) => /div_by_zero.*unreachable/s.test(textOf({ blocks: [block] }))));
+    assert.match(remarks("legalize"), /expand operation: uadd\.sat/);
+  },
+};
+
+test("every example has a claim, and says what to watch in two sentences", () => {
+  assert.deepEqual(
+    examples.map(({ id }) => id),
+    Object.keys(claims),
+  );
+  for (const { note } of examples) {
+    assert.equal(note.match(/\.(?: |$)/g).length, 2, note);
+  }
+});
+
+for (const example of examples) {
+  test(`the example ${example.id} shows what it claims`, () => {
+    const opened = open(example);
+    assert.deepEqual(opened.trace.diagnostics, []);
+    assert.equal(opened.shown.key, example.step ?? opened.shown.key);
+    claims[example.id](opened);
+  });
+}
+
+test("every opcode in the examples' assembly has help, on every target and in both syntaxes", () => {
+  for (const target of catalog.targets) {
+    const help = new OpcodeHelp(target);
+    const outputs = examples.flatMap(({ source }) =>
+      ["intel", "att"].map((syntax) => compiler.compile(source, { target: target.name, syntax }).output),
+    );
+    const mnemonics = new Set(
+      [...outputs.join("").matchAll(/^\t(?:@\S+\s+|lock\s+|rep\s+)?([a-z][\w.]*)/gm)].map(([, mnemonic]) => mnemonic),
+    );
+    assert.ok(mnemonics.size > 20);
+    assert.deepEqual(
+      [...mnemonics].filter((mnemonic) => !help.describe(mnemonic)),
+      [],
+      target.name,
+    );
+  }
+});
+
+test("an opcode's help is its own", () => {
+  const cases = [
+    ["x86-64", "sub", /^Subtracts\.$/],
+    ["x86-64", "shrl", /right/],
+    ["x86-64", "mulps", /^Multiplies/],
+    ["aarch64", "b.ne", /condition|flags/],
+    ["armv7", "movne", /"ne"|condition/],
+    ["armv7", "bls", /condition|flags/],
+    ["armv7", "bl", /^Calls/],
+  ];
+  for (const [name, mnemonic, pattern] of cases) {
+    assert.match(new OpcodeHelp(catalog.targets.find((target) => target.name === name)).describe(mnemonic), pattern);
+  }
+});
