@@ -11,7 +11,7 @@ const token = (page, line, text) => editorLine(page, line).getByText(text, { exa
 
 pageTest("a newcomer sees highlighted IR, its graph and three targets' assembly without a click", {}, async (page) => {
   assert.match(await graph(page).textContent(), /phi/);
-  for (const target of ["x86-64", "aarch64"]) {
+  for (const target of ["x86-64", "aarch64", "ptx"]) {
     assert.match(await assembly(page, target).innerText(), /collatz/);
   }
   const colourOf = (text) => token(page, "%n = alloca", text).evaluate((span) => getComputedStyle(span).color);

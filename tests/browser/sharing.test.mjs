@@ -1,10 +1,10 @@
 // Links, the command line, saved work, and users' text staying text.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { triple } from "../hosts/programs.mjs";
-import { root, runTool, scratchPath } from "../support/tools.mjs";
+import { root, runTool } from "../support/tools.mjs";
 import { pageTests } from "./page-tests.mjs";
 import {
   act,
@@ -41,12 +41,9 @@ async function reload(page) {
 }
 
 /** Runs a command in a shell, beside the file that it names. */
-function runCommand(command, fileName, source) {
+function runCommand(command, cwd) {
   const script = `passlens() { "$NODE" "$CLI" "$@"; }\n${command}`;
   const env = { ...process.env, NODE: process.execPath, CLI: join(root, "dist/cli/main.js") };
-  const cwd = scratchPath("command");
-  mkdirSync(cwd);
-  writeFileSync(join(cwd, fileName), source);
   return runTool("sh", ["-c", script], { cwd, env });
 }
 
@@ -170,7 +167,7 @@ declare i32 @puts(ptr)
 
 stateTest("users' names stay text in every view, in exports and in the command", "sum", async (page) => {
   const fileName = "-it's $HOME.ll";
-  await openFile(page, fileName, oddSource);
+  const folder = await openFile(page, fileName, oddSource);
   await chooseStep(page, "input");
   assert.ok((await graph(page).textContent()).includes(odd));
   const [svg, dot] = [await downloaded(page, "SVG"), await downloaded(page, "DOT")];
@@ -195,5 +192,5 @@ stateTest("users' names stay text in every view, in exports and in the command",
   assert.match(await page.getByRole("group", { name: "Output" }).innerText(), /^<b>"/);
 
   const { text } = await downloaded(page, "Download the x86-64 assembly");
-  assert.equal(runCommand((await share(page)).command, fileName, oddSource), text);
+  assert.equal(runCommand((await share(page)).command, folder), text);
 });

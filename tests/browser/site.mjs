@@ -1,11 +1,12 @@
 // Opens the built site in Chromium, from a sub-path of a plain file server that knows no MIME type for wasm.
 import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
-import { findTool, root } from "../support/tools.mjs";
+import { findTool, root, scratchPath } from "../support/tools.mjs";
 
 const subPath = "/some/sub-path/";
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
@@ -102,8 +103,13 @@ export async function openLink(page, fragment) {
   await settled(page);
 }
 
-export function openFile(page, name, content) {
-  return act(page, page.locator("#file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) }));
+/** Gives the file's folder. */
+export async function openFile(page, name, content) {
+  const folder = scratchPath("opened");
+  mkdirSync(folder);
+  writeFileSync(join(folder, name), content);
+  await act(page, page.locator("#file").setInputFiles(join(folder, name)));
+  return folder;
 }
 
 export function chooseStep(page, key) {

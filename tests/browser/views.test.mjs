@@ -189,7 +189,7 @@ stateTest(
 stateTest("pointing lights ancestors and descendants everywhere, and not siblings", "unroll", async (page) => {
   await editorLine(page, "%product = mul").hover({ position: { x: 40, y: 5 } });
   assert.equal((await litTexts(graph(page))).filter((text) => text.includes("mul")).length, 4);
-  for (const target of ["x86-64", "aarch64"]) {
+  for (const target of ["x86-64", "aarch64", "ptx"]) {
     const lit = await litTexts(assembly(page, target));
     assert.ok(lit.some((text) => text.includes("mul")) && !lit.some((text) => text.includes("ret")), target);
   }

@@ -160,14 +160,17 @@ const claims = {
         .sort(),
       [0, 1],
     );
-    assert.match(textOf(last), /icmp \w+ ptr/);
+    assert.match(textOf(last), /ptrtoint ptr %scale.*icmp/s);
   },
   threading({ last, remarks }) {
     assert.match(remarks(), /%good.*%bad/s);
     assert.doesNotMatch(textOf(last), /%ok/);
   },
   "tail-duplicate"({ after }) {
-    assert.equal(count(after("tail-duplicate"), /mul/), 2);
+    assert.deepEqual(
+      [/^ret/, /mul/].map((pattern) => count(after("tail-duplicate"), pattern)),
+      [2, 1],
+    );
     assert.deepEqual(
       [/mul/, /shl/].map((pattern) => count(after("instcombine"), pattern)),
       [0, 1],
@@ -226,6 +229,12 @@ const claims = {
     assert.ok(bars.some(({ location, firstRow, lastRow }) => location === "stack" && firstRow <= row && row < lastRow));
     assert.ok(!rangesOf(open(opened.example, { registers: undefined })).lanes.includes("stack"));
   },
+  "unique-def"({ example, trace, shown }) {
+    assert.ok(shown.step.changed);
+    const loads = ({ output }) => output.match(/\bld\.(?!param)\w+/g).sort();
+    assert.deepEqual(loads(trace), ["ld.global", "ld.shared"]);
+    assert.match(loads(open(example, { disable: ["unique-def"] }).trace).join(), /^ld\.[bu]32,ld\.[bu]32$/);
+  },
   clang({ example, after, run }) {
     const index = new SourceIndex(example.source);
     assert.equal(
@@ -245,6 +254,18 @@ const claims = {
   rustc({ last, remarks }) {
     assert.ok(last.blocks.some((block) => /div_by_zero.*unreachable/s.test(textOf({ blocks: [block] }))));
     assert.match(remarks("legalize"), /expand operation: uadd\.sat/);
+  },
+  cuda({ example, options }) {
+    const { buffers, divergentBranches } = compiler.launch(example.source, {
+      ...options,
+      block: 32,
+      arguments: example.arguments,
+    });
+    assert.deepEqual(
+      [...buffers[3]],
+      Array.from({ length: 32 }, (_, index) => (index < 20 ? 2 * index + 100 : 100)),
+    );
+    assert.equal(divergentBranches.length, 1);
   },
 };
 

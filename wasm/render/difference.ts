@@ -9,26 +9,43 @@ export interface DifferenceLine {
   line: number;
 }
 
-/**
- * What an instruction is, apart from the numbers of unnamed values and blocks, which shift whenever one comes or goes.
- * A block's last instruction stands for its edges too.
- */
-export function instructionKey({ blocks }: Snapshot, block: SnapshotBlock, instruction: SnapshotInstruction): string {
-  const { serial, text, operands } = instruction;
-  if (!operands) {
-    return `${serial} ${text}`;
-  }
-  const successors = instruction === block.instructions.at(-1) ? block.edges.map(({ to }) => blocks[to].serial) : [];
-  return `${serial} ${text.replace(/("[^"]*")|%\d+\b/g, "$1")} ${operands} ${successors}`;
+/** An instruction, with where it stands. */
+export interface PlacedInstruction {
+  snapshot: Snapshot;
+  block: SnapshotBlock;
+  instruction: SnapshotInstruction;
 }
 
-function linesOf(snapshot: Snapshot) {
-  const lines: (Omit<DifferenceLine, "change"> & { key: string })[] = [];
+function successorsOf({ snapshot, block, instruction }: PlacedInstruction): string {
+  return instruction === block.instructions.at(-1)
+    ? block.edges.map(({ to }) => snapshot.blocks[to].serial).join()
+    : "";
+}
+
+/** Disregards the numbers of unnamed values and blocks, which shift whenever one comes or goes. */
+export function isSameInstruction(first: PlacedInstruction, second: PlacedInstruction): boolean {
+  const [one, other] = [first.instruction, second.instruction];
+  if (!one.operands || !other.operands) {
+    return one.text === other.text;
+  }
+  const unnumbered = (text: string) => text.replace(/("[^"]*")|%\d+\b/g, "$1");
+  return (
+    one.operands.length === other.operands.length &&
+    one.operands.every((operand, index) => operand === other.operands?.[index]) &&
+    (one.text === other.text ||
+      (unnumbered(one.text) === unnumbered(other.text) && successorsOf(first) === successorsOf(second)))
+  );
+}
+
+/** A label's line has no instruction. */
+type Line = Omit<PlacedInstruction, "instruction"> & { instruction?: SnapshotInstruction };
+
+function linesOf(snapshot: Snapshot): Line[] {
+  const lines: Line[] = [];
   for (const block of snapshot.blocks) {
-    lines.push({ key: `block ${block.serial}`, text: `${block.name}:`, serial: block.serial, line: 0 });
+    lines.push({ snapshot, block, instruction: undefined });
     for (const instruction of block.instructions) {
-      const { serial, text, line } = instruction;
-      lines.push({ key: instructionKey(snapshot, block, instruction), text: `  ${text}`, serial, line });
+      lines.push({ snapshot, block, instruction });
     }
   }
   return lines;
@@ -63,12 +80,20 @@ function longestRise(values: readonly (number | undefined)[]): Set<number> {
 /** Both snapshots' lines in one list. A line that moved is removed in one place and added in another. */
 export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceLine[] {
   const [oldLines, newLines] = [linesOf(before), linesOf(after)];
-  const oldPositions = new Map(oldLines.map(({ key }, index) => [key, index]));
-  const positions = newLines.map(({ key }) => oldPositions.get(key));
+  const serialOf = ({ block, instruction }: Line) => (instruction ?? block).serial;
+  const oldPositions = new Map(oldLines.map((line, index) => [serialOf(line), index]));
+  const positions = newLines.map((line) => {
+    const position = oldPositions.get(serialOf(line));
+    const isKept =
+      position !== undefined &&
+      (!line.instruction || isSameInstruction(oldLines[position] as PlacedInstruction, line as PlacedInstruction));
+    return isKept ? position : undefined;
+  });
   const result: DifferenceLine[] = [];
-  const append = (lines: typeof oldLines, change: DifferenceLine["change"]) => {
-    for (const { text, serial, line } of lines) {
-      result.push({ change, text, serial, line });
+  const append = (lines: readonly Line[], change: DifferenceLine["change"]) => {
+    for (const line of lines) {
+      const text = line.instruction ? `  ${line.instruction.text}` : `${line.block.name}:`;
+      result.push({ change, text, serial: serialOf(line), line: line.instruction?.line ?? 0 });
     }
   };
   let [oldDone, newDone] = [0, 0];

@@ -1,7 +1,7 @@
 // Graphs that are made from a function's blocks: marked with a step's changes, with loops folded, or as the dominator
 // tree. They keep the shape of a snapshot's blocks, so that one layout and one drawing serve all.
 import type { Snapshot, SnapshotBlock, SnapshotInstruction, Step } from "../api/types.js";
-import { instructionKey } from "./difference.js";
+import { isSameInstruction } from "./difference.js";
 import { type Edge, findLoops } from "./loops.js";
 
 export interface GraphNode extends SnapshotBlock {
@@ -70,10 +70,14 @@ export function markChanges(before: Snapshot, after: Snapshot, derivations: Step
     if (before.kind !== after.kind) {
       return block;
     }
-    const known = new Set(old.instructions.map((instruction) => instructionKey(before, old, instruction)));
-    const instructions = block.instructions.map((instruction) =>
-      known.has(instructionKey(after, block, instruction)) ? instruction : { ...instruction, isChanged: true },
-    );
+    const known = new Map(old.instructions.map((instruction) => [instruction.serial, instruction]));
+    const instructions = block.instructions.map((instruction) => {
+      const was = known.get(instruction.serial);
+      const isKept =
+        was &&
+        isSameInstruction({ snapshot: before, block: old, instruction: was }, { snapshot: after, block, instruction });
+      return isKept ? instruction : { ...instruction, isChanged: true };
+    });
     return { ...block, instructions };
   });
   const removed = before.blocks.filter(({ serial }) => !newBlocks.has(serial));

@@ -1,5 +1,5 @@
 // Graph layout, SVG, highlighting, and what the views compute from a trace. Nothing here needs a DOM.
-export { compareSnapshots, type DifferenceLine, instructionKey } from "./difference.js";
+export { compareSnapshots, type DifferenceLine, isSameInstruction, type PlacedInstruction } from "./difference.js";
 export { renderDot } from "./dot.js";
 export { dominatorTree, foldLoops, type GraphNode, immediateDominators, markChanges, oneLine } from "./graphs.js";
 export { escapeMarkup, highlight, type Language, type Token, type TokenKind, tokenize } from "./highlight.js";

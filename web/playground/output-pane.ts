@@ -2,10 +2,14 @@
 import type { CompileResult } from "passlens";
 import { AssemblyView } from "../views/assembly-view.js";
 import { ChoiceBar } from "../views/choice-bar.js";
+import { breathe } from "../views/dom.js";
 import type { Lit } from "../views/links.js";
 import { optionsFor } from "../views/settings.js";
 import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
+
+/** Longer assembly is drawn in a task of its own. */
+const longOutput = 100_000;
 
 export class OutputPane {
   readonly #context: Context;
@@ -61,27 +65,26 @@ export class OutputPane {
       view.wait();
     }
     const { steps, status, output } = traced.trace;
-    for (const name of names) {
-      const lastSnapshot = name === target && output ? await traced.snapshot("last", steps.length - 1) : undefined;
-      // What stopped the optimizer for one target would stop it for the others.
-      const isHopeless = steps.length === 0 || (status === "internal" && !traced.stepNamed("lower"));
+    // What stopped the optimizer for one target would stop it for the others.
+    const isHopeless = steps.length === 0 || (status === "internal" && !traced.stepNamed("lower"));
+    const originOf = (line: number) => traced.index.originOf(line);
+    // All the calls are queued at once, so that the worker compiles one while the page draws another.
+    const showTarget = async (name: string) => {
       const known = this.#results.get(name) ?? (isHopeless ? traced.trace : undefined);
-      const result =
-        known ?? (turn === this.#turn && (await session.compile(traced, optionsFor(settings, catalog, name))));
-      if (turn !== this.#turn || !result) {
-        return;
+      const lastSnapshot = name === target && output ? await traced.snapshot("last", steps.length - 1) : undefined;
+      const result = known ?? (await session.compile(traced, optionsFor(settings, catalog, name), name));
+      if (result && result.output.length > longOutput) {
+        await breathe();
       }
-      this.#results.set(name, result);
-      const originOf = (line: number) => traced.index.originOf(line);
-      this.#views.get(name)?.show({
-        result,
-        name: traced.trace.function,
-        showsDirectives: state.showsDirectives,
-        presenter,
-        lastSnapshot,
-        originOf,
-      });
-    }
+      if (turn === this.#turn && result) {
+        this.#results.set(name, result);
+        const { showsDirectives } = state;
+        this.#views
+          .get(name)
+          ?.show({ result, name: traced.trace.function, showsDirectives, presenter, lastSnapshot, originOf });
+      }
+    };
+    await Promise.all(names.map(showTarget));
   }
 
   /** The traced one comes first. */

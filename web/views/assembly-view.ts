@@ -16,44 +16,48 @@ export interface AssemblyContent {
   originOf?(line: number): string | undefined;
 }
 
-/** Data stays, since code that loads a constant cannot be read without it. So does the line that opens PTX's body. */
-const directive = /^\s*(?:$|\.(?!L|(?:byte|short|long|quad|x?word|ascii|asciz|zero|visible|entry|func|weak \.)\b))/;
+/** Data stays, since code that loads a constant cannot be read without it. So does a PTX function's signature. */
+const directive =
+  /^\s*(?:$|\.(?!L|(?:byte|short|long|quad|x?word|ascii|asciz|zero|visible|entry|func|param|weak \.)\b))/;
 
-function squeeze(text: string): string {
-  return text.trim().replace(/\s+/g, " ").replace(/;$/, "");
+/** Turns tabs into spaces that line the operands up. */
+export function presentAssembly(text: string, presenter: Presenter): string {
+  const aligned = text.replace(/^\t([^\t]+)\t/, (_, opcode) => `  ${opcode.padEnd(5)} `).replace(/\t+/g, "  ");
+  return presenter.code(aligned, "machine");
 }
 
-/** Assembly's lines, with tabs as spaces that line the operands up. */
 export function assemblyLines({ output, outputLines }: CompileResult, showsDirectives: boolean): ListingLine[] {
-  const lines: ListingLine[] = [];
-  for (const [index, text] of output.trimEnd().split("\n").entries()) {
-    if (showsDirectives || !directive.test(text)) {
-      const aligned = text.replace(/^\t([^\t]+)\t/, (_, opcode) => `  ${opcode.padEnd(5)} `).replace(/\t+/g, "  ");
-      lines.push({ text: aligned, line: outputLines[index] ?? 0 });
-    }
-  }
-  return lines;
+  return output
+    .trimEnd()
+    .split("\n")
+    .map((text, index) => ({ text, line: outputLines[index] ?? 0, serial: 0 }))
+    .filter(({ text }) => showsDirectives || !directive.test(text));
 }
 
 export function countInstructions(result: CompileResult): number {
   return result.output.match(/^\t[a-z@]/gm)?.length ?? 0;
 }
 
-/** Both are in the same order, so the nth line with some text and input line is the nth such instruction. */
+/**
+ * Both are in the same order, so the nth line with some text and input line is the nth such instruction. A branch is
+ * spelled otherwise in the snapshot, and stays linked by its input line.
+ */
 function addSerials(lines: ListingLine[], { blocks }: Snapshot): void {
-  const queues = new Map<string, number[]>();
+  const byLine = new Map<number, Map<string, number[]>>();
   for (const { instructions } of blocks.toReversed()) {
     for (const { serial, line, text } of instructions.toReversed()) {
-      for (const part of text.split("; ")) {
-        const key = `${line} ${squeeze(part)}`;
-        const queue = queues.get(key) ?? [];
+      const queues = byLine.get(line) ?? new Map<string, number[]>();
+      byLine.set(line, queues);
+      for (const part of text.includes(";") ? text.split(/;+ ?/) : [text]) {
+        const queue = queues.get(part) ?? [];
         queue.push(serial);
-        queues.set(key, queue);
+        queues.set(part, queue);
       }
     }
   }
   for (const row of lines) {
-    row.serial = queues.get(`${row.line} ${squeeze(row.text)}`)?.pop();
+    const text = row.text.slice(1, row.text.endsWith(";") ? -1 : undefined).replace("\t", " ");
+    row.serial = byLine.get(row.line)?.get(text)?.pop();
   }
 }
 
@@ -114,7 +118,7 @@ export class AssemblyView {
     this.#count.textContent = count > 0 ? countOf(count, "instruction") : "";
     this.listing.show(lines, {
       language: "assembly",
-      present: (text) => presenter.code(text, "machine"),
+      present: (text) => presentAssembly(text, presenter),
       noteOf: originOf && originNotes(lines, originOf),
     });
     this.element.classList.remove("waiting");

@@ -1,7 +1,7 @@
 // One function under two configurations: how they differ, and what that does to the counts and the assembly.
 import { diffArrays } from "diff";
 import type { CompileOptions, CompileResult } from "passlens";
-import { assemblyLines, countInstructions } from "./assembly-view.js";
+import { assemblyLines, countInstructions, presentAssembly } from "./assembly-view.js";
 import { button, element, notice, signed, table, toolbar } from "./dom.js";
 import { Listing, type ListingLine } from "./listing.js";
 import type { Presenter } from "./presenter.js";
@@ -100,7 +100,7 @@ export class CompareView {
           ? notice("The assembly is the same.")
           : "",
     );
-    this.listing.show(lines, { language: "assembly", present: (text) => presenter.code(text, "machine") });
+    this.listing.show(lines, { language: "assembly", present: (text) => presentAssembly(text, presenter) });
     this.listing.reveal(lines.findIndex(({ change }) => change !== "kept"));
   }
 }

@@ -11,12 +11,6 @@ export function registerLanguage(): void {
   languages.register({ id: languageId });
   languages.setLanguageConfiguration(languageId, {
     comments: { lineComment: ";" },
-    brackets: [
-      ["{", "}"],
-      ["[", "]"],
-      ["(", ")"],
-    ],
-    colorizedBracketPairs: [],
     wordPattern: /[%@!#]?[-\w$.]+/,
   });
   const stateless: languages.IState = { clone: () => stateless, equals: () => true };

@@ -1,6 +1,5 @@
 // The IR editor. Monaco is large, so pages load this module on demand, and it imports only the features that it uses.
 import { KeyCode, KeyMod, MarkerSeverity, editor as monaco, Range } from "monaco-editor/editor.js";
-import "monaco-editor/features/bracketMatching/register.js";
 import "monaco-editor/features/clipboard/register.js";
 import "monaco-editor/features/codicon/register.js";
 import "monaco-editor/features/comment/register.js";
@@ -38,7 +37,9 @@ export class Editor implements SourceEditor {
     this.#editor = monaco.create(host, {
       model: this.#model,
       ariaLabel: "LLVM IR",
-      autoClosingBrackets: "never",
+      // Pairing brackets parses the whole text at once, which stalls the page on a large module.
+      bracketPairColorization: { enabled: false },
+      matchBrackets: "never",
       automaticLayout: true,
       fixedOverflowWidgets: true,
       foldingImportsByDefault: true,
@@ -94,7 +95,10 @@ export class Editor implements SourceEditor {
   open(text: string): void {
     const old = this.#model;
     this.#model = monaco.createModel(text, languageId);
-    this.#model.updateOptions({ tabSize: 2 });
+    this.#model.updateOptions({
+      tabSize: 2,
+      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+    });
     this.#editor.setModel(this.#model);
     old.dispose();
   }

@@ -1,6 +1,6 @@
 // Shows any graph of blocks. A block keeps its element from one graph to the next, so it glides to its new place. Of a
 // large graph only what is near the window exists, and from far away only its outline.
-import { type Box, type Drawing, drawGraph, type GraphNode, type Language, type Point } from "passlens/render";
+import type { Box, Drawing, GraphNode, Point } from "passlens/render";
 import { element, signButton } from "./dom.js";
 import { announce, isLit, type Lit } from "./links.js";
 import { PanZoom } from "./pan-zoom.js";
@@ -102,8 +102,7 @@ export class GraphCanvas {
    * While `subject` stays the same, so do the view and the blocks' places on the screen, as far as they can. Of a graph
    * that is too large, the nodes that pass `isFocus` are shown, or else the first.
    */
-  show(nodes: readonly GraphNode[], language: Language, subject: string, isFocus = (_: GraphNode) => false): void {
-    const drawing = drawGraph(nodes, language);
+  show(drawing: Drawing, subject: string, isFocus = (_: GraphNode) => false): void {
     const shift = subject === this.#subject ? this.#shiftTo(drawing) : undefined;
     if (!shift) {
       this.#drawn.clear();
@@ -147,11 +146,12 @@ export class GraphCanvas {
 
   /** How far the topmost block in sight that both drawings have has moved. */
   #shiftTo(drawing: Drawing): Point {
-    const live = drawing.nodes.filter(({ node }) => node.mark !== "removed");
-    const places = new Map(live.map(({ node, box }) => [node.serial, box]));
-    const common = this.#drawing.nodes.filter(({ node }) => node.mark !== "removed" && places.has(node.serial));
     const { window } = this.#panZoom;
-    const [landmark] = common.filter(({ box }) => overlap(box, window)).sort((a, b) => a.box.y - b.box.y);
+    const inSight = this.#drawing.nodes.filter(({ node, box }) => node.mark !== "removed" && overlap(box, window));
+    const serials = new Set(inSight.map(({ node }) => node.serial));
+    const live = drawing.nodes.filter(({ node }) => node.mark !== "removed" && serials.has(node.serial));
+    const places = new Map(live.map(({ node, box }) => [node.serial, box]));
+    const [landmark] = inSight.filter(({ node }) => places.has(node.serial)).sort((a, b) => a.box.y - b.box.y);
     const to = landmark && places.get(landmark.node.serial);
     if (!to) {
       // With nothing to hold on to, the view goes back to where the graph starts.
@@ -166,7 +166,7 @@ export class GraphCanvas {
   #draw(): void {
     const { nodes, edges, loops, width, height } = this.#drawing;
     const sight = this.#panZoom.window;
-    const isSmall = weightOf(nodes) <= smallGraph;
+    const isSmall = nodes.length < smallGraph && weightOf(nodes) <= smallGraph;
     const isOutline = !isSmall && weightOf(nodes.filter(({ box }) => overlap(box, sight))) > mostInSight;
     if (this.#covered?.isOutline === isOutline) {
       const { x, y, width, height } = this.#covered.area;

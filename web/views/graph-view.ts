@@ -2,6 +2,7 @@
 import type { Snapshot, Step } from "passlens";
 import {
   dominatorTree,
+  drawGraph,
   foldLoops,
   type Graph,
   type GraphNode,
@@ -11,11 +12,13 @@ import {
   renderSvg,
 } from "passlens/render";
 import { ChoiceBar } from "./choice-bar.js";
-import { button, checkbox, download, element, labelled, toolbar } from "./dom.js";
+import { breathe, button, checkbox, download, element, labelled, toolbar } from "./dom.js";
 import { GraphCanvas } from "./graph-canvas.js";
 import { type Presenter, presentNodes } from "./presenter.js";
 
 const mostRowsInBlock = 120;
+/** Work on a function of more instructions is spread over several tasks. */
+export const largeFunction = 3000;
 
 export interface StepContent {
   step: Step;
@@ -59,6 +62,7 @@ export class GraphView {
   readonly #found = element("output", { className: "quiet" });
   /** The loops that are folded, or with `#foldsAll` those that are not. */
   readonly #exceptions = new Set<number>();
+  #turn = 0;
   #foldsAll = false;
   #isTree = false;
   #content?: StepContent;
@@ -102,16 +106,18 @@ export class GraphView {
   }
 
   /** A new `subject` starts afresh, with the whole graph framed. */
-  show(content: StepContent, subject: string): void {
+  show(content: StepContent, subject: string): Promise<void> {
     if (subject !== this.#subject) {
       this.#exceptions.clear();
     }
     this.#content = content;
     this.#subject = subject;
-    this.#draw();
+    return this.#draw();
   }
 
-  #draw(): void {
+  /** A large graph is made in stages, with a pause between them. */
+  async #draw(): Promise<void> {
+    const turn = ++this.#turn;
     this.#shapes.press(this.#isTree);
     if (!this.#content) {
       return;
@@ -124,9 +130,21 @@ export class GraphView {
     } else if (this.#foldsAll || this.#exceptions.size > 0) {
       nodes = foldLoops(nodes, ({ serial }) => this.#exceptions.has(serial) !== this.#foldsAll);
     }
-    this.#nodes = nodes;
+    const isStaleAfterPause = () => breathe().then(() => turn !== this.#turn);
+    const isLarge = step.instructions > largeFunction;
+    if (isLarge && (await isStaleAfterPause())) {
+      return;
+    }
     const shown = presentNodes(nodes, after.kind, presenter, mostRowsInBlock);
-    this.canvas.show(shown, languageOf(after), `${this.#isTree} ${this.#subject}`);
+    if (isLarge && (await isStaleAfterPause())) {
+      return;
+    }
+    const drawing = drawGraph(shown, languageOf(after));
+    if (isLarge && (await isStaleAfterPause())) {
+      return;
+    }
+    this.#nodes = nodes;
+    this.canvas.show(drawing, `${this.#isTree} ${this.#subject}`);
   }
 
   #find(direction: number): void {

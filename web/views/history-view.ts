@@ -1,6 +1,6 @@
 // The life of an instruction or a block, and of its kin: each step that made, changed or removed one of them.
 import type { Snapshot, Step } from "passlens";
-import { highlight, instructionKey, languageOf, oneLine } from "passlens/render";
+import { highlight, isSameInstruction, languageOf, oneLine, type PlacedInstruction } from "passlens/render";
 import { button, element, signButton } from "./dom.js";
 import type { Subject } from "./links.js";
 import type { Presenter } from "./presenter.js";
@@ -17,29 +17,22 @@ const verbs = {
 
 interface Member {
   serial: number;
-  line: number;
   text: string;
-  /** What a change would show in. */
-  key: string;
-  block: number;
+  /** Absent for an argument or a block. */
+  place?: PlacedInstruction;
 }
 
 function membersOf(snapshot: Snapshot, kin: ReadonlySet<number>): Map<number, Member> {
   const members = new Map<number, Member>();
   for (const argument of snapshot.arguments.filter(({ serial }) => kin.has(serial))) {
-    members.set(argument.serial, { ...argument, key: "", block: 0 });
+    members.set(argument.serial, argument);
   }
   for (const block of snapshot.blocks) {
-    const { serial, name } = block;
-    if (kin.has(serial)) {
-      members.set(serial, { serial, line: 0, text: `${name}:`, key: "", block: 0 });
+    if (kin.has(block.serial)) {
+      members.set(block.serial, { serial: block.serial, text: `${block.name}:` });
     }
     for (const instruction of block.instructions.filter(({ serial }) => kin.has(serial))) {
-      members.set(instruction.serial, {
-        ...instruction,
-        key: instructionKey(snapshot, block, instruction),
-        block: serial,
-      });
+      members.set(instruction.serial, { ...instruction, place: { snapshot, block, instruction } });
     }
   }
   return members;
@@ -48,8 +41,13 @@ function membersOf(snapshot: Snapshot, kin: ReadonlySet<number>): Map<number, Me
 /** What a step did to the family, in a few words, and the members that show it. Nothing if it left them alone. */
 function describe(step: Step, before: Map<number, Member>, after: Map<number, Member>) {
   const made = [...after.values()].filter(({ serial }) => !before.has(serial));
-  const changed = [...after.values()].filter(({ serial, key }) => (before.get(serial)?.key ?? key) !== key);
-  const moved = [...after.values()].filter(({ serial, block }) => (before.get(serial)?.block ?? block) !== block);
+  const differing = (test: (was: PlacedInstruction, now: PlacedInstruction) => boolean) =>
+    [...after.values()].filter(({ serial, place }) => {
+      const was = before.get(serial)?.place;
+      return was && place && test(was, place);
+    });
+  const changed = differing((was, now) => !isSameInstruction(was, now));
+  const moved = differing((was, now) => was.block.serial !== now.block.serial);
   const gone = [...before.keys()].filter((serial) => !after.has(serial));
   const events = step.derivations.filter(({ kind, from, to }) =>
     kind === "merged" ? before.has(from) && !after.has(from) && made.length === 0 : after.has(to) && !before.has(to),

@@ -1,5 +1,5 @@
 // A block's value graph, stepped through the legalizer's actions.
-import { type GraphNode, Legalization } from "passlens/render";
+import { drawGraph, type GraphNode, Legalization } from "passlens/render";
 import { countOf, element, labelled, notice, signButton, toolbar } from "./dom.js";
 import { GraphCanvas } from "./graph-canvas.js";
 import type { StepContent } from "./graph-view.js";
@@ -77,7 +77,7 @@ export class LegalizerView {
     );
     const nodes = presentNodes(this.#legalization.graph(block, count), "ir", this.#presenter);
     const isFocus = ({ mark }: GraphNode) => mark === (count > 0 ? "new" : "next");
-    this.canvas.show(nodes, "ir", `${block.serial} ${this.#subject}`, isFocus);
+    this.canvas.show(drawGraph(nodes, "ir"), `${block.serial} ${this.#subject}`, isFocus);
     this.canvas.reveal(isFocus);
   }
 }

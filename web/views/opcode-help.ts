@@ -2,14 +2,16 @@
 import type { TargetInfo } from "passlens";
 
 const armConditions = "eq|ne|hs|lo|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le";
-const anyCondition = `(?:${armConditions}|n?[abglzeopsc]e?)`;
+const x86Conditions = "n?[abglzeopsc]e?";
 
 /** What printers write for copies, jumps and frames, which have no row in a table. Many rows may share a mnemonic. */
 const commonHelp: [RegExp, string][] = [
   [
-    /^(?:mov[bwlq]?|movap[sd]|fmov|vmov)$/,
+    /^(?:mov[bwlqd]?|mov(?:[au]p|s)[sd]|fmov|vmov)$/,
     "Copies a value: between registers, from a constant, or on x86 to or from memory.",
   ],
+  [/^(?:movk|movt)$/, "Sets 16 bits of a register, and keeps the others."],
+  [/^(?:movz|movn|mvn)$/, "Sets a register to a constant or another's value; movn and mvn invert its bits."],
   [/^(?:jmp|b)$/, "Goes to a label."],
   [/^(?:ldr|ldur|vldr)$/, "Loads a register from memory."],
   [/^(?:str|stur|vstr)$/, "Stores a register to memory."],
@@ -18,28 +20,45 @@ const commonHelp: [RegExp, string][] = [
   [/^(?:retq?|bx)$/, "Returns to the caller, or with another register than lr, goes to the address in it."],
 ];
 
-/** A format's first word as a pattern. Braces hold `a|b` for a choice, c or n for a condition, or else a suffix. */
-function patternOf(line: string): string {
-  const [word] = /^(?:lock |rep )?(?:\{[^}]*\}|[^\s{])*/.exec(line) ?? [""];
-  return word.replace(/^(?:lock|rep) /, "").replace(/\{([^}]*)\}|\W/g, (whole, inside?: string) => {
+/** What the fields that stand in mnemonics become. Any other is taken for a run of suffixes that start with a dot. */
+const fields = new Map(
+  Object.entries({
+    s: "[bwlq]?",
+    p: "[sp][sd]",
+    l: "[bwdq]",
+    pair: "(?:bw|wd|q?dq)",
+    x87: "[slt]?",
+    m: "[bh]?",
+    signed: "[bhw]",
+    t: "\\d+",
+    lane: "[su]?\\d+",
+    z: "n?z",
+    nz: "n?z",
+  }),
+);
+
+/** A line's first word as a pattern. Braces hold a field, or `a|b` for a choice. */
+function patternOf(line: string, conditions: string): RegExp {
+  const [word] = /^(?:\{[^}]*\}|[^\s{])*/.exec(line) ?? [""];
+  const pattern = word.replace(/\{([^}]*)\}|\W/g, (whole, inside?: string) => {
     if (inside === undefined) {
       return `\\${whole}`;
     }
-    if (inside.includes("|")) {
-      return `(?:${inside.replace(/[^\w|]/g, "\\$&")})`;
-    }
-    return /^[cn]$/.test(inside) ? anyCondition : "(?:[bwlqdtxh]|[sp][sd]|[su]?\\d+|(?:\\.[\\w.]*)|(?<=\\.)[\\w.]+)?";
+    const choices = /^[cn]$/.test(inside) ? conditions : inside.includes("|") && inside.replace(/[^\w|]/g, "\\$&");
+    return choices ? `(?:${choices})` : (fields.get(inside) ?? "(?:\\..*)?");
   });
+  return new RegExp(`^${pattern}$`);
 }
 
 export class OpcodeHelp {
   readonly #rows: { pattern: RegExp; help: string; isWhole: boolean }[];
 
-  constructor({ opcodes }: TargetInfo) {
+  constructor({ name, opcodes }: TargetInfo) {
+    const conditions = name === "x86-64" ? x86Conditions : armConditions;
     this.#rows = opcodes.flatMap(({ format, help }) => {
-      const lines = format.split(";").filter(Boolean);
+      const lines = format.split(";").filter((line) => !/^(?:lock|rep|)$/.test(line));
       const isWhole = lines.length === 1;
-      return lines.map((line) => ({ pattern: new RegExp(`^${patternOf(line.trim())}$`), help, isWhole }));
+      return lines.map((line) => ({ pattern: patternOf(line.trim(), conditions), help, isWhole }));
     });
   }
 

@@ -5,6 +5,7 @@ import { type GraphNode, oneLine } from "passlens/render";
 /** Strings and names come first, so that nothing inside them is taken for noise. */
 const noise =
   /("[^"]*"|[%@][-\w$.]+)|, ![-\w.]+ !(?:\d+|\{\})| #\d+\b|, align \d+| (?:noundef|nonnull|noalias|nocapture|readonly|writeonly|writable|dead_on_\w+|immarg|align \d+|(?:dereferenceable\w*|captures|range|nofpclass)\([^()]*\))(?= )/g;
+const mayHaveNoise = /[!#(]|align /;
 const mangledName = /"(_{1,2}[ZR][\w$.]+)"|(?<![\w$.])(_{1,2}[ZR][\w$.]+)/g;
 
 export interface Presenter {
@@ -22,7 +23,10 @@ export function tidyPresenter(demangle: (name: string) => string = (name) => nam
   };
   return {
     name: demangle,
-    code: (text, kind) => (kind === "ir" ? text.replace(noise, "$1") : text).replace(mangledName, showName),
+    code(text, kind) {
+      const clean = kind === "ir" && mayHaveNoise.test(text) ? text.replace(noise, "$1") : text;
+      return clean.includes("_") ? clean.replace(mangledName, showName) : clean;
+    },
   };
 }
 
@@ -37,6 +41,10 @@ export function presentNodes(
     const { instructions: all } = node;
     const gap = { serial: 0, line: 0, text: `; ${all.length - mostRows + 2} more, which the listing shows` };
     const shown = all.length > mostRows ? [...all.slice(0, mostRows - 2), gap, all[all.length - 1]] : all;
-    return { ...node, instructions: shown.map((row) => ({ ...row, text: presenter.code(oneLine(row.text), kind) })) };
+    const instructions = shown.map((row) => {
+      const text = presenter.code(oneLine(row.text), kind);
+      return text === row.text ? row : { ...row, text };
+    });
+    return { ...node, instructions };
   });
 }

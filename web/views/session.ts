@@ -26,6 +26,7 @@ function cutShort(name: string, steps: Step[], severity: "error" | "note", messa
 export class Session {
   readonly #client: CompilerClient;
   readonly #name: string;
+  readonly #compileChannels = new Set<string>();
   #functions: Report["functions"] = [];
   #lastFunction = "";
   #turn = 0;
@@ -45,9 +46,8 @@ export class Session {
   /** Stops the compiler. A trace that is under way resolves with the steps that it has. */
   cancel(): void {
     this.#cancelledTurn = this.#turn;
-    for (const channel of ["trace", "compile", "pinned"]) {
-      this.#client.cancel(`${this.#name} ${channel}`);
-    }
+    this.#client.cancel(`${this.#name} trace`);
+    this.#cancelCompiles();
   }
 
   /**
@@ -64,7 +64,7 @@ export class Session {
         steps.push(step);
         onStep?.(step);
       });
-    this.#client.cancel(`${this.#name} compile`);
+    this.#cancelCompiles();
     let trace: Trace | undefined;
     try {
       // With no pass to run, a trace only reads the module and lists its functions.
@@ -107,20 +107,24 @@ export class Session {
     return new TracedFunction(this.#client, this.#name, source, full, trace);
   }
 
-  /** The traced function with other options. Gives nothing if a later trace, or cancelling, takes over. */
-  async compile(
-    traced: TracedFunction,
-    options: CompileOptions,
-    purpose: "compile" | "pinned" = "compile",
-  ): Promise<CompileResult | undefined> {
+  /** The traced function with other options. Gives nothing if a later trace, or call for this `purpose`, takes over. */
+  async compile(traced: TracedFunction, options: CompileOptions, purpose: string): Promise<CompileResult | undefined> {
     const turn = this.#turn;
     if (turn === this.#cancelledTurn) {
       return undefined;
     }
     const full = { ...options, function: traced.trace.function, mapLines: true, stats: true };
+    const channel = `${this.#name} compile ${purpose}`;
+    this.#compileChannels.add(channel);
     const result = await this.#client
-      .call(`${this.#name} ${purpose}`, "compile", traced.source, full)
+      .call(channel, "compile", traced.source, full)
       .catch((error) => cutShort("", [], "error", `the compiler stopped: ${error.message}`));
     return turn === this.#turn ? result : undefined;
+  }
+
+  #cancelCompiles(): void {
+    for (const channel of this.#compileChannels) {
+      this.#client.cancel(channel);
+    }
   }
 }

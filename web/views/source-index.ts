@@ -86,6 +86,12 @@ export class SourceIndex {
     return number && `${file ?? "line"}:${number}`;
   }
 
+  /** Whether the function that is defined on a line is a GPU kernel, by its convention or by an old annotation. */
+  isKernel(line: number): boolean {
+    const name = topLine.exec(this.text(line))?.[4];
+    return /^[^@]*\bptx_kernel\b/.test(this.text(line)) || this.#source.includes(`${name}, !"kernel", i32 1`);
+  }
+
   /** What can be folded. The first line of a range stays in view. */
   foldingRanges(): { start: number; end: number; isNoise: boolean }[] {
     const ranges = [];

@@ -7,7 +7,7 @@ import { milliseconds } from "../measure.mjs";
 import { programsFor } from "../programs.mjs";
 
 export const title = `The playground in Chromium, without a GPU. An edit is timed from its key to the frame after the last
-target's assembly; compiling is the part for which the worker had a call. Each example counts with its median of 7
+target's assembly; compiling is the time that the worker was busy. Each example counts with its median of 7
 edits. A stall is the longest gap between two tasks of the main thread.`;
 
 const examples = JSON.parse(readFileSync(join(root, "web/examples/examples.json"), "utf8"));
@@ -15,23 +15,8 @@ const median = (values) => values.toSorted((left, right) => left - right)[values
 
 /** Runs in the page, before its own scripts. */
 function installMeters() {
-  const meters = { compiling: 0, stall: 0 };
+  const meters = { stall: 0 };
   window.meters = meters;
-  window.Worker = class extends Worker {
-    #start = 0;
-
-    constructor(...args) {
-      super(...args);
-      this.addEventListener("message", ({ data, timeStamp }) => {
-        meters.compiling += data.kind === "result" ? timeStamp - this.#start : 0;
-      });
-    }
-
-    postMessage(...args) {
-      this.#start = performance.now();
-      super.postMessage(...args);
-    }
-  };
   new PerformanceObserver((list) => {
     meters.stall = Math.max(meters.stall, ...list.getEntries().map(({ duration }) => duration));
   }).observe({ type: "longtask" });
@@ -39,11 +24,10 @@ function installMeters() {
     new Promise((resolve) => {
       const workspace = document.querySelector("main");
       const onKey = ({ timeStamp }) => {
-        meters.compiling = 0;
         const observer = new MutationObserver(() => {
           if (workspace.ariaBusy === "false") {
             observer.disconnect();
-            const end = () => resolve({ painted: performance.now() - timeStamp, compiling: meters.compiling });
+            const end = () => resolve(performance.now() - timeStamp);
             requestAnimationFrame(() => setTimeout(end));
           }
         });
@@ -53,19 +37,32 @@ function installMeters() {
     });
 }
 
-async function timeEdits(page, count) {
-  await page.locator("#editor .view-lines").click({ position: { x: 2, y: 2 } });
-  await page.keyboard.press("ControlOrMeta+End");
-  const times = [];
-  for (let turn = 0; turn < count; turn++) {
-    await page.evaluate(() => void Object.assign(meters, { edit: meters.nextEdit() }));
-    await page.keyboard.press("Space");
-    times.push(await page.evaluate(() => meters.edit));
+/** Runs in the compiler's worker. This listener comes after the worker's own, and so after the call. */
+function takeBusyTime() {
+  if (self.busy === undefined) {
+    addEventListener("message", ({ timeStamp }) =>
+      Object.assign(self, { busy: self.busy + performance.now() - timeStamp }),
+    );
   }
-  return {
-    painted: median(times.map(({ painted }) => painted)),
-    compiling: median(times.map(({ compiling }) => compiling)),
-  };
+  const { busy } = self;
+  self.busy = 0;
+  return busy;
+}
+
+/** A new first line moves every instruction's line, so all is drawn anew. */
+async function timeEdits(page, count) {
+  await page.locator("#editor").click({ position: { x: 100, y: 4 } });
+  await page.keyboard.press("ControlOrMeta+Home");
+  const compiler = page.workers().find((worker) => /\/worker-/.test(worker.url()));
+  const [painted, compiling] = [[], []];
+  for (let turn = 0; turn < count; turn++) {
+    await compiler.evaluate(takeBusyTime);
+    await page.evaluate(() => void Object.assign(meters, { edit: meters.nextEdit() }));
+    await page.keyboard.press("Enter");
+    painted.push(await page.evaluate(() => meters.edit));
+    compiling.push(await compiler.evaluate(takeBusyTime));
+  }
+  return { painted: median(painted), compiling: median(compiling) };
 }
 
 /** Opens something, goes through its first changes in the graph and its last in the listing, and tries the other views. */
@@ -115,7 +112,7 @@ export async function measure() {
   const site = await startSite();
   try {
     const { page } = await site.open({ prepare: installMeters, reducedMotion: "no-preference" });
-    page.setDefaultTimeout(300_000);
+    page.setDefaultTimeout(60_000);
     const edits = [];
     for (const { id } of examples) {
       await openExample(page, id);
