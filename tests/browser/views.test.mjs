@@ -252,7 +252,7 @@ stateTest("a run shows its result, heat at any step, and check marks", "collatz"
   await key(page, "Enter");
   assert.equal(await page.locator(".run-result").innerText(), "Returned 8");
   assert.equal(await row(page, "sroa").getByRole("img", { name: "kept the result" }).count(), 1);
-  assert.equal(await page.locator(".step.idle .check").count(), 0);
+  assert.equal(await page.locator(".step.idle .check:visible").count(), 0);
   await chooseStep(page, "input");
   const counts = await Promise.all(
     ["test", "odd", "even"].map((name) => block(page, name).locator(".badge").textContent()),
@@ -261,7 +261,7 @@ stateTest("a run shows its result, heat at any step, and check marks", "collatz"
   await page.getByLabel("i32 %start").fill("six");
   await key(page, "Enter");
   assert.match(await page.locator(".failure").innerText(), /six/);
-  assert.equal(await page.locator(".check, .heat").count(), 0);
+  assert.equal(await page.locator(".check:visible, .heat").count(), 0);
 });
 
 stateTest("a run shows what was printed", "peel", async (page) => {

@@ -7,5 +7,6 @@ export { type Box, type Edge, type Layout, layOutGraph, type Point } from "./lay
 export { type Allocation, findLiveRanges, type LiveBar, type LiveRanges } from "./live-ranges.js";
 export { codeStyle, type Palette, paletteProperties, palettes } from "./palette.js";
 export { Provenance } from "./provenance.js";
-export { type Drawing, drawGraph, type Graph, languageOf, renderGraph, renderSvg } from "./svg.js";
+export type { Staged } from "./stages.js";
+export { type Drawing, drawGraph, drawInStages, type Graph, languageOf, renderGraph, renderSvg } from "./svg.js";
 export { Legalization, type LegalizerAction } from "./value-graph.js";

@@ -3,6 +3,7 @@
 // save crossings: that is fast, and a small change to the graph makes a small change to the picture.
 import { type Edge, findLoops } from "./loops.js";
 import { type Box, type Leg, layOutRegion, type Point, type Port } from "./region.js";
+import { finish, type Staged } from "./stages.js";
 
 export type { Box, Edge, Point };
 
@@ -62,8 +63,14 @@ function cutIntoLegs(target: number, source: Port, sink: Port, sourceRegion: Reg
   return leaving.concat(entering.reverse());
 }
 
+type Sizes = readonly { width: number; height: number }[];
+
 /** Lays out any directed graph whose nodes have whole-number sizes. Node 0 is the entry. */
-export function layOutGraph(sizes: readonly { width: number; height: number }[], edges: readonly Edge[]): Layout {
+export function layOutGraph(sizes: Sizes, edges: readonly Edge[]): Layout {
+  return finish(layOutInStages(sizes, edges));
+}
+
+export function* layOutInStages(sizes: Sizes, edges: readonly Edge[]): Staged<Layout> {
   if (sizes.length === 0) {
     return { width: 0, height: 0, nodes: [], edges: [], loops: [] };
   }
@@ -81,6 +88,7 @@ export function layOutGraph(sizes: readonly { width: number; height: number }[],
     regionOf(node).members.push(nodes[node]);
   }
 
+  yield;
   const portCounts = new Int32Array(nodes.length);
   const portIndices = edges.map(({ from }) => portCounts[from]++);
   const pieces = edges.map(({ from, to }, index) => {
@@ -91,11 +99,12 @@ export function layOutGraph(sizes: readonly { width: number; height: number }[],
 
   const outermostFirst = [whole, ...loops.values()];
   for (const region of outermostFirst.toReversed()) {
-    Object.assign(region.box, layOutRegion(region.members, region.legs));
+    Object.assign(region.box, yield* layOutRegion(region.members, region.legs));
     for (const { port, inside, end } of region.ports) {
       port.offset = inside.points.at(end)?.x ?? 0;
     }
   }
+  yield;
   for (const { box, members, legs } of outermostFirst) {
     for (const point of [...members, ...legs.flatMap(({ points }) => points)]) {
       point.x += box.x;

@@ -2,6 +2,7 @@
 // cycles, so boxes go in rows. An edge that skips rows runs down a straight lane that boxes keep clear of, and all
 // edges to one node share that lane. Edges turn only between rows.
 import { assignTracks, packRow, type Segment, type Slot, type Wish } from "./rows.js";
+import type { Staged } from "./stages.js";
 
 export interface Point {
   x: number;
@@ -155,9 +156,11 @@ function planTurns(route: Route, returnX: number) {
  * Positions the boxes, which come in an order that only back edges go against, and fills in the legs' points.
  * Returns the region's size; its top left corner is the origin.
  */
-export function layOutRegion(boxes: readonly Box[], legs: readonly Leg[]): { width: number; height: number } {
+export function* layOutRegion(boxes: readonly Box[], legs: readonly Leg[]): Staged<{ width: number; height: number }> {
   const { rows, routes } = assignRows(boxes, legs);
+  yield;
   const slots: Slot[] = [...boxes, ...placeColumns(rows, routes)];
+  yield;
   const left = slots.reduce((least, { x }) => Math.min(least, x), Number.POSITIVE_INFINITY) - padding - boxMargin;
   let width = 0;
   for (const slot of slots) {
@@ -186,6 +189,7 @@ export function layOutRegion(boxes: readonly Box[], legs: readonly Leg[]): { wid
     return { top, pitch };
   });
 
+  yield;
   for (const [index, { leg, turns }] of routes.entries()) {
     leg.points.push({ x: ends[index].firstX, y: leg.from ? leg.from.box.y + leg.from.box.height : 0 });
     for (const { gap, segment } of turns.filter(({ segment }) => segment.from !== segment.to)) {

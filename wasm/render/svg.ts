@@ -2,8 +2,9 @@
 import type { Snapshot } from "../api/types.js";
 import { type GraphNode, joinedEdges, oneLine } from "./graphs.js";
 import { escapeMarkup, highlight, type Language } from "./highlight.js";
-import { type Box, layOutGraph, type Point } from "./layout.js";
+import { type Box, layOutInStages, type Point } from "./layout.js";
 import { codeStyle, type Palette, palettes } from "./palette.js";
+import { finish, type Staged } from "./stages.js";
 
 const characterWidth = 7.25;
 const labelCharacterWidth = 6.1;
@@ -114,11 +115,16 @@ function drawLoop({ x, y, width, height }: Box): string {
 
 /** Nodes that are marked as removed have no edges, and stand in a column beside the rest. They must come last. */
 export function drawGraph(nodes: readonly GraphNode[], language: Language): Drawing {
+  return finish(drawInStages(nodes, language));
+}
+
+export function* drawInStages(nodes: readonly GraphNode[], language: Language): Staged<Drawing> {
   const edgesByNode = nodes.map(joinedEdges);
   const edges = edgesByNode.flat();
   const sizes = nodes.map((node, index) => measure(node, edgesByNode[index]));
   const liveCount = nodes.findLastIndex(({ mark }) => mark !== "removed") + 1;
-  const layout = layOutGraph(sizes.slice(0, liveCount), edges);
+  yield;
+  const layout = yield* layOutInStages(sizes.slice(0, liveCount), edges);
   const aside = sizes.slice(liveCount).map((size, index) => ({ ...size, x: layout.width + 8, y: 26 + index * 30 }));
   return {
     width: aside.reduce((most, { x, width }) => Math.max(most, x + width + 16), layout.width),

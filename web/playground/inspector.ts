@@ -4,7 +4,7 @@ import { ChangesView } from "../views/changes-view.js";
 import { ChoiceBar } from "../views/choice-bar.js";
 import { CompareView } from "../views/compare-view.js";
 import { breathe, countOf, element, notice } from "../views/dom.js";
-import { GraphView, largeFunction, type StepContent } from "../views/graph-view.js";
+import { GraphView, type StepContent } from "../views/graph-view.js";
 import { LegalizerView } from "../views/legalizer-view.js";
 import type { Lit } from "../views/links.js";
 import { RegistersView } from "../views/registers-view.js";
@@ -14,6 +14,9 @@ import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
 import type { Runner } from "./runner.js";
 import { type ViewName, viewNames } from "./state.js";
+
+/** A function of more instructions is drawn in a task of its own. */
+const largeFunction = 3000;
 
 export class Inspector {
   readonly #context: Context;

@@ -10,6 +10,8 @@ import { byId } from "./page.js";
 
 /** Longer assembly is drawn in a task of its own. */
 const longOutput = 100_000;
+/** In milliseconds. */
+const briefWait = 40;
 
 export class OutputPane {
   readonly #context: Context;
@@ -69,22 +71,31 @@ export class OutputPane {
     const isHopeless = steps.length === 0 || (status === "internal" && !traced.stepNamed("lower"));
     const originOf = (line: number) => traced.index.originOf(line);
     // All the calls are queued at once, so that the worker compiles one while the page draws another.
-    const showTarget = async (name: string) => {
-      const known = this.#results.get(name) ?? (isHopeless ? traced.trace : undefined);
-      const lastSnapshot = name === target && output ? await traced.snapshot("last", steps.length - 1) : undefined;
-      const result = known ?? (await session.compile(traced, optionsFor(settings, catalog, name), name));
+    const lastSnapshot = output ? traced.snapshot("last", steps.length - 1) : undefined;
+    const results = names.map(
+      (name) =>
+        this.#results.get(name) ??
+        (isHopeless ? traced.trace : session.compile(traced, optionsFor(settings, catalog, name), name)),
+    );
+    // What comes quickly is drawn together, since each frame in between would cost more than the wait.
+    await Promise.race([
+      Promise.all([lastSnapshot, ...results]),
+      new Promise((resolve) => setTimeout(resolve, briefWait)),
+    ]);
+    for (const [index, name] of names.entries()) {
+      const [result, snapshot] = await Promise.all([results[index], name === target ? lastSnapshot : undefined]);
       if (result && result.output.length > longOutput) {
         await breathe();
       }
-      if (turn === this.#turn && result) {
-        this.#results.set(name, result);
-        const { showsDirectives } = state;
-        this.#views
-          .get(name)
-          ?.show({ result, name: traced.trace.function, showsDirectives, presenter, lastSnapshot, originOf });
+      if (turn !== this.#turn || !result) {
+        return;
       }
-    };
-    await Promise.all(names.map(showTarget));
+      this.#results.set(name, result);
+      const { showsDirectives } = state;
+      this.#views
+        .get(name)
+        ?.show({ result, name: traced.trace.function, showsDirectives, presenter, lastSnapshot: snapshot, originOf });
+    }
   }
 
   /** The traced one comes first. */

@@ -2,7 +2,7 @@
 import type { Snapshot, Step } from "passlens";
 import {
   dominatorTree,
-  drawGraph,
+  drawInStages,
   foldLoops,
   type Graph,
   type GraphNode,
@@ -10,6 +10,7 @@ import {
   markChanges,
   renderDot,
   renderSvg,
+  type Staged,
 } from "passlens/render";
 import { ChoiceBar } from "./choice-bar.js";
 import { breathe, button, checkbox, download, element, labelled, toolbar } from "./dom.js";
@@ -17,8 +18,8 @@ import { GraphCanvas } from "./graph-canvas.js";
 import { type Presenter, presentNodes } from "./presenter.js";
 
 const mostRowsInBlock = 120;
-/** Work on a function of more instructions is spread over several tasks. */
-export const largeFunction = 3000;
+/** In milliseconds. */
+const longestTask = 25;
 
 export interface StepContent {
   step: Step;
@@ -115,34 +116,35 @@ export class GraphView {
     return this.#draw();
   }
 
-  /** A large graph is made in stages, with a pause between them. */
+  /** A large graph is made over several tasks, and given up if another is asked for meanwhile. */
   async #draw(): Promise<void> {
     const turn = ++this.#turn;
     this.#shapes.press(this.#isTree);
-    if (!this.#content) {
-      return;
+    let start = performance.now();
+    for (const _ of this.#content ? this.#stages(this.#content) : []) {
+      if (performance.now() - start > longestTask) {
+        await breathe();
+        if (turn !== this.#turn) {
+          return;
+        }
+        start = performance.now();
+      }
     }
-    const { step, before, after, presenter, counts } = this.#content;
+  }
+
+  *#stages({ step, before, after, presenter, counts }: StepContent): Staged<void> {
     let nodes: GraphNode[] = before ? markChanges(before, after, step.derivations) : after.blocks;
     nodes = counts ? withHeat(nodes, counts) : nodes;
+    yield;
     if (this.#isTree) {
       nodes = dominatorTree(nodes);
     } else if (this.#foldsAll || this.#exceptions.size > 0) {
       nodes = foldLoops(nodes, ({ serial }) => this.#exceptions.has(serial) !== this.#foldsAll);
     }
-    const isStaleAfterPause = () => breathe().then(() => turn !== this.#turn);
-    const isLarge = step.instructions > largeFunction;
-    if (isLarge && (await isStaleAfterPause())) {
-      return;
-    }
     const shown = presentNodes(nodes, after.kind, presenter, mostRowsInBlock);
-    if (isLarge && (await isStaleAfterPause())) {
-      return;
-    }
-    const drawing = drawGraph(shown, languageOf(after));
-    if (isLarge && (await isStaleAfterPause())) {
-      return;
-    }
+    yield;
+    const drawing = yield* drawInStages(shown, languageOf(after));
+    yield;
     this.#nodes = nodes;
     this.canvas.show(drawing, `${this.#isTree} ${this.#subject}`);
   }

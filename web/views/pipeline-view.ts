@@ -15,11 +15,21 @@ interface Item {
   root: HTMLElement;
   toggle: HTMLInputElement;
   choice: HTMLButtonElement;
+  check: HTMLElement;
+  outcome: HTMLElement;
+  time: HTMLElement;
 }
 
 function duration(milliseconds: number): string {
   // Browsers blur their clocks to a tenth of a millisecond.
   return milliseconds < 0.05 ? "<0.1" : milliseconds.toFixed(milliseconds < 9.95 ? 1 : 0);
+}
+
+/** Setting even the same text would have the row laid out again. */
+function setText(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) {
+    target.textContent = text;
+  }
 }
 
 export class PipelineView {
@@ -45,7 +55,7 @@ export class PipelineView {
     }
     let size: number | undefined;
     for (const [index, row] of rows.entries()) {
-      const { step, isOn, name } = row;
+      const { step, isOn } = row;
       const item = Object.assign(this.#items[index], { row });
       const difference = step && size !== undefined ? signed(step.instructions - size) || "±0" : step?.instructions;
       const hasDeclined = step?.remarks.some(({ kind }) => kind === "declined");
@@ -54,27 +64,10 @@ export class PipelineView {
       size = step?.instructions ?? size;
       item.root.className = `step ${isOn === false ? "off" : step?.changed ? "changed" : "idle"}`;
       item.toggle.checked = isOn ?? true;
-      item.choice.replaceChildren(
-        element("span", { className: "step-name" }, name),
-        step && step.index > 0 && checked.has(step.index)
-          ? element(
-              "span",
-              {
-                className: "check",
-                role: "img",
-                ariaLabel: "kept the result",
-                title: "The run gave the same result after this pass",
-              },
-              "✓",
-            )
-          : "",
-        element("span", { className: "outcome", title: step?.changed ? "Instructions" : "No change" }, outcome),
-        element(
-          "span",
-          { className: "time", title: "Milliseconds" },
-          step && index > 0 ? duration(step.milliseconds) : "",
-        ),
-      );
+      item.check.hidden = !(step && step.index > 0 && checked.has(step.index));
+      setText(item.outcome, outcome);
+      item.outcome.title = step?.changed ? "Instructions" : "No change";
+      setText(item.time, step && index > 0 ? duration(step.milliseconds) : "");
       item.choice.ariaCurrent = row === chosen ? "step" : null;
       item.choice.tabIndex = item.toggle.tabIndex = row === chosen ? 0 : -1;
     }
@@ -127,7 +120,12 @@ export class PipelineView {
     });
     const choice = button("", () => onChoose(item.row), { title: row.help });
     const root = element("li", {}, toggle, choice);
-    const item = { row, root, toggle, choice };
+    const title = "The run gave the same result after this pass";
+    const check = element("span", { className: "check", role: "img", ariaLabel: "kept the result", title }, "✓");
+    const outcome = element("span", { className: "outcome" });
+    const time = element("span", { className: "time", title: "Milliseconds" });
+    choice.append(element("span", { className: "step-name" }, row.name), check, outcome, time);
+    const item = { row, root, toggle, choice, check, outcome, time };
     root.dataset.step = row.key;
     if (onMove && row.kind === "optimizer") {
       root.draggable = choice.draggable = true;
