@@ -137,6 +137,7 @@ const scenes = {
   legalizer: (page) => openExample(page, "split-vector"),
   registers: (page) => openExample(page, "split-loops"),
   run: (page) => openExample(page, "fibonacci"),
+  launch: (page) => openExample(page, "cuda"),
   "a stale comparison": async (page) => {
     await openLink(page, linkTo({ source: triple, view: "compare", settings: { passes: [] }, pinned: {} }));
     await pasteSource(page, "int main() {}");

@@ -282,3 +282,22 @@ stateTest(
     assert.match((await page.locator(".compare-view ins").allInnerTexts()).join(), /\[r[sb]p/);
   },
 );
+
+stateTest("a kernel is launched on the simulator, and its buffers are shown", "cuda", async (page) => {
+  const firstRow = () =>
+    page.getByRole("region", { name: "%y" }).locator("tbody tr").first().locator("td").allInnerTexts();
+  assert.deepEqual((await firstRow()).slice(0, 3), ["100", "102", "104"]);
+  assert.match(await page.locator(".run-outcome").innerText(), /split a warp 1 of 1 times/);
+  await page.getByLabel("float %a").fill("0.1");
+  await press(page, "Launch");
+  assert.deepEqual((await firstRow()).slice(0, 3), ["100", "100.1", "100.2"]);
+  await page.getByLabel("Grid").fill("2");
+  await page.getByLabel("i32 %n").fill("64");
+  await press(page, "Launch");
+  assert.match(await page.locator(".failure").innerText(), /Stopped at line \d+/);
+  await page.getByLabel("Block", { exact: true }).fill("many");
+  await press(page, "Launch");
+  assert.match(await page.locator(".failure").innerText(), /block/);
+  await press(page, "Registers");
+  assert.ok(await page.getByText("every register is virtual").isVisible());
+});

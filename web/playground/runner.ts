@@ -1,14 +1,21 @@
 // Runs the viewed function, in a worker of its own so that a long run never holds up a compile.
-import type { RunResult } from "passlens";
+import type { RunResult, SnapshotInstruction } from "passlens";
 import { CompilerClient } from "passlens/worker-client";
 import { element } from "../views/dom.js";
+import { bufferTables, describeLaunch } from "../views/kernel-view.js";
 import { argumentsFor, describeRun, errorsOf, RunView } from "../views/run-view.js";
+import { optionsFor } from "../views/settings.js";
 import type { Context, Shown } from "./context.js";
+
+interface Call {
+  function: string;
+  arguments: string[];
+}
 
 export class Runner {
   readonly view: RunView;
   /** A kernel's buffers, after a launch. */
-  readonly buffers = element("div", { className: "view" });
+  readonly buffers = element("div", { className: "view buffers", tabIndex: 0, role: "group", ariaLabel: "Buffers" });
   readonly #context: Context;
   readonly #client = new CompilerClient();
   #checked?: { shown: Shown; checks: NonNullable<RunResult["checks"]> };
@@ -37,7 +44,7 @@ export class Runner {
   /** Says whether the counts, the check marks or the buffers are now different. */
   async update(shown: Shown): Promise<boolean> {
     const turn = ++this.#turn;
-    const { trace, source, options } = shown.traced;
+    const { trace } = shown.traced;
     const { run: input } = this.#context.state;
     const hadResult = this.#checked?.shown === shown || this.buffers.hasChildNodes();
     this.#client.cancel("run");
@@ -45,7 +52,8 @@ export class Runner {
     if (turn !== this.#turn || !parameters) {
       return false;
     }
-    const isKernel = false;
+    const line = trace.functions.find(({ name }) => name === trace.function)?.line ?? 0;
+    const isKernel = shown.traced.index.isKernel(line);
     const offersMain = trace.function !== "main" && trace.functions.some(({ name }) => name === "main");
     this.view.showForm({ parameters, input, isKernel, offersMain });
     this.view.showOutcome(input.isOn ? "running" : undefined);
@@ -54,22 +62,42 @@ export class Runner {
       this.buffers.replaceChildren();
       return hadResult;
     }
-    const fromMain = offersMain && input.fromMain;
-    const given = fromMain ? [] : argumentsFor(parameters, input, isKernel);
-    const call = { ...options, stats: false, function: fromMain ? "main" : trace.function, arguments: given };
+    const fromMain = offersMain && input.fromMain && !isKernel;
+    const call = {
+      function: fromMain ? "main" : trace.function,
+      arguments: fromMain ? [] : argumentsFor(parameters, input, isKernel),
+    };
     try {
-      const result = await this.#client.call("run", "run", source, { ...call, checkEach: true });
-      if (result) {
-        this.buffers.replaceChildren();
-        this.#checked = { shown, checks: result.checks?.filter((check) => check.function === trace.function) ?? [] };
-        this.view.showOutcome(describeRun(result));
-      }
+      await (isKernel ? this.#launch(shown, call, parameters) : this.#interpret(shown, call));
     } catch (error) {
       this.view.showOutcome(
         errorsOf({ diagnostics: [{ severity: "error", message: (error as Error).message, line: 0, column: 0 }] }),
       );
     }
     return turn === this.#turn;
+  }
+
+  async #interpret(shown: Shown, call: Call): Promise<void> {
+    const { trace, source, options } = shown.traced;
+    const result = await this.#client.call("run", "run", source, { ...options, ...call, checkEach: true });
+    if (result) {
+      this.buffers.replaceChildren();
+      this.#checked = { shown, checks: result.checks?.filter((check) => check.function === trace.function) ?? [] };
+      this.view.showOutcome(describeRun(result));
+    }
+  }
+
+  /** A kernel runs as PTX, whichever target's pipeline is shown. */
+  async #launch({ traced, settings }: Shown, call: Call, parameters: readonly SnapshotInstruction[]): Promise<void> {
+    const { catalog, state } = this.#context;
+    const [grid, block] = [state.run.grid, state.run.block].map((text) => text.split(/[,x×]/).map(Number));
+    const options = { ...optionsFor(settings, catalog, "ptx"), ...call, grid, block };
+    const result = await this.#client.call("run", "launch", traced.source, options);
+    if (result) {
+      const names = parameters.map(({ text }) => text.slice(text.indexOf("%")));
+      this.buffers.replaceChildren(...bufferTables(result, names));
+      this.view.showOutcome(describeLaunch(result));
+    }
   }
 
   #checksOf(shown: Shown) {

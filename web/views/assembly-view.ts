@@ -111,8 +111,9 @@ export class AssemblyView {
       addSerials(lines, lastSnapshot);
     }
     const error = result.diagnostics.find(({ severity }) => severity === "error");
-    this.#problem.textContent = error
-      ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}`
+    const reason = error ?? result.diagnostics.findLast(({ line }) => line === 0);
+    this.#problem.textContent = reason
+      ? `${reason.line ? `Line ${reason.line}: ` : ""}${presenter.code(reason.message, "machine")}`
       : "There is no code.";
     this.#problem.hidden = !error && count > 0;
     this.#count.textContent = count > 0 ? countOf(count, "instruction") : "";
