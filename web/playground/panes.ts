@@ -3,7 +3,7 @@ import { ChoiceBar } from "../views/choice-bar.js";
 import { byId } from "./page.js";
 import { readSetting, writeSetting } from "./storage.js";
 
-/** As in playground.css. */
+/** As in widths.css. */
 export const isNarrow = matchMedia("(max-width: 860px)");
 
 const keySteps: Record<string, number> = { ArrowLeft: -2, ArrowUp: -2, ArrowRight: 2, ArrowDown: 2 };
