@@ -34,7 +34,9 @@ export function demangle(name: string): string {
     // A name that makes the demangler trap is not tried again.
     known.set(name, name);
     try {
-      known.set(name, glue.demangle_any(name).replace(/::h[\da-f]{16}$/, ""));
+      const result: string = glue.demangle_any(name);
+      // A name that it cannot read comes back without its underscore.
+      known.set(name, name.endsWith(result) ? name : result.replace(/::h[\da-f]{16}$/, ""));
     } catch {}
   }
   return known.get(name) ?? name;

@@ -229,7 +229,10 @@ export class Documents {
     const own = isDraft(this.#slot)
       ? "Your draft stays in this browser, under Your work. Nothing is sent to any server."
       : "This came from a link. Your own work is untouched, and editing this starts a new draft.";
-    byId("note").textContent = example && (isExample || isDraft(this.#slot)) ? example.note : own;
+    // An example's note serves its drafts too, until they no longer have its function.
+    const [name] = /(?<=^define[^@]*)@[^(]*\(/m.exec(example?.source ?? "") ?? [];
+    const isLikeExample = isExample || (isDraft(this.#slot) && name && this.state.source.includes(name));
+    byId("note").textContent = example && isLikeExample ? example.note : own;
     byId("file-name").textContent = this.state.fileName;
     byId("draft-tools").replaceChildren(
       isDraft(this.#slot) ? button("Delete draft", () => this.#deleteDraft(), { className: "plain" }) : "",

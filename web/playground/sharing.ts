@@ -1,6 +1,6 @@
 // The dialog with the link and the command, and the help dialog's buttons.
 import type { CompileOptions } from "passlens";
-import { button, copyButton } from "../views/dom.js";
+import { button, copyButton, element } from "../views/dom.js";
 import { commandFor } from "./command.js";
 import type { Documents } from "./documents.js";
 import { byId, showHelp, whileBusy } from "./page.js";
@@ -36,6 +36,10 @@ export function setUpDialogs(documents: Documents, options: () => CompileOptions
     });
   byId("show-help").onclick = showHelp;
   for (const recipe of byId("help").querySelectorAll(".recipe")) {
-    recipe.append(copyButton("Copy", () => recipe.querySelector("code")?.textContent ?? ""));
+    const code = recipe.querySelector("code");
+    const text = code?.textContent ?? "";
+    // A line must not break after a flag's dash.
+    code?.replaceChildren(...text.split(" ").flatMap((word) => [element("span", {}, word), " "]));
+    recipe.append(copyButton("Copy", () => text));
   }
 }

@@ -116,6 +116,7 @@ export class Workbench implements Context {
     const touches = (...keys: (keyof State)[]) => keys.some((key) => key in patch);
     const shown = this.#shown;
     if (touches("source", "settings", "function", "target")) {
+      this.links.select(undefined);
       whileBusy(() => this.#compile(touches("source")));
     } else if (shown) {
       whileBusy(() =>

@@ -18,7 +18,7 @@ export interface AssemblyContent {
 
 /** Data stays, since code that loads a constant cannot be read without it. So does a PTX function's signature. */
 const directive =
-  /^\s*(?:$|\.(?!L|(?:byte|short|long|quad|x?word|ascii|asciz|zero|visible|entry|func|param|weak \.)\b))/;
+  /^\s*(?:$|\.(?!L|(?:byte|short|long|quad|x?word|ascii|asciz|zero|visible|entry|extern|func|param|weak \.)\b))/;
 
 /** Turns tabs into spaces that line the operands up. */
 export function presentAssembly(text: string, presenter: Presenter): string {
@@ -116,7 +116,9 @@ export class AssemblyView {
       ? `${reason.line ? `Line ${reason.line}: ` : ""}${presenter.code(reason.message, "machine")}`
       : "There is no code.";
     this.#problem.hidden = !error && count > 0;
-    this.#count.textContent = count > 0 ? countOf(count, "instruction") : "";
+    this.#count.title = countOf(count, "instruction");
+    const [number, noun] = this.#count.title.split(" ");
+    this.#count.replaceChildren(...(count > 0 ? [number, element("span", { className: "noun" }, ` ${noun}`)] : []));
     this.listing.show(lines, {
       language: "assembly",
       present: (text) => presentAssembly(text, presenter),

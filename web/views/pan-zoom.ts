@@ -9,7 +9,7 @@ const keyMoves = new Map([
 ]);
 
 /** Below this scale, text is not worth reading. */
-const legibleScale = 0.66;
+const legibleScale = 0.62;
 
 export interface PanZoomOptions {
   /** Whether a plain wheel pans. If not, it is left to scroll the page. */

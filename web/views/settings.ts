@@ -118,15 +118,11 @@ export function pipelineRows(settings: Settings, catalog: Catalog, target: strin
   });
 }
 
-/** The row with this key, or else the last change that the optimizer made, which is what most people come to see. */
+/** The row with this key, or else the last pass that tells of a change to the code: what most people come to see. */
 export function chooseRow(rows: readonly PipelineRow[], key: string): PipelineRow {
-  return (
-    rows.find((row) => row.key === key) ??
-    rows.findLast(
-      ({ kind, name, step }) => kind !== "back end" && step?.changed && step.blocks > 0 && name !== "function-attrs",
-    ) ??
-    rows[0]
-  );
+  const isTelling = ({ kind, name, step }: PipelineRow) =>
+    kind === "optimizer" && name !== "function-attrs" && step?.changed && step.blocks > 0 && step.remarks.length > 0;
+  return rows.find((row) => row.key === key) ?? rows.findLast(isTelling) ?? rows[0];
 }
 
 /** The step after which the function looks as it does at this row. */
