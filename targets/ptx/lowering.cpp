@@ -14,11 +14,30 @@ bool dropPrefix(std::string_view& name, std::string_view prefix) {
   return hasIt;
 }
 
+// It gives its two results through pointers. Returns the last store.
+ValueId replaceSinCos(Builder& builder, std::string_view name, std::span<const ValueId> arguments) {
+  const Function& function = builder.function();
+  if (arguments.size() != 3 || function.type(arguments[1]) != kPointer || function.type(arguments[2]) != kPointer) {
+    return {};
+  }
+  const TypeId type = function.type(arguments[0]);
+  ValueId store;
+  for (size_t index = 1; index < 3 && (type == kFloat ? name == "sincosf" : type == kDouble && name == "sincos");
+       ++index) {
+    store = builder.store(builder.intrinsic(index == 1 ? Intrinsic::Sin : Intrinsic::Cos, type, {arguments[0]}),
+                          arguments[index], function.layout().alignment(type));
+  }
+  return store;
+}
+
 // A GPU has no libm to link with, so its functions and libdevice's become the operations that they are.
 ValueId replaceMathCall(Builder& builder, std::string_view name, TypeId type, std::span<const ValueId> arguments) {
   const Function& function = builder.function();
   if (dropPrefix(name, "__nv_")) {
     dropPrefix(name, "fast_");
+  }
+  if (type == kVoid) {
+    return replaceSinCos(builder, name, arguments);
   }
   if (type == kFloat ? !name.ends_with('f') : type != kDouble) {
     return {};

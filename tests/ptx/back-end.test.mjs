@@ -219,6 +219,31 @@ ${calls.map((call) => `declare ${call.replace(/(\(|, )(\w+) [^,)]+/g, "$1$2")}`)
   assert.deepEqual(ours, peer);
 });
 
+test("libdevice's small functions need no library", () => {
+  const calls = [
+    ["i32 @__nv_ffs(i32 40)", 4],
+    ["i32 @__nv_ffsll(i64 0)", 0],
+    ["i32 @__nv_byte_perm(i32 66051, i32 0, i32 17544)", 0x0303],
+    ["i32 @__nv_isnanf(float 0x7FF8000000000000)", 1],
+    ["i32 @__nv_isinfd(double 1.0)", 0],
+    ["i32 @__nv_finitef(float 1.0)", 1],
+    ["i32 @__nv_signbitf(float -0.0)", 1],
+    ["i32 @__nv_signbitd(double -2.0)", 1],
+    ["i32 @__nv_umin(i32 -1, i32 7)", 7],
+    ["i32 @__nv_float2int_rd(float -1.5)", -2],
+    ["float @__nv_int2float_ru(i32 16777217)", 0x4b800001],
+    ["float @__nv_frcp_rz(float 3.0)", 0x3eaaaaaa],
+  ];
+  const ir = `define ptx_kernel void @k(ptr %out) {
+${calls.map(([call], index) => `%r${index} = call ${call}\n%v${index} = bitcast ${call.split(" ")[0]} %r${index} to i32`).join("\n")}
+${storeAll(calls.map((_, index) => `%v${index}`))}%sine = getelementptr i32, ptr %out, i32 ${calls.length}
+%cosine = getelementptr i32, ptr %sine, i32 1
+call void @__nv_sincosf(float 0.0, ptr %sine, ptr %cosine)
+ret void
+}`;
+  assert.deepEqual(resultsOf(ptxOf(ir), calls.length + 2), [...calls.map(([, expected]) => expected), 0, 0x3f800000]);
+});
+
 test("barriers order even restrict accesses, shuffles are kept apart, and special registers are read once", () => {
   const ptx = ptxOf(`declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 declare i32 @llvm.nvvm.read.ptx.sreg.clock()

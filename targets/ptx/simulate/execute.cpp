@@ -61,6 +61,9 @@ uint64_t Gpu::readSpecial(uint32_t index) const {
     const Dimensions vectors[] = {coordinatesOf(number, launch_.block), launch_.block, block_, launch_.grid};
     return vectors[index / 3][index % 3];
   }
+  if (index == std::size(kSpecialRegisters)) {
+    throw Fault{FaultKind::Unsupported, "this special register is not simulated"};
+  }
   const Lanes own = 1U << (number % kWarpSize);
   const uint64_t clock = outcome_.counts[kWarpInstructions];
   const uint64_t values[std::size(kSpecialRegisters) - 12] = {number % kWarpSize,

@@ -150,6 +150,14 @@ uint64_t computeLane(const Statement& statement, Operation operation, const Inpu
     const uint64_t kept = readFloat(statement, type, first) == 0 ? first & sign : first;
     return operation == Operation::Neg ? kept ^ sign : kept & ~sign;
   }
+  if (operation == Operation::Testp) {
+    const double value = readFloat(statement, type, first);
+    return statement.has(std::isnan(value)   ? Qualifier::NotANumber
+                         : std::isinf(value) ? Qualifier::Infinite
+                                             : Qualifier::Finite)
+               ? 1
+               : 0;
+  }
   if (operation == Operation::CopySign) {
     return (first & sign) | (inputs[1] & (sign - 1));
   }

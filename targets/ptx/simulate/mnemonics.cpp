@@ -16,6 +16,8 @@ constexpr std::string_view kQualifierWords = PASSLENS_PTX_QUALIFIERS(PASSLENS_WO
 constexpr uint8_t kOperandCounts[] = {PASSLENS_PTX_OPERATIONS(PASSLENS_COUNT)};
 #undef PASSLENS_COUNT
 
+static_assert(std::count(kQualifierWords.begin(), kQualifierWords.end(), ' ') <= 64);
+
 // Threads take turns in one memory, so fences have nothing to do. These qualifiers are defaults, or concern caches.
 constexpr std::string_view kIdleOperations = "membar fence nanosleep prefetch prefetchu pmevent brkpt ";
 constexpr std::string_view kIdleQualifiers =

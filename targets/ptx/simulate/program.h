@@ -16,6 +16,7 @@ namespace passlens::ptx::simulator {
 #define PASSLENS_PTX_OPERATIONS(X) \
   X(Add, "add", 3) X(Sub, "sub", 3) X(Mul, "mul", 3) X(Mad, "mad", 4) X(Fma, "fma", 4) X(Div, "div", 3) \
   X(Neg, "neg", 2) X(Abs, "abs", 2) X(Min, "min", 3) X(Max, "max", 3) X(CopySign, "copysign", 3) \
+  X(Testp, "testp", 2) \
   X(Sqrt, "sqrt", 2) X(Rsqrt, "rsqrt", 2) X(Rcp, "rcp", 2) X(Ex2, "ex2", 2) X(Lg2, "lg2", 2) X(Sin, "sin", 2) \
   X(Cos, "cos", 2) X(Tanh, "tanh", 2) \
   X(Rem, "rem", 3) X(AddCarry, "addc", 3) X(SubCarry, "subc", 3) X(MadCarry, "madc", 4) X(Mul24, "mul24", 3) \
@@ -40,7 +41,8 @@ namespace passlens::ptx::simulator {
   X(Add, "add") X(And, "and") X(Or, "or") X(Xor, "xor") X(Min, "min") X(Max, "max") X(Inc, "inc") X(Dec, "dec") \
   X(Exch, "exch") X(Cas, "cas") X(Popc, "popc") X(Up, "up") X(Down, "down") X(Bfly, "bfly") X(All, "all") \
   X(Any, "any") X(Ballot, "ballot") X(Warp, "warp") X(Arrive, "arrive") X(Red, "red") X(Aligned, "aligned") \
-  X(Volatile, "volatile") X(Relaxed, "relaxed") X(Acquire, "acquire")
+  X(Volatile, "volatile") X(Relaxed, "relaxed") X(Acquire, "acquire") \
+  X(Finite, "finite") X(Infinite, "infinite") X(NotANumber, "notanumber")
 // clang-format on
 
 #define PASSLENS_ENUMERATOR(name, ...) name,

@@ -87,6 +87,21 @@ class Reader {
     std::from_chars(name.data() + stem, name.data() + name.size(), number);
     const Binding family = lookUp(std::string(name.substr(0, stem)) + '<');
     if (number >= family.count) {
+      constexpr std::string_view kUnsimulated[] = {"%pm",
+                                                   "%envreg",
+                                                   "%cluster",
+                                                   "%nclusterid",
+                                                   "%is_explicit_cluster",
+                                                   "%clock_hi",
+                                                   "%globaltimer_hi",
+                                                   "%total_smem_size",
+                                                   "%aggr_smem_size",
+                                                   "%reserved_smem_offset",
+                                                   "%current_graph_exec"};
+      if (std::any_of(std::begin(kUnsimulated), std::end(kUnsimulated),
+                      [&](std::string_view start) { return name.starts_with(start); })) {
+        return {.source = Source::Special, .index = std::size(kSpecialRegisters)};
+      }
       tokens_.fail(mention(name) + " is not declared");
     }
     Argument& slot = numberedSlots_[pairKey(family.meaning.index, number)];
