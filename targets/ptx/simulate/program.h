@@ -78,7 +78,8 @@ constexpr std::string_view kSpecialRegisters[] = {
     "%tid.x", "%tid.y", "%tid.z", "%ntid.x", "%ntid.y", "%ntid.z", "%ctaid.x", "%ctaid.y", "%ctaid.z",
     "%nctaid.x", "%nctaid.y", "%nctaid.z", "%laneid", "%warpid", "%lanemask_eq", "%lanemask_lt", "%lanemask_le",
     "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size", "%clock", "%clock64", "%globaltimer", "%globaltimer_lo",
-    "%nwarpid", "%nsmid", "%smid", "%gridid", "%tid.w", "%ntid.w", "%ctaid.w", "%nctaid.w"};
+    "%nwarpid", "%nsmid", "%smid", "%gridid", "%tid.w", "%ntid.w", "%ctaid.w", "%nctaid.w",
+    "%reserved_smem_offset_1"};
 // clang-format on
 
 struct Argument {
