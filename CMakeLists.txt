@@ -74,7 +74,7 @@ if(EMSCRIPTEN)
 endif()
 
 if(PASSLENS_FUZZ)
-  foreach(fuzzer ir)
+  foreach(fuzzer ir ptx)
     add_executable(${fuzzer}-fuzzer tests/fuzz/${fuzzer}_fuzzer.cpp tests/fuzz/mutator.cpp)
     target_link_libraries(${fuzzer}-fuzzer PRIVATE passlens-core)
     target_link_options(${fuzzer}-fuzzer PRIVATE -fsanitize=fuzzer)

@@ -69,14 +69,4 @@ void DominatorTree::number(const FlowGraph& graph) {
   stack_.clear();
 }
 
-BlockId DominatorTree::commonDominator(BlockId left, BlockId right) const {
-  if (depth(left) > depth(right)) {
-    std::swap(left, right);
-  }
-  while (!dominates(left, right)) {
-    left = parent(left);
-  }
-  return left;
-}
-
 }  // namespace passlens

@@ -20,7 +20,6 @@ class DominatorTree {
     return !contains(below) ||
            (contains(above) && nodes_[below].position - nodes_[above].position < nodes_[above].size);
   }
-  BlockId commonDominator(BlockId left, BlockId right) const;
 
   // Parents before children, and children in reverse postorder: so also each block after its forward predecessors.
   std::span<const BlockId> preorder() const { return preorder_; }
@@ -28,14 +27,6 @@ class DominatorTree {
   // The block and all that it dominates, in preorder.
   std::span<const BlockId> subtree(BlockId block) const {
     return preorder().subspan(nodes_[block].position, nodes_[block].size);
-  }
-
-  template <typename Visit>
-  void forEachChild(BlockId block, Visit visit) const {
-    const uint32_t end = nodes_[block].position + nodes_[block].size;
-    for (uint32_t position = nodes_[block].position + 1; position < end; position += nodes_[preorder_[position]].size) {
-      visit(preorder_[position]);
-    }
   }
 
  private:

@@ -203,15 +203,6 @@ Position Function::firstInsertionPoint(BlockId block) const {
   return isExceptionPad(opcode(first)) ? after(first) : Position{block, first};
 }
 
-BlockId Function::findBlockBySerial(uint32_t serial) const {
-  for (const BlockId block : blocks()) {
-    if (blocks_[block].serial == serial) {
-      return block;
-    }
-  }
-  return {};
-}
-
 void Function::linkBlock(BlockId block, BlockId after) {
   const BlockId next = after ? blocks_[after].next : firstBlock_;
   blocks_[block].previous = after;

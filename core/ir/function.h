@@ -172,7 +172,6 @@ class Function {
   // A switch's case `index` leads to its successor `index + 1`.
   uint32_t caseCount(ValueId instruction) const { return (operandCount(instruction) / 2) - 1; }
   ValueId caseValue(ValueId instruction, uint32_t index) const { return operand(instruction, (index * 2) + 2); }
-  BlockId findBlockBySerial(uint32_t serial) const;
 
   // Places.
 

@@ -10,6 +10,15 @@ TypeId integerOfSize(Rewriter& rewriter, TypeId type) {
   return rewriter.types.integer(static_cast<uint32_t>(rewriter.function.layout().sizeInBits(type)));
 }
 
+// Glue takes a vector apart as one integer, with a constant of that width for each word, so its cost is quadratic.
+TypeId glueInteger(Rewriter& rewriter, TypeId type) {
+  constexpr uint64_t kWidestGlue = 65536;
+  if (rewriter.function.layout().sizeInBits(type) > kWidestGlue) {
+    rewriter.refuse("a vector of more than " + std::to_string(kWidestGlue) + " bits is not passed or returned");
+  }
+  return integerOfSize(rewriter, type);
+}
+
 // Booleans cross edges in the form that comparisons give them.
 Upper usualUpper(Rewriter& rewriter, TypeId type) {
   if (rewriter.types.scalar(type) != kI1) {
@@ -169,7 +178,7 @@ Value split(Value whole) {
   } else {
     const TypeId plain = withoutPointers(rewriter, type);
     const Value bits =
-        rewriter.emit(Opcode::Bitcast, integerOfSize(rewriter, plain), {castGlue(Opcode::PtrToInt, whole, plain)});
+        rewriter.emit(Opcode::Bitcast, glueInteger(rewriter, plain), {castGlue(Opcode::PtrToInt, whole, plain)});
     result = split(bits).bitcast(plain).cast(Opcode::IntToPtr, type);
   }
   rewriter.compound(result).whole = whole.id();
@@ -209,7 +218,7 @@ Value join(Value value) {
     return whole;
   }
   const TypeId plain = withoutPointers(rewriter, type);
-  const Value bits = join(value.cast(Opcode::PtrToInt, plain).bitcast(integerOfSize(rewriter, plain)));
+  const Value bits = join(value.cast(Opcode::PtrToInt, plain).bitcast(glueInteger(rewriter, plain)));
   return castGlue(Opcode::IntToPtr, rewriter.emit(Opcode::Bitcast, plain, {bits}), type);
 }
 

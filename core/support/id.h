@@ -72,7 +72,6 @@ class IdVector {
   void assign(uint32_t count, const Element& fill = Element()) { elements_.assign(count, fill); }
   void resize(uint32_t count) { elements_.resize(count); }
   void reserve(uint32_t count) { elements_.reserve(count); }
-  void shrinkToFit() { elements_.shrink_to_fit(); }
   void clear() { elements_.clear(); }
   auto begin() { return elements_.begin(); }
   auto end() { return elements_.end(); }

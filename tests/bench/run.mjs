@@ -1,8 +1,10 @@
 // Prints each figure of tests/bench/figures, or those that are named. A figure is a module that exports its `title` and
 // `measure()`, which gives a table as rows of named cells.
+import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename, join } from "node:path";
 import { findFiles, root, runTool } from "../support/tools.mjs";
+import { drawChart } from "./chart.mjs";
 import { goals } from "./goals.mjs";
 
 function formatTable(rows) {
@@ -29,4 +31,13 @@ for (const name of chosen) {
 }
 if (goals.length > 0) {
   console.log(`\nThe goals. Means are geometric.\n\n${formatTable(goals.map(({ row }) => row))}`);
+}
+
+const panels = [
+  { figure: "Compile speed at -O2, x86-64", heading: "Compile speed at -O2; more is better" },
+  { figure: "Run time, x86-64", heading: "Run time of the code; less is better" },
+].map(({ figure, heading }) => ({ heading, peer: "LLVM", ...goals.find(({ row }) => row.figure === figure) }));
+if (panels.every(({ results }) => results)) {
+  writeFileSync(join(root, "build/performance.svg"), drawChart(panels));
+  console.log("\nThe chart is in build/performance.svg.");
 }

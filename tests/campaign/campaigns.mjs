@@ -2,21 +2,22 @@
 import { dirname } from "node:path";
 import { generateMixed } from "../generate/mixed.mjs";
 import { generateTangled, randomSource } from "../generate/tangled.mjs";
+import { assemble as assemblePtx } from "../ptx/tools.mjs";
 import {
   assemble,
   compile,
-  cpuTargets,
   describeDiagnostics,
   irFromC,
   runTool,
   scratchPath,
+  targetNames,
 } from "../support/index.mjs";
 import { randomOptions } from "./configuration.mjs";
 import { firstDifference, llvmOutput, ourOutput } from "./judge.mjs";
 
 const programsPerModule = 20;
 
-const allTargets = cpuTargets();
+const allTargets = targetNames();
 
 function optionsFor(seed, targets = allTargets) {
   return randomOptions(randomSource(seed), targets[seed % targets.length]);
@@ -33,17 +34,21 @@ function judge(ir, options, oracleTarget, expected) {
 function csmith(seed, targets) {
   const options = optionsFor(seed, targets);
   // Csmith leaves a file in its working directory.
-  const source = runTool("csmith", ["--seed", `${seed}`, "--max-funcs", "4"], { cwd: dirname(scratchPath("")) });
+  const source = runTool("csmith", ["--seed", `${seed}`, "--max-funcs", "4", "--no-argc"], {
+    cwd: dirname(scratchPath("")),
+  });
   const irFor = (target) => irFromC(source, target, { flags: ["-I/usr/include/csmith", ...(seed % 7 ? [] : ["-g"])] });
   const native = irFor("x86-64");
   const expected = llvmOutput(native, "x86-64", 1000);
   if (expected === undefined) {
     return { programs: 0 };
   }
-  const ir = options.target === "x86-64" ? native : irFor(options.target);
+  // PTX lays memory out as x86-64 does.
+  const oracleTarget = options.target === "ptx" ? "x86-64" : options.target;
+  const ir = oracleTarget === "x86-64" ? native : irFor(oracleTarget);
   // Most programs print the same checksum everywhere, which saves running LLVM's build for the target.
   const fault =
-    judge(ir, options, "x86-64", expected) && judge(ir, options, options.target, llvmOutput(ir, options.target));
+    judge(ir, options, "x86-64", expected) && judge(ir, options, oracleTarget, llvmOutput(ir, oracleTarget));
   return { programs: 1, fault };
 }
 
@@ -51,7 +56,7 @@ function generated(seed, targets) {
   const options = optionsFor(seed, targets);
   const generate = seed % 3 === 0 ? generateTangled : generateMixed;
   const check = (first, count) => {
-    const ir = generate(first, { count });
+    const ir = generate(first, { count, invokes: options.target !== "ptx" });
     const expected = llvmOutput(ir, "x86-64");
     return expected === undefined
       ? { programs: 0 }
@@ -74,7 +79,9 @@ function stress(seed, targets) {
   const result = compile(ir, options);
   try {
     if (result.status === "ok") {
-      assemble(result.output, options.target);
+      options.target === "ptx"
+        ? assemblePtx(result.output, ["-arch=sm_80", "-c", "-O0"])
+        : assemble(result.output, options.target);
     } else if (result.status !== "unsupported") {
       throw new Error(`${result.status}: ${describeDiagnostics(result)}`);
     }

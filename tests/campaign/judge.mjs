@@ -2,7 +2,17 @@
 // judge.mjs CASE-AS-JSON FILE exits with 0 while the file still shows a fault.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { compile, describeDiagnostics, interpret, link, machines, tryExecutable, tryTool } from "../support/index.mjs";
+import { mainAsKernel } from "../ptx/tools.mjs";
+import {
+  compile,
+  describeDiagnostics,
+  interpret,
+  launch,
+  link,
+  machines,
+  tryExecutable,
+  tryTool,
+} from "../support/index.mjs";
 
 const inputs = ["-l:libstdc++.so.6"];
 
@@ -21,9 +31,13 @@ export function llvmOutput(ir, target, timeout = 20_000) {
 
 /** Gives { output } or { failure }. */
 export function ourOutput(ir, options) {
-  const result = compile(ir, options);
+  const result = compile(options.target === "ptx" ? mainAsKernel(ir) : ir, options);
   if (result.status !== "ok") {
     return { failure: `${result.status}: ${describeDiagnostics(result)}` };
+  }
+  if (options.target === "ptx") {
+    const run = launch(result.output, { stepLimit: 2 ** 30 });
+    return run.status === "ok" ? { output: run.output } : { failure: `simulated: ${describeDiagnostics(run)}` };
   }
   try {
     const run = tryExecutable(link(result.output, options.target, inputs), options.target);

@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { programsFor } from "../bench/programs.mjs";
-import { compile, compileNatively, cpuTargets, root } from "../support/index.mjs";
+import { compile, compileNatively, root, targetNames } from "../support/index.mjs";
 
-for (const target of cpuTargets()) {
+for (const target of targetNames()) {
   test(`native and wasm agree on ${target}`, () => {
     const program = programsFor(target).find(({ name }) => name === "stb_sprintf");
-    const { ir } = program.frontEnd(target);
+    const { ir } = program.frontEnd(target === "ptx" ? "x86-64" : target);
     const options = { target, remarks: true, stats: true };
     const native = compileNatively(join(root, "build/native/passlens-native"), ir, options);
     assert.equal(native.status, "ok", native.diagnostics[0]?.message);

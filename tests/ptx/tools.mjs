@@ -28,11 +28,11 @@ export function assemble(ptx, flags = ["-arch=sm_80"]) {
   return new Map(Array.from(entries, ([, name, count]) => [name, Number(count)]));
 }
 
-/** Runs a CPU program's `main` as a kernel of one thread, with its `printf` of three numbers on top of `vprintf`. */
+/** Runs a CPU program's `main` as a kernel of one thread, with its `printf` on top of `vprintf`. */
 export function mainAsKernel(ir) {
   // llc takes a large array to be more aligned than it declares it.
   const aligned = ir.replace(/^@memory = .*/m, "$&, align 16");
-  return `${aligned.replace("declare i32 @printf(ptr, ...)", "declare i32 @vprintf(ptr, ptr)")}
+  return `${aligned.replace(/^declare i32 @printf\(.*/m, "declare i32 @vprintf(ptr, ptr)")}
 define i32 @printf(ptr %format, ...) noinline {
   %list = alloca ptr
   call void @llvm.va_start.p0(ptr %list)

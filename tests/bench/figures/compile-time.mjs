@@ -1,4 +1,5 @@
-import { compileOrThrow, runTool, scratchPath } from "../../support/index.mjs";
+import { cudaIr } from "../../ptx/tools.mjs";
+import { compileOrThrow, runTool, scratchFile, scratchPath } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
 import { bestTimes, programsWithIr, ratioTable, withoutVectorization } from "../measure.mjs";
 
@@ -15,8 +16,15 @@ function llvmJob(irPath, optLevel) {
   };
 }
 
+function kernelsWithIr() {
+  return ["classic", "features"].map((name) => {
+    const ir = cudaIr(name, "-O2", "-Xclang", "-disable-llvm-passes");
+    return { name: `${name}.cu`, ir, irPath: scratchFile(`${name}.ll`, ir) };
+  });
+}
+
 function speeds(target, optLevel) {
-  const programs = programsWithIr(target);
+  const programs = target === "ptx" ? kernelsWithIr() : programsWithIr(target);
   const calls = programs.map(({ ir }) => compileOrThrow.bind(undefined, ir, { target, optLevel, verifyEach: false }));
   bestTimes(calls, 4);
   const [startUp] = bestTimes([llvmJob("/dev/null", optLevel)], 10);
@@ -29,7 +37,7 @@ function speeds(target, optLevel) {
 
 export function measure() {
   const columns = {};
-  for (const target of ["x86-64", "aarch64", "armv7", "armv7-soft"]) {
+  for (const target of ["x86-64", "aarch64", "armv7", "armv7-soft", "ptx"]) {
     columns[target] = speeds(target, 2);
     recordGoal(`Compile speed at -O2, ${target}`, columns[target], { limit: 10, aim: 20, moreIsBetter: true });
   }
