@@ -140,9 +140,16 @@ stateTest(
   { source: noisy, view: "changes", step: "input" },
   async (page) => {
     assert.ok(["#dbg_declare", "attributes #1", "DICompileUnit"].every((text) => noisy.includes(text)));
-    await page.locator(".codicon-folding-collapsed").nth(2).waitFor();
-    await editorLine(page, "attributes #0").waitFor();
-    assert.doesNotMatch(await page.locator("#editor").innerText(), /#dbg_declare|attributes\s#1|DICompileUnit/);
+    const isFolded = async () => {
+      await page.locator(".codicon-folding-collapsed").nth(2).waitFor();
+      await editorLine(page, "attributes #0").waitFor();
+      assert.doesNotMatch(await page.locator("#editor").innerText(), /#dbg_declare|attributes\s#1|DICompileUnit/);
+    };
+    await isFolded();
+    await pasteSource(page, triple);
+    await page.locator(".codicon-folding-collapsed").first().waitFor({ state: "detached" });
+    await pasteSource(page, noisy);
+    await isFolded();
     const listing = page.getByRole("group", { name: "Changes" });
     assert.match(await listing.innerText(), /call void @g\(\)\s+<stdin>:3/);
     assert.doesNotMatch(await listing.innerText(), /!dbg|align/);

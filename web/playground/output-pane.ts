@@ -67,8 +67,8 @@ export class OutputPane {
       view.wait();
     }
     const { steps, status, output } = traced.trace;
-    // What stopped the optimizer for one target would stop it for the others.
-    const isHopeless = steps.length === 0 || (status === "internal" && !traced.stepNamed("lower"));
+    // What stopped the compiler for one target would stop it for the others.
+    const isHopeless = steps.length === 0 || (status === "internal" && !traced.trace.target);
     const originOf = (line: number) => traced.index.originOf(line);
     // All the calls are queued at once, so that the worker compiles one while the page draws another.
     const lastSnapshot = output ? traced.snapshot("last", steps.length - 1) : undefined;

@@ -43,7 +43,7 @@ export function registerLanguage(): void {
 
 const indices = new WeakMap<editor.ITextModel, { version: number; index: SourceIndex }>();
 
-function indexOf(model: editor.ITextModel): SourceIndex {
+export function indexOf(model: editor.ITextModel): SourceIndex {
   const version = model.getVersionId();
   const known = indices.get(model);
   const index = known?.version === version ? known.index : new SourceIndex(model.getValue());

@@ -13,7 +13,7 @@ import "monaco-editor/editor/contrib/suggest/browser/suggestController.js";
 import "monaco-editor/features/toggleTabFocusMode/register.js";
 import "monaco-editor/features/wordOperations/register.js";
 import { type Diagnostic, textBeforeColumn } from "passlens";
-import { languageId, registerLanguage, registerServices } from "./editor-language.js";
+import { indexOf, languageId, registerLanguage, registerServices } from "./editor-language.js";
 import type { EditorEvents, SourceEditor } from "./plain-editor.js";
 
 globalThis.MonacoEnvironment = {
@@ -80,6 +80,7 @@ export class Editor implements SourceEditor {
         onSelect(target.position.lineNumber);
       }
     });
+    this.#editor.onDidPaste(({ range }) => this.#foldNoise(range));
     this.#editor.addAction({
       id: "history",
       label: "Show this line's history",
@@ -129,6 +130,17 @@ export class Editor implements SourceEditor {
     if (takesFocus) {
       this.#editor.setPosition({ lineNumber: line, column: 1 });
       this.#editor.focus();
+    }
+  }
+
+  /** Monaco folds it by itself only in a text that is opened. */
+  #foldNoise({ startLineNumber, endLineNumber }: Range): void {
+    const selectionLines = indexOf(this.#model)
+      .foldingRanges()
+      .filter(({ start, end, isNoise }) => isNoise && start >= startLineNumber && end <= endLineNumber)
+      .map(({ start }) => start - 1);
+    if (selectionLines.length > 0) {
+      this.#editor.trigger("paste", "editor.fold", { selectionLines, levels: 1 });
     }
   }
 }

@@ -30,7 +30,7 @@ export class Session {
   #functions: Report["functions"] = [];
   #lastFunction = "";
   #turn = 0;
-  #cancelledTurn = 0;
+  #cancelCount = 0;
 
   constructor(client: CompilerClient, name = "session") {
     this.#client = client;
@@ -43,9 +43,9 @@ export class Session {
     this.#functions = [];
   }
 
-  /** Stops the compiler. A trace that is under way resolves with the steps that it has. */
+  /** Stops the compiler. What is under way resolves as cut short, and a trace keeps the steps that it has. */
   cancel(): void {
-    this.#cancelledTurn = this.#turn;
+    this.#cancelCount++;
     this.#client.cancel(`${this.#name} trace`);
     this.#cancelCompiles();
   }
@@ -109,17 +109,16 @@ export class Session {
 
   /** The traced function with other options. Gives nothing if a later trace, or call for this `purpose`, takes over. */
   async compile(traced: TracedFunction, options: CompileOptions, purpose: string): Promise<CompileResult | undefined> {
-    const turn = this.#turn;
-    if (turn === this.#cancelledTurn) {
-      return undefined;
-    }
+    const [turn, cancelCount] = [this.#turn, this.#cancelCount];
     const full = { ...options, function: traced.trace.function, mapLines: true, stats: true };
     const channel = `${this.#name} compile ${purpose}`;
     this.#compileChannels.add(channel);
     const result = await this.#client
       .call(channel, "compile", traced.source, full)
       .catch((error) => cutShort("", [], "error", `the compiler stopped: ${error.message}`));
-    return turn === this.#turn ? result : undefined;
+    const cancelled =
+      cancelCount === this.#cancelCount ? undefined : cutShort("", [], "note", "compiling was cancelled");
+    return turn === this.#turn ? (result ?? cancelled) : undefined;
   }
 
   #cancelCompiles(): void {
