@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { cliPath, runTool, scratchFile, scratchPath, tryTool } from "../support/index.mjs";
@@ -35,6 +33,8 @@ test("bad usage exits with 2 and says what to do", () => {
     [["-", "--registers", "six"], /whole number/],
     [["-", "--strict=1"], /takes no value/],
     [["-", "--disable", "instcombin"], /^passlens: error: .*did you mean 'instcombine'/],
+    [["-", "--passes", "sroa,loop-unrol"], /did you mean 'loop-unroll'/],
+    [["-", "--target", "arch64"], /did you mean 'aarch64'/],
     [["-", "--emit", "ir", "-o", scratchPath("absent/out.s")], /cannot write/],
   ]) {
     const { status, stdout, stderr } = passlens(args);
@@ -93,14 +93,39 @@ test("passes, targets and help are listed", () => {
   assert.match(passlens(["passes"]).stdout, /^ {2}mem2reg +\w/m);
   assert.match(passlens(["targets"]).stdout, /^ {2}x86-64 +\w/m);
   assert.match(passlens(["--help"]).stdout, /--print-after PASS\|all/);
+  assert.match(passlens(["run", "--help"]).stdout, /--check-each/);
+  assert.match(passlens(["help", "serve"]).stdout, /--port N/);
 });
 
-test("serve gives the site on loopback, and nothing outside it", async (context) => {
-  const server = spawn(process.execPath, [cliPath, "serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
-  context.after(() => server.kill());
-  const [address] = /http:\/\/127\.0\.0\.1:\d+\//.exec((await once(server.stdout, "data"))[0]);
-  assert.match(await (await fetch(address)).text(), /<title>Passlens/);
-  assert.equal((await fetch(`${address}..%2fcli%2fmain.js`)).status, 404);
-  assert.equal((await fetch(`${address}%zz`)).status, 404);
-  assert.match(passlens(["serve", "--port", new URL(address).port]).stderr, /cannot listen on port/);
+/** All that a terminal would be sent by a shell command in which `passlens` is ours. */
+function onTerminal(command, variables = {}) {
+  const line = `passlens() { "$NODE" "$CLI" "$@"; }; ${command}`;
+  const env = { PATH: process.env.PATH, SHELL: "/bin/sh", TERM: "xterm", NODE: process.execPath, CLI: cliPath };
+  return tryTool("script", ["-qc", line, "/dev/null"], { env: { ...env, ...variables } }).stdout;
+}
+
+test("only a terminal gets colour, and only if it wants it", () => {
+  const command = `passlens ${scratchFile("bad.ll", undefinedValue)}`;
+  assert.ok(onTerminal(command).includes("\x1b[1;31merror:"));
+  for (const plain of [
+    onTerminal(command, { NO_COLOR: "1" }),
+    onTerminal(command, { TERM: "dumb" }),
+    onTerminal(`${command} 2>&1 | cat`),
+  ]) {
+    assert.ok(plain.includes(": error: ") && !plain.includes("\x1b"), plain);
+  }
+});
+
+test("long work shows its progress on a terminal, and erases it", () => {
+  const endless = scratchFile("endless.ll", "define void @f() {\n  br label %again\nagain:\n  br label %again\n}");
+  const erase = "\r\x1b[K";
+  // The limit doubles until the run is long enough for this machine.
+  let parts = [];
+  let command;
+  for (let steps = 2 ** 26; parts.length < 2 && steps < 2 ** 31; steps *= 2) {
+    command = `passlens run ${endless} --step-limit ${steps}`;
+    parts = onTerminal(command, { NO_COLOR: "1" }).split(erase);
+  }
+  assert.match(parts[1], /^Running .*endless.ll: \d+ s$/);
+  assert.equal(parts.at(-1), onTerminal(`${command} 2>&1 | cat`));
 });

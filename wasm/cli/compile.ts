@@ -3,9 +3,13 @@ import { load } from "../api/index.node.js";
 import type { CompileOptions, Emit } from "../api/types.js";
 import { type Flag, parseFlags, UsageError, wholeNumber } from "./flags.js";
 import { formatMessage, formatReport } from "./messages.js";
+import { withProgress } from "./progress.js";
 import { print, printError, readInput, writeOutput } from "./streams.js";
 
 export const exitStatuses = { ok: 0, invalid: 1, usage: 2, unsupported: 3, internal: 4 };
+
+/** Fewer bytes than this compile in about the time that a progress line's thread takes to start. */
+const shortInput = 1 << 16;
 
 interface Settings {
   options: CompileOptions;
@@ -81,8 +85,11 @@ export async function compileCommand(args: readonly string[]): Promise<number> {
   const settings: Settings = { options: {}, output: "-", defaultEmit: "asm" };
   const file = onlyInput(parseFlags(args, compileFlags, settings));
   const source = readInput(file);
-  const result = (await load()).compileToBytes(source, { emit: settings.defaultEmit, ...settings.options });
-  printError(formatReport(file === "-" ? "<stdin>" : file, source, result));
+  const name = file === "-" ? "<stdin>" : file;
+  const compiler = await load();
+  const compile = () => compiler.compileToBytes(source, { emit: settings.defaultEmit, ...settings.options });
+  const result = source.length < shortInput ? compile() : await withProgress(`Compiling ${name}`, compile);
+  printError(formatReport(name, source, result));
   if (settings.output === "-") {
     print(result.output);
   } else if (result.status === "ok") {

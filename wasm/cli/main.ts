@@ -4,34 +4,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { load } from "../api/index.node.js";
 import type { PassInfo } from "../api/types.js";
-import { compileCommand, compileFlags, exitStatuses } from "./compile.js";
-import { describeFlags, formatColumns, suggestion, UsageError } from "./flags.js";
+import { compileCommand, exitStatuses } from "./compile.js";
+import { formatColumns, suggestion, UsageError } from "./flags.js";
+import { helpText } from "./help.js";
 import { formatMessage } from "./messages.js";
-import { runCommand, runFlags } from "./run.js";
+import { runCommand } from "./run.js";
 import { print, printError } from "./streams.js";
-
-function helpText(): string {
-  return `Passlens optimizes LLVM IR and compiles it to assembly.
-
-Usage:
-${formatColumns([
-  ["passlens FILE|- [options]", "compile a file, or stdin"],
-  ["passlens run FILE|- [options] [-- ARG...]", "interpret main, or the function that --function names"],
-  ["passlens run FILE|- --target ptx --grid X --block X [-- ARG...]", "simulate a kernel"],
-  ["passlens passes", "list the passes"],
-  ["passlens targets", "list the targets"],
-  ["passlens serve [--port N]", "serve the playground on this machine"],
-])}
-Options:
-${describeFlags(compileFlags)}
-Options of run:
-${describeFlags(runFlags)}
-A kernel's argument is a number, a buffer such as 'f32[64]', 'i32[]=1,2,3', 'f32[64]=iota' or 'u8[64]=random', or a
-struct such as '{i32=1,f32=0.5}'. The buffers are printed as the kernel leaves them.
-The opt and llc spellings -passes=, -mtriple=, -S, -verify-each and -print-after-all work too.
-Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in Passlens.
-`;
-}
 
 function describePasses(passes: readonly PassInfo[]): string {
   const rows = (isMachine: boolean) =>
@@ -54,10 +32,16 @@ function listing(describe: () => Promise<string>) {
   };
 }
 
+async function showHelp([command]: readonly string[]): Promise<number> {
+  print(helpText(command));
+  return exitStatuses.ok;
+}
+
 const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
   ["passes", listing(async () => describePasses((await load()).passes()))],
   ["targets", listing(async () => formatColumns((await load()).targets().map(({ name, help }) => [name, help])))],
   ["run", runCommand],
+  ["help", showHelp],
   ["serve", async (args) => (await import("./serve.js")).serveCommand(args)],
 ]);
 
@@ -68,8 +52,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
   if (flags.some((flag) => /^(-h|--?help)$/.test(flag))) {
-    print(helpText());
-    return exitStatuses.ok;
+    return showHelp(args);
   }
   if (flags.some((flag) => /^--?version$/.test(flag))) {
     print(`passlens ${JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")).version}\n`);

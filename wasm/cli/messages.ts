@@ -1,4 +1,5 @@
 // A compile's report, as text for stderr.
+import { fstatSync } from "node:fs";
 import { sourceBytes, textBeforeColumn } from "../api/source.js";
 import type { Diagnostic, Report } from "../api/types.js";
 import { formatColumns } from "./flags.js";
@@ -11,9 +12,13 @@ export function printable(text: string): string {
   return text.replace(/(?![\t\n])\p{Cc}/gu, "\ufffd");
 }
 
+export function stderrIsTerminal(): boolean {
+  // The first test spares a pipe or a file the making of Node's stream object.
+  return fstatSync(2).isCharacterDevice() && process.stderr.isTTY && process.env.TERM !== "dumb";
+}
+
 function paint(text: string, colour: keyof typeof colours): string {
-  const isWanted = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  return isWanted ? `\x1b[${colours[colour]}m${text}\x1b[0m` : text;
+  return !process.env.NO_COLOR && stderrIsTerminal() ? `\x1b[${colours[colour]}m${text}\x1b[0m` : text;
 }
 
 export function formatMessage(place: string, severity: Diagnostic["severity"] | "remark", message: string): string {

@@ -6,6 +6,7 @@ import { compileFlags, exitStatuses, onlyInput } from "./compile.js";
 import { type Flag, formatColumns, parseFlags, wholeNumber } from "./flags.js";
 import { formatBuffers, formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
 import { formatReport, printable } from "./messages.js";
+import { withProgress } from "./progress.js";
 import { print, printError, readInput } from "./streams.js";
 
 interface Settings {
@@ -65,13 +66,13 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     options.target === "ptx" ||
     [options.grid, options.block, options.sharedBytes].some((given) => given !== undefined)
   ) {
-    const launch = compiler.launch(source, options);
+    const launch = await withProgress(`Simulating ${name}`, () => compiler.launch(source, options));
     const counts = settings.showsCounts && launch.function ? formatLaunchCounts(launch) : "";
     print(launch.output + formatBuffers(launch));
     printError(counts + formatReport(name, source, withBranchNotes(launch, launch.outputLines.length === 0)));
     return exitStatuses[launch.badOptions ? "usage" : launch.status];
   }
-  const result = compiler.run(source, options);
+  const result = await withProgress(`Running ${name}`, () => compiler.run(source, options));
   const isProgram = result.function === "main" || result.ending === "exited";
   print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`));
   printError((settings.showsCounts ? formatCounts(result) : "") + formatReport(name, source, result));

@@ -1,4 +1,5 @@
-// passlens serve: the playground, for this machine only.
+// passlens serve: the playground, for this machine only. It answers with the site's files and the followed one.
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -6,33 +7,32 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Flag, parseFlags, UsageError, wholeNumber } from "./flags.js";
+import { parseFlags, UsageError } from "./flags.js";
+import { followFile } from "./followed-file.js";
+import { defaultPort, type ServeSettings, serveFlags } from "./serve-flags.js";
 import { print } from "./streams.js";
-
-const defaultPort = 8417;
 
 const contentTypes: Record<string, string> = {
   ".css": "text/css; charset=utf-8",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
   ".ttf": "font/ttf",
+  ".txt": "text/plain; charset=utf-8",
   ".wasm": "application/wasm",
 };
 
-const serveFlags: readonly Flag<{ port?: number }>[] = [
-  {
-    names: ["--port"],
-    value: "N",
-    apply: (settings, value) => Object.assign(settings, { port: wholeNumber("--port", value, 65535) }),
-  },
-];
+/** A page elsewhere can point its own name at 127.0.0.1, and its requests then carry that name. */
+function isForThisMachine({ headers }: IncomingMessage): boolean {
+  return /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(headers.host ?? "");
+}
 
-async function respond(folder: string, { method, url = "/" }: IncomingMessage, response: ServerResponse) {
-  if (method !== "GET" && method !== "HEAD") {
-    response.writeHead(405, { allow: "GET, HEAD" }).end();
-    return;
-  }
+function refuse(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { "content-type": "text/plain", allow: "GET, HEAD" }).end(`${text}\n`);
+}
+
+async function sendSiteFile(folder: string, url: string, response: ServerResponse) {
   try {
     const path = decodeURIComponent(url.split("?")[0]);
     const file = join(folder, path.endsWith("/") ? `${path}index.html` : path);
@@ -45,7 +45,7 @@ async function respond(folder: string, { method, url = "/" }: IncomingMessage, r
   } catch {
     // A malformed path and a missing file get the same answer.
   }
-  response.writeHead(404, { "content-type": "text/plain" }).end("Not found\n");
+  refuse(response, 404, "Not found");
 }
 
 async function listen(server: Server, port: number): Promise<void> {
@@ -58,22 +58,47 @@ async function listen(server: Server, port: number): Promise<void> {
   }
 }
 
+function openBrowser(address: string): void {
+  const openers: Record<string, string> = { darwin: "open", win32: "explorer" };
+  const program = process.env.BROWSER || (openers[process.platform] ?? "xdg-open");
+  // Where no browser starts, the printed address serves.
+  spawn(program, [address], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+}
+
 export async function serveCommand(args: readonly string[]): Promise<number> {
-  const settings: { port?: number } = {};
-  const [operand] = parseFlags(args, serveFlags, settings);
-  if (operand !== undefined) {
-    throw new UsageError(`'serve' takes no argument, but it is given '${operand}'`);
+  const settings: ServeSettings = { opensBrowser: process.stdout.isTTY };
+  const [file, extra] = parseFlags(args, serveFlags, settings);
+  if (extra !== undefined) {
+    throw new UsageError(`'serve' follows one file, but it is also given '${extra}'`);
   }
   const folder = fileURLToPath(new URL("../site/", import.meta.url));
   if (!existsSync(join(folder, "index.html"))) {
     throw new UsageError("the site is not built; run 'npm run build'");
   }
-  const server = createServer((request, response) => respond(folder, request, response));
+  const addFollower = file === undefined ? undefined : followFile(file);
+  const server = createServer((request, response) => {
+    const { method, url = "/" } = request;
+    if (!isForThisMachine(request)) {
+      refuse(response, 403, "This server answers only to 127.0.0.1 and localhost");
+    } else if (method !== "GET" && method !== "HEAD") {
+      refuse(response, 405, "Method not allowed");
+    } else if (addFollower && method === "GET" && url === "/followed-file") {
+      addFollower(response);
+    } else {
+      sendSiteFile(folder, url, response);
+    }
+  });
   if (settings.port === undefined) {
     await listen(server, defaultPort).catch(() => listen(server, 0));
   } else {
     await listen(server, settings.port);
   }
-  print(`The playground is at http://127.0.0.1:${(server.address() as AddressInfo).port}/ (Ctrl+C stops it)\n`);
+  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${addFollower ? "?follow" : ""}`;
+  print(`The playground is at ${address} (Ctrl+C stops it)\n`);
+  if (settings.opensBrowser) {
+    openBrowser(address);
+  }
   return 0;
 }

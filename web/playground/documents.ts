@@ -22,6 +22,8 @@ export class Documents {
   readonly #events: DocumentEvents;
   readonly #menu = byId<HTMLSelectElement>("example");
   #slot = exampleSlot;
+  /** The file on disk that was last shown. */
+  #followed?: { name: string; source: string };
   #saveTimer?: ReturnType<typeof setTimeout>;
 
   constructor(events: DocumentEvents) {
@@ -70,6 +72,19 @@ export class Documents {
       this.#slot = newDraftSlot();
     }
     this.#saveSoon();
+  }
+
+  /** Shows a file on disk, with the settings that it had. It makes no draft until it is edited here. */
+  follow(name: string, source: string): void {
+    if (this.#followed?.name !== name || this.#followed.source !== source) {
+      this.#followed = { name, source };
+      this.#switchTo(linkSlot, {
+        ...(this.state.fileName === name ? this.state : defaultState()),
+        source,
+        fileName: name,
+        example: "",
+      });
+    }
   }
 
   downloadSource(): void {
@@ -228,7 +243,9 @@ export class Documents {
     this.#menu.value = isExample ? this.state.example : this.#slot;
     const own = isDraft(this.#slot)
       ? "Your draft stays in this browser, under Your work. Nothing is sent to any server."
-      : "This came from a link. Your own work is untouched, and editing this starts a new draft.";
+      : this.state.source === this.#followed?.source
+        ? "This follows the file on disk. Editing it here starts a draft, and leaves the file alone."
+        : "This came from a link. Your own work is untouched, and editing this starts a new draft.";
     // An example's note serves its drafts too, until they no longer have its function.
     const [name] = /(?<=^define[^@]*)@[^(]*\(/m.exec(example?.source ?? "") ?? [];
     const isLikeExample = isExample || (isDraft(this.#slot) && name && this.state.source.includes(name));

@@ -1,0 +1,63 @@
+// The text of --help, for the whole program or for one command.
+import { compileFlags } from "./compile.js";
+import { describeFlags, formatColumns } from "./flags.js";
+import { runFlags } from "./run.js";
+import { serveFlags } from "./serve-flags.js";
+
+function runHelp(): string {
+  return `Usage: passlens run FILE|- [options] [-- ARG...]
+
+Interprets main, or the function that --function names. With --target ptx, --grid or --block it simulates a kernel.
+The IR runs as it is, unless -O1, -O2 or --passes is given. The optimizer's options in 'passlens --help' work too.
+
+Options:
+${describeFlags(runFlags)}
+A function's argument is a number, numbers with commas between for a vector or struct, or a string for a pointer.
+A kernel's argument is a number, a buffer such as 'f32[64]', 'i32[]=1,2,3', 'f32[64]=iota' or 'u8[64]=random', or a
+struct such as '{i32=1,f32=0.5}'. The buffers are printed as the kernel leaves them.
+
+Examples:
+  passlens run gcd.ll --function gcd --check-each -- 12 18
+  passlens run saxpy.ll --grid 2 --block 4 -- 8 2.5 'f32[8]=iota' 'f32[8]=1'
+`;
+}
+
+function serveHelp(): string {
+  return `Usage: passlens serve [FILE] [options]
+
+Serves the playground and the manual to this machine. The page shows FILE, and again whenever it changes.
+
+Options:
+${describeFlags(serveFlags)}`;
+}
+
+function mainHelp(): string {
+  return `Passlens optimizes LLVM IR and compiles it to assembly.
+
+Usage:
+${formatColumns([
+  ["passlens FILE|- [options]", "compile a file, or stdin"],
+  ["passlens run FILE|- [-- ARG...]", "interpret a function, or simulate a kernel"],
+  ["passlens serve [FILE]", "open the playground, and follow the file as it changes"],
+  ["passlens passes", "list the passes"],
+  ["passlens targets", "list the targets"],
+  ["passlens help run|serve", "show that command's options"],
+  ["passlens --version", "show the version"],
+])}
+Options:
+${describeFlags(compileFlags)}
+Examples:
+  passlens sum.ll --target aarch64 -o sum.s
+  passlens sum.ll --passes 'sroa,loop-unroll<count=4>' --emit ir --remarks
+
+The opt and llc spellings -passes=, -mtriple=, -S, -verify-each and -print-after-all work too.
+Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in Passlens.
+`;
+}
+
+export function helpText(command?: string): string {
+  if (command === "run") {
+    return runHelp();
+  }
+  return command === "serve" ? serveHelp() : mainHelp();
+}
