@@ -2,6 +2,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { writeServiceWorker } from "./service-worker.mjs";
 import { announce, root, run } from "./shell.mjs";
 import { findCatch2, findCmake, findEmscripten, nodeTool } from "./toolchain.mjs";
 
@@ -22,7 +23,7 @@ function buildWithCmake(directory, settings, targets, environment) {
  * The wasm module and its glue, into dist/api. A quick build skips LTO and most optimization.
  * @param {{ quick?: boolean }} options
  */
-export function buildWasm({ quick = false } = {}) {
+export function buildWasm({ quick = Boolean(process.env.PASSLENS_QUICK) } = {}) {
   const { directory: emscripten, env } = findEmscripten();
   announce("Building the compiler to WebAssembly (the first build also makes Emscripten's libraries)");
   const directory = quick ? "build/wasm-quick" : "build/wasm";
@@ -57,6 +58,8 @@ export function buildPackage() {
 export function buildSite() {
   announce("Building the site");
   run(nodeTool("vite"), ["build", "--config", "web/vite.config.ts", "--logLevel", "warn"]);
+  // This comes last, since it lists the site's files.
+  writeServiceWorker(join(root, "dist/site"));
 }
 
 export function buildAll() {

@@ -1,15 +1,12 @@
 // Opens the built site in Chromium, from a sub-path of a plain file server that knows no MIME type for wasm.
-import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
+import { serveFolder } from "../support/file-server.mjs";
 import { findTool, root, scratchPath } from "../support/tools.mjs";
 
-const subPath = "/some/sub-path/";
-const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 /** Every test runs under this, so none of the page can come to need `unsafe-eval` or another origin. */
 const policy =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data:";
@@ -21,45 +18,48 @@ export function linkTo(state) {
   return `#v1=${deflateSync(JSON.stringify(state)).toString("base64url")}`;
 }
 
-export async function startSite() {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://127.0.0.1");
-    const name = pathname.slice(subPath.length) || "index.html";
-    const body = pathname.startsWith(subPath) && (await readFile(join(root, "dist/site", name)).catch(() => false));
-    response.writeHead(body ? 200 : 404, {
-      "content-type": types[extname(name)] ?? "application/octet-stream",
-      "content-security-policy": policy,
-      "cache-control": "max-age=3600",
-    });
-    response.end(body || "");
-  });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const address = `http://127.0.0.1:${server.address().port}${subPath}`;
-  const browser = await chromium.launch({
+function isFault(message) {
+  return ["error", "warning"].includes(message.type()) && !message.text().includes("blocked by Playwright");
+}
+
+/** A list that gathers errors, failed requests and requests to elsewhere than `address`. */
+export function watchForFaults(context, address) {
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("console", (message) => isFault(message) && faults.push(message.text()));
+  context.on(
+    "request",
+    (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && faults.push(request.url()),
+  );
+  return faults;
+}
+
+export function launchChromium() {
+  return chromium.launch({
     executablePath: process.env.PASSLENS_CHROMIUM ?? findTool("chromium"),
     args: ["--disable-gpu", "--disable-quic"],
   });
+}
+
+export async function startSite() {
+  const server = await serveFolder(join(root, "dist/site"), { "content-security-policy": policy });
+  const { address } = server;
+  const browser = await launchChromium();
   return {
     address,
     /**
      * A page with storage of its own that has shown its first result. `prepare` runs in it before its own scripts.
-     * `faults` gathers errors, failed requests and requests to elsewhere.
      */
     async open({ fragment = "", prepare, ...options } = {}) {
       const context = await browser.newContext({
         viewport: { width: 1280, height: 800 },
         reducedMotion: "reduce",
+        serviceWorkers: "block",
         permissions: ["clipboard-read", "clipboard-write"],
         ...options,
       });
       context.setDefaultTimeout(30_000);
-      const faults = [];
-      context.on("weberror", (error) => faults.push(error.error().stack));
-      context.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
-      context.on(
-        "request",
-        (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && faults.push(request.url()),
-      );
+      const faults = watchForFaults(context, address);
       if (prepare) {
         await context.addInitScript(prepare);
       }

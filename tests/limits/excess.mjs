@@ -23,7 +23,10 @@ export const pastLimits = {
   ],
   "integer width": [() => "define i1000000 @f(i1000000 %x) {\n%y = mul i1000000 %x, %x\nret i1000000 %y\n}", /16,?384/],
   "vector length": [() => "declare <100000000 x i8> @f()", /65,?536/],
-  "size of a vector argument": [() => "define <65536 x i32> @f(<65536 x i32> %v) {\nret <65536 x i32> %v\n}", /65536 bits/],
+  "size of a vector argument": [
+    () => "define <65536 x i32> @f(<65536 x i32> %v) {\nret <65536 x i32> %v\n}",
+    /65536 bits/,
+  ],
   "elements of a value": [
     () =>
       `${doublingTypes(60)}define void @f(ptr %p, ptr %q) {\n%v = load %t60, ptr %p\nstore %t60 %v, ptr %q\nret void\n}`,

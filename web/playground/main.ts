@@ -1,7 +1,9 @@
 // Starts the playground. The compiler and the editor load side by side, and neither waits for the other.
 import { CompilerClient } from "passlens/worker-client";
+import { keepForOffline } from "../offline/register.js";
 import { loadCatalog, Session } from "../views/session.js";
 import { Documents } from "./documents.js";
+import { followServedFile } from "./followed-file.js";
 import { byId, whileBusy } from "./page.js";
 import { setUpPanes } from "./panes.js";
 import { setUpDialogs } from "./sharing.js";
@@ -48,4 +50,6 @@ whileBusy(async () => {
   setUpDialogs(documents, () => started.options);
   addEventListener("keydown", ({ key }) => key === "Escape" && started.links.select(undefined));
   started.open();
+  await followServedFile(documents);
+  keepForOffline("./");
 });

@@ -1,0 +1,8 @@
+/** Has the service worker keep the site whose root is at the relative address `root`. */
+export function keepForOffline(root: string): void {
+  // Outside HTTPS and localhost, and in some private windows, there is no service worker, and the site needs the network.
+  Promise.resolve()
+    .then(() => navigator.serviceWorker.register(`${root}service-worker.js`))
+    .then(({ active }) => active?.postMessage("opened"))
+    .catch(() => {});
+}
