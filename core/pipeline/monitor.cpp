@@ -189,7 +189,7 @@ void Monitor::finishStep() {
   }
   remarks_.list.clear();
   provenance_.clear();
-  lastCharge_ = now();
+  lastCharge_ = plan_.options.timePasses || isTracing() ? now() : 0;
 }
 
 void Monitor::traceStep(std::string_view pass, std::string_view function, bool changed, const StepSubject& subject) {
