@@ -9,13 +9,15 @@ import { phone } from "./site.mjs";
 const { pageTest } = await pageTests();
 
 pageTest("a browser's worker compiles the largest shapes as Node does", phone, async (page) => {
-  await page.route("**/api/*", (route) =>
-    route.fulfill({ path: join(root, "dist/api", route.request().url().split("/").at(-1)) }),
-  );
+  await page
+    .context()
+    .route("**/package/**", (route) =>
+      route.fulfill({ path: join(root, "dist", route.request().url().split("/package/")[1]) }),
+    );
   for (const name of ["a chain of blocks", "a switch of many cases", "nested loops"]) {
     const { ir } = shapes[name]();
     const output = await page.evaluate(async (source) => {
-      const { CompilerClient } = await import("./api/worker-client.js");
+      const { CompilerClient } = await import("./package/api/worker-client.js");
       const client = new CompilerClient();
       const result = await client.call("test", "compile", source, {}).finally(() => client.close());
       return result.status === "ok" ? result.output : JSON.stringify(result.diagnostics);

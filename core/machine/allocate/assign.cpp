@@ -115,8 +115,8 @@ class Assigner final : RegisterSupply {
   std::vector<Tenant> tenants_;
   IdVector<PieceId, uint32_t> seenBy_;
   uint32_t searchCount_ = 0;
-  // Thousands of long pieces that overlap would evict and split each other in quadratic time. Past the allowance, one
-  // that finds no register goes straight to the stack.
+  // Thousands of long pieces that overlap would evict and split each other in quadratic time and memory. Past the
+  // allowance, a piece that is long or finds no register goes straight to the stack.
   uint64_t work_ = 0;
   uint64_t allowance_ = 200000 + (uint64_t{32} * intervals_.instructionCount());
   std::vector<PieceId> rivals_;
@@ -272,7 +272,8 @@ Register Assigner::bestHint(const Piece& piece, RegisterUnits taken) const {
 
 void Assigner::place(PieceId id) {
   Piece& piece = pieces_[id];
-  if (orderOf(piece).empty()) {
+  constexpr uint32_t kLongPiece = 64 * Occupancy::kChunkSize;
+  if (orderOf(piece).empty() || (work_ > allowance_ && piece.end() - piece.start() > kLongPiece)) {
     spill(id);
     return;
   }
@@ -315,6 +316,7 @@ void Assigner::assign(PieceId id, Register physical) {
   for (const Segment& segment : piece.segments) {
     for (chunk = std::max(chunk, segment.start / Occupancy::kChunkSize); chunk * Occupancy::kChunkSize < segment.end;
          ++chunk) {
+      ++work_;
       tenants_.push_back({id, firstTenants_[chunk]});
       firstTenants_[chunk] = static_cast<uint32_t>(tenants_.size() - 1);
     }

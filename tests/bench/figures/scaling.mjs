@@ -39,8 +39,12 @@ function hugeFunction(count) {
   return irFromC(`${head}${body} return a + b + c; }`, "x86-64");
 }
 
-function probe(ir, turns) {
-  const output = runTool(process.execPath, [join(root, "tests/bench/probe.mjs"), scratchFile("in.ll", ir), `${turns}`]);
+function probe(ir, repeats) {
+  const output = runTool(process.execPath, [
+    join(root, "tests/bench/probe.mjs"),
+    scratchFile("in.ll", ir),
+    `${repeats}`,
+  ]);
   return { ...JSON.parse(output), lines: ir.split("\n").length };
 }
 
@@ -51,7 +55,7 @@ export function measure() {
   };
   const [times, memories, peaks] = [[], [], []];
   const rows = Object.entries(shapes).flatMap(([name, make]) => {
-    const [small, large] = [probe(make(1), 150), probe(make(10), 15)];
+    const [small, large] = [probe(make(1), 10), probe(make(10), 1)];
     times.push({ name, value: large.time / small.time });
     memories.push({ name, value: large.bytes / small.bytes });
     peaks.push({ name, value: large.bytes * Math.max(1, 100_000 / large.lines) });
