@@ -60,6 +60,7 @@ export class Editor implements SourceEditor {
       overviewRulerBorder: false,
       padding: { top: 8, bottom: 8 },
       renderFinalNewline: "on",
+      renderWhitespace: "none",
       renderLineHighlight: "none",
       scrollBeyondLastLine: false,
       scrollbar: { useShadows: false, verticalScrollbarSize: 9, horizontalScrollbarSize: 9 },
