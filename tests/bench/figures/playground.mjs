@@ -7,8 +7,8 @@ import { milliseconds } from "../measure.mjs";
 import { programsFor } from "../programs.mjs";
 
 export const title = `The playground in Chromium, without a GPU. An edit is timed from its key to the frame after the last
-target's assembly; compiling is the time that the worker was busy. Each example counts with its median of 7
-edits. A stall is the longest gap between two tasks of the main thread.`;
+target's assembly; compiling is the time that the worker was busy. Each example counts with its median of 5
+edits. A stall is the longest task of the main thread, while an input is opened and stepped through.`;
 
 const examples = JSON.parse(readFileSync(join(root, "web/examples/examples.json"), "utf8"));
 const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
@@ -49,20 +49,32 @@ function takeBusyTime() {
   return busy;
 }
 
+/** Gives a clock of the main thread's CPU time, in milliseconds, which other work on the machine disturbs less. */
+async function cpuClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+  };
+}
+
 /** A new first line moves every instruction's line, so all is drawn anew. */
-async function timeEdits(page, count) {
+async function timeEdits(page, clock, count) {
   await page.locator("#editor").click({ position: { x: 100, y: 4 } });
   await page.keyboard.press("ControlOrMeta+Home");
   const compiler = page.workers().find((worker) => /\/worker-/.test(worker.url()));
-  const [painted, compiling] = [[], []];
+  const [painted, compiling, drawing] = [[], [], []];
   for (let turn = 0; turn < count; turn++) {
     await compiler.evaluate(takeBusyTime);
     await page.evaluate(() => void Object.assign(meters, { edit: meters.nextEdit() }));
+    const start = await clock();
     await page.keyboard.press("Enter");
     painted.push(await page.evaluate(() => meters.edit));
+    drawing.push((await clock()) - start);
     compiling.push(await compiler.evaluate(takeBusyTime));
   }
-  return { painted: median(painted), compiling: median(compiling) };
+  return { painted: median(painted), compiling: median(compiling), drawing: median(drawing) };
 }
 
 /** Opens something, goes through its first changes in the graph and its last in the listing, and tries the other views. */
@@ -76,7 +88,7 @@ async function longestStall(page, open) {
   ]) {
     await press(page, view);
     await from.click();
-    for (let step = 0; step < 10; step++) {
+    for (let step = 0; step < 6; step++) {
       await settled(page);
       await page.keyboard.press(key);
     }
@@ -113,10 +125,11 @@ export async function measure() {
   try {
     const { page } = await site.open({ prepare: installMeters, reducedMotion: "no-preference" });
     page.setDefaultTimeout(60_000);
+    const clock = await cpuClock(page);
     const edits = [];
     for (const { id } of examples) {
       await openExample(page, id);
-      edits.push({ id, ...(await timeEdits(page, 7)) });
+      edits.push({ id, ...(await timeEdits(page, clock, 5)) });
     }
     const editRow = (figure, key, aim) => {
       const [worst] = edits.toSorted((left, right) => right[key] - left[key]);
@@ -130,6 +143,7 @@ export async function measure() {
     const rows = [
       editRow("edit to painted result", "painted", "50 ms"),
       editRow("of which compiling all targets", "compiling", "16 ms"),
+      editRow("the main thread's CPU time for it", "drawing"),
       { figure: "layout of 1,000 blocks, cold", time: milliseconds(await timeLayout(page)), aim: "100 ms" },
     ];
 
@@ -141,7 +155,7 @@ export async function measure() {
     await stallRow(`a module of ${lineCount} lines`, () => openFile(page, "module.ll", module));
     rows.push({
       figure: "edit to painted result in that module",
-      time: milliseconds((await timeEdits(page, 3)).painted),
+      time: milliseconds((await timeEdits(page, clock, 3)).painted),
     });
     await stallRow("one function of 50,000 lines", () => openFile(page, "function.ll", manyBlocks(10_000)));
     await stallRow("25 lines whose steps come to 100 MB", () => openLink(page, linkTo(swelling)));
