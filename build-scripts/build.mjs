@@ -1,6 +1,6 @@
-// npm run build [-- [wasm] [package] [site] [native] [--quick]]
+// npm run build [-- [wasm] [package] [site] [manual] [native] [--quick]]
 import { parseArgs } from "node:util";
-import { buildNative, buildPackage, buildSite, buildWasm } from "./products.mjs";
+import { buildManual, buildNative, buildPackage, buildSite, buildWasm } from "./products.mjs";
 import { main, ScriptError } from "./shell.mjs";
 import { ensureNodeModules } from "./toolchain.mjs";
 
@@ -10,10 +10,11 @@ await main(() => {
     ["wasm", () => buildWasm(values)],
     ["package", buildPackage],
     ["site", buildSite],
+    ["manual", buildManual],
     ["native", buildNative],
   ]);
   ensureNodeModules();
-  for (const name of positionals.length > 0 ? positionals : ["wasm", "package", "site"]) {
+  for (const name of positionals.length > 0 ? positionals : ["wasm", "package", "site", "manual"]) {
     const build = products.get(name);
     if (!build) {
       throw new ScriptError(`there is no product '${name}'; choose from ${[...products.keys()].join(", ")}`);

@@ -1,5 +1,5 @@
 // Builds each of the project's products. All are incremental.
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { writeServiceWorker } from "./service-worker.mjs";
@@ -38,6 +38,16 @@ export function buildWasm({ quick = Boolean(process.env.PASSLENS_QUICK) } = {}) 
   }
 }
 
+/**
+ * Terser, which webpack minifies with, turns Embind's `var ptr = list.pop(); var del = list.pop(); del(ptr)` into
+ * `list.pop()(list.pop())`, and so swaps the two. Taking both at once leaves it nothing to reorder.
+ */
+function protectGlueFromTerser() {
+  const path = join(root, "dist/api/passlens.mjs");
+  const twoPops = /var ptr\s*=\s*destructors\.pop\(\);\s*var del\s*=\s*destructors\.pop\(\);/;
+  writeFileSync(path, readFileSync(path, "utf8").replace(twoPops, "var [del,ptr]=destructors.splice(-2);"));
+}
+
 /** The API, renderer and CLI, into dist. */
 export function buildPackage() {
   announce("Building the package");
@@ -48,13 +58,14 @@ export function buildPackage() {
       rmSync(join(directory, stale));
     }
   }
+  protectGlueFromTerser();
   run(nodeTool("tsc"), ["-p", "wasm"]);
   run(nodeTool("vite"), ["build", "--config", "wasm/cli/vite.config.ts", "--logLevel", "warn"]);
   writeFileSync(join(root, "dist/cli/package.json"), '{ "type": "commonjs" }\n');
   chmodSync(join(root, "dist/cli/main.js"), 0o755);
 }
 
-/** The static site, into dist/site. */
+/** The static site without its manual, into dist/site. */
 export function buildSite() {
   announce("Building the site");
   run(nodeTool("vite"), ["build", "--config", "web/vite.config.ts", "--logLevel", "warn"]);
@@ -62,10 +73,18 @@ export function buildSite() {
   writeServiceWorker(join(root, "dist/site"));
 }
 
+/** The manual, into the built site. */
+export function buildManual() {
+  announce("Building the manual");
+  run(nodeTool("vitepress"), ["build", "docs"]);
+  writeServiceWorker(join(root, "dist/site"));
+}
+
 export function buildAll() {
   buildWasm();
   buildPackage();
   buildSite();
+  buildManual();
 }
 
 /** The unit tests and the native driver under the sanitizers, into build/native. */

@@ -1,6 +1,6 @@
 // "Offline" here is a server that has stopped and a browser cache that has been emptied.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -37,18 +37,17 @@ async function reloadAndCompile(page, value) {
   assert.match(await assembly(page).textContent(), new RegExp(String(value)));
 }
 
-/** Changes the page, and gives its script a new name, as a new build would. Gives the script's old path. */
+/** Changes the page, and gives the scripts new names, as a new build would. Gives one script's old path. */
 function deploy(folder) {
-  const html = readFileSync(join(folder, "index.html"), "utf8");
-  const [script] = /assets\/index-[\w-]+\.js/.exec(html);
-  const rename = (text) => text.replaceAll(script.slice("assets/".length), "index-22222222.js");
-  renameSync(join(folder, script), join(folder, rename(script)));
-  for (const name of readdirSync(join(folder, "assets")).filter((path) => path.endsWith(".js"))) {
-    writeFileSync(join(folder, "assets", name), rename(readFileSync(join(folder, "assets", name), "utf8")));
+  const scripts = readdirSync(join(folder, "assets")).filter((name) => name.endsWith(".js"));
+  const rename = (text) => scripts.reduce((result, name) => result.replaceAll(name, name.replace(/js$/, "2.js")), text);
+  for (const path of ["index.html", ...scripts.map((name) => `assets/${name}`)]) {
+    const text = readFileSync(join(folder, path), "utf8");
+    rmSync(join(folder, path));
+    writeFileSync(join(folder, rename(path)), rename(text).replace("<title>Passlens", "<title>New Passlens"));
   }
-  writeFileSync(join(folder, "index.html"), rename(html).replace("<title>", "<title>New "));
   writeServiceWorker(folder);
-  return script;
+  return `assets/${scripts[0]}`;
 }
 
 /** Has the browser look for a new service worker, and gives the state in which that ends. */
@@ -71,6 +70,9 @@ test("after one visit all works offline, parts that the visit did not load too",
   await page.locator(".monaco-editor").first().waitFor();
   await openExample(page, "rustc");
   assert.match(await page.locator("#function").inputValue(), /::/);
+  await page.getByRole("link", { name: "Manual" }).click();
+  await page.getByRole("link", { name: "Command line" }).first().click();
+  await page.getByRole("heading", { name: "Exit status" }).waitFor();
 });
 
 test("a new version replaces the old, which lasts as long as a tab may need it", limit, async (context) => {

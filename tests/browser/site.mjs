@@ -19,7 +19,9 @@ export function linkTo(state) {
 }
 
 function isFault(message) {
-  return ["error", "warning"].includes(message.type()) && !message.text().includes("blocked by Playwright");
+  // The browser asks for an icon by itself where a page, such as plain text, names none.
+  const isOurs = !message.text().includes("blocked by Playwright") && !message.location().url.endsWith("/favicon.ico");
+  return isOurs && ["error", "warning"].includes(message.type());
 }
 
 /** A list that gathers errors, failed requests and requests to elsewhere than `address`. */

@@ -1,0 +1,41 @@
+// The manual: docs/*.md as they read in the repository, published in one flat folder beside the playground.
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitepress";
+import { placeholderBase, relocate } from "./relocate.js";
+import { sidebar } from "./sidebar.js";
+import { linkToSources, publishSources } from "./source-links.js";
+
+const playground = { text: "Playground", link: "../", target: "_self", noIcon: true };
+
+export default defineConfig({
+  title: "Passlens",
+  description: "The manual of Passlens, a compiler for LLVM IR that you watch at work",
+  base: placeholderBase,
+  outDir: fileURLToPath(new URL("../../dist/site/manual", import.meta.url)),
+  cacheDir: fileURLToPath(new URL("../../build/manual-cache", import.meta.url)),
+  metaChunk: true,
+  // A test follows every link of the built pages, anchors too.
+  ignoreDeadLinks: true,
+  head: [["link", { rel: "icon", href: "./icon.svg" }]],
+  markdown: {
+    // Braces in these pages are IR and JavaScript, never attributes or Vue's.
+    attrs: { disable: true },
+    config(markdown) {
+      markdown.renderer.rules.code_inline = (tokens, index) =>
+        `<code v-pre>${markdown.utils.escapeHtml(tokens[index].content)}</code>`;
+      markdown.use(linkToSources);
+    },
+  },
+  vite: { logLevel: "warn" },
+  themeConfig: {
+    logo: "/icon.svg",
+    nav: [playground],
+    sidebar: sidebar(),
+    outline: [2, 3],
+    search: { provider: "local" },
+  },
+  buildEnd({ outDir }) {
+    relocate(outDir);
+    publishSources(outDir);
+  },
+});

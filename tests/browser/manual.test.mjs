@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { serveFolder } from "../support/file-server.mjs";
+import { root } from "../support/tools.mjs";
+import { launchChromium, settled, watchForFaults } from "./site.mjs";
+
+const manual = join(root, "dist/site/manual");
+const server = await serveFolder(join(root, "dist/site"));
+const browser = await launchChromium();
+after(() => browser.close().finally(server.close));
+
+function manualTest(name, path, options, body) {
+  test(name, async () => {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      serviceWorkers: "block",
+      ...options,
+    });
+    const faults = watchForFaults(context, server.address);
+    const page = await context.newPage();
+    await page.goto(`${server.address}manual/${path}`);
+    await body(page).finally(() => context.close());
+    assert.deepEqual(faults, []);
+  });
+}
+
+test("every page is published, and every link in it leads to a file and its anchor", () => {
+  const dead = [];
+  for (const name of readdirSync(join(root, "docs")).filter((path) => path.endsWith(".md"))) {
+    const page = join(manual, name.replace(/md$/, "html"));
+    for (const [, link] of readFileSync(page, "utf8").matchAll(/<[^>]+ (?:href|src)="(?!https?:|data:)([^"]+)"/g)) {
+      const url = new URL(link, pathToFileURL(page));
+      const file = fileURLToPath(url).replace(/\/$/, "/index.html");
+      const anchor = url.hash.includes("=") ? "" : decodeURIComponent(url.hash.slice(1));
+      if (!existsSync(file) || (anchor && !readFileSync(file, "utf8").includes(` id="${anchor}"`))) {
+        dead.push(`${name}: ${link}`);
+      }
+    }
+  }
+  assert.deepEqual(dead, []);
+});
+
+manualTest("search, the sidebar and the playground's link work under a sub-path", "", {}, async (page) => {
+  await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
+  await page.getByRole("button", { name: "Search" }).click();
+  await page.getByRole("searchbox").fill("exit status");
+  await page.locator('.result[href$="/sub-path/manual/cli.html#exit-status"]').click();
+  await page.getByRole("heading", { name: "Exit status" }).waitFor();
+  await page.locator(".VPSidebar").getByRole("link", { name: "JavaScript API" }).click();
+  await page.getByRole("link", { name: "wasm/api/types.ts" }).click();
+  await page.getByText("export interface CompileOptions").waitFor();
+  await page.goBack();
+  await page.locator(".VPNavBar").getByRole("link", { name: "Playground" }).click();
+  await settled(page);
+});
