@@ -17,8 +17,8 @@ A kernel's argument is a number, a buffer such as 'f32[64]', 'i32[]=1,2,3', 'f32
 struct such as '{i32=1,f32=0.5}'. The buffers are printed as the kernel leaves them.
 
 Examples:
-  passlens run gcd.ll --function gcd --check-each -- 12 18
-  passlens run saxpy.ll --grid 2 --block 4 -- 8 2.5 'f32[8]=iota' 'f32[8]=1'
+  passlens run collatz.ll --check-each -- 27
+  passlens run cuda.ll --grid 2 --block 4 -- 8 2.5 'f32[8]=iota' 'f32[8]=1'
 `;
 }
 
