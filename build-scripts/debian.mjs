@@ -25,7 +25,8 @@ export const benchPackages = [
 export const testPackages = [
   ...lintPackages,
   ...benchPackages,
-  ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev", "chromium"],
+  ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev"],
+  ...["chromium", "firefox-esr"],
 ];
 
 /**

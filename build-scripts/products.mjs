@@ -1,5 +1,5 @@
 // Builds each of the project's products. All are incremental.
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { writeServiceWorker } from "./service-worker.mjs";
@@ -48,7 +48,7 @@ function protectGlueFromTerser() {
   writeFileSync(path, readFileSync(path, "utf8").replace(twoPops, "var [del,ptr]=destructors.splice(-2);"));
 }
 
-/** The API, renderer and CLI, into dist. */
+/** The API, renderer, CLI, embed and plugins, into dist. */
 export function buildPackage() {
   announce("Building the package");
   for (const folder of ["api", "cli", "render"]) {
@@ -63,12 +63,26 @@ export function buildPackage() {
   run(nodeTool("vite"), ["build", "--config", "wasm/cli/vite.config.ts", "--logLevel", "warn"]);
   writeFileSync(join(root, "dist/cli/package.json"), '{ "type": "commonjs" }\n');
   chmodSync(join(root, "dist/cli/main.js"), 0o755);
+  buildEmbed();
+}
+
+/** The embed, the Markdown plugins and their types. They are made from the API in dist. */
+function buildEmbed() {
+  for (const folder of ["embed", "types"]) {
+    rmSync(join(root, "dist", folder), { recursive: true, force: true });
+  }
+  for (const script of ["passlens-embed", "passlens-worker", "passlens-editor", "frame"]) {
+    run(nodeTool("vite"), ["build", "--config", "web/embed/vite.config.ts", "--mode", script, "--logLevel", "warn"]);
+  }
+  run(nodeTool("vite"), ["build", "--config", "web/markdown/vite.config.ts", "--logLevel", "warn"]);
+  run(nodeTool("tsc"), ["-p", "web/tsconfig.types.json"]);
 }
 
 /** The static site without its manual, into dist/site. */
 export function buildSite() {
   announce("Building the site");
   run(nodeTool("vite"), ["build", "--config", "web/vite.config.ts", "--logLevel", "warn"]);
+  cpSync(join(root, "dist/embed"), join(root, "dist/site/embed"), { recursive: true });
   // This comes last, since it lists the site's files.
   writeServiceWorker(join(root, "dist/site"));
 }

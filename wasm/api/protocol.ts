@@ -13,3 +13,27 @@ export type Reply =
   | { kind: "step"; step: Step }
   | { kind: "result"; value: unknown }
   | { kind: "failure"; message: string };
+
+function reply(message: Reply): void {
+  postMessage(message);
+}
+
+/** The worker's side. */
+export function answerCalls(loading: Promise<Compiler>): void {
+  // A failure to load is told in answer to the first call.
+  loading.then(
+    () => reply({ kind: "ready" }),
+    () => {},
+  );
+  addEventListener("message", async ({ data: { method, args } }: MessageEvent<Call>) => {
+    try {
+      const onStep = (step: Step) => reply({ kind: "step", step });
+      const all = method === "trace" ? [args[0], args[1], onStep] : args;
+      const value = Reflect.apply((await loading)[method], undefined, all);
+      // The client has the steps already, and receiving them all at once would stall its thread.
+      reply({ kind: "result", value: method === "trace" ? { ...value, steps: [] } : value });
+    } catch (error) {
+      reply({ kind: "failure", message: error instanceof Error ? error.message : String(error) });
+    }
+  });
+}

@@ -5,6 +5,7 @@ export { dominatorTree, foldLoops, type GraphNode, immediateDominators, markChan
 export { escapeMarkup, highlight, type Language, type Token, type TokenKind, tokenize } from "./highlight.js";
 export { type Box, type Edge, type Layout, layOutGraph, type Point } from "./layout.js";
 export { type Allocation, findLiveRanges, type LiveBar, type LiveRanges } from "./live-ranges.js";
+export { renderPipelinePage } from "./page.js";
 export { codeStyle, type Palette, paletteProperties, palettes } from "./palette.js";
 export { Provenance } from "./provenance.js";
 export type { Staged } from "./stages.js";

@@ -4,7 +4,7 @@ import { HistoryView } from "../views/history-view.js";
 import { Links } from "../views/links.js";
 import { type Presenter, tidyPresenter, verbatim } from "../views/presenter.js";
 import type { Session } from "../views/session.js";
-import { type Catalog, chooseRow, optionsFor, pipelineRows } from "../views/settings.js";
+import { type Catalog, chooseRow, optionsFor, ownTarget, pipelineRows } from "../views/settings.js";
 import type { Context, Shown } from "./context.js";
 import { demangle, prepareDemangler } from "./demangle.js";
 import type { Documents } from "./documents.js";
@@ -22,12 +22,6 @@ import type { State } from "./state.js";
 const slowTrace = 80;
 const typingPause = 150;
 const tidy = tidyPresenter(demangle);
-
-function ownTarget(source: string): string {
-  const [, triple = ""] = /^\s*target triple = "([^"]*)"/m.exec(source) ?? [];
-  const arm = /^(?:arm|thumb)/.test(triple) && (triple.endsWith("hf") ? "armv7" : "armv7-soft");
-  return /^nvptx/.test(triple) ? "ptx" : /^(?:aarch64|arm64)/.test(triple) ? "aarch64" : arm || "x86-64";
-}
 
 export class Workbench implements Context {
   readonly links: Links;

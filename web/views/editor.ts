@@ -63,7 +63,12 @@ export class Editor implements SourceEditor {
       renderWhitespace: "none",
       renderLineHighlight: "none",
       scrollBeyondLastLine: false,
-      scrollbar: { useShadows: false, verticalScrollbarSize: 9, horizontalScrollbarSize: 9 },
+      scrollbar: {
+        useShadows: false,
+        alwaysConsumeMouseWheel: false,
+        verticalScrollbarSize: 9,
+        horizontalScrollbarSize: 9,
+      },
     });
     this.#litLines = this.#editor.createDecorationsCollection();
     this.#editor.onDidChangeModelContent(() => onEdit(this.#model.getValue()));

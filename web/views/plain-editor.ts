@@ -18,6 +18,10 @@ export interface SourceEditor {
   reveal(line: number, takesFocus?: boolean): void;
 }
 
+export function isPhone(): boolean {
+  return matchMedia("(max-width: 600px), (hover: none) and (pointer: coarse)").matches;
+}
+
 export class PlainEditor implements SourceEditor {
   readonly #area = element("textarea", {
     className: "plain-editor",

@@ -61,6 +61,13 @@ export function passesOf(settings: Settings, catalog: Catalog): PassEntry[] {
   return settings.passes ?? parsePasses(catalog.presets[settings.level]);
 }
 
+/** The target that a module's triple names. */
+export function ownTarget(source: string): string {
+  const [, triple = ""] = /^\s*target triple = "([^"]*)"/m.exec(source) ?? [];
+  const arm = /^(?:arm|thumb)/.test(triple) && (triple.endsWith("hf") ? "armv7" : "armv7-soft");
+  return /^nvptx/.test(triple) ? "ptx" : /^(?:aarch64|arm64)/.test(triple) ? "aarch64" : arm || "x86-64";
+}
+
 export function targetInfo(catalog: Catalog, name: string): TargetInfo {
   return catalog.targets.find((target) => target.name === name) ?? catalog.targets[0];
 }

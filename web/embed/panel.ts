@@ -1,0 +1,200 @@
+// What a live embed shows: a bar, the chosen panes, and what the compiler has to say.
+import type { Diagnostic, Snapshot, TargetInfo } from "passlens";
+import { AssemblyView } from "../views/assembly-view.js";
+import { ChangesView } from "../views/changes-view.js";
+import { checkbox, element, labelled, notice, signButton } from "../views/dom.js";
+import { GraphView, type StepContent } from "../views/graph-view.js";
+import { Links } from "../views/links.js";
+import { PipelineView } from "../views/pipeline-view.js";
+import { tidyPresenter } from "../views/presenter.js";
+import { RemarksView } from "../views/remarks-view.js";
+import { type PipelineRow, stepAt } from "../views/settings.js";
+import type { TracedFunction } from "../views/traced-function.js";
+import type { Options, PaneName } from "./options.js";
+import { SourcePane } from "./source-pane.js";
+
+export interface PanelEvents {
+  onEdit(text: string): void;
+  onReset(): void;
+  onStep(key: string): void;
+  onToggle(name: string, isOn: boolean): void;
+}
+
+export interface PanelContent {
+  traced: TracedFunction;
+  target: TargetInfo;
+  rows: PipelineRow[];
+  row: PipelineRow;
+}
+
+const presenter = tidyPresenter();
+const mostProblems = 20;
+
+function replaceIfOther(parent: HTMLElement, children: HTMLElement[]): void {
+  if (children.length !== parent.children.length || children.some((child, index) => child !== parent.children[index])) {
+    parent.replaceChildren(...children);
+  }
+}
+
+export class Panel {
+  readonly element: HTMLElement;
+  readonly source: SourcePane;
+  readonly link = element("a", { target: "_blank", rel: "noopener", hidden: true }, "Open in the playground");
+  readonly #events: PanelEvents;
+  readonly #links: Links;
+  readonly #pipeline: PipelineView;
+  readonly #graph = new GraphView();
+  readonly #changes = new ChangesView();
+  readonly #remarks = new RemarksView();
+  readonly #assemblyRoom = element("div", { className: "view" });
+  readonly #gone = notice("The function has no code at this step.");
+  readonly #panes = element("div", { className: "panes" });
+  readonly #problems = element("ul", { className: "problems", ariaLive: "polite" });
+  readonly #steps = element("select", { ariaLabel: "Step" });
+  readonly #arrows: HTMLButtonElement[];
+  readonly #toggleRoom = element("div", { className: "toggles" });
+  readonly #toggles = new Map<string, HTMLLabelElement>();
+  #assembly?: { view: AssemblyView; target: TargetInfo; traced?: TracedFunction };
+  #traced?: TracedFunction;
+
+  constructor(events: PanelEvents) {
+    this.#events = events;
+    this.source = new SourcePane(
+      {
+        onEdit: events.onEdit,
+        onPoint: (line) => this.#links.point(line ? { serial: 0, line } : undefined),
+        onSelect: (line) => this.#links.select({ serial: 0, line }),
+      },
+      events.onReset,
+    );
+    this.#pipeline = new PipelineView({ onChoose: ({ key }) => events.onStep(key) });
+    this.#steps.onchange = () => events.onStep(this.#steps.value);
+    const move = (direction: number) => {
+      const row = this.#pipeline.neighbour(direction);
+      row && events.onStep(row.key);
+    };
+    this.#arrows = [signButton("‹", "Previous change", () => move(-1)), signButton("›", "Next change", () => move(1))];
+    const stepper = element("div", { className: "actions" }, this.#arrows[0], this.#steps, this.#arrows[1]);
+    const bar = element("div", { className: "tools bar" }, stepper, this.#toggleRoom, this.link);
+    this.#graph.tools.hidden = this.#gone.hidden = true;
+    this.#graph.element.append(this.#gone);
+    this.element = element("div", { className: "ui" }, bar, this.#panes, this.#remarks.element, this.#problems);
+    this.#links = new Links(this.element, {
+      kinOf: (subject) => this.#traced?.kinOf(subject),
+      onLight: (lit) => this.source.light(lit),
+      onSelect: (_, lit) => {
+        const [line] = lit?.lines ?? [];
+        if (line) {
+          this.source.reveal(line);
+          this.#graph.canvas.revealLit(lit);
+          this.#changes.listing.revealLit(lit);
+          this.#assembly?.view.listing.revealLit(lit);
+        }
+      },
+    });
+    this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#links.select(undefined));
+  }
+
+  arrange({ show, height, toggles, off }: Options): void {
+    const panes: Record<Exclude<PaneName, "remarks">, HTMLElement> = {
+      source: this.source.element,
+      pipeline: this.#pipeline.element,
+      cfg: this.#graph.element,
+      changes: this.#changes.element,
+      asm: this.#assemblyRoom,
+    };
+    replaceIfOther(
+      this.#panes,
+      show.flatMap((name) => (name === "remarks" ? [] : panes[name])),
+    );
+    this.#panes.style.setProperty("--height", `${height}px`);
+    this.#remarks.element.hidden = !show.includes("remarks");
+    const labels = toggles.map((name) => {
+      const onChange = (isOn: boolean) => this.#events.onToggle(name, isOn);
+      const label = this.#toggles.get(name) ?? labelled(name, checkbox(onChange));
+      this.#toggles.set(name, label);
+      (label.firstChild as HTMLInputElement).checked = !off.includes(name);
+      return label;
+    });
+    replaceIfOther(this.#toggleRoom, labels);
+  }
+
+  /** While the result `isStale`, the panes keep the last good one, faded. */
+  showProblems(diagnostics: readonly Diagnostic[], isStale: boolean): void {
+    this.element.classList.toggle("stale", isStale);
+    this.source.showDiagnostics(diagnostics);
+    const items = diagnostics
+      .slice(0, mostProblems)
+      .map(({ severity, message, line }) =>
+        element("li", { className: severity }, element("b", {}, severity), line ? ` line ${line}: ` : " ", message),
+      );
+    const rest = diagnostics.length - items.length;
+    this.#problems.replaceChildren(...items, ...(rest > 0 ? [element("li", {}, `and ${rest} more`)] : []));
+  }
+
+  async show({ traced, target, rows, row }: PanelContent, { show }: Options, isLatest: () => boolean): Promise<void> {
+    const { trace } = traced;
+    const step = stepAt(rows, row);
+    const hasChanges = step && step === row.step && step.changed && step.index > 0;
+    const [, before, after, lastSnapshot] = await Promise.all([
+      traced.snapshot("input", 0),
+      hasChanges ? traced.snapshot("before", step.index - 1) : undefined,
+      step && traced.snapshot("after", step.index),
+      trace.output && show.includes("asm") ? traced.snapshot("last", trace.steps.length - 1) : undefined,
+    ]);
+    if (!isLatest()) {
+      return;
+    }
+    if (trace.function !== this.#traced?.trace.function) {
+      this.source.reveal(trace.functions.find(({ name }) => name === trace.function)?.line ?? 1);
+    }
+    if (traced !== this.#traced) {
+      this.#links.select(undefined);
+    }
+    this.#traced = traced;
+    this.#showSteps(rows, row);
+    this.#remarks.show(row.step?.remarks ?? [], (text) => text);
+    this.#showAssembly(traced, target, lastSnapshot);
+    if (step && after) {
+      traced.shownStep = step.index;
+      await this.#showStep({ step, before, after, presenter }, traced, show);
+    }
+  }
+
+  #showSteps(rows: PipelineRow[], row: PipelineRow): void {
+    this.#pipeline.show(rows, row);
+    const options = rows.map(({ key, kind, isOn, step }) => {
+      const outcome = isOn === false ? " (off)" : !step ? " (not reached)" : step.changed ? "" : " (no change)";
+      return new Option(kind === "input" ? "Input" : `After ${key}${outcome}`, key);
+    });
+    this.#steps.replaceChildren(...options);
+    this.#steps.value = row.key;
+    this.#steps.title = row.help;
+    for (const [index, direction] of [-1, 1].entries()) {
+      this.#arrows[index].ariaDisabled = String(!this.#pipeline.neighbour(direction));
+    }
+  }
+
+  #showAssembly(traced: TracedFunction, target: TargetInfo, lastSnapshot: Snapshot | undefined): void {
+    if (this.#assembly?.target !== target) {
+      this.#assembly = { view: new AssemblyView(target), target };
+      this.#assemblyRoom.replaceChildren(this.#assembly.view.element);
+    }
+    if (this.#assembly.traced !== traced) {
+      const { trace: result } = traced;
+      this.#assembly.traced = traced;
+      this.#assembly.view.show({ result, name: result.function, showsDirectives: false, presenter, lastSnapshot });
+    }
+  }
+
+  async #showStep(content: StepContent, traced: TracedFunction, show: PaneName[]): Promise<void> {
+    this.#gone.hidden = content.after.blocks.length > 0;
+    this.#graph.canvas.element.hidden = !this.#gone.hidden;
+    if (show.includes("changes")) {
+      this.#changes.show(content, (line) => traced.index.originOf(line));
+    }
+    if (show.includes("cfg") && this.#gone.hidden) {
+      await this.#graph.show(content, traced.trace.function);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+// The one renderer behind both plugins. It compiles a fenced block, and gives an embed with its static picture inside.
+import { readFileSync } from "node:fs";
+import { createCompiler } from "../../wasm/api/compiler.js";
+import type { Compiler } from "../../wasm/api/types.js";
+import { formatVersion, type OptionName, optionNames, planFor, readOptions, rowsFor } from "../embed/options.js";
+import { chooseFunction } from "../views/function-choice.js";
+import { type Catalog, stepAt } from "../views/settings.js";
+import { picture } from "./picture.js";
+import { type Element, node } from "./tree.js";
+import type { PluginOptions } from "./types.js";
+
+export interface Fence {
+  /** What follows the opening backticks. */
+  info: string;
+  source: string;
+  page: string;
+  /** The line of the opening backticks. */
+  line: number;
+}
+
+/** It names its place in the way of compilers, and in the fields that bundlers read. */
+class FenceError extends Error {
+  constructor(
+    readonly file: string,
+    readonly line: number,
+    message: string,
+  ) {
+    super(`${file}:${line}: ${message}`);
+  }
+}
+
+const marker = /^\s*llvm\s+passlens(?=\s|$)/;
+/** The bundle of this file stands in a folder beside the API's. */
+const wasmPath = "../api/passlens.wasm";
+let loaded: { compiler: Compiler; catalog: Catalog } | undefined;
+
+/** markdown-it cannot wait, so the compiler is loaded without a promise. */
+function loadCompiler() {
+  if (!loaded) {
+    const compiler = createCompiler(readFileSync(new URL(wasmPath, import.meta.url)));
+    loaded = {
+      compiler,
+      catalog: { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() },
+    };
+  }
+  return loaded;
+}
+
+export function isExample(info: string): boolean {
+  return marker.test(info);
+}
+
+function attributesOf(info: string): Partial<Record<OptionName, string>> {
+  const attributes: Record<string, string> = {};
+  const pairs = info.replace(marker, "").matchAll(/([-\w]+)=(?:"([^"]*)"|'([^']*)'|([^\s"']+))(?=\s|$)|\S+/g);
+  for (const [whole, name, ...values] of pairs) {
+    if (!optionNames.includes(name as OptionName)) {
+      throw new Error(
+        `cannot read the option '${whole}'; write name="value", with a name from ${optionNames.join(", ")}`,
+      );
+    }
+    if (name in attributes) {
+      throw new Error(`'${name}' is given twice`);
+    }
+    attributes[name] = values.find((value) => value !== undefined) ?? "";
+  }
+  return attributes;
+}
+
+function render({ info, source, page, line }: Fence, { playground }: PluginOptions): Element {
+  const attributes = attributesOf(info);
+  const options = readOptions((name) => attributes[name]);
+  const { compiler, catalog } = loadCompiler();
+  const plan = planFor(options, catalog, source);
+  const { functions } = compiler.compile(source, { passes: "", emit: "ir" });
+  const name = options.function || (functions.length > 0 ? chooseFunction(functions, source) : "");
+  const compileOptions = { ...plan.compileOptions, function: name, mapLines: true };
+  const trace = compiler.trace(source, compileOptions);
+  const error = trace.diagnostics.find(({ severity }) => severity === "error");
+  if (error || trace.steps.length === 0) {
+    throw new FenceError(page, line + (error?.line ?? 0), error?.message ?? "the IR defines no function");
+  }
+  const { rows, row } = rowsFor(options, plan, catalog, trace);
+  const step = stepAt(rows, row) ?? trace.steps[0];
+  const hasChanges = step === row.step && step.changed && step.index > 0;
+  const before = hasChanges ? compiler.snapshot(source, compileOptions, step.index - 1) : undefined;
+  const after = compiler.snapshot(source, compileOptions, step.index);
+  if (!after) {
+    throw new Error(`the compiler has no picture of the step '${row.key}'`);
+  }
+  return node(
+    "passlens-view",
+    { version: formatVersion, ...attributes, ...(playground === undefined ? {} : { playground }), source },
+    picture({ source, trace, rows, row, step, before, after }, options),
+  );
+}
+
+/** `isFirst` says whether it is the page's first example. Whatever is wrong throws, with the page and the line. */
+export function renderFence(fence: Fence, options: PluginOptions, isFirst: boolean): Element {
+  try {
+    const script = isFirst && options.script ? [node("script", { type: "module", src: options.script })] : [];
+    return node("div", { class: "passlens", style: "margin:16px 0" }, render(fence, options), script);
+  } catch (error) {
+    throw error instanceof FenceError ? error : new FenceError(fence.page, fence.line, (error as Error).message);
+  }
+}
