@@ -11,7 +11,17 @@ constexpr size_t kMostListed = 8;
 // Comparing takes the product of the lengths, and nobody types a longer name.
 constexpr size_t kLongestCompared = 80;
 
+bool differsBySwap(std::string_view left, std::string_view right) {
+  const auto at =
+      static_cast<size_t>(std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first - left.begin());
+  return left.size() == right.size() && at + 1 < left.size() && left[at] == right[at + 1] &&
+         left[at + 1] == right[at] && left.substr(at + 2) == right.substr(at + 2);
+}
+
 size_t editDistance(std::string_view left, std::string_view right) {
+  if (differsBySwap(left, right)) {
+    return 1;
+  }
   std::vector<size_t> row(right.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : left) {

@@ -33,8 +33,10 @@ function judge(ir, options, oracleTarget, expected) {
 
 function csmith(seed, targets) {
   const options = optionsFor(seed, targets);
-  // Csmith leaves a file in its working directory.
-  const source = runTool("csmith", ["--seed", `${seed}`, "--max-funcs", "4", "--no-argc"], {
+  // Csmith may store through a pointer to a packed member, which only a CPU forgives.
+  const packing = options.target === "ptx" ? ["--no-packed-struct"] : [];
+  // It leaves a file in its working directory.
+  const source = runTool("csmith", ["--seed", `${seed}`, "--max-funcs", "4", "--no-argc", ...packing], {
     cwd: dirname(scratchPath("")),
   });
   const irFor = (target) => irFromC(source, target, { flags: ["-I/usr/include/csmith", ...(seed % 7 ? [] : ["-g"])] });

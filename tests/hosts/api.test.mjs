@@ -39,6 +39,7 @@ test("a refused function does not stop the others", () => {
 test("bad options are named, and never throw", () => {
   for (const [options, message] of [
     [{ target: "x86-46" }, /unknown target 'x86-46'; did you mean 'x86-64'/],
+    [{ passes: "gnv" }, /did you mean 'gvn'/],
     [{ passes: "mem2rag" }, /did you mean 'mem2reg'/],
     [{ passes: "function(dce" }, /expected '\)'/],
     [{ passes: "dce,,dce" }, /expected a pass/],
