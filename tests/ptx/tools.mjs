@@ -32,7 +32,7 @@ export function assemble(ptx, flags = ["-arch=sm_80"]) {
 export function mainAsKernel(ir) {
   // llc takes a large array to be more aligned than it declares it.
   const aligned = ir.replace(/^@memory = .*/m, "$&, align 16");
-  return `${aligned.replace(/^declare i32 @printf\(.*/m, "declare i32 @vprintf(ptr, ptr)")}
+  return `${aligned.replace(/^declare [^@]*@printf\(.*/m, "declare i32 @vprintf(ptr, ptr)")}
 define i32 @printf(ptr %format, ...) noinline {
   %list = alloca ptr
   call void @llvm.va_start.p0(ptr %list)
