@@ -22,6 +22,7 @@ const folder = join(root, "tests/execute/programs");
 for (const target of cpuTargets()) {
   for (const [name, inputs] of [
     ["platform.c", []],
+    ["threads.c", []],
     ["containers.cpp", ["-l:libstdc++.so.6"]],
   ]) {
     test(`${name} runs on ${target}`, () => {
