@@ -130,6 +130,12 @@ test("rounding modes, saturation and bit operations give what the PTX manual say
   }
 });
 
+test("a fused product that underflows keeps its sign when zero is added", () => {
+  const fused = "fma.rn.f64 %tiny, 0d0010000000000000, 0d8010000000000000, 0d0000000000000000;";
+  const { buffers } = run(`.reg .f64 %tiny; ${fused} st.f64 [%rd0], %tiny;`, { block: 1 });
+  assert.deepEqual([...buffers[0].slice(0, 2)], [0, 0x80000000]);
+});
+
 test("malformed PTX is refused with its line", () => {
   for (const [body, message] of [
     ["add.u32 %r1, %r9, 1;", /'%r9' is not declared/],

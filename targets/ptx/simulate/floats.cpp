@@ -95,6 +95,11 @@ double extreme(const Statement& statement, bool isLeast, double left, double rig
   return (left == right ? std::signbit(left) : left < right) == isLeast ? left : right;
 }
 
+// The wasm build's C library adds a zero after it rounds the product, which loses the sign of one that underflows.
+double fused(double first, double second, double third) {
+  return third == 0 && first != 0 && second != 0 ? first * second : std::fma(first, second, third);
+}
+
 // Where the result is a double that is rounded to nearest, what it lost does not matter.
 Exact evaluate(const Statement& statement, Operation operation, double first, double second, double third) {
   const bool isDirected = roundingOf(statement) != RoundingMode::NearestEven;
@@ -117,7 +122,7 @@ Exact evaluate(const Statement& statement, Operation operation, double first, do
         throw Fault{FaultKind::Unsupported,
                     "a fused multiply-add of doubles is simulated only with rounding to nearest"};
       }
-      return statement.type.bits == 64 ? Exact{std::fma(first, second, third)} : sum(first * second, third);
+      return statement.type.bits == 64 ? Exact{fused(first, second, third)} : sum(first * second, third);
     case Operation::Div:
       return quotient(first, second);
     case Operation::Rcp:
