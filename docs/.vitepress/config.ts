@@ -1,5 +1,6 @@
 // The manual: docs/*.md as they read in the repository, published in one flat folder beside the playground.
 import { fileURLToPath } from "node:url";
+import passlens from "passlens/markdown-it";
 import { defineConfig } from "vitepress";
 import { placeholderBase, relocate } from "./relocate.js";
 import { sidebar } from "./sidebar.js";
@@ -16,14 +17,14 @@ export default defineConfig({
   metaChunk: true,
   // A test follows every link of the built pages, anchors too.
   ignoreDeadLinks: true,
-  head: [["link", { rel: "icon", href: "./icon.svg" }]],
+  head: [["link", { rel: "icon", href: "./icon.svg" }], ["script", { type: "module", src: "../embed/passlens-embed.js" }]],
   markdown: {
     // Braces in these pages are IR and JavaScript, never attributes or Vue's.
     attrs: { disable: true },
     config(markdown) {
       markdown.renderer.rules.code_inline = (tokens, index) =>
         `<code v-pre>${markdown.utils.escapeHtml(tokens[index].content)}</code>`;
-      markdown.use(linkToSources);
+      markdown.use(linkToSources).use(passlens, { playground: "../" });
     },
   },
   vite: { logLevel: "warn" },

@@ -33,6 +33,8 @@ async function assertPageWorks(context, address) {
   assertWorks(await page.locator("#direct").textContent());
   assertWorks(await page.locator("#worker").textContent());
   assert.match(await page.locator("#graph svg").textContent(), /12345/);
+  await page.locator("passlens-view").getByText("imul").first().waitFor();
+  assert.deepEqual(faults, []);
 }
 
 async function assertBundleWorks(context, folder) {
