@@ -17,7 +17,10 @@ export default defineConfig({
   metaChunk: true,
   // A test follows every link of the built pages, anchors too.
   ignoreDeadLinks: true,
-  head: [["link", { rel: "icon", href: "./icon.svg" }], ["script", { type: "module", src: "../embed/passlens-embed.js" }]],
+  head: [
+    ["link", { rel: "icon", href: "./icon.svg" }],
+    ["script", { type: "module", src: "../embed/passlens-embed.js" }],
+  ],
   markdown: {
     // Braces in these pages are IR and JavaScript, never attributes or Vue's.
     attrs: { disable: true },

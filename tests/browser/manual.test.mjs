@@ -56,3 +56,28 @@ manualTest("search, the sidebar and the playground's link work under a sub-path"
   await page.locator(".VPNavBar").getByRole("link", { name: "Playground" }).click();
   await settled(page);
 });
+
+manualTest("the tour reads without JavaScript", "tour.html", { javaScriptEnabled: false }, async (page) => {
+  assert.match(await page.locator("passlens-view svg").first().textContent(), /phi/);
+  assert.match(await page.locator("passlens-view").last().innerText(), /ld\.global\.f32/);
+});
+
+for (const [way, path] of [
+  ["opened", "tour.html"],
+  ["reached by a link", ""],
+]) {
+  manualTest(`the tour's examples are live when it is ${way}, and show what it says`, path, {}, async (page) => {
+    await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
+    await page.locator(".VPSidebar").getByRole("link", { name: "A tour" }).click();
+    await page.locator("passlens-view").first().waitFor();
+    const results = await page
+      .locator("passlens-view")
+      .evaluateAll((views) => Promise.all(views.map((view) => view.load())));
+    assert.deepEqual(new Set(results.map(({ status }) => status)), new Set(["ok"]));
+    const code = Object.fromEntries(results.map((result) => [result.function, result.assembly]));
+    assert.match(code.mix, /adds.*\n\s*adc/);
+    assert.match(code.churn, /\[rsp/);
+    assert.doesNotMatch(/(\.LBB\w+):.*\1/s.exec(code.churn)[0], /\[/);
+    assert.match(code.twice, /ld\.global.*st\.global/s);
+  });
+}

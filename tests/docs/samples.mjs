@@ -3,17 +3,17 @@
 /** In running text, other programs are named with their flags alone, and that is no command. */
 const programs = /^(?:\w+=\S+ )*(?:npm|npx|node|passlens) \S/;
 
-/** Each has its `line`, `language`, `text`, and the rest of its fence's first line as `info`. */
+/** Each has its `line`, `language` and `text`. */
 export function samplesOf(markdown) {
   const samples = [];
-  const code = /^( *)(`{3,})(\S*)(.*)\n([\s\S]*?)^ *\2$|`([^`]+)`/gm;
-  for (const { 1: indent, 3: language, 4: info, 5: block, 6: span, index } of markdown.matchAll(code)) {
+  const code = /^( *)(`{3,})(\S*).*\n([\s\S]*?)^ *\2$|`([^`]+)`/gm;
+  for (const { 1: indent, 3: language, 4: block, 5: span, index } of markdown.matchAll(code)) {
     const line = markdown.slice(0, index).split("\n").length;
     if (block !== undefined) {
       const text = block.replaceAll(new RegExp(`^${indent}`, "gm"), "");
-      samples.push({ line, language: language || (programs.test(text) ? "synopsis" : ""), info, text });
+      samples.push({ line, language: language || (programs.test(text) ? "synopsis" : ""), text });
     } else if (programs.test(span)) {
-      samples.push({ line, language: "synopsis", info: "", text: span.replace(/\s+/g, " ").replaceAll("\\|", "|") });
+      samples.push({ line, language: "synopsis", text: span.replace(/\s+/g, " ").replaceAll("\\|", "|") });
     }
   }
   return samples;

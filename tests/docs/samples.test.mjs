@@ -7,7 +7,7 @@ import { installTarball, pack } from "../package/install.mjs";
 import { cliPath, findFiles, findTool, root, runTool } from "../support/index.mjs";
 import { cheaperCheckOf, runCommand } from "./commands.mjs";
 import { commandsOf, instanceOf, samplesOf } from "./samples.mjs";
-import { runScript } from "./scripts.mjs";
+import { runHtml, runScript } from "./scripts.mjs";
 
 /** Both a project with the package installed, and the checkout as far as a command reads it. */
 function makeReadersFolder() {
@@ -22,6 +22,8 @@ function makeReadersFolder() {
   }
   mkdirSync(join(folder, "bin"));
   symlinkSync(findTool("clang-22"), join(folder, "bin/clang"));
+  // The reader's other packages, such as markdown-it, lie where `npm install` does not prune them.
+  symlinkSync(join(root, "node_modules"), join(folder, "../node_modules"));
   return folder;
 }
 
@@ -49,6 +51,9 @@ const languages = {
   js(place, sample, earlier) {
     const blocks = [...earlier, sample].filter(({ language }) => language === "js").map(({ text }) => text);
     test(`${place}: JavaScript`, (context) => runScript(context, blocks, folder));
+  },
+  html(place, { text }) {
+    test(`${place}: HTML`, (context) => runHtml(context, text));
   },
   llvm(place, { text }) {
     test(`${place}: IR`, () =>

@@ -3,6 +3,12 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import MarkdownIt from "markdown-it";
+import rehypeStringify from "rehype-stringify";
+import remarkParse from "remark-parse";
+import remarkRehype from "remark-rehype";
+import { unified } from "unified";
 import { build, createServer } from "vite";
 import webpack from "webpack";
 import { nodeTool } from "../../build-scripts/toolchain.mjs";
@@ -67,10 +73,18 @@ export function testConsumer(folder) {
     assertWorks(runTool(process.execPath, ["node.js"], { cwd: folder }));
   });
 
+  test("both Markdown plugins compile", async () => {
+    const { markdownItPlugin, remarkPlugin } = (await import(pathToFileURL(join(folder, "plugins.js")))).plugins;
+    const page = `~~~llvm passlens show=asm\n${source}~~~\n`;
+    const remark = unified().use(remarkParse).use(remarkPlugin).use(remarkRehype).use(rehypeStringify);
+    assert.match(new MarkdownIt().use(markdownItPlugin).render(page), /<passlens-view.*imul/s);
+    assert.match(String(await remark.process(page)), /<passlens-view.*imul/s);
+  });
+
   test("the types hold under Node's resolution and a bundler's", () => {
     for (const module of ["nodenext", "preserve"]) {
       const flags = ["--noEmit", "--strict", "--checkJs", "--target", "es2023", "--module", module];
-      runTool(nodeTool("tsc"), [...flags, "node.js", "page.js"], { cwd: folder });
+      runTool(nodeTool("tsc"), [...flags, "node.js", "page.js", "plugins.js"], { cwd: folder });
     }
   });
 
