@@ -38,6 +38,10 @@ export default defineConfig({
     outline: [2, 3],
     search: { provider: "local" },
   },
+  transformPageData({ relativePath, frontmatter }) {
+    // Two loops side by side need the outline's room.
+    frontmatter.aside = relativePath !== "tour.md";
+  },
   buildEnd({ outDir }) {
     relocate(outDir);
     publishSources(outDir);

@@ -30,7 +30,7 @@ export function runTool(program, args, options = {}) {
   const { status, signal, stdout, stderr, error } = tryTool(program, args, options);
   if (status !== 0) {
     const ending = error?.code === "ETIMEDOUT" ? "a time-out" : (signal ?? `status ${status}`);
-    throw new Error(`${[program, ...args].join(" ")} ended with ${ending}\n${String(stderr).slice(0, 4000)}`);
+    throw new Error(`${[program, ...args].join(" ")} ended with ${ending}\n${String(stderr || stdout).slice(0, 4000)}`);
   }
   return stdout;
 }
