@@ -43,8 +43,8 @@ const cheaperChecks = [
   ],
   [
     /^node (tests\/sweeps\/(?:allocation|tangled)\.mjs)[\d ]*$/,
-    "a long sweep; it runs for one program",
-    ([, script], { shell }) => shell(`node ${script} 1`),
+    "a long sweep; it runs for 20 programs",
+    ([, script], { shell }) => shell(`node ${script} 20`),
   ],
   [
     /^node (tests\/\S+\.mjs)(.*)/,
