@@ -30,10 +30,14 @@ pageTest(
     await page.route("**/blank", (route) =>
       route.fulfill({ contentType: "text/html", body: "<div id=host style='width:900px'></div>" }),
     );
-    await page.route("**/client.js", (route) => route.fulfill({ path: join(root, "dist/api/worker-client.js") }));
+    await page.route("**/api/*", (route) =>
+      route.fulfill({ path: join(root, "dist/api", route.request().url().split("/").at(-1)) }),
+    );
     const workerUrl = worker.url();
     await page.goto(`${site.address}blank`);
-    await page.evaluate(async () => Object.assign(window, { workerClient: await import("./client.js") }) && undefined);
+    await page.evaluate(
+      async () => Object.assign(window, { workerClient: await import("./api/worker-client.js") }) && undefined,
+    );
     await page.addScriptTag({ content: output[0].code });
     await page.evaluate(
       ([source, url]) => hosted.mount(document.querySelector("#host"), source, url),
