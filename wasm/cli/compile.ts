@@ -47,7 +47,7 @@ export const compileFlags: readonly Flag<Settings>[] = [
   {
     names: ["--emit"],
     value: "KIND",
-    help: "asm (default), ir, legal-ir, mir, or the optimized graphs as dot, svg or json",
+    help: "asm (default), ir, legal-ir, mir, graphs as dot, svg or json, or every step as html",
     apply: sets("emit"),
   },
   { names: ["-S"], apply: (settings) => Object.assign(settings, { defaultEmit: "ir" }) },
@@ -87,8 +87,11 @@ export async function compileCommand(args: readonly string[]): Promise<number> {
   const source = readInput(file);
   const name = file === "-" ? "<stdin>" : file;
   const compiler = await load();
-  const compile = () => compiler.compileToBytes(source, { emit: settings.defaultEmit, ...settings.options });
-  const result = source.length < shortInput ? compile() : await withProgress(`Compiling ${name}`, compile);
+  const options = { emit: settings.defaultEmit, ...settings.options };
+  const html = String(options.emit) === "html" && (await import("./html.js"));
+  const compile = () =>
+    html ? html.compileToPage(compiler, source, options) : compiler.compileToBytes(source, options);
+  const result = await (source.length < shortInput ? compile() : withProgress(`Compiling ${name}`, compile));
   printError(formatReport(name, source, result));
   if (settings.output === "-") {
     print(result.output);

@@ -47,7 +47,7 @@ whileBusy(async () => {
   workbench = started;
   byId("loading").remove();
   setUpPanes(started.history.element);
-  setUpDialogs(documents, () => started.options);
+  setUpDialogs(documents, started);
   addEventListener("keydown", ({ key }) => key === "Escape" && started.links.select(undefined));
   started.open();
   await followServedFile(documents);

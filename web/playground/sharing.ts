@@ -1,6 +1,8 @@
-// The dialog with the link and the command, and the help dialog's buttons.
+// The dialog with the link, the command and the exported page, and the help dialog's buttons.
 import type { CompileOptions } from "passlens";
-import { button, copyButton, element } from "../views/dom.js";
+import { renderPipelinePage } from "passlens/render";
+import { button, copyButton, download, element } from "../views/dom.js";
+import type { TracedFunction } from "../views/traced-function.js";
 import { commandFor } from "./command.js";
 import type { Documents } from "./documents.js";
 import { byId, showHelp, whileBusy } from "./page.js";
@@ -10,7 +12,16 @@ import { encodeState } from "./share-link.js";
 const longestLink = 2 << 20;
 const longLink = 8000;
 
-export function setUpDialogs(documents: Documents, options: () => CompileOptions): void {
+async function downloadPage(traced: TracedFunction): Promise<void> {
+  const { source, trace } = traced;
+  const page = await renderPipelinePage(source, trace, (step) => traced.snapshot("page", step));
+  download(`${trace.function}-${trace.target}.html`, page, "text/html");
+}
+
+export function setUpDialogs(
+  documents: Documents,
+  shown: { readonly options: CompileOptions; readonly traced: TracedFunction | undefined },
+): void {
   const [link, command] = ["share-link", "share-command"].map((id) => byId<HTMLTextAreaElement>(id));
   const copyLink = copyButton("Copy link", () => link.value, { className: "primary", autofocus: true });
   byId("link-actions").prepend(copyLink);
@@ -18,6 +29,10 @@ export function setUpDialogs(documents: Documents, options: () => CompileOptions
     copyButton("Copy command", () => command.value),
     button("Download the IR", () => documents.downloadSource()),
   );
+  const savePage = button("Download the page", () =>
+    whileBusy(async () => shown.traced && (await downloadPage(shown.traced))),
+  );
+  byId("page-actions").append(savePage);
   byId("share").onclick = () =>
     whileBusy(async () => {
       const fragment = await encodeState(documents.state).catch(() => undefined);
@@ -31,7 +46,8 @@ export function setUpDialogs(documents: Documents, options: () => CompileOptions
       byId("link-remark").textContent = fits
         ? warning
         : "This module is too large for a link. Send the file and the command.";
-      command.value = commandFor(documents.state.fileName, options());
+      command.value = commandFor(documents.state.fileName, shown.options);
+      savePage.disabled = !shown.traced?.trace.steps.length;
       byId<HTMLDialogElement>("sharing").showModal();
     });
   byId("show-help").onclick = showHelp;

@@ -5,6 +5,7 @@ import { Links } from "../views/links.js";
 import { type Presenter, tidyPresenter, verbatim } from "../views/presenter.js";
 import type { Session } from "../views/session.js";
 import { type Catalog, chooseRow, optionsFor, ownTarget, pipelineRows } from "../views/settings.js";
+import type { TracedFunction } from "../views/traced-function.js";
 import type { Context, Shown } from "./context.js";
 import { demangle, prepareDemangler } from "./demangle.js";
 import type { Documents } from "./documents.js";
@@ -85,6 +86,11 @@ export class Workbench implements Context {
   /** Whether the lines that the views know are still the editor's. */
   get isCurrent(): boolean {
     return this.#shown?.traced.source === this.state.source;
+  }
+
+  /** The trace of the editor's text; none while a stale result is shown. */
+  get traced(): TracedFunction | undefined {
+    return this.isCurrent ? this.#shown?.traced : undefined;
   }
 
   /** What the state asks of the compiler. */

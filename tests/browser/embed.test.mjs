@@ -1,0 +1,246 @@
+// Every page here has the script from a second origin, and the documented policy.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { load } from "passlens";
+import { processors } from "../markdown/processors.mjs";
+import { example, fence, hostile, scale } from "../markdown/samples.mjs";
+import { startHosts, view } from "./embed-hosts.mjs";
+import { assembly, graph, launchChromium, phone, settled, watchForFaults } from "./site.mjs";
+
+const [hosts, browser, compiler] = await Promise.all([startHosts(), launchChromium(), load()]);
+after(() => browser.close().then(hosts.close));
+
+const everyPane = 'show="source pipeline cfg changes remarks asm"';
+const resultOf = (embed) => embed.evaluate((element) => element.load());
+const first = (page) => page.locator("passlens-view").first();
+const surfaceOf = (page) => page.locator(".embed").evaluate((frame) => getComputedStyle(frame).backgroundColor);
+
+function embedTest(name, address, body, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({ reducedMotion: "reduce", serviceWorkers: "block", ...options });
+    const faults = watchForFaults(context, "http://127.0.0.1:");
+    const files = [];
+    context.on("request", (request) => files.push(request.url().split("/").at(-1)));
+    try {
+      const page = await context.newPage();
+      await page.goto(address);
+      await body(page, { files, faults });
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+const factors = Array.from({ length: 20 }, (_, index) => 12345 + 2 * index);
+
+embedTest(
+  "twenty embeds share one worker and one download, which wait until one comes into view",
+  hosts.page(`<div style="height:3000px"></div>${factors.map((factor) => view(scale(factor))).join("")}`),
+  async (page, { files }) => {
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100))));
+    assert.deepEqual(files.slice(1), ["passlens-embed.js"]);
+    await first(page).scrollIntoViewIfNeeded();
+    await assembly(first(page)).getByText("12345").waitFor();
+    const results = await page.$$eval("passlens-view", (all) => Promise.all(all.map((element) => element.load())));
+    assert.deepEqual(
+      results.map((result) => result.assembly),
+      factors.map((factor) => compiler.compile(scale(factor), { function: "scale" }).output),
+    );
+    for (const [index, text] of (await graph(page).allTextContents()).entries()) {
+      assert.match(text, new RegExp(`mul i32 %x, ${factors[index]}`));
+    }
+    assert.equal(await graph(page).count(), 20);
+    assert.equal(page.workers().length, 1);
+    assert.equal(page.frames().length, 1);
+    assert.deepEqual(
+      files.filter((name) => name.startsWith("passlens")),
+      ["passlens-embed.js", "passlens-worker.js", "passlens.wasm"],
+    );
+  },
+);
+
+hosts.publish("peel.ll", example("peel"));
+
+embedTest(
+  "toggles, steps, properties and events work, and the link opens the same state",
+  hosts.page(
+    '<passlens-view src="peel.ll" target="aarch64" passes="sroa,loop-peel" toggles="loop-peel"></passlens-view>',
+  ),
+  async (page) => {
+    const expected = (options) =>
+      compiler.compile(example("peel"), { function: "stars", target: "aarch64", ...options });
+    assert.equal((await resultOf(first(page))).assembly, expected({ passes: "sroa,loop-peel" }).output);
+    assert.match(await graph(page).textContent(), /commamerged/);
+    await page.locator(".line", { hasText: "%next = add" }).hover();
+    assert.equal(await graph(page).locator(".row.lit").count(), 2);
+    await page.evaluate(() => {
+      window.changes = [];
+      document.addEventListener("passlens-change", ({ detail }) => window.changes.push(detail));
+    });
+    await page.getByRole("checkbox", { name: "loop-peel" }).uncheck();
+    await page.getByRole("combobox", { name: "Step" }).selectOption("lower");
+    assert.equal((await resultOf(first(page))).assembly, expected({ passes: "sroa" }).output);
+    assert.deepEqual(await page.evaluate(() => window.changes), [
+      { name: "off", value: "loop-peel" },
+      { name: "step", value: "lower" },
+    ]);
+    await first(page).evaluate((element) => {
+      element.target = "armv7";
+    });
+    assert.equal((await resultOf(first(page))).assembly, expected({ passes: "sroa", target: "armv7" }).output);
+    const shown = await assembly(page, "armv7").textContent();
+    await page.goto(await page.getByRole("link", { name: "Open in the playground" }).getAttribute("href"));
+    await settled(page);
+    assert.equal(await assembly(page, "armv7").textContent(), shown);
+    assert.equal(await page.locator("#step-title").textContent(), "After lower");
+  },
+);
+
+embedTest(
+  "styles stay on their side, the theme follows the page's, and the page keeps its wheel and keys",
+  hosts.page(`<style>* { letter-spacing: 9px; font-style: italic; --accent: red; --code-surface: red }
+    .dark { color: oklch(0.9 0 0); background: black }</style>
+    <p class="notice">Text</p>${view(example("peel"))}<div style="height:3000px"></div>`),
+  async (page) => {
+    await resultOf(first(page));
+    const styleOf = (locator, name) => locator.first().evaluate((item, key) => getComputedStyle(item)[key], name);
+    assert.equal(await styleOf(page.locator(".line"), "letterSpacing"), "normal");
+    assert.equal(await styleOf(page.locator(".bar"), "fontStyle"), "normal");
+    assert.equal(await styleOf(page.locator(".bar a"), "color"), "rgb(54, 85, 201)");
+    assert.equal(await styleOf(page.locator("p.notice"), "paddingTop"), "0px");
+    assert.equal(await surfaceOf(page), "rgb(255, 255, 255)");
+    await page.evaluate(() => document.body.classList.add("dark"));
+    await page.locator('.embed[data-theme="dark"]').waitFor();
+    assert.equal(await surfaceOf(page), "rgb(23, 26, 33)");
+    await graph(page).hover();
+    await page.mouse.wheel(0, 60);
+    await page.waitForFunction(() => scrollY === 60);
+    await page.keyboard.press("ArrowDown");
+    await page.waitForFunction(() => scrollY > 60);
+  },
+);
+
+embedTest(
+  "Monaco comes only for an edit, and a mistake keeps the last result",
+  hosts.page(view(scale(12345))),
+  async (page, { files }) => {
+    await resultOf(first(page));
+    assert.ok(!files.includes("passlens-editor.js"));
+    await page.getByRole("button", { name: "Edit" }).click();
+    const line = page.frameLocator("iframe").locator(".view-line", { hasText: "12345" });
+    await line.click();
+    await page.keyboard.press("End");
+    await page.keyboard.type("7");
+    await assembly(page).getByText("123457").waitFor();
+    await page.keyboard.type("?");
+    await page.locator(".problems", { hasText: "line 2" }).waitFor();
+    assert.match(await assembly(page).textContent(), /123457/);
+    await page.getByRole("button", { name: "Reset" }).click();
+    await assembly(page).getByText("12345", { exact: true }).waitFor();
+    assert.equal(
+      await page.evaluate(() => document.querySelectorAll("style").length + document.adoptedStyleSheets.length),
+      0,
+    );
+  },
+);
+
+embedTest(
+  "a phone stacks the panes, and edits in a text area",
+  hosts.page(view(scale(12345))),
+  async (page) => {
+    await page.getByRole("button", { name: "Edit" }).tap();
+    await page.getByRole("textbox", { name: "LLVM IR" }).fill(scale(54321));
+    await assembly(page).getByText("54321").waitFor();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), phone.viewport.width);
+  },
+  phone,
+);
+
+const mistakes = [
+  [view(scale("%missing")), /line 2: .*%missing/],
+  [view(scale(3), 'show="graph"'), /'show' cannot be 'graph'/],
+  [view(scale(3), 'passes="gvm"'), /gvm/],
+  [view(scale(3), 'function="other"'), /no function 'other'/],
+  [view(scale(3), 'version="2"'), /'version' cannot be '2'/],
+  [view(scale(3), 'playground="javascript:alert(1)"'), /must be an http/],
+  [view("", 'src="absent.ll"'), /cannot load absent\.ll: status 404/],
+  ["<passlens-view>@v = global <2 x i32> <i32 1, i32 2></passlens-view>", /read '<i32' in the IR as a tag/],
+];
+
+embedTest(
+  "an author's mistake is named in place",
+  hosts.page(mistakes.map(([html]) => html).join("")),
+  async (page, { faults }) => {
+    for (const [index, [, message]] of mistakes.entries()) {
+      const embed = page.locator("passlens-view").nth(index);
+      assert.equal((await resultOf(embed)).status, "invalid");
+      assert.match(await embed.locator(".problems").innerText(), message);
+    }
+    assert.match(faults.pop(), /404/);
+  },
+);
+
+embedTest(
+  "version 1 of the attributes keeps its meaning",
+  hosts.page(readFileSync(new URL("embed-v1.html", import.meta.url))),
+  async (page) => {
+    const result = await resultOf(first(page));
+    const source = await first(page).evaluate((element) => element.source);
+    const options = {
+      optLevel: 1,
+      passes: "sroa,loop-unroll<count=2>",
+      enable: ["coalesce"],
+      registers: 6,
+      syntax: "att",
+    };
+    assert.match(source, /^define void @first\(\) \{\n {2}ret void/);
+    assert.equal(result.assembly, compiler.compile(source, { ...options, function: "second" }).output);
+    assert.equal(result.step, "sroa");
+    assert.match(await page.locator("del").first().textContent(), /alloca/);
+    assert.equal(await page.getByRole("checkbox", { name: "instcombine" }).isChecked(), false);
+    assert.equal(await surfaceOf(page), "rgb(23, 26, 33)");
+    assert.equal((await page.locator(".pipeline").boundingBox()).height, 200);
+  },
+);
+
+const frameAddress = `${hosts.site}embed/#version=1&target=aarch64&show=asm&source=${encodeURIComponent(scale(12345))}`;
+
+embedTest("the iframe's address shows an embed that fills the frame", "about:blank", async (page) => {
+  await page.setContent(`<iframe width="700" height="400" src="${frameAddress}"></iframe>`);
+  const frame = page.frameLocator("iframe");
+  await assembly(frame, "aarch64").getByText("12345").waitFor();
+  assert.ok(await frame.locator("html").evaluate((html) => html.scrollHeight <= innerHeight));
+  await page.goto(`${hosts.site}embed/#source=x&tagret=ptx`);
+  await page.getByText("unknown parameter 'tagret'").waitFor();
+});
+
+for (const [name, render] of Object.entries(processors)) {
+  const address = hosts.page(render(fence(hostile, `${everyPane} level=0`)));
+  const assertInert = async (page) => {
+    assert.equal(await page.locator("img, body script").count(), 0);
+    for (const pane of ["LLVM IR", "Graph", "Changes", /x86-64/]) {
+      assert.match(await page.getByRole("group", { name: pane }).textContent(), /<\/script><\/pre><\/svg><img src=x/);
+    }
+  };
+
+  embedTest(
+    `${name}'s page is readable with JavaScript off, and its text stays text`,
+    address,
+    async (page) => {
+      await assertInert(page);
+      assert.equal(await page.locator("pre").first().textContent(), hostile.trimEnd());
+      assert.ok((await page.locator("svg").boundingBox()).height > 100);
+      assert.match(await page.locator("pre span", { hasText: /^define$/ }).getAttribute("style"), /--code-opcode/);
+    },
+    { javaScriptEnabled: false },
+  );
+
+  embedTest(`${name}'s page comes alive with the same text`, address, async (page) => {
+    assert.equal((await resultOf(first(page))).assembly, compiler.trace(hostile, { optLevel: 0 }).output);
+    assert.equal(await first(page).evaluate((element) => element.source), hostile);
+    assert.equal(await page.locator("pre").first().isVisible(), false);
+    await assertInert(page);
+  });
+}

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { load } from "passlens";
+import { example, hostile, scale } from "../markdown/samples.mjs";
+import { cliPath, scratchFile, tryTool } from "../support/index.mjs";
+import { downloaded, launchChromium, linkTo, press, startSite, watchForFaults } from "./site.mjs";
+
+const [browser, compiler] = await Promise.all([launchChromium(), load()]);
+after(() => browser.close());
+const context = await browser.newContext({ offline: true });
+const faults = watchForFaults(context, "file:");
+const page = await context.newPage();
+
+const emit = (input, ...flags) => tryTool(process.execPath, [cliPath, "-", "--emit", "html", ...flags], { input });
+
+/** Reads a page from the disk by what version 1 promises. */
+async function read(html) {
+  await page.goto(pathToFileURL(scratchFile("exported.html", html)).href);
+  assert.deepEqual(faults, []);
+  return page.evaluate(() => ({
+    version: document.querySelector('meta[name="passlens-format"]').content,
+    steps: [...document.querySelectorAll('section[id^="step-"]')].map((section) => section.dataset.name),
+    assembly: document.querySelector("#assembly pre").textContent,
+    source: document.querySelector("#source pre").textContent,
+  }));
+}
+
+test("the page opens from a disk, with every step, the assembly and the source", async () => {
+  const source = example("peel");
+  const trace = compiler.trace(source, { target: "aarch64", passes: "loop-peel,sroa" });
+  assert.deepEqual(await read(emit(source, "--target", "aarch64", "--passes", "loop-peel,sroa").stdout), {
+    version: "1",
+    steps: trace.steps.map(({ name }) => name),
+    assembly: `${trace.output.trimEnd()}\n`,
+    source,
+  });
+  assert.equal(await page.locator("svg").count(), trace.steps.filter(({ changed, index }) => changed || !index).length);
+  assert.match(await page.locator("#step-1 svg").textContent(), /commamerged/);
+});
+
+test("users' text stays text", async () => {
+  assert.equal((await read(emit(hostile).stdout)).source, hostile);
+  assert.match(await page.title(), /^@f<\/script><\/pre><\/svg><img .*\{\{ 6\*7 \}\}'&amp;"/);
+  assert.equal(await page.locator("img, script").count(), 0);
+});
+
+test("a large function's steps list what changed, and count the rest", async () => {
+  const calls = "  call void @g(i32 %x)\n".repeat(600);
+  const source = `define void @f(i32 %x) {\n${calls}  %dead = add i32 %x, 1\n${calls}  ret void\n}\ndeclare void @g(i32)\n`;
+  await read(emit(source, "--passes", "dce").stdout);
+  const lines = await page.locator("#step-1 pre > *").allTextContents();
+  assert.deepEqual(
+    [lines[0], lines[4], lines[8]],
+    ["; 598 unchanged\n", "  %dead = add i32 %x, 1\n", "; 598 unchanged\n"],
+  );
+});
+
+test("bad input gives an error and no page", () => {
+  for (const [result, status, message] of [
+    [emit(scale("%missing")), 1, /<stdin>:2:.*%missing/],
+    [emit("declare void @f()\n"), 1, /no function/],
+    [emit(scale(3), "--function", "other"), 2, /other/],
+  ]) {
+    assert.deepEqual([result.status, result.stdout], [status, ""]);
+    assert.match(result.stderr, message);
+  }
+});
+
+test("the playground exports the same bytes", async (t) => {
+  const site = await startSite();
+  t.after(() => site.close());
+  const source = example("clang");
+  const opened = await site.open({ fragment: linkTo({ source, target: "armv7" }) });
+  await press(opened.page, "Share");
+  assert.equal((await downloaded(opened.page, "Download the page")).text, emit(source, "--target", "armv7").stdout);
+});
+
+test("a stored page of version 1 and a new one read alike", async () => {
+  const stored = await read(readFileSync(new URL("exported-v1.html.txt", import.meta.url)));
+  const fresh = await read(emit(stored.source, "-O0").stdout);
+  assert.deepEqual([fresh.version, fresh.steps[0], fresh.source], [stored.version, stored.steps[0], stored.source]);
+});

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { scratchFile } from "../support/tools.mjs";
+import { processors } from "./processors.mjs";
+import { fence, hostile, scale } from "./samples.mjs";
+
+const broken = scale("%missing");
+
+for (const [name, render] of Object.entries(processors)) {
+  test(`${name} takes the marked blocks, wherever they are nested, and no others`, () => {
+    const quoted = fence(scale(12345), "target=aarch64").replace(/^(?=.)/gm, "> ");
+    const html = render(`\`\`\`llvm\n${broken}\`\`\`\n\n\`\`\`llvm passlenses\nx\n\`\`\`\n\n${quoted}`);
+    assert.equal(html.match(/<passlens-view version="1" target="aarch64"/g).length, 1);
+    assert.equal(html.match(/<code class="language-llvm">/g).length, 2);
+    assert.match(html.replace(/<[^>]*>/g, ""), /mul +w0, w\d+, w\d+/);
+    assert.doesNotMatch(html, /<script|<style/);
+  });
+
+  test(`${name} loads the script once a page`, () => {
+    const options = { script: "/embed.js", playground: "/play/" };
+    for (const _ of ["one page", "the next"]) {
+      const html = render(fence(scale(3)) + fence(scale(5)), options);
+      assert.equal(html.match(/<script type="module" src="\/embed.js">/g).length, 1);
+      assert.equal(html.match(/playground="\/play\/"/g).length, 2);
+    }
+  });
+
+  test(`${name} fails with the page and the line`, () => {
+    for (const [block, message] of [
+      [fence(broken), /^guide\.md:5: .*%missing/],
+      [fence("declare void @f()\n"), /^guide\.md:3: .*no function/],
+      [fence(scale(3), "passes=sroa,gvm"), /^guide\.md:3: .*gvm/],
+      [fence(scale(3), 'passes="function(sroa)"'), /^guide\.md:3: 'passes' must be a list/],
+      [fence(scale(3), "target=mips"), /^guide\.md:3: 'target' cannot be 'mips'/],
+      [fence(scale(3), "function=other"), /^guide\.md:3: .*other/],
+      [fence(scale(3), "passes=sroa step=gvn"), /^guide\.md:3: 'step' cannot be 'gvn'; choose from input, sroa,/],
+      [fence(scale(3), "toggles=lower"), /^guide\.md:3: 'toggles' cannot be 'lower'/],
+      [fence(scale(3), "show=source cfg"), /^guide\.md:3: cannot read the option 'cfg'/],
+      [fence(scale(3), "registers=many"), /^guide\.md:3: 'registers' must be a whole number/],
+      [fence(scale(3), "level=1 level=2"), /^guide\.md:3: 'level' is given twice/],
+      [fence(scale(3), "version=2"), /^guide\.md:3: 'version' cannot be '2'/],
+    ]) {
+      assert.throws(() => render(`# Title\n\n${block}`), { message });
+    }
+  });
+}
+
+test("markdown-it counts the front matter that a generator took away", () => {
+  const body = `\nText\n\n${fence(broken)}`;
+  const path = scratchFile("page.md", `---\ntitle: A page\n---\n${body}`);
+  assert.throws(() => processors["markdown-it"](body, {}, path), { file: path, line: 9 });
+});
+
+test("markdown-it's output has nothing that a template language would run", () => {
+  const html = processors["markdown-it"](fence(hostile, 'show="source pipeline cfg changes remarks asm" level=0'));
+  assert.match(html, /^<div [^>]* v-pre>/);
+  assert.doesNotMatch(html, /[{}]|<img|<\/script/);
+});
+
+test("a server that renders pages can import the embed", async () => {
+  await assert.doesNotReject(import("passlens/embed"));
+});
