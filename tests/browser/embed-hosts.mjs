@@ -1,4 +1,4 @@
-// Two plain servers: one has the site, and the other has an author's pages, under the policy that the manual gives.
+// Plain servers: one has the site, and another has an author's pages, under the policy that the manual gives.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveFolder } from "../support/file-server.mjs";
@@ -14,6 +14,7 @@ export async function startHosts() {
   const folder = scratchPath("pages");
   mkdirSync(folder);
   const pages = await serveFolder(folder, { "content-security-policy": policy });
+  const scriptless = await serveFolder(folder, { "content-security-policy": "script-src 'none'" });
   const script = `${site.address}embed/passlens-embed.js`;
   let count = 0;
   /** Gives the file's address. */
@@ -25,6 +26,8 @@ export async function startHosts() {
     site: site.address,
     script,
     publish,
+    /** The same page on a host that allows no scripts. */
+    withoutScripts: (address) => address.replace(pages.address, scriptless.address),
     page: (body) =>
       publish(
         `page-${count++}.html`,
@@ -34,6 +37,7 @@ export async function startHosts() {
     close() {
       site.close();
       pages.close();
+      scriptless.close();
     },
   };
 }

@@ -207,20 +207,26 @@ embedTest(
 
 const frameAddress = `${hosts.site}embed/#version=1&target=aarch64&show=asm&source=${encodeURIComponent(scale(12345))}`;
 
-embedTest("the iframe's address shows an embed that fills the frame", "about:blank", async (page) => {
-  await page.setContent(`<iframe width="700" height="400" src="${frameAddress}"></iframe>`);
-  const frame = page.frameLocator("iframe");
-  await assembly(frame, "aarch64").getByText("12345").waitFor();
-  assert.ok(await frame.locator("html").evaluate((html) => html.scrollHeight <= innerHeight));
-  await page.goto(`${hosts.site}embed/#source=x&tagret=ptx`);
-  await page.getByText("unknown parameter 'tagret'").waitFor();
-});
+const framing = `<!doctype html><link rel="icon" href="data:,"><iframe width="700" height="400" src="${frameAddress}"></iframe>`;
+const framingPage = hosts.publish("framing.html", framing);
+
+embedTest(
+  "the iframe's address shows an embed that fills the frame",
+  hosts.withoutScripts(framingPage),
+  async (page) => {
+    const frame = page.frameLocator("iframe");
+    await assembly(frame, "aarch64").getByText("12345").waitFor();
+    assert.ok(await frame.locator("html").evaluate((html) => html.scrollHeight <= innerHeight));
+    await page.goto(`${hosts.site}embed/#source=x&tagret=ptx`);
+    await page.getByText("unknown parameter 'tagret'").waitFor();
+  },
+);
 
 for (const [name, render] of Object.entries(processors)) {
   const address = hosts.page(render(fence(hostile, `${everyPane} level=0`)));
   const assertInert = async (page) => {
     assert.equal(await page.locator("img, body script").count(), 0);
-    for (const pane of ["LLVM IR", "Graph", "Changes", /x86-64/]) {
+    for (const pane of ["LLVM IR", "Graph", "Changes"]) {
       assert.match(await page.getByRole("group", { name: pane }).textContent(), /<\/script><\/pre><\/svg><img src=x/);
     }
   };

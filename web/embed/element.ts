@@ -124,10 +124,12 @@ export class PasslensView extends Base {
       Reflect.set(this, name, value);
     }
     this.#sight.observe(this);
+    this.#probe.watch();
   }
 
   disconnectedCallback(): void {
     this.#sight.disconnect();
+    this.#probe.stop();
     this.#panel?.source.closeEditor();
   }
 
@@ -148,7 +150,7 @@ export class PasslensView extends Base {
 
   #applyTheme(): void {
     const given = this.getAttribute("theme");
-    const theme = given === "light" || given === "dark" ? given : this.#probe.theme;
+    const theme = given === "light" || given === "dark" ? given : this.#probe.themeAround(this);
     this.#frame.dataset.theme = theme;
     this.#panel?.source.setTheme(theme);
   }

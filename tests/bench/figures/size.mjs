@@ -8,14 +8,25 @@ export const title = "Download sizes.";
 
 const kilobytes = (bytes) => `${Math.round(bytes / 1000)} KB`;
 
-function row(name, paths) {
+function sizeOf(paths) {
   const contents = paths.map((path) => readFileSync(join(root, path)));
-  const total = (buffers) => kilobytes(buffers.reduce((sum, { length }) => sum + length, 0));
-  return { files: name, plain: total(contents), brotli: total(contents.map((bytes) => brotliCompressSync(bytes))) };
+  const total = (buffers) => buffers.reduce((sum, { length }) => sum + length, 0);
+  return { plain: total(contents), brotli: total(contents.map((bytes) => brotliCompressSync(bytes))) };
 }
 
 export function measure() {
-  const { length } = brotliCompressSync(readFileSync(join(root, "dist/api/passlens.wasm")));
-  recordGoal("The wasm file under brotli", [{ value: length }], { limit: 700e3, aim: 450e3, format: kilobytes });
-  return [row("the wasm file", ["dist/api/passlens.wasm"]), row("the whole site", findFiles(["dist/site"], /\.\w+$/))];
+  // The demangler is the one asset that waits until a module needs it.
+  const assets = findFiles(["dist/site/assets"], /\.\w+$/).filter((path) => !path.includes("index_bg"));
+  return [
+    ["The wasm file", ["dist/api/passlens.wasm"], { limit: 700e3, aim: 450e3 }],
+    ["The embed's script", ["dist/embed/passlens-embed.js"], { limit: 50e3 }],
+    ["The embed's script and worker", ["dist/embed/passlens-embed.js", "dist/embed/passlens-worker.js"]],
+    ["The playground's first load", ["dist/site/index.html", ...assets], { aim: 1800e3 }],
+  ].map(([files, paths, goal]) => {
+    const { plain, brotli } = sizeOf(paths);
+    if (goal) {
+      recordGoal(`${files} under brotli`, [{ value: brotli }], { ...goal, format: kilobytes });
+    }
+    return { files, plain: kilobytes(plain), brotli: kilobytes(brotli) };
+  });
 }
