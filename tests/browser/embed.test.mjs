@@ -73,7 +73,7 @@ embedTest(
       compiler.compile(example("peel"), { function: "stars", target: "aarch64", ...options });
     assert.equal((await resultOf(first(page))).assembly, expected({ passes: "sroa,loop-peel" }).output);
     assert.match(await graph(page).textContent(), /commamerged/);
-    await page.locator(".line", { hasText: "%next = add" }).hover();
+    await page.locator(".line", { hasText: "@putchar(i32 42)" }).hover();
     assert.equal(await graph(page).locator(".row.lit").count(), 2);
     await page.evaluate(() => {
       window.changes = [];
