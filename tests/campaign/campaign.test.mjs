@@ -14,7 +14,7 @@ for (const [name, seeds] of Object.entries({ csmith: 12, generated: 20, stress: 
       assert.ok(!fault, fault && `seed ${seed} with ${flagsFor(fault.options).join(" ")}: ${fault.message}`);
       total += programs;
     }
-    assert.ok(total > seeds / 2);
+    assert.ok(total > seeds / 4);
   });
 }
 

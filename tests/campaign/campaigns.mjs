@@ -23,12 +23,18 @@ function optionsFor(seed, targets = allTargets) {
   return randomOptions(randomSource(seed), targets[seed % targets.length]);
 }
 
-function judge(ir, options, oracleTarget, expected) {
+/** `expected` is from LLVM's x86-64 build. Only where ours differs is LLVM's build for `secondTarget` asked too. */
+function judge(ir, options, expected, secondTarget) {
   const { output, failure } = ourOutput(ir, options);
   if (output === expected) {
     return undefined;
   }
-  return { ir, options, oracleTarget, failure, message: failure ?? `it lacks '${firstDifference(expected, output)}'` };
+  const second = llvmOutput(ir, secondTarget);
+  if (second !== undefined && output === second) {
+    return undefined;
+  }
+  const message = failure ?? `it lacks '${firstDifference(second ?? expected, output)}'`;
+  return { ir, options, oracleTarget: secondTarget, failure, message };
 }
 
 function csmith(seed, targets) {
@@ -49,9 +55,7 @@ function csmith(seed, targets) {
   const oracleTarget = options.target === "ptx" ? "x86-64" : options.target;
   const ir = oracleTarget === "x86-64" ? native : irFor(oracleTarget);
   // Most programs print the same checksum everywhere, which saves running LLVM's build for the target.
-  const fault =
-    judge(ir, options, "x86-64", expected) && judge(ir, options, oracleTarget, llvmOutput(ir, oracleTarget));
-  return { programs: 1, fault };
+  return { programs: 1, fault: judge(ir, options, expected, oracleTarget) };
 }
 
 function generated(seed, targets) {
@@ -60,9 +64,10 @@ function generated(seed, targets) {
   const check = (first, count) => {
     const ir = generate(first, { count, invokes: options.target !== "ptx" });
     const expected = llvmOutput(ir, "x86-64");
+    // LLVM's back ends do not always agree: its x86-64 build of program 9228 is alone in what it prints.
     return expected === undefined
       ? { programs: 0 }
-      : { programs: count, fault: judge(ir, options, "x86-64", expected) };
+      : { programs: count, fault: judge(ir, options, expected, "aarch64") };
   };
   const whole = check(seed * programsPerModule, programsPerModule);
   for (let index = 0; whole.fault && index < programsPerModule; index++) {
