@@ -13,8 +13,10 @@ export function cudaIr(file, level = "-O2", ...flags) {
   return runTool("clang-22", [...cudaFlags, level, ...flags, join(root, "tests/ptx/kernels", `${file}.cu`)]);
 }
 
+export const gpuFlags = ["-mcpu=sm_80", "-mattr=+ptx78"];
+
 export function llcPtx(ir) {
-  return runTool("llc-22", ["-O2", "-mtriple=nvptx64-nvidia-cuda", "-mcpu=sm_80", "-mattr=+ptx78"], { input: ir });
+  return runTool("llc-22", ["-O2", "-mtriple=nvptx64-nvidia-cuda", ...gpuFlags], { input: ir });
 }
 
 /** Throws unless ptxas accepts the text, and gives the registers that each kernel needs. */

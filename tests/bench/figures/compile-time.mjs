@@ -1,4 +1,4 @@
-import { cudaIr } from "../../ptx/tools.mjs";
+import { cudaIr, gpuFlags } from "../../ptx/tools.mjs";
 import { compileOrThrow, runTool, scratchFile, scratchPath } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
 import { bestTimes, programsWithIr, ratioTable, withoutVectorization } from "../measure.mjs";
@@ -6,20 +6,20 @@ import { bestTimes, programsWithIr, ratioTable, withoutVectorization } from "../
 export const title = `LLVM's time over ours, from IR text to assembly; best of 3. Ours is a call to the API in a running Node.
 LLVM's is opt-22 -O2 without vectorization and llc-22 -O2, or llc-22 -O0 alone, less their time on an empty module.`;
 
-function llvmJob(irPath, optLevel) {
+function llvmJob(irPath, optLevel, flags = []) {
   const bitcode = optLevel === 0 ? irPath : scratchPath("optimized.bc");
   return () => {
     if (optLevel !== 0) {
       runTool("opt-22", ["-O2", ...withoutVectorization, irPath, "-o", bitcode]);
     }
-    runTool("llc-22", [`-O${optLevel}`, "-relocation-model=pic", bitcode, "-o", "/dev/null"]);
+    runTool("llc-22", [`-O${optLevel}`, "-relocation-model=pic", ...flags, bitcode, "-o", "/dev/null"]);
   };
 }
 
 function kernelsWithIr() {
   return ["classic", "features"].map((name) => {
     const ir = cudaIr(name, "-O2", "-Xclang", "-disable-llvm-passes");
-    return { name: `${name}.cu`, ir, irPath: scratchFile(`${name}.ll`, ir) };
+    return { name: `${name}.cu`, ir, irPath: scratchFile(`${name}.ll`, ir), llcFlags: gpuFlags };
   });
 }
 
@@ -30,7 +30,10 @@ function speeds(target, optLevel) {
   const [startUp] = bestTimes([llvmJob("/dev/null", optLevel)], 10);
   return programs.map((program, index) => {
     // The first call after another process has run finds the caches cold.
-    const [, ours, llvm] = bestTimes([calls[index], calls[index], llvmJob(program.irPath, optLevel)], 3);
+    const [, ours, llvm] = bestTimes(
+      [calls[index], calls[index], llvmJob(program.irPath, optLevel, program.llcFlags)],
+      3,
+    );
     return { ...program, value: (llvm - startUp) / ours };
   });
 }
