@@ -27,13 +27,10 @@ function speeds(target, optLevel) {
   const programs = target === "ptx" ? kernelsWithIr() : programsWithIr(target);
   const calls = programs.map(({ ir }) => compileOrThrow.bind(undefined, ir, { target, optLevel, verifyEach: false }));
   bestTimes(calls, 4);
-  const [startUp] = bestTimes([llvmJob("/dev/null", optLevel)], 10);
   return programs.map((program, index) => {
     // The first call after another process has run finds the caches cold.
-    const [, ours, llvm] = bestTimes(
-      [calls[index], calls[index], llvmJob(program.irPath, optLevel, program.llcFlags)],
-      3,
-    );
+    const peers = [llvmJob(program.irPath, optLevel, program.llcFlags), llvmJob("/dev/null", optLevel)];
+    const [, ours, llvm, startUp] = bestTimes([calls[index], calls[index], ...peers], 3);
     return { ...program, value: (llvm - startUp) / ours };
   });
 }
