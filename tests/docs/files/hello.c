@@ -1,3 +1,5 @@
 #include <stdio.h>
 
-int main(void) { return puts("hello") < 0; }
+int main(void) {
+  return puts("hello") < 0;
+}

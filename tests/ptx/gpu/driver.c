@@ -1,8 +1,8 @@
 // Runs one kernel on the first GPU. The CUDA driver is loaded by name, so this builds without the toolkit.
 //
 // Usage: driver PTX KERNEL LAUNCH BUFFERS
-// LAUNCH is the nine words of the simulator's `Launch`, and then the arguments as core/pipeline/launch.h packs them, with
-// each number already turned into a struct of its bytes. BUFFERS gets the buffers afterwards, one after another.
+// LAUNCH is the nine words of the simulator's `Launch`, and then the arguments as core/pipeline/launch.h packs them,
+// with each number already turned into a struct of its bytes. BUFFERS gets the buffers afterwards, one after another.
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -93,13 +93,15 @@ int main(int count, char** words) {
     parameters[index] = contents[index] = request + offset + kHeaderSize;
     if (request[offset] == 'b') {
       CALL("cuMemAlloc_v2", (unsigned long long*, size_t), &addresses[index], lengths[index]);
-      CALL("cuMemcpyHtoD_v2", (unsigned long long, const void*, size_t), addresses[index], contents[index], lengths[index]);
+      CALL("cuMemcpyHtoD_v2", (unsigned long long, const void*, size_t), addresses[index], contents[index],
+           lengths[index]);
       parameters[index] = &addresses[index];
     }
     offset += kHeaderSize + lengths[index];
   }
-  CALL("cuLaunchKernel", (void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**, void**),
-       kernel, shape[0], shape[1], shape[2], shape[3], shape[4], shape[5], shape[6], NULL, parameters, NULL);
+  CALL("cuLaunchKernel",
+       (void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**, void**), kernel,
+       shape[0], shape[1], shape[2], shape[3], shape[4], shape[5], shape[6], NULL, parameters, NULL);
   check(((int (*)(void))find("cuCtxSynchronize"))(), "the kernel");
 
   FILE* output = fopen(words[4], "wb");

@@ -5,12 +5,25 @@
 
 enum { kNoDevice = 100, kInvalidImage = 200, kNotFound = 500 };
 
-int cuInit(unsigned flags) { return getenv("STAND_IN_HAS_NO_GPU") != NULL ? kNoDevice : (int)flags; }
-int cuDeviceGet(int* device, int number) { return *device = number; }
-int cuDevicePrimaryCtxRetain(void** context, int device) { *context = context; return device; }
-int cuCtxSetCurrent(void* context) { return context == NULL; }
-int cuCtxSetLimit(int limit, size_t value) { return limit != 0 || value == 0; }
-int cuCtxSynchronize(void) { return 0; }
+int cuInit(unsigned flags) {
+  return getenv("STAND_IN_HAS_NO_GPU") != NULL ? kNoDevice : (int)flags;
+}
+int cuDeviceGet(int* device, int number) {
+  return *device = number;
+}
+int cuDevicePrimaryCtxRetain(void** context, int device) {
+  *context = context;
+  return device;
+}
+int cuCtxSetCurrent(void* context) {
+  return context == NULL;
+}
+int cuCtxSetLimit(int limit, size_t value) {
+  return limit != 0 || value == 0;
+}
+int cuCtxSynchronize(void) {
+  return 0;
+}
 
 int cuModuleLoadData(void** module, void* image) {
   *module = image;
@@ -22,9 +35,15 @@ int cuModuleGetFunction(void** kernel, void* module, const char* name) {
   return strcmp(name, "saxpy") == 0 && strstr(module, ".entry saxpy") != NULL ? 0 : kNotFound;
 }
 
-int cuMemAlloc_v2(void** address, size_t size) { return (*address = malloc(size)) == NULL; }
-int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) { return memcpy(to, from, size) == NULL; }
-int cuMemcpyDtoH_v2(void* to, const void* from, size_t size) { return memcpy(to, from, size) == NULL; }
+int cuMemAlloc_v2(void** address, size_t size) {
+  return (*address = malloc(size)) == NULL;
+}
+int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) {
+  return memcpy(to, from, size) == NULL;
+}
+int cuMemcpyDtoH_v2(void* to, const void* from, size_t size) {
+  return memcpy(to, from, size) == NULL;
+}
 
 int cuLaunchKernel(void* kernel, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY,
                    unsigned blockZ, unsigned sharedBytes, void* stream, void** parameters, void** extra) {
