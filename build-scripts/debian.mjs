@@ -19,6 +19,7 @@ export const benchPackages = [
   "libstb-dev",
   "libxxhash-dev",
   "valgrind",
+  "chromium",
   ...crossPackages,
 ];
 
@@ -26,7 +27,7 @@ export const testPackages = [
   ...lintPackages,
   ...benchPackages,
   ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev"],
-  ...["chromium", "firefox-esr"],
+  "firefox-esr",
 ];
 
 /**
