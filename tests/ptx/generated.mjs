@@ -1,8 +1,10 @@
-// Generated programs on the simulator: tangled control flow against lli, and operations against exact arithmetic.
+// Generated programs: tangled control flow against lli, and operations against exact arithmetic. They run on the
+// simulator, unless another `launch` is given.
 import assert from "node:assert/strict";
 import { generateTangled } from "../generate/tangled.mjs";
 import { check } from "../legalize/harness.mjs";
-import { compileOrThrow, describeDiagnostics, launch, runTool } from "../support/index.mjs";
+import { floatSuite, formatsOf, integerSuite, vectorSuite } from "../legalize/suites.mjs";
+import { compileOrThrow, describeDiagnostics, runTool, launch as simulate } from "../support/index.mjs";
 import { llcPtx, mainAsKernel } from "./tools.mjs";
 
 /** The last two keep the generator's own control flow, and put its phis straight before the machine passes. */
@@ -14,21 +16,21 @@ export const tangledSettings = [
   { passes: "mem2reg", disable: ["coalesce"] },
 ];
 
-function printedBy(ptx) {
+function printedBy(ptx, launch) {
   const result = launch(ptx, { stepLimit: 2 ** 30 });
   assert.equal(describeDiagnostics(result), "");
   return result.output;
 }
 
-export function checkTangled(seed, count, { provesSimulator = false } = {}) {
+export function checkTangled(seed, count, { provesSimulator = false, launch = simulate } = {}) {
   const source = generateTangled(seed, { count, invokes: false });
   const expected = runTool("lli-22", ["-jit-kind=mcjit", "-O0"], { input: source });
   const kernel = mainAsKernel(source);
   if (provesSimulator) {
-    assert.equal(printedBy(llcPtx(kernel)), expected, `llc's PTX from seed ${seed}`);
+    assert.equal(printedBy(llcPtx(kernel), launch), expected, `llc's PTX from seed ${seed}`);
   }
   for (const options of tangledSettings) {
-    const printed = printedBy(compileOrThrow(kernel, { target: "ptx", ...options }));
+    const printed = printedBy(compileOrThrow(kernel, { target: "ptx", ...options }), launch);
     assert.equal(printed, expected, `seed ${seed} with ${JSON.stringify(options)}`);
   }
 }
@@ -59,7 +61,7 @@ declare i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
 `;
 
 /** As tests/legalize/driver.c: a line of hexadecimal digits for each trial of the input. */
-function runTrials(ptx, input) {
+function runTrials(ptx, input, launch) {
   const [places, ends] = [[], [0]];
   for (let start = 0; start < input.length; ) {
     const sizes = [1, 2, 3, 4].map((field) => input.readUInt32LE(start + field * 4));
@@ -77,6 +79,41 @@ function runTrials(ptx, input) {
 }
 
 /** Gives { trials, failures }, as `check` of the legalizer's harness does. */
-export function checkOperations(operations, options = {}) {
-  return check(operations, "ptx", { ...options, driver, execute: runTrials });
+export function checkOperations(operations, { launch = simulate, ...options } = {}) {
+  return check(operations, "ptx", { ...options, driver, execute: (ptx, input) => runTrials(ptx, input, launch) });
+}
+
+/** Checks that each throw on a failure: of so many tangled programs, of integers of these widths, floats and vectors. */
+export function generatedChecks(programs, widths, launch = simulate) {
+  const batch = 50;
+  const seeds = Array.from({ length: Math.ceil(programs / batch) }, (_, index) => index * batch);
+  const exact = (makeSuite, options) => () => {
+    const { failures } = checkOperations(makeSuite(), { ...options, launch });
+    assert.ok(failures.length === 0, failures.join("\n"));
+  };
+  return [
+    ...seeds.map((seed) => () => checkTangled(seed, batch, { launch })),
+    ...widths.map((bits) => exact(() => integerSuite(bits), { disable: bits % 2 === 0 ? [] : ["unique-def"] })),
+    ...formatsOf("ptx")
+      .filter(({ name }) => name !== "ppc_fp128")
+      .map((format) => exact(() => floatSuite(format, "ptx"), { trials: 60 })),
+    ...["i1", "i8", "i16", "i32", "i64", "half", "float", "double"].flatMap((element) =>
+      [1, 2, 3, 4, 8].map((lanes) => exact(() => vectorSuite(element, lanes, "ptx"), { trials: 4 })),
+    ),
+  ];
+}
+
+/** Runs checks to the end, prints each failure and the counts, and sets the exit status. */
+export function runChecks(checks) {
+  let failed = 0;
+  for (const runCheck of checks) {
+    try {
+      runCheck();
+    } catch (error) {
+      console.log(error.message.slice(0, 3000));
+      failed += 1;
+    }
+  }
+  console.log(`${checks.length - failed} passed, ${failed} failed`);
+  process.exitCode = failed === 0 ? 0 : 1;
 }

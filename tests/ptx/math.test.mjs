@@ -1,124 +1,16 @@
-// The runtime's mathematics, run on the simulator, against the host's libm in `long double`.
+// The runtime's mathematics on the simulator.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { randomSource } from "../generate/tangled.mjs";
-import { compileOrThrow, launch, runTool, scratchFile, scratchPath } from "../support/index.mjs";
+import { launch } from "../support/index.mjs";
+import { bounds, checkAccuracy, kernelsFor } from "./math.mjs";
 import { assemble } from "./tools.mjs";
-
-/** The bounds that docs/ptx.md states, in units in the last place: for `float`, and for `double`. */
-const bounds = {
-  ...{ sqrt: [0.5, 0.5], fmod: [0, 0], exp: [1.5, 1.5], exp2: [1, 1.5], exp10: [1, 1.5], pow: [1, 1.5] },
-  ...{ log: [1.5, 1], log2: [1, 1], log10: [1, 1], sin: [1, 3], cos: [1, 3], tan: [1, 5] },
-  ...{ sinh: [1, 3], cosh: [1, 3], tanh: [1, 3], asin: [1, 3], acos: [1, 3], atan: [1, 3], atan2: [1, 3] },
-};
-const samples = Number(process.env.PASSLENS_MATH_SAMPLES ?? 3072);
-const isBinary = (name) => /^(pow|fmod|atan2)$/.test(name);
-const formats = [
-  { type: "float", Type: Float32Array, suffix: "f", precision: 24, highest: 127 },
-  { type: "double", Type: Float64Array, suffix: "", precision: 53, highest: 1023 },
-];
-
-// For each pair of doubles it writes the result as a sum of two.
-const reference = scratchPath("reference");
-const calls = Object.keys(bounds).map(
-  (name) => `if (!strcmp(words[1], "${name}")) exact = ${name}l(pair[0]${isBinary(name) ? ", pair[1]" : ""});`,
-);
-const program = `#define _GNU_SOURCE
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-int main(int count, char** words) {
-  for (double pair[2]; fread(pair, sizeof pair, 1, stdin) == 1; fwrite(pair, sizeof pair, 1, stdout)) {
-    long double exact = 0;
-    ${calls.join("\n")}
-    pair[0] = exact;
-    pair[1] = isfinite(pair[0]) ? exact - pair[0] : 0;
-  }
-}`;
-runTool("clang-22", [scratchFile("reference.c", program), "-lm", "-o", reference]);
-
-function drawInputs(name, { Type, precision, highest }) {
-  const { below } = randomSource(name.length);
-  const unit = () => (below(2 ** 26) * 2 ** 27 + below(2 ** 27)) / 2 ** 52 - 1;
-  const least = 2 ** (2 - highest - precision);
-  const special = [0, 1, 2, 3, 0.5, least, 2 ** highest, Number.POSITIVE_INFINITY, Number.NaN].flatMap((x) => [x, -x]);
-  const draws = [
-    () => unit(),
-    () => unit() * 10,
-    () => unit() * highest * 0.75,
-    () => 1 + unit() * 2 ** -below(precision),
-    () => (below(2 ** below(30)) * Math.PI) / 2,
-    () => unit() * 2 ** (below(2 * highest + precision) - highest - precision + 1),
-  ];
-  const pairs = special.flatMap((x) => special.map((y) => [x, y]));
-  while (pairs.length < samples) {
-    const x = draws[below(draws.length)]();
-    // Half of the powers have results from all over the format's range.
-    pairs.push(
-      name === "pow" && below(2)
-        ? [Math.abs(x), (unit() * highest) / Math.log2(Math.abs(x))]
-        : [x, draws[below(draws.length)]()],
-    );
-  }
-  return new Type(pairs.flat());
-}
-
-function kernelFor(name, callee, type) {
-  const call =
-    callee === "frem"
-      ? `frem ${type} %x, %y`
-      : `call ${type} @${callee}(${type} %x${isBinary(name) ? `, ${type} %y` : ""})`;
-  return `define ptx_kernel void @apply(ptr %in, ptr %out) {
-  %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
-  %first = shl i32 %block, 5
-  %index = add i32 %first, %thread
-  %x.place = getelementptr [2 x ${type}], ptr %in, i32 %index, i32 0
-  %y.place = getelementptr [2 x ${type}], ptr %in, i32 %index, i32 1
-  %x = load ${type}, ptr %x.place
-  %y = load ${type}, ptr %y.place
-  %result = ${call}
-  %place = getelementptr ${type}, ptr %out, i32 %index
-  store ${type} %result, ptr %place
-  ret void
-}`;
-}
-
-function errorOf(found, high, low, { Type, precision, highest }) {
-  const [rounded] = Type.of(high);
-  if (!Number.isFinite(rounded) || !Number.isFinite(found) || high === 0) {
-    return Object.is(found, rounded) ? 0 : Number.POSITIVE_INFINITY;
-  }
-  const lastPlace = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(high))), 1 - highest) - precision + 1);
-  return Math.abs(found - high - low) / lastPlace;
-}
 
 for (const [name, limits] of Object.entries(bounds)) {
   test(`${name} is within ${limits.join(" and ")} units in the last place, under each of its names`, (context) => {
-    for (const [index, format] of formats.entries()) {
-      const names = [name === "fmod" ? "frem" : `llvm.${name}`, name + format.suffix, `__nv_${name}${format.suffix}`];
-      const texts = names.map((callee) => compileOrThrow(kernelFor(name, callee, format.type), { target: "ptx" }));
+    for (const texts of kernelsFor(name)) {
       assert.equal(new Set(texts.map((text) => text.replace(/\$\d+/g, ""))).size, 1);
       assemble(texts[0], ["-arch=sm_80", "-O0"]);
-      const inputs = drawInputs(name, format);
-      const args = [inputs, new format.Type(samples)];
-      const { diagnostics, buffers } = launch(texts[0], {
-        grid: samples / 32,
-        block: 32,
-        arguments: args,
-        stepLimit: 2 ** 31 - 1,
-      });
-      assert.deepEqual(diagnostics, []);
-      const bytes = runTool(reference, [name], {
-        input: Buffer.from(Float64Array.from(inputs).buffer),
-        encoding: "buffer",
-      });
-      const exact = new Float64Array(Uint8Array.from(bytes).buffer);
-      const errors = Array.from(buffers[1], (found, at) => errorOf(found, exact[at * 2], exact[at * 2 + 1], format));
-      const worst = errors.reduce((best, error, at) => (error > errors[best] ? at : best), 0);
-      const report = `${format.type} ${name}(${inputs.subarray(worst * 2, worst * 2 + 2)}) gives ${buffers[1][worst]}, off by ${errors[worst]}`;
-      context.diagnostic(report);
-      assert.ok(errors[worst] <= limits[index], report);
     }
+    context.diagnostic(checkAccuracy(name, launch).join("; "));
   });
 }

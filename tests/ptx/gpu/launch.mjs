@@ -18,13 +18,14 @@ function asBytes(value, { type, bytes }) {
 }
 
 export function launchOnGpu(ptx, options, environment = {}) {
-  const { parameters } = launch(ptx, { grid: 0 }).kernels.find(({ name }) => name === options.function);
-  const args = options.arguments.map((value, index) => asBytes(value, parameters[index]));
+  const { kernels } = launch(ptx, { grid: 0 });
+  const { name, parameters } = kernels.find((kernel) => kernel.name === (options.function ?? kernels[0].name));
+  const args = (options.arguments ?? []).map((value, index) => asBytes(value, parameters[index]));
   const execute = (request) => {
     const buffers = scratchPath("buffers");
     const { status, stdout, stderr } = tryTool(
       driver,
-      [scratchFile("module.ptx", ptx), options.function, request, buffers],
+      [scratchFile("module.ptx", ptx), name, request, buffers],
       {
         env: { ...process.env, ...environment },
       },
@@ -32,7 +33,7 @@ export function launchOnGpu(ptx, options, environment = {}) {
     if (status !== 0) {
       throw new (status === 3 ? NoGpu : Error)(stderr.trim() || "the driver crashed or hung");
     }
-    const json = JSON.stringify([{ diagnostics: [] }, { function: options.function }]);
+    const json = JSON.stringify([{ diagnostics: [] }, { function: name }]);
     return { json, output: Buffer.concat([readFileSync(buffers), Buffer.from(stdout)]) };
   };
   return launchBy(execute, { ...options, arguments: args });
