@@ -326,6 +326,11 @@ void Function::replaceAndErase(ValueId instruction, ValueId replacement) {
   erase(instruction);
 }
 
+void Function::reserve(uint32_t instructionCount) {
+  values_.reserve(values_.size() + instructionCount);
+  uses_.reserve(uses_.size() + (instructionCount * 2));
+}
+
 void Function::compact() {
   IdVector<ValueId, ValueId> newValues(valueLimit());
   IdVector<BlockId, BlockId> newBlocks(blockLimit());

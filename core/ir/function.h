@@ -184,6 +184,8 @@ class Function {
 
   // Edits.
 
+  // Makes room for about this many more instructions, so that the stores are not copied again and again.
+  void reserve(uint32_t instructionCount);
   // At the end, or after the given block.
   BlockId createBlock(StringId name = {}, BlockId after = {});
   void moveBlockAfter(BlockId block, BlockId after);

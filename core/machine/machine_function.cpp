@@ -10,6 +10,7 @@ void MachineFunction::reset(Function& function, const Target& target) {
   function_ = &function;
   target_ = &target;
   blockLimit_ = 0;
+  blocks_.reserve(function.blockLimit() * 2);
   for (const BlockId id : IdRange<BlockId>(function.blockLimit())) {
     MachineBlock& block = blocks_[createBlock(0)];
     block.name = function[id].name;
@@ -19,6 +20,8 @@ void MachineFunction::reset(Function& function, const Target& target) {
   nextSerial_ = function.serialLimit();
   registers_.clear();
   operands_.clear();
+  registers_.reserve(function.instructionCount());
+  operands_.reserve(size_t{4} * function.instructionCount());
   layout.clear();
   texts.clear();
   caughtTypes.clear();

@@ -8,6 +8,8 @@
 #include <span>
 #include <type_traits>
 
+#include "core/support/bytes.h"
+
 namespace passlens {
 
 template <typename Element, uint32_t InlineCount = 4>
@@ -81,6 +83,20 @@ class SmallVector {
     std::memmove(static_cast<void*>(data_ + index), data_ + index + 1, (size_ - index) * sizeof(Element));
   }
 
+  // Puts elements from elsewhere in the place of a stretch of its own.
+  void replace(const Element* first, const Element* last, std::span<const Element> elements) {
+    const auto start = static_cast<uint32_t>(first - data_);
+    const auto oldEnd = static_cast<uint32_t>(last - data_);
+    const uint32_t newEnd = start + static_cast<uint32_t>(elements.size());
+    const uint32_t following = size_ - oldEnd;
+    reserve(newEnd + following);
+    if (following != 0 && newEnd != oldEnd) {
+      std::memmove(static_cast<void*>(data_ + newEnd), data_ + oldEnd, following * sizeof(Element));
+    }
+    copyBytes(data_ + start, elements.data(), elements.size_bytes());
+    size_ = newEnd + following;
+  }
+
   // The position of the first equal element, or `size()`.
   uint32_t find(const Element& element) const {
     uint32_t index = 0;
@@ -104,7 +120,7 @@ class SmallVector {
   [[gnu::noinline]] void grow(uint32_t count) {
     capacity_ = count > capacity_ * 2 ? count : capacity_ * 2;
     void* larger = ::operator new(capacity_ * sizeof(Element));
-    std::memcpy(larger, data_, size_ * sizeof(Element));
+    copyBytes(larger, data_, size_ * sizeof(Element));
     release();
     data_ = static_cast<Element*>(larger);
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/bytes.h"
+
 namespace passlens {
 
 StringId StringPool::intern(std::string_view text) {
@@ -15,7 +17,7 @@ StringId StringPool::intern(std::string_view text) {
     chunks_.emplace_back(new char[freeSize_]);
     free_ = chunks_.back().get();
   }
-  std::copy(text.begin(), text.end(), free_);
+  copyBytes(free_, text.data(), text.size());
   const StringId id = texts_.add({free_, text.size()});
   free_ += text.size();
   freeSize_ -= text.size();

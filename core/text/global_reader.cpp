@@ -160,18 +160,10 @@ void ModuleReader::readGlobal() {
 }
 
 TypeId ModuleReader::readParameters(TypeId result, AttributeList& attributes, std::vector<LocalName>& names) {
-  SmallVector<TypeId, 8> parameters;
-  expect('(');
-  for (bool first = true; continuesList(first, ')');) {
-    if (accept(TokenKind::Ellipsis)) {
-      expect(')');
-      return types_.function(result, parameters, true);
-    }
-    parameters.push_back(readParameterType());
+  return readParameterList(result, [&] {
     attributes.parameters.push_back(readAttributes(kOnParameter));
     names.push_back(atLocal() ? takeLocalName() : LocalName());
-  }
-  return types_.function(result, parameters);
+  });
 }
 
 void ModuleReader::readFunctionTail(Global& global) {
@@ -231,6 +223,10 @@ void ModuleReader::readFunction(bool isDefinition) {
       readBody(module_.createBody(pending.global), pending.arguments);
       fail(brace, "this '{' has no matching '}'");
     }
+    // Blank lines are too short to count for much.
+    constexpr uint32_t kLeastLineBytes = 24;
+    const auto bytes = static_cast<uint32_t>(token().start - body.token().start);
+    pending.estimatedInstructions = std::min(token().line - body.token().line, bytes / kLeastLineBytes);
   }
   if (isNew) {
     functions_.push_back(std::move(pending));

@@ -19,7 +19,9 @@ void ModuleReader::read() {
   for (const PendingFunction& pending : functions_) {
     if (pending.body) {
       lexer_ = *pending.body;
-      readBody(module_.createBody(pending.global), pending.arguments);
+      Function& body = module_.createBody(pending.global);
+      body.reserve(pending.estimatedInstructions);
+      readBody(body, pending.arguments);
     }
   }
   finishGlobals();

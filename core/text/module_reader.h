@@ -24,6 +24,7 @@ class ModuleReader : private BodyReader {
     std::vector<LocalName> arguments;
     // At the opening brace, for a definition.
     std::optional<Lexer> body;
+    uint32_t estimatedInstructions = 0;
   };
 
   struct ComdatSymbol {

@@ -181,16 +181,7 @@ TypeId TypeReader::readParameterType() {
 TypeId TypeReader::readFunctionType(SourcePlace place, TypeId result) {
   const Nesting nesting(*this);
   checkResultType(place, result);
-  SmallVector<TypeId, 8> parameters;
-  expect('(');
-  for (bool first = true; continuesList(first, ')');) {
-    if (accept(TokenKind::Ellipsis)) {
-      expect(')');
-      return types_.function(result, parameters, true);
-    }
-    parameters.push_back(readParameterType());
-  }
-  return types_.function(result, parameters);
+  return readParameterList(result, [] {});
 }
 
 TypeId TypeReader::readTargetType() {

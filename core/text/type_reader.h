@@ -20,6 +20,23 @@ class TypeReader : public TokenReader {
   }
   TypeId readTypeOrVoid();
   TypeId readParameterType();
+
+  // Gives the function's type. `readRest` reads what follows each parameter's type.
+  template <typename ReadRest>
+  TypeId readParameterList(TypeId result, ReadRest readRest) {
+    SmallVector<TypeId, 8> parameters;
+    expect('(');
+    for (bool first = true; continuesList(first, ')');) {
+      if (accept(TokenKind::Ellipsis)) {
+        expect(')');
+        return types_.function(result, parameters, true);
+      }
+      parameters.push_back(readParameterType());
+      readRest();
+    }
+    return types_.function(result, parameters);
+  }
+
   bool atType() const;
   // `addrspace(N)`, if that follows.
   uint32_t readAddressSpace(uint32_t otherwise);

@@ -1,5 +1,10 @@
-// The compiler makes small lists by the million, so blocks of up to 256 bytes come from a free list for each size. A
-// page holds one size, which spares the blocks a header. Larger blocks are malloc's.
+// The compiler makes small lists by the million, so blocks of up to 2 KB come from pages that each hold one size, which
+// spares them a header. Larger blocks are malloc's.
+//
+// Each page has its own free list, and starts afresh once it is empty. So lists that are made in a row lie in a row,
+// however the work before them left the heap, and a pass over a large function reads memory in order.
+#include <malloc.h>
+
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -7,22 +12,42 @@
 namespace {
 
 constexpr size_t kGrain = 16;
-constexpr size_t kSizeCount = 16;
-constexpr size_t kPageBytes = size_t{1} << 15;
-constexpr size_t kPagesAtOnce = 8;
+// Past the first size, sizes are rounded to the coarse grain.
+constexpr size_t kLargestFine = 256;
+constexpr size_t kCoarseGrain = 128;
+constexpr size_t kLargest = 2048;
+// An instruction is as large as a line of the cache, so a store that may not fit there starts on one.
+constexpr size_t kCacheLine = 64;
+constexpr size_t kLeastAligned = size_t{1} << 16;
+constexpr size_t kPageBytes = size_t{1} << 14;
+constexpr size_t kPagesAtOnce = 32;
+// The link sets this as the memory's maximum.
+constexpr size_t kMemoryLimit = size_t{768} << 20;
 
 struct FreeBlock {
   FreeBlock* next;
 };
 
-FreeBlock* freeBlocks[kSizeCount + 1];
-// Each page's size in grains, or 0 where the memory is malloc's. Memory ends below 1 GB.
-uint8_t grainsOfPage[(size_t{1} << 30) / kPageBytes];
-char* sparePages = nullptr;
-size_t sparePageCount = 0;
+struct Page {
+  FreeBlock* freeBlocks;
+  // Its neighbours among the pages of its size that have room, or among the empty ones.
+  Page* next;
+  Page* previous;
+  // 0 where the memory is malloc's.
+  uint16_t blockBytes;
+  uint16_t liveCount;
+  // Blocks are cut from the page's start, and this much of it has never been handed out.
+  uint16_t uncutBytes;
+  bool hasRoom;
+};
 
-uint8_t& grainsAt(const void* block) {
-  return grainsOfPage[reinterpret_cast<uintptr_t>(block) / kPageBytes];
+Page pages[kMemoryLimit / kPageBytes];
+// By size in grains. Blocks come from the first page of the list.
+Page* pagesWithRoom[(kLargest / kGrain) + 1];
+Page* emptyPages = nullptr;
+
+Page& pageOf(const void* block) {
+  return pages[reinterpret_cast<uintptr_t>(block) / kPageBytes];
 }
 
 void* orThrow(void* block) {
@@ -32,38 +57,90 @@ void* orThrow(void* block) {
   return block;
 }
 
-[[gnu::noinline]] void addPage(size_t grains) {
-  if (sparePageCount == 0) {
-    sparePages = static_cast<char*>(orThrow(std::aligned_alloc(kPageBytes, kPageBytes * kPagesAtOnce)));
-    sparePageCount = kPagesAtOnce;
+void list(Page& page) {
+  Page*& first = pagesWithRoom[page.blockBytes / kGrain];
+  page.hasRoom = true;
+  page.previous = nullptr;
+  page.next = first;
+  if (first != nullptr) {
+    first->previous = &page;
   }
-  char* const page = sparePages + (--sparePageCount * kPageBytes);
-  grainsAt(page) = static_cast<uint8_t>(grains);
-  for (size_t index = kPageBytes / (grains * kGrain); index-- > 0;) {
-    freeBlocks[grains] = new (page + (index * grains * kGrain)) FreeBlock{freeBlocks[grains]};
+  first = &page;
+}
+
+void unlist(Page& page) {
+  page.hasRoom = false;
+  (page.previous != nullptr ? page.previous->next : pagesWithRoom[page.blockBytes / kGrain]) = page.next;
+  if (page.next != nullptr) {
+    page.next->previous = page.previous;
   }
+}
+
+void retire(Page& page) {
+  page.next = emptyPages;
+  emptyPages = &page;
+}
+
+[[gnu::noinline]] Page* addPage(size_t blockBytes) {
+  if (emptyPages == nullptr) {
+    Page* const first = &pageOf(orThrow(memalign(kPageBytes, kPageBytes * kPagesAtOnce)));
+    for (size_t index = kPagesAtOnce; index-- > 0;) {
+      retire(first[index]);
+    }
+  }
+  Page* const page = emptyPages;
+  emptyPages = page->next;
+  *page = {.blockBytes = static_cast<uint16_t>(blockBytes), .uncutBytes = kPageBytes};
+  list(*page);
+  return page;
+}
+
+void* cutBlock(Page& page) {
+  const uintptr_t end = static_cast<uintptr_t>(&page - pages + 1) * kPageBytes;
+  const uintptr_t address = end - page.uncutBytes;
+  page.uncutBytes -= page.blockBytes;
+  return reinterpret_cast<void*>(
+      address);  // NOLINT(performance-no-int-to-ptr): a page's place in the table is its address.
 }
 
 }  // namespace
 
 [[gnu::noinline]] void* operator new(size_t bytes) {
-  if (bytes - 1 >= kSizeCount * kGrain) {
-    return orThrow(std::malloc(bytes));
+  if (bytes - 1 >= kLargest) {
+    return orThrow(bytes < kLeastAligned ? std::malloc(bytes) : memalign(kCacheLine, bytes));
   }
-  const size_t grains = (bytes + kGrain - 1) / kGrain;
-  if (freeBlocks[grains] == nullptr) {
-    addPage(grains);
+  const size_t slack = bytes <= kLargestFine ? kGrain - 1 : kCoarseGrain - 1;
+  const size_t blockBytes = (bytes + slack) & ~slack;
+  Page* page = pagesWithRoom[blockBytes / kGrain];
+  if (page == nullptr) {
+    page = addPage(blockBytes);
   }
-  FreeBlock* const block = freeBlocks[grains];
-  freeBlocks[grains] = block->next;
+  void* block = page->freeBlocks;
+  if (block != nullptr) {
+    page->freeBlocks = page->freeBlocks->next;
+  } else {
+    block = cutBlock(*page);
+  }
+  ++page->liveCount;
+  if (page->freeBlocks == nullptr && page->uncutBytes < blockBytes) {
+    unlist(*page);
+  }
   return block;
 }
 
 [[gnu::noinline]] void operator delete(void* block) noexcept {
-  if (const uint8_t grains = grainsAt(block)) {
-    freeBlocks[grains] = new (block) FreeBlock{freeBlocks[grains]};
-  } else {
+  Page& page = pageOf(block);
+  if (page.blockBytes == 0) {
     std::free(block);
+    return;
+  }
+  page.freeBlocks = new (block) FreeBlock{page.freeBlocks};
+  if (!page.hasRoom) {
+    list(page);
+  }
+  if (--page.liveCount == 0) {
+    unlist(page);
+    retire(page);
   }
 }
 

@@ -1,8 +1,10 @@
-// The reader looks for line ends and quotes across the whole text, and Emscripten's memchr goes a word at a time.
+// The reader looks for line ends and quotes across the whole text, and compares names. Emscripten's own functions for
+// that go a word or a byte at a time.
 #include <wasm_simd128.h>
 
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 
 extern "C" void* memchr(const void* bytes, int wanted, size_t count) {
   const auto* next = static_cast<const unsigned char*>(bytes);
@@ -18,4 +20,21 @@ extern "C" void* memchr(const void* bytes, int wanted, size_t count) {
     }
   }
   return nullptr;
+}
+
+extern "C" int memcmp(const void* leftBytes, const void* rightBytes, size_t count) {
+  const auto* left = static_cast<const unsigned char*>(leftBytes);
+  const auto* right = static_cast<const unsigned char*>(rightBytes);
+  using Word [[gnu::may_alias, gnu::aligned(1)]] = uint32_t;
+  while (count >= sizeof(Word) && *reinterpret_cast<const Word*>(left) == *reinterpret_cast<const Word*>(right)) {
+    count -= sizeof(Word);
+    left += sizeof(Word);
+    right += sizeof(Word);
+  }
+  for (; count != 0; --count, ++left, ++right) {
+    if (*left != *right) {
+      return *left - *right;
+    }
+  }
+  return 0;
 }

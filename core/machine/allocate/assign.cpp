@@ -134,9 +134,11 @@ void Assigner::prepare() {
   hasSlotOperand_.assign(intervals_.instructionCount(), false);
   unsaved_ = target_.calleeSaved;
   pieces_.clear();
+  pieces_.reserve(code_.virtualRegisterCount());
   allocation_.registers.assign(kFirstVirtualRegister + code_.virtualRegisterCount());
   allocation_.loopSplitCount = 0;
   allocation_.serials.clear();
+  allocation_.serials.reserve(intervals_.instructionCount());
 
   // Visiting the definitions in order lists the local pieces in order.
   for (uint32_t index = 0; index < intervals_.instructionCount(); ++index) {
@@ -273,7 +275,8 @@ Register Assigner::bestHint(const Piece& piece, RegisterUnits taken) const {
 void Assigner::place(PieceId id) {
   Piece& piece = pieces_[id];
   constexpr uint32_t kLongPiece = 64 * Occupancy::kChunkSize;
-  if (orderOf(piece).empty() || (work_ > allowance_ && piece.end() - piece.start() > kLongPiece)) {
+  const bool isHurried = work_ > allowance_;
+  if (orderOf(piece).empty() || (isHurried && piece.end() - piece.start() > kLongPiece)) {
     spill(id);
     return;
   }
@@ -288,7 +291,7 @@ void Assigner::place(PieceId id) {
     assign(id, physical);
     return;
   }
-  if (!piece.isTemporary && work_ > allowance_) {
+  if (isHurried && !piece.isTemporary) {
     spill(id);
     return;
   }

@@ -18,50 +18,55 @@ bool holdDifferentValues(const Segments& few, const Segments& many) {
   return false;
 }
 
-// Rewrites only the segments from the first new one on, so that growing a large interval in order stays cheap.
-void mergeSegments(const Segments& few, Segments& many, Segments& tail) {
+// Merges only the stretch that the few span, and moves what follows it in one piece.
+void mergeSegments(const Segments& few, Segments& many, Segments& merged) {
   const Segment* first = segmentFrom(many, few.front().start);
-  tail.clear();
-  tail.append({first, many.end()});
-  many.resize(static_cast<uint32_t>(first - many.begin()));
-  const Segment* next = tail.begin();
+  first -= first != many.begin() ? 1 : 0;
+  const Segment* next = first;
+  merged.clear();
   for (const Segment& segment : few) {
-    for (; next != tail.end() && next->start <= segment.start; ++next) {
-      appendSegment(many, *next);
+    for (; next != many.end() && next->start <= segment.start; ++next) {
+      appendSegment(merged, *next);
     }
-    appendSegment(many, segment);
+    appendSegment(merged, segment);
   }
-  for (; next != tail.end(); ++next) {
-    appendSegment(many, *next);
+  for (; next != many.end() && next->start <= merged.back().end && next->value == merged.back().value; ++next) {
+    appendSegment(merged, *next);
   }
+  many.replace(first, next, merged);
 }
 
 class Coalescer {
  public:
   Coalescer(MachineFunction& code, LiveIntervals& intervals)
-      : code_(code), intervals_(intervals), leaders_(kFirstVirtualRegister + code.virtualRegisterCount()) {}
+      : code_(code),
+        intervals_(intervals),
+        leaders_(kFirstVirtualRegister + code.virtualRegisterCount()),
+        joinedOccurrences_(leaders_.size()) {}
 
   uint32_t run() {
     for (const uint64_t key : copiesByFrequency()) {
-      const std::span<Operand> operands = code_.operands(intervals_.instruction(static_cast<uint32_t>(key)));
-      join(leaderOf(operands[0].asRegister()), leaderOf(operands[1].asRegister()));
+      const auto [to, from] = copies_[static_cast<uint32_t>(key)];
+      join(leaderOf(to), leaderOf(from));
     }
     return rename();
   }
 
  private:
-  // Each key is the negated frequency, then the instruction.
-  std::vector<uint64_t> copiesByFrequency() const {
-    std::vector<uint64_t> copies;
+  // Each key is the negated frequency, then the place in `copies_`.
+  std::vector<uint64_t> copiesByFrequency() {
+    std::vector<uint64_t> keys;
     for (uint32_t index = 0; index < intervals_.instructionCount(); ++index) {
       const MachineInstruction& instruction = intervals_.instruction(index);
       const std::span<Operand> operands = code_.operands(instruction);
       if (instruction.opcode == kCopy && operands[0].isVirtual() && operands[1].isVirtual()) {
-        copies.push_back(pairKey(~std::bit_cast<uint32_t>(intervals_.frequency(index)), index));
+        keys.push_back(
+            pairKey(~std::bit_cast<uint32_t>(intervals_.frequency(index)), static_cast<uint32_t>(keys.size())));
+        copies_.emplace_back(operands[0].asRegister(), operands[1].asRegister());
       }
     }
-    std::sort(copies.begin(), copies.end());
-    return copies;
+    std::sort(keys.begin(), keys.end());
+    return keys;
   }
 
   Register leaderOf(Register name) {
@@ -71,11 +76,15 @@ class Coalescer {
     return name;
   }
 
+  uint32_t occurrenceCount(Register name) const {
+    return intervals_[name].occurrences.size() + joinedOccurrences_[name];
+  }
+
   void join(Register kept, Register joined) {
     if (kept == joined || code_.classOf(kept) != code_.classOf(joined) || code_[kept].facts != code_[joined].facts) {
       return;
     }
-    if (intervals_[kept].occurrences.size() < intervals_[joined].occurrences.size()) {
+    if (occurrenceCount(kept) < occurrenceCount(joined)) {
       std::swap(kept, joined);
     }
     Segments* many = &intervals_[kept].segments;
@@ -90,11 +99,11 @@ class Coalescer {
     if (moved > kMostSegmentsMoved + static_cast<ptrdiff_t>(few->size()) || holdDifferentValues(*few, *many)) {
       return;
     }
-    mergeSegments(*few, *many, tail_);
+    mergeSegments(*few, *many, merged_);
     if (exchanged) {
       *few = std::move(*many);
     }
-    intervals_[kept].occurrences.append(intervals_[joined].occurrences);
+    joinedOccurrences_[kept] += occurrenceCount(joined);
     intervals_[joined] = {};
     leaders_[joined] = kept;
     code_[kept].bytes = std::max(code_[kept].bytes, code_[joined].bytes);
@@ -138,8 +147,10 @@ class Coalescer {
 
   MachineFunction& code_;
   LiveIntervals& intervals_;
+  std::vector<std::pair<Register, Register>> copies_;
   IdVector<Register, Register> leaders_;
-  Segments tail_;
+  IdVector<Register, uint32_t> joinedOccurrences_;
+  Segments merged_;
 };
 
 }  // namespace

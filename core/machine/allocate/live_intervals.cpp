@@ -57,6 +57,12 @@ void LiveIntervals::build(MachineFunction& code, const FlowGraph& graph) {
   instructions_.clear();
   copiedValues_.clear();
   calls_.clear();
+  size_t count = 0;
+  for (const BlockId block : code.layout) {
+    count += code[block].instructions.size();
+  }
+  instructions_.reserve(count);
+  copiedValues_.reserve(count);
   for (const BlockId block : code.layout) {
     scanBlock(code, block);
   }

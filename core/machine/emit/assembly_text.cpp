@@ -1,41 +1,47 @@
 #include "core/machine/emit/assembly_text.h"
 
-#include <cstdint>
+#include "core/support/bytes.h"
 
 namespace passlens {
 
 namespace {
 
-void writeDigits(AssemblyText& out, uint64_t number, uint32_t base) {
+template <uint32_t kBase>
+void writeDigits(AssemblyText& out, uint64_t number) {
   char digits[20];
   size_t first = sizeof(digits);
   do {
-    digits[--first] = "0123456789abcdef"[number % base];
-    number /= base;
+    digits[--first] = "0123456789abcdef"[number % kBase];
+    number /= kBase;
   } while (number != 0);
   out << std::string_view(digits + first, sizeof(digits) - first);
 }
 
 }  // namespace
 
+AssemblyText& AssemblyText::operator<<(std::string_view text) {
+  copyBytes(claim(text.size()), text.data(), text.size());
+  return *this;
+}
+
 AssemblyText& AssemblyText::operator<<(int64_t number) {
   if (number < 0) {
     *this << '-';
   }
-  writeDigits(*this, number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number), 10);
+  writeDigits<10>(*this, number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number));
   return *this;
 }
 
 void AssemblyText::writeAddend(int64_t number, std::string_view plus, std::string_view minus) {
   if (number != 0) {
     *this << (number < 0 ? minus : plus);
-    writeDigits(*this, number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number), 10);
+    writeDigits<10>(*this, number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number));
   }
 }
 
 void AssemblyText::writeHex(uint64_t number) {
   *this << "0x";
-  writeDigits(*this, number, 16);
+  writeDigits<16>(*this, number);
 }
 
 void AssemblyText::writeString(std::string_view bytes) {

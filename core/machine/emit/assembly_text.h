@@ -1,7 +1,7 @@
 // Assembly as it is written: text, and the input line behind each of its lines.
 #pragma once
 
-#include <cstring>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,12 +10,7 @@ namespace passlens {
 
 class AssemblyText {
  public:
-  AssemblyText& operator<<(std::string_view text) {
-    if (!text.empty()) {
-      std::memcpy(claim(text.size()), text.data(), text.size());
-    }
-    return *this;
-  }
+  AssemblyText& operator<<(std::string_view text);
   AssemblyText& operator<<(char character) {
     *claim(1) = character;
     return *this;
