@@ -1,7 +1,6 @@
 #include "core/pipeline/options.h"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 namespace passlens {
@@ -11,28 +10,25 @@ constexpr size_t kMostListed = 8;
 // Comparing takes the product of the lengths, and nobody types a longer name.
 constexpr size_t kLongestCompared = 80;
 
-bool differsBySwap(std::string_view left, std::string_view right) {
-  const auto at =
-      static_cast<size_t>(std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first - left.begin());
-  return left.size() == right.size() && at + 1 < left.size() && left[at] == right[at + 1] &&
-         left[at + 1] == right[at] && left.substr(at + 2) == right.substr(at + 2);
-}
-
+// Swapping two neighbours counts as one edit.
 size_t editDistance(std::string_view left, std::string_view right) {
-  if (differsBySwap(left, right)) {
-    return 1;
-  }
-  std::vector<size_t> row(right.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : left) {
-    size_t diagonal = row[0]++;
-    for (size_t column = 1; column < row.size(); ++column) {
-      const size_t replace = diagonal + (letter == right[column - 1] ? 0 : 1);
-      diagonal = row[column];
-      row[column] = std::min({replace, row[column] + 1, row[column - 1] + 1});
+  const size_t width = right.size() + 1;
+  std::vector<size_t> distances((left.size() + 1) * width);
+  const auto at = [&](size_t row, size_t column) -> size_t& { return distances[(row * width) + column]; };
+  for (size_t row = 0; row <= left.size(); ++row) {
+    for (size_t column = 0; column < width; ++column) {
+      size_t& best = at(row, column);
+      best = row + column;
+      if (row > 0 && column > 0) {
+        const size_t replace = at(row - 1, column - 1) + (left[row - 1] == right[column - 1] ? 0 : 1);
+        best = std::min({replace, at(row - 1, column) + 1, at(row, column - 1) + 1});
+      }
+      if (row > 1 && column > 1 && left[row - 1] == right[column - 2] && left[row - 2] == right[column - 1]) {
+        best = std::min(best, at(row - 2, column - 2) + 1);
+      }
     }
   }
-  return row.back();
+  return distances.back();
 }
 
 }  // namespace

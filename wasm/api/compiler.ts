@@ -37,7 +37,9 @@ function failure(status: Status, message: string, badOptions = false): Report {
 
 function startEngine(wasmBinary: Uint8Array): Engine {
   // An abort needs no printing, since the exception that follows carries the same words.
-  const settings = { wasmBinary, printErr: () => {} };
+  // The glue copies a typed array, but not a buffer.
+  const isWhole = wasmBinary.byteLength === wasmBinary.buffer.byteLength;
+  const settings = { wasmBinary: isWhole ? wasmBinary.buffer : wasmBinary, printErr: () => {} };
   createEngine(settings);
   return settings as unknown as Engine;
 }

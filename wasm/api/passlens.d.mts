@@ -38,4 +38,7 @@ export interface Engine {
 }
 
 /** Adds the engine's functions to `settings` before it returns. What it returns varies with Emscripten's version. */
-export default function createEngine(settings: { wasmBinary: Uint8Array; printErr(message: string): void }): unknown;
+export default function createEngine(settings: {
+  wasmBinary: Uint8Array | ArrayBufferLike;
+  printErr(message: string): void;
+}): unknown;

@@ -13,15 +13,20 @@ export interface Flag<Settings> {
   apply(settings: Settings, value: string): void;
 }
 
+/** Swapping two neighbours counts as one edit. */
 function editDistance(left: string, right: string): number {
+  let earlier: number[] = [];
   let previous = Array.from({ length: right.length + 1 }, (_, index) => index);
   for (let row = 0; row < left.length; row++) {
     const current = [row + 1];
     for (let column = 0; column < right.length; column++) {
       const replace = previous[column] + Number(left[row] !== right[column]);
-      current.push(Math.min(replace, previous[column + 1] + 1, current[column] + 1));
+      const isSwap = left[row] === right[column - 1] && left[row - 1] === right[column];
+      current.push(
+        Math.min(isSwap ? earlier[column - 1] + 1 : replace, replace, previous[column + 1] + 1, current[column] + 1),
+      );
     }
-    previous = current;
+    [earlier, previous] = [previous, current];
   }
   return previous[right.length];
 }

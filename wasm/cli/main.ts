@@ -6,9 +6,7 @@ import { load } from "../api/index.node.js";
 import type { PassInfo } from "../api/types.js";
 import { compileCommand, exitStatuses } from "./compile.js";
 import { formatColumns, suggestion, UsageError } from "./flags.js";
-import { helpText } from "./help.js";
 import { formatMessage } from "./messages.js";
-import { runCommand } from "./run.js";
 import { print, printError } from "./streams.js";
 
 function describePasses(passes: readonly PassInfo[]): string {
@@ -32,22 +30,26 @@ function listing(describe: () => Promise<string>) {
   };
 }
 
+async function helpText(command?: string): Promise<string> {
+  return (await import("./help.js")).helpText(command);
+}
+
 async function showHelp([command]: readonly string[]): Promise<number> {
-  print(helpText(command));
+  print(await helpText(command));
   return exitStatuses.ok;
 }
 
 const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
   ["passes", listing(async () => describePasses((await load()).passes()))],
   ["targets", listing(async () => formatColumns((await load()).targets().map(({ name, help }) => [name, help])))],
-  ["run", runCommand],
+  ["run", async (args) => (await import("./run.js")).runCommand(args)],
   ["help", showHelp],
   ["serve", async (args) => (await import("./serve.js")).serveCommand(args)],
 ]);
 
 async function dispatch(args: readonly string[]): Promise<number> {
   if (args.length === 0) {
-    printError(helpText());
+    printError(await helpText());
     return exitStatuses.usage;
   }
   const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
@@ -81,6 +83,5 @@ setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=200000000");
 
 dispatch(process.argv.slice(2))
   .catch(explain)
-  .then((status) => {
-    process.exitCode = status;
-  });
+  // All output is synchronous, so nothing is left to wait for, and tearing the heap down would take time.
+  .then((status) => process.exit(status));

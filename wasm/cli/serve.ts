@@ -100,5 +100,6 @@ export async function serveCommand(args: readonly string[]): Promise<number> {
   if (settings.opensBrowser) {
     openBrowser(address);
   }
+  await new Promise((resolve) => server.on("close", resolve));
   return 0;
 }
