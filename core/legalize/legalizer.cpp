@@ -212,13 +212,21 @@ std::string describeStep(Rewriter& rewriter, ValueId instruction, uint32_t first
     type = (rewriter.isLegal(type) || type == kI1) && !rewriter.isLegal(function.type(operand)) ? function.type(operand)
                                                                                                 : type;
   }
-  std::string text(kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
+  // Whether an intrinsic is legal shows only once it is rewritten, as itself.
+  const ValueId first(firstMade);
+  const bool isKept = function.valueLimit() == firstMade + 1 && rewriter.isLegal(type) &&
+                      function.intrinsic(instruction) > Intrinsic::Unknown &&
+                      function.intrinsic(first) == function.intrinsic(instruction);
+  std::string text(isKept ? "keep" : kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
   text += ": " + spell(instruction) + (type == kVoid ? "" : " " + printType(function.module(), type));
   if (function[instruction].name) {
     text.append(" %").append(function.module().strings[function[instruction].name]);
   }
+  if (isKept) {
+    return text + " is legal on this target";
+  }
   uint32_t count = 0;
-  for (ValueId made(firstMade); made.index < function.valueLimit(); ++made.index) {
+  for (ValueId made = first; made.index < function.valueLimit(); ++made.index) {
     if (function.isInstruction(made) && ++count <= 8) {
       text += (count == 1 ? " becomes " : ", ") + spell(made);
       text += function.type(made) == kVoid ? "" : " " + printType(function.module(), function.type(made));
