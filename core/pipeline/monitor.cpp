@@ -107,7 +107,7 @@ void Monitor::startTrace(Function& function, const TraceRequest& request, TraceL
 }
 
 void Monitor::charge(std::string_view name, Phase phase) {
-  if (!plan_.options.timePasses && !isTracing()) {
+  if (!isTiming()) {
     return;
   }
   const uint64_t time = now();
@@ -189,7 +189,7 @@ void Monitor::finishStep() {
   }
   remarks_.list.clear();
   provenance_.clear();
-  lastCharge_ = plan_.options.timePasses || isTracing() ? now() : 0;
+  lastCharge_ = isTiming() ? now() : 0;
 }
 
 void Monitor::traceStep(std::string_view pass, std::string_view function, bool changed, const StepSubject& subject) {

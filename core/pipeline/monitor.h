@@ -75,6 +75,7 @@ class Monitor {
   void noteCheck(const Module& module, GlobalId changed, uint32_t step, const Execution& execution);
 
  private:
+  bool isTiming() const { return plan_.options.timePasses || isTracing(); }
   static uint64_t now();
   void traceStep(std::string_view pass, std::string_view function, bool changed, const StepSubject& subject);
   void finishStep();

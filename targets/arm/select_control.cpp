@@ -84,16 +84,6 @@ void ArmSelector::selectSystemIntrinsic(ValueId call) {
       emitShaped(kAdd, call, {result(call), base, offset});
       break;
     }
-    case Intrinsic::VaStart:
-      selectVariadicStart(call);
-      break;
-    case Intrinsic::Trap:
-    case Intrinsic::UbsanTrap:
-      emit(kTrap, 0, {});
-      break;
-    case Intrinsic::DebugTrap:
-      emit(kBreakpoint, 0, {});
-      break;
     case Intrinsic::X86Pause:
       emit(kYield, 0, {});
       break;

@@ -34,7 +34,8 @@ class ArmSelector final : public Selector {
   void emitCall(const CallSite& site, Operands& operands) override;
   void emitReturn(const Operands& implicit) override;
   void saveVariadicRegisters() override;
-  void selectVariadicStart(ValueId call);
+  void selectVariadicStart(ValueId call) override;
+  void emitTrap(bool resumes) override { emit(resumes ? kBreakpoint : kTrap, 0, {}); }
 
   // select_integer.cpp
   Register useOrZero(ValueId value);

@@ -97,16 +97,6 @@ void X86Selector::selectIntrinsic(ValueId call) {
         emit(kAdd, 8, {result(call), Operand::symbol(argument(call, 0)).with(kThreadOffset).at()});
       }
       break;
-    case Intrinsic::VaStart:
-      selectVariadicStart(call);
-      break;
-    case Intrinsic::Trap:
-    case Intrinsic::UbsanTrap:
-      emit(kTrap, 0, {});
-      break;
-    case Intrinsic::DebugTrap:
-      emit(kBreakpoint, 0, {});
-      break;
     case Intrinsic::X86Pause:
     case Intrinsic::AArch64Hint:
     case Intrinsic::AArch64Isb:

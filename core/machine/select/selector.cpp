@@ -281,6 +281,14 @@ bool Selector::selectGenericIntrinsic(ValueId call) {
         failUnsupported("llvm.threadlocal.address takes a global's plain address", function()[call].line);
       }
       return false;
+    case Intrinsic::VaStart:
+      selectVariadicStart(call);
+      return true;
+    case Intrinsic::Trap:
+    case Intrinsic::UbsanTrap:
+    case Intrinsic::DebugTrap:
+      emitTrap(function_->intrinsic(call) == Intrinsic::DebugTrap);
+      return true;
     case Intrinsic::StackSave:
       copy(result(call), code().target().stackPointer);
       return true;

@@ -82,6 +82,9 @@ class Selector {
   virtual void emitReturn(const Operands& implicit) = 0;
   // At the entry of a function that calls `va_start`, before any argument register is changed.
   virtual void saveVariadicRegisters() = 0;
+  virtual void selectVariadicStart(ValueId call) = 0;
+  // One that resumes is a debugger's breakpoint.
+  virtual void emitTrap(bool resumes) = 0;
 
   // The IR.
 
