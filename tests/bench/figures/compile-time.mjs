@@ -23,10 +23,29 @@ function kernelsWithIr() {
   });
 }
 
-function speeds(target, optLevel) {
-  const programs = target === "ptx" ? kernelsWithIr() : programsWithIr(target);
+/** The programs that a GPU can run, having no exceptions or thread-locals, as device functions. */
+function programsForGpu() {
+  return programsWithIr()
+    .filter(({ ir }) => !/ personality | thread_local /.test(ir))
+    .map((program) => {
+      const ir = program.ir
+        .replace(/^target datalayout.*/m, "")
+        .replace(/^target triple.*/m, 'target triple = "nvptx64-nvidia-cuda"')
+        .replace(/ "(target-cpu|target-features|tune-cpu)"="[^"]*"/g, "");
+      return { ...program, ir, irPath: scratchFile(`${program.name}.ll`, ir), llcFlags: gpuFlags };
+    });
+}
+
+/** V8 optimizes a function in the background once it has run for a while, however small the inputs are. */
+function warmUp(calls) {
+  for (const end = performance.now() + 4000; performance.now() < end; ) {
+    bestTimes(calls, 1);
+  }
+}
+
+function speeds(programs, target, optLevel) {
   const calls = programs.map(({ ir }) => compileOrThrow.bind(undefined, ir, { target, optLevel, verifyEach: false }));
-  bestTimes(calls, 4);
+  warmUp(calls);
   return programs.map((program, index) => {
     // The first call after another process has run finds the caches cold.
     const peers = [llvmJob(program.irPath, optLevel, program.llcFlags), llvmJob("/dev/null", optLevel)];
@@ -37,11 +56,16 @@ function speeds(target, optLevel) {
 
 export function measure() {
   const columns = {};
-  for (const target of ["x86-64", "aarch64", "armv7", "armv7-soft", "ptx"]) {
-    columns[target] = speeds(target, 2);
-    recordGoal(`Compile speed at -O2, ${target}`, columns[target], { limit: 10, aim: 20, moreIsBetter: true });
+  const measureAtO2 = (heading, programs, target) => {
+    columns[heading] = speeds(programs, target, 2);
+    recordGoal(`Compile speed at -O2, ${heading}`, columns[heading], { limit: 10, aim: 20, moreIsBetter: true });
+  };
+  for (const target of ["x86-64", "aarch64", "armv7", "armv7-soft"]) {
+    measureAtO2(target, programsWithIr(target), target);
   }
-  columns["x86-64 at -O0"] = speeds("x86-64", 0);
+  measureAtO2("ptx", programsForGpu(), "ptx");
+  measureAtO2("ptx kernels", kernelsWithIr(), "ptx");
+  columns["x86-64 at -O0"] = speeds(programsWithIr(), "x86-64", 0);
   recordGoal("Compile speed at -O0, x86-64", columns["x86-64 at -O0"], { limit: 2, aim: 4, moreIsBetter: true });
   return ratioTable(columns);
 }

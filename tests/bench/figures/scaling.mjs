@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { irFromC, root, runTool, scratchFile } from "../../support/index.mjs";
+import { compileOrThrow, irFromC, root, runTool, scratchFile } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
-import { milliseconds, programsWithIr, ratio } from "../measure.mjs";
+import { bestTimes, milliseconds, programsWithIr, ratio } from "../measure.mjs";
 
-export const title = `Warm time and peak wasm memory at -O2 for x86-64, on an input and on ten times as much.
+export const title = `Warm time, best of 30, and peak wasm memory at -O2 for x86-64, on an input and on ten times as much.
 The functions are renamed copies of the programs' own. The huge function is generated C: loops, switches and calls.`;
 
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
@@ -39,13 +39,25 @@ function hugeFunction(count) {
   return irFromC(`${head}${body} return a + b + c; }`, "x86-64");
 }
 
-function probe(ir, repeats) {
-  const output = runTool(process.execPath, [
-    join(root, "tests/bench/probe.mjs"),
-    scratchFile("in.ll", ir),
-    `${repeats}`,
-  ]);
-  return { ...JSON.parse(output), lines: ir.split("\n").length };
+function peakBytes(ir) {
+  return Number(runTool(process.execPath, [join(root, "tests/bench/probe.mjs"), scratchFile("in.ll", ir)]));
+}
+
+/** The small input is timed ten compiles at once, so that it meets as many interruptions as the large one. */
+function measurePair(make) {
+  const inputs = [make(1), make(10)];
+  const repeats = [10, 1];
+  const jobs = inputs.map((ir, index) => () => {
+    for (let count = 0; count < repeats[index]; count++) {
+      compileOrThrow(ir, { verifyEach: false });
+    }
+  });
+  const times = bestTimes(jobs, 30);
+  return inputs.map((ir, index) => ({
+    lines: ir.split("\n").length,
+    time: times[index] / repeats[index],
+    bytes: peakBytes(ir),
+  }));
 }
 
 export function measure() {
@@ -55,7 +67,7 @@ export function measure() {
   };
   const [times, memories, peaks] = [[], [], []];
   const rows = Object.entries(shapes).flatMap(([name, make]) => {
-    const [small, large] = [probe(make(1), 10), probe(make(10), 1)];
+    const [small, large] = measurePair(make);
     times.push({ name, value: large.time / small.time });
     memories.push({ name, value: large.bytes / small.bytes });
     peaks.push({ name, value: large.bytes * Math.max(1, 100_000 / large.lines) });

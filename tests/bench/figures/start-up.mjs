@@ -2,7 +2,8 @@ import { command, irFromC, runTool, scratchFile } from "../../support/index.mjs"
 import { recordGoal } from "../goals.mjs";
 import { bestTimes, milliseconds, programsWithIr } from "../measure.mjs";
 
-export const title = "A cold passlens command at -O2, beside a Node that runs an empty script; best of 15.";
+export const title =
+  "A cold passlens command at -O2, beside a Node that runs an empty script; best of 40, or of 5 for the large file.";
 
 const quicksort = `
   static void swap(int* left, int* right) { int kept = *left; *left = *right; *right = kept; }
@@ -22,7 +23,7 @@ export function measure() {
   const rows = [irFromC(quicksort, "x86-64"), programsWithIr()[0].ir].map((ir, index) => {
     const path = scratchFile("input.ll", ir);
     const ours = () => runTool(command[0], [...command.slice(1), path]);
-    const [whole, node] = bestTimes([ours, () => runTool(process.execPath, [empty])], 15);
+    const [whole, node] = bestTimes([ours, () => runTool(process.execPath, [empty])], index === 0 ? 40 : 5);
     const lines = ir.split("\n").length;
     if (index === 0) {
       const goal = { limit: 60, aim: 30, format: (time) => `+${time.toFixed(0)} ms` };
