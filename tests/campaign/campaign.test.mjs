@@ -1,10 +1,9 @@
 // A slice of each campaign, and proof that a campaign sees a wrong instruction.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { generateMixed } from "../generate/mixed.mjs";
-import { compileOrThrow, flagsFor, link, tryExecutable } from "../support/index.mjs";
+import { flagsFor } from "../support/index.mjs";
 import { campaigns } from "./campaigns.mjs";
-import { llvmOutput } from "./judge.mjs";
+import { stillFails } from "./judge.mjs";
 
 for (const [name, seeds] of Object.entries({ csmith: 12, generated: 20, stress: 20 })) {
   test(`the first ${seeds} seeds of the ${name} campaign`, () => {
@@ -14,14 +13,18 @@ for (const [name, seeds] of Object.entries({ csmith: 12, generated: 20, stress: 
       assert.ok(!fault, fault && `seed ${seed} with ${flagsFor(fault.options).join(" ")}: ${fault.message}`);
       total += programs;
     }
-    assert.ok(total > seeds / 4);
+    // Some of Csmith's programs never end, and are left out.
+    assert.ok(total >= (name === "csmith" ? seeds / 2 : seeds), `only ${total} programs ran`);
   });
 }
 
-test("the generated programs show a signed shift that has become unsigned", () => {
-  const ir = generateMixed(0, { count: 20 });
-  const assembly = compileOrThrow(ir);
-  const run = (text) => tryExecutable(link(text, "x86-64"), "x86-64", [], { timeout: 5000 }).stdout;
-  assert.equal(run(assembly), llvmOutput(ir, "x86-64"));
-  assert.notEqual(run(assembly.replaceAll("\tsar\t", "\tshr\t")), run(assembly));
-});
+for (const [name, planted, fault] of [
+  ["generated", ["sar", "shr"], "a signed shift that has become unsigned"],
+  ["stress", ["mov", "move"], "an instruction that does not exist"],
+]) {
+  test(`the ${name} campaign sees ${fault}, and so does the shrinker's test`, () => {
+    const found = campaigns[name](4, { targets: ["x86-64"], planted }).fault;
+    assert.ok(stillFails(found.ir, found));
+    assert.ok(!stillFails(found.ir, { ...found, options: { ...found.options, planted: undefined } }));
+  });
+}

@@ -1,26 +1,18 @@
-// Each campaign takes a seed, tries some programs, and gives { programs, fault }. A fault has what shrinking needs.
+// Each campaign takes a seed and settings, tries some programs, and gives { programs, fault }.
+// A fault has what shrinking needs.
 import { dirname } from "node:path";
 import { generateMixed } from "../generate/mixed.mjs";
 import { generateTangled, randomSource } from "../generate/tangled.mjs";
-import { assemble as assemblePtx } from "../ptx/tools.mjs";
-import {
-  assemble,
-  compile,
-  describeDiagnostics,
-  irFromC,
-  runTool,
-  scratchPath,
-  targetNames,
-} from "../support/index.mjs";
+import { irFromC, runTool, scratchPath, targetNames } from "../support/index.mjs";
 import { randomOptions } from "./configuration.mjs";
-import { firstDifference, llvmOutput, ourOutput } from "./judge.mjs";
+import { assemblyFailure, firstDifference, llvmOutput, ourOutput } from "./judge.mjs";
 
 const programsPerModule = 20;
 
 const allTargets = targetNames();
 
-function optionsFor(seed, targets = allTargets) {
-  return randomOptions(randomSource(seed), targets[seed % targets.length]);
+function optionsFor(seed, { targets = allTargets, planted } = {}) {
+  return { ...randomOptions(randomSource(seed), targets[seed % targets.length]), planted };
 }
 
 /** `expected` is from LLVM's x86-64 build. Only where ours differs is LLVM's build for `secondTarget` asked too. */
@@ -37,8 +29,8 @@ function judge(ir, options, expected, secondTarget) {
   return { ir, options, oracleTarget: secondTarget, failure, message };
 }
 
-function csmith(seed, targets) {
-  const options = optionsFor(seed, targets);
+function csmith(seed, settings) {
+  const options = optionsFor(seed, settings);
   // Csmith may store through a pointer to a packed member, which only a CPU forgives.
   const packing = options.target === "ptx" ? ["--no-packed-struct"] : [];
   // It leaves a file in its working directory.
@@ -58,8 +50,8 @@ function csmith(seed, targets) {
   return { programs: 1, fault: judge(ir, options, expected, oracleTarget) };
 }
 
-function generated(seed, targets) {
-  const options = optionsFor(seed, targets);
+function generated(seed, settings) {
+  const options = optionsFor(seed, settings);
   const generate = seed % 3 === 0 ? generateTangled : generateMixed;
   const check = (first, count) => {
     const ir = generate(first, { count, invokes: options.target !== "ptx" });
@@ -80,22 +72,11 @@ function generated(seed, targets) {
 }
 
 /** These programs cannot be run, so they must only assemble or be refused. */
-function stress(seed, targets) {
-  const options = optionsFor(seed, targets);
+function stress(seed, settings) {
+  const options = optionsFor(seed, settings);
   const ir = runTool("llvm-stress-22", [`-seed=${seed}`, `-size=${50 + (seed % 7) * 50}`]);
-  const result = compile(ir, options);
-  try {
-    if (result.status === "ok") {
-      options.target === "ptx"
-        ? assemblePtx(result.output, ["-arch=sm_80", "-c", "-O0"])
-        : assemble(result.output, options.target);
-    } else if (result.status !== "unsupported") {
-      throw new Error(`${result.status}: ${describeDiagnostics(result)}`);
-    }
-    return { programs: 1 };
-  } catch ({ message }) {
-    return { programs: 1, fault: { ir, options, failure: message, message } };
-  }
+  const failure = assemblyFailure(ir, options);
+  return { programs: 1, fault: failure && { ir, options, failure, message: failure } };
 }
 
 export const campaigns = { csmith, generated, stress };

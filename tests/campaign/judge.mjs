@@ -2,8 +2,9 @@
 // judge.mjs CASE-AS-JSON FILE exits with 0 while the file still shows a fault.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { mainAsKernel } from "../ptx/tools.mjs";
+import { assemble as assemblePtx, mainAsKernel } from "../ptx/tools.mjs";
 import {
+  assemble,
   compile,
   describeDiagnostics,
   interpret,
@@ -29,9 +30,33 @@ export function llvmOutput(ir, target, timeout = 20_000) {
   return run.status === 0 ? run.stdout : undefined;
 }
 
+/** `planted` is a word of the assembly and a wrong one to put in its place, which tests the campaign itself. */
+function compileWith(ir, { planted, ...options }) {
+  const result = compile(ir, options);
+  return planted ? { ...result, output: result.output.replaceAll(`\t${planted[0]}\t`, `\t${planted[1]}\t`) } : result;
+}
+
+/** Says why a module neither assembles nor is refused, or gives nothing. */
+export function assemblyFailure(ir, options) {
+  const result = compileWith(ir, options);
+  if (result.status !== "ok") {
+    return result.status === "unsupported" ? undefined : `${result.status}: ${describeDiagnostics(result)}`;
+  }
+  try {
+    if (options.target === "ptx") {
+      assemblePtx(result.output, ["-arch=sm_80", "-c", "-O0"]);
+    } else {
+      assemble(result.output, options.target);
+    }
+    return undefined;
+  } catch (error) {
+    return `not assembled: ${error.message}`;
+  }
+}
+
 /** Gives { output } or { failure }. */
 export function ourOutput(ir, options) {
-  const result = compile(options.target === "ptx" ? mainAsKernel(ir) : ir, options);
+  const result = compileWith(options.target === "ptx" ? mainAsKernel(ir) : ir, options);
   if (result.status !== "ok") {
     return { failure: `${result.status}: ${describeDiagnostics(result)}` };
   }
@@ -53,16 +78,17 @@ export function firstDifference(expected, output) {
 }
 
 // Shrinking tends to bring in undefined behaviour, which the interpreter or LLVM's optimizer then shows.
-function stillFails(ir, { options, oracleTarget, failure }) {
-  if (failure?.startsWith("internal")) {
-    return compile(ir, options).status === "internal";
+export function stillFails(ir, { options, oracleTarget, failure }) {
+  const kindOf = (message) => message?.split(/:| with /)[0];
+  if (oracleTarget === undefined || kindOf(failure) === "internal") {
+    return kindOf(assemblyFailure(ir, options)) === kindOf(failure);
   }
   const expected = llvmOutput(ir, oracleTarget, 2000);
   if (expected === undefined || /\b(undef|poison)\b/.test(ir)) {
     return false;
   }
   const ours = ourOutput(ir, options);
-  if (ours.output === expected || ours.failure?.slice(0, 10) !== failure?.slice(0, 10)) {
+  if (ours.output === expected || kindOf(ours.failure) !== kindOf(failure)) {
     return false;
   }
   const optimized = tryTool("opt-22", ["-O2", "-S"], { input: ir }).stdout;

@@ -23,6 +23,9 @@ export const pastLimits = {
   ],
   "integer width": [() => "define i1000000 @f(i1000000 %x) {\n%y = mul i1000000 %x, %x\nret i1000000 %y\n}", /16,?384/],
   "vector length": [() => "declare <100000000 x i8> @f()", /65,?536/],
+  "length of a number": [() => `@g = global i100000 ${"9".repeat(20_001)}`, /20,?000/],
+  "variety of attributes": [() => `declare void @f() ${times(1001, (n) => `"a${n}"`)}`, /1,?000/],
+  "memory for constants": [() => times(400, (n) => `@g${n} = global i8388608 -${n + 1}`), /256 MB/],
   "size of a vector argument": [
     () => "define <65536 x i32> @f(<65536 x i32> %v) {\nret <65536 x i32> %v\n}",
     /65536 bits/,
@@ -36,6 +39,17 @@ export const pastLimits = {
     () =>
       `define i16384 @f(i16384 %v0) {\n${times(2000, (n) => `%v${n + 1} = mul i16384 %v${n}, %v0`)}\nret i16384 %v2000\n}`,
     /2000000 instructions/,
+  ],
+  "code with values live across it": [
+    () => `define void @f(ptr %p, i32 %x) {
+${times(20_000, (n) => `%v${n} = load volatile i32, ptr %p`)}
+br label %b0
+${times(2500, (n) => `b${n}:\n%c${n} = load volatile i1, ptr %p\nbr i1 %c${n}, label %t${n}, label %b${n + 1}\nt${n}:\nstore volatile i32 %x, ptr %p\nbr label %b${n + 1}`)}
+b2500:
+${times(20_000, (n) => `store volatile i32 %v${n}, ptr %p`)}
+ret void
+}`,
+    /how many values are live/,
   ],
   "growth by inlining": [() => doublingCalls(2000), /768 MB/],
 };

@@ -23,13 +23,9 @@ export function launchOnGpu(ptx, options, environment = {}) {
   const args = (options.arguments ?? []).map((value, index) => asBytes(value, parameters[index]));
   const execute = (request) => {
     const buffers = scratchPath("buffers");
-    const { status, stdout, stderr } = tryTool(
-      driver,
-      [scratchFile("module.ptx", ptx), name, request, buffers],
-      {
-        env: { ...process.env, ...environment },
-      },
-    );
+    const { status, stdout, stderr } = tryTool(driver, [scratchFile("module.ptx", ptx), name, request, buffers], {
+      env: { ...process.env, ...environment },
+    });
     if (status !== 0) {
       throw new (status === 3 ? NoGpu : Error)(stderr.trim() || "the driver crashed or hung");
     }
