@@ -38,14 +38,6 @@ void Module::eraseGlobal(GlobalId global) {
   }
 }
 
-void Module::renameGlobal(GlobalId global, StringId name) {
-  if (globals[global].name) {
-    globalsByName_[globals[global].name.index] = {};
-  }
-  globals[global].name = name;
-  globalsByName_[name.index] = global;
-}
-
 GlobalId Module::declareFunction(std::string_view name, TypeId functionType) {
   if (const GlobalId known = findGlobal(name)) {
     return known;

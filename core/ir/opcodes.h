@@ -60,7 +60,6 @@ enum class Opcode : uint8_t {
 #undef PASSLENS_ENUMERATOR
 };
 
-constexpr uint32_t kOpcodeCount = static_cast<uint32_t>(Opcode::Erased) + 1;
 std::string_view opcodeName(Opcode opcode);
 
 constexpr bool isTerminator(Opcode opcode) {

@@ -78,7 +78,6 @@ class WideInteger {
   uint32_t countLeadingZeros() const { return width_ - activeBits(); }
   uint32_t countTrailingZeros() const;
   uint32_t countLeadingOnes() const { return (~*this).countLeadingZeros(); }
-  uint32_t countTrailingOnes() const { return (~*this).countTrailingZeros(); }
   uint32_t countSignBits() const { return isNegative() ? countLeadingOnes() : countLeadingZeros(); }
   uint32_t countOnes() const;
   // The bits that the unsigned value needs.

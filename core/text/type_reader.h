@@ -1,6 +1,7 @@
 // Reads types. A typed pointer becomes `ptr`.
 #pragma once
 
+#include "core/support/small_vector.h"
 #include "core/text/token_reader.h"
 
 namespace passlens {
