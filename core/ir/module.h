@@ -120,6 +120,12 @@ struct CallInfo {
   bool operator==(const CallInfo&) const = default;
 };
 
+// A line of `module asm`, and the input line that gives it.
+struct AssemblyLine {
+  std::string text;
+  uint32_t line = 0;
+};
+
 // What can be copied as it stands.
 struct ModuleContents {
   StringPool strings;
@@ -136,7 +142,7 @@ struct ModuleContents {
   std::string sourceFileName;
   std::string dataLayoutText;
   std::string triple;
-  std::string moduleAssembly;
+  std::vector<AssemblyLine> moduleAssembly;
 
  protected:
   IntegerMap<GlobalId> globalsByName_;
@@ -159,7 +165,6 @@ class Module : public ModuleContents {
   GlobalId addGlobal(Global global, uint32_t addressSpace = 0);
   // The caller has removed its uses.
   void eraseGlobal(GlobalId global);
-  void renameGlobal(GlobalId global, StringId name);
   GlobalId findGlobal(StringId name) const { return name ? globalsByName_.lookup(name.index) : GlobalId(); }
   GlobalId findGlobal(std::string_view name) const { return findGlobal(strings.find(name)); }
   std::string_view name(GlobalId global) const { return strings[globals[global].name]; }

@@ -7,6 +7,7 @@
 #include "core/machine/block_placement.h"
 #include "core/machine/emit/data_emitter.h"
 #include "core/machine/emit/function_emitter.h"
+#include "core/machine/emit/module_assembly.h"
 #include "core/machine/lower/lowering.h"
 #include "core/machine/prepare.h"
 #include "core/machine/select/selector.h"
@@ -35,6 +36,7 @@ struct CpuState final : BackEndState {
   void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) override {
     closing.endLine();
     if (withData) {
+      emitModuleAssembly(module, closing);
       emitGlobals(module, target, symbols, closing);
     }
     emitPools(module, target, symbols, closing);

@@ -119,8 +119,22 @@ class CodeGenerator {
     }
   }
 
+  // Where the data is refused, the functions still show.
+  Assembly joinFunctionsAndData() {
+    try {
+      return backEnd_.finish(!monitor_.focus());
+    } catch (const CompileError& error) {
+      if (error.status != Status::Unsupported || monitor_.focus()) {
+        throw;
+      }
+      Assembly functions = backEnd_.finish(false);
+      result_.addError(error);
+      return functions;
+    }
+  }
+
   void finishAssembly() {
-    Assembly assembly = backEnd_.finish(!monitor_.focus());
+    Assembly assembly = joinFunctionsAndData();
     result_.output = std::move(assembly.text);
     if (plan_.options.mapLines) {
       result_.outputLines = std::move(assembly.inputLines);

@@ -51,6 +51,7 @@ class Compilation {
           {Severity::Note, "@" + name + " is deleted, since nothing uses it after optimizing"});
     }
     if (plan_.needsBackEnd()) {
+      noteIgnoredInstrumentation(*module_, result_);
       generateCode(*module_, *target, plan_, context_, monitor_, result_);
     }
     if (listener == nullptr) {

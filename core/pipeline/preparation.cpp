@@ -80,6 +80,40 @@ void warnOfNoDefinitions(CompileResult& result) {
       "#[no_mangle] or #[inline(never)]; in C and C++, do not make it static or inline");
 }
 
+void noteIgnoredInstrumentation(const Module& module, CompileResult& result) {
+  constexpr std::string_view kNames[] = {"ssp",
+                                         "sspstrong",
+                                         "sspreq",
+                                         "safestack",
+                                         "shadowcallstack",
+                                         "zero-call-used-regs",
+                                         "sign-return-address",
+                                         "branch-target-enforcement",
+                                         "patchable-function-entry",
+                                         "instrument-function-entry",
+                                         "instrument-function-entry-inlined",
+                                         "fentry-call"};
+  for (const std::string_view name : kNames) {
+    const StringId id = module.strings.find(name);
+    if (!id) {
+      continue;
+    }
+    for (const GlobalId function : module.globals.ids()) {
+      const Global& global = module.globals[function];
+      const auto entries = module.attributes.entries(module.attributes.ofFunction(global.attributes));
+      const auto asks = [&](const AttributeEntry& entry) {
+        const std::string_view setting = module.strings[entry.argument];
+        return entry.name == id && setting != "false" && setting != "none";
+      };
+      if (module.body(function) != nullptr && std::any_of(entries.begin(), entries.end(), asks)) {
+        result.diagnostics.push_back(
+            {Severity::Note, "the code that the attribute " + quoted(name) + " asks for is left out", global.line});
+        break;
+      }
+    }
+  }
+}
+
 void dropOptnone(Module& module, CompileResult& result) {
   AttributeStore& store = module.attributes;
   bool isAnnounced = false;

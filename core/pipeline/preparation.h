@@ -13,6 +13,9 @@ const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& r
 
 void warnOfNoDefinitions(CompileResult& result);
 
+// Some attributes ask for checks or calls that no back end adds, and their absence would not show in a run.
+void noteIgnoredInstrumentation(const Module& module, CompileResult& result);
+
 // `clang -O0` puts `optnone` and `noinline` on everything, which would make the optimizer seem broken.
 void dropOptnone(Module& module, CompileResult& result);
 

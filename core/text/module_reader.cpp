@@ -85,8 +85,12 @@ void ModuleReader::readEntity() {
     module_.sourceFileName = module_.strings[readString()];
   } else if (accept("module")) {
     expect("asm");
-    module_.moduleAssembly += module_.strings[readString()];
-    module_.moduleAssembly += module_.moduleAssembly.empty() || module_.moduleAssembly.ends_with('\n') ? "" : "\n";
+    const uint32_t line = recordedLine(here());
+    for (std::string_view rest = module_.strings[readString()]; !rest.empty();) {
+      const std::string_view text = rest.substr(0, rest.find('\n'));
+      module_.moduleAssembly.push_back({std::string(text), line});
+      rest.remove_prefix(std::min(text.size() + 1, rest.size()));
+    }
   } else if (at("uselistorder") || at("uselistorder_bb")) {
     skipUseListOrder();
   } else {

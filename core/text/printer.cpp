@@ -15,11 +15,9 @@ class ModuleWriter : public InstructionWriter {
     writeProperty("source_filename = ", module_.sourceFileName);
     writeProperty("target datalayout = ", module_.dataLayoutText);
     writeProperty("target triple = ", module_.triple);
-    for (std::string_view rest = module_.moduleAssembly; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    for (const AssemblyLine& assembly : module_.moduleAssembly) {
       // LLVM adds no line for an empty string.
-      writeProperty("module asm ", line.empty() ? "\n" : line);
+      writeProperty("module asm ", assembly.text.empty() ? std::string_view("\n") : assembly.text);
     }
     endSection();
     writeTypesAndComdats();

@@ -162,9 +162,10 @@ void Printer::writeSurroundings(uint32_t gpu, bool withData, AssemblyText& openi
   opening.line(".target sm_", gpu);
   opening.line(".address_size 64");
   sourceFiles_.writeFiles(opening, false);
-  for (std::string_view rest = withData ? std::string_view(module_.moduleAssembly) : ""; !rest.empty();) {
-    opening.line(rest.substr(0, rest.find('\n')));
-    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+  if (withData) {
+    for (const AssemblyLine& assembly : module_.moduleAssembly) {
+      opening.line(assembly.text);
+    }
   }
   // Variables come last, but they say which functions need prototypes.
   AssemblyText variables;

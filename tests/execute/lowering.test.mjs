@@ -16,6 +16,15 @@ ${body}
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 const cases = {
+  "directives in module-level assembly pass through": {
+    expected: 42,
+    ir: withMain(
+      `module asm ".globl answer\\0A\\09.section .llvmbc,\\22e\\22"
+      module asm ".ascii \\22BC;/*\\5C\\22\\5C300\\22"
+      @answer = internal global i64 42`,
+      "%result = load volatile i64, ptr @answer",
+    ),
+  },
   "prefix data lies just before its function": {
     expected: 1234 + 5,
     ir: withMain(
@@ -143,4 +152,14 @@ test("a refused function is named with its line, and the others still compile", 
   assert.equal(status, "unsupported");
   assert.match(diagnostics.find(({ line }) => line === 2).message, /scalable vectors/);
   assert.match(output, /^plain:/m);
+});
+
+test("other module-level assembly is refused with its line, and the functions still compile", () => {
+  const withAssembly = (text) => compile(`define void @plain() {\n  ret void\n}\nmodule asm "${text}"`);
+  assert.match(withAssembly(".weak other").output, /^\t\.weak other$/m);
+  for (const text of ["nop", ".byte 1; nop", ".incbin \\22file\\22", ".ascii \\22open", ".byte 1 /*"]) {
+    const { status, diagnostics, output } = withAssembly(text);
+    assert.deepEqual([status, diagnostics[0].line], ["unsupported", 4], text);
+    assert.match(output, /^plain:/m);
+  }
 });

@@ -249,9 +249,6 @@ void DataEmitter::writeConstant(ValueId constant, uint64_t size) {
 }  // namespace
 
 void emitGlobals(Module& module, const Target& target, Symbols& symbols, AssemblyText& out) {
-  if (module.moduleAssembly.find_first_not_of(" \t\n") != std::string::npos) {
-    failUnsupported("module-level inline assembly is not compiled", 0);
-  }
   DataEmitter emitter(module, target, symbols, out);
   for (const GlobalId id : module.globals.ids()) {
     emitter.writeGlobal(id);
