@@ -23,6 +23,11 @@ for (const [index, [name, make]] of Object.entries(shapes).entries()) {
   });
 }
 
+test("the allocation checker follows thousands of live values", () => {
+  const { ir, expected } = shapes["values that all live at once"]();
+  assert.equal(compileAndRun(ir + main, { verifyEach: true }), `${expected}`);
+});
+
 for (const [name, make] of Object.entries(longChains)) {
   test(`a long chain of ${name} compiles`, () => {
     const result = compile(make());

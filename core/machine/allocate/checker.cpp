@@ -23,6 +23,86 @@ constexpr uint32_t valueOf(Fact fact) {
   return static_cast<uint32_t>(fact);
 }
 
+// The facts at one point of a block, indexed both ways, so that an instruction costs no more for many live values.
+class Holdings {
+ public:
+  using List = SmallVector<uint32_t, 2>;
+
+  bool has(uint32_t location, uint32_t value) const {
+    return value < locations_.size() && locations_[value].contains(location);
+  }
+  List locationsOf(uint32_t value) const { return value < locations_.size() ? locations_[value] : List(); }
+
+  List valuesIn(uint32_t location) {
+    List values;
+    for (const uint32_t value : entry(values_, location)) {
+      if (has(location, value)) {
+        values.push_back(value);
+      }
+    }
+    return values;
+  }
+
+  void add(uint32_t location, uint32_t value) {
+    if (has(location, value)) {
+      return;
+    }
+    entry(locations_, value).push_back(location);
+    List& values = entry(values_, location);
+    if (values.empty()) {
+      used_.push_back(location);
+    }
+    values.push_back(value);
+  }
+
+  void remove(uint32_t location, uint32_t value) {
+    if (has(location, value)) {
+      locations_[value].erase(locations_[value].find(location));
+    }
+  }
+
+  void forgetValue(uint32_t value) { entry(locations_, value).clear(); }
+
+  void forgetLocation(uint32_t location) {
+    for (const uint32_t value : entry(values_, location)) {
+      remove(location, value);
+    }
+    values_[location].clear();
+  }
+
+  // Gives the facts about these values, and forgets all.
+  Facts take(const BitSet& wanted) {
+    Facts facts;
+    for (const uint32_t location : used_) {
+      for (const uint32_t value : values_[location]) {
+        if (wanted.contains(value) && has(location, value)) {
+          facts.push_back(pairKey(location, value));
+        }
+        remove(location, value);
+      }
+      values_[location].clear();
+    }
+    used_.clear();
+    std::sort(facts.begin(), facts.end());
+    return facts;
+  }
+
+ private:
+  static List& entry(std::vector<List>& lists, uint32_t index) {
+    if (index >= lists.size()) {
+      lists.resize(index + 1);
+    }
+    return lists[index];
+  }
+
+  // By value, and exact.
+  std::vector<List> locations_;
+  // By location. A value that has since been forgotten is still listed.
+  std::vector<List> values_;
+  // Every location that lists a value is among these.
+  std::vector<uint32_t> used_;
+};
+
 class Checker {
  public:
   explicit Checker(MachineFunction& code) : code_(code), target_(code.target()), entering_(code.blockLimit()) {}
@@ -39,9 +119,9 @@ class Checker {
           continue;
         }
         stale.erase(block);
-        runBlock(block);
+        const Facts leaving = runBlock(block);
         for (const Operand& edge : code_.edges(block)) {
-          if (meet(entering_[edge.asBlock()])) {
+          if (meet(entering_[edge.asBlock()], leaving)) {
             stale.insert(edge.asBlock());
             again = true;
           }
@@ -71,20 +151,23 @@ class Checker {
   }
 
   // Facts only ever shrink, so an operand that fails on the way fails at the fixed point too.
-  bool meet(std::optional<Facts>& known) const {
+  static bool meet(std::optional<Facts>& known, const Facts& arriving) {
     if (!known) {
-      known = facts_;
+      known = arriving;
       return true;
     }
-    return std::erase_if(*known, [&](Fact fact) { return !std::binary_search(facts_.begin(), facts_.end(), fact); }) !=
-           0;
+    return std::erase_if(*known,
+                         [&](Fact fact) { return !std::binary_search(arriving.begin(), arriving.end(), fact); }) != 0;
   }
 
-  void runBlock(BlockId block) {
-    facts_ = entering_[block].value_or(Facts());
+  // Gives the facts at its end.
+  Facts runBlock(BlockId block) {
+    for (const Fact fact : entering_[block].value_or(Facts())) {
+      held_.add(locationOf(fact), valueOf(fact));
+    }
     // What a block finds in physical registers, as arguments or a call's results, is there by definition.
     for (uint32_t number = 0; number < target_.registers.size(); ++number) {
-      add(number, number);
+      held_.add(number, number);
     }
     for (const MachineInstruction& instruction : code_[block].instructions) {
       if (instruction.opcode == kCopy) {
@@ -93,7 +176,7 @@ class Checker {
         runInstruction(instruction, block);
       }
     }
-    std::erase_if(facts_, [&](Fact fact) { return !crossing_.contains(valueOf(fact)); });
+    return held_.take(crossing_);
   }
 
   static uint32_t location(const Operand& operand) {
@@ -120,42 +203,26 @@ class Checker {
     });
   }
 
-  void add(uint32_t location, uint32_t value) {
-    const Fact fact = pairKey(location, value);
-    const auto position = std::lower_bound(facts_.begin(), facts_.end(), fact);
-    if (position == facts_.end() || *position != fact) {
-      facts_.insert(position, fact);
-    }
-  }
-
-  void forgetValue(uint32_t value) {
-    std::erase_if(facts_, [&](Fact fact) { return valueOf(fact) == value; });
-  }
-
   void overwrite(uint32_t location) {
+    held_.forgetLocation(location);
     const RegisterUnits units = location < kFirstVirtualRegister ? target_.unitsOf(Register(location)) : 0;
-    std::erase_if(facts_, [&](Fact fact) {
-      const uint32_t other = locationOf(fact);
-      return other == location || (other < kFirstVirtualRegister && (target_.unitsOf(Register(other)) & units) != 0);
-    });
+    for (uint32_t other = 0; units != 0 && other < target_.registers.size(); ++other) {
+      if ((target_.unitsOf(Register(other)) & units) != 0) {
+        held_.forgetLocation(other);
+      }
+    }
   }
 
   void move(uint32_t to, uint32_t from) {
-    SmallVector<uint32_t, 8> values;
-    for (const Fact fact : facts_) {
-      if (locationOf(fact) == from) {
-        values.push_back(valueOf(fact));
-      }
-    }
+    const Holdings::List values = held_.valuesIn(from);
     overwrite(to);
     for (const uint32_t moved : values) {
-      add(to, moved);
+      held_.add(to, moved);
     }
   }
 
   void require(const Operand& operand, const MachineInstruction& instruction, BlockId block) const {
-    if (!operand.isVirtual() &&
-        std::binary_search(facts_.begin(), facts_.end(), pairKey(location(operand), value(operand)))) {
+    if (!operand.isVirtual() && held_.has(location(operand), value(operand))) {
       return;
     }
     const std::string name = operand.original ? code_.nameOf(operand.original) : "a fixed register's value";
@@ -169,7 +236,7 @@ class Checker {
     const Operand& to = code_.operands(instruction)[0];
     const Operand& from = code_.operands(instruction)[1];
     if (from.isRegister() && from.asRegister() == target_.stackPointer) {
-      add(from.id, from.id);
+      held_.add(from.id, from.id);
     }
     if (!instruction.inserted && !instruction.elided) {
       require(from, instruction, block);
@@ -180,15 +247,9 @@ class Checker {
     if (instruction.inserted || value(to) == value(from)) {
       return;
     }
-    forgetValue(value(to));
-    SmallVector<uint32_t, 8> locations;
-    for (const Fact fact : facts_) {
-      if (valueOf(fact) == value(from)) {
-        locations.push_back(locationOf(fact));
-      }
-    }
-    for (const uint32_t holder : locations) {
-      add(holder, value(to));
+    held_.forgetValue(value(to));
+    for (const uint32_t holder : held_.locationsOf(value(from))) {
+      held_.add(holder, value(to));
     }
   }
 
@@ -217,32 +278,36 @@ class Checker {
     }
     for (const Operand& operand : operands) {
       if (isValue(operand) && operand.writes()) {
-        forgetValue(value(operand));
+        held_.forgetValue(value(operand));
         if (!instruction.elided) {
           overwrite(location(operand));
-          add(location(operand), value(operand));
+          held_.add(location(operand), value(operand));
         }
       }
     }
     if (target_.hasFlag(instruction, kIsRepeatable) && operands[0].original) {
-      add(recipeLocation(instruction), value(operands[0]));
+      held_.add(recipeLocation(instruction), value(operands[0]));
     }
   }
 
   void clobberForCall() {
-    std::erase_if(facts_, [&](Fact fact) {
-      const Register physical(locationOf(fact));
-      const Register held(valueOf(fact));
-      return isPhysical(physical) && ((target_.unitsOf(physical) & ~target_.calleeSaved) != 0 ||
-                                      target_.classes[code_.classOf(held)].clobberedByCalls);
-    });
+    for (uint32_t number = 0; number < target_.registers.size(); ++number) {
+      if ((target_.unitsOf(Register(number)) & ~target_.calleeSaved) != 0) {
+        held_.forgetLocation(number);
+      }
+      for (const uint32_t held : held_.valuesIn(number)) {
+        if (target_.classes[code_.classOf(Register(held))].clobberedByCalls) {
+          held_.remove(number, held);
+        }
+      }
+    }
   }
 
   MachineFunction& code_;
   const Target& target_;
   IdVector<BlockId, std::optional<Facts>> entering_;
   BitSet crossing_;
-  Facts facts_;
+  Holdings held_;
   std::vector<MachineInstruction> recipes_;
   HashIndex recipeIndex_;
 };
