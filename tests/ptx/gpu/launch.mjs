@@ -29,7 +29,7 @@ export function launchOnGpu(ptx, options, environment = {}) {
     if (status !== 0) {
       throw new (status === 3 ? NoGpu : Error)(stderr.trim() || "the driver crashed or hung");
     }
-    const json = JSON.stringify([{ diagnostics: [] }, { function: name }]);
+    const json = JSON.stringify([{ status: "ok", diagnostics: [] }, { function: name }]);
     return { json, output: Buffer.concat([readFileSync(buffers), Buffer.from(stdout)]) };
   };
   return launchBy(execute, { ...options, arguments: args });
