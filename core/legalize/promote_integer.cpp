@@ -107,6 +107,10 @@ Value promoteIntrinsic(const Node& node) {
     case Intrinsic::SMin:
     case Intrinsic::UMax:
     case Intrinsic::UMin: {
+      if (bits == 1) {
+        const bool needsBoth = intrinsic == Intrinsic::SMax || intrinsic == Intrinsic::UMin;
+        return needsBoth ? node[0].bitAnd(node[1]) : node[0].bitOr(node[1]);
+      }
       const Upper upper = intrinsic <= Intrinsic::SMin ? Upper::Sign : Upper::Zeros;
       return narrow(node.type, widen(node[0], upper).apply(intrinsic, {widen(node[1], upper, container)}), upper);
     }
