@@ -72,7 +72,8 @@ bool LoopEditor::mayCopy(std::span<const BlockId> blocks, std::span<const BlockI
 }
 
 bool LoopEditor::mayGrow(uint64_t instructions, bool isForced) {
-  constexpr uint64_t kMostForced = 1000000;
+  // Counts multiply in a nest. What they make must still fit in memory once it is legalized.
+  constexpr uint64_t kMostForced = 100000;
   constexpr uint64_t kAllowance = 1000;
   if (isForced ? function_.instructionCount() + instructions > kMostForced
                : growth_ + instructions > kAllowance + (function_.instructionCount() / 3)) {

@@ -23,6 +23,15 @@ for (const [index, [name, make]] of Object.entries(shapes).entries()) {
   });
 }
 
+test("forced counts stop multiplying a nest of loops while it still compiles", () => {
+  const { ir, expected } = shapes["nested loops"](14);
+  const options = { passes: "loop-peel<count=3>,loop-unroll<count=3>", target: "armv7-soft", verifyEach: false };
+  const { remarks, stats } = compile(ir, { ...options, emit: "ir", remarks: true, stats: true });
+  assert.ok(remarks.some(({ message }) => /would grow too large/.test(message)));
+  assert.ok(stats.find(({ name }) => name === "instructions after optimizing").value < 200_000);
+  assert.equal(compileAndRun(ir + main, options), `${expected}`);
+});
+
 test("the allocation checker follows thousands of live values", () => {
   const { ir, expected } = shapes["values that all live at once"]();
   assert.equal(compileAndRun(ir + main, { verifyEach: true }), `${expected}`);
