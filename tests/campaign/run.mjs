@@ -2,9 +2,9 @@
 // Usage: run.mjs [--csmith N] [--generated N] [--stress N] [--seed FIRST] [--targets LIST] [--no-shrink]
 //                [--plant RIGHT,WRONG]
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { flagsFor, root, tryTool } from "../support/index.mjs";
+import { flagsFor, root, scratchPath, tryTool } from "../support/index.mjs";
 import { campaigns } from "./campaigns.mjs";
 
 const text = { type: "string" };
@@ -37,6 +37,8 @@ function keep(name, { ir, message, ...rest }) {
     rmSync(shrunk, { force: true });
     // It writes each improvement as it goes, so running out of time still leaves the best so far.
     const run = tryTool("llvm-reduce-22", [`--test=${process.execPath}`, ...test, path, "-o", shrunk], {
+      // qemu dumps the core of each candidate that crashes into its working directory.
+      cwd: dirname(scratchPath("")),
       timeout: 900_000,
     });
     console.log(existsSync(shrunk) ? `  shrunk: ${shrunk}` : `  not shrunk: ${run.stderr.trim().split("\n").at(-1)}`);
