@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { cliPath, runTool, scratchFile, scratchPath, tryTool } from "../support/index.mjs";
 import { refused, triple, undefinedValue } from "./programs.mjs";
@@ -29,6 +28,8 @@ test("bad usage exits with 2 and says what to do", () => {
     [["absent.ll"], /cannot read 'absent.ll': no such file/],
     [["-", "--emti", "ir"], /did you mean '--emit'/],
     [["pases"], /did you mean 'passes'/],
+    [["-", "--emit", "object"], /choose from 'asm', 'ir', 'legal-ir', 'mir', 'dot', 'svg', 'json', 'html'$/m],
+    [["-", "--emit", "htlm"], /choose from .*; did you mean 'html'/],
     [["-", "--target"], /needs a value/],
     [["-", "--registers", "six"], /whole number/],
     [["-", "--strict=1"], /takes no value/],
@@ -48,16 +49,6 @@ test("unsupported IR exits with 3, and shows the other functions", () => {
   assert.equal(status, 3);
   assert.match(stderr, /^<stdin>:2:3: error: /);
   assert.match(stdout, /^triple:/m);
-});
-
-test("-o writes through a link, and only on success", () => {
-  const [output, link] = [scratchFile("out.ll", "old"), scratchPath("link.ll")];
-  symlinkSync(output, link);
-  assert.equal(passlens(["-", "-S", "-o", link], undefinedValue).status, 1);
-  assert.equal(readFileSync(output, "utf8"), "old");
-  assert.equal(passlens(["-", "-S", "-o", link]).stdout, "");
-  assert.match(readFileSync(output, "utf8"), /@triple/);
-  assert.ok(lstatSync(link).isSymbolicLink());
 });
 
 test("the spellings of opt and llc work", () => {

@@ -1,5 +1,5 @@
 // Checks the shape of a caller's options, and fills in the defaults. What the values mean is checked by the compiler.
-import type { CompileOptions, RunOptions } from "./types.js";
+import type { CompileOptions, Emit, RunOptions } from "./types.js";
 
 const defaults = {
   target: "",
@@ -25,6 +25,13 @@ const defaults = {
 };
 
 export type EngineOptions = typeof defaults;
+
+/** The engine draws nothing, so only its hosts know all the kinds. */
+export const emitKinds: readonly Emit[] = ["asm", "ir", "legal-ir", "mir", "dot", "svg", "json"];
+
+export function describeUnknownEmit(kind: string, kinds: readonly string[]): string {
+  return `unknown kind of output '${kind}'; choose from '${kinds.join("', '")}'`;
+}
 
 /** Parts a run's own options from the compiler's, or says what is wrong with them. */
 export function splitRunOptions(options: RunOptions) {
@@ -68,8 +75,13 @@ export function toEngineOptions(options: CompileOptions): EngineOptions | string
     }
     result[name] = value;
   }
+  const { emit = "asm" } = options;
+  if (!emitKinds.includes(emit)) {
+    return describeUnknownEmit(emit, emitKinds);
+  }
   return {
     ...(result as EngineOptions),
+    emit: emit === "svg" ? "json" : emit,
     hasPasses: options.passes !== undefined,
     hasRegisters: options.registers !== undefined,
   };

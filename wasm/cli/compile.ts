@@ -1,10 +1,12 @@
 // passlens FILE [options]
 import { load } from "../api/index.node.js";
+import { describeUnknownEmit, emitKinds } from "../api/options.js";
 import type { CompileOptions, Emit } from "../api/types.js";
-import { type Flag, parseFlags, UsageError, wholeNumber } from "./flags.js";
+import { type Flag, parseFlags, suggestion, UsageError, wholeNumber } from "./flags.js";
 import { formatMessage, formatReport } from "./messages.js";
+import { refuseOwnInput, writeOutput } from "./output-file.js";
 import { withProgress } from "./progress.js";
-import { print, printError, readInput, writeOutput } from "./streams.js";
+import { print, printError, readInput } from "./streams.js";
 
 export const exitStatuses = { ok: 0, invalid: 1, usage: 2, unsupported: 3, internal: 4 };
 
@@ -28,6 +30,14 @@ function adds(name: "enable" | "disable" | "printAfter", fixed?: string): Flag<S
   };
 }
 
+function readEmitKind(kind: string): string {
+  const kinds = [...emitKinds, "html"];
+  if (!kinds.includes(kind)) {
+    throw new UsageError(describeUnknownEmit(kind, kinds) + suggestion(kind, kinds));
+  }
+  return kind;
+}
+
 export const compileFlags: readonly Flag<Settings>[] = [
   {
     names: ["--target", "-mtriple", "-march"],
@@ -48,7 +58,7 @@ export const compileFlags: readonly Flag<Settings>[] = [
     names: ["--emit"],
     value: "KIND",
     help: "asm (default), ir, legal-ir, mir, graphs as dot, svg or json, or every step as html",
-    apply: sets("emit"),
+    apply: ({ options }, kind) => Object.assign(options, { emit: readEmitKind(kind) }),
   },
   { names: ["-S"], apply: (settings) => Object.assign(settings, { defaultEmit: "ir" }) },
   { names: ["--function"], value: "NAME", help: "show only this function", apply: sets("function") },
@@ -84,6 +94,9 @@ export function onlyInput(files: readonly string[]): string {
 export async function compileCommand(args: readonly string[]): Promise<number> {
   const settings: Settings = { options: {}, output: "-", defaultEmit: "asm" };
   const file = onlyInput(parseFlags(args, compileFlags, settings));
+  if (settings.output !== "-") {
+    refuseOwnInput(file, settings.output);
+  }
   const source = readInput(file);
   const name = file === "-" ? "<stdin>" : file;
   const compiler = await load();

@@ -1,17 +1,5 @@
-// Files and the standard streams. All of it is synchronous, which starts faster than Node's stream objects.
-import {
-  chmodSync,
-  closeSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+// Input, and the standard streams. All of it is synchronous, which starts faster than Node's stream objects.
+import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { largestInput } from "../api/source.js";
 import { UsageError } from "./flags.js";
@@ -20,7 +8,7 @@ function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException).code;
 }
 
-function explain(action: string, error: unknown): UsageError {
+export function explain(action: string, error: unknown): UsageError {
   const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
   return new UsageError(`cannot ${action}: ${reason ?? String(error)}`);
 }
@@ -69,7 +57,7 @@ export function readInput(path: string): Uint8Array {
   }
 }
 
-function writeTo(descriptor: 1 | 2, data: string | Uint8Array): void {
+export function writeTo(descriptor: number, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   try {
     for (let done = 0; done < bytes.length; ) {
@@ -77,7 +65,7 @@ function writeTo(descriptor: 1 | 2, data: string | Uint8Array): void {
     }
   } catch (error) {
     // A reader such as `head` may stop early, and a failure of stderr has nowhere to be told.
-    if (codeOf(error) !== "EPIPE" && descriptor === 1) {
+    if (codeOf(error) !== "EPIPE" && descriptor !== 2) {
       throw explain("write the output", error);
     }
   }
@@ -89,28 +77,4 @@ export function print(data: string | Uint8Array): void {
 
 export function printError(text: string): void {
   writeTo(2, text);
-}
-
-/** Replaces a file in one step, so that no reader sees half of it. Devices and pipes are written in place. */
-export function writeOutput(path: string, bytes: Uint8Array): void {
-  try {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing && !existing.isFile()) {
-      writeFileSync(path, bytes);
-      return;
-    }
-    const destination = existing ? realpathSync(path) : path;
-    const temporary = join(dirname(destination), `.passlens-${process.pid}-${process.hrtime.bigint()}`);
-    try {
-      writeFileSync(temporary, bytes, { flag: "wx" });
-      if (existing) {
-        chmodSync(temporary, existing.mode);
-      }
-      renameSync(temporary, destination);
-    } finally {
-      rmSync(temporary, { force: true });
-    }
-  } catch (error) {
-    throw explain(`write '${path}'`, error);
-  }
 }
