@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { basename, dirname } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { assembly, launchChromium, press, settled } from "../browser/site.mjs";
@@ -48,6 +49,32 @@ test("serve says what it cannot do", async (context) => {
     assert.equal(status, 2, stderr);
     assert.match(stderr, message);
   }
+});
+
+test("a page that does not read is owed only the latest text", { timeout: 60_000 }, async (context) => {
+  // This is more than the sockets hold between them.
+  const padded = (value) => `${returning(value)};${"-".repeat(24 << 20)}\n`;
+  const file = scratchFile("in.ll", padded(0));
+  const address = await serve(context, file);
+  const follow = async () => (await once(get(address, { path: "/followed-file" }), "response"))[0];
+  const eventsOf = (response) => createInterface(response)[Symbol.asyncIterator]();
+  /** The values that are sent, up to this one. */
+  async function readUntil(events, last) {
+    const values = [];
+    while (values.at(-1) !== last) {
+      values.push(...(/ret i32 (\d+)/.exec((await events.next()).value)?.slice(1) ?? []).map(Number));
+    }
+    return values;
+  }
+  const [stalled, prompt] = [await follow(), await follow()];
+  const promptEvents = eventsOf(prompt);
+  for (let save = 1; save <= 10; save++) {
+    renameSync(scratchFile("saved.ll", returning(save)), file);
+    await readUntil(promptEvents, save);
+  }
+  assert.deepEqual(await readUntil(eventsOf(stalled), 10), [0, 10]);
+  stalled.destroy();
+  prompt.destroy();
 });
 
 test("serve opens a browser from a terminal", { timeout: 60_000 }, async (context) => {

@@ -38,17 +38,33 @@ function describe(path: string): string {
 export function followFile(path: string): (response: ServerResponse) => void {
   readText(path);
   const listeners = new Set<ServerResponse>();
-  // Polling the path also sees an editor that saves by renaming, and a build that deletes the file first.
-  watchFile(path, { interval: pollMilliseconds, persistent: false }, () => {
-    const event = describe(path);
-    for (const listener of listeners) {
-      listener.write(event);
+  /** Those that have not been sent the latest text. One that is still reading an older text waits for it here. */
+  const behind = new Set<ServerResponse>();
+  const catchUp = () => {
+    let event: Buffer | undefined;
+    for (const listener of behind) {
+      if (!listener.writableNeedDrain) {
+        event ??= Buffer.from(describe(path));
+        behind.delete(listener);
+        listener.write(event);
+      }
     }
-  });
+  };
+  const update = (stale: Iterable<ServerResponse>) => {
+    for (const listener of stale) {
+      behind.add(listener);
+    }
+    catchUp();
+  };
+  // Polling the path also sees an editor that saves by renaming, and a build that deletes the file first.
+  watchFile(path, { interval: pollMilliseconds, persistent: false }, () => update(listeners));
   return (response) => {
     response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store" });
-    response.write(describe(path));
     listeners.add(response);
-    response.on("close", () => listeners.delete(response));
+    response.on("drain", catchUp).on("close", () => {
+      listeners.delete(response);
+      behind.delete(response);
+    });
+    update([response]);
   };
 }
