@@ -1,4 +1,4 @@
-// Runs a JavaScript or HTML sample of the manual, in Node or, where it needs one, in a page.
+// Runs a JavaScript or HTML sample of the manual, in Node or, where it needs one, in a page. The worker runs in both.
 import assert from "node:assert/strict";
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -56,9 +56,11 @@ async function runInPage(context, script, folder) {
 /** Runs the last of a page's blocks, after the others. */
 export async function runScript(context, blocks, folder) {
   const script = moduleOf(blocks);
-  if (/worker-client|\bdocument\./.test(script)) {
+  const needsPage = /\bdocument\./.test(script);
+  if (needsPage || script.includes("worker-client")) {
     await runInPage(context, script, folder);
-  } else {
+  }
+  if (!needsPage) {
     runTool(process.execPath, ["--input-type=module"], { input: script, cwd: folder });
   }
 }

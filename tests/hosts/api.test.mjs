@@ -48,7 +48,7 @@ test("bad options are named, and never throw", () => {
     [{ enable: ["dce"], disable: ["dce"] }, /both enabled and disabled/],
     [{ printAfter: "nothing" }, /unknown pass 'nothing'/],
     [{ function: "tripel" }, /did you mean 'triple'/],
-    [{ emit: "object" }, /'object'/],
+    [{ emit: "object" }, /'object'; choose from 'asm', 'ir', 'legal-ir', 'mir', 'dot', 'svg', 'json'$/],
     [{ syntax: "masm" }, /'masm'/],
     [{ registers: 0 }, /registers/],
     [{ optLevel: 7 }, /0, 1 or 2/],
@@ -184,12 +184,37 @@ test("edges are labelled", () => {
   );
 });
 
-test("a call that is cut short keeps its steps, and the next call works", () => {
-  const { status, steps, diagnostics } = compiler.trace(triple, {}, ({ index }) => {
-    if (index === 1) {
+test("a listener's exception is the caller's own, and the next call works", () => {
+  for (const exception of [new RangeError("enough"), new WebAssembly.RuntimeError("unreachable"), "text", undefined]) {
+    let heard = 0;
+    const listener = () => {
+      if (++heard === 2) {
+        throw exception;
+      }
+    };
+    assert.throws(
+      () => compiler.trace(triple, {}, listener),
+      (thrown) => thrown === exception,
+    );
+    assert.equal(heard, 2);
+    assert.equal(instructionsOf(compiler.snapshot(triple, {}, 0)).length, 5);
+    assert.equal(compiler.trace(triple).status, "ok");
+  }
+  assert.equal(compiler.trace(triple, {}, "listener").badOptions, true);
+});
+
+test("a crash keeps the steps before it, and the next call works", (context) => {
+  // No input is known to crash the engine, so the trap comes from the decoding of its third snapshot.
+  const { decode } = TextDecoder.prototype;
+  const trapping = context.mock.method(TextDecoder.prototype, "decode", function (bytes) {
+    const text = decode.call(this, bytes);
+    if (text.includes('"blocks":[') && !text.includes("alloca")) {
       throw new WebAssembly.RuntimeError("unreachable");
     }
+    return text;
   });
+  const { status, steps, diagnostics } = compiler.trace(triple, { passes: "dce,mem2reg" });
+  trapping.mock.restore();
   assert.deepEqual([status, steps.length], ["internal", 2]);
   assert.match(diagnostics[0].message, /crashed: unreachable/);
   assert.equal(instructionsOf(compiler.snapshot(triple, {}, 0)).length, 5);

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CompilerClient } from "passlens/worker-client";
+import { root, runTool } from "../support/tools.mjs";
+import { triple } from "./programs.mjs";
 
 /** A client whose workers answer only when the test tells them to. */
 function clientWithScriptedWorkers() {
@@ -56,4 +58,30 @@ test("steps arrive as they end, and a worker that fails is replaced", async () =
   assert.deepEqual(steps, ["input"]);
   workers[1].reply({ kind: "result", value: "done" });
   assert.equal(await next, "done");
+});
+
+test("in Node the worker is a thread, which lets the process end once it is idle", () => {
+  const script = `import { CompilerClient } from "passlens/worker-client";
+    const client = new CompilerClient();
+    for (const target of ["aarch64", "x86-64"]) {
+      console.log((await client.call("editor", "compile", ${JSON.stringify(triple)}, { target })).target);
+    }`;
+  const options = { input: script, cwd: root, timeout: 60_000 };
+  assert.equal(runTool(process.execPath, ["--input-type=module"], options), "aarch64\nx86-64\n");
+});
+
+test("a thread that is stuck is replaced, and a listener's exception rejects its call alone", async () => {
+  const client = new CompilerClient();
+  const endless = "define void @f() {\n  br label %again\nagain:\n  br label %again\n}";
+  const stuck = client.call("editor", "run", endless, { stepLimit: 2 ** 31 - 1 });
+  const exception = new RangeError("enough");
+  let heard = 0;
+  const tracing = client.call("editor", "trace", triple, {}, () => {
+    heard++;
+    throw exception;
+  });
+  await assert.rejects(tracing, (thrown) => thrown === exception);
+  const { value } = await client.call("other", "run", triple, { arguments: [2] });
+  assert.deepEqual([await stuck, heard, value], [undefined, 1, "24690"]);
+  client.close();
 });

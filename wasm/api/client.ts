@@ -1,10 +1,16 @@
 // Runs the compiler in a worker, so that it never blocks a page. Each call names a channel, such as one view, and
 // makes the channel's earlier call stale. A stale call that is waiting never runs; one that is running is given a
 // moment to end, and then its worker is replaced.
-import type { Method, Reply } from "./protocol.js";
+import type { Call, Method, Reply } from "./protocol.js";
 import type { Compiler, Step } from "./types.js";
 
-export type WorkerLike = Pick<Worker, "postMessage" | "terminate" | "addEventListener">;
+/** What the client needs of a `Worker`. */
+export interface WorkerLike {
+  postMessage(call: Call): void;
+  terminate(): void;
+  addEventListener(type: "message", listener: (event: MessageEvent) => void): void;
+  addEventListener(type: "error", listener: (event: ErrorEvent) => void): void;
+}
 
 interface Job {
   channel: string;
@@ -13,7 +19,7 @@ interface Job {
   onStep?: (step: Step) => void;
   steps: Step[];
   resolve(value: unknown): void;
-  reject(error: Error): void;
+  reject(error: unknown): void;
 }
 
 /** A new worker starts with cold code, so a call that is nearly done is worth waiting for. */
@@ -31,7 +37,10 @@ export class Client {
     this.#startWorker = startWorker;
   }
 
-  /** Calls a method of `Compiler`. Gives `undefined` if the call goes stale, and rejects if the worker fails. */
+  /**
+   * Calls a method of `Compiler`. Gives `undefined` if the call goes stale. Rejects if the worker fails, or with the
+   * exception of a trace's listener.
+   */
   call<Name extends Method>(
     channel: string,
     method: Name,
@@ -50,9 +59,7 @@ export class Client {
     this.#waiting.get(channel)?.resolve(undefined);
     this.#waiting.delete(channel);
     if (this.#running?.channel === channel) {
-      this.#running.resolve(undefined);
-      this.#running.onStep = undefined;
-      this.#limitStaleCall();
+      this.#abandonRunningCall();
     }
   }
 
@@ -63,6 +70,14 @@ export class Client {
     }
     this.#waiting.clear();
     this.#dropWorker();
+  }
+
+  #abandonRunningCall(): void {
+    if (this.#running) {
+      this.#running.resolve(undefined);
+      this.#running.onStep = undefined;
+      this.#limitStaleCall();
+    }
   }
 
   #limitStaleCall(): void {
@@ -116,12 +131,22 @@ export class Client {
     return worker;
   }
 
+  #tellStep(step: Step): void {
+    const job = this.#running;
+    try {
+      job?.steps.push(step);
+      job?.onStep?.(step);
+    } catch (error) {
+      job?.reject(error);
+      this.#abandonRunningCall();
+    }
+  }
+
   #receive(reply: Reply): void {
     if (reply.kind === "ready") {
       this.#isReady = true;
     } else if (reply.kind === "step") {
-      this.#running?.steps.push(reply.step);
-      this.#running?.onStep?.(reply.step);
+      this.#tellStep(reply.step);
     } else if (reply.kind === "result") {
       const job = this.#running;
       job?.resolve(job.method === "trace" ? { ...(reply.value as object), steps: job.steps } : reply.value);

@@ -80,12 +80,12 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
   function compileAs<T>(source: Source, options: CompileOptions, keep: (bytes: Uint8Array) => T): CompileResult<T> {
     let output = keep(new Uint8Array());
     const report = run(source, options, (engine, bytes, engineOptions) => {
-      if (engineOptions.emit !== "svg") {
+      if (options.emit !== "svg") {
         return engine.compile(bytes, engineOptions, (view) => {
           output = keep(view);
         });
       }
-      return engine.compile(bytes, { ...engineOptions, emit: "json" }, (view) => {
+      return engine.compile(bytes, engineOptions, (view) => {
         if (view.length > 0) {
           output = keep(new TextEncoder().encode(renderSvg(JSON.parse(decoder.decode(view)).functions)));
         }
@@ -169,10 +169,28 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
     },
     trace(source, options = {}, onStep = undefined) {
       const steps: Step[] = [];
+      if (typeof (onStep ?? (() => {})) !== "function") {
+        return {
+          ...failure("invalid", "the listener of steps must be a function", true),
+          output: "",
+          function: "",
+          steps,
+        };
+      }
+      // The listener's exception cuts the engine short as a crash does, but it is the caller's own.
+      const thrown: unknown[] = [];
       const report = record(source, options, undefined, (step) => {
         steps.push(step);
-        onStep?.(step);
+        try {
+          onStep?.(step);
+        } catch (error) {
+          thrown.push(error);
+          throw error;
+        }
       });
+      if (thrown.length > 0) {
+        throw thrown[0];
+      }
       return { ...report, function: options?.function || (report.functions[0]?.name ?? ""), steps };
     },
     snapshot(source, options, step) {

@@ -14,18 +14,22 @@ export type Reply =
   | { kind: "result"; value: unknown }
   | { kind: "failure"; message: string };
 
-function reply(message: Reply): void {
-  postMessage(message);
+/** A worker's global scope in a browser, and the port to its parent in Node. */
+export interface Port {
+  postMessage(reply: Reply): void;
+  addEventListener(type: "message", listener: (event: Event) => void): void;
 }
 
 /** The worker's side. */
-export function answerCalls(loading: Promise<Compiler>): void {
+export function answerCalls(loading: Promise<Compiler>, port: Port = globalThis): void {
+  const reply = (message: Reply) => port.postMessage(message);
   // A failure to load is told in answer to the first call.
   loading.then(
     () => reply({ kind: "ready" }),
     () => {},
   );
-  addEventListener("message", async ({ data: { method, args } }: MessageEvent<Call>) => {
+  port.addEventListener("message", async (event) => {
+    const { method, args } = (event as MessageEvent<Call>).data;
     try {
       const onStep = (step: Step) => reply({ kind: "step", step });
       const all = method === "trace" ? [args[0], args[1], onStep] : args;
