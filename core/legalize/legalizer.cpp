@@ -199,47 +199,65 @@ Value rewrite(Rewriter& rewriter, ValueId instruction) {
   }
 }
 
+// One instruction's rewriting. What it made is named only at the end, since the sweep removes what nothing uses.
+struct Action {
+  uint32_t line;
+  std::string subject;
+  ValueId instruction;
+  bool isKept;
+  uint32_t firstMade;
+  uint32_t endOfMade;
+};
+
+std::string spellOperation(const Function& function, ValueId value, TypeId type) {
+  const Intrinsic intrinsic = function.intrinsic(value);
+  const std::string name(intrinsic > Intrinsic::Unknown ? intrinsicInfo(intrinsic).name
+                                                        : opcodeName(function.opcode(value)));
+  return type == kVoid ? name : name + " " + printType(function.module(), type);
+}
+
 // The first new value is `firstMade`.
-std::string describeStep(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
+Action recordAction(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
   const Function& function = rewriter.function;
-  const auto spell = [&](ValueId value) {
-    const Intrinsic intrinsic = function.intrinsic(value);
-    return std::string(intrinsic > Intrinsic::Unknown ? intrinsicInfo(intrinsic).name
-                                                      : opcodeName(function.opcode(value)));
-  };
   TypeId type = function.type(instruction);
   for (const ValueId operand : function.operands(instruction)) {
     type = (rewriter.isLegal(type) || type == kI1) && !rewriter.isLegal(function.type(operand)) ? function.type(operand)
                                                                                                 : type;
   }
   // Whether an intrinsic is legal shows only once it is rewritten, as itself.
-  const ValueId first(firstMade);
   const bool isKept = function.valueLimit() == firstMade + 1 && rewriter.isLegal(type) &&
                       function.intrinsic(instruction) > Intrinsic::Unknown &&
-                      function.intrinsic(first) == function.intrinsic(instruction);
-  std::string text(isKept ? "keep" : kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
-  text += ": " + spell(instruction) + (type == kVoid ? "" : " " + printType(function.module(), type));
+                      function.intrinsic(ValueId(firstMade)) == function.intrinsic(instruction);
+  std::string subject(isKept ? "keep" : kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
+  subject += ": " + spellOperation(function, instruction, type);
   if (function[instruction].name) {
-    text.append(" %").append(function.module().strings[function[instruction].name]);
+    subject.append(" %").append(function.module().strings[function[instruction].name]);
   }
-  if (isKept) {
-    return text + " is legal on this target";
-  }
-  uint32_t count = 0;
-  for (ValueId made = first; made.index < function.valueLimit(); ++made.index) {
-    if (function.isInstruction(made) && ++count <= 8) {
-      text += (count == 1 ? " becomes " : ", ") + spell(made);
-      text += function.type(made) == kVoid ? "" : " " + printType(function.module(), function.type(made));
-    }
-  }
-  return text + (count == 0  ? " needs no new instruction"
-                 : count > 8 ? " and " + std::to_string(count - 8) + " more"
-                             : "");
+  return {function[instruction].line, std::move(subject), instruction, isKept, firstMade, function.valueLimit()};
 }
 
-// Logs the pieces that now stand for the instruction. Its derivation from itself then ends the action, and ties the
-// action's remark to it.
-void traceAction(Rewriter& rewriter, ValueId instruction) {
+std::string describeAction(const Function& function, const Action& action) {
+  constexpr uint32_t kMostNamed = 8;
+  if (action.isKept) {
+    return action.subject + " is legal on this target";
+  }
+  std::string made;
+  uint32_t count = 0;
+  for (ValueId value(action.firstMade); value.index < action.endOfMade; ++value.index) {
+    if (function.isInstruction(value) && ++count <= kMostNamed) {
+      made += (count == 1 ? "" : ", ") + spellOperation(function, value, function.type(value));
+    }
+  }
+  if (count == 0) {
+    return action.subject + " needs no new instruction";
+  }
+  return action.subject + (function.isInstruction(action.instruction) ? " stays, and gains " : " becomes ") + made +
+         (count > kMostNamed ? " and " + std::to_string(count - kMostNamed) + " more" : "");
+}
+
+// Logs the pieces that now stand for the instruction. Derivations of instructions from themselves then mark what the
+// action made, and its end, which ties its remark to it.
+void traceAction(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
   const Function& function = rewriter.function;
   const uint32_t serial = function[instruction].serial;
   std::vector<Value> pending{rewriter.current(instruction)};
@@ -253,6 +271,9 @@ void traceAction(Rewriter& rewriter, ValueId instruction) {
     } else if (isLocal(value.id()) && value.id() != instruction) {
       function.noteDerivation(Derivation::Merged, serial, function[value.id()].serial);
     }
+  }
+  for (ValueId made(firstMade); made.index < function.valueLimit(); ++made.index) {
+    function.noteDerivation(Derivation::Cloned, function[made].serial, function[made].serial);
   }
   function.noteDerivation(Derivation::Rewritten, serial, serial);
 }
@@ -330,6 +351,13 @@ class Walk {
     }
   }
 
+  // After the sweep.
+  void remarkOnActions() {
+    for (const Action& action : actions_) {
+      rewriter_.context.remarks().applied(action.line, [&] { return describeAction(function_, action); });
+    }
+  }
+
  private:
   void splitArguments() {
     rewriter_.line = function_.global().line;
@@ -360,12 +388,14 @@ class Walk {
     } else {
       legalizeInstruction(rewriter_, instruction);
     }
-    if (rewriter_.context.remarks().enabled &&
-        (function_.valueLimit() > firstMade || rewriter_.isReplaced(instruction))) {
-      rewriter_.context.remarks().applied(function_[instruction].line,
-                                          [&] { return describeStep(rewriter_, instruction, firstMade); });
-      if (function_.provenance != nullptr) {
-        traceAction(rewriter_, instruction);
+    const bool isRemarked = rewriter_.context.remarks().enabled;
+    const bool isTraced = function_.provenance != nullptr;
+    if ((isRemarked || isTraced) && (function_.valueLimit() > firstMade || rewriter_.isReplaced(instruction))) {
+      if (isRemarked) {
+        actions_.push_back(recordAction(rewriter_, instruction, firstMade));
+      }
+      if (isTraced) {
+        traceAction(rewriter_, instruction, firstMade);
       }
     }
   }
@@ -374,6 +404,7 @@ class Walk {
   Function& function_;
   std::vector<std::pair<ValueId, size_t>> phis_;
   std::vector<ValueId> leaves_;
+  std::vector<Action> actions_;
 };
 
 }  // namespace
@@ -405,8 +436,10 @@ namespace passlens {
 bool legalizeFunction(Function& function, const LegalityTable& table, PassContext& context) {
   legalize::Rewriter rewriter(function, table, context);
   legalize::expandAtomicUpdates(rewriter);
-  legalize::Walk(rewriter).run();
+  legalize::Walk walk(rewriter);
+  walk.run();
   const bool changed = rewriter.sweep();
+  walk.remarkOnActions();
   if (context.verifyEach) {
     legalize::checkLegalIr(rewriter);
   }

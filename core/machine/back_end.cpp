@@ -1,6 +1,7 @@
 #include "core/machine/back_end.h"
 
 #include "core/legalize/legalizer.h"
+#include "core/machine/allocate/allocation.h"
 #include "core/machine/allocate/coalesce.h"
 #include "core/machine/back_end_state.h"
 #include "core/machine/lower/lowering.h"
@@ -22,7 +23,12 @@ std::string joinLines(std::string_view lines) {
   return text;
 }
 
-void append(Assembly& assembly, std::string_view text, std::span<const uint32_t> inputLines) {
+void append(Assembly& assembly, std::string_view text, std::span<const uint32_t> inputLines,
+            std::span<const PrintedInstruction> instructions = {}) {
+  for (PrintedInstruction instruction : instructions) {
+    instruction.firstLine += static_cast<uint32_t>(assembly.inputLines.size());
+    assembly.instructions.push_back(instruction);
+  }
   assembly.text += text;
   assembly.inputLines.insert(assembly.inputLines.end(), inputLines.begin(), inputLines.end());
 }
@@ -92,7 +98,7 @@ std::vector<MachineBlockView> BackEnd::view() const {
         state_->listInstruction(instruction);
         view.instructions.push_back({instruction.serial,
                                      instruction.source ? code.function()[instruction.source].line : 0,
-                                     joinLines(text.text())});
+                                     joinLines(text.text()), allocatorWorkOf(code, instruction)});
       }
     }
     for (const Operand& edge : code.edges(block)) {
@@ -116,7 +122,8 @@ void BackEnd::printFunction() {
   state.text.inputLine = 0;
   state.text.endLine();
   state.writeFunction();
-  append(state.printed.grownTo(state.function->id()), state.text.text(), state.text.inputLines());
+  append(state.printed.grownTo(state.function->id()), state.text.text(), state.text.inputLines(),
+         state.text.instructions());
 }
 
 Assembly BackEnd::finish(bool withData) {
@@ -128,7 +135,7 @@ Assembly BackEnd::finish(bool withData) {
   Assembly assembly{.statistics = state.statistics};
   append(assembly, opening.text(), opening.inputLines());
   for (const Assembly& function : state.printed) {
-    append(assembly, function.text, function.inputLines);
+    append(assembly, function.text, function.inputLines, function.instructions);
   }
   append(assembly, closing.text(), closing.inputLines());
   return assembly;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/machine/emit/assembly_text.h"
 #include "core/transform/pass_context.h"
 
 namespace passlens {
@@ -61,10 +62,20 @@ struct MachinePass {
   bool (*run)(BackEndState& state);
 };
 
+// What register allocation has made of an instruction.
+struct AllocatorWork {
+  // How many stack slots it writes, and how many it only reads.
+  uint32_t spills = 0;
+  uint32_t reloads = 0;
+  bool isAdded = false;
+  bool isCopy = false;
+};
+
 struct MachineInstructionView {
   uint32_t serial;
   uint32_t line;
   std::string text;
+  AllocatorWork work;
 };
 
 struct MachineBlockView {
@@ -102,6 +113,8 @@ struct Assembly {
   std::string text;
   // For each line of the text, the input line that it came from, or 0.
   std::vector<uint32_t> inputLines;
+  // Those of a function whose provenance is logged.
+  std::vector<PrintedInstruction> instructions;
   AllocationStatistics statistics;
 };
 

@@ -99,21 +99,17 @@ void removeIdleCopies(MachineFunction& code) {
 
 void countTraffic(const MachineFunction& code, AllocationStatistics& statistics) {
   for (const BlockId block : code.layout) {
-    const auto count = [&](uint32_t& plain, double& weighted) {
-      ++plain;
-      weighted += code[block].frequency;
+    const auto count = [&](uint32_t amount, uint32_t& plain, double& weighted) {
+      plain += amount;
+      weighted += static_cast<double>(code[block].frequency) * amount;
     };
     for (const MachineInstruction& instruction : code[block].instructions) {
-      bool touchesStack = false;
-      for (const Operand& operand : code.operands(instruction)) {
-        if (operand.kind == OperandKind::Slot) {
-          touchesStack = true;
-          operand.writes() ? count(statistics.spills, statistics.weightedSpills)
-                           : count(statistics.reloads, statistics.weightedReloads);
-        }
-      }
-      if (instruction.opcode == kCopy && !touchesStack) {
-        count(statistics.copies, statistics.weightedCopies);
+      const AllocatorWork work = allocatorWorkOf(code, instruction);
+      if (work.spills + work.reloads != 0) {
+        count(work.spills, statistics.spills, statistics.weightedSpills);
+        count(work.reloads, statistics.reloads, statistics.weightedReloads);
+      } else if (work.isCopy) {
+        count(1, statistics.copies, statistics.weightedCopies);
       }
     }
   }

@@ -18,9 +18,13 @@ bool presetRuns(uint32_t level, const PassInfo& pass) {
 }
 
 template <typename RunsAt>
-void writePass(JsonWriter& json, std::string_view name, std::string_view help, std::string_view kind,
-               std::span<const ParameterInfo> parameters, RunsAt runsAt) {
-  json.object().string("name", name).string("help", help).string("kind", kind).array("parameters");
+void writePass(JsonWriter& json, std::string_view name, std::string_view alias, std::string_view help,
+               std::string_view kind, std::span<const ParameterInfo> parameters, RunsAt runsAt) {
+  json.object().string("name", name);
+  if (!alias.empty()) {
+    json.string("alias", alias);
+  }
+  json.string("help", help).string("kind", kind).array("parameters");
   for (const ParameterInfo& parameter : parameters) {
     json.object().string("name", parameter.name).string("help", parameter.help);
     json.number("least", parameter.least).number("most", parameter.most).end();
@@ -69,14 +73,15 @@ std::string catalogAsJson() {
   JsonWriter json;
   json.object().array("passes");
   for (const PassInfo& pass : optimizerPasses()) {
-    writePass(json, pass.name, pass.help, pass.run != nullptr ? "function" : "module", pass.parameters,
+    writePass(json, pass.name, pass.alias, pass.help, pass.run != nullptr ? "function" : "module", pass.parameters,
               [&](uint32_t level) { return presetRuns(level, pass); });
   }
   const std::vector<const MachinePass*> steps = allMachinePasses();
   for (const MachinePass* pass : steps) {
     const auto isNamesake = [&](const MachinePass* other) { return other->name == pass->name; };
     if (pass->optional && *std::find_if(steps.begin(), steps.end(), isNamesake) == pass) {
-      writePass(json, pass->name, pass->help, "machine", {}, [&](uint32_t level) { return level >= pass->leastLevel; });
+      writePass(json, pass->name, {}, pass->help, "machine", {},
+                [&](uint32_t level) { return level >= pass->leastLevel; });
     }
   }
   json.end().array("targets");

@@ -35,6 +35,7 @@ class CodeGenerator {
   CodeGenerator(Module& module, const TargetInfo& target, const Plan& plan, PassContext& context, Monitor& monitor,
                 CompileResult& result)
       : module_(module),
+        target_(target.target()),
         plan_(plan),
         context_(context),
         monitor_(monitor),
@@ -135,6 +136,9 @@ class CodeGenerator {
 
   void finishAssembly() {
     Assembly assembly = joinFunctionsAndData();
+    if (result_.lineage) {
+      result_.lineage->noteAssembly(assembly, target_);
+    }
     result_.output = std::move(assembly.text);
     if (plan_.options.mapLines) {
       result_.outputLines = std::move(assembly.inputLines);
@@ -150,6 +154,7 @@ class CodeGenerator {
   }
 
   Module& module_;
+  const Target& target_;
   const Plan& plan_;
   PassContext& context_;
   Monitor& monitor_;

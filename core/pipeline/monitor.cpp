@@ -21,7 +21,8 @@ Entry& entryNamed(std::vector<Entry>& entries, std::string_view name) {
   return entries.emplace_back(Entry{std::string(name)});
 }
 
-// The legalizer ends each action by deriving its instruction from itself.
+// The legalizer ends each action with marks that derive an instruction from itself: as cloned for each one that it
+// made, and then as rewritten for the one that it worked on.
 void writeProvenance(JsonWriter& json, const ProvenanceLog& log) {
   json.array("derivations");
   for (const auto& [derivation, from, to] : log) {
@@ -32,11 +33,18 @@ void writeProvenance(JsonWriter& json, const ProvenanceLog& log) {
   }
   json.end().array("actions");
   uint32_t derivationCount = 0;
+  std::vector<uint32_t> made;
   for (const auto& [derivation, from, to] : log) {
     if (from != to) {
       ++derivationCount;
+    } else if (derivation == Derivation::Cloned) {
+      made.push_back(from);
     } else if (derivation == Derivation::Rewritten) {
-      json.object().number("serial", from).number("derivationCount", derivationCount).end();
+      json.object().number("serial", from).number("derivationCount", derivationCount).array("made");
+      for (const uint32_t serial : std::exchange(made, {})) {
+        json.number({}, serial);
+      }
+      json.end().end();
     }
   }
   json.end();
@@ -106,6 +114,11 @@ void Monitor::startTrace(Function& function, const TraceRequest& request, TraceL
   listener_ = &listener;
 }
 
+void Monitor::startLineage(Function& function) {
+  function.provenance = &provenance_;
+  result_.lineage.emplace(function);
+}
+
 void Monitor::charge(std::string_view name, Phase phase) {
   if (!isTiming()) {
     return;
@@ -149,10 +162,15 @@ void Monitor::endStep(std::string_view pass, const Module& module, GlobalId func
   if (isDumped) {
     result_.dumps.push_back({std::string(pass), std::string(nameOf(module, function)), subject.text()});
   }
+  if (result_.lineage && changed && !subject.isMachine() && module.body(function) != nullptr) {
+    result_.lineage->noteArrivals(*module.body(function));
+  }
   if (isTracing()) {
     traceStep(pass, nameOf(module, function), changed, subject);
+  } else if (result_.lineage) {
+    result_.lineage->noteStep(provenance_);
   }
-  if (isDumped || isTracing() || !remarks_.list.empty()) {
+  if (isDumped || isTracing() || result_.lineage || !remarks_.list.empty()) {
     finishStep();
   }
 }

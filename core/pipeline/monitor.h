@@ -54,6 +54,8 @@ class Monitor {
   bool isInFocus(GlobalId function) const { return !focus_ || function == focus_; }
   // Also puts the function in focus.
   void startTrace(Function& function, const TraceRequest& request, TraceListener& listener);
+  // Fills the result's lineage, for the function in focus.
+  void startLineage(Function& function);
   bool isTracing() const { return listener_ != nullptr; }
 
   // Lists the module's functions in the result. A function with no name is known by its number.

@@ -34,6 +34,9 @@ class Compilation {
     if (!options.function.empty() || (listener != nullptr && !result_.functions.empty())) {
       monitor_.focusOn(findFunction(options.function.empty() ? result_.functions[0].name : options.function));
     }
+    if (options.mapLines && monitor_.focus()) {
+      monitor_.startLineage(*module_->body(monitor_.focus()));
+    }
     if (listener != nullptr && monitor_.focus()) {
       Function* function = module_->body(monitor_.focus());
       monitor_.startTrace(*function, request, *listener);

@@ -64,6 +64,9 @@ std::string reportAsJson(const CompileResult& result) {
     json.number({}, line);
   }
   writeRemarks(json.end(), result.remarks);
+  if (result.lineage) {
+    result.lineage->write(json);
+  }
   if (const RunReport& run = result.run; run.ending != nullptr) {
     json.string("ending", run.ending).string("function", run.function).string("value", run.value);
     json.number("steps", run.steps).array("blocks");

@@ -1,10 +1,12 @@
 // All that a compile hands to its host. wasm/api/types.ts describes the same for JavaScript.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/pipeline/json_writer.h"
+#include "core/pipeline/lineage.h"
 #include "core/support/diagnostics.h"
 #include "core/transform/remarks.h"
 
@@ -72,6 +74,7 @@ struct CompileResult {
   std::vector<Dump> dumps;
   std::string output;
   std::vector<uint32_t> outputLines;
+  std::optional<Lineage> lineage;
   RunReport run;
   std::vector<CheckReport> checks;
 

@@ -39,6 +39,18 @@ void openInstruction(JsonWriter& json, const Snapshot::Instruction& instruction)
   json.object().number("serial", instruction.serial).number("line", instruction.line).string("text", instruction.text);
 }
 
+void writeAllocatorWork(JsonWriter& json, const AllocatorWork& work) {
+  if (work.spills != 0) {
+    json.number("spills", work.spills);
+  }
+  if (work.reloads != 0) {
+    json.number("reloads", work.reloads);
+  }
+  if (work.isAdded) {
+    json.string("added", work.isCopy ? "copy" : "recomputation");
+  }
+}
+
 void appendBlock(std::string& out, const Snapshot::Block& block) {
   out += block.name + ":\n";
   for (const Snapshot::Instruction& instruction : block.instructions) {
@@ -62,6 +74,7 @@ void writeSnapshot(JsonWriter& json, const Snapshot& snapshot) {
         }
         json.end();
       }
+      writeAllocatorWork(json, block.instructions[index].work);
       json.end();
     }
     json.end().array("edges");

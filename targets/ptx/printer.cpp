@@ -125,24 +125,32 @@ void Printer::writeBlock(MachineFunction& code, BlockId block, BlockId next) {
     if (location && std::exchange(location_, location) != location) {
       sourceFiles_.writeLocation(out, location);
     }
-    if (instruction.opcode != kJump && instruction.opcode != kBranch) {
+    const uint32_t firstLine = out.lineCount();
+    if (instruction.opcode == kJump || instruction.opcode == kBranch) {
+      writeBranch(instruction, code.edges(block), next);
+    } else {
       writeInstruction(instruction);
-      continue;
     }
-    const std::span<const Operand> edges = code.edges(block);
-    const bool isInverted = edges.size() == 2 && edges[0].asBlock() == next;
-    if (edges.size() == 2) {
-      out << (isInverted ? "\t@!" : "\t@");
-      writeOperand(code.operands(instruction)[1]);
-      out << " bra ";
-      writeOperand(edges[isInverted ? 1 : 0]);
-      endStatement();
+    if (function.provenance != nullptr) {
+      out.noteInstruction(firstLine, instruction.serial, instruction.opcode);
     }
-    if (!isInverted && edges.back().asBlock() != next) {
-      out << "\tbra.uni ";
-      writeOperand(edges.back());
-      endStatement();
-    }
+  }
+}
+
+void Printer::writeBranch(const MachineInstruction& instruction, std::span<const Operand> edges, BlockId next) {
+  AssemblyText& out = *out_;
+  const bool isInverted = edges.size() == 2 && edges[0].asBlock() == next;
+  if (edges.size() == 2) {
+    out << (isInverted ? "\t@!" : "\t@");
+    writeOperand(code_->operands(instruction)[1]);
+    out << " bra ";
+    writeOperand(edges[isInverted ? 1 : 0]);
+    endStatement();
+  }
+  if (!isInverted && edges.back().asBlock() != next) {
+    out << "\tbra.uni ";
+    writeOperand(edges.back());
+    endStatement();
   }
 }
 

@@ -28,6 +28,7 @@ class Printer {
   void writeHeading(GlobalId function, bool isDefinition);
   void declareRegisters();
   void writeBlock(MachineFunction& code, BlockId block, BlockId next);
+  void writeBranch(const MachineInstruction& instruction, std::span<const Operand> edges, BlockId next);
   void writeInstruction(const MachineInstruction& instruction);
   void writeSpelling(const MachineInstruction& instruction);
   void writeAccess(const MachineInstruction& instruction);

@@ -36,7 +36,7 @@ export interface CompileOptions {
   remarks?: boolean;
   stats?: boolean;
   timePasses?: boolean;
-  /** Fills `outputLines`. */
+  /** Fills `outputLines`, and for one function `lineage`. */
   mapLines?: boolean;
 }
 
@@ -73,6 +73,21 @@ export interface Report {
   dumps: { pass: string; function: string; text: string }[];
   /** For each line of assembly, the input line that it came from, or 0. */
   outputLines: number[];
+  /** With `mapLines`, where one function is chosen or traced. */
+  lineage?: Lineage;
+}
+
+/** What ties one function's assembly to the input, instruction by instruction. */
+export interface Lineage {
+  /** The instructions as they were read, and then those that have another function's lines, as inlining leaves them. */
+  sources: { serial: number; line: number }[];
+  /** What each step made from what. It is empty in a trace, whose own steps say so. */
+  steps: { index: number; derivations: { from: number; to: number }[] }[];
+  /** For each line of assembly, the serial of its machine instruction, or 0. */
+  outputSerials: number[];
+  /** For each line of assembly, the place in `help` of what it does. The first text is empty. */
+  outputHelp: number[];
+  help: string[];
 }
 
 export interface CompileResult<Output = string> extends Report {
@@ -121,8 +136,11 @@ export interface Step {
   remarks: Remark[];
   /** What the step made from what. `from` and `to` are serials. */
   derivations: { kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled"; from: number; to: number }[];
-  /** The legalizer's actions, one for each remark: its instruction, and how many derivations there are when it ends. */
-  actions: { serial: number; derivationCount: number }[];
+  /**
+   * The legalizer's actions, one for each remark: its instruction, how many derivations there are when it ends, and the
+   * instructions that it made. Those that nothing came to use are not in the step's snapshot.
+   */
+  actions: { serial: number; derivationCount: number; made: number[] }[];
 }
 
 /** Its output is the traced function's assembly. */
@@ -139,6 +157,11 @@ export interface SnapshotInstruction {
   text: string;
   /** In IR, the serials of the instructions and arguments that it uses. */
   operands?: number[];
+  /** In allocated code, how many stack slots it writes, and how many it only reads. `stats` has their sums. */
+  spills?: number;
+  reloads?: number;
+  /** Why the register allocator added it, if it did. */
+  added?: "copy" | "recomputation";
 }
 
 export interface SnapshotBlock {
@@ -175,6 +198,8 @@ export interface Interval {
 
 export interface PassInfo {
   name: string;
+  /** What `opt` calls it, where that differs. A pass list takes either. */
+  alias?: string;
   help: string;
   kind: "function" | "module" | "machine";
   parameters: { name: string; help: string; least: number; most: number }[];

@@ -66,6 +66,7 @@ struct AllocationOptions {
 void assignRegisters(MachineFunction& code, LiveIntervals& intervals, PassContext& context,
                      const AllocationOptions& options, Allocation& allocation);
 std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allocation& allocation);
+AllocatorWork allocatorWorkOf(const MachineFunction& code, const MachineInstruction& instruction);
 // Replaces virtual registers by their locations, and adds the copies, spills and reloads.
 void rewriteWithLocations(MachineFunction& code, const LiveIntervals& intervals, const FlowGraph& graph,
                           Allocation& allocation);

@@ -33,4 +33,14 @@ std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allo
   return intervals;
 }
 
+AllocatorWork allocatorWorkOf(const MachineFunction& code, const MachineInstruction& instruction) {
+  AllocatorWork work{.isAdded = instruction.inserted, .isCopy = instruction.opcode == kCopy};
+  for (const Operand& operand : code.operands(instruction)) {
+    if (operand.kind == OperandKind::Slot) {
+      ++(operand.writes() ? work.spills : work.reloads);
+    }
+  }
+  return work;
+}
+
 }  // namespace passlens

@@ -64,6 +64,7 @@ void AssemblyText::writeString(std::string_view bytes) {
 void AssemblyText::clear() {
   size_ = 0;
   lines_.clear();
+  instructions_.clear();
 }
 
 void AssemblyText::grow(size_t count) {

@@ -8,6 +8,14 @@
 
 namespace passlens {
 
+// The lines that one machine instruction was printed as. They count from 0.
+struct PrintedInstruction {
+  uint32_t firstLine;
+  uint32_t lineCount;
+  uint32_t serial;
+  uint16_t opcode;
+};
+
 class AssemblyText {
  public:
   AssemblyText& operator<<(std::string_view text);
@@ -38,6 +46,12 @@ class AssemblyText {
   size_t size() const { return size_; }
   std::string_view text() const { return {buffer_.data(), size_}; }
   const std::vector<uint32_t>& inputLines() const { return lines_; }
+  uint32_t lineCount() const { return static_cast<uint32_t>(lines_.size()); }
+  // Says that the lines from `firstLine` on are one instruction's.
+  void noteInstruction(uint32_t firstLine, uint32_t serial, uint16_t opcode) {
+    instructions_.push_back({firstLine, lineCount() - firstLine, serial, opcode});
+  }
+  const std::vector<PrintedInstruction>& instructions() const { return instructions_; }
   void clear();
 
   uint32_t inputLine = 0;
@@ -55,6 +69,7 @@ class AssemblyText {
   std::vector<char> buffer_;
   size_t size_ = 0;
   std::vector<uint32_t> lines_;
+  std::vector<PrintedInstruction> instructions_;
 };
 
 }  // namespace passlens

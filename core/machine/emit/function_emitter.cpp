@@ -149,7 +149,9 @@ class FunctionEmitter {
       }
     }
     if (const Operand* edge = lastResort(block); edge != nullptr && edge->asBlock() != next) {
-      printer_.print(code_.make(kJump, 0, {*edge}));
+      MachineInstruction jump = code_.make(kJump, 0, {*edge});
+      jump.serial = code_[block].instructions.back().serial;
+      printer_.print(jump);
     }
   }
 

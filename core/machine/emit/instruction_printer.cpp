@@ -14,10 +14,14 @@ void InstructionPrinter::startFunction(const MachineFunction& code, Symbols& sym
 
 void InstructionPrinter::print(const MachineInstruction& instruction) {
   instruction_ = &instruction;
+  const uint32_t firstLine = out().lineCount();
   if (instruction.opcode == kDirective) {
     out().line('\t', code().texts[operand(0).id]);
   } else if (isListing_ || (instruction.opcode != kUndefined && instruction.opcode != kUnreachable)) {
     writeInstruction(code().target().opcode(instruction.opcode).format);
+  }
+  if (code().function().provenance != nullptr) [[unlikely]] {
+    out().noteInstruction(firstLine, instruction.serial, instruction.opcode);
   }
 }
 

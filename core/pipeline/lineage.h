@@ -1,0 +1,46 @@
+// What ties one function's assembly to the input, instruction by instruction. See `Lineage` in wasm/api/types.ts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/ir/provenance.h"
+#include "core/pipeline/json_writer.h"
+
+namespace passlens {
+
+class Function;
+class Target;
+struct Assembly;
+
+class Lineage {
+ public:
+  // Takes the function as it was read.
+  explicit Lineage(const Function& function);
+
+  // Adds the instructions that have come from other functions since the last call.
+  void noteArrivals(const Function& function);
+  void noteStep(const ProvenanceLog& log);
+  void noteAssembly(const Assembly& assembly, const Target& target);
+  void write(JsonWriter& json) const;
+
+ private:
+  struct Source {
+    uint32_t serial;
+    uint32_t line;
+  };
+
+  uint32_t placeOfHelp(const std::string& text);
+
+  // The function's own lines.
+  uint32_t firstLine_;
+  uint32_t lastLine_;
+  uint32_t knownSerials_;
+  std::vector<Source> sources_;
+  std::vector<ProvenanceLog> steps_;
+  std::vector<uint32_t> outputSerials_;
+  std::vector<uint32_t> outputHelp_;
+  std::vector<std::string> help_{""};
+};
+
+}  // namespace passlens
