@@ -108,6 +108,7 @@ const library = (name, linkage) => `define ${linkage} i32 @${name}(i32 %x) {\n  
 const crowded = [
   library("_ZNSt6vectorIiSaIiEE4sizeEv", "weak_odr"),
   library("_ZN4core3ptr4read17h0123456789abcdefE", ""),
+  library("_ZSt11make_uniqueI4FlatJEENSt8__detail9_MakeUniqIT_E15__single_objectEDpOT0_", ""),
   library("_ZN5shape4areaEi", ""),
   library("_RNvNtCs1234_5shape4ring9perimeter", ""),
 ].join("");
@@ -119,9 +120,10 @@ stateTest(
     const field = page.getByRole("combobox", { name: "Function" });
     assert.equal(await field.inputValue(), "shape::area(int)");
     await field.click();
-    assert.deepEqual((await page.locator("#functions > *").allInnerTexts()).slice(0, 2), [
+    assert.deepEqual((await page.locator("#functions > *").allInnerTexts()).slice(0, 3), [
       "std::vector<int, std::allocator<int> >::size()",
       "core::ptr::read",
+      "std::__detail::_MakeUniq<Flat>::__single_object std::make_unique<Flat>()",
     ]);
     await field.fill("ring::peri");
     await act(page, field.press("Enter"));
