@@ -158,6 +158,78 @@ embedTest(
   phone,
 );
 
+const belowComments = `${"; A comment that is longer than a phone is wide, and then some more.\n".repeat(40)}${scale(12345)}`;
+
+embedTest(
+  "on a phone, Edit gives a caret in sight, and the first letter replaces nothing",
+  hosts.page(view(scale(12345)) + view(belowComments)),
+  async (page) => {
+    for (const embed of await page.locator("passlens-view").all()) {
+      await resultOf(embed);
+      const original = await embed.evaluate((element) => element.source);
+      await embed.getByRole("button", { name: "Edit" }).tap();
+      const caret = await embed.locator("textarea").evaluate((area) => {
+        const top = (area.value.slice(0, area.selectionStart).split("\n").length - 1) * 20 - area.scrollTop;
+        const { y } = area.getBoundingClientRect();
+        return {
+          isInSight: top >= 0 && top < area.clientHeight && y + top >= 0 && y + top < innerHeight,
+          left: area.scrollLeft,
+        };
+      });
+      assert.deepEqual(caret, { isInSight: true, left: 0 });
+      await page.keyboard.type("x");
+      assert.equal(await embed.evaluate((element) => element.source), original.replace("define", "xdefine"));
+    }
+  },
+  phone,
+);
+
+const elsewhere = hosts.page(view(scale(12345)));
+
+embedTest(
+  "an edit outlasts a reload and a link, in its own embed alone, until it is reset",
+  hosts.page(view(scale(12345)).repeat(2)),
+  async (page) => {
+    const sources = (tab) =>
+      tab.$$eval("passlens-view", (all) =>
+        Promise.all(all.map((element) => element.load().then(() => element.source))),
+      );
+    const [original] = await sources(page);
+    const edited = scale(54321).replace("@scale", "@main");
+    const second = page.locator("passlens-view").last();
+    await second.getByRole("button", { name: "Edit" }).tap();
+    for (const text of [edited, edited + scale(3)]) {
+      await second.getByRole("textbox").fill(text);
+      await resultOf(second);
+    }
+    await page.reload();
+    assert.deepEqual(await sources(page), [original, edited + scale(3)]);
+    assert.equal((await resultOf(second)).function, "main");
+    await page.goto(elsewhere);
+    assert.deepEqual(await sources(page), [original]);
+    await page.goBack();
+    assert.deepEqual(await sources(page), [original, edited + scale(3)]);
+    await second.getByRole("button", { name: "Reset" }).tap();
+    await page.reload();
+    assert.deepEqual(await sources(page), [original, original]);
+  },
+  phone,
+);
+
+embedTest(
+  "a level in the pass list has its passes as steps, and a link that opens",
+  hosts.page(view(example("collatz"), 'passes="default<O1>" toggles="gvn"')),
+  async (page) => {
+    const { assembly: code } = await resultOf(first(page));
+    assert.equal(code, compiler.trace(example("collatz"), { passes: "default<O1>" }).output);
+    assert.doesNotMatch(await page.getByRole("combobox", { name: "Step" }).innerText(), /not reached|default/);
+    const shown = await assembly(page).textContent();
+    await page.goto(await page.getByRole("link", { name: "Open in the playground" }).getAttribute("href"));
+    await settled(page);
+    assert.equal(await assembly(page).textContent(), shown);
+  },
+);
+
 const mistakes = [
   [view(scale("%missing")), /line 2: .*%missing/],
   [view(scale(3), 'show="graph"'), /'show' cannot be 'graph'/],
@@ -219,6 +291,23 @@ embedTest(
     assert.ok(await frame.locator("html").evaluate((html) => html.scrollHeight <= innerHeight));
     await page.goto(`${hosts.site}embed/#source=x&tagret=ptx`);
     await page.getByText("unknown parameter 'tagret'").waitFor();
+  },
+);
+
+const foreign = `target triple = "x86_64-pc-linux-gnu"\n${scale(12345)}`;
+const [warning] = compiler.compile(foreign, { target: "aarch64" }).diagnostics;
+
+embedTest(
+  "a warning is in sight in an embed, in its frame, and in its static picture",
+  hosts.page(Object.values(processors)[0](fence(foreign, "target=aarch64"))),
+  async (page) => {
+    await resultOf(first(page));
+    assert.ok((await first(page).evaluate((element) => element.textContent)).includes(warning.message));
+    assert.ok((await page.locator(".problems").innerText()).includes(warning.message));
+    await page.goto(`${hosts.site}embed/#target=aarch64&source=${encodeURIComponent(foreign)}`);
+    await resultOf(first(page));
+    const { y, height } = await page.locator(".problems", { hasText: warning.message }).boundingBox();
+    assert.ok(y + height <= page.viewportSize().height);
   },
 );
 

@@ -57,6 +57,20 @@ manualTest("search, the sidebar and the playground's link work under a sub-path"
   await settled(page);
 });
 
+manualTest("an edit to an example is there after a link and Back", "tour.html", {}, async (page) => {
+  const embed = page.locator("passlens-view").nth(2);
+  const source = () => embed.evaluate((view) => view.load().then(() => view.source));
+  await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
+  const original = await source();
+  await embed.getByRole("button", { name: "Edit" }).click();
+  await embed.frameLocator("iframe").locator(".view-line").first().waitFor();
+  await page.keyboard.type("  ");
+  await page.locator(".VPSidebar").getByRole("link", { name: "JavaScript API" }).click();
+  await page.getByRole("heading", { name: "Tracing" }).waitFor();
+  await page.goBack();
+  assert.equal(await source(), `  ${original}`);
+});
+
 manualTest("the tour reads without JavaScript", "tour.html", { javaScriptEnabled: false }, async (page) => {
   assert.match(await page.locator("passlens-view svg").first().textContent(), /phi/);
   assert.match(await page.locator("passlens-view").last().innerText(), /ld\.global\.f32/);

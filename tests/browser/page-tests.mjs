@@ -11,7 +11,11 @@ export async function pageTests() {
   after(() => site.close());
   const check = async ({ page, faults }, body) => {
     await body(page);
-    assert.deepEqual([...faults.splice(0), ...(await page.locator("#warning-fault").allTextContents())], []);
+    const warnings = page
+      .context()
+      .pages()
+      .map((tab) => tab.locator("#warning-fault").allTextContents());
+    assert.deepEqual([...faults.splice(0), ...(await Promise.all(warnings)).flat()], []);
   };
   let shared;
   return {

@@ -1,8 +1,7 @@
-// Links, the command line, saved work, and users' text staying text.
+// Links, the command line, and users' text staying text.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inflateSync } from "node:zlib";
 import { triple } from "../hosts/programs.mjs";
 import { root, runTool } from "../support/tools.mjs";
 import { pageTests } from "./page-tests.mjs";
@@ -15,12 +14,12 @@ import {
   editorLine,
   graph,
   linkTo,
-  openExample,
   openFile,
   openLink,
   pasteSource,
   press,
   settled,
+  stateOfLink,
 } from "./site.mjs";
 
 const { site, pageTest, stateTest } = await pageTests();
@@ -32,7 +31,7 @@ async function share(page) {
   await page.getByRole("button", { name: "Copied" }).waitFor();
   const [link, command] = [await clipboard(page), await page.locator("#share-command").inputValue()];
   await page.keyboard.press("Escape");
-  return { link, command, state: JSON.parse(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url"))) };
+  return { link, command, state: stateOfLink(link) };
 }
 
 async function reload(page) {
@@ -82,75 +81,52 @@ stateTest("a bad link is refused with its reason, and changes nothing", { source
   assert.match(await assembly(page).innerText(), /12345/);
 });
 
-pageTest(
-  "work survives a reload, an example and a link, and two tabs do not overwrite each other",
-  {},
+const multiplying = (name, factor) => triple.replace("@triple", `@${name}`).replace("12345", factor);
+
+stateTest("a link and a reload show the function that was on show", "sum", async (page) => {
+  const shown = () => page.locator("#function").inputValue();
+  await pasteSource(page, multiplying("main", 111));
+  await pasteSource(page, multiplying("main", 111) + multiplying("helper", 222));
+  assert.equal(await shown(), "main");
+  const { state } = await share(page);
+  await reload(page);
+  assert.equal(await shown(), "main");
+  await openLink(page, linkTo(state));
+  assert.equal(await shown(), "main");
+  // While the function that was asked for is missing, another stands in its place.
+  await pasteSource(page, multiplying("first", 111) + multiplying("helper", 222));
+  assert.equal((await share(page)).state.function, await shown());
+});
+
+stateTest(
+  "the command gives the page's assembly from the download, whatever the file is called",
+  "sum",
   async (page) => {
-    const typed = (text) => triple.replace("12345", text);
-    const drafts = () =>
-      page.locator('optgroup[label="Your work"] option').evaluateAll((options) => options.map(({ value }) => value));
-    await pasteSource(page, typed("111"));
-    await press(page, "-O1");
-    await reload(page);
-    assert.match(await assembly(page).innerText(), /111/);
-    assert.equal(await page.getByRole("button", { name: "-O1" }).getAttribute("aria-pressed"), "true");
-
-    const other = await page.context().newPage();
-    await other.goto(site.address);
-    await settled(other);
-    await pasteSource(other, typed("222"));
-    await openExample(other, "sum");
-    await other.close();
-    await press(page, "-O0");
-    await openLink(page, linkTo({ source: typed("333") }));
-    await pasteSource(page, typed("444"));
-    await openExample(page, "sum");
-
-    const constants = [];
-    for (const slot of await drafts()) {
-      await openExample(page, slot);
-      constants.push(/\d{3}/.exec(await assembly(page).innerText())[0]);
+    const check = async (folder) => {
+      const expected = (await downloaded(page, "Download the x86-64 assembly")).text;
+      await press(page, "Share");
+      const { name, text } = await downloaded(page, "Download the IR");
+      await page.keyboard.press("Escape");
+      // A browser does not write over a file.
+      if (!existsSync(join(folder, name))) {
+        writeFileSync(join(folder, name), text);
+      }
+      assert.equal(runCommand((await share(page)).command, folder), expected);
+      return name;
+    };
+    for (const name of ["run", ".hidden.ll", 'a:b*c?"~%20.ll', "größe  ü.s", `${"long ".repeat(40)}.ll`]) {
+      await check(await openFile(page, name, triple));
     }
-    assert.deepEqual(constants.sort(), ["111", "222", "444"]);
-    page.once("dialog", (dialog) => dialog.accept());
-    await press(page, "Delete draft");
-    assert.equal((await drafts()).length, 2);
+    const folder = await openFile(page, "my kernel (1).ll", triple);
+    assert.equal(await check(folder), "my kernel (1).ll");
+    for (const factor of [111, 222]) {
+      await pasteSource(page, multiplying("triple", factor));
+      await check(folder);
+    }
+    await openLink(page, linkTo((await share(page)).state));
+    await check(folder);
   },
 );
-
-const brokenStorage = {
-  full: () => {
-    for (let size = 1 << 22; size >= 1; size >>= 1) {
-      try {
-        localStorage.setItem(`filler ${size}`, "x".repeat(size));
-      } catch {}
-    }
-  },
-  "turned off": () =>
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("denied", "SecurityError");
-      },
-    }),
-};
-
-for (const [condition, prepare] of Object.entries(brokenStorage)) {
-  pageTest(
-    `when storage is ${condition}, the page says so, keeps the work, and asks before closing`,
-    { prepare },
-    async (page) => {
-      await pasteSource(page, triple);
-      await page.getByText("Your work is not saved").waitFor();
-      assert.equal((await downloaded(page, "Download this text")).text, triple);
-      await openExample(page, "sum");
-      await act(page, page.locator("#example").selectOption({ index: 0 }));
-      assert.match(await assembly(page).innerText(), /12345/);
-      const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
-      assert.equal(dialog.type(), "beforeunload");
-      await dialog.dismiss();
-    },
-  );
-}
 
 const odd = "-<img src=x>'$(echo no)`&amp;]]>";
 const oddSource = `@s = constant [6 x i8] c"<b>\\22\\0A\\00"

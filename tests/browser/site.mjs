@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { serveFolder } from "../support/file-server.mjs";
 import { findTool, root, scratchPath } from "../support/tools.mjs";
@@ -16,6 +16,10 @@ export const phone = { viewport: { width: 390, height: 780 }, hasTouch: true, is
 /** A link's fragment, made without the page's own encoder. */
 export function linkTo(state) {
   return `#v1=${deflateSync(JSON.stringify(state)).toString("base64url")}`;
+}
+
+export function stateOfLink(link) {
+  return JSON.parse(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url")));
 }
 
 function isFault(message) {
@@ -50,9 +54,10 @@ export async function startSite() {
   return {
     address,
     /**
-     * A page with storage of its own that has shown its first result. `prepare` runs in it before its own scripts.
+     * A page with storage of its own that has shown its first result. `prepare` runs in it before its own scripts,
+     * and `beforeOpening` gets it while it is still blank.
      */
-    async open({ fragment = "", prepare, ...options } = {}) {
+    async open({ fragment = "", prepare, beforeOpening, ...options } = {}) {
       const context = await browser.newContext({
         viewport: { width: 1280, height: 800 },
         reducedMotion: "reduce",
@@ -66,6 +71,7 @@ export async function startSite() {
         await context.addInitScript(prepare);
       }
       const page = await context.newPage();
+      await beforeOpening?.(page);
       await page.goto(address + fragment);
       await settled(page);
       return { page, faults };

@@ -11,7 +11,6 @@ const { examples } = await importFromWeb("examples/index.ts");
 const { stateOfExample } = await importFromWeb("playground/state.ts");
 const { chooseRow, optionsFor, pipelineRows } = await importFromWeb("views/settings.ts");
 const { chooseFunction } = await importFromWeb("views/function-choice.ts");
-const { OpcodeHelp } = await importFromWeb("views/opcode-help.ts");
 const { SourceIndex } = await importFromWeb("views/source-index.ts");
 
 const instructionsOf = ({ blocks }) => blocks.flatMap(({ instructions }) => instructions);
@@ -287,36 +286,3 @@ for (const example of examples) {
     claims[example.id](opened);
   });
 }
-
-test("every opcode in the examples' assembly has help, on every target and in both syntaxes", () => {
-  for (const target of catalog.targets) {
-    const help = new OpcodeHelp(target);
-    const outputs = examples.flatMap(({ source }) =>
-      ["intel", "att"].map((syntax) => compiler.compile(source, { target: target.name, syntax }).output),
-    );
-    const mnemonics = new Set(
-      [...outputs.join("").matchAll(/^\t(?:@\S+\s+|lock\s+|rep\s+)?([a-z][\w.]*)/gm)].map(([, mnemonic]) => mnemonic),
-    );
-    assert.ok(mnemonics.size > 20);
-    assert.deepEqual(
-      [...mnemonics].filter((mnemonic) => !help.describe(mnemonic)),
-      [],
-      target.name,
-    );
-  }
-});
-
-test("an opcode's help is its own", () => {
-  const cases = [
-    ["x86-64", "sub", /^Subtracts\.$/],
-    ["x86-64", "shrl", /right/],
-    ["x86-64", "mulps", /^Multiplies/],
-    ["aarch64", "b.ne", /condition|flags/],
-    ["armv7", "movne", /"ne"|condition/],
-    ["armv7", "bls", /condition|flags/],
-    ["armv7", "bl", /^Calls/],
-  ];
-  for (const [name, mnemonic, pattern] of cases) {
-    assert.match(new OpcodeHelp(catalog.targets.find((target) => target.name === name)).describe(mnemonic), pattern);
-  }
-});

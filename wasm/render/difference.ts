@@ -4,6 +4,8 @@ import type { Snapshot, SnapshotBlock, SnapshotInstruction } from "../api/types.
 export interface DifferenceLine {
   change: "kept" | "added" | "removed";
   text: string;
+  /** A kept line as it read before, when values and blocks may have had other numbers. */
+  oldText?: string;
   /** The instruction's serial, or for a label the block's. */
   serial: number;
   line: number;
@@ -90,10 +92,11 @@ export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceL
     return isKept ? position : undefined;
   });
   const result: DifferenceLine[] = [];
-  const append = (lines: readonly Line[], change: DifferenceLine["change"]) => {
+  const textOf = ({ block, instruction }: Line) => (instruction ? `  ${instruction.text}` : `${block.name}:`);
+  const append = (lines: readonly Line[], change: DifferenceLine["change"], old?: Line) => {
     for (const line of lines) {
-      const text = line.instruction ? `  ${line.instruction.text}` : `${line.block.name}:`;
-      result.push({ change, text, serial: serialOf(line), line: line.instruction?.line ?? 0 });
+      const shown = { change, text: textOf(line), serial: serialOf(line), line: line.instruction?.line ?? 0 };
+      result.push(old ? { ...shown, oldText: textOf(old) } : shown);
     }
   };
   let [oldDone, newDone] = [0, 0];
@@ -101,7 +104,7 @@ export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceL
     const oldIndex = positions[index] ?? oldLines.length;
     append(oldLines.slice(oldDone, oldIndex), "removed");
     append(newLines.slice(newDone, index), "added");
-    append(newLines.slice(index, index + 1), "kept");
+    append(newLines.slice(index, index + 1), "kept", oldLines[oldIndex]);
     [oldDone, newDone] = [oldIndex + 1, index + 1];
   }
   return result;

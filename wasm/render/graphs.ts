@@ -13,6 +13,8 @@ export interface GraphNode extends SnapshotBlock {
   badge?: string;
   /** From 0 to 1. */
   heat?: number;
+  /** The serials of the blocks that a folded loop stands for. */
+  members?: number[];
 }
 
 const mostRemovedShown = 10;
@@ -116,7 +118,8 @@ export function foldLoops(nodes: readonly GraphNode[], isFolded: (header: GraphN
       .filter(({ to }) => !isLoop || owners[to] !== owner)
       .map(({ to, label }) => ({ to: positions.get(owners[to]) ?? 0, label }));
     const badge = `loop of ${members.length} block${members.length === 1 ? "" : "s"}`;
-    return isLoop ? { ...nodes[owner], instructions: [], edges, mark: "folded", badge } : { ...nodes[owner], edges };
+    const folded = { instructions: [], mark: "folded" as const, badge, members: members.map(({ serial }) => serial) };
+    return { ...nodes[owner], edges, ...(isLoop && folded) };
   });
 }
 

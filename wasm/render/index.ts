@@ -9,5 +9,14 @@ export { renderPipelinePage } from "./page.js";
 export { codeStyle, type Palette, paletteProperties, palettes } from "./palette.js";
 export { Provenance } from "./provenance.js";
 export type { Staged } from "./stages.js";
-export { type Drawing, drawGraph, drawInStages, type Graph, languageOf, renderGraph, renderSvg } from "./svg.js";
+export {
+  type Drawing,
+  drawGraph,
+  drawInStages,
+  type Graph,
+  languageOf,
+  renderGraph,
+  renderSvg,
+  rowBox,
+} from "./svg.js";
 export { Legalization, type LegalizerAction } from "./value-graph.js";

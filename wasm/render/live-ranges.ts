@@ -1,6 +1,6 @@
 // Puts live ranges beside allocated code, in a lane for each register and as few as the stack needs. The allocator
 // counts in the instructions that selection left; some of those have gone since, and spills and reloads have come.
-import type { Snapshot, Step } from "../api/types.js";
+import type { Snapshot, SnapshotInstruction, Step } from "../api/types.js";
 import { loopDepths } from "./graphs.js";
 
 export interface AllocatedRow {
@@ -8,7 +8,7 @@ export interface AllocatedRow {
   serial: number;
   line: number;
   loopDepth: number;
-  /** What the allocator added the instruction for, or that the label heads a loop. */
+  /** That the instruction reaches a stack slot, or else what the allocator added it for; or that the label heads a loop. */
   tag?: "spill" | "reload" | "split" | "recompute" | "loop";
 }
 
@@ -28,15 +28,17 @@ export interface LiveRanges {
   /** Each lane's location. */
   lanes: string[];
   bars: LiveBar[];
+  /** As `stats` counts them. */
+  spills: number;
+  reloads: number;
 }
 
-/** A move's first operand is where it goes, except in AT&T syntax and in stores, which name memory last. */
-function tagOfMove(text: string, isAttSyntax: boolean): AllocatedRow["tag"] {
-  if (!text.includes("slot.")) {
-    return "split";
+/** One that writes a slot is a spill, even if it reads one too. */
+function tagOf({ spills, reloads, added }: SnapshotInstruction): AllocatedRow["tag"] {
+  if (spills || reloads) {
+    return spills ? "spill" : "reload";
   }
-  const isSlotFirst = text.split(",")[0].includes("slot.");
-  return /^(?:v?st|fst)/.test(text) || (!text.startsWith("fld") && isSlotFirst !== isAttSyntax) ? "spill" : "reload";
+  return added && (added === "copy" ? "split" : "recompute");
 }
 
 /** The function after the steps `legalize`, `select` and `allocate`, and the last of these. */
@@ -45,7 +47,6 @@ export interface Allocation {
   selected: Snapshot;
   allocated: Snapshot;
   step: Step;
-  isAttSyntax?: boolean;
 }
 
 /** For each spill, reload and copy, the input line of the value that it moves. */
@@ -57,20 +58,21 @@ function movedLines({ legal, step }: Allocation): Map<number, number> {
 }
 
 export function findLiveRanges(allocation: Allocation): LiveRanges {
-  const { selected, allocated, isAttSyntax = false } = allocation;
+  const { selected, allocated } = allocation;
   const order = selected.blocks.flatMap(({ instructions }) => instructions.map(({ serial }) => serial));
   const positions = new Map(order.map((serial, position) => [serial, position]));
   const moves = movedLines(allocation);
   const rows: AllocatedRow[] = [];
+  const traffic = { spills: 0, reloads: 0 };
   const depths = loopDepths(allocated.blocks);
   for (const [index, { serial, name, instructions }] of allocated.blocks.entries()) {
     const { depth: loopDepth, isHeader } = depths[index];
     rows.push({ text: `${name}:`, serial, line: 0, loopDepth, tag: isHeader ? "loop" : undefined });
-    for (const { serial, text, line } of instructions) {
-      const isMove = moves.has(serial) || text.includes("slot.");
-      const isJump = serial === instructions.at(-1)?.serial;
-      const tag = isMove ? tagOfMove(text, isAttSyntax) : positions.has(serial) || isJump ? undefined : "recompute";
-      rows.push({ text: `  ${text}`, serial, line, loopDepth, tag });
+    for (const instruction of instructions) {
+      const { serial, text, line, spills = 0, reloads = 0 } = instruction;
+      rows.push({ text: `  ${text}`, serial, line, loopDepth, tag: tagOf(instruction) });
+      traffic.spills += spills;
+      traffic.reloads += reloads;
     }
   }
 
@@ -138,5 +140,5 @@ export function findLiveRanges(allocation: Allocation): LiveRanges {
       bar.lane = lanes.length + slot;
     }
   }
-  return { rows, lanes: lanes.concat(stackEnds.map(() => "stack")), bars };
+  return { rows, lanes: lanes.concat(stackEnds.map(() => "stack")), bars, ...traffic };
 }

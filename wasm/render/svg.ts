@@ -54,6 +54,11 @@ function tooltip(text: string, length: number): string {
   return text.length > length ? `<title>${escapeMarkup(text)}</title>` : "";
 }
 
+/** Where one of a node's instructions is drawn, given the node's box. */
+export function rowBox(node: GraphNode, { x, y, width }: Box, index: number): Box {
+  return { x, y: y + rowsTop(node) + index * lineHeight, width, height: lineHeight };
+}
+
 function drawHeading({ serial, name, badge, heat, instructions }: GraphNode, width: number): string {
   const shape =
     instructions.length > 0

@@ -44,12 +44,13 @@ export class Legalization {
       after.blocks.map(({ serial, name }) => [serial, { serial, name, actions: [] }]),
     );
     let done = 0;
-    for (const [rank, { serial, derivationCount }] of actions.entries()) {
+    for (const [rank, { serial, derivationCount, made }] of actions.entries()) {
       this.#rewrittenAt.set(serial, rank);
+      for (const product of made) {
+        this.#madeAt.set(product, rank);
+      }
       for (const { kind, from, to } of derivations.slice(done, derivationCount)) {
-        if (kind !== "merged") {
-          this.#madeAt.set(to, rank);
-        } else if (from === serial) {
+        if (kind === "merged" && from === serial) {
           const pieces = this.#pieces.get(from) ?? [];
           pieces.push(to);
           this.#pieces.set(from, pieces);
@@ -74,9 +75,12 @@ export class Legalization {
       return node;
     };
     for (const [serial, place] of this.#new) {
-      const rank = this.#madeAt.get(serial) ?? this.#rewrittenAt.get(serial);
-      if (place.block === block && isDone(rank)) {
-        add(place.instruction, rank === lastRank ? "new" : undefined);
+      const madeAt = this.#madeAt.get(serial);
+      // What the last action made is shown even where it stands in another block, as a stack slot does.
+      if (madeAt === lastRank) {
+        add(place.instruction, "new");
+      } else if (place.block === block && isDone(madeAt ?? this.#rewrittenAt.get(serial))) {
+        add(place.instruction);
       }
     }
     for (const [serial, place] of this.#old) {

@@ -12,6 +12,7 @@ import { type Catalog, targetInfo } from "../views/settings.js";
 import type { TracedFunction } from "../views/traced-function.js";
 import views from "../views/views.css?inline";
 import { inlineSource, readSource } from "./content.js";
+import { editKeyOf, keepEdit, keptEdit } from "./edits.js";
 import embed from "./embed.css?inline";
 import { files, ownPlayground, startWorker } from "./files.js";
 import { type Options, optionNames, type Plan, planFor, readOptions, rowsFor } from "./options.js";
@@ -76,6 +77,8 @@ export class PasslensView extends Base {
   #reading?: Promise<string>;
   #original?: string;
   #edited?: string;
+  /** Under which the edit is kept, from when the original has been read. */
+  #editKey?: string;
   #compiled?: { key: string; traced: TracedFunction };
   #result?: PasslensResult;
   #work?: Promise<PasslensResult | undefined>;
@@ -135,6 +138,10 @@ export class PasslensView extends Base {
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (name === "source" || name === "src") {
+      // A script that sets the same IR again means to be rid of the edit.
+      if (old === value && this.#editKey) {
+        keepEdit(this.#editKey, undefined);
+      }
       this.#forgetSource();
     } else if (old !== value) {
       this.#update();
@@ -156,9 +163,28 @@ export class PasslensView extends Base {
   }
 
   #forgetSource(): void {
-    this.#reading = this.#original = this.#edited = undefined;
+    this.#reading = this.#original = this.#edited = this.#editKey = undefined;
     this.#session.forget();
     this.#update();
+  }
+
+  #keepEdit(): void {
+    const [source, name] = [this.#edited, this.#compiled?.traced.trace.function ?? ""];
+    if (this.#editKey) {
+      keepEdit(this.#editKey, source === undefined ? undefined : { source, function: name });
+    }
+  }
+
+  /** Says whether there was one. */
+  #restoreEdit(): boolean {
+    this.#editKey = editKeyOf(this);
+    const edit = keptEdit(this.#editKey);
+    if (edit) {
+      this.#edited = edit.source;
+      this.#session.forget(edit.function);
+      this.#announce("change", { name: "source", value: edit.source });
+    }
+    return edit !== undefined;
   }
 
   #announce(name: string, detail: unknown): void {
@@ -175,6 +201,7 @@ export class PasslensView extends Base {
     };
     const edit = (text?: string) => {
       this.#edited = text;
+      this.#keepEdit();
       this.#update();
       this.#announce("change", { name: "source", value: this.source });
     };
@@ -227,6 +254,10 @@ export class PasslensView extends Base {
       return undefined;
     }
     this.#original = original;
+    if (!this.#editKey && this.#restoreEdit()) {
+      // Whatever is wrong with the edit, it must be there to mend or reset.
+      this.#showSource(panel, options);
+    }
     const { source } = this;
     const plan = planFor(options, catalog, source);
     const key = JSON.stringify([source, plan.compileOptions]);
@@ -236,28 +267,35 @@ export class PasslensView extends Base {
       return undefined;
     }
     this.#compiled = { key, traced };
+    if (this.#edited !== undefined) {
+      this.#keepEdit();
+    }
     const { status, diagnostics, steps, function: name, output } = traced.trace;
     // A reader may rename the function, but an author must name one that exists.
     if (steps.length > 0 && options.function && options.function !== name && this.#edited === undefined) {
       throw new Error(`the IR defines no function '${options.function}'`);
     }
-    const { rows, row } = rowsFor(options, plan, catalog, traced.trace);
+    const { rows, row } = rowsFor(options, plan, catalog, traced.trace, this.#edited !== undefined);
     const link = await this.#linkTo(options, plan, name, row.key);
     if (!isLatest()) {
       return undefined;
     }
     Object.assign(panel.link, { href: link ?? "", hidden: !link });
-    panel.arrange(options);
-    panel.source.show(source, source !== original);
-    this.#applyTheme();
-    this.#slot.hidden = true;
-    this.#frame.hidden = false;
+    this.#showSource(panel, options);
     if (steps.length === 0) {
       return failure(diagnostics, status);
     }
     await panel.show({ traced, target: targetInfo(catalog, plan.target), rows, row }, options, isLatest);
     const keys = rows.map((row) => row.key);
     return { status, diagnostics, function: name, target: plan.target, step: row.key, steps: keys, assembly: output };
+  }
+
+  #showSource(panel: Panel, options: Options): void {
+    panel.arrange(options);
+    panel.source.show(this.source, this.source !== this.#original);
+    this.#applyTheme();
+    this.#slot.hidden = true;
+    this.#frame.hidden = false;
   }
 
   async #linkTo({ show }: Options, { settings, target }: Plan, name: string, step: string) {

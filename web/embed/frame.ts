@@ -14,7 +14,15 @@ function show(): void {
     return;
   }
   const view = document.createElement("passlens-view");
-  view.setAttribute("height", String(Math.min(Math.max(innerHeight - furniture, 100), 4000)));
+  const fit = () => {
+    // Errors and warnings stand below the panes, and must be in the frame too.
+    const problems = view.shadowRoot?.querySelector<HTMLElement>(".problems")?.offsetHeight ?? 0;
+    view.setAttribute("height", String(Math.min(Math.max(innerHeight - furniture - problems, 100), 4000)));
+  };
+  if (!parameters.has("height")) {
+    fit();
+    view.addEventListener("passlens-result", fit);
+  }
   for (const [name, value] of parameters) {
     view.setAttribute(name, value);
   }

@@ -6,10 +6,11 @@ import {
   chooseRow,
   defaultSettings,
   optionsFor,
+  ownName,
   ownTarget,
-  parsePasses,
   passesOf,
   pipelineRows,
+  resolvePasses,
   type Settings,
 } from "../views/settings.js";
 
@@ -74,11 +75,12 @@ export type Plan = ReturnType<typeof planFor>;
 
 /** What the options ask of the compiler. A pass that is offered as a toggle runs, unless it is named in `off`. */
 export function planFor(options: Options, catalog: Catalog, source: string) {
-  const { level, passes, off, toggles, registers, syntax } = options;
+  const { level, passes, registers, syntax } = options;
+  const [off, toggles] = [options.off, options.toggles].map((names) => names.map((name) => ownName(name, catalog)));
   const targets = catalog.targets.map(({ name }) => name);
   const target = oneOf("target", options.target || ownTarget(source), targets);
   const settings: Settings = { ...defaultSettings(), level, registers, syntax };
-  settings.passes = passes === undefined ? null : parsePasses(passes);
+  settings.passes = passes === undefined ? null : resolvePasses(passes, catalog);
   const optional = pipelineRows(settings, catalog, target).filter(({ isOn }) => isOn !== undefined);
   for (const name of [...toggles, ...off]) {
     oneOf(off.includes(name) ? "off" : "toggles", name, [...new Set(optional.map((row) => row.name))]);
@@ -91,9 +93,16 @@ export function planFor(options: Options, catalog: Catalog, source: string) {
   return { target, settings, compileOptions: { ...optionsFor(settings, catalog, target), function: options.function } };
 }
 
-/** The trace's pipeline, and the row of it that the options choose. */
-export function rowsFor({ step }: Options, { settings, target }: Plan, catalog: Catalog, trace: Trace) {
+/** The trace's pipeline, and the row of it that the options choose. An edit may lead to a target that lacks the step. */
+export function rowsFor(
+  { step }: Options,
+  { settings, target }: Plan,
+  catalog: Catalog,
+  trace: Trace,
+  isEdited = false,
+) {
   const rows = pipelineRows(settings, catalog, target, trace.steps);
   const keys = rows.map(({ key }) => key);
-  return { rows, row: chooseRow(rows, step && oneOf("step", step, keys)) };
+  const key = step.replace(/^[^#]+/, (name) => ownName(name, catalog));
+  return { rows, row: chooseRow(rows, key && !isEdited ? oneOf("step", key, keys) : key) };
 }

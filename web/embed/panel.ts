@@ -1,5 +1,5 @@
 // What a live embed shows: a bar, the chosen panes, and what the compiler has to say.
-import type { Diagnostic, Snapshot, TargetInfo } from "passlens";
+import type { Diagnostic, TargetInfo } from "passlens";
 import { AssemblyView } from "../views/assembly-view.js";
 import { ChangesView } from "../views/changes-view.js";
 import { checkbox, element, labelled, notice, signButton } from "../views/dom.js";
@@ -136,11 +136,10 @@ export class Panel {
     const { trace } = traced;
     const step = stepAt(rows, row);
     const hasChanges = step && step === row.step && step.changed && step.index > 0;
-    const [, before, after, lastSnapshot] = await Promise.all([
+    const [, before, after] = await Promise.all([
       traced.snapshot("input", 0),
       hasChanges ? traced.snapshot("before", step.index - 1) : undefined,
       step && traced.snapshot("after", step.index),
-      trace.output && show.includes("asm") ? traced.snapshot("last", trace.steps.length - 1) : undefined,
     ]);
     if (!isLatest()) {
       return;
@@ -154,7 +153,7 @@ export class Panel {
     this.#traced = traced;
     this.#showSteps(rows, row);
     this.#remarks.show(row.step?.remarks ?? [], (text) => text);
-    this.#showAssembly(traced, target, lastSnapshot);
+    this.#showAssembly(traced, target);
     if (step && after) {
       traced.shownStep = step.index;
       await this.#showStep({ step, before, after, presenter }, traced, show);
@@ -175,7 +174,7 @@ export class Panel {
     }
   }
 
-  #showAssembly(traced: TracedFunction, target: TargetInfo, lastSnapshot: Snapshot | undefined): void {
+  #showAssembly(traced: TracedFunction, target: TargetInfo): void {
     if (this.#assembly?.target !== target) {
       this.#assembly = { view: new AssemblyView(target), target };
       this.#assemblyRoom.replaceChildren(this.#assembly.view.element);
@@ -183,7 +182,13 @@ export class Panel {
     if (this.#assembly.traced !== traced) {
       const { trace: result } = traced;
       this.#assembly.traced = traced;
-      this.#assembly.view.show({ result, name: result.function, showsDirectives: false, presenter, lastSnapshot });
+      this.#assembly.view.show({
+        result,
+        name: result.function,
+        showsDirectives: false,
+        presenter,
+        hidesWarnings: true,
+      });
     }
   }
 

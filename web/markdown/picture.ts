@@ -1,5 +1,5 @@
 // The static picture of an embed: the same panes, for readers without JavaScript and for the time until it is live.
-import type { Remark, Snapshot, Step, Trace } from "passlens";
+import type { Diagnostic, Remark, Snapshot, Step, Trace } from "passlens";
 import {
   compareSnapshots,
   highlight,
@@ -56,7 +56,8 @@ function graph({ trace, step, before, after }: Scene): Node[] {
 
 function changes({ before, after }: Scene): Node[] {
   const lines = compareSnapshots(before ?? after, after).map(({ change, text }) => {
-    const code = highlight(presenter.code(oneLine(text), after.kind), languageOf(after));
+    const side = change === "removed" ? (before ?? after) : after;
+    const code = highlight(presenter.code(oneLine(text), side.kind), languageOf(side));
     const tint = `background:color-mix(in srgb,var(--code-${change}) 12%,transparent)`;
     return change === "kept" ? `  ${code}` : `<span style="${tint}">${signs[change]} ${code}</span>`;
   });
@@ -77,6 +78,10 @@ function remarkLine({ kind, message }: Remark): Element {
     node("b", {}, kind === "applied" ? "Applied" : "Declined"),
     ` ${message}`,
   );
+}
+
+function diagnosticLine({ severity, message, line }: Diagnostic): Element {
+  return node("div", { style: "padding:4px 10px" }, node("b", {}, severity), line ? ` line ${line}: ` : " ", message);
 }
 
 function pane(name: Exclude<PaneName, "remarks">, scene: Scene, height: number): Element {
@@ -108,5 +113,6 @@ export function picture(scene: Scene, { show, height, theme }: Options): Element
     node("div", { style: `${barStyle};line-height:24px` }, `@${trace.function} ${caption}`),
     node("div", { style: "display:flex;flex-wrap:wrap;gap:1px;background:var(--code-border)" }, panes),
     show.includes("remarks") ? (row.step?.remarks ?? []).map(remarkLine) : [],
+    trace.diagnostics.map(diagnosticLine),
   );
 }

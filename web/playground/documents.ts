@@ -1,13 +1,13 @@
-// Which text is open, where it is saved, and the ways to open another: examples, drafts, files and links.
+// The page's ways to open a text, and to be rid of one: examples, drafts, files and links.
 import { sourceBytes } from "passlens";
+import { TabDocument } from "../documents/tab-document.js";
 import { examples } from "../examples/index.js";
-import { button, download, element } from "../views/dom.js";
+import { button, download } from "../views/dom.js";
+import { showDraftMenu } from "./draft-menu.js";
+import { fileNameFor } from "./file-name.js";
 import { byId, showHelp, warn, whileBusy } from "./page.js";
-import { decodeState, isShareLink } from "./share-link.js";
 import { defaultState, type State, stateOfExample } from "./state.js";
-import { exampleSlot, isDraft, linkSlot, newDraftSlot, Shelf } from "./storage.js";
 
-const saveDelay = 300;
 const largestFile = 200 << 20;
 
 export interface DocumentEvents {
@@ -16,19 +16,31 @@ export interface DocumentEvents {
   describeBinary(bytes: Uint8Array): Promise<string | undefined>;
 }
 
+function downloadText(state: State, isEdited: boolean): void {
+  // To a file that is called plain text, a browser may add an ending of its own.
+  download(fileNameFor(state, isEdited), state.source, "application/octet-stream");
+}
+
 export class Documents {
-  state = defaultState();
-  readonly #shelf = new Shelf();
+  readonly #tab: TabDocument;
   readonly #events: DocumentEvents;
   readonly #menu = byId<HTMLSelectElement>("example");
-  #slot = exampleSlot;
+  readonly #delete = button("Delete draft", () => this.#deleteDraft(), { className: "plain", hidden: true });
   /** The file on disk that was last shown. */
   #followed?: { name: string; source: string };
-  #saveTimer?: ReturnType<typeof setTimeout>;
 
   constructor(events: DocumentEvents) {
     this.#events = events;
-    this.#menu.onchange = () => this.#choose(this.#menu.value);
+    this.#tab = new TabDocument(stateOfExample(examples[0]), {
+      onOpen(state) {
+        warn("file");
+        warn("link");
+        events.onOpen(state);
+      },
+      onStatus: () => this.#showStatus(),
+    });
+    this.#menu.onchange = () => whileBusy(() => this.#choose(this.#menu.value));
+    byId("draft-tools").append(this.#delete);
     const picker = byId<HTMLInputElement>("file");
     byId("open").onclick = () => picker.click();
     picker.onchange = () => {
@@ -39,122 +51,50 @@ export class Documents {
     for (const name of ["dragover", "drop"] as const) {
       addEventListener(name, (event) => this.#onDrag(event), { capture: true });
     }
-    addEventListener("hashchange", () => whileBusy(() => this.#openLink()));
-    addEventListener("pagehide", () => this.#flush());
-    document.addEventListener("visibilitychange", () => this.#flush());
-    addEventListener("beforeunload", (event) => {
-      this.#flush();
-      if (this.#shelf.hasUnsavedWork) {
-        event.preventDefault();
-      }
-    });
+    addEventListener("popstate", () => whileBusy(() => this.followAddress()));
   }
 
-  /** Opens the address's link, or else what this tab had open, or else the latest work, or else the first example. */
-  async start(): Promise<void> {
-    if (await this.#openLink()) {
-      return;
-    }
-    const latest = this.#shelf.list().filter(({ slot }) => slot !== linkSlot);
-    for (const slot of [history.state?.slot, ...latest.map(({ slot }) => slot)].filter(Boolean)) {
-      const state = this.#shelf.load(slot);
-      if (state) {
-        this.#open(slot, state);
-        return;
-      }
-    }
-    this.#open(exampleSlot, stateOfExample(examples[0]));
+  get state(): State {
+    return this.#tab.state;
+  }
+
+  /** The name under which the text is downloaded. */
+  get fileName(): string {
+    return fileNameFor(this.state, this.#tab.isEdited);
+  }
+
+  /** The state for a link. Whoever opens it may have the unedited file too, so an edited text has its own name. */
+  get sharedState(): State {
+    return this.#tab.isEdited ? { ...this.state, fileName: this.fileName } : this.state;
+  }
+
+  async followAddress(): Promise<void> {
+    await this.#tab.followAddress().catch(({ message }) => warn("link", `This link cannot be opened: ${message}.`));
   }
 
   change(patch: Partial<State>): void {
-    this.state = { ...this.state, ...patch };
-    if (patch.source !== undefined && !isDraft(this.#slot)) {
-      this.#slot = newDraftSlot();
-    }
-    this.#saveSoon();
+    this.#tab.change(patch);
   }
 
   /** Shows a file on disk, with the settings that it had. It makes no draft until it is edited here. */
-  follow(name: string, source: string): void {
+  async follow(name: string, source: string): Promise<void> {
     if (this.#followed?.name !== name || this.#followed.source !== source) {
       this.#followed = { name, source };
-      this.#switchTo(linkSlot, {
-        ...(this.state.fileName === name ? this.state : defaultState()),
-        source,
-        fileName: name,
-        example: "",
-      });
+      const settings = this.state.fileName === name ? this.state : defaultState();
+      await this.#tab.open({ ...settings, source, fileName: name, example: "" }, "disk");
     }
   }
 
   downloadSource(): void {
-    download(this.state.fileName, this.state.source);
+    downloadText(this.state, this.#tab.isEdited);
   }
 
-  #saveSoon(): void {
-    clearTimeout(this.#saveTimer);
-    this.#saveTimer = setTimeout(() => this.#flush(), saveDelay);
-  }
-
-  #flush(): void {
-    if (this.#saveTimer === undefined) {
-      return;
-    }
-    clearTimeout(this.#saveTimer);
-    this.#saveTimer = undefined;
-    this.#slot = this.#shelf.save(this.#slot, this.state);
-    history.replaceState({ slot: this.#slot }, "", location.pathname + location.search);
-    const text =
-      "Your work is not saved, since the browser's storage is full or turned off. It lasts until this page closes.";
-    warn("storage", this.#shelf.hasUnsavedWork ? text : undefined, {
-      label: "Download this text",
-      run: () => this.downloadSource(),
-    });
-    this.#showMenu();
-  }
-
-  #open(slot: string, state: State): void {
-    this.#slot = slot;
-    this.state = state;
-    this.#showMenu();
-    this.#events.onOpen(state);
-  }
-
-  #switchTo(slot: string, state: State): void {
-    this.#flush();
-    warn("file");
-    warn("link");
-    this.#open(slot, state);
-    this.#saveSoon();
-  }
-
-  #choose(value: string): void {
-    this.#flush();
+  async #choose(value: string): Promise<void> {
     const example = examples.find(({ id }) => id === value);
-    const state = example ? stateOfExample(example) : this.#shelf.load(value);
-    if (state) {
-      this.#switchTo(example ? exampleSlot : value, state);
-    } else {
-      warn("file", "That draft cannot be read. Another tab may have deleted it.");
-      this.#showMenu();
-    }
-  }
-
-  async #openLink(): Promise<boolean> {
-    const { hash } = location;
-    if (!isShareLink(hash)) {
-      return false;
-    }
-    // Saving what is open takes the link out of the address.
-    this.#flush();
-    history.replaceState(null, "", hash);
-    try {
-      this.#open(linkSlot, await decodeState(hash));
-      warn("link");
-      return true;
-    } catch (error) {
-      warn("link", `This link cannot be opened: ${(error as Error).message}.`);
-      return false;
+    if (example) {
+      await this.#tab.open(stateOfExample(example), "example");
+    } else if (value) {
+      await this.#tab.openDraft(value).catch(({ message }) => warn("file", `That draft cannot be opened: ${message}.`));
     }
   }
 
@@ -189,70 +129,44 @@ export class Documents {
       }
       const source = new TextDecoder().decode(bytes);
       const { targets, showsDirectives, isTidy } = this.state;
-      this.#switchTo(newDraftSlot(), {
-        ...defaultState(),
-        source,
-        fileName: file.name,
-        targets,
-        showsDirectives,
-        isTidy,
-      });
       const isMangled = source.includes("\ufffd") && new TextEncoder().encode(source).length !== bytes.length;
+      const state = { ...defaultState(), source, fileName: file.name, targets, showsDirectives, isTidy };
+      await this.#tab.openFile(state, isMangled);
       warn("file", isMangled ? `${file.name} has bytes that are not UTF-8. They now read \ufffd.` : remark);
     });
   }
 
   #deleteDraft(): void {
-    if (confirm(`Delete your draft of ${this.state.fileName}?`)) {
-      this.#flush();
-      this.#shelf.remove(this.#slot);
-      this.#switchTo(exampleSlot, stateOfExample(examples.find(({ id }) => id === this.state.example) ?? examples[0]));
+    const { fileName, example } = this.state;
+    if (!confirm(`Delete your draft of ${fileName}?`)) {
+      return;
     }
+    whileBusy(async () => {
+      const isGone = await this.#tab.deleteDraft();
+      await this.#tab.open(stateOfExample(examples.find(({ id }) => id === example) ?? examples[0]), "example");
+      this.#menu.focus();
+      warn(
+        "file",
+        isGone ? undefined : `Another tab has changed ${fileName}, so its newer text stays under Your work.`,
+      );
+    });
   }
 
-  #showMenu(): void {
-    const example = examples.find(({ id }) => id === this.state.example);
-    const isExample = !isDraft(this.#slot) && example?.source === this.state.source;
-    const drafts = this.#shelf.list().filter(({ slot }) => isDraft(slot));
-    if (isDraft(this.#slot) && !drafts.some(({ slot }) => slot === this.#slot)) {
-      drafts.unshift({ slot: this.#slot, title: this.state.fileName, savedAt: Date.now() });
+  #showStatus(): void {
+    const { draft, unsaved } = this.#tab;
+    showDraftMenu(this.#menu, this.#tab);
+    this.#delete.hidden = !draft;
+    const text =
+      "Your work is not saved, since the browser's storage is full or turned off. It lasts until this page closes.";
+    warn("storage", unsaved.length > 0 ? text : undefined, { label: "Download this text", run: () => this.#rescue() });
+  }
+
+  /** Downloads the open text if that is among the unsaved, and else the last of those. */
+  #rescue(): void {
+    const { draft, unsaved } = this.#tab;
+    const chosen = unsaved.find(({ id }) => id === draft?.id) ?? unsaved.at(-1);
+    if (chosen) {
+      downloadText(chosen.state, chosen.isEdited);
     }
-    const time = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
-    const groups = new Map([
-      [
-        "Your work",
-        drafts.map(
-          ({ slot, title, savedAt }) => new Option(`${title}, ${time.format(Math.min(savedAt, Date.now()))}`, slot),
-        ),
-      ],
-    ]);
-    for (const { group, title, id } of examples) {
-      groups.set(group, [...(groups.get(group) ?? []), new Option(title, id)]);
-    }
-    const isLink = !isExample && !isDraft(this.#slot);
-    const content = [
-      ...(isLink ? [new Option(this.state.fileName, this.#slot)] : []),
-      ...[...groups]
-        .filter(([, options]) => options.length > 0)
-        .map(([label, options]) => element("optgroup", { label }, ...options)),
-    ];
-    // Replacing the options would close a menu that the user has just opened.
-    if (content.map(({ outerHTML }) => outerHTML).join("") !== this.#menu.innerHTML) {
-      this.#menu.replaceChildren(...content);
-    }
-    this.#menu.value = isExample ? this.state.example : this.#slot;
-    const own = isDraft(this.#slot)
-      ? "Your draft stays in this browser, under Your work. Nothing is sent to any server."
-      : this.state.source === this.#followed?.source
-        ? "This follows the file on disk. Editing it here starts a draft, and leaves the file alone."
-        : "This came from a link. Your own work is untouched, and editing this starts a new draft.";
-    // An example's note serves its drafts too, until they no longer have its function.
-    const [name] = /(?<=^define[^@]*)@[^(]*\(/m.exec(example?.source ?? "") ?? [];
-    const isLikeExample = isExample || (isDraft(this.#slot) && name && this.state.source.includes(name));
-    byId("note").textContent = example && isLikeExample ? example.note : own;
-    byId("file-name").textContent = this.state.fileName;
-    byId("draft-tools").replaceChildren(
-      isDraft(this.#slot) ? button("Delete draft", () => this.#deleteDraft(), { className: "plain" }) : "",
-    );
   }
 }

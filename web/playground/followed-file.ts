@@ -12,10 +12,7 @@ export async function followServedFile(documents: Documents): Promise<void> {
     events.onmessage = ({ data }) => {
       const { name, source, problem } = JSON.parse(data);
       warn("follow", problem && `The page keeps its last text: ${problem}.`);
-      if (!problem) {
-        documents.follow(name, source);
-      }
-      resolve(undefined);
+      resolve(problem ? undefined : documents.follow(name, source));
     };
     events.onerror = () => {
       warn("follow", "No file is followed now, since passlens serve has stopped or was given none.");

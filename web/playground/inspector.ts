@@ -3,13 +3,14 @@ import type { Step } from "passlens";
 import { ChangesView } from "../views/changes-view.js";
 import { ChoiceBar } from "../views/choice-bar.js";
 import { CompareView } from "../views/compare-view.js";
+import { configurationOf } from "../views/configuration.js";
 import { breathe, countOf, element, notice } from "../views/dom.js";
 import { GraphView, type StepContent } from "../views/graph-view.js";
 import { LegalizerView } from "../views/legalizer-view.js";
 import type { Lit } from "../views/links.js";
 import { RegistersView } from "../views/registers-view.js";
 import { RemarksView } from "../views/remarks-view.js";
-import { optionsFor, type PipelineRow, type Settings, stepAt, targetInfo } from "../views/settings.js";
+import { optionsFor, type PipelineRow, stepAt, targetInfo } from "../views/settings.js";
 import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
 import type { Runner } from "./runner.js";
@@ -183,7 +184,6 @@ export class Inspector {
     if (isLatest() && legal && selected && content) {
       this.#showRemarks(traced.stepNamed("split-loops"), step);
       this.#display(this.#registers.element);
-      const isAttSyntax = traced.options.syntax === "att";
       this.#registers.show({
         legal,
         selected,
@@ -191,7 +191,6 @@ export class Inspector {
         step: content.step,
         target,
         budget: settings.registers,
-        isAttSyntax,
         presenter,
       });
     } else if (isLatest()) {
@@ -201,18 +200,15 @@ export class Inspector {
 
   async #showComparison({ traced, settings, target }: Shown, isLatest: () => boolean): Promise<void> {
     const { catalog, session, state, presenter } = this.#context;
-    const optionsOf = (chosen: Settings) => {
-      const options = optionsFor({ ...chosen, syntax: settings.syntax }, catalog, target);
-      return { ...options, passes: options.passes ?? catalog.presets[chosen.level] };
-    };
-    const options = state.pinned && optionsOf(state.pinned);
+    const { pinned } = state;
+    const options = pinned && optionsFor({ ...pinned, syntax: settings.syntax }, catalog, target);
     const result = options && (await session.compile(traced, options, "pinned"));
-    if (isLatest() && (result || !options)) {
+    if (isLatest() && (result || !pinned)) {
       this.#showRemarks();
       this.#display(this.#compare.element);
       this.#compare.show(
-        options && result ? { options, result } : undefined,
-        { options: optionsOf(settings), result: traced.trace },
+        pinned && result ? { configuration: configurationOf(pinned, catalog, target), result } : undefined,
+        { configuration: configurationOf(settings, catalog, target), result: traced.trace },
         presenter,
       );
     }

@@ -33,7 +33,7 @@ const subjectAt = (line: number) => (line > 0 && workbench?.isCurrent ? { serial
 whileBusy(async () => {
   const [catalog] = await Promise.all([
     loadCatalog(client),
-    documents.start().then(() => {
+    documents.followAddress().then(() => {
       whileBusy(() =>
         source.load({
           onEdit: (text) => (workbench ?? documents).change({ source: text }),

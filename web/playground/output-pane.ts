@@ -66,24 +66,20 @@ export class OutputPane {
       view.element.hidden = !names.includes(name);
       view.wait();
     }
-    const { steps, status, output } = traced.trace;
+    const { steps, status } = traced.trace;
     // What stopped the compiler for one target would stop it for the others.
     const isHopeless = steps.length === 0 || (status === "internal" && !traced.trace.target);
     const originOf = (line: number) => traced.index.originOf(line);
     // All the calls are queued at once, so that the worker compiles one while the page draws another.
-    const lastSnapshot = output ? traced.snapshot("last", steps.length - 1) : undefined;
     const results = names.map(
       (name) =>
         this.#results.get(name) ??
         (isHopeless ? traced.trace : session.compile(traced, optionsFor(settings, catalog, name), name)),
     );
     // What comes quickly is drawn together, since each frame in between would cost more than the wait.
-    await Promise.race([
-      Promise.all([lastSnapshot, ...results]),
-      new Promise((resolve) => setTimeout(resolve, briefWait)),
-    ]);
+    await Promise.race([Promise.all(results), new Promise((resolve) => setTimeout(resolve, briefWait))]);
     for (const [index, name] of names.entries()) {
-      const [result, snapshot] = await Promise.all([results[index], name === target ? lastSnapshot : undefined]);
+      const result = await results[index];
       if (result && result.output.length > longOutput) {
         await breathe();
       }
@@ -92,9 +88,10 @@ export class OutputPane {
       }
       this.#results.set(name, result);
       const { showsDirectives } = state;
+      const serialOffset = traced.adopt(result);
       this.#views
         .get(name)
-        ?.show({ result, name: traced.trace.function, showsDirectives, presenter, lastSnapshot: snapshot, originOf });
+        ?.show({ result, name: traced.trace.function, showsDirectives, presenter, serialOffset, originOf });
     }
   }
 

@@ -1,7 +1,7 @@
 // The panes' sizes, and on a phone, which one is shown.
 import { ChoiceBar } from "../views/choice-bar.js";
 import { byId } from "./page.js";
-import { readSetting, writeSetting } from "./storage.js";
+import { readSetting, writeSetting } from "./preferences.js";
 
 /** As in widths.css. */
 export const isNarrow = matchMedia("(max-width: 860px)");

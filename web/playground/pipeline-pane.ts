@@ -1,8 +1,15 @@
 // The pipeline's list, its presets, and the controls that edit the chosen pass.
 import { ChoiceBar } from "../views/choice-bar.js";
-import { element, labelled, signButton } from "../views/dom.js";
+import { countOf, element, labelled, signButton } from "../views/dom.js";
 import { PipelineView } from "../views/pipeline-view.js";
-import { type PassEntry, type PipelineRow, passesOf, pipelineRows, type Settings } from "../views/settings.js";
+import {
+  defaultSettings,
+  type PassEntry,
+  type PipelineRow,
+  passesOf,
+  pipelineRows,
+  type Settings,
+} from "../views/settings.js";
 import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
 import { mostPasses } from "./state.js";
@@ -12,13 +19,20 @@ export class PipelinePane {
   readonly #context: Context;
   readonly #levels: ChoiceBar<Settings["level"]>;
   readonly #target = byId<HTMLSelectElement>("traced-target");
+  readonly #budget = element("span", { className: "spacer" });
+  #last?: { shown: Shown; chosen: PipelineRow; checked?: ReadonlySet<number> };
+  /** The pass that has just been removed, and the step that was then chosen in its place. */
+  #removed?: { name: string; step: string };
   #controlsShape = "";
 
   constructor(context: Context) {
     this.#context = context;
     const { catalog } = context;
     this.view = new PipelineView({
-      onChoose: ({ key }) => context.change({ step: key }),
+      onChoose: ({ key }) => {
+        this.#removed = undefined;
+        context.change({ step: key });
+      },
       onToggle: (row, isOn) => this.#toggle(row, isOn),
       onMove: (from, to) => this.#move(from, to),
     });
@@ -26,9 +40,11 @@ export class PipelinePane {
 
     const levels = ([0, 1, 2] as const).map((level) => [level, `-O${level}`] as const);
     this.#levels = new ChoiceBar("Preset", levels, (level) =>
-      context.change({ settings: { ...context.state.settings, level, passes: null, machinePasses: {} }, step: "" }),
+      context.change({ settings: { ...defaultSettings(), level, syntax: context.state.settings.syntax }, step: "" }),
     );
     byId("presets").append(this.#levels.element);
+    const liftBudget = () => context.change({ settings: { ...context.state.settings, registers: 0 } });
+    byId("budget").append(this.#budget, signButton("×", "Use all registers", liftBudget));
 
     this.#target.append(...catalog.targets.map(({ name }) => new Option(name)));
     this.#target.onchange = () => context.change({ target: this.#target.value });
@@ -51,15 +67,39 @@ export class PipelinePane {
     this.view.optimizerEnd.append(adder);
   }
 
-  show(
-    { rows, settings, target }: Omit<Shown, "traced" | "subject">,
-    chosen: PipelineRow,
-    checked?: ReadonlySet<number>,
-  ): void {
+  show(shown: Shown, chosen: PipelineRow, checked?: ReadonlySet<number>): void {
+    this.#last = { shown, chosen, checked };
+    this.#target.value = shown.target;
+    this.redraw();
+  }
+
+  /** Until the next `show`, what was compiled has nothing to do with the state. */
+  forget(): void {
+    this.#last = this.#last && { ...this.#last, shown: { ...this.#last.shown, rows: [] } };
+    this.#removed = undefined;
+    this.redraw();
+  }
+
+  /** The list and its controls follow the state without waiting for the compiler, so they never act on an old place. */
+  redraw(): void {
+    if (!this.#last) {
+      return;
+    }
+    const { shown, checked } = this.#last;
+    const { catalog, state } = this.#context;
+    const { settings } = state;
+    const planned = pipelineRows(settings, catalog, shown.target);
+    const isSameList =
+      planned.length === shown.rows.length && planned.every(({ key }, at) => key === shown.rows[at].key);
+    const rows = isSameList ? planned.map((row, at) => ({ ...row, step: shown.rows[at].step })) : planned;
+    const named = (wanted?: string) => rows.find(({ key }) => key === wanted);
+    const chosen = named(state.step) ?? named(this.#last.chosen.key) ?? rows[0];
     this.view.show(rows, chosen, checked);
-    this.#levels.press(settings.passes || Object.keys(settings.machinePasses).length > 0 ? undefined : settings.level);
-    this.#target.value = target;
-    this.#showControls(chosen, passesOf(settings, this.#context.catalog));
+    const isPreset = !settings.passes && Object.keys(settings.machinePasses).length === 0 && settings.registers === 0;
+    this.#levels.press(isPreset ? settings.level : undefined);
+    byId("budget").hidden = settings.registers === 0;
+    this.#budget.textContent = `Budget: ${countOf(settings.registers, "register")}`;
+    this.#showControls(chosen, passesOf(settings, catalog));
   }
 
   get #passes(): PassEntry[] {
@@ -67,12 +107,21 @@ export class PipelinePane {
   }
 
   /** The pass at `chosen` is then the one that is shown. */
-  #setPasses(passes: PassEntry[], chosen?: number): void {
+  #setPasses(passes: PassEntry[], chosen?: number, removed?: string): void {
     const { state, catalog } = this.#context;
     const isPreset = JSON.stringify(passes) === JSON.stringify(passesOf({ ...state.settings, passes: null }, catalog));
     const settings = { ...state.settings, passes: isPreset ? null : passes };
-    const row = pipelineRows(settings, catalog, "").find(({ position }) => position === (chosen ?? -1));
-    this.#context.change({ settings, step: row?.key ?? state.step });
+    const rows = pipelineRows(settings, catalog, "");
+    const step = chosen === undefined ? state.step : (rows.find(({ position }) => position === chosen) ?? rows[0]).key;
+    this.#removed = removed === undefined ? undefined : { name: removed, step };
+    this.#context.change({ settings, step });
+  }
+
+  /** The step before it is shown next, but without its controls, which a second click would otherwise reach. */
+  #remove(position: number): void {
+    const passes = this.#passes;
+    this.#setPasses(passes.toSpliced(position, 1), position - 1, passes[position].name);
+    this.view.focus();
   }
 
   #toggle({ name, position }: PipelineRow, isOn: boolean): void {
@@ -106,6 +155,12 @@ export class PipelinePane {
 
   #showControls({ position, name }: PipelineRow, passes: readonly PassEntry[]): void {
     const host = byId("pass-controls");
+    if (this.#removed?.step === this.#context.state.step) {
+      this.#controlsShape = "";
+      host.replaceChildren(element("span", { className: "quiet", role: "status" }, `Removed ${this.#removed.name}`));
+      return;
+    }
+    this.#removed = undefined;
     const shape = `${name} ${position} ${passes.length}`;
     if (shape !== this.#controlsShape) {
       const focused = host.contains(document.activeElement) && document.activeElement?.ariaLabel;
@@ -136,7 +191,7 @@ export class PipelinePane {
       ...fields,
       signButton("↑", "Run this pass earlier", () => this.#move(position, position - 1)),
       signButton("↓", "Run this pass later", () => this.#move(position, position + 1)),
-      signButton("×", "Remove this pass", () => this.#setPasses(this.#passes.toSpliced(position, 1), position - 1)),
+      signButton("×", "Remove this pass", () => this.#remove(position)),
     ];
   }
 }

@@ -35,7 +35,7 @@ export function setUpDialogs(
   byId("page-actions").append(savePage);
   byId("share").onclick = () =>
     whileBusy(async () => {
-      const fragment = await encodeState(documents.state).catch(() => undefined);
+      const fragment = await encodeState(documents.sharedState).catch(() => undefined);
       const fits = fragment !== undefined && fragment.length < longestLink;
       link.value = fits ? new URL(fragment, location.href).href : "";
       copyLink.disabled = !fits;
@@ -46,7 +46,10 @@ export function setUpDialogs(
       byId("link-remark").textContent = fits
         ? warning
         : "This module is too large for a link. Send the file and the command.";
-      command.value = commandFor(documents.state.fileName, shown.options);
+      command.value = commandFor(documents.fileName, shown.options);
+      byId("command-remark").textContent = document.body.classList.contains("stale")
+        ? "The IR has an error, which the command will report. The page shows the last valid text."
+        : "";
       savePage.disabled = !shown.traced?.trace.steps.length;
       byId<HTMLDialogElement>("sharing").showModal();
     });

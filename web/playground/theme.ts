@@ -1,6 +1,6 @@
 // Light or dark: the system's choice, until the user makes one.
 import { codeStyle, paletteProperties, palettes } from "passlens/render";
-import { readSetting, writeSetting } from "./storage.js";
+import { readSetting, writeSetting } from "./preferences.js";
 
 export type Theme = keyof typeof palettes;
 

@@ -36,6 +36,9 @@ export class Workbench implements Context {
   readonly #functions: FunctionPicker;
   readonly #progress: Progress;
   #shown?: Shown;
+  /** The function that was asked for. While the text lacks it, the state names the one that is shown in its place. */
+  #wantedFunction = "";
+  #isEdited = false;
   #documentCount = 0;
   #turn = 0;
   #isSlow = false;
@@ -56,14 +59,15 @@ export class Workbench implements Context {
       this.change({ function: name }),
     );
     this.#progress = new Progress(() => session.cancel());
-    this.history = new HistoryView(
-      (step) =>
+    this.history = new HistoryView({
+      onChoose: (step) =>
         this.change({
           step: this.#shown?.rows.find((row) => row.step === step)?.key ?? "",
           view: this.state.view === "changes" ? "changes" : "graph",
         }),
-      () => this.links.select(undefined),
-    );
+      onChooseFunction: (name) => this.change({ function: name }),
+      onClose: () => this.links.select(undefined),
+    });
     this.links = this.#connectLinks();
     const isTidy = byId<HTMLInputElement>("tidy");
     isTidy.onchange = () => this.change({ isTidy: isTidy.checked });
@@ -105,16 +109,26 @@ export class Workbench implements Context {
   /** Starts on the document that has been opened. */
   open(): void {
     this.#documentCount++;
+    this.#wantedFunction = this.state.function;
+    this.#isEdited = false;
     this.#shown = undefined;
     this.#isSlow = false;
     this.session.forget();
+    this.#pipeline.forget();
     whileBusy(() => this.#compile());
   }
 
   change(patch: Partial<State>): void {
-    this.#documents.change(patch);
     const touches = (...keys: (keyof State)[]) => keys.some((key) => key in patch);
     const shown = this.#shown;
+    this.#wantedFunction = patch.function ?? this.#wantedFunction;
+    this.#isEdited ||= touches("source");
+    // An edit leaves the same function on show, though the new text might have opened on another.
+    const kept = touches("source") && !this.state.function && shown?.traced.trace.function;
+    this.#documents.change(kept ? { function: kept, ...patch } : patch);
+    if (touches("settings", "step")) {
+      this.#pipeline.redraw();
+    }
     if (touches("source", "settings", "function", "target")) {
       this.links.select(undefined);
       whileBusy(() => this.#compile(touches("source")));
@@ -174,7 +188,7 @@ export class Workbench implements Context {
   /** Gives nothing if what is shown should stay. */
   async #trace(turn: number): Promise<Shown | undefined> {
     const { source, settings } = this.state;
-    const options = { ...this.options, function: this.state.function };
+    const options = { ...this.options, function: this.#wantedFunction };
     const trace = (text: string) =>
       this.session.trace(text, options, ({ name, index }) => this.#progress.say(`Compiling: step ${index}, ${name}`));
     this.#progress.say("Compiling");
@@ -209,6 +223,9 @@ export class Workbench implements Context {
     const { trace } = shown.traced;
     const isNewSubject = shown.subject !== this.#shown?.subject;
     this.#shown = shown;
+    if (this.#isEdited && trace.functions.length > 0 && trace.function !== this.state.function) {
+      this.#documents.change({ function: trace.function });
+    }
     this.links.select(undefined);
     this.#functions.show(
       trace.functions.map(({ name }) => name),

@@ -1,8 +1,7 @@
 // One target's assembly, with help for the opcode that is pointed at.
-import type { CompileResult, Snapshot, TargetInfo } from "passlens";
+import type { CompileResult, Diagnostic, TargetInfo } from "passlens";
 import { copyButton, countOf, download, element, notice, signButton } from "./dom.js";
 import { Listing, type ListingLine, originNotes } from "./listing.js";
-import { OpcodeHelp } from "./opcode-help.js";
 import type { Presenter } from "./presenter.js";
 
 export interface AssemblyContent {
@@ -11,10 +10,18 @@ export interface AssemblyContent {
   name: string;
   showsDirectives: boolean;
   presenter: Presenter;
-  /** The traced function after its last step. It links lines by instruction, and not only by input line. */
-  lastSnapshot?: Snapshot;
+  /** What `TracedFunction.adopt` gave for the result, unless it is the trace itself. */
+  serialOffset?: number;
+  /** For a host that lists them elsewhere. */
+  hidesWarnings?: boolean;
   originOf?(line: number): string | undefined;
 }
+
+export interface AssemblyLine extends ListingLine {
+  help?: string;
+}
+
+const mostWarnings = 20;
 
 /** Data stays, since code that loads a constant cannot be read without it. So does a PTX function's signature. */
 const directive =
@@ -26,11 +33,16 @@ export function presentAssembly(text: string, presenter: Presenter): string {
   return presenter.code(aligned, "machine");
 }
 
-export function assemblyLines({ output, outputLines }: CompileResult, showsDirectives: boolean): ListingLine[] {
+export function assemblyLines(result: CompileResult, showsDirectives: boolean, serialOffset = 0): AssemblyLine[] {
+  const { output, outputLines, lineage } = result;
   return output
     .trimEnd()
     .split("\n")
-    .map((text, index) => ({ text, line: outputLines[index] ?? 0, serial: 0 }))
+    .map((text, index) => {
+      const serial = lineage?.outputSerials[index];
+      const help = lineage?.help[lineage.outputHelp[index]];
+      return { text, line: outputLines[index] ?? 0, serial: serial && serial + serialOffset, help };
+    })
     .filter(({ text }) => showsDirectives || !directive.test(text));
 }
 
@@ -38,42 +50,18 @@ export function countInstructions(result: CompileResult): number {
   return result.output.match(/^\t[a-z@]/gm)?.length ?? 0;
 }
 
-/**
- * Both are in the same order, so the nth line with some text and input line is the nth such instruction. A branch is
- * spelled otherwise in the snapshot, and stays linked by its input line.
- */
-function addSerials(lines: ListingLine[], { blocks }: Snapshot): void {
-  const byLine = new Map<number, Map<string, number[]>>();
-  for (const { instructions } of blocks.toReversed()) {
-    for (const { serial, line, text } of instructions.toReversed()) {
-      const queues = byLine.get(line) ?? new Map<string, number[]>();
-      byLine.set(line, queues);
-      for (const part of text.includes(";") ? text.split(/;+ ?/) : [text]) {
-        const queue = queues.get(part) ?? [];
-        queue.push(serial);
-        queues.set(part, queue);
-      }
-    }
-  }
-  for (const row of lines) {
-    const text = row.text.slice(1, row.text.endsWith(";") ? -1 : undefined).replace("\t", " ");
-    row.serial = byLine.get(row.line)?.get(text)?.pop();
-  }
-}
-
 export class AssemblyView {
   readonly element: HTMLElement;
-  readonly listing: Listing;
+  readonly listing: Listing<AssemblyLine>;
   readonly #count = element("span", { className: "quiet spacer" });
   readonly #problem = notice();
   readonly #helpLine = element("p", { className: "opcode-help", hidden: true });
-  readonly #target: TargetInfo;
-  #help?: OpcodeHelp;
+  readonly #warnings = element("ul", { className: "warnings", tabIndex: 0, hidden: true });
   #content?: AssemblyContent;
 
   constructor(target: TargetInfo) {
-    this.#target = target;
     this.listing = new Listing(`${target.name} assembly`);
+    this.#warnings.ariaLabel = `${target.name} warnings`;
     const output = () => this.#content?.result.output ?? "";
     const save = () =>
       download(`${this.#content?.name}-${target.name}.${target.name === "ptx" ? "ptx" : "s"}`, output());
@@ -91,6 +79,7 @@ export class AssemblyView {
       { className: "view assembly-view" },
       heading,
       this.#problem,
+      this.#warnings,
       this.listing.element,
       this.#helpLine,
     );
@@ -104,14 +93,12 @@ export class AssemblyView {
 
   show(content: AssemblyContent): void {
     this.#content = content;
-    const { result, showsDirectives, presenter, lastSnapshot, originOf } = content;
-    const lines = assemblyLines(result, showsDirectives);
+    const { result, showsDirectives, presenter, serialOffset, hidesWarnings, originOf } = content;
+    const lines = assemblyLines(result, showsDirectives, serialOffset);
     const count = countInstructions(result);
-    if (lastSnapshot?.kind === "machine") {
-      addSerials(lines, lastSnapshot);
-    }
+    this.#showWarnings(hidesWarnings ? [] : result.diagnostics, presenter);
     const error = result.diagnostics.find(({ severity }) => severity === "error");
-    const reason = error ?? result.diagnostics.findLast(({ line }) => line === 0);
+    const reason = error ?? result.diagnostics.findLast(({ severity, line }) => severity === "note" && line === 0);
     this.#problem.textContent = reason
       ? `${reason.line ? `Line ${reason.line}: ` : ""}${presenter.code(reason.message, "machine")}`
       : "There is no code.";
@@ -132,13 +119,22 @@ export class AssemblyView {
     this.element.classList.add("waiting");
   }
 
+  /** Those about the whole module come first, since no line of the editor shows them. */
+  #showWarnings(diagnostics: readonly Diagnostic[], presenter: Presenter): void {
+    const warnings = diagnostics.filter(({ severity }) => severity === "warning").sort((a, b) => a.line - b.line);
+    const items = warnings.slice(0, mostWarnings).map(({ line, message }) => {
+      const text = `${line ? ` line ${line}:` : ""} ${presenter.code(message, "machine")}`;
+      return element("li", { title: message }, element("b", {}, "warning"), text);
+    });
+    const rest = warnings.length - items.length;
+    this.#warnings.replaceChildren(...items, rest > 0 ? element("li", {}, `and ${rest} more`) : "");
+    this.#warnings.hidden = warnings.length === 0;
+  }
+
   #explain(row: Element | null): void {
-    const mnemonic = row?.querySelector(".opcode")?.textContent ?? "";
-    this.#help ??= new OpcodeHelp(this.#target);
-    const words = row?.querySelector("code")?.textContent?.trim().split(/\s+/) ?? [];
-    const opcode = /^(?:lock|rep)$/.test(mnemonic) ? words[1] : mnemonic;
-    const help = opcode && this.#help.describe(opcode);
+    const mnemonic = [...(row?.querySelectorAll(".opcode") ?? [])].map(({ textContent }) => textContent).join(" ");
+    const help = row && this.listing.lineAt(row)?.help;
     this.#helpLine.hidden = !help;
-    this.#helpLine.replaceChildren(element("b", {}, opcode), ` ${help}`);
+    this.#helpLine.replaceChildren(element("b", {}, mnemonic), ` ${help ?? ""}`);
   }
 }

@@ -37,12 +37,16 @@ export class ChangesView {
     this.#summary.textContent = before ? `${countOf(count("added"), "line")} added, ${count("removed")} removed` : "";
     this.#draw = () => {
       const hidden = { both: "", before: "added", after: "removed" }[this.#side];
-      const lines = all.filter(({ change }) => change !== hidden);
-      const shown = this.#side === "before" ? (before ?? after) : after;
+      const isBefore = this.#side === "before";
+      const lines = all
+        .filter(({ change }) => change !== hidden)
+        .map((line) => (isBefore ? { ...line, text: line.oldText ?? line.text } : line));
+      // Selection removes IR and adds machine code.
+      const sideOf = ({ change }: DifferenceLine) => (isBefore || change === "removed" ? (before ?? after) : after);
       this.#sides.press(this.#side);
       this.listing.show(lines, {
-        language: languageOf(shown),
-        present: (text) => presenter.code(text, before?.kind ?? after.kind),
+        language: (line) => languageOf(sideOf(line)),
+        present: (text, line) => presenter.code(text, sideOf(line).kind),
         noteOf: originNotes(lines, originOf),
       });
       this.listing.reveal(lines.findIndex(({ change }) => change !== "kept"));

@@ -1,7 +1,8 @@
 // One function under two configurations: how they differ, and what that does to the counts and the assembly.
 import { diffArrays } from "diff";
-import type { CompileOptions, CompileResult } from "passlens";
+import type { CompileResult } from "passlens";
 import { assemblyLines, countInstructions, presentAssembly } from "./assembly-view.js";
+import { type Configuration, describeDifference } from "./configuration.js";
 import { button, element, notice, signed, table, toolbar } from "./dom.js";
 import { Listing, type ListingLine } from "./listing.js";
 import type { Presenter } from "./presenter.js";
@@ -18,33 +19,8 @@ const counts = [
 ];
 
 export interface Side {
-  /** With every pass spelled out. */
-  options: CompileOptions;
+  configuration: Configuration;
   result: CompileResult;
-}
-
-function describeDifference(pinned: CompileOptions, now: CompileOptions): string {
-  const passes = ({ passes = "" }: CompileOptions) => passes.split(",").filter(Boolean);
-  const changes = diffArrays(passes(pinned), passes(now));
-  const newIn = (list: "enable" | "disable", first: CompileOptions, second: CompileOptions) =>
-    (second[list] ?? []).filter((name) => !first[list]?.includes(name));
-  const added = [
-    ...changes.flatMap(({ added, value }) => (added ? value : [])),
-    ...newIn("enable", pinned, now),
-    ...newIn("disable", now, pinned),
-  ];
-  const removed = [
-    ...changes.flatMap(({ removed, value }) => (removed ? value : [])),
-    ...newIn("disable", pinned, now),
-    ...newIn("enable", now, pinned),
-  ];
-  const parts = [
-    pinned.optLevel !== now.optLevel && `-O${now.optLevel} for -O${pinned.optLevel}`,
-    added.length > 0 && `with ${[...new Set(added)].join(", ")}`,
-    removed.length > 0 && `without ${[...new Set(removed)].join(", ")}`,
-    pinned.registers !== now.registers && `${now.registers ?? "all"} registers for ${pinned.registers ?? "all"}`,
-  ].filter(Boolean);
-  return parts.length > 0 ? `Now: ${parts.join("; ")}` : "Pinned. Now turn a pass on or off.";
 }
 
 function compareLines(before: ListingLine[], after: ListingLine[]): ListingLine[] {
@@ -78,7 +54,9 @@ export class CompareView {
     this.#body.hidden = this.#unpin.hidden = !pinned;
     this.#pin.textContent = pinned ? "Pin this instead" : "Pin this configuration";
     this.#pin.className = pinned ? "" : "primary";
-    this.#summary.textContent = this.#summary.title = pinned ? describeDifference(pinned.options, now.options) : "";
+    const difference = pinned && describeDifference(pinned.configuration, now.configuration).join("; ");
+    const summary = difference ? `Now: ${difference}` : "Pinned. Now turn a pass on or off.";
+    this.#summary.textContent = this.#summary.title = pinned ? summary : "";
     if (!pinned) {
       return;
     }
@@ -93,7 +71,7 @@ export class CompareView {
     const isSame = lines.every(({ change }) => change === "kept");
     const failure = pinned.result.diagnostics.find(({ severity }) => severity === "error");
     this.#counts.replaceChildren(
-      table([now.options.target ?? "", "Pinned", "Now", "Change"], [row("Instructions", countInstructions), ...rows]),
+      table([now.configuration.target, "Pinned", "Now", "Change"], [row("Instructions", countInstructions), ...rows]),
       failure
         ? notice(`The pinned configuration fails: ${failure.message}`)
         : isSame

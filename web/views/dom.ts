@@ -57,9 +57,19 @@ export function signed(difference: number): string {
   return difference === 0 ? "" : `${difference > 0 ? "+" : "−"}${Math.abs(difference).toLocaleString("en")}`;
 }
 
+/** A name that browsers write as it is. In any other they replace some characters, each in its own way. */
+export function safeFileName(name: string): string {
+  const plain = name.replace(/[\p{C}"*/:<>?\\|~%]+|\s{2,}|[^\S ]/gu, "_");
+  return [...plain]
+    .slice(-80)
+    .join("")
+    .replace(/^[. ]+/, "")
+    .replace(/^(?=(?:con|prn|aux|nul|com\d|lpt\d)\.)/i, "_");
+}
+
 export function download(name: string, content: string, type = "text/plain"): void {
   const href = URL.createObjectURL(new Blob([content], { type }));
-  element("a", { href, download: name.replace(/[^-\w.]+/g, "_").slice(-120) }).click();
+  element("a", { href, download: safeFileName(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -1,6 +1,6 @@
 // Shows any graph of blocks. A block keeps its element from one graph to the next, so it glides to its new place. Of a
 // large graph only what is near the window exists, and from far away only its outline.
-import type { Box, Drawing, GraphNode, Point } from "passlens/render";
+import { type Box, type Drawing, type GraphNode, type Point, rowBox } from "passlens/render";
 import { element, signButton } from "./dom.js";
 import { announce, isLit, type Lit } from "./links.js";
 import { PanZoom } from "./pan-zoom.js";
@@ -15,6 +15,12 @@ export interface CanvasOptions {
   takesWheel?: boolean;
   /** Gives loops a handle, and hears when a loop's or a folded loop's is pressed. */
   onFold?(header: number): void;
+}
+
+/** Something that a search found: an instruction, or a block's name, which has the block's serial. */
+export interface Find {
+  serial: number;
+  block: number;
 }
 
 function svgElement<Name extends keyof SVGElementTagNameMap>(name: Name, className = "") {
@@ -70,6 +76,7 @@ export class GraphCanvas {
   #covered?: { area: Box; isOutline: boolean };
   #subject?: string;
   #cursor?: number;
+  #found = { serials: new Set<number>(), current: -1 };
 
   constructor(ariaLabel: string, options: CanvasOptions = {}) {
     this.#options = options;
@@ -117,17 +124,29 @@ export class GraphCanvas {
     this.#panZoom.setContent(drawing, focus.reduce(around, focus[0] ?? start), shift);
   }
 
-  /** Puts the cursor on the next node that passes the test, and says which of how many that is. */
-  goToNext(test: (node: GraphNode) => boolean, direction = 1): { place: number; count: number } {
-    const found = this.#drawing.nodes.filter(({ node }) => test(node));
-    const current = found.findIndex(({ node }) => node.serial === this.#cursor);
-    const place = current < 0 ? 0 : (current + direction + found.length) % found.length;
-    this.#cursor = found[place]?.node.serial;
-    if (found[place]) {
-      this.#panZoom.reveal(found[place].box);
+  /**
+   * Marks what a search found, and puts the cursor on the block of the `current` one. A find that is not drawn, as in a
+   * folded loop, marks the heading of what stands for it.
+   */
+  markFinds(finds: readonly Find[], current: Find | undefined, reveals: boolean): void {
+    const { nodes } = this.#drawing;
+    const holders = new Map(
+      nodes.flatMap((item) => (item.node.members ?? [item.node.serial]).map((block) => [block, item] as const)),
+    );
+    const rows = new Set(nodes.flatMap(({ node }) => node.instructions.map(({ serial }) => serial)));
+    const markOf = ({ serial, block }: Find) => (rows.has(serial) ? serial : (holders.get(block)?.node.serial ?? -1));
+    this.#found = { serials: new Set(finds.map(markOf)), current: current ? markOf(current) : -1 };
+    const holder = current && holders.get(current.block);
+    this.#cursor = holder?.node.serial;
+    if (holder && reveals) {
+      const { node, box } = holder;
+      const row = node.instructions.findIndex(({ serial }) => serial === current.serial);
+      this.#panZoom.reveal(box);
+      if (row >= 0) {
+        this.#panZoom.reveal(rowBox(node, box, row));
+      }
     }
     this.#markCursor();
-    return { place: place + 1, count: found.length };
   }
 
   /** Brings a node that passes the test into sight, unless one is there. */
@@ -229,9 +248,25 @@ export class GraphCanvas {
     return hasMoved;
   }
 
+  #moveCursor(direction: number): void {
+    const { nodes } = this.#drawing;
+    const current = nodes.findIndex(({ node }) => node.serial === this.#cursor);
+    const next = nodes[current < 0 ? 0 : (current + direction + nodes.length) % nodes.length];
+    this.#cursor = next?.node.serial;
+    if (next) {
+      this.#panZoom.reveal(next.box);
+    }
+    this.#markCursor();
+  }
+
   #markCursor(): void {
     for (const [serial, { group }] of this.#drawn) {
       group.classList.toggle("cursor", serial === this.#cursor);
+      const { serials, current } = this.#found;
+      for (const part of group.querySelectorAll<SVGElement>(serials.size > 0 ? "[data-serial]" : ".found")) {
+        part.classList.toggle("found", serials.has(Number(part.dataset.serial)));
+        part.classList.toggle("current", Number(part.dataset.serial) === current);
+      }
     }
   }
 
@@ -241,7 +276,7 @@ export class GraphCanvas {
     }
     event.preventDefault();
     if (event.key === "n" || event.key === "p") {
-      this.goToNext(() => true, event.key === "n" ? 1 : -1);
+      this.#moveCursor(event.key === "n" ? 1 : -1);
     } else if (event.key === "f" && this.#cursor) {
       this.#options.onFold?.(this.#cursor);
     }

@@ -8,13 +8,14 @@ import {
   type GraphNode,
   languageOf,
   markChanges,
+  oneLine,
   renderDot,
   renderSvg,
   type Staged,
 } from "passlens/render";
 import { ChoiceBar } from "./choice-bar.js";
 import { breathe, button, checkbox, download, element, labelled, toolbar } from "./dom.js";
-import { GraphCanvas } from "./graph-canvas.js";
+import { type Find, GraphCanvas } from "./graph-canvas.js";
 import { type Presenter, presentNodes } from "./presenter.js";
 
 const mostRowsInBlock = 120;
@@ -69,6 +70,7 @@ export class GraphView {
   #content?: StepContent;
   #subject = "";
   #nodes: GraphNode[] = [];
+  #current?: Find;
 
   constructor({ takesWheel = false } = {}) {
     this.canvas = new GraphCanvas("Graph", {
@@ -86,8 +88,8 @@ export class GraphView {
       this.#draw();
     });
     this.#search.oninput = () => {
-      this.canvas.goToNext(() => false);
-      this.#find(1);
+      this.#current = undefined;
+      this.#find(0);
     };
     this.#search.onkeydown = ({ key, shiftKey }) => {
       if (key === "Enter") {
@@ -111,13 +113,14 @@ export class GraphView {
     if (subject !== this.#subject) {
       this.#exceptions.clear();
     }
+    const isNew = content.after !== this.#content?.after;
     this.#content = content;
     this.#subject = subject;
-    return this.#draw();
+    return this.#draw(isNew);
   }
 
   /** A large graph is made over several tasks, and given up if another is asked for meanwhile. */
-  async #draw(): Promise<void> {
+  async #draw(revealsFind = false): Promise<void> {
     const turn = ++this.#turn;
     this.#shapes.press(this.#isTree);
     let start = performance.now();
@@ -129,6 +132,9 @@ export class GraphView {
         }
         start = performance.now();
       }
+    }
+    if (this.#search.value !== "") {
+      this.#find(0, revealsFind);
     }
   }
 
@@ -149,12 +155,31 @@ export class GraphView {
     this.canvas.show(drawing, `${this.#isTree} ${this.#subject}`);
   }
 
-  #find(direction: number): void {
+  /** Searches the function as it reads after the step, with what is folded or left out of a long block. */
+  #findAll(): Find[] {
     const query = this.#search.value.toLowerCase();
-    const has = (text: string) => query !== "" && text.toLowerCase().includes(query);
-    const test = ({ name, instructions }: GraphNode) => has(`${name}:`) || instructions.some(({ text }) => has(text));
-    const { place, count } = this.canvas.goToNext(test, direction);
-    this.#found.value = count > 0 ? `${place} of ${count}` : query && "none";
+    if (!this.#content || query === "") {
+      return [];
+    }
+    const { after, presenter } = this.#content;
+    const has = (text: string) => text.toLowerCase().includes(query);
+    return after.blocks.flatMap(({ serial: block, name, instructions }) => {
+      const rows = instructions.filter(({ text }) => has(presenter.code(oneLine(text), after.kind)));
+      return [...(has(`${name}:`) ? [block] : []), ...rows.map(({ serial }) => serial)].map((serial) => ({
+        serial,
+        block,
+      }));
+    });
+  }
+
+  /** Goes `distance` finds on from the current one, or else to the first. */
+  #find(distance: number, reveals = true): void {
+    const finds = this.#findAll();
+    const last = finds.findIndex(({ serial }) => serial === this.#current?.serial);
+    const place = last < 0 ? 0 : (last + distance + finds.length) % finds.length;
+    this.#current = finds[place];
+    this.canvas.markFinds(finds, this.#current, reveals);
+    this.#found.value = finds.length > 0 ? `${place + 1} of ${finds.length}` : this.#search.value && "none";
   }
 
   #export(extension: "svg" | "dot", render: (graph: Graph) => string): void {

@@ -73,24 +73,32 @@ function describe(step: Step, before: Map<number, Member>, after: Map<number, Me
   return verb ? { verb, shown } : undefined;
 }
 
+export interface HistoryEvents {
+  onChoose(step: Step): void;
+  onChooseFunction(name: string): void;
+  onClose(): void;
+}
+
 export class HistoryView {
   readonly element: HTMLElement;
   readonly #list = element("ol", { tabIndex: 0, ariaLabel: "Steps" });
-  readonly #onChoose: (step: Step) => void;
+  readonly #reason = element("p", { hidden: true });
+  readonly #events: HistoryEvents;
   #turn = 0;
 
-  constructor(onChoose: (step: Step) => void, onClose: () => void) {
-    this.#onChoose = onChoose;
+  constructor(events: HistoryEvents) {
+    this.#events = events;
     const heading = element(
       "div",
       { className: "tools" },
       element("h3", { className: "spacer" }, "History"),
-      signButton("×", "Close the history", onClose),
+      signButton("×", "Close the history", events.onClose),
     );
     this.element = element(
       "section",
       { className: "history ui", ariaLabel: "History", hidden: true },
       heading,
+      this.#reason,
       this.#list,
     );
   }
@@ -103,8 +111,15 @@ export class HistoryView {
   /** The entries come one by one, since each step may need a replay. */
   async show(traced: TracedFunction, subject: Subject, presenter: Presenter): Promise<void> {
     const turn = ++this.#turn;
-    const kin = traced.provenance.kinOf(traced.serialsOf(subject));
-    this.element.hidden = kin.size === 0;
+    const { provenance } = traced.family;
+    const seeds = traced.serialsOf(subject);
+    const owner = subject.serial ? undefined : traced.functionAt(subject.line);
+    const isForeign = owner !== undefined && owner !== traced.trace.function;
+    // An inlined line's history is its own, and not that of the call which brought it.
+    const kin = isForeign ? new Set(provenance.descendantsOf(seeds)) : provenance.kinOf(seeds);
+    this.#showReason(traced, subject, isForeign ? owner : undefined, kin.size > 0, presenter);
+    this.element.hidden = false;
+    this.#list.hidden = kin.size === 0;
     this.element.ariaBusy = "true";
     this.#list.replaceChildren();
     let before = new Map<number, Member>();
@@ -123,10 +138,38 @@ export class HistoryView {
         });
         const more =
           entry.shown.length > mostShown ? element("small", {}, `and ${entry.shown.length - mostShown} more`) : "";
-        const name = button(step.name, () => this.#onChoose(step), { className: "link" });
-        this.#list.append(element("li", {}, name, ` ${entry.verb}`, ...rows, more));
+        const name = button(step.name, () => this.#events.onChoose(step), { className: "link" });
+        const verb = isForeign && !this.#list.hasChildNodes() ? `copied from @${presenter.name(owner)}` : entry.verb;
+        this.#list.append(element("li", {}, name, ` ${verb}`, ...rows, more));
       }
     }
     this.element.ariaBusy = "false";
+  }
+
+  /** Says why there is no history, or where its start is. `other` is the function that the line is in, if not this. */
+  #showReason(
+    traced: TracedFunction,
+    { line }: Subject,
+    other: string | undefined,
+    hasHistory: boolean,
+    presenter: Presenter,
+  ): void {
+    const shown = `@${presenter.name(traced.trace.function)}`;
+    this.#reason.hidden = hasHistory && other === undefined;
+    if (other === undefined) {
+      this.#reason.replaceChildren(
+        line ? `Line ${line} holds no instruction of ${shown}.` : "No line of the input led to this.",
+      );
+      return;
+    }
+    const name = `@${presenter.name(other)}`;
+    const isInlined = traced.hasCodeOf(other);
+    const text = hasHistory
+      ? `Line ${line} is in ${name}, whose own passes come before these. `
+      : isInlined
+        ? `${name} was inlined into ${shown}, but brought no instruction from line ${line}. `
+        : `Line ${line} is in ${name}, and no code of that is in ${shown}. `;
+    const choose = () => this.#events.onChooseFunction(other);
+    this.#reason.replaceChildren(text, button(`Show ${name}`, choose, { className: "link" }));
   }
 }

@@ -14,6 +14,14 @@ export function describeLaunch(result: LaunchResult): (Node | string)[] {
     sentence.dataset.line = String(line);
     return sentence;
   };
+  const warnings = result.diagnostics
+    .filter(({ severity }) => severity === "warning")
+    .map(({ line, message }) => {
+      const text = `${line ? ` line ${line}:` : ""} ${message}`;
+      const sentence = element("p", { className: "warning" }, element("b", {}, "warning"), text);
+      sentence.dataset.line = String(line);
+      return sentence;
+    });
   const accesses = `${counts.globalAccesses} global, ${counts.sharedAccesses} shared and ${counts.localAccesses} local`;
   const facts = [
     say(`${countOf(counts.warpInstructions, "warp instruction")} ran.`),
@@ -30,6 +38,7 @@ export function describeLaunch(result: LaunchResult): (Node | string)[] {
   return [
     result.status === "ok" ? element("p", { className: "run-result" }, "Finished") : "",
     ...errorsOf(result),
+    ...warnings,
     outputBox(result.output),
     ...(result.function ? facts : []),
   ];

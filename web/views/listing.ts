@@ -13,9 +13,9 @@ export interface ListingLine {
 }
 
 export interface ListingStyle<Line> {
-  language: Language;
-  /** The text to show for a line. */
-  present?(text: string): string;
+  language: Language | ((line: Line) => Language);
+  /** What to show for a line's text. */
+  present?(text: string, line: Line): string;
   /** A few words for the line's end. */
   noteOf?(line: Line, index: number): string | undefined;
   /** Markup that is laid over the lines from `start` up to `end`. */
@@ -61,6 +61,14 @@ export class Listing<Line extends ListingLine = ListingLine> {
     this.#sheet.replaceChildren();
     this.#sheet.style.height = `${lines.length * rowHeight}px`;
     this.#draw();
+  }
+
+  /** The line that an element of the listing is part of. */
+  lineAt(part: Element): Line | undefined {
+    const row = part.closest(".line");
+    const [number] = [...this.#pages].find(([, page]) => page === row?.parentElement) ?? [];
+    const rows = [...(row?.parentElement?.children ?? [])];
+    return row && number !== undefined ? this.#lines[number * pageLength + rows.indexOf(row)] : undefined;
   }
 
   /** Scrolls a line into view, if it is not there. */
@@ -113,8 +121,9 @@ export class Listing<Line extends ListingLine = ListingLine> {
     const { language, present = (text: string) => text, noteOf, overlay } = this.#style;
     const rows = this.#lines.slice(start, start + pageLength).map((row, offset) => {
       const { line, serial, change = "kept" } = row;
-      const text = present(oneLine(row.text));
-      const code = highlight(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text, language);
+      const text = present(oneLine(row.text), row);
+      const shown = text.length > longestLine ? `${text.slice(0, longestLine)}…` : text;
+      const code = highlight(shown, typeof language === "string" ? language : language(row));
       const note = noteOf?.(row, start + offset);
       return (
         `<${tags[change]} class="line" data-line="${line}"${serial ? ` data-serial="${serial}"` : ""}>` +

@@ -81,6 +81,10 @@ export class PipelineView {
     this.#chosen = chosen;
   }
 
+  focus(): void {
+    this.#items.find(({ row }) => row === this.#chosen)?.choice.focus({ preventScroll: true });
+  }
+
   /** The nearest step before or after the chosen one that changed something, or else any. */
   neighbour(direction: number, takesIdle = false): PipelineRow | undefined {
     const rows = this.#items.map(({ row }) => row);

@@ -51,12 +51,12 @@ export class PlainEditor implements SourceEditor {
 
   reveal(line: number, takesFocus = false): void {
     const area = this.#area;
-    area.scrollTop = (line - 3) * Number.parseFloat(getComputedStyle(area).lineHeight);
     if (takesFocus) {
-      const lines = area.value.split("\n", line);
-      const end = lines.join("\n").length;
+      // A caret, since the next letter would replace a selection.
+      const start = area.value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+      area.setSelectionRange(start, start);
       area.focus();
-      area.setSelectionRange(end - (lines.at(-1)?.length ?? 0), end);
     }
+    area.scrollTo(0, (line - 3) * Number.parseFloat(getComputedStyle(area).lineHeight));
   }
 }

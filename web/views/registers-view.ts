@@ -78,10 +78,9 @@ export class RegistersView {
     const ranges = findLiveRanges(allocation);
     const { rows } = ranges;
     const lanes = ranges.lanes.slice(0, mostLanes);
-    const count = (kind: string) => countOf(rows.filter(({ tag }) => tag === kind).length, kind);
     const splitCount = new Set(ranges.bars.filter(({ isSplit }) => isSplit).map(({ name }) => name)).size;
     const omitted = ranges.lanes.length - lanes.length;
-    this.#summary.textContent = `${count("spill")}, ${count("reload")}, ${countOf(splitCount, "split value")}${omitted > 0 ? `; ${omitted} more stack slots are not drawn` : ""}`;
+    this.#summary.textContent = `${countOf(ranges.spills, "spill")}, ${countOf(ranges.reloads, "reload")}, ${countOf(splitCount, "split value")}${omitted > 0 ? `; ${omitted} more stack slots are not drawn` : ""}`;
 
     const columns = Math.min(
       rows.reduce((most, { text }) => Math.max(most, text.length), 20),

@@ -37,9 +37,9 @@ export class Session {
     this.#name = name;
   }
 
-  /** The next source has nothing to do with the last. */
-  forget(): void {
-    this.#lastFunction = "";
+  /** The next source has nothing to do with the last. It opens on the function `preferred`, if it has that. */
+  forget(preferred = ""): void {
+    this.#lastFunction = preferred;
     this.#functions = [];
   }
 

@@ -52,6 +52,27 @@ export function parsePasses(list: string): PassEntry[] {
   });
 }
 
+/** The name that the compiler's steps have for a pass, which a list may call what `opt` does. */
+export function ownName(name: string, catalog: Catalog): string {
+  return catalog.passes.find(({ alias }) => alias === name)?.name ?? name;
+}
+
+/** The passes that the compiler runs for a plain list, in which `default<O2>` stands for a level's. */
+export function resolvePasses(list: string, catalog: Catalog): PassEntry[] {
+  return parsePasses(list).flatMap((pass) => {
+    if (pass.name === "default") {
+      const levels = catalog.presets.map((_, level) => `default<O${level}>`);
+      const preset = catalog.presets[levels.indexOf(`default<${Object.keys(pass.parameters)}>`)];
+      if (preset === undefined) {
+        throw new Error(`a level is one of ${levels.join(", ")}`);
+      }
+      return parsePasses(preset);
+    }
+    // The compiler takes this for a request to check the code, and makes no step of it.
+    return pass.name === "verify" ? [] : { ...pass, name: ownName(pass.name, catalog) };
+  });
+}
+
 export function spellPass({ name, parameters }: PassEntry): string {
   const inside = Object.entries(parameters).map(([key, value]) => `${key}=${value}`);
   return inside.length > 0 ? `${name}<${inside.join(";")}>` : name;
@@ -98,7 +119,7 @@ export function optionsFor(settings: Settings, catalog: Catalog, targetName: str
 }
 
 export function pipelineRows(settings: Settings, catalog: Catalog, target: string, steps: readonly Step[] = []) {
-  const infoOf = (name: string) => catalog.passes.find((pass) => pass.name === name);
+  const infoOf = (name: string) => catalog.passes.find((pass) => pass.name === ownName(name, catalog));
   const rows: Omit<PipelineRow, "key">[] = [
     { name: "input", help: "The function as it was read.", kind: "input" },
     ...passesOf(settings, catalog).map(({ name, isOn }, position) => {
@@ -120,7 +141,7 @@ export function pipelineRows(settings: Settings, catalog: Catalog, target: strin
   return rows.map((row): PipelineRow => {
     const count = (counts.get(row.name) ?? 0) + 1;
     counts.set(row.name, count);
-    const step = row.isOn !== false && steps[next]?.name === row.name ? steps[next++] : undefined;
+    const step = row.isOn !== false && steps[next]?.name === ownName(row.name, catalog) ? steps[next++] : undefined;
     return { ...row, key: count > 1 ? `${row.name}#${count}` : row.name, step };
   });
 }

@@ -44,16 +44,22 @@ export class SourceIndex {
     return labelLine.exec(this.text(line))?.[1].replaceAll('"', "");
   }
 
-  /** The arguments, values and blocks of the function around a line. */
-  localsAt(line: number): Map<string, number> {
-    const locals = new Map<string, number>();
+  /** The line of the `define` whose function a line is in, or 0. */
+  functionStart(line: number): number {
     let first = line;
     while (first > 0 && !/^\s*define\b/.test(this.text(first))) {
-      if (first < line && /^}/.test(this.text(first))) {
-        return locals;
+      if (first < line && /^\s*}/.test(this.text(first))) {
+        return 0;
       }
       first--;
     }
+    return first;
+  }
+
+  /** The arguments, values and blocks of the function around a line. */
+  localsAt(line: number): Map<string, number> {
+    const locals = new Map<string, number>();
+    const first = this.functionStart(line);
     for (const [, name] of this.text(first).matchAll(new RegExp(`(%${namePattern})\\s*[,)]`, "g"))) {
       if (!this.globals.has(name)) {
         locals.set(name, first);

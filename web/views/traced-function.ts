@@ -1,7 +1,7 @@
 // One function's trace, with the snapshots that have been looked at. Views read from this and never call the compiler.
-import type { CompileOptions, Snapshot, Step, Trace } from "passlens";
-import { Provenance } from "passlens/render";
+import type { CompileOptions, CompileResult, Snapshot, Step, Trace } from "passlens";
 import type { CompilerClient } from "passlens/worker-client";
+import { Family } from "./family.js";
 import type { Lit, Subject } from "./links.js";
 import { SourceIndex } from "./source-index.js";
 
@@ -11,21 +11,10 @@ const cacheSize = 250_000;
 interface Cached {
   snapshot: Snapshot;
   size: number;
-  places?: Map<number, { line: number; members?: number[] }>;
 }
 
-function placesOf(cached: Cached) {
-  if (!cached.places) {
-    cached.places = new Map();
-    for (const { serial, instructions } of cached.snapshot.blocks) {
-      cached.places.set(serial, { line: 0, members: instructions.map(({ serial }) => serial) });
-      for (const instruction of instructions) {
-        cached.places.set(instruction.serial, instruction);
-      }
-    }
-  }
-  return cached.places;
-}
+/** Each target numbers its machine instructions by itself, so on the page each has a range of serials this long. */
+const serialRange = 2 ** 32;
 
 export class TracedFunction {
   readonly index: SourceIndex;
@@ -34,7 +23,9 @@ export class TracedFunction {
   readonly #client: CompilerClient;
   readonly #channel: string;
   readonly #cache = new Map<number, Cached>();
-  #provenance?: Provenance;
+  /** The other targets' compiles of the same function. */
+  readonly #others: { result: CompileResult; family: Family }[] = [];
+  #family?: Family;
 
   constructor(
     client: CompilerClient,
@@ -48,9 +39,26 @@ export class TracedFunction {
     this.index = new SourceIndex(source);
   }
 
-  get provenance(): Provenance {
-    this.#provenance ??= new Provenance(this.trace.steps);
-    return this.#provenance;
+  /** A trace that was cut short has no lineage, but its first snapshot has the instructions as they were read. */
+  get family(): Family {
+    const { steps, lineage } = this.trace;
+    const sources = lineage?.sources ?? this.#blocksAt(0).flatMap(({ instructions }) => instructions);
+    if (!this.#family?.hasSources) {
+      this.#family = new Family(steps, sources);
+    }
+    return this.#family;
+  }
+
+  /** Links another target's compile of the function to this one. Gives what a view must add to its serials. */
+  adopt(result: CompileResult): number {
+    const { lineage } = result;
+    if (result === this.trace || !lineage) {
+      return 0;
+    }
+    if (!this.#others.some((other) => other.result === result)) {
+      this.#others.push({ result, family: new Family(lineage.steps, lineage.sources) });
+    }
+    return (this.#others.findIndex((other) => other.result === result) + 1) * serialRange;
   }
 
   stepNamed(name: string): Step | undefined {
@@ -78,35 +86,66 @@ export class TracedFunction {
     return snapshot;
   }
 
-  /** The instructions of the input that stand on a line, or the block that its label opens. */
+  /**
+   * What a subject is in this trace: itself, or the block that a line's label opens, or the instructions that came from
+   * that line, or from the same lines as another target's instruction.
+   */
   serialsOf({ serial, line }: Subject): number[] {
+    if (serial >= serialRange) {
+      return this.family.sourcesOn(this.#linesBehindOther(serial));
+    }
     if (serial) {
       return [serial];
     }
-    const blocks = this.#cache.get(0)?.snapshot.blocks ?? [];
     const label = this.index.labelAt(line);
-    const block = label && blocks.find(({ instructions }) => instructions[0].line > line);
-    if (block && block.name.replaceAll('"', "") === label) {
-      return [block.serial];
-    }
-    return blocks.flatMap(({ instructions }) =>
-      instructions.filter((item) => item.line === line).map((item) => item.serial),
-    );
+    const isOwn = label !== undefined && this.functionAt(line) === this.trace.function;
+    const block = isOwn && this.#blocksAt(0).find(({ instructions }) => instructions[0].line > line);
+    return block && block.name.replaceAll('"', "") === label ? [block.serial] : this.family.sourcesOn([line]);
+  }
+
+  /** The name of the function whose definition a line is part of. */
+  functionAt(line: number): string | undefined {
+    const start = this.index.functionStart(line);
+    return this.trace.functions.find((defined) => defined.line === start)?.name;
+  }
+
+  /** Whether inlining has brought any of another function's instructions. */
+  hasCodeOf(name: string): boolean {
+    const { functions, lineage } = this.trace;
+    const first = functions.find((defined) => defined.name === name)?.line ?? 0;
+    const end = functions.reduce((least, { line }) => (line > first ? Math.min(least, line) : least), Infinity);
+    return lineage?.sources.some(({ line }) => first <= line && line < end) ?? false;
   }
 
   /** What lights up with a line, an instruction, or a block and all that is in it. */
   kinOf(subject: Subject): Lit {
-    const steps = [subject.serial ? this.#lastChange(this.shownStep) : 0, 0, ...this.#cache.keys()];
-    const known = [...new Set(steps)].flatMap((step) => this.#cache.get(step) ?? []);
-    const placeOf = (serial: number) => {
-      const cached = known.find((cached) => placesOf(cached).has(serial));
-      return cached?.places?.get(serial);
-    };
-    const seeds = this.serialsOf(subject).flatMap((serial) => [serial, ...(placeOf(serial)?.members ?? [])]);
-    const serials = this.provenance.kinOf(seeds);
-    const lines = new Set([subject.line, ...[...serials].map((serial) => placeOf(serial)?.line ?? 0)]);
+    const own = this.serialsOf(subject);
+    const chosen = new Set(own);
+    const blocks = this.#blocksAt(subject.serial ? this.#lastChange(this.shownStep) : 0);
+    const members = blocks.filter(({ serial }) => chosen.has(serial)).flatMap(({ instructions }) => instructions);
+    const seeds = own.concat(members.map(({ serial }) => serial));
+    const serials = this.family.provenance.kinOf(seeds);
+    const lines = new Set([subject.line, ...this.family.linesOf(serials)]);
     lines.delete(0);
+    // Another target has its own steps, so the way to its code leads through the input.
+    const behind =
+      subject.serial >= serialRange ? this.#linesBehindOther(subject.serial) : this.family.linesBehind(seeds);
+    for (const [index, { family }] of this.#others.entries()) {
+      for (const serial of family.provenance.descendantsOf(family.sourcesOn(behind))) {
+        serials.add((index + 1) * serialRange + serial);
+      }
+    }
+    serials.add(subject.serial);
+    serials.delete(0);
     return { serials, lines, ownLine: subject.serial ? 0 : subject.line };
+  }
+
+  #linesBehindOther(serial: number): number[] {
+    return this.#others[Math.floor(serial / serialRange) - 1]?.family.linesBehind([serial % serialRange]) ?? [];
+  }
+
+  #blocksAt(step: number): Snapshot["blocks"] {
+    return this.#cache.get(step)?.snapshot.blocks ?? [];
   }
 
   #lastChange(step: number): number {
