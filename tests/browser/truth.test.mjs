@@ -20,9 +20,11 @@ async function clickLine(page, text) {
 }
 
 const calling = `define internal i32 @scale(i32 %x) {
-  %idle = add i32 %x, 0
-  %product = mul i32 %idle, 12345
+  %idle = add i32 %x, 1
+  %product = mul i32 %x, 12345
+  %again = mul i32 %x, 12345
   %mixed = xor i32 %product, %x
+  store volatile i32 %again, ptr null
   ret i32 %mixed
 }
 define i32 @caller(i32 %a) {
@@ -36,12 +38,12 @@ define i32 @apart(i32 %y) {
 `;
 
 stateTest(
-  "a line of another function has its history from its inlining on, or the reason why not",
+  "a line of another function has its history there and after its inlining, or the reason why not",
   { source: calling, function: "caller", targets },
   async (page) => {
     await clickLine(page, "%product = mul");
-    assert.match(await history(page).innerText(), /inline copied from @scale\s+\S+ = mul.*select lowered.*imul/s);
-    assert.doesNotMatch(await history(page).innerText(), /xor|call/);
+    assert.match(await history(page).innerText(), /input written.*inline inlined\s+\S+ = mul.*select lowered.*imul/s);
+    assert.doesNotMatch(await history(page).innerText(), /xor|= call/);
     for (const target of targets) {
       assert.match(await litIn(page, target), /mul/);
       assert.doesNotMatch(await litIn(page, target), /[xe]or/);
@@ -49,14 +51,18 @@ stateTest(
     await assembly(page, "aarch64").getByText("eor").hover();
     assert.match(await litIn(page, "x86-64"), /xor/);
     assert.doesNotMatch(await litIn(page, "x86-64"), /mul/);
+    // This one is merged into the line before while it is still in its own function.
+    await clickLine(page, "%again = mul");
+    assert.match(await history(page).innerText(), /%again = mul.*gvn merged.*inline inlined.*imul/s);
+    assert.match(await litIn(page, "aarch64"), /mul/);
     await clickLine(page, "%idle = add");
     assert.match(
       await history(page).innerText(),
-      /@scale was inlined into @caller, but brought no instruction from line 2/,
+      /inlined into @caller with nothing left of this line.*written.*removed/s,
     );
     await clickLine(page, "%less = sub");
-    assert.match(await history(page).innerText(), /Line 12 is in @apart, and no code of that is in @caller/);
-    await press(page, "Show @apart");
+    assert.match(await history(page).innerText(), /Line 14 is in @apart, and no code of that is in @caller/);
+    await press(page, "Show it");
     assert.equal(await page.locator("#function").inputValue(), "apart");
   },
 );

@@ -1,5 +1,5 @@
 // Keeps the panes in step with the state: it compiles when that is needed, and redraws only what a change touches.
-import type { CompileOptions } from "passlens";
+import type { CompileOptions, Step } from "passlens";
 import { HistoryView } from "../views/history-view.js";
 import { Links } from "../views/links.js";
 import { type Presenter, tidyPresenter, verbatim } from "../views/presenter.js";
@@ -59,13 +59,9 @@ export class Workbench implements Context {
       this.change({ function: name }),
     );
     this.#progress = new Progress(() => session.cancel());
-    this.history = new HistoryView({
-      onChoose: (step) =>
-        this.change({
-          step: this.#shown?.rows.find((row) => row.step === step)?.key ?? "",
-          view: this.state.view === "changes" ? "changes" : "graph",
-        }),
-      onChooseFunction: (name) => this.change({ function: name }),
+    this.history = new HistoryView(catalog, {
+      onChoose: (name, step) => this.#goTo(name, step),
+      onLearn: () => this.links.light(),
       onClose: () => this.links.select(undefined),
     });
     this.links = this.#connectLinks();
@@ -141,6 +137,15 @@ export class Workbench implements Context {
         ]),
       );
     }
+  }
+
+  /** Every function has the same steps, so a step's index says which row it is. */
+  #goTo(name: string, step?: Step): void {
+    const key = this.#shown?.rows.find((row) => row.step?.index === step?.index)?.key ?? "";
+    this.change({
+      ...(name !== this.#shown?.traced.trace.function && { function: name }),
+      ...(step && { step: key, view: this.state.view === "changes" ? "changes" : "graph" }),
+    });
   }
 
   #connectLinks(): Links {

@@ -37,7 +37,7 @@ export class CompareView {
   readonly listing = new Listing("Difference in assembly");
   readonly #pin: HTMLButtonElement;
   readonly #unpin: HTMLButtonElement;
-  readonly #summary = element("span", { className: "quiet", role: "status" });
+  readonly #summary = element("p", { className: "difference", role: "status" });
   readonly #counts = element("div", { className: "counts" });
   readonly #hint = notice("Pin this configuration, then turn a pass on or off, to see what that does to the assembly.");
   readonly #body = element("div", { className: "beside" }, this.#counts, this.listing.element);
@@ -45,21 +45,20 @@ export class CompareView {
   constructor(onPin: (isPinned: boolean) => void) {
     this.#pin = button("Pin", () => onPin(true));
     this.#unpin = button("Unpin", () => onPin(false));
-    const tools = toolbar(this.#pin, this.#unpin, this.#summary);
-    this.element = element("div", { className: "view compare-view" }, tools, this.#hint, this.#body);
+    const tools = toolbar(this.#pin, this.#unpin);
+    this.element = element("div", { className: "view compare-view" }, tools, this.#summary, this.#hint, this.#body);
   }
 
   show(pinned: Side | undefined, now: Side, presenter: Presenter): void {
     this.#hint.hidden = !!pinned;
-    this.#body.hidden = this.#unpin.hidden = !pinned;
+    this.#body.hidden = this.#summary.hidden = this.#unpin.hidden = !pinned;
     this.#pin.textContent = pinned ? "Pin this instead" : "Pin this configuration";
     this.#pin.className = pinned ? "" : "primary";
-    const difference = pinned && describeDifference(pinned.configuration, now.configuration).join("; ");
-    const summary = difference ? `Now: ${difference}` : "Pinned. Now turn a pass on or off.";
-    this.#summary.textContent = this.#summary.title = pinned ? summary : "";
     if (!pinned) {
       return;
     }
+    const difference = describeDifference(pinned.configuration, now.configuration).join("; ");
+    this.#summary.textContent = difference ? `Now: ${difference}` : "Pinned. Now turn a pass on or off.";
     const row = (label: string, count: (result: CompileResult) => number) => {
       const [before, after] = [count(pinned.result), count(now.result)];
       return [label, String(before), String(after), signed(after - before)];

@@ -2,8 +2,10 @@
 import type { Snapshot, Step } from "passlens";
 import { highlight, isSameInstruction, languageOf, oneLine, type PlacedInstruction } from "passlens/render";
 import { button, element, signButton } from "./dom.js";
+import { followToInlining, type Stretch } from "./inlined-line.js";
 import type { Subject } from "./links.js";
 import type { Presenter } from "./presenter.js";
+import type { Catalog } from "./settings.js";
 import type { TracedFunction } from "./traced-function.js";
 
 const mostShown = 4;
@@ -74,8 +76,10 @@ function describe(step: Step, before: Map<number, Member>, after: Map<number, Me
 }
 
 export interface HistoryEvents {
-  onChoose(step: Step): void;
-  onChooseFunction(name: string): void;
+  /** A function to show, and perhaps one of its steps. */
+  onChoose(name: string, step?: Step): void;
+  /** More has been learnt of what belongs with the subject. */
+  onLearn(): void;
   onClose(): void;
 }
 
@@ -83,10 +87,12 @@ export class HistoryView {
   readonly element: HTMLElement;
   readonly #list = element("ol", { tabIndex: 0, ariaLabel: "Steps" });
   readonly #reason = element("p", { hidden: true });
+  readonly #catalog: Catalog;
   readonly #events: HistoryEvents;
   #turn = 0;
 
-  constructor(events: HistoryEvents) {
+  constructor(catalog: Catalog, events: HistoryEvents) {
+    this.#catalog = catalog;
     this.#events = events;
     const heading = element(
       "div",
@@ -111,21 +117,56 @@ export class HistoryView {
   /** The entries come one by one, since each step may need a replay. */
   async show(traced: TracedFunction, subject: Subject, presenter: Presenter): Promise<void> {
     const turn = ++this.#turn;
+    const isLatest = () => turn === this.#turn;
+    const owner = subject.serial ? undefined : traced.functionAt(subject.line);
+    const other = owner === traced.trace.function ? undefined : owner;
+    const spell = (name: string) => presenter.code(`@${name}`, "machine");
+    this.element.hidden = false;
+    this.element.ariaBusy = "true";
+    this.#reason.hidden = true;
+    this.#list.replaceChildren();
+    const earlier =
+      other === undefined ? undefined : await followToInlining(traced, other, subject.line, this.#catalog);
+    if (!isLatest()) {
+      return;
+    }
     const { provenance } = traced.family;
     const seeds = traced.serialsOf(subject);
-    const owner = subject.serial ? undefined : traced.functionAt(subject.line);
-    const isForeign = owner !== undefined && owner !== traced.trace.function;
     // An inlined line's history is its own, and not that of the call which brought it.
-    const kin = isForeign ? new Set(provenance.descendantsOf(seeds)) : provenance.kinOf(seeds);
-    this.#showReason(traced, subject, isForeign ? owner : undefined, kin.size > 0, presenter);
-    this.element.hidden = false;
-    this.#list.hidden = kin.size === 0;
-    this.element.ariaBusy = "true";
-    this.#list.replaceChildren();
+    const kin = other === undefined ? provenance.kinOf(seeds) : new Set(provenance.descendantsOf(seeds));
+    this.#list.hidden = kin.size === 0 && !earlier?.kin.size;
+    if (other !== undefined) {
+      const [name, shown] = [spell(other), spell(traced.trace.function)];
+      const outcome = !earlier
+        ? `and no code of that is in ${shown}`
+        : `which was inlined into ${shown}${kin.size > 0 ? "" : " with nothing left of this line"}`;
+      const link = button("Show it", () => this.#events.onChoose(other), { className: "link" });
+      this.#say(`Line ${subject.line} is in ${name}, ${outcome}. `, link);
+      this.#events.onLearn();
+    } else if (kin.size === 0) {
+      this.#say(`No instruction of ${spell(traced.trace.function)} comes from line ${subject.line}.`);
+    }
+    if (earlier) {
+      await this.#listSteps(earlier, presenter, isLatest);
+    }
+    await this.#listSteps({ traced, steps: traced.trace.steps, kin }, presenter, isLatest, earlier && "inlined");
+    if (isLatest()) {
+      this.element.ariaBusy = "false";
+    }
+  }
+
+  #say(...parts: (string | Node)[]): void {
+    this.#reason.hidden = false;
+    this.#reason.replaceChildren(...parts);
+  }
+
+  /** `firstVerb` says how the instructions came to be in this function, if they were not written there. */
+  async #listSteps({ traced, steps, kin }: Stretch, presenter: Presenter, isLatest: () => boolean, firstVerb?: string) {
     let before = new Map<number, Member>();
-    for (const step of traced.trace.steps.filter(({ changed }) => changed && kin.size > 0)) {
-      const snapshot = await traced.snapshot("history", step.index);
-      if (turn !== this.#turn || !snapshot) {
+    let verb = firstVerb;
+    for (const step of steps.filter(({ changed }) => changed && kin.size > 0)) {
+      const snapshot = isLatest() && (await traced.snapshot("history", step.index));
+      if (!snapshot || !isLatest()) {
         return;
       }
       const after = membersOf(snapshot, kin);
@@ -138,38 +179,10 @@ export class HistoryView {
         });
         const more =
           entry.shown.length > mostShown ? element("small", {}, `and ${entry.shown.length - mostShown} more`) : "";
-        const name = button(step.name, () => this.#events.onChoose(step), { className: "link" });
-        const verb = isForeign && !this.#list.hasChildNodes() ? `copied from @${presenter.name(owner)}` : entry.verb;
-        this.#list.append(element("li", {}, name, ` ${verb}`, ...rows, more));
+        const name = button(step.name, () => this.#events.onChoose(traced.trace.function, step), { className: "link" });
+        this.#list.append(element("li", {}, name, ` ${verb ?? entry.verb}`, ...rows, more));
+        verb = undefined;
       }
     }
-    this.element.ariaBusy = "false";
-  }
-
-  /** Says why there is no history, or where its start is. `other` is the function that the line is in, if not this. */
-  #showReason(
-    traced: TracedFunction,
-    { line }: Subject,
-    other: string | undefined,
-    hasHistory: boolean,
-    presenter: Presenter,
-  ): void {
-    const shown = `@${presenter.name(traced.trace.function)}`;
-    this.#reason.hidden = hasHistory && other === undefined;
-    if (other === undefined) {
-      this.#reason.replaceChildren(
-        line ? `Line ${line} holds no instruction of ${shown}.` : "No line of the input led to this.",
-      );
-      return;
-    }
-    const name = `@${presenter.name(other)}`;
-    const isInlined = traced.hasCodeOf(other);
-    const text = hasHistory
-      ? `Line ${line} is in ${name}, whose own passes come before these. `
-      : isInlined
-        ? `${name} was inlined into ${shown}, but brought no instruction from line ${line}. `
-        : `Line ${line} is in ${name}, and no code of that is in ${shown}. `;
-    const choose = () => this.#events.onChooseFunction(other);
-    this.#reason.replaceChildren(text, button(`Show ${name}`, choose, { className: "link" }));
   }
 }

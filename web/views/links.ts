@@ -68,7 +68,7 @@ export class Links {
   point(subject: Subject | undefined): void {
     if (subject?.serial !== this.#pointed?.serial || subject?.line !== this.#pointed?.line) {
       this.#pointed = subject;
-      this.#light();
+      this.light();
     }
   }
 
@@ -76,11 +76,12 @@ export class Links {
   select(subject: Subject | undefined): void {
     this.#pointed = undefined;
     this.#selected = subject;
-    this.#light();
+    this.light();
     this.#events.onSelect?.(subject, this.#lit);
   }
 
-  #light(): void {
+  /** Asks again what belongs with the subject. */
+  light(): void {
     const subject = this.#pointed ?? this.#selected;
     this.#lit = subject && this.#events.kinOf(subject);
     this.#paint(this.#root);

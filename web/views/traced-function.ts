@@ -20,12 +20,15 @@ export class TracedFunction {
   readonly index: SourceIndex;
   /** The step whose blocks are meant when one is pointed at. */
   shownStep = 0;
+  /** For a line of an inlined function, the lines that had taken over its work by then, where that has been looked up. */
+  readonly heirLines = new Map<number, number[]>();
   readonly #client: CompilerClient;
   readonly #channel: string;
   readonly #cache = new Map<number, Cached>();
   /** The other targets' compiles of the same function. */
   readonly #others: { result: CompileResult; family: Family }[] = [];
   #family?: Family;
+  #callee?: TracedFunction;
 
   constructor(
     client: CompilerClient,
@@ -100,7 +103,9 @@ export class TracedFunction {
     const label = this.index.labelAt(line);
     const isOwn = label !== undefined && this.functionAt(line) === this.trace.function;
     const block = isOwn && this.#blocksAt(0).find(({ instructions }) => instructions[0].line > line);
-    return block && block.name.replaceAll('"', "") === label ? [block.serial] : this.family.sourcesOn([line]);
+    return block && block.name.replaceAll('"', "") === label
+      ? [block.serial]
+      : this.family.sourcesOn([line, ...(this.heirLines.get(line) ?? [])]);
   }
 
   /** The name of the function whose definition a line is part of. */
@@ -109,12 +114,25 @@ export class TracedFunction {
     return this.trace.functions.find((defined) => defined.line === start)?.name;
   }
 
-  /** Whether inlining has brought any of another function's instructions. */
-  hasCodeOf(name: string): boolean {
-    const { functions, lineage } = this.trace;
+  /** The first step that brings instructions of another function. */
+  arrivalOf(name: string): Step | undefined {
+    const { functions, lineage, steps } = this.trace;
     const first = functions.find((defined) => defined.name === name)?.line ?? 0;
     const end = functions.reduce((least, { line }) => (line > first ? Math.min(least, line) : least), Infinity);
-    return lineage?.sources.some(({ line }) => first <= line && line < end) ?? false;
+    const arrived = new Set(
+      lineage?.sources.filter(({ line }) => first <= line && line < end).map(({ serial }) => serial),
+    );
+    return steps.find(({ derivations }) => derivations.some(({ to }) => arrived.has(to)));
+  }
+
+  /** Another function of the same compile, as far as the optimizer takes it. Nothing if a later call takes over. */
+  async traceOptimizerOn(name: string): Promise<TracedFunction | undefined> {
+    if (this.#callee?.trace.function !== name) {
+      const [channel, options] = [`${this.#channel} callee`, { ...this.options, function: name, emit: "ir" as const }];
+      const trace = await this.#client.call(channel, "trace", this.source, options);
+      this.#callee = trace && new TracedFunction(this.#client, channel, this.source, options, trace);
+    }
+    return this.#callee;
   }
 
   /** What lights up with a line, an instruction, or a block and all that is in it. */

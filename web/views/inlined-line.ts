@@ -1,0 +1,37 @@
+// A function goes through its own passes before it is inlined, so a line of it may arrive as part of another line.
+import type { Step } from "passlens";
+import type { Catalog } from "./settings.js";
+import type { TracedFunction } from "./traced-function.js";
+
+/** Some steps of one function, and the instructions to follow through them. */
+export interface Stretch {
+  traced: TracedFunction;
+  steps: readonly Step[];
+  kin: ReadonlySet<number>;
+}
+
+/**
+ * What became of a line in its own function, `name`, up to where `caller` took that in; `caller` then knows which of its
+ * instructions carry the line on. Nothing if no code of the function is in the caller.
+ */
+export async function followToInlining(
+  caller: TracedFunction,
+  name: string,
+  line: number,
+  catalog: Catalog,
+): Promise<Stretch | undefined> {
+  const arrival = caller.arrivalOf(name);
+  const traced = arrival && (await caller.traceOptimizerOn(name));
+  if (!arrival || !traced) {
+    return undefined;
+  }
+  // Between two passes on the whole module, each function is finished before its callers are begun.
+  const isOnModule = (step: Step) => catalog.passes.some((pass) => pass.name === step.name && pass.kind === "module");
+  const end = traced.trace.steps.find((step) => step.index > arrival.index && isOnModule(step))?.index;
+  const steps = traced.trace.steps.slice(0, end);
+  const kin = new Set(traced.family.provenance.descendantsOf(traced.family.sourcesOn([line])));
+  const last = await traced.snapshot("history", steps.length - 1);
+  const heirs = last?.blocks.flatMap(({ instructions }) => instructions).filter(({ serial }) => kin.has(serial));
+  caller.heirLines.set(line, heirs?.map((heir) => heir.line) ?? []);
+  return { traced, steps, kin };
+}
