@@ -155,6 +155,17 @@ export function findRustc() {
   return join(condaPrefix("rust", pinned.rust), "bin", "rustc");
 }
 
+/** gcc's `testsuite` folder, for its C programs. They are GPL, so they stay in the cache and are only ever run. */
+export function findGccTests() {
+  return cached("gcc-12-tests", (directory) => {
+    installDebianPackages(["gcc-12-source"]);
+    mkdirSync(directory);
+    const archive = "/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz";
+    const wanted = ["gcc.c-torture/execute", "gcc.dg"].map((folder) => `*/gcc/testsuite/${folder}`);
+    run("tar", ["-xf", archive, "-C", directory, "--strip-components=3", "--wildcards", ...wanted]);
+  });
+}
+
 export function findPtxas() {
   const installed = which("ptxas") ?? ["/usr/local/cuda/bin/ptxas"].find((path) => existsSync(path));
   return installed ?? join(condaPrefix("cuda-nvcc-tools", pinned.nvcc), "bin", "ptxas");

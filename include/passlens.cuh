@@ -79,9 +79,18 @@ PASSLENS_DEVICE unsigned __activemask() { return __nvvm_activemask(); }
 PASSLENS_DEVICE unsigned __ballot_sync(unsigned mask, int holds) { return __nvvm_vote_ballot_sync(mask, holds); }
 PASSLENS_DEVICE int __all_sync(unsigned mask, int holds) { return __nvvm_vote_all_sync(mask, holds); }
 PASSLENS_DEVICE int __any_sync(unsigned mask, int holds) { return __nvvm_vote_any_sync(mask, holds); }
-PASSLENS_DEVICE unsigned __match_any_sync(unsigned mask, unsigned value) { return __nvvm_match_any_sync_i32(mask, value); }
+#define PASSLENS_MATCH(type)                                                      \
+  PASSLENS_DEVICE unsigned __match_any_sync(unsigned mask, type value) {          \
+    unsigned long long bits = 0;                                                  \
+    __builtin_memcpy(&bits, &value, sizeof(type));                                \
+    return sizeof(type) == 8 ? __nvvm_match_any_sync_i64(mask, bits)              \
+                             : __nvvm_match_any_sync_i32(mask, bits);             \
+  }
+PASSLENS_MATCH(int) PASSLENS_MATCH(unsigned) PASSLENS_MATCH(long) PASSLENS_MATCH(unsigned long)
+PASSLENS_MATCH(long long) PASSLENS_MATCH(unsigned long long) PASSLENS_MATCH(float) PASSLENS_MATCH(double)
 #if __CUDA_ARCH__ >= 800
 PASSLENS_DEVICE int __reduce_add_sync(unsigned mask, int value) { return __nvvm_redux_sync_add(value, mask); }
+PASSLENS_DEVICE unsigned __reduce_add_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_add(value, mask); }
 #endif
 
 #define PASSLENS_SHUFFLE(name, mode, limit)                                                              \
@@ -149,6 +158,8 @@ PASSLENS_LOAD(unsigned short, __nvvm_ldg_s, short)
 PASSLENS_LOAD(_Float16, __nvvm_ldg_s, short)
 PASSLENS_LOAD(int, __nvvm_ldg_i, int)
 PASSLENS_LOAD(unsigned, __nvvm_ldg_i, int)
+PASSLENS_LOAD(long, __nvvm_ldg_l, long)
+PASSLENS_LOAD(unsigned long, __nvvm_ldg_l, long)
 PASSLENS_LOAD(long long, __nvvm_ldg_ll, long long)
 PASSLENS_LOAD(unsigned long long, __nvvm_ldg_ll, long long)
 PASSLENS_LOAD(float, __nvvm_ldg_f, float)
@@ -160,11 +171,19 @@ PASSLENS_LOAD(int4, __nvvm_ldg_f4, PasslensFloat4)
 // Bits.
 
 PASSLENS_DEVICE int abs(int value) { return __builtin_abs(value); }
+PASSLENS_DEVICE long abs(long value) { return __builtin_labs(value); }
+PASSLENS_DEVICE long long abs(long long value) { return __builtin_llabs(value); }
+PASSLENS_DEVICE float abs(float value) { return __builtin_fabsf(value); }
+PASSLENS_DEVICE double abs(double value) { return __builtin_fabs(value); }
+PASSLENS_DEVICE long labs(long value) { return __builtin_labs(value); }
 PASSLENS_DEVICE long long llabs(long long value) { return __builtin_llabs(value); }
-PASSLENS_DEVICE unsigned min(unsigned left, int right) { return min(left, static_cast<unsigned>(right)); }
-PASSLENS_DEVICE unsigned min(int left, unsigned right) { return min(right, left); }
-PASSLENS_DEVICE unsigned max(unsigned left, int right) { return max(left, static_cast<unsigned>(right)); }
-PASSLENS_DEVICE unsigned max(int left, unsigned right) { return max(right, left); }
+#define PASSLENS_MIXED(name, type, other)                                                              \
+  PASSLENS_DEVICE type name(type left, other right) { return name(left, static_cast<type>(right)); }   \
+  PASSLENS_DEVICE type name(other left, type right) { return name(static_cast<type>(left), right); }
+PASSLENS_MIXED(min, unsigned, int) PASSLENS_MIXED(max, unsigned, int)
+PASSLENS_MIXED(min, unsigned long, long) PASSLENS_MIXED(max, unsigned long, long)
+PASSLENS_MIXED(min, unsigned long long, long long) PASSLENS_MIXED(max, unsigned long long, long long)
+PASSLENS_DEVICE int __hadd(int left, int right) { return (static_cast<long long>(left) + right) >> 1; }
 PASSLENS_DEVICE int __popc(unsigned value) { return __builtin_popcount(value); }
 PASSLENS_DEVICE int __popcll(unsigned long long value) { return __builtin_popcountll(value); }
 PASSLENS_DEVICE int __clz(int value) { return __builtin_clzg(static_cast<unsigned>(value), 32); }
@@ -187,12 +206,17 @@ PASSLENS_DEVICE double __longlong_as_double(long long bits) { return __builtin_b
 #define INFINITY __builtin_inff()
 #endif
 
+// As in C++, floats alone are computed as floats, and any other arguments as doubles.
 #define PASSLENS_UNARY(name)                                                \
   PASSLENS_DEVICE float name##f(float x) { return __builtin_##name##f(x); } \
-  PASSLENS_DEVICE double name(double x) { return __builtin_##name(x); }
+  PASSLENS_DEVICE float name(float x) { return name##f(x); }                \
+  template <typename X>                                                     \
+  PASSLENS_DEVICE double name(X x) { return __builtin_##name(x); }
 #define PASSLENS_BINARY(name)                                                           \
   PASSLENS_DEVICE float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
-  PASSLENS_DEVICE double name(double x, double y) { return __builtin_##name(x, y); }
+  PASSLENS_DEVICE float name(float x, float y) { return name##f(x, y); }                \
+  template <typename X, typename Y>                                                     \
+  PASSLENS_DEVICE double name(X x, Y y) { return __builtin_##name(x, y); }
 PASSLENS_UNARY(sqrt) PASSLENS_UNARY(fabs) PASSLENS_UNARY(floor) PASSLENS_UNARY(ceil) PASSLENS_UNARY(trunc)
 PASSLENS_UNARY(rint) PASSLENS_UNARY(round) PASSLENS_UNARY(exp) PASSLENS_UNARY(exp2) PASSLENS_UNARY(exp10)
 PASSLENS_UNARY(log) PASSLENS_UNARY(log2) PASSLENS_UNARY(log10) PASSLENS_UNARY(sin) PASSLENS_UNARY(cos)
@@ -201,11 +225,14 @@ PASSLENS_UNARY(cosh) PASSLENS_UNARY(tanh)
 PASSLENS_BINARY(pow) PASSLENS_BINARY(atan2) PASSLENS_BINARY(fmod) PASSLENS_BINARY(fmin) PASSLENS_BINARY(fmax)
 PASSLENS_BINARY(copysign)
 PASSLENS_DEVICE float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
-PASSLENS_DEVICE double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
+PASSLENS_DEVICE float fma(float x, float y, float z) { return fmaf(x, y, z); }
+template <typename X, typename Y, typename Z>
+PASSLENS_DEVICE double fma(X x, Y y, Z z) { return __builtin_fma(x, y, z); }
 PASSLENS_DEVICE float min(float left, float right) { return fminf(left, right); }
 PASSLENS_DEVICE float max(float left, float right) { return fmaxf(left, right); }
 PASSLENS_DEVICE double min(double left, double right) { return fmin(left, right); }
 PASSLENS_DEVICE double max(double left, double right) { return fmax(left, right); }
+PASSLENS_MIXED(min, double, float) PASSLENS_MIXED(max, double, float)
 PASSLENS_DEVICE float rsqrtf(float x) { return __nvvm_rsqrt_approx_f(x); }
 PASSLENS_DEVICE float __expf(float x) { return __nvvm_ex2_approx_f(x * 1.44269504F); }
 PASSLENS_DEVICE float __logf(float x) { return __nvvm_lg2_approx_f(x) * 0.693147181F; }
@@ -232,6 +259,8 @@ PASSLENS_DEVICE half __hfma(half x, half y, half z) { return __builtin_fmaf16(x,
 #undef PASSLENS_DEVICE
 #undef PASSLENS_INTEGERS
 #undef PASSLENS_LOAD
+#undef PASSLENS_MATCH
+#undef PASSLENS_MIXED
 #undef PASSLENS_SHUFFLE
 #undef PASSLENS_UNARY
 #undef PASSLENS_VECTORS

@@ -7,6 +7,11 @@
 
 namespace passlens {
 
+class Builder;
+
+// Builds what is to be stored, from the old value and the operand.
+ValueId buildUpdatedValue(Builder& builder, AtomicOperation operation, ValueId old, ValueId operand);
+
 // The operation on the old value and the operand, which `nand` then inverts. Nothing for an exchange, or for an update
 // that takes a comparison too.
 inline std::optional<Instruction> atomicStep(AtomicOperation operation) {

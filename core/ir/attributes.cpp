@@ -81,9 +81,9 @@ const AttributeEntry* AttributeStore::find(AttributeSetId set, Attribute attribu
   return nullptr;
 }
 
-const AttributeEntry* AttributeStore::findQuoted(AttributeSetId set, StringId name) const {
-  for (const AttributeEntry& entry : entries(set)) {
-    if (entry.kind == Attribute::Quoted && entry.name == name) {
+const AttributeEntry* AttributeStore::findNamed(AttributeSetId set, StringId name) const {
+  for (const AttributeEntry& entry : entries(name ? set : AttributeSetId())) {
+    if (entry.name == name) {
       return &entry;
     }
   }

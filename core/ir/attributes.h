@@ -85,7 +85,8 @@ class AttributeStore {
     return set && ((sets_[set].kinds >> static_cast<uint8_t>(attribute)) & 1) != 0;
   }
   const AttributeEntry* find(AttributeSetId set, Attribute attribute) const;
-  const AttributeEntry* findQuoted(AttributeSetId set, StringId name) const;
+  // One of the kinds Other and Quoted.
+  const AttributeEntry* findNamed(AttributeSetId set, StringId name) const;
 
   AttributeList list(AttributeListId list) const { return list ? lists_[list] : AttributeList(); }
   AttributeSetId ofFunction(AttributeListId list) const { return list ? lists_[list].function : AttributeSetId(); }

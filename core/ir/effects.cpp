@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/text.h"
+
 namespace passlens {
 
 namespace {
@@ -122,6 +124,24 @@ bool hasSideEffects(const Function& function, ValueId instruction) {
   }
   return isTerminator(opcode) || isExceptionPad(opcode) || mayWriteMemory(function, instruction) ||
          mayNotReachNext(function, instruction);
+}
+
+bool isGuaranteedTailCall(const Function& function, ValueId instruction) {
+  const Instruction& header = function[instruction];
+  if (header.opcode != Opcode::Call || !header.has(kTail)) {
+    return header.has(kMustTail);
+  }
+  return function.global().callingConvention == kTailConvention &&
+         function.callInfo(instruction).callingConvention == kTailConvention &&
+         function.opcode(header.next) == Opcode::Return &&
+         (function.operandCount(header.next) == 0 || function.operand(header.next, 0) == instruction);
+}
+
+bool mayReturnTwice(const Function& function, ValueId call) {
+  const GlobalId callee = function.module().asGlobal(function.callee(call));
+  const std::string_view name = callee ? function.module().name(callee) : "";
+  return function.callAttribute(call, Attribute::ReturnsTwice) != nullptr || name == "vfork" || name == "getcontext" ||
+         (name.ends_with("setjmp") && isListed("setjmp,_setjmp,sigsetjmp,__sigsetjmp", name));
 }
 
 bool isStaticAlloca(const Function& function, ValueId value) {

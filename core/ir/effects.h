@@ -17,6 +17,10 @@ bool mayWriteMemory(const Function& function, ValueId instruction);
 bool mayNotReachNext(const Function& function, ValueId instruction);
 // It must stay even if nothing uses its result.
 bool hasSideEffects(const Function& function, ValueId instruction);
+// A `musttail` call, or one in tail position between two `tailcc` functions. It may not keep its caller's frame.
+bool isGuaranteedTailCall(const Function& function, ValueId instruction);
+// As `setjmp` does, whether or not its declaration says so.
+bool mayReturnTwice(const Function& function, ValueId call);
 // An alloca of the entry block with a constant count, which has a fixed place in the frame.
 bool isStaticAlloca(const Function& function, ValueId value);
 

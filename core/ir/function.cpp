@@ -175,6 +175,13 @@ const AttributeEntry* findOnCallOrCallee(const Function& function, ValueId call,
 
 }  // namespace
 
+std::optional<std::string_view> Function::callAttributeText(ValueId call, std::string_view name) const {
+  const std::optional<std::string_view> own =
+      module_->attributeText(module_->attributes.ofFunction(callInfo(call).attributes), name);
+  const GlobalId named = module_->asGlobal(callee(call));
+  return own || !named ? own : module_->attributeText(named, name);
+}
+
 const AttributeEntry* Function::callAttribute(ValueId call, Attribute attribute) const {
   return findOnCallOrCallee(*this, call, attribute,
                             [&](AttributeListId list) { return module_->attributes.ofFunction(list); });

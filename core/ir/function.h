@@ -61,6 +61,12 @@ class Function {
     return module_->attributes.has(module_->attributes.ofFunction(global().attributes), attribute);
   }
 
+  std::optional<std::string_view> attributeText(std::string_view name) const {
+    return module_->attributeText(global_, name);
+  }
+  // A keyword or a string attribute that is there, and is not "false".
+  bool hasAttribute(std::string_view name) const { return attributeText(name).value_or("false") != "false"; }
+
   // Values. The arguments are the first local values.
 
   uint32_t argumentCount() const { return argumentCount_; }
@@ -135,7 +141,8 @@ class Function {
   GlobalId calledFunction(ValueId call) const;
   uint32_t callArgumentCount(ValueId call) const { return callInfo(call).argumentCount; }
   ValueId callArgument(ValueId call, uint32_t index) const { return operand(call, index + 1); }
-  // These three look at the call, and then at the function that it names.
+  // These four look at the call, and then at the function that it names.
+  std::optional<std::string_view> callAttributeText(ValueId call, std::string_view name) const;
   const AttributeEntry* callAttribute(ValueId call, Attribute attribute) const;
   const AttributeEntry* callResultAttribute(ValueId call, Attribute attribute) const;
   const AttributeEntry* callArgumentAttribute(ValueId call, uint32_t index, Attribute attribute) const;

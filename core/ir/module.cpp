@@ -12,6 +12,7 @@ Module::~Module() = default;
 Module::Module(const Module& other) : ModuleContents(other) {
   constants.rebind(types, strings);
   layout.rebind(types);
+  abiLayout.rebind(types);
   for (const std::unique_ptr<Function>& function : other.bodies_) {
     bodies_.push_back(function ? std::make_unique<Function>(*function, *this) : nullptr);
   }
@@ -36,6 +37,46 @@ void Module::eraseGlobal(GlobalId global) {
   if (globals[global].name) {
     globalsByName_[globals[global].name.index] = {};
   }
+}
+
+std::optional<std::string_view> Module::attributeText(AttributeSetId set, std::string_view name) const {
+  const AttributeEntry* entry = set ? attributes.findNamed(set, strings.find(name)) : nullptr;
+  return entry != nullptr ? std::optional(strings[entry->argument]) : std::nullopt;
+}
+
+// Each is a tuple of how it merges, its name and its value.
+std::vector<ModuleFlag> Module::flags() const {
+  std::vector<ModuleFlag> flags;
+  for (const NamedMetadata& named : metadata.named) {
+    if (strings[named.name] != "llvm.module.flags") {
+      continue;
+    }
+    for (const MetadataId node : named.operands) {
+      const std::vector<MetadataId>& fields = metadata[node].operands;
+      if (fields.size() != 3 || !fields[1] || !fields[2]) {
+        continue;
+      }
+      const MetadataNode& value = metadata[fields[2]];
+      ModuleFlag flag{strings[metadata[fields[1]].text], std::string(strings[value.text]), 0, metadata[node].line};
+      if (constants.isSmallInteger(value.constant)) {
+        flag.number = constants.unsignedValue(value.constant);
+        flag.text = std::to_string(flag.number);
+      }
+      flags.push_back(std::move(flag));
+    }
+  }
+  return flags;
+}
+
+ModuleFlag Module::flag(std::string_view name) const {
+  if (strings.find(name)) {
+    for (ModuleFlag& flag : flags()) {
+      if (flag.name == name) {
+        return std::move(flag);
+      }
+    }
+  }
+  return {};
 }
 
 GlobalId Module::declareFunction(std::string_view name, TypeId functionType) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ enum class ComdatSelection : uint8_t { Any, ExactMatch, Largest, NoDeduplicate, 
 constexpr uint32_t kCConvention = 0;
 constexpr uint32_t kFastConvention = 8;
 constexpr uint32_t kColdConvention = 9;
+constexpr uint32_t kPreserveMostConvention = 14;
 constexpr uint32_t kTailConvention = 18;
 constexpr uint32_t kArmAapcsConvention = 67;
 constexpr uint32_t kArmAapcsVfpConvention = 68;
@@ -68,6 +70,8 @@ struct Global {
   bool isConstant = false;
   bool externallyInitialized = false;
   bool erased = false;
+  // The module has the flag "SemanticInterposition", and this is not `dso_local`.
+  bool isPreemptible = false;
   // Absent for a numbered global.
   StringId name;
   // What a variable holds, or a function's type.
@@ -92,14 +96,19 @@ struct Global {
   StringId carriedProperties;
   // Among the assumed declarations, its place in the printed module.
   uint32_t assumedRank = 0;
+  // Where a function would compute something else on the target than on the platform that it was made for; else 0.
+  uint32_t foreignLine = 0;
   uint32_t line = 0;
 
   bool hasLocalLinkage() const { return linkage == Linkage::Private || linkage == Linkage::Internal; }
-  // The linker may pick another definition, which can behave differently.
-  bool isInterposable() const {
+  bool hasWeakLinkage() const {
     return linkage == Linkage::LinkOnce || linkage == Linkage::Weak || linkage == Linkage::Common ||
            linkage == Linkage::ExternalWeak;
   }
+  // The linker or the loader may pick another definition, which can behave differently.
+  bool isInterposable() const { return hasWeakLinkage() || isPreemptible; }
+  // It is in the same linked object as the code that names it.
+  bool isDsoLocal() const { return dsoLocal || hasLocalLinkage() || visibility != Visibility::Default; }
 };
 
 struct OperandBundle {
@@ -126,12 +135,33 @@ struct AssemblyLine {
   uint32_t line = 0;
 };
 
+// An entry of `!llvm.module.flags`. A value that is a number has its digits as `text` too.
+struct ModuleFlag {
+  std::string_view name;
+  std::string text;
+  uint64_t number = 0;
+  uint32_t line = 0;
+};
+
+// What a front end has built into IR for another platform than the target's.
+struct ForeignOrigin {
+  // The triple in quotes, or words for the data layout. Empty for the target's own IR.
+  std::string name;
+  // "target-cpu" and "target-features" speak of another processor.
+  bool hasOtherCpu = false;
+  bool hasOtherVariadicList = false;
+  // What a function that has a `foreignLine` depends on there, such as "its byte order".
+  std::string dependence;
+};
+
 // What can be copied as it stands.
 struct ModuleContents {
   StringPool strings;
   TypeStore types;
   ConstantStore constants{types, strings};
   DataLayout layout{types};
+  // The target's own, for passing arguments. `layout` differs from it where the IR has another's offsets built in.
+  DataLayout abiLayout{types};
   AttributeStore attributes;
   MetadataStore metadata;
   WrittenNumbers<MetadataId> metadataNumbers;
@@ -143,6 +173,7 @@ struct ModuleContents {
   std::string dataLayoutText;
   std::string triple;
   std::vector<AssemblyLine> moduleAssembly;
+  ForeignOrigin foreignOrigin;
 
  protected:
   IntegerMap<GlobalId> globalsByName_;
@@ -174,6 +205,18 @@ class Module : public ModuleContents {
   }
   bool isDeclaration(GlobalId global) const { return !globals[global].initializer && body(global) == nullptr; }
 
+  std::string_view nameOf(const AttributeEntry& attribute) const {
+    return attribute.name ? strings[attribute.name] : attributeName(attribute.kind);
+  }
+  // The argument of a quoted attribute, or of a keyword that `Attribute` lacks. It is empty where there is none.
+  std::optional<std::string_view> attributeText(AttributeSetId set, std::string_view name) const;
+  std::optional<std::string_view> attributeText(GlobalId global, std::string_view name) const {
+    return attributeText(attributes.ofFunction(globals[global].attributes), name);
+  }
+  std::vector<ModuleFlag> flags() const;
+  // With no name where the module lacks it.
+  ModuleFlag flag(std::string_view name) const;
+
   // The global of this name, declared as an external function first if there is none.
   GlobalId declareFunction(std::string_view name, TypeId functionType);
   GlobalId declareIntrinsic(Intrinsic intrinsic, TypeId functionType);
@@ -192,6 +235,7 @@ class Module : public ModuleContents {
   // The `detail` of a call, and of an extractvalue or insertvalue.
   uint32_t internCallInfo(const CallInfo& info);
   const CallInfo& callInfo(uint32_t detail) const { return callInfos_[detail]; }
+  std::span<const CallInfo> callInfos() const { return callInfos_; }
   uint32_t internIndices(std::span<const uint32_t> indices);
   std::span<const uint32_t> indices(uint32_t detail) const { return indexLists_[detail]; }
 

@@ -14,32 +14,6 @@ bool fitsHardware(Rewriter& rewriter, ValueId instruction) {
          rewriter.function[instruction].alignment() * 8 >= bits;
 }
 
-ValueId updatedValue(Builder& builder, AtomicOperation operation, ValueId old, ValueId operand) {
-  const TypeId type = builder.function().type(old);
-  if (const std::optional<Instruction> step = atomicStep(operation)) {
-    const ValueId result = step->opcode == Opcode::Call
-                               ? builder.intrinsic(static_cast<Intrinsic>(step->variant), type, {old, operand})
-                               : builder.binary(step->opcode, old, operand);
-    return operation == AtomicOperation::Nand ? builder.bitwiseNot(result) : result;
-  }
-  switch (operation) {
-    case AtomicOperation::Exchange:
-      return operand;
-    case AtomicOperation::UIncrementWrap: {
-      const ValueId wraps = builder.compare(Predicate::Uge, old, operand);
-      return builder.select(wraps, builder.function().constants().zero(type), builder.binary(Opcode::Add, old, 1));
-    }
-    case AtomicOperation::UDecrementWrap: {
-      const ValueId less = builder.binary(Opcode::Sub, old, 1);
-      return builder.select(builder.compare(Predicate::Uge, less, operand), operand, less);
-    }
-    default: {
-      const ValueId fits = builder.compare(Predicate::Uge, old, operand);
-      return builder.select(fits, builder.binary(Opcode::Sub, old, operand), old);
-    }
-  }
-}
-
 // The first guess is a plain load: if it is torn, the exchange fails and brings the true value.
 void expandToLoop(Function& function, ValueId update) {
   const Instruction original = function[update];
@@ -62,7 +36,7 @@ void expandToLoop(Function& function, ValueId update) {
   builder.setPosition(Function::atEnd(loop));
   const ValueId expected = builder.phi(loop, bitsType);
   const ValueId old = builder.cast(Opcode::Bitcast, expected, original.type);
-  const ValueId updated = updatedValue(builder, original.atomicOperation(), old, function.operand(update, 1));
+  const ValueId updated = buildUpdatedValue(builder, original.atomicOperation(), old, function.operand(update, 1));
   const ValueId exchange = builder.emit({.opcode = Opcode::CompareExchange,
                                          .alignmentLog2 = original.alignmentLog2,
                                          .ordering = original.ordering,

@@ -64,12 +64,19 @@ struct LegalityTable {
   uint32_t variadicListBytes;
   // The longest `memcpy` or `memset` that becomes loads and stores.
   uint32_t inlineCopyBytes;
+  // Those may go through vector registers.
+  bool copiesWithVectors;
+  // An access must be aligned to its size.
+  bool needsAlignment;
   // Asked of arithmetic, comparisons, casts, selects, shuffles, atomic updates and intrinsics that compute a value.
   // A scalar division by a constant, and arithmetic on `fp128`, are expanded without asking.
   OperationAction (*actionFor)(const Operation& operation);
   // Builds the replacement, which is legalized in its turn.
   ValueId (*expandCustom)(Builder& builder, ValueId instruction);
 };
+
+// The longest `memcpy.inline` or `memset.inline` that becomes loads and stores. Lowering makes loops of the others.
+constexpr uint64_t kLongestUnrolledCopy = 4096;
 
 constexpr uint32_t typeBit(TypeId type) {
   return type.index < 32 ? 1U << type.index : 0;

@@ -7,8 +7,6 @@
 namespace passlens::legalize {
 namespace {
 
-constexpr uint64_t kLongestForcedCopy = 4096;
-
 // The longest single access that fits.
 uint32_t stepOf(uint64_t remaining, uint32_t widest) {
   return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(remaining, widest)));
@@ -23,6 +21,11 @@ bool goesByParts(Rewriter& rewriter, TypeId type) {
   return rewriter.types.isAggregate(type) || type == kPpcFp128 ||
          (rewriter.actionOf(type) == TypeAction::ScalarizeVector &&
           rewriter.types.bits(rewriter.types.element(type)) % 8 == 0);
+}
+
+// A legal type does so where it is misaligned.
+bool goesAsInteger(Rewriter& rewriter, TypeId type) {
+  return rewriter.isLegal(type) || (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type));
 }
 
 uint64_t offsetOfPart(Rewriter& rewriter, TypeId type, TypeId part, uint32_t index) {
@@ -65,7 +68,7 @@ Access accessOf(const Node& node, ValueId call, uint32_t index) {
 // neighbouring accesses then merge.
 void copyInline(const Access& destination, const Access& source, Value byte, uint64_t bytes, bool mayOverlap) {
   Rewriter& rewriter = destination.pointer.rewriter();
-  const bool usesVectors = rewriter.isLegalElement(kI32);
+  const bool usesVectors = rewriter.table.copiesWithVectors;
   const uint32_t widest = rewriter.widestAccess(std::min(destination.alignment, source.pointer ? source.alignment : 8));
   std::vector<std::pair<Value, uint64_t>> pending;
   for (uint64_t offset = 0; offset < bytes;) {
@@ -92,7 +95,7 @@ void lowerBlockOperation(const Node& node, ValueId call) {
   const Intrinsic intrinsic = node.intrinsic();
   const bool isFill = intrinsic >= Intrinsic::Memset;
   const bool isForced = intrinsic == Intrinsic::MemcpyInline || intrinsic == Intrinsic::MemsetInline;
-  const uint64_t limit = isForced ? kLongestForcedCopy : rewriter.table.inlineCopyBytes;
+  const uint64_t limit = isForced ? kLongestUnrolledCopy : rewriter.table.inlineCopyBytes;
   const std::optional<WideInteger> length = node[2].knownBits();
   if (length && length->limitedTo(limit + 1) <= limit) {
     Access destination = accessOf(node, call, 0);
@@ -158,7 +161,7 @@ Value load(TypeId type, const Access& access) {
     return load(rewriter.word, access).cast(Opcode::IntToPtr, type);
   }
   const uint64_t bits = rewriter.function.layout().sizeInBits(type);
-  if (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type)) {
+  if (goesAsInteger(rewriter, type)) {
     return load(rewriter.types.integer(static_cast<uint32_t>(bits)), access).bitcast(type);
   }
   Values parts = partsOf(rewriter.zero(type));
@@ -185,7 +188,7 @@ void store(Value value, const Access& access) {
     storeInteger(value, access);
   } else if (rewriter.types.isPointer(type)) {
     store(value.cast(Opcode::PtrToInt, rewriter.word), access);
-  } else if (!goesByParts(rewriter, type) && !rewriter.isInRegisters(type)) {
+  } else if (goesAsInteger(rewriter, type)) {
     store(value.bitcast(rewriter.types.integer(static_cast<uint32_t>(bits))), access);
   } else {
     uint32_t index = 0;
@@ -220,10 +223,7 @@ Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
     case Intrinsic::PointerMask:
       return node[0].cast(Opcode::PtrToInt, node[1].type()).bitAnd(node[1]).cast(Opcode::IntToPtr, node.type);
     case Intrinsic::InvariantStart:
-    case Intrinsic::IsConstant:
       return rewriter.zero(node.type);
-    case Intrinsic::ObjectSize:
-      return rewriter.integer(node.type, node[1].isZero() ? -1 : 0);
     case Intrinsic::ClearCache:
       if (rewriter.table.platform != Platform::X86 && !rewriter.isGpu()) {
         rewriter.callHelper("__clear_cache", kVoid, node.operands);

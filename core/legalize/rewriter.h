@@ -63,10 +63,10 @@ class Rewriter {
   bool isPredicate(TypeId type) const { return type == kI1 && isGpu(); }
   // The most bytes that one access with this alignment may cover.
   uint32_t widestAccess(uint64_t alignment) const {
-    return isGpu() && alignment < wordBits / 8 ? static_cast<uint32_t>(alignment) : wordBits / 8;
+    return table.needsAlignment && alignment < wordBits / 8 ? static_cast<uint32_t>(alignment) : wordBits / 8;
   }
   bool isAligned(TypeId type, uint64_t alignment) const {
-    return !isGpu() || alignment >= function.layout().storeSize(type);
+    return !table.needsAlignment || alignment >= function.layout().storeSize(type);
   }
   // What an integer, or a vector of them, is promoted to.
   TypeId containerOf(TypeId type);

@@ -1,5 +1,7 @@
 #include "core/machine/back_end.h"
 
+#include <algorithm>
+
 #include "core/legalize/legalizer.h"
 #include "core/machine/allocate/allocation.h"
 #include "core/machine/allocate/coalesce.h"
@@ -33,14 +35,27 @@ void append(Assembly& assembly, std::string_view text, std::span<const uint32_t>
   assembly.inputLines.insert(assembly.inputLines.end(), inputLines.begin(), inputLines.end());
 }
 
+bool mentionsAny(std::string_view triple, std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return triple.find(word) != std::string_view::npos; });
+}
+
 }  // namespace
 
+bool isAppleTriple(std::string_view triple) {
+  return mentionsAny(triple, {"-apple", "-darwin", "-macos", "-ios"});
+}
+
+bool isWindowsTriple(std::string_view triple) {
+  return mentionsAny(triple, {"-windows", "-win32", "-mingw", "-cygwin", "-uefi"});
+}
+
 bool runLowering(BackEndState& state) {
-  return lowerForSelection(*state.function, state.target, state.context);
+  return lowerForSelection(*state.function, *state.target, *state.rules, state.context);
 }
 
 bool runLegalizer(BackEndState& state) {
-  return legalizeFunction(*state.function, state.target.legality(), state.context);
+  return legalizeFunction(*state.function, state.target->legality(), state.context);
 }
 
 bool BackEndState::coalesce() {
@@ -54,13 +69,19 @@ bool BackEndState::coalesce() {
 }
 
 BackEnd::BackEnd(Module& module, const TargetInfo& target, const BackEndOptions& options, PassContext& context)
-    : state_(target.backEnd->start(module, target.target(), options, context)) {}
+    : state_(target.backEnd->start(module, target.target(), options, context)) {
+  state_->requests.checkModuleFlags();
+}
 
 BackEnd::~BackEnd() = default;
 
 void BackEnd::startFunction(Function& function) {
   state_->function = &function;
   state_->context.setFunction(function);
+  const FunctionTargets::Choice& choice = state_->targets.choose(function);
+  state_->target = choice.target;
+  state_->rules = &choice.rules;
+  state_->requests.checkFunction(function, *choice.target);
 }
 
 bool BackEnd::run(const MachinePass& pass) {
@@ -104,7 +125,7 @@ std::vector<MachineBlockView> BackEnd::view() const {
     for (const Operand& edge : code.edges(block)) {
       view.successors.push_back(positions[edge.asBlock()]);
     }
-    if (state_->target.hasFlag(code[block].instructions.back(), kIsBranch)) {
+    if (state_->target->hasFlag(code[block].instructions.back(), kIsBranch)) {
       view.instructions.back().text += " else " + code.nameOf(code.edges(block)[1].asBlock());
     }
     blocks.push_back(std::move(view));
@@ -128,6 +149,9 @@ void BackEnd::printFunction() {
 
 Assembly BackEnd::finish(bool withData) {
   BackEndState& state = *state_;
+  if (withData) {
+    state.requests.checkData();
+  }
   AssemblyText opening;
   AssemblyText closing;
   state.writeSurroundings(opening, closing, withData);

@@ -27,6 +27,9 @@ struct BackEndKind {
 // It allocates registers, and writes GNU assembly for ELF.
 extern const BackEndKind kCpuBackEnd;
 
+bool isAppleTriple(std::string_view triple);
+bool isWindowsTriple(std::string_view triple);
+
 struct TargetInfo {
   std::string_view name;
   std::string_view help;
@@ -36,6 +39,9 @@ struct TargetInfo {
   // The least that `--registers` may be.
   uint32_t minimumRegisters;
   const Target& (*target)();
+  // Of the triples that match, those whose processor runs our code, and those whose `va_list` is ours. Null for all.
+  bool (*runsOn)(std::string_view triple) = nullptr;
+  bool (*sharesVariadicList)(std::string_view triple) = nullptr;
   const BackEndKind* backEnd = &kCpuBackEnd;
 };
 
@@ -44,8 +50,11 @@ struct BackEndOptions {
   // The budget of each class of registers; 0 for all that the target has.
   uint32_t registers = 0;
   bool attSyntax = false;
-  // The NN of sm_NN, for PTX.
-  uint32_t gpu = 80;
+  // The NN of sm_NN, for PTX; 0 for the module's own.
+  uint32_t gpu = 0;
+  // Each function, or variable, gets a section of its own, which the linker can drop.
+  bool functionSections = false;
+  bool dataSections = false;
   bool verifyEach = false;
 };
 

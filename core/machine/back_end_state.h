@@ -3,13 +3,19 @@
 
 #include "core/machine/allocate/live_intervals.h"
 #include "core/machine/emit/assembly_text.h"
-#include "core/machine/target.h"
+#include "core/machine/function_targets.h"
+#include "core/machine/lower/requests.h"
 
 namespace passlens {
 
 struct BackEndState {
   BackEndState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
-      : module(theModule), target(theTarget), options(theOptions), context(theContext) {}
+      : module(theModule),
+        baseline(theTarget),
+        options(theOptions),
+        context(theContext),
+        targets(theTarget),
+        requests(theModule, theContext) {}
   BackEndState(const BackEndState&) = delete;
   BackEndState& operator=(const BackEndState&) = delete;
   virtual ~BackEndState() = default;
@@ -26,11 +32,16 @@ struct BackEndState {
   bool coalesce();
 
   Module& module;
-  const Target& target;
+  const Target& baseline;
   BackEndOptions options;
   PassContext& context;
+  FunctionTargets targets;
+  RequestChecker requests;
 
   Function* function = nullptr;
+  // The baseline as the function's attributes narrow it.
+  const Target* target = nullptr;
+  const CodeRules* rules = nullptr;
   MachineFunction code;
   LiveIntervals intervals;
 

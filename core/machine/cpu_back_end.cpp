@@ -11,6 +11,7 @@
 #include "core/machine/lower/lowering.h"
 #include "core/machine/prepare.h"
 #include "core/machine/select/selector.h"
+#include "core/machine/stack_guard.h"
 
 namespace passlens {
 
@@ -19,35 +20,39 @@ namespace {
 struct CpuState final : BackEndState {
   CpuState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
       : BackEndState(theModule, theTarget, theOptions, theContext),
-        selector(asCpu(target).createSelector()),
-        printer(asCpu(target).createPrinter(options)),
-        symbols(module, target, *printer) {}
+        printer(asCpu(baseline).createPrinter(options)),
+        symbols(module, baseline, *printer),
+        sections(module, baseline, symbols, options) {}
 
   // The listing has symbols of its own, so that looking at a step leaves no trace in the assembly.
   void startListing() override {
-    printer->startFunction(code, listingSymbols.emplace(module, target, *printer), text, true);
+    printer->startFunction(code, listingSymbols.emplace(module, baseline, *printer), text, true);
   }
   void listInstruction(const MachineInstruction& instruction) override { printer->print(instruction); }
   std::vector<IntervalView> viewIntervals() override {
     return showsIntervals ? viewAllocation(code, allocation) : std::vector<IntervalView>();
   }
-  void writeFunction() override { emitFunction(code, *printer, symbols, text); }
+  void writeFunction() override { emitFunction(code, *printer, symbols, sections, text); }
 
   void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) override {
     closing.endLine();
     if (withData) {
       emitModuleAssembly(module, closing);
-      emitGlobals(module, target, symbols, closing);
+      emitGlobals(module, baseline, symbols, sections, closing);
     }
-    emitPools(module, target, symbols, closing);
-    closing.line("\t.section\t.note.GNU-stack,\"\",", target.dialect.typePrefix, "progbits");
+    emitPools(module, baseline, symbols, sections, closing);
+    printer->writeFooter(closing, module);
+    closing.line("\t.section\t.note.GNU-stack,\"\",", baseline.dialect.typePrefix, "progbits");
     symbols.writePreamble(opening);
-    printer->writeHeader(opening);
+    printer->writeHeader(opening, module, targets.widestCpu());
   }
 
+  // It keeps what it has learnt of types for as long as the target stays the same.
   std::unique_ptr<Selector> selector;
+  const Target* selectorTarget = nullptr;
   std::unique_ptr<InstructionPrinter> printer;
   Symbols symbols;
+  Sections sections;
   std::optional<Symbols> listingSymbols;
   Allocation allocation;
   bool isAssigned = false;
@@ -56,13 +61,17 @@ struct CpuState final : BackEndState {
 };
 
 bool prepare(BackEndState& state) {
-  return prepareForSelection(*state.function, state.target, state.context);
+  return prepareForSelection(*state.function, *state.target, state.context);
 }
 
 bool select(CpuState& state) {
+  if (std::exchange(state.selectorTarget, state.target) != state.target) {
+    state.selector = asCpu(*state.target).createSelector();
+  }
+  const ValueId guardSlot = insertStackGuard(*state.function, *state.target, *state.rules, state.context);
   splitEdgesForCopies(*state.function, state.context);
-  state.code.reset(*state.function, state.target);
-  state.selector->run(state.code, state.context);
+  state.code.reset(*state.function, *state.target, *state.rules);
+  state.selector->run(state.code, state.context, guardSlot);
   state.intervals.build(state.code, state.context.graph());
   state.isAssigned = false;
   state.showsIntervals = false;
@@ -129,7 +138,7 @@ bool allocate(CpuState& state) {
 }
 
 bool peephole(CpuState& state) {
-  return asCpu(state.target).improve(state.code);
+  return asCpu(*state.target).improve(state.code);
 }
 
 bool place(CpuState& state) {
@@ -137,7 +146,19 @@ bool place(CpuState& state) {
 }
 
 bool buildFrame(CpuState& state) {
-  asCpu(state.target).buildFrame(state.code);
+  if (state.rules->isNaked) {
+    if (!state.code.frame.objects.empty() || state.code.frame.hasCalls) {
+      failUnsupported("a naked function has no frame for calls or stack slots", state.function->global().line);
+    }
+    return false;
+  }
+  asCpu(*state.target).buildFrame(state.code);
+  if (const std::optional<uint32_t> limit = state.rules->largestQuietFrame; limit && state.code.frame.size > *limit) {
+    state.context.warnings.push_back({Severity::Warning,
+                                      "this function's frame of " + std::to_string(state.code.frame.size) +
+                                          " bytes is past its \"warn-stack-size\" of " + std::to_string(*limit),
+                                      state.function->global().line});
+  }
   return true;
 }
 

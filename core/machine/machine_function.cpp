@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "core/ir/effects.h"
 #include "core/machine/target.h"
 
 namespace passlens {
 
-void MachineFunction::reset(Function& function, const Target& target) {
+void MachineFunction::reset(Function& function, const Target& target, const CodeRules& rules) {
   function_ = &function;
+  rules_ = &rules;
   target_ = &target;
   blockLimit_ = 0;
   blocks_.reserve(function.blockLimit() * 2);
@@ -120,6 +122,11 @@ MachineInstruction MachineFunction::clone(const MachineInstruction& instruction)
 MachineInstruction MachineFunction::makeDirective(std::string text) {
   texts.push_back(std::move(text));
   return make(kDirective, 0, {Operand(OperandKind::Text, static_cast<uint32_t>(texts.size() - 1))});
+}
+
+bool MachineFunction::returnsTwice(const MachineInstruction& instruction) const {
+  return frame.returnsTwice && target_->hasFlag(instruction, kIsCall) &&
+         isCall(function_->opcode(instruction.source)) && mayReturnTwice(*function_, instruction.source);
 }
 
 uint32_t MachineFunction::selectorValueOf(ValueId caughtType) {

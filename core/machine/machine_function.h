@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/ir/function.h"
+#include "core/machine/code_rules.h"
 
 namespace passlens {
 
@@ -185,36 +186,49 @@ enum class FrameArea : uint8_t {
   Dynamic,
 };
 
+// Under a stack guard, later kinds lie higher, so that an array's overflow meets the guard before anything else.
+enum class FrameRank : uint8_t { Plain, Array, Guard };
+
 struct FrameObject {
   FrameArea area = FrameArea::Local;
   uint32_t alignment = 1;
   uint64_t size = 0;
   // Once the frame is laid out, every offset is from the stack pointer as the prologue leaves it.
   int64_t offset = 0;
+  FrameRank rank = FrameRank::Plain;
 };
 
 struct Frame {
   IdVector<FrameObjectId, FrameObject> objects;
   uint64_t outgoingSize = 0;
-  // Argument registers that the prologue pushes, so that they adjoin the incoming arguments.
-  uint32_t pushedArgumentBytes = 0;
+  // Room just below the incoming arguments: for argument registers that must adjoin them, or for a tail call that has
+  // more arguments than the function.
+  uint32_t argumentRoom = 0;
+  // What the prologue rounds the stack pointer down to; 0 where it need not.
+  uint32_t realignment = 0;
   bool hasCalls = false;
   bool movesStackPointer = false;
   // The stack pointer moves, or the program asks for the frame's address.
   bool needsFramePointer = false;
+  // It keeps registers that the C convention would let it change.
+  bool preservesMore = false;
   // It calls `setjmp` or the like, so a slot's old value may be read again.
   bool returnsTwice = false;
   // From the stack pointer to the frame pointer, once the frame is laid out.
   int64_t framePointerOffset = 0;
+  uint64_t size = 0;
+
+  bool needsBasePointer() const { return realignment != 0 && movesStackPointer; }
 };
 
 class MachineFunction {
  public:
   // Starts afresh, with a block for each of the function's, under the same ids. Buffers are kept.
-  void reset(Function& function, const Target& target);
+  void reset(Function& function, const Target& target, const CodeRules& rules);
 
   Function& function() const { return *function_; }
   const Target& target() const { return *target_; }
+  const CodeRules& rules() const { return *rules_; }
 
   MachineBlock& operator[](BlockId block) { return blocks_[block]; }
   const MachineBlock& operator[](BlockId block) const { return blocks_[block]; }
@@ -256,6 +270,9 @@ class MachineFunction {
   // A copy of an instruction, with operands of its own, that is in no block yet.
   MachineInstruction clone(const MachineInstruction& instruction);
 
+  // A call of `setjmp` or the like.
+  bool returnsTwice(const MachineInstruction& instruction) const;
+
   // What a landing pad's selector is when it catches this type.
   uint32_t selectorValueOf(ValueId caughtType);
 
@@ -269,6 +286,7 @@ class MachineFunction {
  private:
   Function* function_ = nullptr;
   const Target* target_ = nullptr;
+  const CodeRules* rules_ = nullptr;
   IdVector<BlockId, MachineBlock> blocks_;
   uint32_t blockLimit_ = 0;
   std::vector<VirtualRegister> registers_;

@@ -3,6 +3,7 @@
 #include "core/machine/prepare.h"
 
 #include "core/analysis/conditions.h"
+#include "core/ir/library.h"
 #include "core/legalize/legality.h"
 #include "core/transform/editor.h"
 
@@ -87,10 +88,9 @@ class Preparer : Editor {
     if ((type != kFloat && type != kDouble) || !is(call, Opcode::Call) || (legality.legalFloats & typeBit(type)) == 0) {
       return;
     }
-    const GlobalId callee = function_.calledFunction(call);
-    if (!callee || module_.name(callee) != (type == kFloat ? "sqrtf" : "sqrt") || !module_.isDeclaration(callee) ||
-        function_.callArgumentCount(call) != 1 || typeOf(operand(call, 1)) != type || has(call, kMustTail) ||
-        function_.callAttribute(call, Attribute::NoBuiltin) != nullptr || function_.hasAttribute(Attribute::StrictFp)) {
+    if (libraryCallee(function_, call) != (type == kFloat ? "sqrtf" : "sqrt") ||
+        function_.callArgumentCount(call) != 1 || typeOf(operand(call, 1)) != type ||
+        function_.hasAttribute(Attribute::StrictFp)) {
       return;
     }
     const BlockId block = blockOf(call);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/machine/back_end.h"
+#include "core/machine/cpu.h"
 #include "core/machine/machine_function.h"
 
 namespace passlens {
@@ -14,9 +15,6 @@ class Selector;
 struct CallLayout;
 struct LegalityTable;
 struct Signature;
-
-// Two registers overlap where they share a unit.
-using RegisterUnits = uint64_t;
 
 struct RegisterInfo {
   RegisterUnits units = 0;
@@ -78,6 +76,9 @@ class Target {
   Target& operator=(const Target&) = delete;
   virtual ~Target() = default;
 
+  virtual Cpu readCpu(const CpuRequest& /*request*/) const { return cpu; }
+  // The same target for that processor. Null where processors make no difference.
+  virtual std::unique_ptr<Target> withCpu(const Cpu& /*other*/) const { return nullptr; }
   virtual const LegalityTable& legality() const = 0;
   // Builds IR that steps a `va_list` past an argument, and returns the argument's address.
   virtual ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const = 0;
@@ -90,12 +91,25 @@ class Target {
   }
   RegisterUnits unitsOf(Register physical) const { return registers[physical.index].units; }
 
+  Cpu cpu;
   std::span<const RegisterInfo> registers;
   std::span<const RegisterClass> classes;
   std::span<const OpcodeInfo> opcodes;
   RegisterUnits calleeSaved = 0;
   Register stackPointer;
   Register framePointer;
+  // Holds a realigned frame's address while the stack pointer moves.
+  Register basePointer;
+  // A bit for each class of registers that the processor lacks, or may not touch.
+  uint32_t barredClasses = 0;
+  // The ABI passes vectors wider than 128 bits in registers of this feature, which we do not have.
+  std::string_view wideVectorFeature;
+  // An argument on the stack is aligned to this at most.
+  uint32_t mostArgumentAlignment = 1U << 31;
+  // Where the C library keeps the stack guard, from the thread pointer; otherwise it is a global.
+  std::optional<int32_t> guardOffset;
+  // Address spaces that are more than a label on a pointer, and that we do not have.
+  std::span<const uint32_t> segmentSpaces;
   // Where a landing pad finds the exception and its selector.
   Register exceptionRegisters[2];
   // Its loads and stores can step their pointer for free.
@@ -123,6 +137,10 @@ class CpuTarget : public Target {
   virtual std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const = 0;
   // Decides where the arguments and results go.
   virtual void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const = 0;
+  // Those that may hold further arguments of a variadic function that has these fixed ones.
+  virtual SmallVector<Register> variadicRegisters(const CallLayout& fixed) const = 0;
+  // Those that the function's convention or attributes make it keep, besides the callee-saved ones.
+  virtual SmallVector<Register> furtherPreserved(const MachineFunction& /*code*/) const { return {}; }
   virtual std::unique_ptr<Selector> createSelector() const = 0;
   // Improves allocated code within its blocks.
   virtual bool improve(MachineFunction& code) const = 0;

@@ -15,7 +15,7 @@ class AttributeInferrer : Editor {
   bool run() {
     // Another module's copy of an `odr` function means the same, but may not have lost the same accesses.
     const Global& global = function_.global();
-    if ((global.linkage != Linkage::External && !global.hasLocalLinkage()) ||
+    if ((global.linkage != Linkage::External && !global.hasLocalLinkage()) || global.isInterposable() ||
         function_.hasAttribute(Attribute::Naked)) {
       return false;
     }

@@ -1,5 +1,6 @@
 // Inlines small functions, and local ones that have one caller. Callees have been optimized already, so their size is
 // what they will really add, and the calls that they bring along are looked at again only if they have become direct.
+#include "core/analysis/addresses.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
 #include "core/transform/inlining.h"
@@ -51,6 +52,16 @@ class Inliner : Editor {
   static constexpr uint32_t kLargestSoleCallee = 3000;
   static constexpr uint32_t kLargestCaller = 12000;
   static constexpr uint32_t kLargestForcedCaller = 400000;
+  // The caller would hold these through its other calls, of which a recursion can have any number open.
+  static constexpr uint64_t kLargestCalleeFrame = 1024;
+
+  static uint64_t frameBytesOf(Function& callee) {
+    uint64_t bytes = 0;
+    for (const ValueId instruction : callee.instructions(callee.entry())) {
+      bytes += callee.opcode(instruction) == Opcode::Alloca ? objectSize(callee, instruction).value_or(0) : 0;
+    }
+    return bytes;
+  }
 
   void countReferences() {
     context_.referenceCounts.assign(module_.globals.size());
@@ -104,7 +115,7 @@ class Inliner : Editor {
   }
 
   bool consider(ValueId call, bool isInLoop) {
-    const Function& callee = *module_.body(function_.calledFunction(call));
+    Function& callee = *module_.body(function_.calledFunction(call));
     const ValueId subject = leftOf(call);
     const bool isForced = function_.callAttribute(call, Attribute::AlwaysInline) != nullptr;
     if (function_.instructionCount() + callee.instructionCount() > (isForced ? kLargestForcedCaller : kLargestCaller)) {
@@ -112,6 +123,10 @@ class Inliner : Editor {
     }
     if (!isForced && callee.instructionCount() - callee.blockCount() > thresholdFor(call, callee, isInLoop)) {
       return declined(lineOf(call), "{} is not inlined: it has # instructions", subject, callee.instructionCount());
+    }
+    if (const uint64_t bytes = isForced ? 0 : frameBytesOf(callee); bytes > kLargestCalleeFrame) {
+      return declined(lineOf(call), "{} is not inlined: its # bytes of stack would stay in the caller's frame", subject,
+                      bytes);
     }
     if (const char* obstacle = findInliningObstacle(function_, call, callee)) {
       return declined(lineOf(call), obstacle, subject);

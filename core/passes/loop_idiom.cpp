@@ -1,5 +1,6 @@
 // Replaces a loop's one store with a memset or memcpy before it, where it fills or copies consecutive bytes.
 #include "core/analysis/alias.h"
+#include "core/ir/library.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 
@@ -65,6 +66,9 @@ class IdiomRecognizer : public LoopEditor {
     if ((!byte && !copies) || !isConsecutive(rightOf(store), size)) {
       return refuse("it neither fills nor copies consecutive bytes");
     }
+    if (!mayIntroduceCall(function_, copies ? "memcpy" : "memset")) {
+      return refuse("the program has its own function of that name, or may have none");
+    }
     AliasAnalysis alias(function_);
     if (copies && alias.mayAlias(alias.locationAt(leftOf(value)), alias.locationAt(rightOf(store)))) {
       return refuse("what it reads may overlap what it writes");
@@ -92,22 +96,10 @@ class IdiomRecognizer : public LoopEditor {
   }
 };
 
-// The C library's own functions are such loops, and freestanding code may have none to call.
-bool mayCallLibrary(const Function& function) {
-  const Module& module = function.module();
-  const AttributeSetId attributes = module.attributes.ofFunction(function.global().attributes);
-  for (const AttributeEntry& entry : module.attributes.entries(attributes)) {
-    if (entry.kind == Attribute::Quoted && module.strings[entry.name].starts_with("no-builtin")) {
-      return false;
-    }
-  }
-  return function.name() != "memset" && function.name() != "memcpy";
-}
-
 }  // namespace
 
 bool recognizeIdioms(Function& function, PassContext& context) {
-  return mayCallLibrary(function) && IdiomRecognizer(function, context).run();
+  return IdiomRecognizer(function, context).run();
 }
 
 }  // namespace passlens

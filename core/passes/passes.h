@@ -17,6 +17,7 @@ bool eliminateDeadCode(Function& function, PassContext& context);
 bool inlineCalls(Function& function, PassContext& context);
 bool inferAttributes(Function& function, PassContext& context);
 bool inferLibraryAttributes(Module& module, PassContext& context);
+bool lowerConstantIntrinsics(Module& module, PassContext& context);
 bool eliminateTailCalls(Function& function, PassContext& context);
 bool eliminateDeadGlobals(Module& module, PassContext& context);
 bool threadJumps(Function& function, PassContext& context);

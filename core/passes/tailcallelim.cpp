@@ -21,6 +21,9 @@ class TailCallEliminator : Editor {
     if (sites.empty()) {
       return false;
     }
+    if (function_.hasAttribute("disable-tail-calls")) {
+      return declined(lineOf(sites[0].call), "no tail call: the function has \"disable-tail-calls\"");
+    }
     if (usesItsFrame()) {
       return declined(lineOf(sites[0].call), "no tail call: a callee may use this function's frame");
     }
@@ -29,7 +32,8 @@ class TailCallEliminator : Editor {
       if (isRecursive(site.call) && (!site.step || accumulation_ == Opcode::Erased || is(site.step, accumulation_))) {
         accumulation_ = site.step ? opcode(site.step) : accumulation_;
         recursions_.push_back(site);
-      } else if (site.step || (has(site.call, kTail) && is(function_[site.call].next, Opcode::Return))) {
+      } else if (site.step || (has(site.call, kTail) && is(function_[site.call].next, Opcode::Return)) ||
+                 (function_.global().callingConvention == kTailConvention && !canAlwaysJump(site.call))) {
         continue;
       }
       function_[site.call].flags |= kTail;
@@ -54,6 +58,16 @@ class TailCallEliminator : Editor {
   bool isRecursive(ValueId call) const {
     return function_.calledFunction(call) == function_.id() && !function_.global().isInterposable() &&
            !types_[function_.global().valueType].variadic && function_.callInfo(call).bundles.empty();
+  }
+
+  // Under `tailcc` the mark is a demand, which the back end refuses where an argument lies in this frame.
+  bool canAlwaysJump(ValueId call) const {
+    for (uint32_t index = 0; index < function_.callArgumentCount(call); ++index) {
+      if (function_.callArgumentAttribute(call, index, Attribute::ByVal) != nullptr) {
+        return false;
+      }
+    }
+    return typeOf(call) == function_.resultType();
   }
 
   Site findSite(BlockId block) const {
@@ -93,7 +107,7 @@ class TailCallEliminator : Editor {
         if (is(instruction, Opcode::Alloca) || has(instruction, kMustTail) ||
             function_.intrinsic(instruction) == Intrinsic::VaStart ||
             function_.intrinsic(instruction) == Intrinsic::FrameAddress ||
-            (isCall(opcode(instruction)) && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) {
+            (isCall(opcode(instruction)) && mayReturnTwice(function_, instruction))) {
           return true;
         }
       }

@@ -62,6 +62,7 @@ class CodeGenerator {
     if (plan_.emit == Emit::Assembly) {
       finishAssembly();
     }
+    result_.diagnostics.insert(result_.diagnostics.end(), context_.warnings.begin(), context_.warnings.end());
   }
 
  private:

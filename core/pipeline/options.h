@@ -24,6 +24,8 @@ struct CompileOptions {
   std::string function;
   std::string syntax;
   std::string gpu;
+  bool functionSections = false;
+  bool dataSections = false;
   bool respectOptnone = false;
   bool strict = false;
   bool verifyEach = false;

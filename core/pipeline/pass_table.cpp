@@ -25,6 +25,8 @@ std::span<const PassInfo> optimizerPasses() {
        inferAttributes},
       {"inferattrs", "Notes that the C library's string functions only read their arguments", nullptr,
        inferLibraryAttributes},
+      {"lower-constant-intrinsics", "Answers llvm.is.constant and llvm.objectsize, and removes what that makes dead",
+       nullptr, lowerConstantIntrinsics},
       {"tailcallelim", "Turns tail recursion into loops, and marks other tail calls", eliminateTailCalls},
       {"globaldce", "Removes the functions and variables that nothing uses", nullptr, eliminateDeadGlobals},
       {"jump-threading",
@@ -79,10 +81,10 @@ std::string_view presetPipeline(uint32_t level) {
   constexpr std::string_view kPresets[kHighestLevel + 1] = {
       "",
       "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,gvn,dce,function-attrs,"
-      "globaldce",
+      "lower-constant-intrinsics,globaldce",
       "inferattrs,sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
       "gvn,licm,loop-unswitch,indvars,loop-idiom,loop-unroll,sroa,instcombine,gvn,dse,"
-      "dce,simplifycfg,function-attrs,globaldce,loop-reduce,dce"};
+      "dce,simplifycfg,function-attrs,lower-constant-intrinsics,globaldce,loop-reduce,dce"};
   return kPresets[level];
 }
 

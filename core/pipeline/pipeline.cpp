@@ -7,6 +7,7 @@
 #include "core/pipeline/code_generation.h"
 #include "core/pipeline/optimizer.h"
 #include "core/pipeline/preparation.h"
+#include "core/pipeline/retargeting.h"
 #include "core/text/parser.h"
 #include "core/text/printer.h"
 #include "core/verify/verifier.h"
@@ -54,7 +55,6 @@ class Compilation {
           {Severity::Note, "@" + name + " is deleted, since nothing uses it after optimizing"});
     }
     if (plan_.needsBackEnd()) {
-      noteIgnoredInstrumentation(*module_, result_);
       generateCode(*module_, *target, plan_, context_, monitor_, result_);
     }
     if (listener == nullptr) {

@@ -167,6 +167,8 @@ BackEndOptions readBackEndOptions(const CompileOptions& options) {
   result.optLevel = options.optLevel;
   result.registers = options.hasRegisters ? options.registers : 0;
   result.attSyntax = !options.syntax.empty() && choose("syntax", options.syntax, kSyntaxNames) == 1;
+  result.functionSections = options.functionSections;
+  result.dataSections = options.dataSections;
   if (!options.gpu.empty()) {
     const std::string_view gpu = options.gpu;
     const std::optional<uint32_t> generation = gpu.starts_with("sm_") ? readNumber(gpu.substr(3)) : std::nullopt;

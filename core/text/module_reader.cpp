@@ -268,6 +268,11 @@ std::unique_ptr<Module> parseModule(std::string_view source, const ParseOptions&
     }
     throw;
   }
+  if (module->flag("SemanticInterposition").number != 0) {
+    for (Global& global : module->globals) {
+      global.isPreemptible = !global.isDsoLocal();
+    }
+  }
   return module;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ir/treatments.h"
+#include "core/support/text.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -9,26 +11,64 @@ namespace {
 
 // Whether every processor feature that the callee may use is one that the caller has.
 bool hasFeaturesOf(const Function& caller, const Function& callee) {
-  const Module& module = caller.module();
-  const auto featuresOf = [&](const Function& function) {
-    const StringId name = module.strings.find("target-features");
-    const AttributeEntry* entry =
-        name ? module.attributes.findQuoted(module.attributes.ofFunction(function.global().attributes), name) : nullptr;
-    return entry != nullptr ? module.strings[entry->argument] : std::string_view();
-  };
-  std::string_view needed = featuresOf(callee);
-  if (needed == featuresOf(caller)) {
+  std::string_view needed = callee.attributeText("target-features").value_or("");
+  const std::string_view available = caller.attributeText("target-features").value_or("");
+  if (needed == available) {
     return true;
   }
-  const std::string available = std::string(featuresOf(caller)) + ",";
   while (!needed.empty()) {
-    const std::string_view feature = needed.substr(0, needed.find(','));
-    if (feature.starts_with('+') && available.find(std::string(feature) + ",") == std::string::npos) {
+    const std::string_view feature = takeUntil(needed, ',');
+    if (feature.starts_with('+') && !isListed(available, feature)) {
       return false;
     }
-    needed.remove_prefix(std::min(needed.size(), feature.size() + 1));
   }
   return true;
+}
+
+// From 0 for none to 3 for `sspreq`.
+uint32_t protectionOf(const Function& function) {
+  return function.hasAttribute("sspreq") ? 3 : function.hasAttribute("sspstrong") ? 2 : function.hasAttribute("ssp");
+}
+
+// The callee's attributes that its caller lacks. Most functions of a module have the same named ones.
+SmallVector<AttributeEntry> attributesBeyond(const Function& caller, const Function& callee) {
+  const AttributeStore& store = caller.module().attributes;
+  const AttributeSetId own = store.ofFunction(caller.global().attributes);
+  SmallVector<AttributeEntry> beyond;
+  for (const AttributeEntry& entry : store.entries(store.ofFunction(callee.global().attributes))) {
+    const AttributeEntry* twin = store.findNamed(own, entry.name);
+    if (entry.name && (twin == nullptr || *twin != entry)) {
+      beyond.push_back(entry);
+    }
+  }
+  return beyond;
+}
+
+// A restriction on the callee's code goes where that code does.
+void inheritRestrictions(Function& caller, const Function& callee) {
+  Module& module = caller.module();
+  for (const AttributeEntry& entry : attributesBeyond(caller, callee)) {
+    const std::string_view name = module.strings[entry.name];
+    const bool strengthens =
+        name.starts_with("ssp") && protectionOf(caller) != 0 && protectionOf(caller) < protectionOf(callee);
+    const bool restricts = name.starts_with("no-builtin") || name == "no-jump-tables" || name == "noimplicitfloat" ||
+                           name == "probe-stack";
+    if (strengthens || (restricts && module.strings[entry.argument] != "false")) {
+      AttributeList list = module.attributes.list(caller.global().attributes);
+      list.function = module.attributes.with(list.function, entry);
+      caller.global().attributes = module.attributes.internList(list);
+    }
+  }
+}
+
+// Inlining would lose what the callee asks for, without the refusal.
+bool asksForMore(const Function& caller, const Function& callee) {
+  const Module& module = caller.module();
+  const SmallVector<AttributeEntry> beyond = attributesBeyond(caller, callee);
+  return callee.global().foreignLine != 0 ||
+         std::any_of(beyond.begin(), beyond.end(), [&](const AttributeEntry& entry) {
+           return isRefused(module, findTreatment(module, Subject::FunctionAttribute, entry));
+         });
 }
 
 bool dependsOnItsFrame(const Function& callee, ValueId instruction) {
@@ -49,10 +89,9 @@ bool dependsOnItsFrame(const Function& callee, ValueId instruction) {
       }
     }
   }
-  return opcode == Opcode::CallBranch || callee[instruction].has(kMustTail) || intrinsic == Intrinsic::VaStart ||
+  return opcode == Opcode::CallBranch || isGuaranteedTailCall(callee, instruction) || intrinsic == Intrinsic::VaStart ||
          intrinsic == Intrinsic::FrameAddress || intrinsic == Intrinsic::ReturnAddress ||
-         !callee.callInfo(instruction).bundles.empty() ||
-         callee.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr ||
+         !callee.callInfo(instruction).bundles.empty() || mayReturnTwice(callee, instruction) ||
          callee.callAttribute(instruction, Attribute::NoDuplicate) != nullptr;
 }
 
@@ -82,6 +121,7 @@ class CallInliner : Editor {
     if (callee_.global().personality) {
       function_.global().personality = callee_.global().personality;
     }
+    inheritRestrictions(function_, callee_);
     for (uint32_t index = 0; index < callee_.argumentCount(); ++index) {
       values_[Function::argument(index)] = passArgument(index);
     }
@@ -91,6 +131,7 @@ class CallInliner : Editor {
         callee_.opcode(callee_.terminator(callee_.entry())) == Opcode::Return) {
       copyInstructions(callee_.entry(), function_.before(call_));
       copyOperands();
+      boundLifetimes(firstCopy());
       if (typeOf(call_) != kVoid) {
         function_.replaceAllUses(call_, leftOf(copies_.back().second));
       }
@@ -107,6 +148,7 @@ class CallInliner : Editor {
       copyInstructions(original, Function::atEnd(last));
     }
     copyOperands();
+    boundLifetimes(call_);
     joinReturns(rest);
     if (isInvoke) {
       forwardUnwinding(function_.successor(call_, 1));
@@ -132,10 +174,44 @@ class CallInliner : Editor {
     const ValueId slot = builder_.stackSlot(
         type, std::max<uint64_t>(layout_.preferredAlignment(type), aligned != nullptr ? aligned->number : 1));
     builder_.placeBefore(call_);
+    builder_.intrinsic(Intrinsic::LifetimeStart, kVoid, {slot});
+    boundedSlots_.push_back(slot);
     builder_.intrinsic(Intrinsic::Memcpy, kVoid,
                        {slot, argument, constants_.integer(module_.pointerSizedInteger(), layout_.storeSize(type)),
                         constants_.boolean(false)});
     return builder_.cast(Opcode::AddressSpaceCast, slot, typeOf(argument));
+  }
+
+  // The callee's slots lived only as long as the call. Markers say so, so that those of several calls can share memory.
+  void boundLifetimes(ValueId start) {
+    for (const auto& [original, copy] : copies_) {
+      if (is(copy, Opcode::Alloca) && !hasMarker(copy)) {
+        builder_.setOrigin(call_);
+        builder_.setPosition(function_.before(start));
+        builder_.intrinsic(Intrinsic::LifetimeStart, kVoid, {copy});
+        boundedSlots_.push_back(copy);
+      }
+    }
+    for (const auto& [original, copy] : copies_) {
+      for (uint32_t index = 0; is(copy, Opcode::Return) && index < boundedSlots_.size(); ++index) {
+        Builder(function_, copy).intrinsic(Intrinsic::LifetimeEnd, kVoid, {boundedSlots_[index]});
+      }
+    }
+  }
+
+  // Slots have gone to the entry block, and the return is still there.
+  ValueId firstCopy() const {
+    const auto staysInPlace = [&](const auto& pair) { return !is(pair.second, Opcode::Alloca); };
+    return std::find_if(copies_.begin(), copies_.end(), staysInPlace)->second;
+  }
+
+  bool hasMarker(ValueId slot) const {
+    for (const ValueId user : function_.users(slot)) {
+      if (isMarker(user)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   ValueId mapped(ValueId value) const {
@@ -324,6 +400,7 @@ class CallInliner : Editor {
   IdVector<ValueId, ValueId> values_;
   IdVector<BlockId, BlockId> blocks_;
   std::vector<std::pair<ValueId, ValueId>> copies_;
+  SmallVector<ValueId> boundedSlots_;
   MetadataId site_;
   IntegerMap<MetadataId> locations_;
 };
@@ -345,7 +422,10 @@ const char* findInliningObstacle(Function& caller, ValueId call, const Function&
   if (caller.callAttribute(call, Attribute::NoInline) != nullptr || callee.hasAttribute(Attribute::Naked)) {
     return "{} is not inlined: it is marked noinline or naked";
   }
-  if (caller[call].has(kMustTail) || caller.opcode(call) == Opcode::CallBranch ||
+  if (caller.callAttributeText(call, "dontcall-error") || caller.callAttributeText(call, "dontcall-warn")) {
+    return "{} is not inlined: a call of it is to be reported";
+  }
+  if (isGuaranteedTailCall(caller, call) || caller.opcode(call) == Opcode::CallBranch ||
       !caller.callInfo(call).bundles.empty() || caller.callInfo(call).callingConvention != inner.callingConvention ||
       (caller.opcode(call) == Opcode::Invoke &&
        caller.opcode(caller.firstNonPhi(caller.successor(call, 1))) != Opcode::LandingPad)) {
@@ -360,7 +440,8 @@ const char* findInliningObstacle(Function& caller, ValueId call, const Function&
   }
   if ((inner.personality && outer.personality && inner.personality != outer.personality) ||
       inner.collector != outer.collector || differ(Attribute::StrictFp) || differ(Attribute::NullPointerIsValid) ||
-      !hasFeaturesOf(caller, callee)) {
+      !hasFeaturesOf(caller, callee) || asksForMore(caller, callee) ||
+      ((protectionOf(caller) == 0) != (protectionOf(callee) == 0) && !callee.hasAttribute(Attribute::AlwaysInline))) {
     return "{} is not inlined: it is compiled under other rules than its caller";
   }
   for (const BlockId block : callee.blocks()) {

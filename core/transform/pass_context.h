@@ -38,6 +38,9 @@ class PassContext {
   // For the inliner's cost model, which fills it in: about how many operands name each global.
   IdVector<GlobalId, uint32_t> referenceCounts;
 
+  // The driver takes these.
+  std::vector<Diagnostic> warnings;
+
   // The driver sets these.
   std::span<const PassParameter> parameters;
   uint32_t optLevel = 2;

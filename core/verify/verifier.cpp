@@ -136,7 +136,7 @@ class GlobalVerifier {
       path.push_back(target);
       target = baseOf(module_.globals[target].initializer);
       require(!target || !module_.isDeclaration(target), "must stand for a definition, not a declaration");
-      require(!target || module_.globals[target].kind != GlobalKind::Alias || !module_.globals[target].isInterposable(),
+      require(!target || module_.globals[target].kind != GlobalKind::Alias || !module_.globals[target].hasWeakLinkage(),
               "cannot stand for an alias that the linker may replace");
     }
     require(global.kind != GlobalKind::IFunc || (target && module_.globals[target].kind != GlobalKind::Variable),

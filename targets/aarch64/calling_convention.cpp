@@ -50,12 +50,34 @@ void AArch64Target::layOutCall(const Module& module, const Signature& signature,
     } else if (leaf.isByValue) {
       layout.placeOnStack(value, 1, leaf.byValueSize, std::max(leaf.alignment, 8U));
     } else if (!placeInRegisters(module, leaf, value, std::max(leaf.runLength, 1U), layout, layout.arguments)) {
-      const uint32_t alignment = std::clamp(std::max(module.layout.alignment(leaf.type), leaf.alignment), 8U, 16U);
-      layout.placeOnStack(value, leaf.pieceCount, static_cast<uint32_t>(module.layout.allocationSize(leaf.type)),
+      const uint32_t alignment = std::clamp(std::max(module.abiLayout.alignment(leaf.type), leaf.alignment), 8U, 16U);
+      layout.placeOnStack(value, leaf.pieceCount, static_cast<uint32_t>(module.abiLayout.allocationSize(leaf.type)),
                           leaf.runLength == 0 ? 1 : alignment);
     }
   }
   layout.stackBytes = static_cast<uint32_t>(alignUp(layout.stackBytes, 8));
+  layout.poppedBytes =
+      signature.popsArguments() ? static_cast<uint32_t>(alignUp(layout.stackBytes, stackAlignment)) : 0;
+}
+
+SmallVector<Register> AArch64Target::variadicRegisters(const CallLayout& fixed) const {
+  SmallVector<Register> further;
+  for (uint32_t number = fixed.generalCount; number < kArgumentRegisters; ++number) {
+    further.push_back(Register(number));
+  }
+  for (uint32_t number = fixed.floatingCount; number < kArgumentRegisters && cpu.volunteersVectors; ++number) {
+    further.push_back(Register(kFirstVector + number));
+  }
+  return further;
+}
+
+SmallVector<Register> AArch64Target::furtherPreserved(const MachineFunction& code) const {
+  SmallVector<Register> preserved;
+  for (uint32_t number = 9; code.function().global().callingConvention == kPreserveMostConvention && number <= 15;
+       ++number) {
+    preserved.push_back(Register(number));
+  }
+  return preserved;
 }
 
 // A list has a pointer to the stack arguments, the ends of the saved general and SIMD registers, and a negative offset
@@ -63,8 +85,8 @@ void AArch64Target::layOutCall(const Module& module, const Signature& signature,
 ValueId AArch64Target::nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const {
   Module& module = builder.function().module();
   const bool inSimd = goesInSimd(module.types, type);
-  const bool isWide = module.layout.alignment(type) > 8;
-  const auto size = static_cast<int64_t>(alignUp(module.layout.allocationSize(type), 8));
+  const bool isWide = module.abiLayout.alignment(type) > 8;
+  const auto size = static_cast<int64_t>(alignUp(module.abiLayout.allocationSize(type), 8));
   const ValueId stack = builder.load(kPointer, list, 8);
   const ValueId onStack = alignPointerUp(builder, stack, isWide ? 16 : 1);
   const ValueId pastStack = builder.offsetPointer(onStack, size);

@@ -9,14 +9,24 @@ namespace passlens::arm::aarch64 {
 namespace {
 
 // Registers are saved two at a time, and an odd one with a neighbour that it does no harm to restore.
-void appendPairs(RegisterUnits units, uint32_t first, uint32_t last, SmallVector<Register, 20>& saved) {
+void appendPairs(RegisterUnits units, RegisterUnits reserved, uint32_t first, uint32_t last,
+                 SmallVector<Register, 24>& saved) {
   for (const bool pads : {false, true}) {
     for (uint32_t number = first; number <= last; ++number) {
-      if ((((units >> number) & 1) != 0) != pads && (!pads || saved.size() % 2 != 0)) {
+      if ((((units >> number) & 1) != 0) != pads && ((reserved >> number) & 1) == 0 &&
+          (!pads || saved.size() % 2 != 0)) {
         saved.push_back(Register(number));
       }
     }
   }
+  if (saved.size() % 2 != 0) {
+    saved.push_back(Register(16));
+  }
+}
+
+// DWARF numbers the SIMD registers from 64.
+int64_t dwarfNumberOf(Register saved) {
+  return saved.index + (saved.index >= kFirstDouble ? 32 : 0);
 }
 
 // A test of a bit reaches 32 KB, and other conditional branches 1 MB. The size here is an upper bound.
@@ -43,58 +53,160 @@ void lengthenBranches(MachineFunction& code) {
   }
 }
 
+class FrameBuilder {
+ public:
+  explicit FrameBuilder(MachineFunction& code)
+      : code_(code), frame_(code.frame), rules_(code.rules()), room_(frame_.argumentRoom), prologue_(code, {}, true) {}
+
+  void run() {
+    const RegisterUnits units = usedUnits(code_);
+    if (frame_.hasCalls || (units & code_.target().unitsOf(kFrame)) != 0) {
+      saved_ = {kFrame, kLink};
+    }
+    signs_ = rules_.signing == Reach::All || (rules_.signing == Reach::NonLeaf && !saved_.empty());
+    appendPairs(units, code_.target().cpu.reserved, 19, 28, saved_);
+    appendPairs(units, 0, kFirstDouble + 8, kFirstDouble + 15, saved_);
+    savedBytes_ = int64_t{saved_.size()} * 8;
+    locals_ = static_cast<int64_t>(alignUp(layOutLocals(code_), code_.target().stackAlignment));
+    // An unwinder checks the signature against its own idea of the caller's stack pointer, so that leaves the room out.
+    // No harm comes of it, since the caller of such a function has a frame pointer.
+    top_ = signs_ ? 0 : room_;
+
+    enter();
+    saveRegisters();
+    lowerStack();
+    frame_.framePointerOffset = locals_;
+    placeIncomingArguments(code_, static_cast<uint32_t>(room_ + savedBytes_ + locals_));
+    wrapInFrame(code_, prologue_, [&](FrameCode& epilogue, MachineInstruction& exit) {
+      restoreRegisters(epilogue);
+      if (signs_) {
+        epilogue.add(kAuthenticate, {});
+        epilogue.describe(".cfi_negate_ra_state");
+      }
+      if (const int64_t distance = room_ + bytesPoppedBy(code_, exit); distance != 0) {
+        epilogue.add(kOffset, {kStack, Operand(kStack).at(distance)});
+        epilogue.describe(".cfi_def_cfa_offset", {0});
+      }
+    });
+  }
+
+ private:
+  // Signing also marks a call's target.
+  void enter() {
+    if (rules_.enforcesBranchTargets) {
+      markJumpTargets(code_, kJumpTarget, true);
+      if (!signs_ || room_ != 0) {
+        prologue_.add(kCallTarget, {});
+      }
+    }
+    moveStack(prologue_, -room_, 0, !signs_);
+    if (signs_) {
+      if (rules_.signsWithSecondKey) {
+        prologue_.describe(".cfi_b_key_frame");
+      }
+      prologue_.add(kSign, {});
+      prologue_.describe(".cfi_negate_ra_state");
+    }
+  }
+
+  // An instruction moves it by 12 bits' worth, shifted or not, and each gets its directive.
+  static void moveStack(FrameCode& sequence, int64_t bytes, int64_t depth, bool isDescribed) {
+    constexpr int64_t kLowPart = 0x1000;
+    const int64_t low = std::abs(bytes) < kLowPart * kLowPart ? bytes % kLowPart : 0;
+    for (const int64_t part : {bytes - low, low}) {
+      if (part != 0) {
+        sequence.add(kOffset, {kStack, Operand(kStack).at(part)});
+        depth -= part;
+        if (isDescribed) {
+          sequence.describe(".cfi_def_cfa_offset", {depth});
+        }
+      }
+    }
+  }
+
+  void saveRegisters() {
+    for (uint32_t index = 0; index < saved_.size(); index += 2) {
+      if (index == 0) {
+        prologue_.add(kPush, {saved_[0], saved_[1], Operand::immediate(-savedBytes_)});
+        prologue_.describe(".cfi_def_cfa_offset", {top_ + savedBytes_});
+      } else {
+        prologue_.add(kStorePair, {saved_[index], saved_[index + 1], Operand(kStack).at(int64_t{index} * 8)});
+      }
+    }
+    for (uint32_t index = 0; index < saved_.size(); ++index) {
+      prologue_.describe(".cfi_offset", {dwarfNumberOf(saved_[index]), (int64_t{index} * 8) - savedBytes_ - top_});
+    }
+    if (frame_.needsFramePointer) {
+      prologue_.add(kCopy, {kFrame, kStack});
+      prologue_.describe(".cfi_def_cfa_register", {kFrame.index});
+    }
+  }
+
+  void lowerStack() {
+    constexpr int64_t kPageSize = 4096;
+    constexpr Register kLowest{17};
+    const bool probes = locals_ + frame_.realignment > kPageSize && rules_.probesStack;
+    if (!probes && frame_.realignment == 0) {
+      moveStack(prologue_, -locals_, top_ + savedBytes_, !frame_.needsFramePointer);
+      return;
+    }
+    prologue_.add(kOffset, {kLowest, Operand(kStack).at(-locals_)});
+    if (frame_.realignment != 0) {
+      prologue_.add(kAnd, {probes ? kLowest : kStack, kLowest, Operand::immediate(-int64_t{frame_.realignment})});
+    }
+    if (!frame_.needsFramePointer) {
+      prologue_.describe(".cfi_def_cfa", {kLowest.index, top_ + savedBytes_ + locals_});
+    }
+    if (probes) {
+      prologue_.add(kProbeDown, {kLowest});
+    }
+    if (!frame_.needsFramePointer) {
+      prologue_.describe(".cfi_def_cfa_register", {kStack.index});
+    }
+    if (frame_.needsBasePointer()) {
+      prologue_.add(kCopy, {code_.target().basePointer, kStack});
+    }
+  }
+
+  void restoreRegisters(FrameCode& epilogue) const {
+    if (!frame_.needsFramePointer) {
+      moveStack(epilogue, locals_, top_ + savedBytes_ + locals_, true);
+    } else {
+      if (locals_ != 0 || frame_.movesStackPointer || frame_.realignment != 0) {
+        epilogue.add(kCopy, {kStack, kFrame});
+      }
+      epilogue.describe(".cfi_def_cfa_register", {kStack.index});
+    }
+    for (uint32_t index = saved_.size(); index > 2;) {
+      index -= 2;
+      epilogue.add(kLoadPair, {saved_[index], saved_[index + 1], Operand(kStack).at(int64_t{index} * 8)});
+    }
+    if (!saved_.empty()) {
+      epilogue.add(kPop, {saved_[0], saved_[1], Operand::immediate(savedBytes_)});
+      epilogue.describe(".cfi_def_cfa_offset", {top_});
+    }
+    for (const Register saved : saved_) {
+      epilogue.describe(".cfi_restore", {dwarfNumberOf(saved)});
+    }
+  }
+
+  MachineFunction& code_;
+  Frame& frame_;
+  const CodeRules& rules_;
+  int64_t room_;
+  FrameCode prologue_;
+  SmallVector<Register, 24> saved_;
+  bool signs_ = false;
+  // The bytes above the saved registers, as the unwinder is told.
+  int64_t top_ = 0;
+  int64_t savedBytes_ = 0;
+  int64_t locals_ = 0;
+};
+
 }  // namespace
 
 void AArch64Target::buildFrame(MachineFunction& code) const {
-  constexpr uint32_t kPageSize = 4096;
-  Frame& frame = code.frame;
-  const RegisterUnits units = usedUnits(code);
-  SmallVector<Register, 20> saved;
-  if (frame.hasCalls || (units & unitsOf(kFrame)) != 0) {
-    saved = {kFrame, kLink};
-  }
-  appendPairs(units, 19, 28, saved);
-  appendPairs(units, kFirstDouble + 8, kFirstDouble + 15, saved);
-  const int64_t savedBytes = int64_t{saved.size()} * 8;
-  const auto locals = static_cast<int64_t>(alignUp(layOutLocals(code), stackAlignment));
-
-  std::vector<MachineInstruction> prologue;
-  std::vector<MachineInstruction> epilogue;
-  for (uint32_t index = 0; index < saved.size(); index += 2) {
-    const Operand place = Operand(kStack).at(int64_t{index} * 8);
-    prologue.push_back(
-        code.make(index == 0 ? kPush : kStorePair, 8,
-                  {saved[index], saved[index + 1], index == 0 ? Operand::immediate(-savedBytes) : place}));
-    epilogue.insert(epilogue.begin(),
-                    code.make(index == 0 ? kPop : kLoadPair, 8,
-                              {saved[index], saved[index + 1], index == 0 ? Operand::immediate(savedBytes) : place}));
-  }
-  if (frame.needsFramePointer) {
-    prologue.push_back(code.make(kCopy, 8, {kFrame, kStack}));
-    epilogue.insert(epilogue.begin(), code.make(kCopy, 8, {kStack, kFrame}));
-  } else if (locals != 0) {
-    epilogue.insert(epilogue.begin(), code.make(kOffset, 8, {kStack, Operand(kStack).at(locals)}));
-  }
-  if (locals > kPageSize && probesStack(code)) {
-    prologue.push_back(code.make(kOffset, 8, {tailCallTarget, Operand(kStack).at(-locals)}));
-    prologue.push_back(code.make(kProbeDown, 8, {tailCallTarget}));
-  } else if (locals != 0) {
-    prologue.push_back(code.make(kOffset, 8, {kStack, Operand(kStack).at(-locals)}));
-  }
-  if (!prologue.empty()) {
-    prologue.push_back(code.makeDirective(frame.needsFramePointer
-                                              ? ".cfi_def_cfa 29, " + std::to_string(savedBytes)
-                                              : ".cfi_def_cfa_offset " + std::to_string(savedBytes + locals)));
-  }
-  for (uint32_t index = 0; index < saved.size(); ++index) {
-    // DWARF numbers the SIMD registers from 64.
-    const uint32_t number = saved[index].index + (saved[index].index >= kFirstDouble ? 32 : 0);
-    prologue.push_back(code.makeDirective(".cfi_offset " + std::to_string(number) + ", " +
-                                          std::to_string((int64_t{index} * 8) - savedBytes)));
-  }
-  frame.framePointerOffset = locals;
-  placeIncomingArguments(code, static_cast<uint32_t>(savedBytes + locals));
-  wrapInFrame(code, prologue, epilogue);
+  FrameBuilder(code).run();
   lengthenBranches(code);
 }
 

@@ -10,7 +10,15 @@ class Printer final : public ArmPrinter {
  public:
   explicit Printer(const ArmTarget& target) : ArmPrinter(target) {}
 
-  void writeHeader(AssemblyText& out) const override { out.line("\t.arch\tarmv8-a"); }
+  void writeHeader(AssemblyText& out, const Module& /*module*/, const Cpu& /*cpu*/) const override {
+    out.line("\t.arch\tarmv8-a");
+  }
+
+  void writeFooter(AssemblyText& out, const Module& module) const override {
+    constexpr uint32_t kFeaturesOfAllCode = 0xc0000000;
+    writePropertyNote(out, module, kFeaturesOfAllCode,
+                      {"branch-target-enforcement", "sign-return-address", "guarded-control-stack"});
+  }
 
   // A register's name would be read as one after `adrp` or `bl`.
   bool isReserved(std::string_view name) const override {

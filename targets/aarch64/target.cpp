@@ -39,7 +39,10 @@ constexpr OpcodeInfo kOpcodes[] = {PASSLENS_ARM_OPCODES(PASSLENS_ROW)};
 
 }  // namespace
 
-AArch64Target::AArch64Target() : ArmTarget(Platform::AArch64) {
+AArch64Target::AArch64Target(const Cpu& processor) : ArmTarget(Platform::AArch64, processor) {
+  barredClasses = cpu.has(kFloatUnit) ? 0 : (1U << kDoubleClass) | (1U << kVectorClass);
+  barredClasses |= cpu.has(kNeon) ? 0 : 1U << kVectorClass;
+  basePointer = Register(19);
   registers = kRegisters;
   classes = kClasses;
   opcodes = kOpcodes;
@@ -52,6 +55,18 @@ AArch64Target::AArch64Target() : ArmTarget(Platform::AArch64) {
   exceptionRegisters[0] = Register(0);
   exceptionRegisters[1] = Register(1);
   dialect = {.comment = "//"};
+}
+
+Cpu AArch64Target::readCpu(const CpuRequest& request) const {
+  // x1 to x15, x18, and x20 to x28.
+  constexpr RegisterUnits kDispensable = 0x1ff4fffe;
+  Cpu named = cpu;
+  named.set(kFloatUnit, request.says("fp-armv8").value_or(true));
+  named.set(kNeon, named.has(kFloatUnit) && request.says("neon").value_or(true));
+  named.set(kUnalignedAccess, !request.says("strict-align").value_or(false));
+  named.volunteersVectors = named.has(kNeon);
+  named.reserved = request.reservedRegisters("x", kDispensable);
+  return named;
 }
 
 bool AArch64Target::isArithmeticImmediate(uint64_t value) const {
@@ -85,9 +100,13 @@ TargetInfo describeTarget() {
               [](std::string_view triple) { return triple.starts_with("aarch64") || triple.starts_with("arm64"); },
           .minimumRegisters = 6,
           .target = []() -> const Target& {
-            static const AArch64Target target;
+            static const AArch64Target target({.features = kAllFeatures});
             return target;
-          }};
+          },
+          .sharesVariadicList =
+              [](std::string_view triple) {
+                return !isAppleTriple(triple) && !isWindowsTriple(triple) && !triple.ends_with("ilp32");
+              }};
 }
 
 }  // namespace passlens::arm::aarch64

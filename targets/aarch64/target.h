@@ -14,8 +14,12 @@ constexpr Register kStack{31};
 
 class AArch64Target final : public ArmTarget {
  public:
-  AArch64Target();
+  explicit AArch64Target(const Cpu& processor);
 
+  Cpu readCpu(const CpuRequest& request) const override;
+  std::unique_ptr<Target> withCpu(const Cpu& other) const override { return std::make_unique<AArch64Target>(other); }
+  SmallVector<Register> variadicRegisters(const CallLayout& fixed) const override;
+  SmallVector<Register> furtherPreserved(const MachineFunction& code) const override;
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   void buildFrame(MachineFunction& code) const override;

@@ -29,6 +29,9 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(SymbolAddress, "adrp {0}, {1};add {0}, {0}, :lo12:{1}", "movw {0}, #:lower16:({1}-(2f+8));movt {0}, #:upper16:({1}-(2f+8));2:;add {0}, pc, {0}", "du", kIsRepeatable, "Takes a symbol's address, relative to the code.") \
   X(LoadAddress, "adrp {0}, :got:{1};ldr {0}, [{0}, :got_lo12:{1}]", "movw {0}, #:lower16:({1i}-(2f+8));movt {0}, #:upper16:({1i}-(2f+8));2:;ldr {0}, [pc, {0}]", "du", kIsRepeatable, "Loads an address that the dynamic linker fills in.") \
   X(ThreadOffset, "adrp {0}, :gottprel:{1};ldr {0}, [{0}, :gottprel_lo12:{1}]", "ldr {0}, 3f;2:;ldr {0}, [pc, {0}];b 4f;3:;.long {1}(gottpoff)+(.-(2b+8));4:", "du", 0, "Loads a thread-local's distance from the thread pointer.") \
+  X(AddThreadOffset, "add {0}, {1}, #:tprel_hi12:{2}, lsl #12;add {0}, {0}, #:tprel_lo12_nc:{2}", "ldr {0}, 3f;b 4f;3:;.long {2}(tpoff);4:;add {0}, {1}, {0}", "euu", 0, "Adds a thread-local's distance, which the linker knows, to the thread pointer.") \
+  X(DescribedThreadOffset, "adrp x0, :tlsdesc:{0};ldr x1, [x0, :tlsdesc_lo12:{0}];add x0, x0, :tlsdesc_lo12:{0};.tlsdesccall {0};blr x1", "", "u", kWritesFlags, "Asks the loader for a thread-local's distance from the thread pointer.") \
+  X(FindThreadLocal, "", "ldr r0, 3f;2:;add r0, pc, r0;b 4f;3:;.long {0}(tlsgd)+(.-(2b+8));4:;bl __tls_get_addr", "u", kIsCall | kWritesFlags, "Asks the loader where a thread-local is.") \
   X(ThreadPointer, "mrs {0}, tpidr_el0", "mrc p15, 0, {0}, c13, c0, 3", "d", 0, "Reads the thread pointer.") \
   X(Load, "ldr{m} {0}, {1}", "ldr{m} {0}, {1}", "du", 0, "Loads a register, extending with zeros.") \
   X(LoadSigned, "ldrs{signed} {0r}, {1}", "ldrs{m} {0}, {1}", "du", 0, "Loads a register, extending with the sign.") \
@@ -95,6 +98,11 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   PASSLENS_ARM_SAME(X, TailCall, "b {0}", "u", kIsExit, "Jumps to a function, which returns to this one's caller.") \
   X(TailCallIndirect, "br {0}", "bx {0}", "u", kIsExit, "Jumps to a function's address, which returns to this one's caller.") \
   X(Return, "ret", "bx lr", "", kIsExit, "Returns to the caller.") \
+  X(CallTarget, "bti c", "", "", 0, "Marks a place that an indirect call may come to.") \
+  X(JumpTarget, "bti j", "", "", 0, "Marks a place that an indirect jump may come to.") \
+  X(Sign, "paci{key}sp", "", "", 0, "Signs the return address.") \
+  X(Authenticate, "auti{key}sp", "", "", 0, "Checks the return address's signature, and takes it off.") \
+  X(StripSignature, "mov x30, {0};xpaclri;mov {0}, x30", "", "x", 0, "Takes any signature off an address.") \
   X(Push, "stp {0}, {1}, [sp, {2}]!", "push {0}", "uuu", 0, "Lowers the stack pointer and saves registers.") \
   X(Pop, "ldp {0}, {1}, [sp], {2}", "pop {0}", "ddu", 0, "Restores registers and raises the stack pointer.") \
   X(FPush, "", "vpush {0}", "u", 0, "Saves floating-point registers on the stack.") \

@@ -87,18 +87,26 @@ OperationAction actionFor(const Operation& operation) {
   return isLegal ? OperationAction::Legal : OperationAction::Expand;
 }
 
-LegalityTable tableFor(Platform platform) {
-  if (platform == Platform::AArch64) {
-    return {platform,       64, kFloats | typeBit(kFp128), kNarrowLanes | typeBit(kI64) | kFloats, 64, 32, 128,
-            actionFor<true>};
-  }
-  const bool isHard = platform == Platform::ArmHardFloat;
-  return {platform, 32, isHard ? kFloats : 0, isHard ? kNarrowLanes | kFloats : 0, 64, 4, 64, actionFor<false>};
+LegalityTable tableFor(Platform platform, const Cpu& cpu) {
+  const bool is64Bit = platform == Platform::AArch64;
+  const uint32_t floats = platform == Platform::ArmSoftFloat ? 0 : kFloats;
+  const bool hasVectors = is64Bit || (floats != 0 && cpu.has(kNeon));
+  return {.platform = platform,
+          .wordBits = is64Bit ? 64U : 32U,
+          .legalFloats = floats | (is64Bit ? typeBit(kFp128) : 0),
+          .legalVectorElements = hasVectors ? kNarrowLanes | kFloats | (is64Bit ? typeBit(kI64) : 0) : 0,
+          .widestAtomicBits = 64,
+          .variadicListBytes = is64Bit ? 32U : 4U,
+          .inlineCopyBytes = is64Bit ? 128U : 64U,
+          .copiesWithVectors = hasVectors && cpu.volunteersVectors && cpu.has(kUnalignedAccess),
+          .needsAlignment = !cpu.has(kUnalignedAccess),
+          .actionFor = is64Bit ? actionFor<true> : actionFor<false>};
 }
 
 }  // namespace
 
-ArmTarget::ArmTarget(Platform platform) : legality_(tableFor(platform)) {
+ArmTarget::ArmTarget(Platform platform, const Cpu& processor) : legality_(tableFor(platform, processor)) {
+  cpu = processor;
   hasPostIndex = true;
 }
 

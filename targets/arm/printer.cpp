@@ -149,6 +149,8 @@ void ArmPrinter::writeField(std::string_view letters) {
     out() << ((condition == kEq) == (letters == "z") ? "z" : "nz");
   } else if (letters == "t" || letters == "lane") {
     out() << (letters == "lane" && laneBytes() < 4 ? "u" : "") << laneBytes() * 8;
+  } else if (letters == "key") {
+    out() << (code().rules().signsWithSecondKey ? 'b' : 'a');
   } else if (letters == "update") {
     out() << kUpdates[condition];
   } else {

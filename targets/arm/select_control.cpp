@@ -78,12 +78,9 @@ void ArmSelector::selectSystemIntrinsic(ValueId call) {
     case Intrinsic::ThreadPointer:
       emitShaped(kThreadPointer, call, {result(call)});
       break;
-    case Intrinsic::ThreadLocalAddress: {
-      const Register base = emitShaped(kThreadPointer, call, {word()});
-      const Register offset = emitShaped(kThreadOffset, call, {word(), Operand::symbol(argument(call, 0))});
-      emitShaped(kAdd, call, {result(call), base, offset});
+    case Intrinsic::ThreadLocalAddress:
+      selectThreadLocal(call);
       break;
-    }
     case Intrinsic::X86Pause:
       emit(kYield, 0, {});
       break;
@@ -100,7 +97,7 @@ void ArmSelector::selectSystemIntrinsic(ValueId call) {
     case Intrinsic::GetRounding: {
       // The register counts the modes from "nearest", and C from "toward zero", the last of them.
       constexpr int64_t kModeBit = 22;
-      if (target_.legality().legalFloats == 0) {
+      if (target_.legality().legalFloats == 0 || !target_.cpu.has(kFloatUnit)) {
         materialize(result(call), constants().integer(kI32, 1));
         break;
       }
@@ -111,6 +108,38 @@ void ArmSelector::selectSystemIntrinsic(ValueId call) {
     }
     default:
       refuse(call);
+  }
+}
+
+// AArch64's descriptor function keeps every register but those that its call names.
+void ArmSelector::selectThreadLocal(ValueId call) {
+  const Operand symbol = Operand::symbol(argument(call, 0));
+  const ThreadLocalModel model = threadLocalModelOf(argument(call, 0));
+  if (model == ThreadLocalModel::LocalExec) {
+    emitShaped(kAddThreadOffset, call, {result(call), emitShaped(kThreadPointer, call, {word()}), symbol});
+    return;
+  }
+  const Register offset = word();
+  if (model == ThreadLocalModel::InitialExec) {
+    emitShaped(kThreadOffset, call, {offset, symbol});
+  } else if (is64Bit_) {
+    code().frame.hasCalls = true;
+    emit(kDescribedThreadOffset, 8, {symbol, {Register(0), Role::Define}, {Register(1), Role::Define}});
+    copy(offset, Register(0));
+  } else {
+    code().frame.hasCalls = true;
+    emit(kFindThreadLocal, 4, {symbol, {Register(0), Role::Define}});
+    copy(result(call), Register(0));
+    return;
+  }
+  const Register base = emitShaped(kThreadPointer, call, {word()});
+  emitShaped(kAdd, call, {result(call), base, offset});
+}
+
+// A caller further up may have signed its own, whatever this function does.
+void ArmSelector::stripSignature(Register address) {
+  if (is64Bit_) {
+    emit(kStripSignature, 8, {address});
   }
 }
 
@@ -220,7 +249,7 @@ void ArmSelector::selectSelect(ValueId instruction) {
 }
 
 Operand ArmSelector::callTarget(const CallSite& site) {
-  if (function().module().asGlobal(site.callee)) {
+  if (function().module().asGlobal(site.callee) && !bindsEagerly(site.callee)) {
     return Operand::symbol(site.callee);
   }
   if (!site.isTailCall) {
@@ -244,7 +273,7 @@ void ArmSelector::emitReturn(const Operands& implicit) {
 void ArmSelector::saveVariadicRegisters() {
   const CallLayout& layout = entryLayout();
   if (!is64Bit_) {
-    code().frame.pushedArgumentBytes = std::max(code().frame.pushedArgumentBytes, (4 - layout.generalCount) * 4);
+    code().frame.argumentRoom = std::max(code().frame.argumentRoom, (4 - layout.generalCount) * 4);
     const Operand area = Operand::frame(createFrameObject(FrameArea::Incoming, 16, 4, -16));
     for (uint32_t number = layout.generalCount; number < 4; ++number) {
       store(Register(number), area.at(int64_t{number} * 4), 4);
@@ -255,7 +284,7 @@ void ArmSelector::saveVariadicRegisters() {
   for (uint32_t number = layout.generalCount; number < 8; ++number) {
     store(Register(number), area.at(int64_t{number} * 8), 8);
   }
-  for (uint32_t number = layout.floatingCount; number < 8; ++number) {
+  for (uint32_t number = layout.floatingCount; number < 8 && target_.cpu.volunteersVectors; ++number) {
     store(Register(kFirstWideVector + number), area.at(kGeneralSaveBytes + (int64_t{number} * 16)), 16);
   }
 }

@@ -1,5 +1,4 @@
 // Addresses, constants, loads, stores and atomics.
-#include "core/machine/frame.h"
 #include "targets/arm/selector.h"
 
 namespace passlens::arm {
@@ -58,10 +57,11 @@ void ArmSelector::materialize(Register to, ValueId constant) {
     } else {
       emit(isNearby(constant) ? kSymbolAddress : kLoadAddress, size, {to, Operand::symbol(constant)});
     }
-  } else if (constants().isZero(constant) && registerClass != kSingleClass) {
+  } else if (constants().isZero(constant) && registerClass != kSingleClass && target_.cpu.has(kNeon)) {
     emit(kFClear, size, {to});
-  } else if (const int64_t brief =
-                 registerClass == kVectorClass ? 0 : shortFloat(constants().unsignedValue(constant), size)) {
+  } else if (const int64_t brief = registerClass == kVectorClass || !target_.cpu.has(kVfp3)
+                                       ? 0
+                                       : shortFloat(constants().unsignedValue(constant), size)) {
     emit(kFImmediate, size, {to, Operand::immediate(brief)});
   } else {
     claimScratch();
@@ -82,7 +82,7 @@ void ArmSelector::emitAccess(Register value, Operand address, uint32_t bytes, bo
 
 void ArmSelector::copyMemory(Operand to, Register from, uint32_t bytes) {
   constexpr uint32_t kLongestUnrolled = 256;
-  if (bytes <= kLongestUnrolled) {
+  if (bytes == 0 || (bytes <= kLongestUnrolled && target_.cpu.has(kUnalignedAccess))) {
     Selector::copyMemory(to, from, bytes);
     return;
   }
@@ -149,7 +149,7 @@ void ArmSelector::selectDynamicAlloca(ValueId instruction) {
   const Register old = word();
   copy(old, target_.stackPointer);
   const Register lowest = emitShaped(kSub, instruction, {word(), old, use(operand(instruction, 0))});
-  if (probesStack(code())) {
+  if (code().rules().probesStack) {
     emit(kProbeDown, target_.wordBytes, {lowest});
   } else {
     copy(target_.stackPointer, lowest);

@@ -26,6 +26,7 @@ class ArmSelector final : public Selector {
   void selectOperation(ValueId instruction) override;
   void selectIntrinsic(ValueId call) override;
   void selectSystemIntrinsic(ValueId call);
+  void selectThreadLocal(ValueId call);
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition);
   bool selectBranchOnRegister(ValueId condition);
@@ -35,6 +36,7 @@ class ArmSelector final : public Selector {
   void emitReturn(const Operands& implicit) override;
   void saveVariadicRegisters() override;
   void selectVariadicStart(ValueId call) override;
+  void stripSignature(Register address) override;
   void emitTrap(bool resumes) override { emit(resumes ? kBreakpoint : kTrap, 0, {}); }
 
   // select_integer.cpp

@@ -11,6 +11,16 @@ constexpr RegisterClassId kDoubleClass = 1;
 constexpr RegisterClassId kVectorClass = 2;
 constexpr RegisterClassId kSingleClass = 3;
 
+// The bits of Cpu::features.
+constexpr uint64_t kFloatUnit = 1;
+constexpr uint64_t kNeon = 2;
+constexpr uint64_t kUnalignedAccess = 4;
+// These three are ARMv7's: d16 to d31, arithmetic on doubles, and floats as immediates.
+constexpr uint64_t kUpperDoubles = 8;
+constexpr uint64_t kDoublePrecision = 16;
+constexpr uint64_t kVfp3 = 32;
+constexpr uint64_t kAllFeatures = 63;
+
 class ArmTarget : public CpuTarget {
  public:
   bool is64Bit() const { return wordBytes == 8; }
@@ -31,7 +41,7 @@ class ArmTarget : public CpuTarget {
   Register tailCallTarget;
 
  protected:
-  explicit ArmTarget(Platform platform);
+  ArmTarget(Platform platform, const Cpu& processor);
 
  private:
   LegalityTable legality_;

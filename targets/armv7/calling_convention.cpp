@@ -29,12 +29,13 @@ class Assigner {
  private:
   uint32_t bytesOf(const AbiValue& leaf) const {
     return static_cast<uint32_t>(
-        alignUp(leaf.isByValue ? leaf.byValueSize : module_.layout.allocationSize(leaf.type), 4));
+        alignUp(leaf.isByValue ? leaf.byValueSize : module_.abiLayout.allocationSize(leaf.type), 4));
   }
 
+  // What an attribute asks is of the whole argument, and so of its first leaf alone.
   uint32_t alignmentOf(const AbiValue& leaf) const {
-    return std::clamp(leaf.isByValue ? leaf.alignment : std::max(leaf.alignment, module_.layout.alignment(leaf.type)),
-                      4U, 8U);
+    const uint32_t asked = leaf.firstPiece == 0 ? leaf.alignment : 0;
+    return std::clamp(leaf.isByValue ? asked : std::max(asked, module_.abiLayout.alignment(leaf.type)), 4U, 8U);
   }
 
   // Counted in single registers. Once one argument has gone to the stack, all later ones do.
@@ -54,12 +55,14 @@ class Assigner {
       layout_.placeOnStack(value, leaf.pieceCount, bytesOf(leaf), alignmentOf(leaf));
       return;
     }
-    const uint32_t first = width == 1 ? kFirstSingle : width == 2 ? kFirstDouble : kFirstVector;
-    for (uint32_t piece = 0; piece < leaf.pieceCount; piece += width) {
+    // Without NEON, a vector's register is reached as two doubles.
+    const uint32_t step = target_.cpu.has(kNeon) ? width : std::min(width, 2U);
+    const uint32_t first = step == 1 ? kFirstSingle : step == 2 ? kFirstDouble : kFirstVector;
+    for (uint32_t piece = 0; piece < leaf.pieceCount; piece += step) {
       layout_.arguments.push_back(
-          {value, piece, std::min(width, leaf.pieceCount - piece), Register(first + (next_ / width))});
-      next_ += width;
+          {value, piece, std::min(step, leaf.pieceCount - piece), Register(first + ((next_ + piece) / step))});
     }
+    next_ += width * registerCount;
   }
 
   // An argument may be split between the last registers and the stack, if nothing is on the stack yet.
@@ -98,6 +101,15 @@ class Assigner {
 // Results go where the same values would as arguments, unless any would be on the stack.
 void Armv7Target::layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const {
   const bool usesVfp = isHardFloat() && !signature.isVariadic && signature.convention != kArmAapcsConvention;
+  const auto isFloating = [&](const AbiValue& leaf) {
+    return TypeStore::isFloat(leaf.type) || module.types.isVector(leaf.type);
+  };
+  if (!isHardFloat() && signature.convention == kArmAapcsVfpConvention && module.foreignOrigin.name.empty() &&
+      (std::any_of(signature.arguments.begin(), signature.arguments.end(), isFloating) ||
+       std::any_of(signature.results.begin(), signature.results.end(), isFloating))) {
+    failUnsupported("the calling convention 'arm_aapcs_vfpcc' needs floating-point registers, which this target lacks",
+                    0);
+  }
   CallLayout asArguments;
   Assigner results(module, *this, usesVfp, asArguments);
   for (uint32_t value = 0; value < signature.results.size(); ++value) {
@@ -112,10 +124,20 @@ void Armv7Target::layOutCall(const Module& module, const Signature& signature, C
   for (uint32_t value = 0; value < signature.arguments.size(); ++value) {
     arguments.place(signature.arguments[value], value);
   }
+  layout.poppedBytes =
+      signature.popsArguments() ? static_cast<uint32_t>(alignUp(layout.stackBytes, stackAlignment)) : 0;
+}
+
+SmallVector<Register> Armv7Target::variadicRegisters(const CallLayout& fixed) const {
+  SmallVector<Register> further;
+  for (uint32_t number = fixed.generalCount; number < kCoreRegisters; ++number) {
+    further.push_back(Register(number));
+  }
+  return further;
 }
 
 ValueId Armv7Target::nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const {
-  const DataLayout& layout = builder.function().layout();
+  const DataLayout& layout = builder.function().module().abiLayout;
   const ValueId address = alignPointerUp(builder, builder.load(kPointer, list, 4), layout.alignment(type) > 4 ? 8 : 1);
   builder.store(builder.offsetPointer(address, static_cast<int64_t>(alignUp(layout.allocationSize(type), 4))), list, 4);
   return address;

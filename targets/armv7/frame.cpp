@@ -6,87 +6,129 @@ namespace passlens::arm::armv7 {
 
 namespace {
 
-Operand addText(MachineFunction& code, std::string text) {
-  code.texts.push_back(std::move(text));
-  return {OperandKind::Text, static_cast<uint32_t>(code.texts.size() - 1)};
-}
+// Any frame saves the link register, which is then free as the scratch register for far offsets.
+class FrameBuilder {
+ public:
+  explicit FrameBuilder(MachineFunction& code)
+      : code_(code),
+        frame_(code.frame),
+        units_(usedUnits(code) & code.target().calleeSaved),
+        room_(frame_.argumentRoom),
+        prologue_(code, {}, true) {}
 
-// Popping the return address into the program counter is a return.
-void returnByPopping(MachineFunction& code, const std::string& list) {
-  for (const BlockId block : code.layout) {
-    std::vector<MachineInstruction>& instructions = code[block].instructions;
-    if (instructions.back().opcode == kReturn) {
-      instructions.pop_back();
-      code.operands(instructions.back())[0] = addText(code, list + "pc}");
+  void run() {
+    const bool hasFrame = units_ != 0 || frame_.hasCalls || !frame_.objects.empty();
+    if (hasFrame) {
+      saveRegisters();
+      lowerStack();
+    }
+    frame_.framePointerOffset = depth_ + locals_ - recordDepth_;
+    placeIncomingArguments(code_, static_cast<uint32_t>(depth_ + locals_));
+    wrapInFrame(code_, prologue_, [&](FrameCode& epilogue, MachineInstruction& exit) {
+      const int64_t distance = (hasFrame ? room_ : 0) + bytesPoppedBy(code_, exit);
+      if (hasFrame) {
+        restoreRegisters(epilogue, exit, distance == 0);
+      }
+      if (distance != 0) {
+        moveStack(epilogue, distance);
+      }
+    });
+  }
+
+ private:
+  Operand text(std::string words) {
+    code_.texts.push_back(std::move(words));
+    return {OperandKind::Text, static_cast<uint32_t>(code_.texts.size() - 1)};
+  }
+
+  static void moveStack(FrameCode& sequence, int64_t bytes) {
+    sequence.add(kOffset, {kStack, Operand(kStack).at(bytes)});
+  }
+
+  void saveRegisters() {
+    if (room_ != 0) {
+      prologue_.describe(".pad\t#" + std::to_string(room_));
+      moveStack(prologue_, -room_);
+    }
+    for (uint32_t number = 4; number <= kFrame.index; ++number) {
+      general_ += ((units_ >> number) & 1) != 0 ? "r" + std::to_string(number) + ", " : "";
+    }
+    prologue_.describe(".save\t" + general_ + "lr}");
+    prologue_.add(kPush, {text(general_ + "lr}")});
+    const int64_t pushed = (int64_t{std::popcount(static_cast<uint16_t>(units_))} + 1) * 4;
+    recordDepth_ = room_ + 8;
+    depth_ = room_ + pushed;
+    if (frame_.needsFramePointer) {
+      prologue_.describe(".setfp\tr11, sp, #" + std::to_string(pushed - 8));
+      prologue_.add(kOffset, {kFrame, Operand(kStack).at(pushed - 8)});
+    }
+    if (const auto singles = static_cast<uint16_t>(units_ >> 32); singles != 0) {
+      const uint32_t count = (floorLog2(singles) / 2) + 1;
+      floating_ = count == 1 ? "{d8}" : "{d8-d" + std::to_string(7 + count) + "}";
+      prologue_.describe(".vsave\t" + floating_);
+      prologue_.add(kFPush, {text(floating_)});
+      depth_ += int64_t{count} * 8;
     }
   }
-}
+
+  // Only a callee, or an object in the frame, needs the stack aligned.
+  void lowerStack() {
+    constexpr int64_t kPageSize = 4096;
+    const uint64_t end = static_cast<uint64_t>(depth_) + layOutLocals(code_);
+    const bool isBare = !frame_.hasCalls && frame_.objects.empty();
+    locals_ = static_cast<int64_t>(isBare ? end : alignUp(end, code_.target().stackAlignment)) - depth_;
+    const bool probes = locals_ + frame_.realignment > kPageSize && code_.rules().probesStack;
+    const Register lowest = probes ? kLink : kStack;
+    if (locals_ != 0) {
+      prologue_.describe(".pad\t#" + std::to_string(locals_));
+      prologue_.add(kOffset, {lowest, Operand(kStack).at(-locals_)});
+    }
+    if (frame_.realignment != 0) {
+      prologue_.add(kAndNot, {lowest, lowest, Operand::immediate(frame_.realignment - 1)});
+    }
+    if (probes) {
+      prologue_.add(kProbeDown, {kLink});
+    }
+    if (frame_.needsBasePointer()) {
+      prologue_.add(kCopy, {code_.target().basePointer, kStack});
+    }
+  }
+
+  // Popping the return address into the program counter is a return.
+  void restoreRegisters(FrameCode& epilogue, MachineInstruction& exit, bool isLastStep) {
+    if (frame_.needsFramePointer) {
+      epilogue.add(kOffset, {kStack, Operand(kFrame).at(recordDepth_ - depth_)});
+    } else if (locals_ != 0) {
+      moveStack(epilogue, locals_);
+    }
+    if (!floating_.empty()) {
+      epilogue.add(kFPop, {text(floating_)});
+    }
+    if (exit.opcode == kReturn && isLastStep) {
+      exit = code_.make(kPop, 4, {text(general_ + "pc}")}, exit.source);
+    } else {
+      epilogue.add(kPop, {text(general_ + "lr}")});
+    }
+  }
+
+  MachineFunction& code_;
+  Frame& frame_;
+  RegisterUnits units_;
+  int64_t room_;
+  FrameCode prologue_;
+  // The lists of saved registers; the first lacks its last.
+  std::string general_ = "{";
+  std::string floating_;
+  // From the caller's stack pointer: to the saved frame pointer, and to the last saved register.
+  int64_t recordDepth_ = 0;
+  int64_t depth_ = 0;
+  int64_t locals_ = 0;
+};
 
 }  // namespace
 
-// Any frame saves the link register, which is then free as the scratch register for far offsets.
 void Armv7Target::buildFrame(MachineFunction& code) const {
-  constexpr uint32_t kPageSize = 4096;
-  Frame& frame = code.frame;
-  const RegisterUnits units = usedUnits(code) & calleeSaved;
-  if (units == 0 && !frame.hasCalls && frame.objects.empty()) {
-    return;
-  }
-  std::vector<MachineInstruction> prologue;
-  std::vector<MachineInstruction> epilogue;
-  const auto adjust = [&](int64_t bytes) { return code.make(kOffset, 4, {kStack, Operand(kStack).at(bytes)}); };
-  const auto describe = [&](const std::string& text) { prologue.push_back(code.makeDirective(text)); };
-  const auto save = [&](uint16_t push, uint16_t pop, const std::string& directive, const std::string& list) {
-    describe(directive + list);
-    prologue.push_back(code.make(push, 4, {addText(code, list)}));
-    epilogue.insert(epilogue.begin(), code.make(pop, 4, {addText(code, list)}));
-  };
-  int64_t depth = frame.pushedArgumentBytes;
-  if (depth != 0) {
-    describe(".pad\t#" + std::to_string(depth));
-    prologue.push_back(adjust(-depth));
-    epilogue.push_back(adjust(depth));
-  }
-  std::string list = "{";
-  for (uint32_t number = 4; number <= kFrame.index; ++number) {
-    list += ((units >> number) & 1) != 0 ? "r" + std::to_string(number) + ", " : "";
-  }
-  save(kPush, kPop, ".save\t", list + "lr}");
-  const int64_t pushed = (int64_t{std::popcount(static_cast<uint16_t>(units))} + 1) * 4;
-  const int64_t recordDepth = depth + 8;
-  depth += pushed;
-  if (frame.needsFramePointer) {
-    describe(".setfp\tr11, sp, #" + std::to_string(pushed - 8));
-    prologue.push_back(code.make(kOffset, 4, {kFrame, Operand(kStack).at(pushed - 8)}));
-  }
-  if (const RegisterUnits singles = units >> 32; singles != 0) {
-    const uint32_t count = (floorLog2(singles) / 2) + 1;
-    save(kFPush, kFPop, ".vsave\t", count == 1 ? "{d8}" : "{d8-d" + std::to_string(7 + count) + "}");
-    depth += int64_t{count} * 8;
-  }
-  // Only a callee, or an object in the frame, needs the stack aligned.
-  const uint64_t end = static_cast<uint64_t>(depth) + layOutLocals(code);
-  const bool isBare = !frame.hasCalls && frame.objects.empty();
-  const int64_t locals = static_cast<int64_t>(isBare ? end : alignUp(end, stackAlignment)) - depth;
-  if (locals != 0) {
-    describe(".pad\t#" + std::to_string(locals));
-    const bool probes = locals > kPageSize && probesStack(code);
-    prologue.push_back(code.make(kOffset, 4, {probes ? kLink : kStack, Operand(kStack).at(-locals)}));
-    if (probes) {
-      prologue.push_back(code.make(kProbeDown, 4, {kLink}));
-    }
-  }
-  if (frame.needsFramePointer) {
-    epilogue.insert(epilogue.begin(), code.make(kOffset, 4, {kStack, Operand(kFrame).at(recordDepth - depth)}));
-  } else if (locals != 0) {
-    epilogue.insert(epilogue.begin(), adjust(locals));
-  }
-  frame.framePointerOffset = depth + locals - recordDepth;
-  placeIncomingArguments(code, static_cast<uint32_t>(depth + locals));
-  wrapInFrame(code, prologue, epilogue);
-  if (frame.pushedArgumentBytes == 0) {
-    returnByPopping(code, list);
-  }
+  FrameBuilder(code).run();
 }
 
 }  // namespace passlens::arm::armv7

@@ -10,14 +10,24 @@ class Printer final : public ArmPrinter {
  public:
   explicit Printer(const Armv7Target& target) : ArmPrinter(target), isHardFloat_(target.isHardFloat()) {}
 
-  void writeHeader(AssemblyText& out) const override {
+  void writeHeader(AssemblyText& out, const Module& module, const Cpu& cpu) const override {
     out.line("\t.syntax\tunified");
     out.line("\t.arch\tarmv7-a");
     out.line("\t.arm");
     if (isHardFloat_) {
-      out.line("\t.fpu\tneon");
+      out.line("\t.fpu\t", cpu.has(kNeon)           ? "neon"
+                           : cpu.has(kUpperDoubles) ? "vfpv3"
+                           : cpu.has(kVfp3)         ? "vfpv3-d16"
+                                                    : "vfpv2");
       // Arguments go in floating-point registers.
       out.line("\t.eabi_attribute\t28, 1");
+    }
+    // The linker warns of files that disagree on the size of `wchar_t`, or on whether an enumeration is an `int`.
+    if (const uint64_t bytes = module.flag("wchar_size").number) {
+      out.line("\t.eabi_attribute\t18, ", bytes == 2 ? 2 : 4);
+    }
+    if (const uint64_t bytes = module.flag("min_enum_size").number) {
+      out.line("\t.eabi_attribute\t26, ", bytes == 1 ? 1 : 2);
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/support/text.h"
+
 namespace passlens::arm::armv7 {
 
 namespace {
@@ -41,6 +43,8 @@ constexpr auto kSingleOrder = orderFrom<32>(kFirstSingle, 0);
 constexpr auto kDoubleOrder = orderFrom<32>(kFirstDouble, 16);
 constexpr auto kVectorOrder = orderFrom<16>(kFirstVector, 8);
 constexpr RegisterClass kClasses[] = {{kGeneralOrder, 4}, {kDoubleOrder, 8}, {kVectorOrder, 16}, {kSingleOrder, 4}};
+constexpr auto kLowerDoubleOrder = orderFrom<16>(kFirstDouble, 0);
+constexpr RegisterClass kLowerClasses[] = {{kGeneralOrder, 4}, {kLowerDoubleOrder, 8}, {{}, 16}, {kSingleOrder, 4}};
 
 #define PASSLENS_ROW(name, wide, narrow, roles, flags, help) {narrow, roles, flags, help},
 constexpr OpcodeInfo kOpcodes[] = {PASSLENS_ARM_OPCODES(PASSLENS_ROW)};
@@ -52,17 +56,33 @@ bool isArm32(std::string_view triple) {
   return (triple.starts_with("arm") && !triple.starts_with("arm64")) || triple.starts_with("thumb");
 }
 
+// Earlier processors lack some of our instructions, and the microcontrollers run only Thumb's.
+bool runsOn(std::string_view triple) {
+  const std::string_view architecture = takeUntil(triple, '-');
+  return (architecture == "arm" || architecture.starts_with("armv7") || architecture.starts_with("armv8") ||
+          architecture.starts_with("armv9")) &&
+         architecture.find('m', 3) == std::string_view::npos;
+}
+
+// Apple's aligns no argument to eight bytes.
+bool sharesVariadicList(std::string_view triple) {
+  return !isAppleTriple(triple);
+}
+
 template <Platform Which>
 const Target& instance() {
-  static const Armv7Target target(Which);
+  static const Armv7Target target(Which, {.features = kAllFeatures});
   return target;
 }
 
 }  // namespace
 
-Armv7Target::Armv7Target(Platform platform) : ArmTarget(platform) {
+Armv7Target::Armv7Target(Platform platform, const Cpu& processor) : ArmTarget(platform, processor) {
+  barredClasses = (cpu.has(kDoublePrecision) ? 0 : 1U << kDoubleClass) | (cpu.has(kFloatUnit) ? 0 : 1U << kSingleClass);
+  basePointer = Register(6);
+  mostArgumentAlignment = 8;
   registers = kRegisters;
-  classes = kClasses;
+  classes = cpu.has(kUpperDoubles) ? kClasses : kLowerClasses;
   opcodes = kOpcodes;
   // r4 to r11, and d8 to d15.
   calleeSaved = 0x0000ffff00000ff0;
@@ -75,6 +95,32 @@ Armv7Target::Armv7Target(Platform platform) : ArmTarget(platform) {
   wordBytes = 4;
   stackAlignment = 8;
   dialect = {.comment = "@", .typePrefix = '%', .usesEhabi = true};
+}
+
+// A list that names a floating-point unit has only what it names. Our code cannot run on a microcontroller anyway, as a
+// warning says, so the lack of doubles there is no further reason to refuse it.
+Cpu Armv7Target::readCpu(const CpuRequest& request) const {
+  // r7 to r10.
+  constexpr RegisterUnits kDispensable = 0x780;
+  constexpr std::string_view kCpusWithoutNeon =
+      "cortex-r4,cortex-r4f,cortex-r5,cortex-r7,cortex-r8,arm1136jf-s,arm1176jzf-s,arm1156t2f-s,mpcore";
+  const auto isOn = [&](std::string_view feature) { return request.says(feature).value_or(false); };
+  const bool isWhole =
+      request.features.find("+vfp") == std::string_view::npos && !isListed(kCpusWithoutNeon, request.name);
+  const bool isMicrocontroller =
+      request.name.starts_with("cortex-m") || request.features.find("-m,") != std::string_view::npos;
+  Cpu named = cpu;
+  named.set(kFloatUnit, isMicrocontroller || (!isOn("soft-float") && request.says("fpregs").value_or(true)));
+  named.set(kDoublePrecision, isMicrocontroller || (named.has(kFloatUnit) && request.says("fp64").value_or(true)));
+  named.set(kUpperDoubles,
+            request.says("d32").value_or(isWhole || isOn("neon") || isOn("vfp3") || isOn("vfp4")) && !isOn("d16"));
+  named.set(kNeon, named.has(kUpperDoubles) && named.has(kFloatUnit) && request.says("neon").value_or(isWhole));
+  named.set(kVfp3,
+            named.has(kNeon) ||
+                request.says("vfp3d16sp").value_or(request.says("vfp3d16").value_or(!isOn("vfp2") || isOn("vfp3"))));
+  named.set(kUnalignedAccess, !isOn("strict-align"));
+  named.reserved = request.reservedRegisters("r", kDispensable);
+  return named;
 }
 
 // Eight bits, rotated by an even distance.
@@ -109,7 +155,9 @@ TargetInfo describeHardFloatTarget() {
           kDataLayout,
           [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); },
           6,
-          instance<Platform::ArmHardFloat>};
+          instance<Platform::ArmHardFloat>,
+          runsOn,
+          sharesVariadicList};
 }
 
 TargetInfo describeSoftFloatTarget() {
@@ -119,7 +167,9 @@ TargetInfo describeSoftFloatTarget() {
           kDataLayout,
           [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); },
           6,
-          instance<Platform::ArmSoftFloat>};
+          instance<Platform::ArmSoftFloat>,
+          runsOn,
+          sharesVariadicList};
 }
 
 }  // namespace passlens::arm::armv7

@@ -1,5 +1,4 @@
-// ARMv7-A in ARM mode, with VFPv3 and NEON or with no floating-point unit. Its instructions and selector are in
-// targets/arm.
+// ARMv7-A in ARM mode, with or without a floating-point unit. Its instructions and selector are in targets/arm.
 #pragma once
 
 #include "targets/arm/target.h"
@@ -16,10 +15,15 @@ constexpr Register kLink{14};
 
 class Armv7Target final : public ArmTarget {
  public:
-  explicit Armv7Target(Platform platform);
+  Armv7Target(Platform platform, const Cpu& processor);
 
+  Cpu readCpu(const CpuRequest& request) const override;
+  std::unique_ptr<Target> withCpu(const Cpu& other) const override {
+    return std::make_unique<Armv7Target>(legality().platform, other);
+  }
   bool isHardFloat() const { return legality().platform == Platform::ArmHardFloat; }
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
+  SmallVector<Register> variadicRegisters(const CallLayout& fixed) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   void buildFrame(MachineFunction& code) const override;
   std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const override;

@@ -5,6 +5,7 @@
 #include "core/machine/lower/lowering.h"
 #include "core/machine/tail_duplication.h"
 #include "core/machine/unique_definitions.h"
+#include "core/support/text.h"
 #include "targets/ptx/passes.h"
 #include "targets/ptx/printer.h"
 #include "targets/ptx/selector.h"
@@ -14,9 +15,39 @@ namespace passlens::ptx {
 
 namespace {
 
+// The newest that a function is made for.
+uint32_t gpuOfModule(const Module& module, PassContext& context) {
+  constexpr uint32_t kDefault = 80;
+  constexpr uint32_t kOldest = 70;
+  uint32_t named = 0;
+  uint32_t line = 0;
+  for (const GlobalId id : module.globals.ids()) {
+    std::string_view name = module.attributeText(id, "target-cpu").value_or("");
+    if (const uint32_t number = dropPrefix(name, "sm_") ? leadingNumber(name).value_or(0) : 0; number > named) {
+      named = number;
+      line = module.globals[id].line;
+    }
+  }
+  if (named == 0 || !versionFor(named).empty()) {
+    return named != 0 ? named : kDefault;
+  }
+  const std::string asked = "this IR was made for sm_" + std::to_string(named);
+  if (named > kOldest) {
+    failUnsupported(asked + ", which is not one of the GPUs that PTX is written for; choose one with --gpu", line);
+  }
+  context.warnings.push_back(
+      {Severity::Warning, asked + ", but the PTX is for sm_70, the oldest that we write for", line});
+  return kOldest;
+}
+
 struct PtxState final : BackEndState {
   PtxState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
-      : BackEndState(theModule, theTarget, theOptions, theContext), kernels(module), printer(module, kernels) {}
+      : BackEndState(theModule, theTarget, theOptions, theContext),
+        kernels(module),
+        printer(module, kernels),
+        mayPointLocally(letsLocalAddressesOut(module)) {
+    options.gpu = options.gpu != 0 ? options.gpu : gpuOfModule(module, context);
+  }
 
   void listInstruction(const MachineInstruction& instruction) override { printer.list(code, instruction, text); }
   void writeFunction() override { printer.writeFunction(code, text); }
@@ -26,17 +57,20 @@ struct PtxState final : BackEndState {
 
   Kernels kernels;
   Printer printer;
+  bool mayPointLocally;
 };
 
-bool lower(BackEndState& state) {
-  const bool changed = lowerForGpu(*state.function, state.options.gpu);
+bool lower(PtxState& state) {
+  state.kernels.requireGpu(state.function->id(), state.options.gpu);
+  bool changed = lowerForGpu(*state.function, state.options.gpu);
+  changed |= lowerLocalAtomics(*state.function, state.context, state.mayPointLocally);
   return runLowering(state) || changed;
 }
 
 bool select(PtxState& state) {
   splitEdgesForCopies(*state.function, state.context);
-  state.code.reset(*state.function, state.target);
-  Selector(state.code, state.context, state.kernels).run();
+  state.code.reset(*state.function, *state.target, *state.rules);
+  Selector(state.code, state.context, state.kernels, state.options.gpu).run();
   removeDeadCode(state.code);
   markSingleDefinitions(state.code);
   return true;
@@ -66,7 +100,7 @@ bool runChecked(BackEndState& state) {
 }
 
 constexpr MachinePass kPasses[] = {
-    {kLowerPass.name, kLowerPass.help, CodeForm::Ir, false, 0, lower},
+    {kLowerPass.name, kLowerPass.help, CodeForm::Ir, false, 0, runStep<PtxState, lower>},
     kLegalizePass,
     {"select", "Chooses PTX instructions, on typed virtual registers.", CodeForm::Machine, false, 0,
      runStep<PtxState, select>},

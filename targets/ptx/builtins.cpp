@@ -183,6 +183,29 @@ std::optional<Builtin> findIn(std::span<const Row> rows, std::string_view name) 
 
 }  // namespace
 
+uint32_t firstGpuWith(std::string_view spelling) {
+  constexpr std::pair<std::string_view, uint32_t> kMarks[] = {{"ex2.approx.ftz.bf16", 90},
+                                                              {"tanh.approx.bf16", 90},
+                                                              {".xorsign", 86},
+                                                              {"redux", 80},
+                                                              {".bf16", 80},
+                                                              {".NaN", 80},
+                                                              {".relu", 80},
+                                                              {".f16x2.f32", 80},
+                                                              {"min.f16", 80},
+                                                              {"max.f16", 80},
+                                                              {"min.ftz.f16", 80},
+                                                              {"max.ftz.f16", 80},
+                                                              {"tanh", 75},
+                                                              {"ex2.approx.f16", 75}};
+  for (const auto& [mark, gpu] : kMarks) {
+    if (spelling.find(mark) != std::string_view::npos) {
+      return gpu;
+    }
+  }
+  return 0;
+}
+
 std::optional<Builtin> findBuiltin(std::string_view name) {
   constexpr std::pair<std::string_view, std::span<const Row>> kTables[] = {
       {"llvm.nvvm.", kNvvmRows}, {"llvm.", kGeneralRows}, {"__nv_", kLibraryRows}};

@@ -1,6 +1,7 @@
 // The functions that are single PTX instructions: NVVM's intrinsics, in their old spellings too, and some of libdevice.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,5 +16,8 @@ struct Builtin {
 };
 
 std::optional<Builtin> findBuiltin(std::string_view name);
+
+// The NN of the first sm_NN that has the instruction, or 0 if all that we write for do.
+uint32_t firstGpuWith(std::string_view spelling);
 
 }  // namespace passlens::ptx

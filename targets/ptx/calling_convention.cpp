@@ -94,32 +94,57 @@ bool Kernels::isKernel(GlobalId function) const {
   return module_.globals[function].callingConvention == kPtxKernelConvention || annotation(function, "kernel") != 0;
 }
 
+std::string Kernels::numbersOf(GlobalId kernel, std::string_view key, std::optional<std::string_view> axes) const {
+  std::string numbers(module_.attributeText(kernel, std::string("nvvm.").append(key)).value_or(""));
+  if (numbers.find_first_not_of("0123456789, ") != std::string::npos) {
+    failInvalid("the attribute \"nvvm." + std::string(key) + "\" must hold numbers", module_.globals[kernel].line);
+  }
+  if (!numbers.empty()) {
+    return numbers;
+  }
+  if (!axes) {
+    return annotation(kernel, key) != 0 ? std::to_string(annotation(kernel, key)) : "";
+  }
+  bool isStated = false;
+  for (const char axis : {'x', 'y', 'z'}) {
+    const uint32_t size = annotation(kernel, std::string(key).append(*axes) + axis);
+    isStated = isStated || size != 0;
+    numbers += (axis == 'x' ? "" : ", ") + std::to_string(std::max(size, 1U));
+  }
+  return isStated ? numbers : "";
+}
+
+void Kernels::requireGpu(GlobalId function, uint32_t gpu) const {
+  constexpr uint32_t kFirstWithClusters = 90;
+  const bool hasShape = !numbersOf(function, "cluster_dim", "_").empty();
+  if (gpu < kFirstWithClusters && (hasShape || !numbersOf(function, "maxclusterrank", {}).empty())) {
+    failUnsupported(std::string(hasShape ? "\"nvvm.cluster_dim\"" : "\"nvvm.maxclusterrank\"") +
+                        " needs the clusters of sm_90, and the GPU is sm_" + std::to_string(gpu),
+                    module_.globals[function].line);
+  }
+}
+
+// Of a bound and an exact size, `ptxas` takes only one, and the size says more.
 std::vector<std::string> Kernels::directivesOf(GlobalId kernel) const {
-  // `ptxas` takes only one of the first two, and the exact size says more.
-  constexpr std::string_view kKeys[] = {"reqntid", "maxntid", "minctasm", "maxnreg"};
-  const AttributeSetId attributes = module_.attributes.ofFunction(module_.globals[kernel].attributes);
   std::vector<std::string> directives;
-  for (const std::string_view key : kKeys) {
-    const StringId name = module_.strings.find(std::string("nvvm.").append(key));
-    const AttributeEntry* stated = name ? module_.attributes.findQuoted(attributes, name) : nullptr;
-    std::string numbers(stated != nullptr ? module_.strings[stated->argument] : "");
-    if (numbers.find_first_not_of("0123456789, ") != std::string::npos) {
-      failInvalid("the attribute \"nvvm." + std::string(key) + "\" must hold numbers", module_.globals[kernel].line);
+  const auto add = [&](std::string_view directive, const std::string& numbers) {
+    if (!numbers.empty()) {
+      directives.push_back(std::string(directive) + " " + numbers);
     }
-    if (numbers.empty() && key.ends_with("ntid")) {
-      bool isStated = false;
-      for (const char axis : {'x', 'y', 'z'}) {
-        const uint32_t size = annotation(kernel, std::string(key) + axis);
-        isStated = isStated || size != 0;
-        numbers += (axis == 'x' ? "" : ", ") + std::to_string(std::max(size, 1U));
-      }
-      numbers = isStated ? numbers : "";
-    } else if (numbers.empty() && annotation(kernel, key) != 0) {
-      numbers = std::to_string(annotation(kernel, key));
-    }
-    if (!numbers.empty() && (key != "maxntid" || directives.empty())) {
-      directives.push_back("." + std::string(key == "minctasm" ? "minnctapersm" : key) + " " + numbers);
-    }
+    return !numbers.empty();
+  };
+  if (!add(".reqntid", numbersOf(kernel, "reqntid", ""))) {
+    add(".maxntid", numbersOf(kernel, "maxntid", ""));
+  }
+  add(".minnctapersm", numbersOf(kernel, "minctasm", {}));
+  add(".maxnreg", numbersOf(kernel, "maxnreg", {}));
+  const std::string cluster = numbersOf(kernel, "cluster_dim", "_");
+  if (!cluster.empty()) {
+    directives.emplace_back(".explicitcluster");
+  }
+  // A size of 0 leaves the shape to the launch.
+  if (!add(".reqnctapercluster", cluster.starts_with('0') ? "" : cluster)) {
+    add(".maxclusterrank", numbersOf(kernel, "maxclusterrank", {}));
   }
   return directives;
 }

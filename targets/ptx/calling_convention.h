@@ -33,10 +33,15 @@ class Kernels {
   explicit Kernels(const Module& module);
 
   bool isKernel(GlobalId function) const;
-  // Its launch bounds, a directive to a line.
+  bool isManaged(GlobalId variable) const { return annotation(variable, "managed") != 0; }
+  // Refuses a kernel whose directives the GPU does not have.
+  void requireGpu(GlobalId function, uint32_t gpu) const;
+  // Its launch bounds and clusters, a directive to a line.
   std::vector<std::string> directivesOf(GlobalId kernel) const;
 
  private:
+  // What the attribute "nvvm.KEY" or the annotations give; empty for nothing. `axes` joins a key to x, y and z.
+  std::string numbersOf(GlobalId kernel, std::string_view key, std::optional<std::string_view> axes) const;
   // 0 if there is none.
   uint32_t annotation(GlobalId function, std::string_view key) const;
 

@@ -280,7 +280,8 @@ void Printer::writeVariable(GlobalId variable) {
   }
   out.inputLine = global.line;
   writeLinkage(variable, isDefined);
-  out << kSpaceNames[space] << " .align " << static_cast<int64_t>(std::max<uint64_t>(alignment, inWords ? 8 : 1));
+  out << kSpaceNames[space] << (kernels_.isManaged(variable) && space == kGlobal ? " .attribute(.managed)" : "")
+      << " .align " << static_cast<int64_t>(std::max<uint64_t>(alignment, inWords ? 8 : 1));
   out << (inWords ? " .u64 " : image.addresses.empty() ? " .b8 " : " .u8 ") << spellGlobal(module_, variable) << '[';
   if (size != 0) {
     out << static_cast<int64_t>(inWords ? size / 8 : size);

@@ -29,6 +29,8 @@ constexpr LegalityTable kTable = {
     .widestAtomicBits = 64,
     .variadicListBytes = 8,
     .inlineCopyBytes = 128,
+    .copiesWithVectors = false,
+    .needsAlignment = true,
     .actionFor =
         [](const Operation& operation) {
           return isLegal(operation) ? OperationAction::Legal : OperationAction::Expand;

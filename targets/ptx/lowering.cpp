@@ -2,17 +2,18 @@
 #include <algorithm>
 
 #include "core/ir/builder.h"
+#include "core/ir/library.h"
+#include "core/support/text.h"
 #include "targets/ptx/passes.h"
 
 namespace passlens::ptx {
 
 namespace {
 
-bool dropPrefix(std::string_view& name, std::string_view prefix) {
-  const bool hasIt = name.starts_with(prefix);
-  name.remove_prefix(hasIt ? prefix.size() : 0);
-  return hasIt;
-}
+// Other intrinsics have names, such as `maximum`, that a program is free to use.
+constexpr std::string_view kMathFunctions =
+    "fabs,copysign,sqrt,fma,fmin,fmax,fmod,floor,ceil,trunc,rint,nearbyint,round,roundeven,sin,cos,tan,asin,acos,atan,"
+    "atan2,sinh,cosh,tanh,pow,exp,exp2,exp10,log,log2,log10,ldexp,scalbn";
 
 // It gives its two results through pointers. Returns the last store.
 ValueId replaceSinCos(Builder& builder, std::string_view name, std::span<const ValueId> arguments) {
@@ -33,7 +34,8 @@ ValueId replaceSinCos(Builder& builder, std::string_view name, std::span<const V
 // A GPU has no libm to link with, so its functions and libdevice's become the operations that they are.
 ValueId replaceMathCall(Builder& builder, std::string_view name, TypeId type, std::span<const ValueId> arguments) {
   const Function& function = builder.function();
-  if (dropPrefix(name, "__nv_")) {
+  const bool isLibdevice = dropPrefix(name, "__nv_");
+  if (isLibdevice) {
     dropPrefix(name, "fast_");
   }
   if (type == kVoid) {
@@ -43,6 +45,9 @@ ValueId replaceMathCall(Builder& builder, std::string_view name, TypeId type, st
     return {};
   }
   name.remove_suffix(type == kFloat ? 1 : 0);
+  if (!isListed(kMathFunctions, name) && (name != "powi" || !isLibdevice)) {
+    return {};
+  }
   const auto takes = [&](size_t count, TypeId last) {
     return arguments.size() == count && function.type(arguments.back()) == last &&
            std::all_of(arguments.begin(), arguments.end() - 1,
@@ -55,13 +60,12 @@ ValueId replaceMathCall(Builder& builder, std::string_view name, TypeId type, st
   const Intrinsic intrinsic = findIntrinsic(std::string("llvm.").append(name));
   const bool scales = intrinsic == Intrinsic::PowI || intrinsic == Intrinsic::Ldexp;
   const bool isBinary = scales || intrinsic == Intrinsic::CopySign || intrinsic == Intrinsic::Pow ||
-                        intrinsic == Intrinsic::Atan2 ||
-                        (intrinsic >= Intrinsic::MinNum && intrinsic <= Intrinsic::MaximumNum);
-  const bool isMath =
-      (intrinsic >= Intrinsic::FAbs && intrinsic <= Intrinsic::RoundEven && intrinsic != Intrinsic::FMulAdd) ||
-      (intrinsic >= Intrinsic::Sin && intrinsic <= Intrinsic::Ldexp);
+                        intrinsic == Intrinsic::Atan2 || intrinsic == Intrinsic::MinNum ||
+                        intrinsic == Intrinsic::MaxNum;
   const size_t count = intrinsic == Intrinsic::Fma ? 3 : isBinary ? 2 : 1;
-  return isMath && takes(count, scales ? kI32 : type) ? builder.intrinsic(intrinsic, type, arguments) : ValueId();
+  return intrinsic != Intrinsic::Unknown && takes(count, scales ? kI32 : type)
+             ? builder.intrinsic(intrinsic, type, arguments)
+             : ValueId();
 }
 
 // The old NVVM intrinsics that plain IR can say.
@@ -96,7 +100,7 @@ ValueId replaceOldIntrinsic(Builder& builder, std::string_view name, TypeId type
   return {};
 }
 
-// `__nvvm_reflect` asks the compiler about the GPU. Every setting but its generation is off.
+// `__nvvm_reflect` asks the compiler about the GPU. Any setting that no module flag gives is off.
 ValueId replaceReflection(Function& function, ValueId question, uint32_t gpu) {
   Module& module = function.module();
   while (module.constants.is(question, ConstantKind::Expression)) {
@@ -106,8 +110,12 @@ ValueId replaceReflection(Function& function, ValueId question, uint32_t gpu) {
   if (!variable || !module.constants.is(module.globals[variable].initializer, ConstantKind::Bytes)) {
     return {};
   }
-  const bool asksGeneration = module.constants.bytesOf(module.globals[variable].initializer).starts_with("__CUDA_ARCH");
-  return module.constants.integer(kI32, asksGeneration ? gpu * 10 : 0);
+  const std::string_view setting = module.constants.bytesOf(module.globals[variable].initializer);
+  const uint64_t answer = setting.starts_with("__CUDA_ARCH")        ? uint64_t{gpu} * 10
+                          : setting.starts_with("__CUDA_FTZ")       ? module.flag("nvvm-reflect-ftz").number
+                          : setting.starts_with("__CUDA_PREC_SQRT") ? module.flag("nvvm-reflect-prec-sqrt").number
+                                                                    : 0;
+  return module.constants.integer(kI32, answer);
 }
 
 }  // namespace
@@ -136,6 +144,9 @@ bool lowerForGpu(Function& function, uint32_t gpu) {
       Builder builder(function, instruction);
       const bool reflects =
           (name == "__nvvm_reflect" || name == "llvm.nvvm.reflect") && type == kI32 && arguments.size() == 1;
+      if (!name.starts_with("llvm.") && !name.starts_with("__nv") && libraryCallee(function, instruction).empty()) {
+        continue;
+      }
       const ValueId replacement = reflects                    ? replaceReflection(function, arguments[0], gpu)
                                   : name.starts_with("llvm.") ? replaceOldIntrinsic(builder, name, type, arguments)
                                                               : replaceMathCall(builder, name, type, arguments);

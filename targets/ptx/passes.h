@@ -9,6 +9,11 @@ namespace passlens::ptx {
 // Refuses what PTX cannot express, and turns calls of libm, libdevice and some old intrinsics into plain IR.
 bool lowerForGpu(Function& function, uint32_t gpu);
 
+// A GPU has no atomics on local memory, and needs none. `mayPointLocally` says that some function lets a local's
+// address out, so that a pointer of unknown origin must be tested.
+bool lowerLocalAtomics(Function& function, PassContext& context, bool mayPointLocally);
+bool letsLocalAddressesOut(Module& module);
+
 // It needs the code as selection leaves it, in which only the registers of phis are written twice.
 bool mergeAccesses(MachineFunction& code, Remarks& remarks);
 

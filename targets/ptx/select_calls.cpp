@@ -125,9 +125,9 @@ Operand Selector::selectFunctionCall() {
   if (callee && kernels_.isKernel(callee)) {
     refuse("a kernel is launched by the host, and cannot be called");
   }
-  if (function_[current_].has(kMustTail)) {
-    context_.remarks().declined(
-        line(), [] { return std::string("PTX has no tail calls, so this musttail call is an ordinary one"); });
+  if (isGuaranteedTailCall(function_, current_)) {
+    refuse(std::string(function_[current_].has(kMustTail) ? "this musttail call" : "this tail call under tailcc") +
+           " cannot be made a jump: PTX has no tail calls");
   }
   const bool isDirect = callee && module_.globals[callee].kind == GlobalKind::Function &&
                         module_.globals[callee].valueType == info.functionType;

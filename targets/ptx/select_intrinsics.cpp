@@ -40,6 +40,10 @@ std::optional<Operand> Selector::selectBuiltin(std::string_view name) {
   if (!builtin) {
     return std::nullopt;
   }
+  if (const uint32_t first = firstGpuWith(builtin->spelling); first > gpu_) {
+    refuse("@" + std::string(name) + " needs sm_" + std::to_string(first) + ", and the GPU is sm_" +
+           std::to_string(gpu_));
+  }
   const size_t divider = builtin->signature.find_first_of(":=");
   SmallVector<TypeId> types = resultsOf(types_, function_.type(current_));
   const auto require = [&](bool fits) {

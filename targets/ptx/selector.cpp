@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/support/text.h"
 #include "targets/ptx/symbols.h"
 
 namespace passlens::ptx {
@@ -13,6 +14,21 @@ constexpr OperandKind kList = OperandKind::Pool;
 
 uint32_t lengthOf(const Operand& list) {
   return static_cast<uint32_t>(list.offset);
+}
+
+bool flushesFloats(const Function& function) {
+  const std::string_view general = function.attributeText("denormal-fp-math").value_or("");
+  return function.attributeText("denormal-fp-math-f32").value_or(general).starts_with("preserve-sign");
+}
+
+// Where `.ftz` goes in the spelling of arithmetic on floats, which is before its types; else nowhere.
+size_t placeOfFlush(std::string_view spelling) {
+  std::string_view mnemonic = spelling.substr(0, spelling.find(' '));
+  if (mnemonic.find(".f32") == std::string_view::npos ||
+      !isListed("add,sub,mul,fma,div,sqrt,min,max,setp,cvt", takeUntil(mnemonic, '.'))) {
+    return std::string_view::npos;
+  }
+  return spelling.rfind('.', spelling.find_first_of("0123456789"));
 }
 
 }  // namespace
@@ -26,7 +42,7 @@ std::string_view typeName(char letter, uint32_t bits) {
                        bits == 8 ? 3 : 4);
 }
 
-Selector::Selector(MachineFunction& code, PassContext& context, const Kernels& kernels)
+Selector::Selector(MachineFunction& code, PassContext& context, const Kernels& kernels, uint32_t gpu)
     : code_(code),
       function_(code.function()),
       module_(function_.module()),
@@ -36,6 +52,8 @@ Selector::Selector(MachineFunction& code, PassContext& context, const Kernels& k
       kernels_(kernels),
       alias_(function_),
       isKernel_(kernels.isKernel(function_.id())),
+      gpu_(gpu),
+      flushesFloats_(flushesFloats(function_)),
       values_(function_.valueLimit()) {}
 
 void Selector::run() {
@@ -343,6 +361,14 @@ Operand Selector::joinSpelling(Spelling spelling) {
   SmallVector<char, 64> joined;
   for (const std::string_view part : spelling) {
     joined.append(part);
+  }
+  // A builtin or inline assembly says for itself whether it flushes.
+  const bool isOwnWords =
+      function_.opcode(current_) != Opcode::Call || function_.intrinsic(current_) > Intrinsic::Unknown;
+  const size_t place =
+      flushesFloats_ && isOwnWords ? placeOfFlush({joined.data(), joined.size()}) : std::string_view::npos;
+  if (place != std::string_view::npos) {
+    joined.replace(joined.begin() + place, joined.begin() + place, std::string_view(".ftz"));
   }
   return text(module_, {joined.data(), joined.size()});
 }

@@ -22,7 +22,7 @@ using Operands = SmallVector<Operand, 6>;
 
 class Selector {
  public:
-  Selector(MachineFunction& code, PassContext& context, const Kernels& kernels);
+  Selector(MachineFunction& code, PassContext& context, const Kernels& kernels, uint32_t gpu);
 
   void run();
 
@@ -133,6 +133,9 @@ class Selector {
   const Kernels& kernels_;
   AliasAnalysis alias_;
   const bool isKernel_;
+  const uint32_t gpu_;
+  // Subnormal floats are to be taken as zeros.
+  const bool flushesFloats_;
   Prototype prototype_;
   IdVector<ValueId, ValueFacts> values_;
   std::vector<Operand> items_;

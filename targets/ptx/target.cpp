@@ -135,7 +135,7 @@ class PtxTarget final : public Target {
 
 TargetInfo describeTarget() {
   return {.name = "ptx",
-          .help = "NVIDIA PTX with 64-bit addresses, for sm_80 unless another GPU is named",
+          .help = "NVIDIA PTX with 64-bit addresses, for sm_80 unless the IR or an option names another GPU",
           .triple = "nvptx64-nvidia-cuda",
           .dataLayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
           .matchesTriple = [](std::string_view triple) { return triple.starts_with("nvptx"); },

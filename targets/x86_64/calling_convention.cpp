@@ -65,8 +65,8 @@ void X86Target::layOutCall(const Module& module, const Signature& signature, Cal
     } else if (leaf.isByValue) {
       layout.placeOnStack(value, 1, static_cast<uint32_t>(alignUp(leaf.byValueSize, 8)), std::max(leaf.alignment, 8U));
     } else if (!fits || leaf.type == kX86Fp80) {
-      const auto size = static_cast<uint32_t>(alignUp(module.layout.allocationSize(leaf.type), 8));
-      layout.placeOnStack(value, leaf.pieceCount, size, std::clamp(module.layout.alignment(leaf.type), 8U, 16U));
+      const auto size = static_cast<uint32_t>(alignUp(module.abiLayout.allocationSize(leaf.type), 8));
+      layout.placeOnStack(value, leaf.pieceCount, size, std::clamp(module.abiLayout.alignment(leaf.type), 8U, 16U));
     } else {
       for (uint32_t piece = 0; piece < leaf.pieceCount; piece += step) {
         const Register physical = inXmm ? Register(kFirstXmm + used) : kIntegerArguments[used];
@@ -75,16 +75,46 @@ void X86Target::layOutCall(const Module& module, const Signature& signature, Cal
       }
     }
   }
+  // With the return address, they keep the stack aligned.
+  layout.poppedBytes = signature.popsArguments() ? static_cast<uint32_t>(alignUp(layout.stackBytes + 8, 16)) - 8 : 0;
+}
+
+// rax says how many SSE registers are used.
+SmallVector<Register> X86Target::variadicRegisters(const CallLayout& fixed) const {
+  SmallVector<Register> further{kRax};
+  further.append(std::span(kIntegerArguments).subspan(fixed.generalCount));
+  for (uint32_t index = fixed.floatingCount; index < kXmmArgumentCount && cpu.volunteersVectors; ++index) {
+    further.push_back(Register(kFirstXmm + index));
+  }
+  return further;
+}
+
+// Our own calls take every callee to be a C function, so a local one that is only cold need keep no more.
+SmallVector<Register> X86Target::furtherPreserved(const MachineFunction& code) const {
+  const Global& global = code.function().global();
+  const bool isCold = global.callingConvention == kColdConvention && !global.hasLocalLinkage();
+  const bool keepsVectors = (isCold || code.rules().keepsAllRegisters) && cpu.has(kSse2);
+  SmallVector<Register> preserved;
+  if (isCold || code.rules().keepsAllRegisters || global.callingConvention == kPreserveMostConvention) {
+    preserved = {kRax, kRcx, kRdx, kRsi, kRdi, kR8, kR9, kR10};
+  }
+  if (isCold || code.rules().keepsAllRegisters) {
+    preserved.push_back(kR11);
+  }
+  for (uint32_t number = kFirstXmm; keepsVectors && number < kFirstX87; ++number) {
+    preserved.push_back(Register(number));
+  }
+  return preserved;
 }
 
 // A list has an offset into the saved general registers, one into the saved SSE registers, a pointer to the stack
 // arguments and one to the saved registers.
 ValueId X86Target::nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const {
   Module& module = builder.function().module();
-  const auto size = static_cast<int64_t>(alignUp(module.layout.allocationSize(type), 8));
+  const auto size = static_cast<int64_t>(alignUp(module.abiLayout.allocationSize(type), 8));
   const ValueId stackField = builder.offsetPointer(list, 8);
   const ValueId stack = builder.load(kPointer, stackField, 8);
-  const ValueId onStack = alignPointerUp(builder, stack, module.layout.alignment(type) > 8 ? 16 : 1);
+  const ValueId onStack = alignPointerUp(builder, stack, module.abiLayout.alignment(type) > 8 ? 16 : 1);
   const ValueId pastStack = builder.offsetPointer(onStack, size);
   if (size > 16 || type == kX86Fp80 || module.types.isAggregate(type)) {
     builder.store(pastStack, stackField, 8);

@@ -4,61 +4,176 @@
 
 namespace passlens::x86 {
 
-void X86Target::buildFrame(MachineFunction& code) const {
-  constexpr uint32_t kPageSize = 4096;
-  Frame& frame = code.frame;
-  std::vector<MachineInstruction> prologue;
-  std::vector<MachineInstruction> epilogue;
-  // From the caller's stack pointer; the call has pushed the return address.
-  uint32_t depth = 8;
-  const auto describe = [&](const std::string& text) { prologue.push_back(code.makeDirective(text)); };
-  const auto describeDepth = [&] {
-    if (!frame.needsFramePointer) {
-      describe(".cfi_def_cfa_offset " + std::to_string(depth));
-    }
-  };
-  const auto save = [&](Register saved) {
-    depth += 8;
-    prologue.push_back(code.make(kPush, 8, {saved}));
-    epilogue.insert(epilogue.begin(), code.make(kPop, 8, {saved}));
-    describeDepth();
-    // DWARF's numbers differ from the machine's among the first eight.
-    describe(".cfi_offset " + std::to_string(saved == kRbp ? 6 : saved.index) + ", -" + std::to_string(depth));
-  };
+namespace {
 
-  RegisterUnits toSave = usedUnits(code) & calleeSaved;
-  if (frame.needsFramePointer) {
-    save(kRbp);
-    prologue.push_back(code.make(kCopy, 8, {kRbp, kRsp}));
-    describe(".cfi_def_cfa 6, 16");
-    toSave &= ~unitsOf(kRbp);
+// DWARF's numbers differ from the machine's among the first eight.
+constexpr int64_t kDwarfRbp = 6;
+constexpr int64_t kDwarfRsp = 7;
+constexpr int64_t kDwarfReturnAddress = 16;
+
+int64_t dwarfNumberOf(Register saved) {
+  return saved == kRbp ? kDwarfRbp : saved.index;
+}
+
+class FrameBuilder {
+ public:
+  explicit FrameBuilder(MachineFunction& code)
+      : code_(code), frame_(code.frame), room_(frame_.argumentRoom), prologue_(code, {}, true) {}
+
+  void run() {
+    if (code_.rules().tracksIndirectBranches) {
+      markJumpTargets(code_, kBranchTarget, false);
+      if (!code_.function().hasAttribute("nocf_check")) {
+        prologue_.add(kBranchTarget, {});
+      }
+    }
+    makeArgumentRoom();
+    saveRegisters();
+    const int64_t pushed = depth_;
+    const uint32_t locals = layOutLocals(code_);
+    if (locals != 0 || frame_.hasCalls || frame_.needsFramePointer) {
+      depth_ = static_cast<int64_t>(alignUp(static_cast<uint64_t>(depth_) + locals, code_.target().stackAlignment));
+    }
+    lowerStack(depth_ - pushed);
+    frame_.framePointerOffset = depth_ - room_ - 16;
+    placeIncomingArguments(code_, static_cast<uint32_t>(depth_));
+    wrapInFrame(code_, prologue_, [&](FrameCode& epilogue, MachineInstruction& exit) {
+      restoreRegisters(epilogue, pushed);
+      popArguments(epilogue, exit);
+    });
   }
-  for (; toSave != 0; toSave &= toSave - 1) {
-    save(Register(static_cast<uint32_t>(std::countr_zero(toSave))));
+
+ private:
+  void describeDepth(FrameCode& sequence, int64_t depth) const {
+    if (!frame_.needsFramePointer) {
+      sequence.describe(".cfi_def_cfa_offset", {depth});
+    }
   }
-  const uint32_t pushed = depth;
-  const uint32_t locals = layOutLocals(code);
-  if (locals != 0 || frame.hasCalls || frame.needsFramePointer) {
-    depth = static_cast<uint32_t>(alignUp(depth + locals, stackAlignment));
+
+  // The return address moves below the room, where no tail call's arguments overwrite it.
+  void makeArgumentRoom() {
+    if (room_ == 0) {
+      return;
+    }
+    prologue_.add(kSub, {kRsp, Operand::immediate(room_ - 8)});
+    prologue_.describe(".cfi_def_cfa_offset", {room_});
+    prologue_.add(kPush, {Operand(kRsp).at(room_ - 8)});
+    depth_ += room_;
+    prologue_.describe(".cfi_def_cfa_offset", {depth_});
+    prologue_.describe(".cfi_offset", {kDwarfReturnAddress, -depth_});
   }
-  const int64_t lowered = depth - pushed;
-  if (lowered > kPageSize && probesStack(code)) {
-    prologue.push_back(code.make(kLea, 8, {kR11, Operand(kRsp).at(-lowered)}));
-    prologue.push_back(code.make(kProbeDown, 8, {kR11}));
-  } else if (lowered != 0) {
-    prologue.push_back(code.make(kSub, 8, {kRsp, Operand::immediate(lowered)}));
+
+  void save(Register saved) {
+    saved_.push_back(saved);
+    prologue_.add(kPush, {saved});
+    depth_ += 8;
+    if (!frame_.needsFramePointer || saved == kRbp) {
+      prologue_.describe(".cfi_def_cfa_offset", {depth_});
+    }
+    prologue_.describe(".cfi_offset", {dwarfNumberOf(saved), -depth_});
   }
-  if (lowered != 0) {
-    describeDepth();
+
+  void saveRegisters() {
+    RegisterUnits toSave = usedUnits(code_) & code_.target().calleeSaved;
+    if (frame_.needsFramePointer) {
+      save(kRbp);
+      prologue_.add(kCopy, {kRbp, kRsp});
+      prologue_.describe(".cfi_def_cfa_register", {kDwarfRbp});
+      toSave &= ~code_.target().unitsOf(kRbp);
+    }
+    for (; toSave != 0; toSave &= toSave - 1) {
+      save(Register(static_cast<uint32_t>(std::countr_zero(toSave))));
+    }
   }
-  if (frame.needsFramePointer) {
-    epilogue.insert(epilogue.begin(), code.make(kLea, 8, {kRsp, Operand(kRbp).at(16 - int64_t{pushed})}));
-  } else if (lowered != 0) {
-    epilogue.insert(epilogue.begin(), code.make(kAdd, 8, {kRsp, Operand::immediate(lowered)}));
+
+  void lowerStack(int64_t bytes) {
+    constexpr int64_t kPageSize = 4096;
+    const Operand mask = Operand::immediate(-int64_t{frame_.realignment});
+    if (bytes + frame_.realignment > kPageSize && code_.rules().probesStack) {
+      if (frame_.preservesMore) {
+        failUnsupported("a function that keeps every register has none to probe its stack with",
+                        code_.function().global().line);
+      }
+      prologue_.add(kLea, {kR11, Operand(kRsp).at(-bytes)});
+      if (frame_.realignment != 0) {
+        prologue_.add(kAnd, {kR11, mask});
+      }
+      if (!frame_.needsFramePointer) {
+        prologue_.describe(".cfi_def_cfa", {kR11.index, depth_});
+      }
+      prologue_.add(kProbeDown, {kR11});
+      if (!frame_.needsFramePointer) {
+        prologue_.describe(".cfi_def_cfa_register", {kDwarfRsp});
+      }
+    } else {
+      if (bytes != 0) {
+        prologue_.add(kSub, {kRsp, Operand::immediate(bytes)});
+        describeDepth(prologue_, depth_);
+      }
+      if (frame_.realignment != 0) {
+        prologue_.add(kAnd, {kRsp, mask});
+      }
+    }
+    if (frame_.needsBasePointer()) {
+      prologue_.add(kCopy, {code_.target().basePointer, kRsp});
+    }
   }
-  frame.framePointerOffset = int64_t{depth} - 16;
-  placeIncomingArguments(code, depth);
-  wrapInFrame(code, prologue, epilogue);
+
+  // What is popped stays readable just below the stack pointer, so the rules for it may stay too.
+  void restoreRegisters(FrameCode& epilogue, int64_t pushed) const {
+    if (frame_.needsFramePointer) {
+      if (depth_ != pushed || frame_.movesStackPointer || frame_.realignment != 0) {
+        epilogue.add(kLea, {kRsp, Operand(kRbp).at(room_ + 16 - pushed)});
+      }
+    } else if (depth_ != pushed) {
+      epilogue.add(kAdd, {kRsp, Operand::immediate(depth_ - pushed)});
+      describeDepth(epilogue, pushed);
+    }
+    for (uint32_t index = saved_.size(); index-- > 0;) {
+      epilogue.add(kPop, {saved_[index]});
+      pushed -= 8;
+      describeDepth(epilogue, pushed);
+    }
+    if (frame_.needsFramePointer) {
+      epilogue.describe(".cfi_def_cfa", {kDwarfRsp, pushed});
+    }
+  }
+
+  // `ret` can pop them itself. Otherwise the return address is moved up over them.
+  void popArguments(FrameCode& epilogue, MachineInstruction& exit) const {
+    const int64_t popped = bytesPoppedBy(code_, exit);
+    const int64_t distance = room_ + popped;
+    if (distance == 0) {
+      return;
+    }
+    if (exit.opcode == kReturn && distance <= UINT16_MAX) {
+      exit = code_.make(kReturnPopping, 8, {Operand::immediate(distance)}, exit.source);
+      return;
+    }
+    for (const Register saved : saved_) {
+      epilogue.describe(".cfi_restore", {dwarfNumberOf(saved)});
+    }
+    // The address is computed after the stack pointer has gone up.
+    epilogue.add(kPop, {Operand(kRsp).at(distance - 8)});
+    epilogue.describe(".cfi_def_cfa_offset", {distance});
+    epilogue.describe(".cfi_offset", {kDwarfReturnAddress, -8});
+    epilogue.add(kAdd, {kRsp, Operand::immediate(distance - 8)});
+    epilogue.describe(".cfi_def_cfa_offset", {8});
+  }
+
+  MachineFunction& code_;
+  Frame& frame_;
+  int64_t room_;
+  FrameCode prologue_;
+  SmallVector<Register, 8> saved_;
+  // From the caller's stack pointer; the call has pushed the return address.
+  int64_t depth_ = 8;
+};
+
+}  // namespace
+
+void X86Target::buildFrame(MachineFunction& code) const {
+  FrameBuilder(code).run();
 }
 
 }  // namespace passlens::x86

@@ -34,7 +34,16 @@ constexpr RegisterClassId kX87Class = 2;
 enum Condition : uint8_t { kO, kNo, kB, kAe, kE, kNe, kBe, kA, kS, kNs, kP, kNp, kL, kGe, kLe, kG, kNeOrP, kEAndNp };
 
 // A symbol operand's modifier.
-enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset };
+enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset, kFixedThreadOffset, kThreadIndex };
+
+// The bits of Cpu::features.
+constexpr uint64_t kSse2 = 1;
+constexpr uint64_t kX87 = 2;
+// Nothing is selected for it. It matters because it changes the ABI.
+constexpr uint64_t kAvx = 4;
+
+// The `condition` of an indirect jump or call whose target has no `endbr64`.
+constexpr uint8_t kUntracked = 1;
 
 // clang-format off
 #define PASSLENS_X86_OPCODES(X) \
@@ -87,15 +96,19 @@ enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset };
   X(Cmov, "cmov{c}{s} {0}, {1}", "xU", kReadsFlags, "Copies if the condition holds.") \
   X(Branch, "j{c} {0}", "uu", kIsBranch | kReadsFlags, "Jumps if the condition holds.") \
   X(JumpIndirect, "jmp {0j}", "U", 0, "Jumps to the address in a register.") \
-  X(JumpTable, "lea{|q} {0}, {table};{movsxd|movslq} {1}, {entry};add{|q} {1}, {0};jmp {1j}", "eeu", kHasTable | kWritesFlags, "Jumps through a table of distances.") \
-  X(Call, "call {0j}", "U", kIsCall | kWritesFlags, "Calls a function.") \
-  X(TailCall, "jmp {0j}", "u", kIsExit, "Jumps to a function, which returns to this one's caller.") \
+  X(JumpTable, "lea{|q} {0}, {table};{movsxd|movslq} {1}, {entry};add{|q} {1}, {0};{notrack}jmp {1j}", "eeu", kHasTable | kWritesFlags, "Jumps through a table of distances.") \
+  X(Call, "{notrack}call {0j}", "U", kIsCall | kWritesFlags, "Calls a function.") \
+  X(TailCall, "{notrack}jmp {0j}", "u", kIsExit, "Jumps to a function, which returns to this one's caller.") \
   X(Return, "ret", "", kIsExit, "Returns to the caller.") \
+  X(ReturnPopping, "ret {0}", "u", kIsExit, "Returns to the caller, and takes this many more bytes off the stack.") \
+  X(BranchTarget, "endbr64", "", 0, "Marks a place that an indirect jump or call may come to.") \
   X(Push, "push{s} {0}", "u", 0, "Pushes a register on the stack.") \
   X(Pop, "pop{s} {0}", "d", 0, "Pops a register from the stack.") \
   X(ProbeDown, "2:;cmp{|q} {%rsp}, {0};jbe 3f;or{|q} {top}, {$0};sub{|q} {%rsp}, {$4096};jmp 2b;3:;mov{|q} {%rsp}, {0}", "u", kWritesFlags, "Lowers the stack pointer a page at a time, touching each.") \
   X(CopyBytes, "rep movsb", "", 0, "Copies rcx bytes from rsi to rdi.") \
   X(ThreadPointer, "mov{|q} {0}, {QWORD PTR fs:0|%fs:0}", "d", 0, "Reads the thread pointer.") \
+  X(ThreadLoad, "mov{s} {0}, {thread}", "du", 0, "Loads from the thread's own block.") \
+  X(FindThreadLocal, ".byte 0x66;lea{|q} {%rdi}, {0a};.short 0x6666;rex64;call __tls_get_addr@PLT", "u", kIsCall | kWritesFlags, "Asks the loader where a thread-local is. The prefixes leave room for the linker to rewrite it.") \
   X(Exchange, "xchg{s} {0}, {1}", "ux", 0, "Swaps a register with memory, atomically.") \
   X(ExchangeAdd, "lock;xadd{s} {0}, {1}", "ux", kWritesFlags, "Adds to memory atomically, giving the old value.") \
   X(CompareExchange, "lock;cmpxchg{s} {0}, {1}", "uu", kWritesFlags, "Stores if memory equals rax, atomically.") \

@@ -96,8 +96,8 @@ OperationAction actionFor(const Operation& operation) {
 
 }  // namespace
 
-const LegalityTable& X86Target::legality() const {
-  static constexpr LegalityTable kTable{
+LegalityTable legalityFor(const Cpu& cpu) {
+  return {
       .platform = Platform::X86,
       .wordBits = 64,
       .legalFloats = typeBit(kFloat) | typeBit(kDouble) | typeBit(kX86Fp80) | typeBit(kFp128),
@@ -106,9 +106,10 @@ const LegalityTable& X86Target::legality() const {
       .widestAtomicBits = 64,
       .variadicListBytes = 24,
       .inlineCopyBytes = 128,
+      .copiesWithVectors = cpu.volunteersVectors,
+      .needsAlignment = false,
       .actionFor = actionFor,
   };
-  return kTable;
 }
 
 }  // namespace passlens::x86

@@ -24,7 +24,12 @@ class Printer final : public InstructionPrinter {
  public:
   explicit Printer(bool isAtt) : isAtt_(isAtt) {}
 
-  void writeHeader(AssemblyText& out) const override {
+  void writeFooter(AssemblyText& out, const Module& module) const override {
+    constexpr uint32_t kFeaturesOfAllCode = 0xc0000002;
+    writePropertyNote(out, module, kFeaturesOfAllCode, {"cf-protection-branch", "cf-protection-return"});
+  }
+
+  void writeHeader(AssemblyText& out, const Module& /*module*/, const Cpu& /*cpu*/) const override {
     if (!isAtt_) {
       out.line("\t.intel_syntax noprefix");
     }
@@ -128,7 +133,7 @@ void Printer::writeRegister(const Operand& operand, uint32_t size) {
 }
 
 void Printer::writeSymbol(const Operand& operand) {
-  constexpr std::string_view kSuffixes[] = {"", "@GOTPCREL", "@PLT", "@GOTTPOFF"};
+  constexpr std::string_view kSuffixes[] = {"", "@GOTPCREL", "@PLT", "@GOTTPOFF", "@TPOFF", "@TLSGD"};
   writeName(operand);
   out() << kSuffixes[operand.modifier];
   out().writeAddend(operand.offset);
@@ -191,6 +196,9 @@ void Printer::writeOperand(const Operand& operand, std::string_view letters) {
     writeEither("", "$");
     out() << operand.value();
   } else if (operand.kind == OperandKind::Symbol) {
+    if (operand.modifier == kFixedThreadOffset) {
+      writeEither("offset ", "$");
+    }
     writeSymbol(operand);
   } else {
     writeRegister(operand, size);
@@ -223,6 +231,11 @@ void Printer::writeField(std::string_view letters) {
     out() << (size_ == 4 ? "movd" : "movq");
   } else if (letters == "x87") {
     writeEither("", size_ == 4 ? "s" : "l");
+  } else if (letters == "notrack") {
+    out() << (variant == kUntracked ? "notrack " : "");
+  } else if (letters == "thread") {
+    writeEither(size_ == 4 ? "dword ptr fs:" : "qword ptr fs:", "%fs:");
+    out() << operand(1).value();
   } else if (letters == "top") {
     writeEither("qword ptr [rsp]", "(%rsp)");
   } else if (letters == "table") {

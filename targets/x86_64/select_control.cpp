@@ -25,7 +25,7 @@ void X86Selector::selectComputedJump(ValueId instruction) {
   if (opcode(instruction) == Opcode::Switch) {
     Operands operands{word(), word(), use(operand(instruction, 0))};
     appendJumpTable(instruction, operands);
-    emit(kJumpTable, 8, operands);
+    emit(kJumpTable, 8, operands).condition = code().rules().tracksIndirectBranches ? kUntracked : 0;
   } else {
     Operands operands{use(operand(instruction, 0))};
     appendEdges(operands);
@@ -91,11 +91,10 @@ void X86Selector::selectIntrinsic(ValueId call) {
       selectFunnelShift(call);
       break;
     case Intrinsic::ThreadLocalAddress:
+      selectThreadLocal(call);
+      break;
     case Intrinsic::ThreadPointer:
       emit(kThreadPointer, 8, {result(call)});
-      if (intrinsic == Intrinsic::ThreadLocalAddress) {
-        emit(kAdd, 8, {result(call), Operand::symbol(argument(call, 0)).with(kThreadOffset).at()});
-      }
       break;
     case Intrinsic::X86Pause:
     case Intrinsic::AArch64Hint:
@@ -127,6 +126,21 @@ void X86Selector::selectIntrinsic(ValueId call) {
     default:
       refuse(call);
   }
+}
+
+void X86Selector::selectThreadLocal(ValueId call) {
+  const Operand symbol = Operand::symbol(argument(call, 0));
+  const ThreadLocalModel model = threadLocalModelOf(argument(call, 0));
+  if (model == ThreadLocalModel::GeneralDynamic) {
+    code().frame.hasCalls = true;
+    emit(kFindThreadLocal, 8, {symbol.with(kThreadIndex).at(), {kRax, Role::Define}});
+    copy(result(call), kRax);
+    return;
+  }
+  emit(kThreadPointer, 8, {result(call)});
+  emit(kAdd, 8,
+       {result(call),
+        model == ThreadLocalModel::LocalExec ? symbol.with(kFixedThreadOffset) : symbol.with(kThreadOffset).at()});
 }
 
 Condition X86Selector::compareIntegers(ValueId comparison) {
@@ -227,7 +241,8 @@ void X86Selector::selectSelect(ValueId instruction) {
 // A tail call's target must outlast the epilogue, so it waits in a register that is neither saved nor an argument.
 Operand X86Selector::callTarget(const CallSite& site) {
   if (function().module().asGlobal(site.callee)) {
-    return Operand::symbol(site.callee).with(isNearby(site.callee) ? kDirect : kPlt);
+    const Operand symbol = Operand::symbol(site.callee);
+    return bindsEagerly(site.callee) ? symbol.with(kGot).at() : symbol.with(isNearby(site.callee) ? kDirect : kPlt);
   }
   if (!site.isTailCall) {
     return use(site.callee);
@@ -242,7 +257,9 @@ void X86Selector::emitCall(const CallSite& site, Operands& operands) {
     operands.push_back(kRax);
     std::rotate(operands.begin() + 1, operands.end() - 1, operands.end());
   }
-  emit(site.isTailCall ? kTailCall : kCall, 8, operands);
+  const bool isUntracked = code().rules().tracksIndirectBranches && operands[0].isRegister() &&
+                           function().callAttributeText(site.instruction, "nocf_check");
+  emit(site.isTailCall ? kTailCall : kCall, 8, operands).condition = isUntracked ? kUntracked : 0;
 }
 
 void X86Selector::emitReturn(const Operands& implicit) {
@@ -254,7 +271,8 @@ void X86Selector::saveVariadicRegisters() {
   for (uint32_t index = entryLayout().generalCount; index < std::size(kIntegerArguments); ++index) {
     store(kIntegerArguments[index], area.at(int64_t{index} * 8), 8);
   }
-  for (uint32_t index = entryLayout().floatingCount; index < kXmmArgumentCount; ++index) {
+  const uint32_t savedCount = code().target().cpu.volunteersVectors ? kXmmArgumentCount : 0;
+  for (uint32_t index = entryLayout().floatingCount; index < savedCount; ++index) {
     store(Register(kFirstXmm + index), area.at(48 + (int64_t{index} * 16)), 16);
   }
 }

@@ -1,5 +1,4 @@
 // Addresses, constants, loads, stores and atomics.
-#include "core/machine/frame.h"
 #include "targets/x86_64/selector.h"
 
 namespace passlens::x86 {
@@ -112,8 +111,16 @@ bool X86Selector::selectUpdateInPlace(ValueId store) {
 void X86Selector::selectAccess(ValueId instruction) {
   if (opcode(instruction) == Opcode::Store) {
     selectStore(instruction);
+    return;
+  }
+  const uint32_t bytes = bytesOf(typeOf(instruction));
+  const AddressParts parts =
+      function()[instruction].has(kVolatile) ? matchAddress(operand(instruction, 0), false) : AddressParts();
+  // The stack guard is read so.
+  if (function().intrinsic(parts.base) == Intrinsic::ThreadPointer && isGeneral(instruction) && bytes >= 4) {
+    emit(kThreadLoad, bytes, {result(instruction), Operand::immediate(parts.offset)});
   } else {
-    emitLoad(result(instruction), addressOf(operand(instruction, 0)), bytesOf(typeOf(instruction)));
+    emitLoad(result(instruction), addressOf(operand(instruction, 0)), bytes);
   }
 }
 
@@ -155,7 +162,7 @@ void X86Selector::selectPointerAdd(ValueId instruction) {
 void X86Selector::selectDynamicAlloca(ValueId instruction) {
   code().frame.movesStackPointer = true;
   const Register bytes = use(operand(instruction, 0));
-  if (probesStack(code())) {
+  if (code().rules().probesStack) {
     const Register lowest = word();
     copy(lowest, kRsp);
     emit(kSub, 8, {lowest, bytes});

@@ -29,6 +29,7 @@ class X86Selector final : public Selector {
   void selectComparison(ValueId instruction) override { setFromCondition(result(instruction), instruction); }
   void selectOperation(ValueId instruction) override;
   void selectIntrinsic(ValueId call) override;
+  void selectThreadLocal(ValueId call);
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition, bool mayTakeTwoJumps);
   void setFromCondition(Register to, ValueId condition);

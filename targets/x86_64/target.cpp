@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/machine/select/patterns.h"
+#include "core/support/text.h"
 
 namespace passlens::x86 {
 
@@ -31,9 +32,34 @@ constexpr RegisterClass kClasses[] = {{kGeneralOrder, 8}, {kXmmOrder, 16}, {{}, 
 constexpr OpcodeInfo kOpcodes[] = {PASSLENS_X86_OPCODES(PASSLENS_ROW)};
 #undef PASSLENS_ROW
 
+// Any name that is not here is of a later processor.
+constexpr std::string_view kCpusBeforeAvx =
+    "generic,x86-64,x86-64-v2,nocona,core2,penryn,nehalem,corei7,westmere,bonnell,atom,silvermont,slm,goldmont,"
+    "goldmont-plus,tremont,k8,athlon64,athlon-fx,opteron,k8-sse3,athlon64-sse3,opteron-sse3,amdfam10,barcelona,btver1,"
+    "i386,i486,i586,i686,pentium4,yonah";
+
+// Those of gs, fs and ss.
+constexpr uint32_t kSegmentSpaces[] = {256, 257, 258};
+
+bool hasAvx(const CpuRequest& request) {
+  bool isOn = !request.name.empty() && !isListed(kCpusBeforeAvx, request.name);
+  for (std::string_view rest = request.features; !rest.empty();) {
+    const std::string_view feature = takeUntil(rest, ',');
+    const bool impliesIt = feature.starts_with("+avx") || isListed("+fma,+fma4,+f16c,+xop,+vaes,+vpclmulqdq", feature);
+    isOn = (isOn || impliesIt) && !isListed("-avx,-sse4.2,-sse4.1,-ssse3,-sse3,-sse2,-sse", feature);
+  }
+  return isOn;
+}
+
 }  // namespace
 
-X86Target::X86Target() {
+X86Target::X86Target(const Cpu& processor) : legality_(legalityFor(processor)) {
+  cpu = processor;
+  barredClasses = (cpu.has(kSse2) ? 0 : 1U << kXmmClass) | (cpu.has(kX87) ? 0 : 1U << kX87Class);
+  wideVectorFeature = cpu.has(kAvx) ? "+avx" : "";
+  guardOffset = 40;
+  segmentSpaces = kSegmentSpaces;
+  basePointer = kRbx;
   registers = kRegisters;
   classes = kClasses;
   opcodes = kOpcodes;
@@ -44,6 +70,17 @@ X86Target::X86Target() {
   exceptionRegisters[0] = kRax;
   exceptionRegisters[1] = kRdx;
   dialect = {.comment = "#", .functionAlignmentLog2 = 4, .loopAlignment = "\t.p2align\t4"};
+}
+
+Cpu X86Target::readCpu(const CpuRequest& request) const {
+  const bool isSoft = request.says("soft-float").value_or(false);
+  Cpu named = cpu;
+  named.set(kSse2, !isSoft && request.says("sse2").value_or(true) && request.says("sse").value_or(true));
+  named.set(kX87, !isSoft && request.says("x87").value_or(true));
+  named.set(kAvx, hasAvx(request));
+  named.volunteersVectors = named.has(kSse2);
+  named.reserved = request.reservedRegisters("r", 0xf700);
+  return named;
 }
 
 std::optional<RegisterClassId> X86Target::floatingClass(const TypeStore& types, TypeId type) const {
@@ -62,9 +99,11 @@ TargetInfo describeTarget() {
               [](std::string_view triple) { return triple.starts_with("x86_64") || triple.starts_with("amd64"); },
           .minimumRegisters = 6,
           .target = []() -> const Target& {
-            static const X86Target target;
+            static const X86Target target({.features = kSse2 | kX87});
             return target;
-          }};
+          },
+          .sharesVariadicList =
+              [](std::string_view triple) { return !isWindowsTriple(triple) && !triple.ends_with("x32"); }};
 }
 
 }  // namespace passlens::x86

@@ -110,14 +110,14 @@ const cases = {
     expected: 6,
     ir: withMain(
       `@rax = common global i64 0
-      @"two words" = global i64 2
+      @"two \\22words\\22\\5C" = global i64 2
       @"line\\0Abreak" = internal global i64 4
       define i64 @and(ptr %from) noinline {
         %value = load volatile i64, ptr %from
         ret i64 %value
       }`,
       `%a = call i64 @and(ptr @rax)
-      %b = call i64 @and(ptr @"two words")
+      %b = call i64 @and(ptr @"two \\22words\\22\\5C")
       %c = call i64 @and(ptr @"line\\0Abreak")
       %ab = add i64 %a, %b
       %result = add i64 %ab, %c`,

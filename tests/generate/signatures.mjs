@@ -5,13 +5,15 @@ import { randomSource } from "./tangled.mjs";
 const plainScalars = ["signed char", "unsigned short", "int", "long long", "float", "double", "long double"];
 const promoted = { "signed char": "int", "unsigned short": "int", float: "double" };
 
-function scalarsFor(target) {
-  return target.startsWith("armv7") ? plainScalars : [...plainScalars, "_Float16"];
+// gcc 12 has no `_BitInt`.
+function scalarsFor(target, peer) {
+  const bitIntegers = peer === "clang" ? ["_BitInt(9)", "unsigned _BitInt(40)", "_BitInt(100)", "_BitInt(128)"] : [];
+  return [...plainScalars, ...bitIntegers, ...(target.startsWith("armv7") ? [] : ["_Float16", "__int128"])];
 }
 
 /** A type has its C name, any declaration, and the paths to its numbers. */
-function randomType(random, target, name) {
-  const scalar = () => random.pick(scalarsFor(target));
+function randomType(random, scalars, name) {
+  const scalar = () => random.pick(scalars);
   const kind = random.below(10);
   if (kind < 5) {
     return { name: scalar(), paths: [""] };
@@ -24,13 +26,14 @@ function randomType(random, target, name) {
   }
   const uniform = random.chance(50) && random.pick(["float", "double", "int", "long long"]);
   const fields = Array.from({ length: 1 + random.below(random.chance(15) ? 40 : 4) }, () => uniform || scalar());
-  const declaration = `typedef struct { ${fields.map((type, index) => `${type} f${index};`).join(" ")} } ${name};`;
+  const alignment = random.chance(25) ? `_Alignas(${random.pick([16, 16, 32, 64])}) ` : "";
+  const declaration = `typedef struct { ${alignment}${fields.map((type, index) => `${type} f${index};`).join(" ")} } ${name};`;
   return { name, declaration, paths: fields.map((_, index) => `.f${index}`) };
 }
 
-function generateOne(random, target, number) {
+function generateOne(random, scalars, number) {
   const types = Array.from({ length: 2 + random.below(14) }, (_, index) =>
-    randomType(random, target, `T${number}_${index}`),
+    randomType(random, scalars, `T${number}_${index}`),
   );
   const [result, ...all] = types;
   const fixedCount = random.chance(30) ? 1 + random.below(all.length) : all.length;
@@ -55,9 +58,9 @@ function generateOne(random, target, number) {
   };
 }
 
-export function generateSignatures(seed, target, count) {
+export function generateSignatures(seed, target, peer, count) {
   const random = randomSource(seed);
-  const cases = Array.from({ length: count }, (_, number) => generateOne(random, target, number));
+  const cases = Array.from({ length: count }, (_, number) => generateOne(random, scalarsFor(target, peer), number));
   const join = (part) => cases.map((one) => one[part]).join("\n");
   const header = `#include <stdarg.h>\n#include <stdio.h>\n${join("header")}\n`;
   return { callees: header + join("callee"), callers: `${header}int main(void) {\n${join("caller")}\nreturn 0; }\n` };

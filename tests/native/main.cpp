@@ -45,6 +45,8 @@ Invocation readArguments(std::span<char*> arguments) {
   invocation.interprets = !arguments.empty() && std::string_view(arguments[0]) == "run";
   bool hasLevel = false;
   const std::pair<std::string_view, bool*> switches[] = {{"respect-optnone", &options.respectOptnone},
+                                                         {"function-sections", &options.functionSections},
+                                                         {"data-sections", &options.dataSections},
                                                          {"strict", &options.strict},
                                                          {"verify-each", &options.verifyEach},
                                                          {"remarks", &options.remarks},

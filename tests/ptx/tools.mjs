@@ -13,6 +13,10 @@ export function cudaIr(file, level = "-O2", ...flags) {
   return runTool("clang-22", [...cudaFlags, level, ...flags, join(root, "tests/ptx/kernels", `${file}.cu`)]);
 }
 
+export function irFromCuda(source) {
+  return runTool("clang-22", [...cudaFlags, "-std=c++17", "-O2", scratchFile("source.cu", source)]);
+}
+
 export const gpuFlags = ["-mcpu=sm_80", "-mattr=+ptx78"];
 
 export function llcPtx(ir) {
@@ -34,7 +38,9 @@ export function assemble(ptx, flags = ["-arch=sm_80"]) {
 export function mainAsKernel(ir) {
   // llc takes a large array to be more aligned than it declares it.
   const aligned = ir.replace(/^@memory = .*/m, "$&, align 16");
-  return `${aligned.replace(/^declare [^@]*@printf\(.*/m, "declare i32 @vprintf(ptr, ptr)")}
+  // The `va_list` below is PTX's, and not that of the CPU's triple.
+  const anywhere = aligned.replace(/^target triple = .*/m, "");
+  return `${anywhere.replace(/^declare [^@]*@printf\(.*/m, "declare i32 @vprintf(ptr, ptr)")}
 define i32 @printf(ptr %format, ...) noinline {
   %list = alloca ptr
   call void @llvm.va_start.p0(ptr %list)

@@ -73,22 +73,33 @@ export function assemble(assembly, target) {
   return object;
 }
 
+/** Compiles C with a target's gcc or clang, and gives the object's path. */
+export function objectFromC(source, target, { peer = "gcc", flags = [] } = {}) {
+  const { gcc, gccFlags, clangFlags } = machines[target];
+  const [program, ...own] = peer === "gcc" ? [gcc, ...gccFlags] : ["clang-22", ...clangFlags];
+  const object = scratchPath("peer.o");
+  runTool(program, [...own, "-w", "-Wno-psabi", "-fPIC", ...flags, "-c", scratchFile("peer.c", source), "-o", object]);
+  return object;
+}
+
+/** Links files and flags with gcc, and gives the path of what it made. */
+export function linkFiles(inputs, target) {
+  const { gcc, gccFlags } = machines[target];
+  const linked = scratchPath("program");
+  runTool(gcc, [...gccFlags, "-w", ...inputs, "-lm", "-o", linked]);
+  return linked;
+}
+
 /** Links with gcc and gives the executable's path. `inputs` are further C files, objects and flags such as -lstdc++. */
 export function link(assembly, target, inputs = []) {
-  const { gcc, gccFlags } = machines[target];
-  const executable = scratchPath("program");
-  runTool(gcc, [...gccFlags, "-w", scratchFile("code.s", assembly), ...inputs, "-lm", "-o", executable]);
-  return executable;
+  return linkFiles([scratchFile("code.s", assembly), ...inputs], target);
 }
 
 /** Clang's own build of a C, C++ or IR file, as the oracle. Gives the executable's path. */
 export function buildWithClang(path, target, { flags = ["-O2"], inputs = [] } = {}) {
   const object = scratchPath("oracle.o");
   clang(target, ["-w", "-fPIE", ...flags, "-c", path, "-o", object]);
-  const { gcc, gccFlags } = machines[target];
-  const executable = scratchPath("oracle");
-  runTool(gcc, [...gccFlags, "-w", object, ...inputs, "-lm", "-o", executable]);
-  return executable;
+  return linkFiles([object, ...inputs], target);
 }
 
 /** Runs an executable, and gives { status, signal, stdout, stderr } however it ends. */

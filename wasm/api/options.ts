@@ -14,6 +14,8 @@ const defaults = {
   function: "",
   syntax: "",
   gpu: "",
+  functionSections: false,
+  dataSections: false,
   respectOptnone: false,
   strict: false,
   verifyEach: false,

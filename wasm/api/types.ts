@@ -28,6 +28,10 @@ export interface CompileOptions {
   /** The GPU that PTX is for, such as `"sm_80"`. */
   gpu?: string;
   respectOptnone?: boolean;
+  /** Gives each function a section of its own, which a linker can drop. */
+  functionSections?: boolean;
+  /** The same for each variable. */
+  dataSections?: boolean;
   /** Refuses fragments that leave out their declarations. */
   strict?: boolean;
   verifyEach?: boolean;

@@ -75,6 +75,8 @@ EMSCRIPTEN_BINDINGS(passlens) {
       .field("function", &CompileOptions::function)
       .field("syntax", &CompileOptions::syntax)
       .field("gpu", &CompileOptions::gpu)
+      .field("functionSections", &CompileOptions::functionSections)
+      .field("dataSections", &CompileOptions::dataSections)
       .field("respectOptnone", &CompileOptions::respectOptnone)
       .field("strict", &CompileOptions::strict)
       .field("verifyEach", &CompileOptions::verifyEach)

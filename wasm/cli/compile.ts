@@ -73,6 +73,8 @@ export const compileFlags: readonly Flag<Settings>[] = [
   },
   { names: ["--syntax", "-x86-asm-syntax"], value: "intel|att", help: "the x86-64 syntax", apply: sets("syntax") },
   { names: ["--gpu"], value: "sm_NN", help: "the GPU that PTX is for", apply: sets("gpu") },
+  { names: ["--function-sections"], help: "give each function its own section", apply: sets("functionSections", true) },
+  { names: ["--data-sections"], help: "give each variable its own section", apply: sets("dataSections", true) },
   { names: ["--respect-optnone"], help: "do not optimize optnone functions", apply: sets("respectOptnone", true) },
   { names: ["--strict"], help: "refuse fragments that lack their declarations", apply: sets("strict", true) },
   { names: ["--verify-each"], help: "check the code after every pass", apply: sets("verifyEach", true) },

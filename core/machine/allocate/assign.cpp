@@ -5,6 +5,7 @@
 
 #include "core/machine/allocate/occupancy.h"
 #include "core/machine/allocate/split.h"
+#include "core/machine/frame.h"
 
 namespace passlens {
 
@@ -21,8 +22,9 @@ RegisterList allocatableRegisters(const MachineFunction& code, const RegisterCla
   const Target& target = code.target();
   RegisterList scratch;
   RegisterList saved;
+  const RegisterUnits reserved = reservedUnits(code);
   for (const uint8_t number : registerClass.order) {
-    if (Register(number) != target.framePointer || !code.frame.needsFramePointer) {
+    if ((target.unitsOf(Register(number)) & reserved) == 0) {
       ((target.unitsOf(Register(number)) & target.calleeSaved) != 0 ? saved : scratch).push_back(number);
     }
   }

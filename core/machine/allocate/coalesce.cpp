@@ -45,6 +45,11 @@ class Coalescer {
         joinedOccurrences_(leaders_.size()) {}
 
   uint32_t run() {
+    for (const uint32_t call : intervals_.calls()) {
+      if (code_.returnsTwice(intervals_.instruction(call))) {
+        secondReturns_.push_back({writePosition(call), writePosition(call) + 1});
+      }
+    }
     for (const uint64_t key : copiesByFrequency()) {
       const auto [to, from] = copies_[static_cast<uint32_t>(key)];
       join(leaderOf(to), leaderOf(from));
@@ -82,6 +87,11 @@ class Coalescer {
 
   void join(Register kept, Register joined) {
     if (kept == joined || code_.classOf(kept) != code_.classOf(joined) || code_[kept].facts != code_[joined].facts) {
+      return;
+    }
+    // `longjmp` comes back to a value that looked dead, so nothing else may have been put in its stack slot.
+    if (!secondReturns_.empty() &&
+        (overlap(secondReturns_, intervals_[kept].segments) || overlap(secondReturns_, intervals_[joined].segments))) {
       return;
     }
     if (occurrenceCount(kept) < occurrenceCount(joined)) {
@@ -151,6 +161,7 @@ class Coalescer {
   IdVector<Register, Register> leaders_;
   IdVector<Register, uint32_t> joinedOccurrences_;
   Segments merged_;
+  Segments secondReturns_;
 };
 
 }  // namespace

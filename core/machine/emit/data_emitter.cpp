@@ -20,13 +20,13 @@ class DataEmitter {
         symbols_(symbols),
         out_(out) {}
 
-  void writeGlobal(GlobalId id);
+  void writeGlobal(GlobalId id, Sections& sections);
   void writeConstant(ValueId constant, uint64_t size);
 
  private:
-  void writeVariable(GlobalId id);
-  void writeConstructors(ValueId list, std::string_view section);
-  bool hasAddresses(ValueId constant) const;
+  void writeAlias(GlobalId id);
+  void writeVariable(GlobalId id, Sections& sections);
+  void writeCallList(ValueId list, std::string_view section, Sections& sections);
   Relocatable evaluate(ValueId constant) { return evaluateRelocatable(module_, constant, out_.inputLine); }
   void writeRelocatable(const Relocatable& value);
   void writeBits(const WideInteger& bits, bool inHex);
@@ -47,7 +47,7 @@ std::string_view directiveFor(uint64_t bytes) {
   return bytes == 1 ? "\t.byte\t" : bytes == 2 ? "\t.short\t" : bytes == 4 ? "\t.long\t" : "\t.quad\t";
 }
 
-void DataEmitter::writeGlobal(GlobalId id) {
+void DataEmitter::writeGlobal(GlobalId id, Sections& sections) {
   const Global global = module_.globals[id];
   out_.inputLine = global.line;
   if (global.erased || global.intrinsic != Intrinsic::None || global.linkage == Linkage::AvailableExternally) {
@@ -58,25 +58,39 @@ void DataEmitter::writeGlobal(GlobalId id) {
       symbols_.writeLinkage(out_, id, "");
     }
   } else if (global.kind == GlobalKind::Variable) {
-    writeVariable(id);
+    writeVariable(id, sections);
   } else if (global.kind != GlobalKind::Function) {
-    const bool isCode = types_.kind(global.valueType) == TypeKind::Function;
-    const bool isThreadLocal = global.threadLocal != ThreadLocalModel::None;
-    symbols_.writeLinkage(out_, id,
-                          global.kind == GlobalKind::IFunc ? "gnu_indirect_function"
-                          : isCode                         ? "function"
-                          : isThreadLocal                  ? "tls_object"
-                                                           : "object");
-    out_ << "\t.set\t" << symbols_.definitionOf(id) << ", ";
-    writeRelocatable(evaluate(global.initializer));
+    writeAlias(id);
   }
 }
 
-void DataEmitter::writeVariable(GlobalId id) {
+void DataEmitter::writeAlias(GlobalId id) {
+  const Global global = module_.globals[id];
+  const bool isCode = types_.kind(global.valueType) == TypeKind::Function;
+  const bool isThreadLocal = global.threadLocal != ThreadLocalModel::None;
+  symbols_.writeLinkage(out_, id,
+                        global.kind == GlobalKind::IFunc ? "gnu_indirect_function"
+                        : isCode                         ? "function"
+                        : isThreadLocal                  ? "tls_object"
+                                                         : "object");
+  for (const std::string& label : {symbols_.definitionOf(id), symbols_.localLabelOf(id)}) {
+    if (!label.empty()) {
+      out_ << "\t.set\t" << label << ", ";
+      writeRelocatable(evaluate(global.initializer));
+    }
+  }
+  // An executable that uses a library's variable copies this many bytes of it.
+  if (!global.hasLocalLinkage() && layout_.hasFixedSize(global.valueType)) {
+    out_.line("\t.size\t", symbols_.definitionOf(id), ", ",
+              static_cast<int64_t>(layout_.allocationSize(global.valueType)));
+  }
+}
+
+void DataEmitter::writeVariable(GlobalId id, Sections& sections) {
   const Global global = module_.globals[id];
   const std::string_view name = module_.name(id);
   if (name == "llvm.global_ctors" || name == "llvm.global_dtors") {
-    writeConstructors(global.initializer, name == "llvm.global_ctors" ? ".init_array" : ".fini_array");
+    writeCallList(global.initializer, name == "llvm.global_ctors" ? ".init_array" : ".fini_array", sections);
     return;
   }
   if (name == "llvm.used" || name == "llvm.compiler.used" || module_.strings[global.section] == "llvm.metadata") {
@@ -87,61 +101,40 @@ void DataEmitter::writeVariable(GlobalId id) {
   }
   const uint64_t size = std::max<uint64_t>(layout_.allocationSize(global.valueType), global.section ? 0 : 1);
   const uint64_t alignment = global.alignment != 0 ? global.alignment : layout_.preferredAlignment(global.valueType);
-  const bool isZero =
-      !global.section && (constants_.isZero(global.initializer) || constants_.isUndefOrPoison(global.initializer));
   const std::string symbol = symbols_.definitionOf(id);
-  if (global.threadLocal != ThreadLocalModel::None) {
-    symbols_.writeSection(out_, id, isZero ? ".tbss" : ".tdata", "awT", isZero ? "nobits" : "progbits");
-  } else if (global.linkage == Linkage::Common && !symbols_.isQuoted(id)) {
+  if (global.linkage == Linkage::Common && global.threadLocal == ThreadLocalModel::None && !symbols_.isQuoted(id)) {
     symbols_.writeLinkage(out_, id, "object");
     out_.line("\t.comm\t", symbol, ',', static_cast<int64_t>(size), ',', static_cast<int64_t>(alignment));
     return;
-  } else if (global.section) {
-    // The assembler holds every use of a section to the flags of the first.
-    const auto needsWriting = [&](const Global& other) {
-      return other.section == global.section && other.initializer &&
-             (!other.isConstant || hasAddresses(other.initializer));
-    };
-    symbols_.writeSection(out_, id, "",
-                          std::any_of(module_.globals.begin(), module_.globals.end(), needsWriting) ? "aw" : "a");
-  } else if (global.isConstant) {
-    const bool isRelocated = hasAddresses(global.initializer);
-    symbols_.writeSection(out_, id, isRelocated ? ".data.rel.ro" : ".rodata", isRelocated ? "aw" : "a");
-  } else {
-    symbols_.writeSection(out_, id, isZero ? ".bss" : ".data", "aw", isZero ? "nobits" : "progbits");
   }
+  sections.enterVariable(out_, id);
   symbols_.writeLinkage(out_, id, "object");
   if (alignment > 1) {
     out_.line("\t.p2align\t", floorLog2(alignment));
   }
-  out_.line(symbol, ':');
+  symbols_.writeLabels(out_, id);
   writeConstant(global.initializer, size);
   if (global.linkage != Linkage::Private) {
     out_.line("\t.size\t", symbol, ", ", static_cast<int64_t>(size));
   }
 }
 
-void DataEmitter::writeConstructors(ValueId list, std::string_view section) {
-  constexpr uint64_t kDefaultPriority = 65535;
+// An entry has a priority, a function, and perhaps the variable that it is for. Whoever defines that runs it.
+void DataEmitter::writeCallList(ValueId list, std::string_view section, Sections& sections) {
   for (const ValueId entry : constants_.operands(list)) {
     if (constants_.operands(entry).size() < 2 || constants_.isZero(constants_.part(entry, 1))) {
       continue;
     }
-    const auto priority = static_cast<uint64_t>(evaluate(constants_.part(entry, 0)).offset);
-    out_ << "\t.section\t" << section;
-    if (priority < kDefaultPriority) {
-      out_ << '.' << std::to_string(priority + 100000).substr(1);
+    const GlobalId key = constants_.operands(entry).size() > 2
+                             ? module_.asGlobal(evaluate(constants_.part(entry, 2)).added)
+                             : GlobalId();
+    if (key && (module_.isDeclaration(key) || module_.globals[key].linkage == Linkage::AvailableExternally)) {
+      continue;
     }
-    out_.line(",\"aw\"");
+    sections.enterCallList(out_, section, static_cast<uint64_t>(evaluate(constants_.part(entry, 0)).offset), key);
     out_.line("\t.p2align\t", floorLog2(target_.wordBytes));
     writeConstant(constants_.part(entry, 1), target_.wordBytes);
   }
-}
-
-bool DataEmitter::hasAddresses(ValueId constant) const {
-  const std::span<const ValueId> operands = constants_.operands(constant);
-  return constants_.kind(constant) == ConstantKind::Global || constants_.kind(constant) == ConstantKind::BlockAddress ||
-         std::any_of(operands.begin(), operands.end(), [&](ValueId operand) { return hasAddresses(operand); });
 }
 
 void DataEmitter::writeRelocatable(const Relocatable& value) {
@@ -248,10 +241,10 @@ void DataEmitter::writeConstant(ValueId constant, uint64_t size) {
 
 }  // namespace
 
-void emitGlobals(Module& module, const Target& target, Symbols& symbols, AssemblyText& out) {
+void emitGlobals(Module& module, const Target& target, Symbols& symbols, Sections& sections, AssemblyText& out) {
   DataEmitter emitter(module, target, symbols, out);
   for (const GlobalId id : module.globals.ids()) {
-    emitter.writeGlobal(id);
+    emitter.writeGlobal(id, sections);
   }
 }
 
@@ -263,24 +256,21 @@ void emitConstant(Module& module, const Target& target, Symbols& symbols, Assemb
   DataEmitter(module, target, symbols, out).writeConstant(constant, module.layout.allocationSize(type));
 }
 
-void emitPools(Module& module, const Target& target, Symbols& symbols, AssemblyText& out) {
+void emitPools(Module& module, const Target& target, Symbols& symbols, Sections& sections, AssemblyText& out) {
   DataEmitter emitter(module, target, symbols, out);
   out.inputLine = 0;
   if (!symbols.pool().empty()) {
     out.line("\t.section\t.rodata,\"a\",", target.dialect.typePrefix, "progbits");
   }
   for (const ValueId constant : symbols.pool()) {
-    const uint64_t size = module.layout.allocationSize(module.constants.type(constant));
+    const uint64_t size = module.abiLayout.allocationSize(module.constants.type(constant));
     out.line("\t.p2align\t", floorLog2(size));
     symbols.writePoolLabel(out, constant);
     out.line(':');
     emitter.writeConstant(constant, size);
   }
-  if (!symbols.indirections().empty()) {
-    out.line("\t.section\t.data.rel.ro,\"aw\",", target.dialect.typePrefix, "progbits");
-    out.line("\t.p2align\t3");
-  }
   for (const ValueId address : symbols.indirections()) {
+    sections.enterIndirection(out, module.constants.globalOf(address));
     symbols.writeIndirection(out, address);
     out.line(':');
     emitter.writeConstant(address, target.wordBytes);

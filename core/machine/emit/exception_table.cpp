@@ -107,7 +107,7 @@ class ActionTable {
 }  // namespace
 
 void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes, InstructionPrinter& printer,
-                        Symbols& symbols, AssemblyText& out) {
+                        Symbols& symbols, Sections& sections, AssemblyText& out) {
   const Function& function = code.function();
   const AssemblyDialect& dialect = code.target().dialect;
   const std::string number = std::to_string(function.id().index);
@@ -117,7 +117,7 @@ void emitExceptionTable(MachineFunction& code, std::span<const BlockId> invokes,
     out.endLine();
     out.line("\t.handlerdata");
   } else {
-    out.line("\t.pushsection\t.gcc_except_table,\"a?\",", dialect.typePrefix, "progbits");
+    sections.pushTable(out, ".gcc_except_table", function.id());
   }
   out.line("\t.p2align\t2");
   out.line(".Lexceptions", number, ':');

@@ -11,13 +11,15 @@ namespace {
 
 class FunctionEmitter {
  public:
-  FunctionEmitter(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, AssemblyText& out)
+  FunctionEmitter(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, Sections& sections,
+                  AssemblyText& out)
       : code_(code),
         function_(code.function()),
         module_(function_.module()),
         dialect_(code.target().dialect),
         printer_(printer),
         symbols_(symbols),
+        sections_(sections),
         out_(out),
         number_(function_.id().index) {}
 
@@ -76,14 +78,14 @@ class FunctionEmitter {
       failUnsupported("the personality must be a function's plain address", global.line);
     }
     out_.inputLine = global.line;
-    symbols_.writeSection(out_, function_.id(), ".text", "ax");
+    sections_.enterFunction(out_, function_.id());
     symbols_.writeLinkage(out_, function_.id(), "function");
     const uint32_t alignmentLog2 = std::max(dialect_.functionAlignmentLog2, floorLog2(global.alignment | 1));
     out_.line("\t.p2align\t", alignmentLog2);
     if (global.prefixData) {
       writePrefix(global.prefixData, alignmentLog2);
     }
-    out_.line(symbols_.definitionOf(function_.id()), ':');
+    symbols_.writeLabels(out_, function_.id());
     out_.line(dialect_.usesEhabi ? "\t.fnstart" : "\t.cfi_startproc");
     if (!invokes_.empty() || symbols_.isQuoted(function_.id())) {
       out_.line(".Lbegin", number_, ':');
@@ -175,7 +177,7 @@ class FunctionEmitter {
     out_.line("\t.size\t", name, ", .-",
               symbols_.isQuoted(function_.id()) ? ".Lbegin" + std::to_string(number_) : name);
     if (!invokes_.empty()) {
-      emitExceptionTable(code_, invokes_, printer_, symbols_, out_);
+      emitExceptionTable(code_, invokes_, printer_, symbols_, sections_, out_);
     } else if (dialect_.usesEhabi && function_.hasAttribute(Attribute::NoUnwind) &&
                !function_.hasAttribute(Attribute::UnwindTable)) {
       out_.line("\t.cantunwind");
@@ -188,11 +190,10 @@ class FunctionEmitter {
     }
   }
 
-  // The "?" puts the table in the function's comdat group, if it has one.
   void writeJumpTable(BlockId block) {
     const MachineInstruction& jump = code_[block].instructions.back();
     out_.inputLine = function_[jump.source].line;
-    out_.line("\t.pushsection\t.rodata,\"a?\",", dialect_.typePrefix, "progbits");
+    sections_.pushTable(out_, ".rodata", function_.id());
     out_.line("\t.p2align\t2");
     printer_.writeTableLabel(jump);
     out_.line(':');
@@ -212,6 +213,7 @@ class FunctionEmitter {
   const AssemblyDialect& dialect_;
   InstructionPrinter& printer_;
   Symbols& symbols_;
+  Sections& sections_;
   AssemblyText& out_;
   uint32_t number_;
   BitSet labelled_;
@@ -222,8 +224,9 @@ class FunctionEmitter {
 
 }  // namespace
 
-void emitFunction(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, AssemblyText& out) {
-  FunctionEmitter(code, printer, symbols, out).run();
+void emitFunction(MachineFunction& code, InstructionPrinter& printer, Symbols& symbols, Sections& sections,
+                  AssemblyText& out) {
+  FunctionEmitter(code, printer, symbols, sections, out).run();
 }
 
 }  // namespace passlens

@@ -37,6 +37,27 @@ void InstructionPrinter::writeTableLabel(const MachineInstruction& instruction) 
   out() << ".LJT" << code().function().id().index << '_' << instruction.serial;
 }
 
+void InstructionPrinter::writePropertyNote(AssemblyText& out, const Module& module, uint32_t property,
+                                           std::initializer_list<std::string_view> flags) {
+  uint32_t bits = 0;
+  uint32_t bit = 1;
+  for (const std::string_view name : flags) {
+    bits |= module.flag(name).number != 0 ? bit : 0;
+    bit *= 2;
+  }
+  if (bits == 0) {
+    return;
+  }
+  out.line("\t.section\t.note.gnu.property,\"a\",@note");
+  out.line("\t.p2align\t3");
+  // The sizes of the owner's name and of the contents, and the type of a note of properties.
+  out.line("\t.long\t4, 16, 5");
+  out.line("\t.asciz\t\"GNU\"");
+  out << "\t.long\t";
+  out.writeHex(property);
+  out.line(", 4, ", bits, ", 0");
+}
+
 void InstructionPrinter::writeLines(std::string_view format) {
   size_t start = 0;
   for (size_t position = 0; position <= format.size(); ++position) {
@@ -91,7 +112,7 @@ void InstructionPrinter::writeName(const Operand& operand) {
       writeLabel(operand.asBlock());
       break;
     case OperandKind::Symbol:
-      symbols_->writeReference(out(), ValueId(operand.id));
+      symbols_->writeOperand(out(), ValueId(operand.id));
       break;
     case OperandKind::Pool:
       symbols_->writePoolLabel(out(), ValueId(operand.id));

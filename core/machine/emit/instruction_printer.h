@@ -18,8 +18,9 @@ class InstructionPrinter {
   void writeLabel(BlockId block);
   void writeTableLabel(const MachineInstruction& instruction);
 
-  // The directives that open a file.
-  virtual void writeHeader(AssemblyText& out) const = 0;
+  // The directives that open a file whose code needs at most this processor, and those that close it.
+  virtual void writeHeader(AssemblyText& out, const Module& module, const Cpu& cpu) const = 0;
+  virtual void writeFooter(AssemblyText& /*out*/, const Module& /*module*/) const {}
   // The assembler would not read this name as a symbol.
   virtual bool isReserved(std::string_view name) const = 0;
 
@@ -31,6 +32,9 @@ class InstructionPrinter {
   // One line of a format: a mnemonic, a space, and operands.
   virtual void writeLine(std::string_view line);
 
+  // Tells the linker which defences all of the file's code has. Each module flag that is set gives a bit, lowest first.
+  static void writePropertyNote(AssemblyText& out, const Module& module, uint32_t property,
+                                std::initializer_list<std::string_view> flags);
   void writeLines(std::string_view format);
   // Text with fields in braces; "{{" is a brace.
   void writeFields(std::string_view text);

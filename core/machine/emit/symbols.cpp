@@ -17,7 +17,8 @@ bool isPlain(std::string_view name) {
   return !name.empty() && (name[0] < '0' || name[0] > '9') && std::all_of(name.begin(), name.end(), isWordCharacter);
 }
 
-// A section's or group's name.
+}  // namespace
+
 void writeName(AssemblyText& out, std::string_view name) {
   if (isPlain(name)) {
     out << name;
@@ -26,7 +27,12 @@ void writeName(AssemblyText& out, std::string_view name) {
   }
 }
 
-}  // namespace
+Symbols::Symbols(Module& module, const Target& target, const InstructionPrinter& printer)
+    : sourceFiles(module),
+      module_(module),
+      target_(target),
+      printer_(printer),
+      isForSharedLibrary_(module.flag("PIC Level").number != 0 && module.flag("PIE Level").number == 0) {}
 
 const Symbols::Spelling& Symbols::spell(GlobalId id) {
   Spelling& spelling = spellings_.grownTo(id);
@@ -47,16 +53,38 @@ const Symbols::Spelling& Symbols::spell(GlobalId id) {
     std::replace_if(plain.begin(), plain.end(), [](char character) { return !isWordCharacter(character); }, '_');
     spelling.definition = "__" + plain + ".local." + number;
   } else {
-    const auto isUnspellable = [](char character) {
-      return static_cast<uint8_t>(character) < ' ' || character == '"' || character == '\\';
-    };
-    if (std::any_of(name.begin(), name.end(), isUnspellable)) {
-      failUnsupported("an external name with a quote, a backslash or a control character cannot be written in assembly",
-                      global.line);
+    std::string escaped;
+    for (const char character : name) {
+      if (static_cast<uint8_t>(character) < ' ') {
+        failUnsupported("an external name with a control character cannot be written in assembly", global.line);
+      }
+      escaped.append(character == '"' || character == '\\' ? "\\" : "") += character;
     }
-    spelling = {'"' + std::string(name) + '"', ".Lalias." + number};
+    spelling = {'"' + escaped + '"', ".Lalias." + number};
+  }
+  // A linker takes a shared library's exported symbol to be replaceable, whatever the IR says.
+  if (isForSharedLibrary_ && global.dsoLocal && global.linkage == Linkage::External && !global.comdat &&
+      global.visibility == Visibility::Default && global.threadLocal == ThreadLocalModel::None &&
+      global.kind != GlobalKind::IFunc && !module_.isDeclaration(id)) {
+    spelling.localLabel = ".Llocal." + (isPlain(name) ? std::string(name) : number);
   }
   return spelling;
+}
+
+void Symbols::writeLabels(AssemblyText& out, GlobalId global) {
+  out.line(definitionOf(global), ':');
+  if (!localLabelOf(global).empty()) {
+    out.line(localLabelOf(global), ':');
+  }
+}
+
+void Symbols::writeOperand(AssemblyText& out, ValueId address) {
+  const GlobalId global = module_.asGlobal(address);
+  if (global && !localLabelOf(global).empty()) {
+    out << localLabelOf(global);
+  } else {
+    writeReference(out, address);
+  }
 }
 
 void Symbols::writeReference(AssemblyText& out, ValueId address) {
@@ -83,25 +111,6 @@ void Symbols::writeIndirection(AssemblyText& out, ValueId address) {
     indirections_.push_back(address);
   }
   out << ".Lpointer" << module_.constants.globalOf(address).index;
-}
-
-void Symbols::writeSection(AssemblyText& out, GlobalId id, std::string_view standard, std::string_view flags,
-                           std::string_view type) {
-  const Global& global = module_.globals[id];
-  const bool isGrouped = global.comdat && module_.comdats[global.comdat].selection != ComdatSelection::NoDeduplicate;
-  if (!global.section && !isGrouped && (standard == ".text" || standard == ".data" || standard == ".bss")) {
-    out.line('\t', standard);
-    return;
-  }
-  out << "\t.section\t";
-  writeName(out, global.section ? module_.strings[global.section] : standard);
-  out << ",\"" << flags << (isGrouped ? "G\"," : "\",") << target_.dialect.typePrefix << type;
-  if (isGrouped) {
-    out << ',';
-    writeName(out, module_.strings[module_.comdats[global.comdat].name]);
-    out << ",comdat";
-  }
-  out.endLine();
 }
 
 void Symbols::writeLinkage(AssemblyText& out, GlobalId id, std::string_view type) {

@@ -14,24 +14,28 @@ namespace passlens {
 
 class InstructionPrinter;
 
+// A section's or a group's name, in quotes if it needs them.
+void writeName(AssemblyText& out, std::string_view name);
+
 class Symbols {
  public:
-  Symbols(Module& module, const Target& target, const InstructionPrinter& printer)
-      : sourceFiles(module), module_(module), target_(target), printer_(printer) {}
+  Symbols(Module& module, const Target& target, const InstructionPrinter& printer);
 
   // For labels and directives.
   const std::string& definitionOf(GlobalId global) { return spell(global).definition; }
   // Such a name cannot stand in an expression, and its alias cannot name a common symbol.
   bool isQuoted(GlobalId global) { return !spell(global).alias.empty(); }
-  // For operands and data: a global's or a block's address.
+  // A label that the loader cannot bind to another object's definition; empty where the name itself will do.
+  const std::string& localLabelOf(GlobalId global) { return spell(global).localLabel; }
+  void writeLabels(AssemblyText& out, GlobalId global);
+  // For operands: a global's or a block's address.
+  void writeOperand(AssemblyText& out, ValueId address);
+  // The same for data.
   void writeReference(AssemblyText& out, ValueId address);
   void writePoolLabel(AssemblyText& out, ValueId constant);
   // A word that holds a global's address, for tables that must not be relocated themselves.
   void writeIndirection(AssemblyText& out, ValueId address);
 
-  // Switches to a global's section: its own, or `standard`, with the global's comdat group.
-  void writeSection(AssemblyText& out, GlobalId global, std::string_view standard, std::string_view flags,
-                    std::string_view type = "progbits");
   // Its binding, its visibility and, if one is given, its type.
   void writeLinkage(AssemblyText& out, GlobalId global, std::string_view type);
   // The aliases and source files, which must stand before all code.
@@ -47,6 +51,7 @@ class Symbols {
     std::string definition;
     // Empty where it is the same.
     std::string alias;
+    std::string localLabel;
   };
 
   const Spelling& spell(GlobalId global);
@@ -54,6 +59,7 @@ class Symbols {
   Module& module_;
   const Target& target_;
   const InstructionPrinter& printer_;
+  bool isForSharedLibrary_;
   IdVector<GlobalId, Spelling> spellings_;
   std::vector<ValueId> pool_;
   IntegerMap<uint32_t> poolNumbers_;

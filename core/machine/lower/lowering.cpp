@@ -4,6 +4,8 @@
 
 #include "core/ir/builder.h"
 #include "core/ir/effects.h"
+#include "core/legalize/legality.h"
+#include "core/transform/constant_intrinsics.h"
 
 namespace passlens {
 
@@ -11,12 +13,13 @@ namespace {
 
 class Lowering {
  public:
-  Lowering(Function& function, const Target& target, PassContext& context)
+  Lowering(Function& function, const Target& target, const CodeRules& rules, PassContext& context)
       : function_(function),
         module_(function.module()),
         constants_(function.constants()),
         types_(function.types()),
         target_(target),
+        rules_(rules),
         context_(context),
         builder_(function),
         word_(module_.pointerSizedInteger()) {}
@@ -26,6 +29,7 @@ class Lowering {
       refuseUnsupported(function_, Function::argument(index), target_);
     }
     removeUnreachableBlocks();
+    lowerWholeFunction();
     std::vector<ValueId> switches;
     for (const BlockId block : function_.blocks()) {
       const ValueId terminator = function_.terminator(block);
@@ -42,6 +46,9 @@ class Lowering {
         lower(instruction);
       }
     }
+    for (const ValueId call : longCopies_) {
+      expandInlineCopy(function_, context_, call);
+    }
     for (const ValueId instruction : switches) {
       lowerSwitch(function_, instruction, word_);
     }
@@ -50,6 +57,8 @@ class Lowering {
 
  private:
   void removeUnreachableBlocks();
+  void lowerWholeFunction();
+  void alignByValueArgument(ValueId argument);
   void lowerInvoke(ValueId invoke);
   bool lowerOldIntrinsic(ValueId call);
   void lower(ValueId instruction);
@@ -61,7 +70,7 @@ class Lowering {
   void lowerAddress(ValueId instruction);
   void lowerAlloca(ValueId instruction);
   void lowerCall(ValueId call);
-  void lowerInlineAssembly(ValueId call);
+  void lowerIntrinsic(ValueId call);
   void lowerResume(ValueId instruction);
 
   Function& function_;
@@ -69,9 +78,13 @@ class Lowering {
   ConstantStore& constants_;
   TypeStore& types_;
   const Target& target_;
+  const CodeRules& rules_;
   PassContext& context_;
   Builder builder_;
   TypeId word_;
+  std::vector<ValueId> longCopies_;
+  // Found at the first dynamic alloca.
+  uint32_t dynamicAlignment_ = 0;
 };
 
 // A block whose address is taken stays, empty, for its label.
@@ -100,6 +113,51 @@ void Lowering::removeUnreachableBlocks() {
       builder_.unreachable();
     }
   }
+}
+
+// Each of these walks the function, and few functions need any.
+void Lowering::lowerWholeFunction() {
+  bool asksQuestions = false;
+  bool hasLists = false;
+  bool hasMarkers = false;
+  for (ValueId value(function_.argumentCount()); value.index < function_.valueLimit(); ++value.index) {
+    const Intrinsic intrinsic = function_.intrinsic(value);
+    asksQuestions |= intrinsic == Intrinsic::IsConstant || intrinsic == Intrinsic::ObjectSize;
+    hasLists |=
+        intrinsic == Intrinsic::VaStart || intrinsic == Intrinsic::VaCopy || function_.opcode(value) == Opcode::VaArg;
+    hasMarkers |= intrinsic == Intrinsic::LifetimeStart;
+  }
+  if (asksQuestions) {
+    answerConstantIntrinsics(function_, context_);
+  }
+  if (hasLists) {
+    fitVariadicLists(function_, target_);
+  }
+  if (hasMarkers) {
+    shareStackSlots(function_, context_);
+  }
+  for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
+    alignByValueArgument(Function::argument(index));
+  }
+}
+
+// Where the convention aligns it less than it asks, the function works on a copy.
+void Lowering::alignByValueArgument(ValueId argument) {
+  const AttributeSetId attributes = module_.attributes.ofParameter(function_.global().attributes, argument.index);
+  const AttributeEntry* byValue = module_.attributes.find(attributes, Attribute::ByVal);
+  const AttributeEntry* alignment = module_.attributes.find(attributes, Attribute::Align);
+  if (byValue == nullptr || alignment == nullptr || alignment->number <= target_.mostArgumentAlignment ||
+      function_.type(argument) != kPointer) {
+    return;
+  }
+  const TypeId type = byValue->type;
+  builder_.placeBefore(function_[function_.entry()].first);
+  builder_.setOrigin(argument);
+  const ValueId copy = builder_.stackSlot(type, alignment->number);
+  function_.replaceAllUses(argument, copy);
+  builder_.intrinsic(
+      Intrinsic::Memcpy, kVoid,
+      {copy, argument, constants_.integer(word_, module_.layout.allocationSize(type)), constants_.boolean(false)});
 }
 
 // An intrinsic or an empty piece of assembly cannot unwind, so it becomes a plain call.
@@ -184,8 +242,12 @@ void Lowering::lower(ValueId instruction) {
 // Constants nest only as deep as the reader allows.
 bool Lowering::needsCode(ValueId constant) const {
   switch (constants_.kind(constant)) {
-    case ConstantKind::Global:
-      return module_.globals[constants_.globalOf(constant)].threadLocal != ThreadLocalModel::None;
+    case ConstantKind::Global: {
+      const Global& global = module_.globals[constants_.globalOf(constant)];
+      return global.threadLocal != ThreadLocalModel::None ||
+             (global.kind == GlobalKind::Alias && !global.isInterposable() &&
+              isAbsolute(module_, constants_.globalOf(constant)));
+    }
     case ConstantKind::Aggregate:
       return std::any_of(constants_.operands(constant).begin(), constants_.operands(constant).end(), [&](ValueId part) {
         return constants_.kind(part) == ConstantKind::Global || constants_.kind(part) == ConstantKind::BlockAddress ||
@@ -206,8 +268,12 @@ ValueId Lowering::expand(ValueId constant) {
   const TypeId type = constants_.type(constant);
   const std::span<const ValueId> operands = constants_.operands(constant);
   switch (constants_.kind(constant)) {
-    case ConstantKind::Global:
-      return builder_.intrinsic(Intrinsic::ThreadLocalAddress, type, {constant});
+    case ConstantKind::Global: {
+      const Global& global = module_.globals[constants_.globalOf(constant)];
+      return global.threadLocal != ThreadLocalModel::None
+                 ? builder_.intrinsic(Intrinsic::ThreadLocalAddress, type, {constant})
+                 : builder_.unary(Opcode::Freeze, global.initializer);
+    }
     case ConstantKind::Expression: {
       const CompositeConstant& contents = constants_.contents(constant);
       return builder_.emit(
@@ -314,7 +380,7 @@ void Lowering::lowerAddress(ValueId instruction) {
   function_.replaceAndErase(instruction, address);
 }
 
-// Memory that wants more alignment than the stack has gets spare bytes and a rounded address, so frames never realign.
+// Memory that wants more alignment than the stack has gets spare bytes and a rounded address, which costs no register.
 void Lowering::lowerAlloca(ValueId instruction) {
   const Instruction header = function_[instruction];
   const uint64_t stackAlignment = target_.stackAlignment;
@@ -335,9 +401,10 @@ void Lowering::lowerAlloca(ValueId instruction) {
   } else {
     const ValueId bytes =
         builder_.binary(Opcode::Mul, builder_.resize(count, word_, false), static_cast<int64_t>(elementSize));
-    const ValueId padded = builder_.binary(Opcode::Add, bytes, static_cast<int64_t>(spare + stackAlignment - 1));
+    dynamicAlignment_ = dynamicAlignment_ != 0 ? dynamicAlignment_ : stackAlignmentOf(function_, target_, rules_);
+    const ValueId padded = builder_.binary(Opcode::Add, bytes, static_cast<int64_t>(spare + dynamicAlignment_ - 1));
     function_[instruction].detail = kI8.index;
-    function_.setOperand(instruction, 0, builder_.binary(Opcode::And, padded, -static_cast<int64_t>(stackAlignment)));
+    function_.setOperand(instruction, 0, builder_.binary(Opcode::And, padded, -int64_t{dynamicAlignment_}));
   }
   function_[instruction].setAlignment(stackAlignment);
   if (spare != 0) {
@@ -355,91 +422,67 @@ void Lowering::lowerAlloca(ValueId instruction) {
 
 void Lowering::lowerCall(ValueId call) {
   if (constants_.is(function_.callee(call), ConstantKind::InlineAssembly)) {
-    lowerInlineAssembly(call);
+    lowerInlineAssembly(function_, call, target_);
     return;
   }
-  if (function_.callInfo(call).bundles.empty()) {
+  if (function_.intrinsic(call) != Intrinsic::None) {
+    lowerIntrinsic(call);
     return;
   }
-  CallInfo info = function_.callInfo(call);
-  context_.remarks().applied(function_[call].line, [&] {
-    return "left out the operand bundle \"" + std::string(module_.strings[info.bundles[0].tag]) +
-           "\": only a managed runtime reads it";
-  });
-  info.bundles.clear();
-  auto operands = function_.copyOperands(call);
-  for (uint32_t index = operands.size(); index-- > info.argumentCount + 1;) {
-    if (!isBlockValue(operands[index])) {
-      operands.erase(index);
-    }
+  // A call that survives optimization is the fault that these attributes are there to find.
+  const auto describe = [&](std::string_view text) {
+    const GlobalId callee = module_.asGlobal(function_.callee(call));
+    return "a call of @" + std::string(callee ? module_.name(callee) : "") + " remains: " + std::string(text);
+  };
+  if (const std::optional<std::string_view> text = function_.callAttributeText(call, "dontcall-error")) {
+    failUnsupported(describe(*text), function_[call].line);
   }
-  function_.setOperands(call, operands);
-  function_[call].detail = module_.internCallInfo(info);
+  if (const std::optional<std::string_view> text = function_.callAttributeText(call, "dontcall-warn")) {
+    context_.warnings.push_back({Severity::Warning, describe(*text), function_[call].line});
+  }
 }
 
-// An empty template only hides values from the optimizer. Each output is the input that is tied to it, and the call
-// stays, bare, as a barrier to memory operations.
-void Lowering::lowerInlineAssembly(ValueId call) {
-  CompositeConstant assembly = constants_.contents(function_.callee(call));
-  if (module_.strings[assembly.text].find_first_not_of(" \t\n") != std::string_view::npos) {
-    if (target_.selectsOpaqueCalls) {
-      return;
-    }
-    failUnsupported("inline assembly is compiled only where its template is empty", function_[call].line);
+void Lowering::lowerIntrinsic(ValueId call) {
+  switch (function_.intrinsic(call)) {
+    case Intrinsic::Assume:
+      // Its bundles may name values of any type.
+      function_.erase(call);
+      break;
+    case Intrinsic::MemcpyInline:
+    case Intrinsic::MemsetInline:
+      if (const ValueId length = function_.callArgument(call, 2);
+          !constants_.isSmallInteger(length) || constants_.unsignedValue(length) > kLongestUnrolledCopy) {
+        longCopies_.push_back(call);
+      }
+      break;
+    case Intrinsic::Trap:
+    case Intrinsic::DebugTrap:
+    case Intrinsic::UbsanTrap:
+      if (const std::string name(function_.callAttributeText(call, "trap-func-name").value_or("")); !name.empty()) {
+        SmallVector<ValueId> arguments;
+        if (function_.intrinsic(call) == Intrinsic::UbsanTrap) {
+          arguments.push_back(builder_.resize(function_.callArgument(call, 0), kI32, false));
+        }
+        callLibrary(builder_, name, arguments);
+        function_.erase(call);
+      }
+      break;
+    default:
+      break;
   }
-  const TypeId type = function_.type(call);
-  if (type == kVoid && function_.callArgumentCount(call) == 0) {
-    return;
-  }
-  ValueId result = type == kVoid ? ValueId() : constants_.zero(type);
-  // By constraint, which output it is.
-  SmallVector<uint32_t, 8> outputs;
-  uint32_t outputCount = 0;
-  uint32_t argument = 0;
-  for (std::string_view rest = module_.strings[assembly.constraints]; !rest.empty();) {
-    const std::string_view constraint = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(constraint.size() + 1, rest.size()));
-    const bool isOutput = constraint.starts_with('=') && constraint.find('*') == std::string_view::npos;
-    outputs.push_back(isOutput ? outputCount++ : HashIndex::kAbsent);
-    if (isOutput || constraint.starts_with('~') || argument == function_.callArgumentCount(call)) {
-      continue;
-    }
-    const ValueId input = function_.callArgument(call, argument++);
-    const std::optional<WideInteger> tie = WideInteger::fromDecimal(32, constraint);
-    if (!tie || tie->low64() >= outputs.size() || outputs[static_cast<uint32_t>(tie->low64())] == HashIndex::kAbsent) {
-      continue;
-    }
-    const uint32_t output = outputs[static_cast<uint32_t>(tie->low64())];
-    if (function_.type(input) != (types_.isStruct(type) ? types_.part(type, output) : type)) {
-      failUnsupported("inline assembly ties an output to an input of another type", function_[call].line);
-    }
-    result = types_.isStruct(type) ? builder_.insertValue(result, input, output) : input;
-  }
-  assembly.constraints = module_.strings.intern("~{memory}");
-  assembly.flags |= kAssemblySideEffect;
-  const ValueId barrier = constants_.composite(ConstantKind::InlineAssembly, kPointer, std::move(assembly));
-  builder_.emit(
-      {.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = types_.function(kVoid, {})})},
-      {barrier});
-  function_.replaceAndErase(call, result);
 }
 
 // Under ARM's tables, the C++ runtime begins each cleanup and must be told of its end.
 void Lowering::lowerResume(ValueId instruction) {
   const GlobalId personality = module_.asGlobal(function_.global().personality);
   if (target_.dialect.usesEhabi && personality && module_.name(personality) == "__gxx_personality_v0") {
-    builder_.call(module_.declareFunction("__cxa_end_cleanup", types_.function(kVoid, {})), {});
+    callLibrary(builder_, "__cxa_end_cleanup", {});
   } else {
     ValueId exception = function_.operand(instruction, 0);
     const TypeId type = function_.type(exception);
     exception =
         types_.isAggregate(type) && types_.partCount(type) != 0 ? builder_.extractValue(exception, 0) : exception;
-    const TypeId parameter = function_.type(exception);
-    const TypeId functionType = types_.function(kVoid, {&parameter, 1});
-    const GlobalId resume = module_.declareFunction("_Unwind_Resume", functionType);
-    builder_.emit(
-        {.opcode = Opcode::Call, .detail = module_.internCallInfo({.functionType = functionType, .argumentCount = 1})},
-        {module_.globals[resume].address, exception});
+    callLibrary(builder_, "_Unwind_Resume", {&exception, 1});
   }
   builder_.unreachable();
   function_.erase(instruction);
@@ -447,9 +490,61 @@ void Lowering::lowerResume(ValueId instruction) {
 
 }  // namespace
 
-bool lowerForSelection(Function& function, const Target& target, PassContext& context) {
+void callLibrary(Builder& builder, std::string_view name, std::span<const ValueId> arguments) {
+  Module& module = builder.function().module();
+  SmallVector<TypeId> parameters;
+  for (const ValueId argument : arguments) {
+    parameters.push_back(builder.function().type(argument));
+  }
+  const CallInfo info{.functionType = module.types.function(kVoid, parameters), .argumentCount = parameters.size()};
+  const GlobalId callee = module.declareFunction(name, info.functionType);
+  SmallVector<ValueId> operands{module.globals[callee].address};
+  operands.append(arguments);
+  builder.emit({.opcode = Opcode::Call, .detail = module.internCallInfo(info)}, operands);
+}
+
+uint32_t stackAlignmentOf(const Function& function, const Target& target, const CodeRules& rules) {
+  uint64_t alignment = 1;
+  for (ValueId call(function.argumentCount()); call.index < function.valueLimit(); ++call.index) {
+    if (!isCall(function.opcode(call)) || function.intrinsic(call) != Intrinsic::None) {
+      continue;
+    }
+    for (uint32_t index = 0; index < function.callArgumentCount(call); ++index) {
+      const AttributeEntry* byValue = function.type(function.callArgument(call, index)) == kPointer
+                                          ? function.callArgumentAttribute(call, index, Attribute::ByVal)
+                                          : nullptr;
+      if (byValue != nullptr) {
+        const AttributeEntry* stated = function.callArgumentAttribute(call, index, Attribute::Align);
+        alignment = std::max<uint64_t>(alignment,
+                                       stated != nullptr ? stated->number : function.layout().alignment(byValue->type));
+      }
+    }
+  }
+  const auto ofArguments = static_cast<uint32_t>(std::min<uint64_t>(alignment, target.mostArgumentAlignment));
+  return std::max({ofArguments, target.stackAlignment, rules.stackAlignment});
+}
+
+bool isAbsolute(const Module& module, GlobalId global) {
+  if (module.globals[global].kind != GlobalKind::Alias) {
+    const AttachmentsId attachments = module.globals[global].attachments;
+    return attachments && module.metadata.attached(attachments, module.strings.find("absolute_symbol"));
+  }
+  // The verifier has refused cycles of aliases.
+  for (SmallVector<ValueId> pending{module.globals[global].initializer}; !pending.empty();) {
+    const ValueId part = pending.back();
+    pending.pop_back();
+    const GlobalId named = module.asGlobal(part);
+    if (named && module.globals[named].kind != GlobalKind::Alias) {
+      return false;
+    }
+    pending.append(named ? std::span(&module.globals[named].initializer, 1) : module.constants.operands(part));
+  }
+  return true;
+}
+
+bool lowerForSelection(Function& function, const Target& target, const CodeRules& rules, PassContext& context) {
   const uint64_t before = pairKey(function.serialLimit(), function.instructionCount());
-  Lowering(function, target, context).run();
+  Lowering(function, target, rules, context).run();
   return before != pairKey(function.serialLimit(), function.instructionCount());
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/machine/lower/lowering.h"
 
 namespace passlens {
@@ -17,7 +19,10 @@ void refuseType(const Function& function, TypeId type, const Target& target, uin
                     line);
   }
   const Type& scalar = types[types.scalar(type)];
-  if (scalar.kind == TypeKind::Pointer && function.layout().pointerBits(scalar.addressSpace) != target.wordBytes * 8) {
+  const std::span<const uint32_t> segments = target.segmentSpaces;
+  if (scalar.kind == TypeKind::Pointer &&
+      (function.layout().pointerBits(scalar.addressSpace) != target.wordBytes * 8 ||
+       std::find(segments.begin(), segments.end(), scalar.addressSpace) != segments.end())) {
     failUnsupported("pointers of address space " + std::to_string(scalar.addressSpace) + " are not compiled", line);
   }
 }

@@ -97,6 +97,7 @@ class SwitchLowering {
     constexpr size_t kLeastForTable = 4;
     constexpr uint64_t kEntriesPerRange = 10;
     constexpr uint64_t kFreeEntries = 40;
+    const bool allowsTables = !function_.hasAttribute("no-jump-tables");
     std::vector<Cluster> clusters;
     for (std::span<const Range> rest = ranges_; !rest.empty(); rest = rest.subspan(clusters.back().ranges.size())) {
       size_t sameCount = 1;
@@ -105,7 +106,7 @@ class SwitchLowering {
         ++sameCount;
       }
       size_t denseCount = 1;
-      while (denseCount < rest.size() &&
+      while (allowsTables && denseCount < rest.size() &&
              spanOf(rest.first(denseCount + 1)) <= kFreeEntries + (denseCount * kEntriesPerRange)) {
         ++denseCount;
       }

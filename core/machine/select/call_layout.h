@@ -11,15 +11,6 @@
 
 namespace passlens {
 
-// The conventions that are compiled as the target's own. They include the other targets' names for theirs, since IR
-// that was made for one target compiles for all.
-constexpr bool isPlainConvention(uint32_t convention) {
-  constexpr uint32_t kPlain[] = {kCConvention,         kFastConvention,      kColdConvention,
-                                 kTailConvention,      kArmAapcsConvention,  kArmAapcsVfpConvention,
-                                 kPtxKernelConvention, kPtxDeviceConvention, kX86SystemVConvention};
-  return std::find(std::begin(kPlain), std::end(kPlain), convention) != std::end(kPlain);
-}
-
 // Builds IR that rounds an address up, for `va_arg`.
 inline ValueId alignPointerUp(Builder& builder, ValueId pointer, uint32_t alignment) {
   if (alignment == 1) {
@@ -59,6 +50,9 @@ struct Signature {
   SmallVector<AbiValue, 2> results;
   uint32_t convention = kCConvention;
   bool isVariadic = false;
+
+  // The callee takes its arguments off the stack, so that a tail call may have more of them than its caller.
+  bool popsArguments() const { return convention == kTailConvention && !isVariadic; }
 };
 
 // Some pieces of a leaf go in a register or, if that is no id, on the stack. Several words go together only in a
@@ -82,6 +76,8 @@ struct CallLayout {
   // The callee gives that address, or an `sret` argument, back in this register.
   Register returnedAddress;
   uint32_t stackBytes = 0;
+  // Those, rounded up, where the callee pops them.
+  uint32_t poppedBytes = 0;
   // How many argument registers of each kind are used up.
   uint32_t generalCount = 0;
   uint32_t floatingCount = 0;

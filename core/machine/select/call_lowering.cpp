@@ -1,6 +1,7 @@
 // Moves arguments and results to and from where the target's calling convention puts them.
 #include <algorithm>
 
+#include "core/ir/effects.h"
 #include "core/machine/select/selector.h"
 
 namespace passlens {
@@ -31,9 +32,6 @@ Signature Selector::signatureOf(TypeId functionType, uint32_t convention, ValueI
   const AttributeStore& attributes = function_->module().attributes;
   const DataLayout& layout = function_->layout();
   const uint32_t line = call ? function()[call].line : function_->global().line;
-  if (!isPlainConvention(convention)) {
-    failUnsupported("this target does not have calling convention " + std::to_string(convention), line);
-  }
   Signature signature{.convention = convention, .isVariadic = types()[functionType].variadic};
   const AttributeListId own = call ? function_->callInfo(call).attributes : function_->global().attributes;
   const GlobalId called = call ? function_->calledFunction(call) : GlobalId();
@@ -45,12 +43,6 @@ Signature Selector::signatureOf(TypeId functionType, uint32_t convention, ValueI
     AbiValue value;
     if (!first && !second) {
       return value;
-    }
-    for (const Attribute exotic : {Attribute::InAlloca, Attribute::Preallocated}) {
-      if (find(exotic) != nullptr) {
-        failUnsupported("'" + std::string(attributeName(exotic)) + "' arguments belong to a Windows calling convention",
-                        line);
-      }
     }
     value.isStructReturn = find(Attribute::StructReturn) != nullptr;
     value.isNest = find(Attribute::Nest) != nullptr;
@@ -167,7 +159,7 @@ void Selector::receiveByValue(const Placement& placement, const AbiValue& leaf, 
   if (incoming) {
     constexpr uint32_t kArgumentRegisters = 4;
     const uint32_t distance = (kArgumentRegisters - placement.physical.index) * wordBytes;
-    code().frame.pushedArgumentBytes = std::max(code().frame.pushedArgumentBytes, distance);
+    code().frame.argumentRoom = std::max(code().frame.argumentRoom, distance);
     offset = -static_cast<int64_t>(distance);
   }
   const Operand address = Operand::frame(createFrameObject(FrameArea::Incoming, wordBytes, 1, offset)).at();
@@ -252,6 +244,11 @@ void Selector::receive(std::span<const Placement> placements, std::span<const Ab
 
 void Selector::lowerArguments() {
   current_ = {};
+  for (const auto* kept : {&preserved_, &forwarded_}) {
+    for (const auto& [physical, keeper] : *kept) {
+      copy(keeper, physical);
+    }
+  }
   if (resultAddress_) {
     copy(resultAddress_, entryLayout_.resultAddress);
   }
@@ -259,9 +256,13 @@ void Selector::lowerArguments() {
 }
 
 // A marked call that the function returns the result of, as it stands, and whose stack arguments fit where its own are.
+// Where both pop their arguments, any number fit.
 bool Selector::isInTailPosition(ValueId call) {
   const Instruction& header = function()[call];
-  if (header.opcode != Opcode::Call || !header.has(optimizes_ ? kTail | kMustTail : kMustTail) ||
+  const bool isGuaranteed = isGuaranteedTailCall(*function_, call);
+  const bool isAllowed =
+      optimizes_ && header.has(kTail) && code().rules().allowsTailCalls && !code().frame.returnsTwice;
+  if (header.opcode != Opcode::Call || !(isGuaranteed || isAllowed) || !preserved_.empty() ||
       function_->intrinsic(call) != Intrinsic::None ||
       constants().is(function_->callee(call), ConstantKind::InlineAssembly)) {
     return false;
@@ -281,8 +282,10 @@ bool Selector::isInTailPosition(ValueId call) {
   const ValueId last = header.next;
   const bool returnsIt =
       opcode(last) == Opcode::Return && (function_->operandCount(last) == 0 || operand(last, 0) == call);
-  return returnsIt && !layout.resultAddress && !entryLayout_.resultAddress && !usesVariadicList_ &&
-         (!entryLayout_.returnedAddress || header.has(kMustTail)) && layout.stackBytes <= entryLayout_.stackBytes &&
+  const bool fits = signature.popsArguments() == entrySignature_.popsArguments() &&
+                    (signature.popsArguments() || layout.stackBytes <= entryLayout_.stackBytes);
+  const bool usesAddresses = layout.resultAddress || entryLayout_.resultAddress || entryLayout_.returnedAddress;
+  return returnsIt && fits && (isGuaranteed || !usesAddresses) && !usesVariadicList_ &&
          std::none_of(signature.arguments.begin(), signature.arguments.end(), isByValue) &&
          (layout.stackBytes == 0 ||
           std::none_of(entrySignature_.arguments.begin(), entrySignature_.arguments.end(), isByValue)) &&
@@ -297,18 +300,26 @@ void Selector::lowerCall(ValueId call) {
   const Signature signature = signatureOf(info.functionType, info.callingConvention, call);
   CallLayout layout;
   asCpu(code().target()).layOutCall(function_->module(), signature, layout);
+  const bool forwards = signature.isVariadic && function()[call].has(kMustTail);
   const CallSite site{call, function_->callee(call), reversed_.empty() && opcode(call) == Opcode::Call,
-                      signature.isVariadic, layout.floatingCount};
-  if (function()[call].has(kMustTail) && (!site.isTailCall || signature.isVariadic)) {
-    failUnsupported("this musttail call cannot be made a jump: its arguments or results need the caller's frame",
-                    function()[call].line);
+                      signature.isVariadic && !forwards, layout.floatingCount};
+  if (isGuaranteedTailCall(*function_, call) && !site.isTailCall) {
+    failUnsupported(
+        std::string(function()[call].has(kMustTail) ? "this musttail call" : "this tail call under tailcc") +
+            " cannot be made a jump: its arguments or results need the caller's frame",
+        function()[call].line);
   }
   Frame& frame = code().frame;
   if (!site.isTailCall) {
     frame.hasCalls = true;
-    frame.outgoingSize = std::max<uint64_t>(frame.outgoingSize, layout.stackBytes);
+    frame.outgoingSize = std::max<uint64_t>({frame.outgoingSize, layout.stackBytes, layout.poppedBytes});
   }
-  frame.returnsTwice |= function_->callAttribute(call, Attribute::ReturnsTwice) != nullptr;
+  // A tail call's arguments end where the function's own do.
+  const int64_t shift = site.isTailCall ? int64_t{entryLayout_.poppedBytes} - layout.poppedBytes : 0;
+  frame.argumentRoom = static_cast<uint32_t>(std::max<int64_t>(frame.argumentRoom, -shift));
+  if (signature.popsArguments() && !site.isTailCall) {
+    copy(savedStackOf(call), code().target().stackPointer);
+  }
 
   const uint32_t wordBytes = code().target().wordBytes;
   SmallVector<RegisterArgument, 8> inRegisters;
@@ -322,7 +333,7 @@ void Selector::lowerCall(ValueId call) {
       continue;
     }
     const FrameArea area = site.isTailCall ? FrameArea::Incoming : FrameArea::Outgoing;
-    const Operand address = Operand::frame(createFrameObject(area, 0, 1, placement.stackOffset)).at();
+    const Operand address = Operand::frame(createFrameObject(area, 0, 1, placement.stackOffset + shift)).at();
     if (leaf.isByValue) {
       const Register source = word();
       takeAddress(source, Operand(use(value)).at(placement.byteOffset));
@@ -342,11 +353,19 @@ void Selector::lowerCall(ValueId call) {
     }
   }
 
+  if (forwards && forwarded_.empty()) {
+    for (const Register physical : asCpu(code().target()).variadicRegisters(layout)) {
+      forwarded_.emplace_back(physical, keeperFor(physical));
+    }
+  }
+  for (const auto& [physical, keeper] : std::span(forwarded_).first(forwards ? forwarded_.size() : 0)) {
+    inRegisters.push_back({physical, keeper});
+  }
+
   Operands operands{callTarget(site)};
   // Whatever needs code of its own gets it before the first argument register is live.
   for (RegisterArgument& entry : inRegisters) {
-    const ValueId source = resolve({entry.value, entry.piece}).value;
-    if (!entry.prepared && !constants().isSmallInteger(source)) {
+    if (!entry.prepared && !constants().isSmallInteger(resolve({entry.value, entry.piece}).value)) {
       entry.prepared = use(entry.value, entry.piece);
     }
   }
@@ -359,7 +378,8 @@ void Selector::lowerCall(ValueId call) {
     operands.push_back(entry.physical);
   }
   if (layout.resultAddress) {
-    takeAddress(layout.resultAddress, Operand::frame(resultObjectOf(call)).at());
+    site.isTailCall ? copy(layout.resultAddress, resultAddress_)
+                    : takeAddress(layout.resultAddress, Operand::frame(resultObjectOf(call)).at());
     operands.push_back(layout.resultAddress);
   }
   if (opcode(call) == Opcode::Invoke) {
@@ -369,10 +389,42 @@ void Selector::lowerCall(ValueId call) {
     for (const Placement& placement : layout.results) {
       operands.push_back({placement.physical, Role::Define});
     }
+  } else if (shift != 0) {
+    operands.push_back(Operand::immediate(shift));
   }
   emitCall(site, operands);
   if (opcode(call) == Opcode::Call && !site.isTailCall) {
     lowerCallResults(call, signature, layout);
+    if (signature.popsArguments()) {
+      copy(code().target().stackPointer, savedStackOf(call));
+    }
+  }
+}
+
+Register Selector::keeperFor(Register physical) {
+  const RegisterClassId registerClass = code().classOf(physical);
+  return temporary(registerClass, code().target().classes[registerClass].bytes);
+}
+
+// After the callee's own tail calls the stack pointer may be anywhere, even for an unwinder. So the caller has a frame
+// pointer, and puts the stack pointer back itself.
+Register Selector::savedStackOf(ValueId call) {
+  code().frame.movesStackPointer = true;
+  values_[call].savedStack = values_[call].savedStack ? values_[call].savedStack : word();
+  return values_[call].savedStack;
+}
+
+void Selector::finishInvoke(ValueId invoke, bool hasReturned) {
+  current_ = invoke;
+  const CallInfo& info = function_->callInfo(invoke);
+  const Signature signature = signatureOf(info.functionType, info.callingConvention, invoke);
+  if (hasReturned) {
+    CallLayout layout;
+    asCpu(code().target()).layOutCall(function_->module(), signature, layout);
+    lowerCallResults(invoke, signature, layout);
+  }
+  if (signature.popsArguments()) {
+    copy(code().target().stackPointer, savedStackOf(invoke));
   }
 }
 
@@ -423,11 +475,17 @@ void Selector::lowerReturn(ValueId instruction) {
     }
     inRegisters.push_back({entryLayout_.returnedAddress, address});
   }
+  for (const auto& [physical, keeper] : preserved_) {
+    inRegisters.push_back({physical, keeper});
+  }
   // Last first, which leaves the first on top where the registers are a stack.
   Operands implicit;
   for (uint32_t index = inRegisters.size(); index-- > 0;) {
     copy(inRegisters[index].physical, inRegisters[index].prepared);
     implicit.push_back(inRegisters[index].physical);
+  }
+  if (entryLayout_.poppedBytes != 0) {
+    implicit.push_back(Operand::immediate(entryLayout_.poppedBytes));
   }
   emitReturn(implicit);
 }

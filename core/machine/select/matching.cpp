@@ -1,4 +1,5 @@
 // The patterns of IR that a target can fold into one instruction.
+#include "core/machine/lower/lowering.h"
 #include "core/machine/select/selector.h"
 
 namespace passlens {
@@ -80,8 +81,26 @@ bool Selector::isNearby(ValueId symbol) const {
     return false;
   }
   const Global& global = function_->module().globals[id];
-  return global.linkage != Linkage::ExternalWeak && global.kind != GlobalKind::IFunc &&
-         (global.dsoLocal || global.hasLocalLinkage() || global.visibility != Visibility::Default);
+  return global.linkage != Linkage::ExternalWeak && global.kind != GlobalKind::IFunc && global.isDsoLocal() &&
+         !isAbsolute(function_->module(), id);
+}
+
+bool Selector::bindsEagerly(ValueId callee) const {
+  const Module& module = function_->module();
+  const GlobalId id = module.asGlobal(callee);
+  return !isNearby(callee) && (module.attributeText(id, "nonlazybind") || isAbsolute(module, id) ||
+                               (code().rules().bindsHelpersEagerly && module.globals[id].line == 0));
+}
+
+// The local-dynamic model saves nothing unless accesses share their call, so the general one serves for it.
+ThreadLocalModel Selector::threadLocalModelOf(ValueId symbol) const {
+  using enum ThreadLocalModel;
+  const ThreadLocalModel implied = !code().rules().isExecutable ? GeneralDynamic
+                                   : isNearby(symbol)           ? LocalExec
+                                                                : InitialExec;
+  const ThreadLocalModel model =
+      std::max(implied, function_->module().globals[constants().globalOf(symbol)].threadLocal);
+  return model == LocalDynamic ? GeneralDynamic : model;
 }
 
 ValueId Selector::takeOverflow(ValueId condition) {

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "core/ir/effects.h"
+#include "core/machine/lower/lowering.h"
+#include "core/machine/stack_guard.h"
 
 namespace passlens {
 
-void Selector::run(MachineFunction& code, PassContext& context) {
+void Selector::run(MachineFunction& code, PassContext& context, ValueId guardSlot) {
   code_ = &code;
+  guardSlot_ = guardSlot;
   function_ = &code.function();
   graph_ = &context.graph();
   loops_ = &context.loops();
@@ -23,17 +26,56 @@ void Selector::run(MachineFunction& code, PassContext& context) {
   entryLayout_ = {};
   asCpu(code.target()).layOutCall(function_->module(), entrySignature_, entryLayout_);
   resultAddress_ = entryLayout_.resultAddress ? word() : Register();
+  preserved_.clear();
+  forwarded_.clear();
+  for (const Register physical : asCpu(code.target()).furtherPreserved(code)) {
+    const auto holdsResult = [&](const Placement& placement) {
+      return (code.target().unitsOf(placement.physical) & code.target().unitsOf(physical)) != 0;
+    };
+    if (physical != entryLayout_.returnedAddress &&
+        std::none_of(entryLayout_.results.begin(), entryLayout_.results.end(), holdsResult)) {
+      preserved_.emplace_back(physical, keeperFor(physical));
+    }
+  }
   // In reverse postorder a dominator always comes first, which the layout does not promise for irreducible loops.
   const std::span<const BlockId> order = graph_->reversePostorder();
   for (size_t index = order.size(); index-- > 0;) {
     selectBlock(order[index]);
   }
-  code.frame.needsFramePointer |= code.frame.movesStackPointer;
-  const Module& module = function_->module();
-  const AttributeSetId attributes = module.attributes.ofFunction(function_->global().attributes);
-  if (const AttributeEntry* request = module.attributes.findQuoted(attributes, module.strings.find("frame-pointer"))) {
-    const std::string_view when = module.strings[request->argument];
-    code.frame.needsFramePointer |= when == "all" || (when.starts_with("non-leaf") && code.frame.hasCalls);
+  planFrame();
+  refuseBarredRegisters();
+}
+
+// What the allocator must know of the frame.
+void Selector::planFrame() {
+  Frame& frame = code().frame;
+  const CodeRules& rules = code().rules();
+  const uint32_t alignment =
+      frame.outgoingSize != 0 || rules.distrustsStack ? stackAlignmentOf(*function_, code().target(), rules) : 0;
+  frame.realignment = rules.distrustsStack || alignment > code().target().stackAlignment ? alignment : 0;
+  frame.preservesMore = !preserved_.empty();
+  frame.needsFramePointer |= frame.movesStackPointer || frame.realignment != 0 || rules.framePointer == Reach::All ||
+                             (rules.framePointer == Reach::NonLeaf && frame.hasCalls);
+}
+
+void Selector::refuseBarredRegisters() const {
+  const Target& target = code().target();
+  // A helper uses floats only for a caller that does.
+  const uint32_t barred = isRuntimeHelper(*function_) ? 0 : target.barredClasses;
+  if (barred == 0 && target.cpu.reserved == 0) {
+    return;
+  }
+  for (const BlockId block : code().layout) {
+    for (const MachineInstruction& instruction : code()[block].instructions) {
+      for (const Operand& operand : code().operands(instruction)) {
+        const Register name = operand.asRegister();
+        if (operand.isRegister() && (((barred >> code().classOf(name)) & 1) != 0 ||
+                                     (isPhysical(name) && (target.unitsOf(name) & target.cpu.reserved) != 0))) {
+          failUnsupported("this needs a register that the function's \"target-features\" take away",
+                          instruction.source ? function()[instruction.source].line : function_->global().line);
+        }
+      }
+    }
   }
 }
 
@@ -56,7 +98,10 @@ void Selector::survey() {
       const Opcode kind = opcode(instruction);
       values_[instruction].epoch = epoch;
       epoch += !isPure(kind) && mayWriteMemory(*function_, instruction) ? 1 : 0;
-      blockWork_[block].hasCall |= isCall(kind) && function_->intrinsic(instruction) == Intrinsic::None;
+      if (isCall(kind) && function_->intrinsic(instruction) == Intrinsic::None) {
+        blockWork_[block].hasCall = true;
+        code().frame.returnsTwice |= mayReturnTwice(*function_, instruction);
+      }
       usesVariadicList_ |= function_->intrinsic(instruction) == Intrinsic::VaStart;
       if (kind != Opcode::Phi || !function_->hasUses(instruction)) {
         continue;
@@ -174,14 +219,9 @@ void Selector::selectBlockStart(BlockId block) {
     lowerArguments();
   }
   const BlockId predecessor = function_->singlePredecessor(block);
-  if (predecessor && opcode(function_->terminator(predecessor)) == Opcode::Invoke &&
-      function_->successor(function_->terminator(predecessor), 0) == block) {
-    current_ = function_->terminator(predecessor);
-    const CallInfo& info = function_->callInfo(current_);
-    const Signature signature = signatureOf(info.functionType, info.callingConvention, current_);
-    CallLayout layout;
-    asCpu(code().target()).layOutCall(function_->module(), signature, layout);
-    lowerCallResults(current_, signature, layout);
+  if (const ValueId before = predecessor ? function_->terminator(predecessor) : ValueId();
+      opcode(before) == Opcode::Invoke) {
+    finishInvoke(before, function_->successor(before, 0) == block);
   }
   for (const ValueId phi : function_->phis(block)) {
     if (values_[phi].merge) {
@@ -264,6 +304,7 @@ void Selector::selectFrameWalk(ValueId call) {
     copy(result(call), record);
   } else {
     load(result(call), Operand(record).at(target.wordBytes), target.wordBytes);
+    stripSignature(result(call));
   }
 }
 
@@ -315,6 +356,11 @@ FrameObjectId Selector::frameObjectOf(ValueId value) {
         function_->layout().allocationSize(alloca.sourceType()) * constants().unsignedValue(operand(value, 0));
     values_[value].frameObject =
         createFrameObject(FrameArea::Local, std::max<uint64_t>(size, 1), static_cast<uint32_t>(alloca.alignment()));
+    if (guardSlot_) {
+      code().frame.objects[values_[value].frameObject].rank = value == guardSlot_             ? FrameRank::Guard
+                                                              : holdsArray(*function_, value) ? FrameRank::Array
+                                                                                              : FrameRank::Plain;
+    }
   }
   return values_[value].frameObject;
 }

@@ -45,7 +45,7 @@ class Selector {
   Selector& operator=(const Selector&) = delete;
   virtual ~Selector() = default;
 
-  void run(MachineFunction& code, PassContext& context);
+  void run(MachineFunction& code, PassContext& context, ValueId guardSlot);
 
  protected:
   // Hooks. An address operand is a register or a frame object with any displacement.
@@ -83,6 +83,8 @@ class Selector {
   // At the entry of a function that calls `va_start`, before any argument register is changed.
   virtual void saveVariadicRegisters() = 0;
   virtual void selectVariadicStart(ValueId call) = 0;
+  // Takes any signature off a return address that was read from a frame.
+  virtual void stripSignature(Register /*address*/) {}
   // One that resumes is a debugger's breakpoint.
   virtual void emitTrap(bool resumes) = 0;
 
@@ -113,6 +115,10 @@ class Selector {
   FrameObjectId frameObjectOf(ValueId value);
   // It is in this linked object for certain, so its address is a constant distance from the code.
   bool isNearby(ValueId symbol) const;
+  // A call of it loads the address that the loader filled in, and does not go by way of a stub.
+  bool bindsEagerly(ValueId callee) const;
+  // The cheapest way to reach a thread-local that is right wherever the module may be linked.
+  ThreadLocalModel threadLocalModelOf(ValueId symbol) const;
   // The overflow intrinsic whose flag this condition is, if it can be computed right here. The caller must do so.
   ValueId takeOverflow(ValueId condition);
   // The unsigned comparison whose result this value extends, where that is the carry or borrow of a sum.
@@ -175,6 +181,8 @@ class Selector {
     // For a phi, the register that its predecessors write.
     Register merge;
     FrameObjectId frameObject;
+    // For a call whose callee pops its arguments, the stack pointer before it.
+    Register savedStack;
     // Counts the instructions before it that may write memory.
     uint32_t epoch = 0;
     bool done = false;
@@ -207,6 +215,8 @@ class Selector {
 
   // selector.cpp
   void survey();
+  void planFrame();
+  void refuseBarredRegisters() const;
   void findHoistingPlaces(const DominatorTree& dominators);
   void selectBlock(BlockId block);
   void selectTerminator(ValueId terminator);
@@ -236,6 +246,9 @@ class Selector {
   void forEachStoredPiece(const AbiValue& leaf, Visit visit);
   void lowerArguments();
   bool isInTailPosition(ValueId call);
+  Register keeperFor(Register physical);
+  Register savedStackOf(ValueId call);
+  void finishInvoke(ValueId invoke, bool hasReturned);
   FrameObjectId resultObjectOf(ValueId call);
   void lowerCall(ValueId call);
   void lowerCallResults(ValueId call, const Signature& signature, const CallLayout& layout);
@@ -262,6 +275,11 @@ class Selector {
   Signature entrySignature_;
   CallLayout entryLayout_;
   Register resultAddress_;
+  // Each further register that the function keeps, and where its value waits.
+  std::vector<std::pair<Register, Register>> preserved_;
+  // Likewise for the variadic arguments that a `musttail` call hands on.
+  std::vector<std::pair<Register, Register>> forwarded_;
+  ValueId guardSlot_;
   FrameObjectId variadicSaveArea_;
   bool usesVariadicList_ = false;
 };

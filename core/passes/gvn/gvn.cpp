@@ -145,7 +145,7 @@ class ValueNumberer : Editor {
     if (!is(value, Opcode::Call)) {
       return isPure(opcode(value)) || is(value, Opcode::Phi);
     }
-    return typeOf(value) != kVoid && typeOf(value) != kToken && !has(value, kMustTail) &&
+    return typeOf(value) != kVoid && typeOf(value) != kToken && !isGuaranteedTailCall(function_, value) &&
            callMemoryEffects(function_, value) == 0 && !isConvergent(function_, value);
   }
 

@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
+#include "core/ir/library.h"
 #include "core/passes/instcombine/combiner.h"
+#include "core/transform/constant_intrinsics.h"
 
 namespace passlens {
 
@@ -111,7 +113,9 @@ ValueId Combiner::combineCall(ValueId value) {
     case Intrinsic::LifetimeEnd:
       return isConstant(first) ? nothing() : ValueId();
     case Intrinsic::IsConstant:
-      return isConstant(first) && constants_.kind(first) <= ConstantKind::Zero ? constants_.boolean(true) : ValueId();
+      return isManifestConstant(function_, first) ? constants_.boolean(true) : ValueId();
+    case Intrinsic::ObjectSize:
+      return exactObjectSize(function_, value);
     case Intrinsic::SMax:
     case Intrinsic::SMin:
     case Intrinsic::UMax:
@@ -133,12 +137,10 @@ ValueId Combiner::combineCall(ValueId value) {
     default:
       return {};
   }
-  const GlobalId callee = function_.calledFunction(value);
-  if (!callee || !first || !module_.isDeclaration(callee) || !types_.isInteger(typeOf(value)) ||
-      has(value, kMustTail) || function_.callAttribute(value, Attribute::NoBuiltin) != nullptr) {
-    return {};
+  if (!first || !types_.isInteger(typeOf(value))) {
+    return typeOf(value) == kPointer ? buildUncheckedCopy(builder_, value) : ValueId();
   }
-  const std::string_view name = module_.name(callee);
+  const std::string_view name = libraryCallee(function_, value);
   if ((name == "abs" || name == "labs" || name == "llabs") && typeOf(first) == typeOf(value)) {
     return builder_.intrinsic(Intrinsic::Abs, typeOf(value), {first, constants_.boolean(false)});
   }

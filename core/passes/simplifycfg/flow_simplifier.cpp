@@ -79,7 +79,7 @@ bool FlowSimplifier::simplifyCalls(BlockId block) {
     return true;
   }
   for (const ValueId instruction : function_.instructions(block)) {
-    if (is(instruction, Opcode::Call) && !has(instruction, kMustTail) &&
+    if (is(instruction, Opcode::Call) && !isGuaranteedTailCall(function_, instruction) &&
         !is(function_[instruction].next, Opcode::Unreachable) &&
         function_.callAttribute(instruction, Attribute::NoReturn) != nullptr) {
       cutOffAt(function_[instruction].next);

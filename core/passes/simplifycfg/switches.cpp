@@ -88,7 +88,7 @@ bool FlowSimplifier::makeTable(ValueId branch) {
   const ValueId subject = leftOf(branch);
   const uint32_t count = function_.caseCount(branch);
   if (count < kFewestCases || count > kMostCases || !isSmallInteger(typeOf(subject)) ||
-      layout_.globalAddressSpace() != 0) {
+      layout_.globalAddressSpace() != 0 || function_.hasAttribute("no-jump-tables")) {
     return false;
   }
   // Each edge leads to the join, either at once or through a block that only jumps.

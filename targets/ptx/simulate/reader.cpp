@@ -164,6 +164,11 @@ class Reader {
         const uint64_t alignment = std::bit_ceil(tokens_.takeCount(1U << 30));
         shape.isPointer = shape.isPointer || word.starts_with("ptr");
         shape.alignment = shape.isPointer ? shape.alignment : std::max(shape.alignment, alignment);
+      } else if (word == "attribute") {
+        // There is no host to share managed memory with.
+        tokens_.expect("(");
+        tokens_.expect(".managed");
+        tokens_.expect(")");
       } else if (decodeType(word).letter != 0) {
         shape.type = decodeType(word);
         shape.typeName = word;
@@ -328,7 +333,7 @@ class Reader {
     while (tokens_.peek().starts_with('.')) {
       const std::string_view directive = tokens_.take();
       uint64_t product = 1;
-      for (bool more = directive != ".noreturn"; more; more = tokens_.accept(",")) {
+      for (bool more = directive != ".noreturn" && directive != ".explicitcluster"; more; more = tokens_.accept(",")) {
         product = std::min<uint64_t>(product * tokens_.takeCount(UINT32_MAX), UINT32_MAX);
       }
       routine.mostThreads = directive == ".maxntid" ? product : routine.mostThreads;

@@ -42,11 +42,11 @@ struct Allocated {
     module->layout.parse(info.dataLayout);
     Function& function = *module->body(module->findGlobal("crowded"));
     context.setFunction(function);
-    lowerForSelection(function, info.target(), context);
+    lowerForSelection(function, info.target(), rules, context);
     legalizeFunction(function, info.target().legality(), context);
     splitEdgesForCopies(function, context);
-    code.reset(function, info.target());
-    asCpu(info.target()).createSelector()->run(code, context);
+    code.reset(function, info.target(), rules);
+    asCpu(info.target()).createSelector()->run(code, context, {});
     LiveIntervals intervals;
     Allocation allocation;
     intervals.build(code, context.graph());
@@ -69,6 +69,7 @@ struct Allocated {
   }
 
   std::unique_ptr<Module> module;
+  CodeRules rules;
   PassContext context;
   MachineFunction code;
 };
