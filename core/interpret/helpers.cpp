@@ -91,7 +91,7 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
     evaluate({.opcode = Opcode::Call, .variant = static_cast<uint8_t>(intrinsic), .type = type},
              arguments.first(parameters.size()), out);
     if (storesSecond) {
-      write(arguments[1].number(), {second, &out.back(), 1});
+      write(address(arguments[1]), {second, &out.back(), 1});
       out.pop_back();
     }
     return true;
@@ -99,8 +99,10 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
   if (name.size() == 7 && name.starts_with("__") && name.ends_with("tf2") && isPair && isFloat) {
     const FloatOrder order = floatCompare(formatOf(parameters[0]), arguments[0][0].bits, arguments[1][0].bits);
     const int unordered = name[2] == 'g' ? -1 : 1;
-    out.push_back({WideInteger::fromSigned(bitsOf(result),
-                                           order == FloatOrder::Unordered ? unordered : static_cast<int>(order) - 1)});
+    const int answer = order == FloatOrder::Unordered ? unordered : static_cast<int>(order) - 1;
+    const bool isDefined = arguments[0][0].isDefined() && arguments[1][0].isDefined();
+    out.push_back(isDefined ? Scalar{WideInteger::fromSigned(bitsOf(result), answer)}
+                            : pack(PartlyDefined::unknown(bitsOf(result))));
     return true;
   }
   std::string plain(name);
@@ -121,7 +123,9 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
                 .variant = static_cast<uint8_t>(helper.predicate),
                 .type = opcode == Opcode::FCmp ? kI1 : result},
                arguments, out);
-      out.back().bits = out.back().bits.zeroExtend(bitsOf(result));
+      const bool isPoison = out.back().isPoison;
+      out.back() = pack(unpack(out.back()).resize(bitsOf(result)));
+      out.back().isPoison = isPoison;
       return true;
     }
   }

@@ -1,85 +1,14 @@
-// Arguments from text, the run itself, and its result as text.
+// The run from start to end, and what it leaves.
 #include "core/interpret/interpreter.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "core/interpret/machine.h"
-#include "core/text/printer.h"
 
 namespace passlens::interpreter {
 namespace {
-
-uint64_t storeString(Machine& machine, const std::string& text) {
-  const uint64_t address = machine.memory.allocate(text.size() + 1, 1, Storage::Variable);
-  machine.writeBytes(address, text);
-  return address;
-}
-
-// An integer must fit, as a signed or as an unsigned number.
-std::optional<WideInteger> readNumber(Machine& machine, TypeId type, const std::string& text) {
-  const uint32_t bits = machine.bitsOf(type);
-  if (machine.types.isPointer(type)) {
-    return WideInteger(bits, text == "null" ? 0 : storeString(machine, text));
-  }
-  if (TypeStore::isFloat(type) && !text.starts_with("0x")) {
-    if (text == "inf" || text == "-inf" || text == "nan") {
-      return text == "nan" ? floatQuietNan(formatOf(type)) : floatInfinity(formatOf(type), text[0] == '-');
-    }
-    return floatFromDecimal(formatOf(type), text);
-  }
-  if (type == kI1 && (text == "true" || text == "false")) {
-    return WideInteger(1, text == "true" ? 1 : 0);
-  }
-  const auto width = static_cast<uint32_t>(bits + (text.size() * 4));
-  const std::optional<WideInteger> value = text.starts_with("0x") ? WideInteger::fromHexadecimal(width, text.substr(2))
-                                                                  : WideInteger::fromDecimal(width, text);
-  return value && (value->fitsUnsigned(bits) || value->fitsSigned(bits)) ? std::optional(value->truncate(bits))
-                                                                         : std::nullopt;
-}
-
-Scalars readArgument(Machine& machine, TypeId type, const std::string& text) {
-  std::vector<TypeId> leaves;
-  machine.appendLeafTypes(type, leaves);
-  Scalars scalars;
-  size_t start = 0;
-  for (const TypeId leaf : leaves) {
-    const size_t end = scalars.size() + 1 == leaves.size() ? text.size() : text.find(',', start);
-    const std::optional<WideInteger> bits =
-        end == std::string::npos ? std::nullopt : readNumber(machine, leaf, text.substr(start, end - start));
-    if (!bits) {
-      throw Stop{Ending::BadArguments,
-                 "the argument '" + text + "' is not a value of type " + printType(machine.module, type)};
-    }
-    scalars.push_back({*bits});
-    start = end + 1;
-  }
-  return scalars;
-}
-
-std::vector<Scalars> readArguments(Machine& machine, const Function& function, const std::vector<std::string>& texts) {
-  std::vector<Scalars> values;
-  const uint32_t count = function.argumentCount();
-  if (function.name() == "main" && count == 2 && function.type(Function::argument(0)) == kI32 &&
-      function.type(Function::argument(1)) == kPointer) {
-    const uint64_t step = machine.layout.pointerBits() / 8;
-    const uint64_t list = machine.memory.allocate((texts.size() + 2) * step, step, Storage::Variable);
-    for (size_t index = 0; index <= texts.size(); ++index) {
-      machine.writeNumber(list + (index * step), kPointer,
-                          storeString(machine, index == 0 ? "main" : texts[index - 1]));
-    }
-    return {{machine.number(kI32, texts.size() + 1)}, {machine.number(kPointer, list)}};
-  }
-  if (texts.size() != count) {
-    throw Stop{Ending::BadArguments, printGlobalName(machine.module, function.id()) + " takes " +
-                                         std::to_string(count) + (count == 1 ? " argument" : " arguments") +
-                                         ", but it is given " + std::to_string(texts.size())};
-  }
-  for (uint32_t index = 0; index < count; ++index) {
-    values.push_back(readArgument(machine, function.type(Function::argument(index)), texts[index]));
-  }
-  return values;
-}
 
 // The fewest digits that read back the same; or the bits, if a double cannot hold the value.
 std::string spellFloat(FloatFormat format, const WideInteger& bits) {
@@ -99,34 +28,94 @@ std::string spellFloat(FloatFormat format, const WideInteger& bits) {
   return "0x" + bits.toHexadecimal();
 }
 
-// An address means nothing outside its run.
-std::string spell(Machine& machine, TypeId type, const Scalar& scalar) {
-  if (scalar.isPoison) {
-    return "poison";
+std::vector<Datum> dataOf(const std::vector<Scalars>& values, std::span<const TypeId> types) {
+  std::vector<Datum> data;
+  for (size_t index = 0; index < values.size(); ++index) {
+    data.push_back({types[index], values[index].data(), static_cast<uint32_t>(values[index].size())});
   }
-  if (machine.types.isPointer(type)) {
-    return scalar.bits.isZero() ? "null" : "pointer";
-  }
-  if (type == kI1) {
-    return scalar.bits.isZero() ? "false" : "true";
-  }
-  return TypeStore::isFloat(type) ? spellFloat(formatOf(type), scalar.bits) : scalar.bits.toDecimal(true);
+  return data;
 }
 
-void runFunction(Machine& machine, const Function& function, const std::vector<std::string>& texts) {
-  machine.start();
-  const std::vector<Scalars> values = readArguments(machine, function, texts);
-  std::vector<Datum> arguments;
-  for (uint32_t index = 0; index < values.size(); ++index) {
-    arguments.push_back(
-        {function.type(Function::argument(index)), values[index].data(), static_cast<uint32_t>(values[index].size())});
-  }
-  const Scalars result = machine.run(function.id(), arguments);
+// Padding is no fault, so a result or a buffer may well be undefined in part.
+void keepResult(Machine& machine, const Function& function, const Scalars& result) {
+  Execution& execution = machine.execution;
   std::vector<TypeId> leaves;
   machine.appendLeafTypes(function.resultType(), leaves);
+  bool isUndefined = false;
   for (size_t index = 0; index < leaves.size(); ++index) {
-    machine.execution.value.push_back(spell(machine, leaves[index], result[index]));
+    const Scalar& scalar = result[index];
+    if (function.name() == "main") {
+      machine.require(scalar, Need::ExitStatus);
+    }
+    execution.value.push_back({leaves[index], machine.unpack(scalar), scalar.isPoison});
+    isUndefined = isUndefined || (scalar.undefined && !scalar.isPoison);
   }
+  if (isUndefined) {
+    const bool isWhole = std::all_of(execution.value.begin(), execution.value.end(),
+                                     [](const ResultNumber& number) { return number.value.undefined.isAllOnes(); });
+    execution.warnings.push_back({Severity::Warning,
+                                  isWhole ? "the result is uninitialized" : "some bits of the result are uninitialized",
+                                  execution.line});
+  }
+}
+
+void keepBuffers(Machine& machine, std::span<const uint64_t> addresses) {
+  for (size_t index = 0; index < addresses.size(); ++index) {
+    ResultBuffer& buffer = machine.execution.buffers[index];
+    const std::vector<Cell> cells = std::move(machine.memory.find(addresses[index])->cells);
+    buffer.bytes.resize(cells.size());
+    for (size_t at = 0; at < cells.size(); ++at) {
+      const auto undefined = static_cast<char>(cells[at] >> 8);
+      buffer.bytes[at] = static_cast<char>(cells[at] & ~undefined);
+      if (undefined != 0) {
+        buffer.undefinedBits.resize(cells.size());
+        buffer.undefinedBits[at] = undefined;
+      }
+    }
+    if (!buffer.undefinedBits.empty()) {
+      const size_t element = buffer.undefinedBits.find_first_not_of('\0') / (machine.bitsOf(buffer.elementType) / 8);
+      machine.execution.warnings.push_back(
+          {Severity::Warning, "argument " + std::to_string(buffer.position + 1) +
+                                  " has bits that are uninitialized or poison, first in element " +
+                                  std::to_string(element) + "; they are shown as zeros"});
+    }
+  }
+}
+
+// Gives whether the work ran to its end.
+template <typename Work>
+bool attempt(Execution& execution, Work work) {
+  try {
+    work();
+    return true;
+  } catch (const Stop& stop) {
+    execution.ending = stop.ending;
+    execution.message = stop.message;
+    return false;
+  }
+}
+
+void runFunction(Machine& machine, const Function& function, std::span<const RunArgument> given) {
+  Execution& execution = machine.execution;
+  Arguments arguments;
+  attempt(execution, [&] {
+    if (machine.layout.isBigEndian() || machine.layout.pointerBits() < 32 || machine.layout.pointerBits() > 64) {
+      throw Stop{Ending::Unsupported, "only little-endian modules with pointers of 32 to 64 bits can be run"};
+    }
+    arguments = readArguments(machine, function, given);
+    constexpr TypeId kCommandLine[] = {kI32, kPointer, kPointer};
+    machine.runConstructors(dataOf(arguments.commandLine, kCommandLine));
+    const std::vector<Datum> data = dataOf(arguments.values, machine.types.members(function.global().valueType));
+    keepResult(machine, function, machine.run(machine.addressOf(function.id()), data));
+  });
+  for (bool isDone = false; execution.isFinished() && !isDone;) {
+    isDone = attempt(execution, [&] { machine.runExitHandlers(); });
+  }
+  if (!execution.isFinished()) {
+    execution.value.clear();
+  }
+  execution.buffers.resize(arguments.bufferAddresses.size());
+  keepBuffers(machine, arguments.bufferAddresses);
 }
 
 }  // namespace
@@ -134,19 +123,30 @@ void runFunction(Machine& machine, const Function& function, const std::vector<s
 
 namespace passlens {
 
-Execution interpret(Module& module, GlobalId function, const std::vector<std::string>& arguments,
-                    const RunLimits& limits) {
+Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
+                    interpreter::Variation variation, Strictness strictness) {
   Execution execution;
   execution.line = module.globals[function].line;
-  interpreter::Machine machine(module, limits, execution);
-  try {
-    interpreter::runFunction(machine, *module.body(function), arguments);
-  } catch (const interpreter::Stop& stop) {
-    execution.ending = stop.ending;
-    (stop.ending == Ending::Exited ? execution.value.emplace_back() : execution.message) = stop.message;
-  }
+  interpreter::Machine machine(module, limits, variation, strictness, execution);
+  interpreter::runFunction(machine, *module.body(function), arguments);
   machine.collectCounts();
+  execution.choices = machine.choices.met();
   return execution;
+}
+
+// An address means nothing outside its run.
+std::string spell(const Module& module, const ResultNumber& number) {
+  const WideInteger& bits = number.value.bits;
+  if (number.value.undefined.isAllOnes()) {
+    return number.isPoison ? "poison" : "undef";
+  }
+  if (module.types.isPointer(number.type)) {
+    return bits.isZero() ? "null" : "pointer";
+  }
+  if (number.type == kI1) {
+    return bits.isZero() ? "false" : "true";
+  }
+  return TypeStore::isFloat(number.type) ? interpreter::spellFloat(formatOf(number.type), bits) : bits.toDecimal(true);
 }
 
 }  // namespace passlens

@@ -4,13 +4,27 @@
 #include <string>
 #include <vector>
 
+#include "core/interpret/choices.h"
+#include "core/interpret/undefined_bits.h"
 #include "core/ir/module.h"
+#include "core/support/diagnostics.h"
 
 namespace passlens {
 
 struct RunLimits {
   uint32_t steps = 100'000'000;
   uint32_t memoryBytes = 256U << 20;
+};
+
+// A number is its text; a vector or an aggregate is its numbers with commas between; a pointer is `null`, a buffer, or
+// else a string to point to. A `main` that takes `argc` and `argv` gets the texts as a command line.
+struct RunArgument {
+  std::string_view text;
+  // For a buffer: a name such as "i32", and its contents.
+  std::string_view elementType;
+  std::string_view bytes;
+  // Why a text that looks like a buffer is none.
+  std::string_view problem;
 };
 
 enum class Ending : uint8_t { Returned, Exited, Trapped, UndefinedBehaviour, Limit, Unsupported, BadArguments };
@@ -21,24 +35,50 @@ struct BlockCount {
   uint32_t count;
 };
 
+struct ResultNumber {
+  TypeId type;
+  interpreter::PartlyDefined value;
+  bool isPoison = false;
+};
+
+// An argument's buffer, as the run left it. Bits that are undefined or poison are zero in `bytes`.
+struct ResultBuffer {
+  uint32_t position;
+  TypeId elementType;
+  std::string bytes;
+  // Empty if there are none.
+  std::string undefinedBits;
+};
+
 struct Execution {
   Ending ending = Ending::Returned;
   // For the endings that are faults.
   std::string message;
   uint32_t line = 0;
-  // The numbers in the result, as text, or the exit status.
-  std::vector<std::string> value;
+  // The numbers in the result, or the exit status.
+  std::vector<ResultNumber> value;
+  std::vector<ResultBuffer> buffers;
   std::string output;
+  std::vector<Diagnostic> warnings;
   uint32_t steps = 0;
   // Every block of each function that ran.
   std::vector<BlockCount> blocks;
+  // In a run that is varied, the kinds of choice that it met.
+  interpreter::ChoiceKinds choices = 0;
 
   bool isFinished() const { return ending <= Ending::Exited; }
 };
 
-// A number is an argument's text; a vector or an aggregate is its numbers with commas between; a pointer is `null` or
-// else a string to point to. A `main` that takes `argc` and `argv` gets the arguments as a command line.
-Execution interpret(Module& module, GlobalId function, const std::vector<std::string>& arguments,
-                    const RunLimits& limits);
+// Promises that real programs break, and that do no harm until a pass relies on them. A plain run lets them be.
+struct Strictness {
+  bool checksAliasing = false;
+  bool checksNoUndef = false;
+};
+
+Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
+                    interpreter::Variation variation = {}, Strictness strictness = {});
+
+// As an argument is written, or "poison" or "undef". An address is "pointer".
+std::string spell(const Module& module, const ResultNumber& number);
 
 }  // namespace passlens

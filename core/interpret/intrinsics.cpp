@@ -1,4 +1,4 @@
-// The intrinsics that do more than compute lane by lane, and variadic arguments.
+// The intrinsics that do more than compute lane by lane.
 #include <algorithm>
 
 #include "core/interpret/machine.h"
@@ -6,34 +6,20 @@
 namespace passlens::interpreter {
 namespace {
 
-// Every `va_list` says that the registers are used up, so that the arguments all come from one area in memory.
-struct ListShape {
-  uint32_t bytes;
-  uint32_t cursorOffset;
-};
-
-ListShape listShape(const Machine& machine) {
-  if (machine.layout.pointerBits() < 64) {
-    return {4, 0};
-  }
-  return machine.module.triple.starts_with("aarch64") || machine.module.triple.starts_with("arm64") ? ListShape{32, 0}
-                                                                                                    : ListShape{24, 8};
-}
-
 void accessMasked(Machine& machine, Intrinsic intrinsic, bool isLoad, Data arguments, Scalars& out) {
   const Datum& address = arguments[isLoad ? 0 : 1];
   const Datum& values = arguments[isLoad ? 2 : 0];
   const TypeId element = machine.types.scalar(values.type);
   uint32_t packed = 0;
   for (uint32_t lane = 0; lane < values.count; ++lane) {
-    if (arguments[isLoad ? 1 : 2][lane].bits.isZero()) {
+    if (machine.require(arguments[isLoad ? 1 : 2][lane], Need::Address) == 0) {
       out.insert(out.end(), isLoad ? 1 : 0, values[lane]);
       continue;
     }
     const uint64_t place = machine.types.isVector(address.type)       ? 0
                            : intrinsic >= Intrinsic::MaskedExpandLoad ? packed++
                                                                       : lane;
-    const uint64_t at = Datum{kPointer, &address[lane], 1}.number() + (place * machine.layout.storeSize(element));
+    const uint64_t at = machine.require(address[lane], Need::Address) + (place * machine.layout.storeSize(element));
     if (isLoad) {
       machine.read(at, element, out);
     } else {
@@ -42,33 +28,37 @@ void accessMasked(Machine& machine, Intrinsic intrinsic, bool isLoad, Data argum
   }
 }
 
-}  // namespace
-
-uint64_t Machine::placeVariadic(uint64_t cursor, TypeId type) const {
-  const uint32_t slot = layout.pointerBits() / 8;
-  return alignUp(cursor, std::clamp(layout.alignment(type), slot, slot * 2));
-}
-
-void Machine::startVariadic(uint64_t list) {
-  const ListShape shape = listShape(*this);
-  writeBytes(list, std::string(shape.bytes, '\0'));
-  if (shape.cursorOffset != 0) {
-    writeNumber(list, kI64, pairKey(176, 48));
+// Outside its lifetime a slot holds nothing.
+void forgetContents(Machine& machine, const Scalar& pointer) {
+  Object* slot = pointer.isDefined() ? machine.memory.find(pointer.bits.low64()) : nullptr;
+  if (slot != nullptr && slot->storage == Storage::Stack && slot->address == pointer.bits.low64()) {
+    const std::span<Cell> cells = machine.memory.access(slot->address, slot->cells.size(), true);
+    machine.spend(cells.size() / 256);
+    std::fill(cells.begin(), cells.end(), kUndefinedByte);
   }
-  writeNumber(list + shape.cursorOffset, kPointer, frames_.back().variadicArea);
 }
 
-uint64_t Machine::nextVariadic(uint64_t list, TypeId type) {
-  const uint64_t cursor = list + listShape(*this).cursorOffset;
-  const uint64_t address = placeVariadic(readNumber(cursor, kPointer), type);
-  writeNumber(cursor, kPointer, alignUp(address + layout.allocationSize(type), layout.pointerBits() / 8));
-  return address;
+// The answer may be "unknown", as in a plain run; the bytes that are left in the object; or a safe bound between.
+uint64_t objectSize(Machine& machine, Data arguments) {
+  const bool wantsLeast = !arguments[1][0].bits.isZero();
+  const uint32_t answer = machine.choices.pick(Choice::ObjectSize, 3);
+  if (answer == 0) {
+    return wantsLeast ? 0 : UINT64_MAX;
+  }
+  const uint64_t address = arguments[0][0].bits.low64();
+  const Object* object = machine.memory.find(address);
+  const uint64_t end = object != nullptr ? object->address + object->cells.size() : 0;
+  const uint64_t left = end - std::min(address, end);
+  return answer == 1 ? left : wantsLeast ? left / 2 : left + (1U << 30);
 }
+
+}  // namespace
 
 void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& out) {
   const auto intrinsic = static_cast<Intrinsic>(header.variant);
   if (std::optional<Instruction> step = reductionStep(intrinsic)) {
     step->type = header.type;
+    step->flags = header.flags & ~kPoisonFlags;
     out.push_back(arguments[0][0]);
     for (const Scalar& lane : arguments.back().all().subspan(arguments.size() == 1 ? 1 : 0)) {
       const Scalar sofar = out.back();
@@ -87,7 +77,7 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
     return;
   }
   if (intrinsic <= Intrinsic::MemsetInline) {
-    if (arguments[2].number() != 0) {
+    if (require(arguments[2][0], Need::Size) != 0) {
       callLibrary(intrinsic >= Intrinsic::Memset    ? "memset"
                   : intrinsic == Intrinsic::Memmove ? "memmove"
                                                     : "memcpy",
@@ -97,12 +87,17 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
   }
   switch (intrinsic) {
     case Intrinsic::LoadRelative: {
-      const uint64_t distance = readNumber(arguments[0].number() + arguments[1][0].bits.signedLow64(), kI32);
-      out.push_back(number(header.type, arguments[0].number() + signExtend(distance, 32)));
+      const uint64_t base = address(arguments[0]);
+      const uint64_t offset = signExtend(require(arguments[1][0], Need::Address), arguments[1][0].bits.width());
+      out.push_back(number(header.type, base + signExtend(readNumber(base + offset, kI32, Need::Address), 32)));
       break;
     }
+    case Intrinsic::LifetimeStart:
+    case Intrinsic::LifetimeEnd:
+      forgetContents(*this, arguments.back()[0]);
+      break;
     case Intrinsic::Assume:
-      if (arguments[0].number() == 0) {
+      if (require(arguments[0][0], Need::Assumption) == 0) {
         failUndefined("an assumption is false");
       }
       break;
@@ -111,26 +106,29 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
     case Intrinsic::UbsanTrap:
       throw Stop{Ending::Trapped, "the program traps"};
     case Intrinsic::VaStart:
-      startVariadic(arguments[0].number());
+      startVariadic(address(arguments[0]));
       break;
     case Intrinsic::VaCopy:
-      copy(arguments[0].number(), arguments[1].number(), listShape(*this).bytes);
+      copyVariadic(address(arguments[0]), address(arguments[1]));
       break;
     case Intrinsic::StackSave:
       out.push_back(number(header.type, memory.stackDepth()));
       break;
     case Intrinsic::StackRestore:
-      memory.popStack(std::max(static_cast<size_t>(arguments[0].number() & UINT32_MAX), frames_.back().stackDepth));
+      memory.popStack(std::max(static_cast<size_t>(address(arguments[0]) & UINT32_MAX), frames_.back().stackDepth));
       break;
     case Intrinsic::ObjectSize:
-      out.push_back({WideInteger::fromSigned(bitsOf(header.type), arguments[1].number() == 0 ? -1 : 0)});
+      out.push_back(number(header.type, objectSize(*this, arguments)));
+      break;
+    case Intrinsic::IsConstant:
+      out.push_back(number(header.type, choices.pick(Choice::IsConstant, 2)));
       break;
     case Intrinsic::GetRounding:
       out.push_back(number(header.type, 1));
       break;
     default:
       // A hint passes its operand on; a question about the machine gets zero.
-      if (!arguments.empty() && arguments[0].type == header.type && intrinsic != Intrinsic::IsConstant) {
+      if (!arguments.empty() && arguments[0].type == header.type) {
         out.assign(arguments[0].first, arguments[0].first + arguments[0].count);
       } else if (header.type != kVoid) {
         out.push_back(number(header.type, 0));

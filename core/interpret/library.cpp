@@ -1,4 +1,4 @@
-// The C library's output, memory and string functions.
+// The C library's output, memory and string functions, and those that end a program.
 #include <algorithm>
 
 #include "core/interpret/machine.h"
@@ -9,20 +9,40 @@ namespace {
 struct Call {
   Machine& machine;
   Data arguments;
+  // The bits of the result that depend on what is undefined.
+  mutable uint64_t undefinedResult = 0;
 
-  uint64_t operator[](size_t index) const {
+  const Scalar& scalar(size_t index) const {
     if (index >= arguments.size() || arguments[index].count != 1) {
       failUndefined("a function of the C library lacks an argument");
     }
-    return arguments[index].number();
+    return arguments[index][0];
+  }
+  uint64_t operator[](size_t index) const {
+    const Scalar& given = scalar(index);
+    return machine.require(given, arguments[index].type == kPointer ? Need::Address : Need::Library);
+  }
+  char letter(size_t index, Need need = Need::Library) const {
+    return static_cast<char>(machine.require(scalar(index), need, 8));
   }
   std::string text(size_t index, uint64_t limit = UINT64_MAX) const {
-    return machine.readString((*this)[index], limit);
+    return machine.readString((*this)[index], Need::Library, limit);
   }
-  std::string format(size_t index) const { return formatText(machine, text(index), arguments.subspan(index + 1)); }
+  std::string shownText(size_t index) const { return machine.readString((*this)[index], Need::Output); }
+  Formatted format(size_t index) const {
+    const std::string pattern = shownText(index);
+    return formatText(machine, pattern, arguments.subspan(index + 1));
+  }
   uint64_t allocate(uint64_t bytes, uint64_t alignment = 16) const {
     machine.spend(std::min<uint64_t>(bytes, UINT32_MAX) / 256);
-    return machine.memory.allocate(bytes, std::bit_ceil(std::min<uint64_t>(alignment, 1U << 16)), Storage::Heap);
+    return machine.memory.allocate(bytes, std::bit_ceil(std::min<uint64_t>(alignment, 1U << 16)), Storage::Heap,
+                                   machine.execution.line);
+  }
+  uint64_t fill(uint64_t address, uint64_t bytes, Cell cell) const {
+    const std::span<Cell> cells = machine.memory.access(address, bytes, true);
+    machine.spend(cells.size() / 64);
+    std::fill(cells.begin(), cells.end(), cell);
+    return address;
   }
 };
 
@@ -33,8 +53,15 @@ uint64_t print(const Call& call, const std::string& text) {
 }
 
 uint64_t printLetter(const Call& call) {
-  print(call, std::string(1, static_cast<char>(call[0])));
-  return call[0] & 0xff;
+  const char letter = call.letter(0, Need::Output);
+  print(call, std::string(1, letter));
+  return static_cast<uint8_t>(letter);
+}
+
+uint64_t printFormatted(const Call& call, size_t index) {
+  const Formatted formatted = call.format(index);
+  print(call, formatted.text);
+  return formatted.result;
 }
 
 uint64_t putString(const Call& call, uint64_t address, const std::string& text) {
@@ -42,24 +69,45 @@ uint64_t putString(const Call& call, uint64_t address, const std::string& text) 
   return address;
 }
 
-std::string bytesAt(const Call& call, uint64_t address, uint64_t count) {
-  const std::span<const uint16_t> cells = call.machine.memory.access(address, count, false);
-  call.machine.spend(count / 16);
-  return {cells.begin(), cells.end()};
-}
-
-uint64_t order(const std::string& left, const std::string& right) {
-  return left < right ? UINT64_MAX : left == right ? 0 : 1;
+// Programs compare structs with their padding. The order is then undefined, though other bits may show that they
+// differ.
+uint64_t compare(const Call& call, uint64_t limit, bool isString) {
+  const uint64_t left = call[0];
+  const uint64_t right = call[1];
+  if (!isString) {
+    call.machine.memory.access(left, limit, false);
+    call.machine.memory.access(right, limit, false);
+  }
+  const auto cellAt = [&](uint64_t address) -> Cell {
+    return isString ? static_cast<uint8_t>(call.machine.readByte(address, Need::Library))
+                    : call.machine.memory.access(address, 1, false)[0];
+  };
+  for (uint64_t index = 0; index < limit; ++index) {
+    call.machine.spend(index % 8 == 7 ? 1 : 0);
+    const Cell first = cellAt(left + index);
+    const Cell second = cellAt(right + index);
+    const uint32_t undefined = (first | second) >> 8;
+    call.undefinedResult |= undefined != 0 ? UINT64_MAX : 0;
+    if (((first ^ second) & ~undefined & 0xff) != 0) {
+      call.undefinedResult &= ~uint64_t{1};
+      const uint64_t size = call.undefinedResult != 0 ? 1 : 1 + call.machine.choices.pick(Choice::Order, 255);
+      return first < second ? 0 - size : size;
+    }
+    if (isString && first == 0) {
+      break;
+    }
+  }
+  return 0;
 }
 
 uint64_t compareBytes(const Call& call) {
-  const std::string left = bytesAt(call, call[0], call[2]);
-  return order(left, bytesAt(call, call[1], call[2]));
+  return compare(call, call[2], false);
 }
 
-uint64_t compareStrings(const Call& call, uint64_t limit) {
-  const std::string left = call.text(0, limit);
-  return order(left, call.text(1, limit));
+uint64_t addExitHandler(const Call& call, std::vector<ExitHandler>& handlers, uint64_t function, uint64_t argument) {
+  call.machine.memory.charge(sizeof(ExitHandler));
+  handlers.push_back({function, argument});
+  return 0;
 }
 
 uint64_t found(uint64_t start, size_t position) {
@@ -99,11 +147,9 @@ constexpr Entry kLibrary[] = {
     {"memmove", move},
     {"memset",
      [](const Call& call) {
-       const std::span<uint16_t> cells = call.machine.memory.access(call[0], call[2], true);
-       call.machine.spend(cells.size() / 64);
-       std::fill(cells.begin(), cells.end(),
-                 call.arguments[1].count == 1 && call.arguments[1][0].isPoison ? kPoisonByte : call[1] & 0xff);
-       return call[0];
+       const PartlyDefined byte = call.machine.unpack(call.scalar(1)).resize(8);
+       const auto cell = static_cast<Cell>(byte.bits.low64() | (byte.undefined.low64() << 8));
+       return call.fill(call[0], call[2], call.scalar(1).isPoison ? kPoisonByte : cell);
      }},
     {"memcmp", compareBytes},
     {"bcmp", compareBytes},
@@ -111,40 +157,48 @@ constexpr Entry kLibrary[] = {
      [](const Call& call) {
        for (uint64_t index = 0; index < call[2]; ++index) {
          call.machine.spend(1);
-         if (call.machine.readNumber(call[0] + index, kI8) == (call[1] & 0xff)) {
+         if (call.machine.readByte(call[0] + index, Need::Library) == call.letter(1)) {
            return call[0] + index;
          }
        }
        return uint64_t{0};
      }},
-    {"printf", [](const Call& call) { return print(call, call.format(0)); }},
-    {"fprintf", [](const Call& call) { return print(call, call.format(1)); }},
+    {"printf", [](const Call& call) { return printFormatted(call, 0); }},
+    {"fprintf", [](const Call& call) { return printFormatted(call, 1); }},
     {"sprintf",
      [](const Call& call) -> uint64_t {
-       const std::string text = call.format(1);
+       const auto [text, result] = call.format(1);
        putString(call, call[0], text);
-       return text.size();
+       return result;
      }},
     {"snprintf",
      [](const Call& call) -> uint64_t {
-       const std::string text = call.format(2);
+       const auto [text, result] = call.format(2);
        if (call[1] != 0) {
          putString(call, call[0], text.substr(0, static_cast<size_t>(std::min<uint64_t>(call[1] - 1, text.size()))));
        }
-       return text.size();
+       return result;
      }},
-    {"puts", [](const Call& call) { return print(call, call.text(0) + "\n"); }},
-    {"fputs", [](const Call& call) { return print(call, call.text(0)); }},
+    {"puts", [](const Call& call) { return print(call, call.shownText(0) + "\n"); }},
+    {"fputs", [](const Call& call) { return print(call, call.shownText(0)); }},
     {"putchar", printLetter},
     {"putc", printLetter},
     {"fputc", printLetter},
     {"fwrite",
-     [](const Call& call) { return print(call, bytesAt(call, call[0], call[1] * call[2])) == 0 ? 0 : call[2]; }},
+     [](const Call& call) {
+       std::string text(call.machine.memory.access(call[0], call[1] * call[2], false).size(), '\0');
+       call.machine.spend(text.size() / 16);
+       for (size_t index = 0; index < text.size(); ++index) {
+         text[index] = call.machine.readByte(call[0] + index, Need::Output);
+       }
+       return print(call, text) == 0 ? 0 : call[2];
+     }},
     {"fflush", [](const Call& /*call*/) { return uint64_t{0}; }},
     {"malloc", allocate},
     {"calloc",
      [](const Call& call) {
-       return call.allocate(std::min<uint64_t>(call[0], UINT32_MAX) * std::min<uint64_t>(call[1], UINT32_MAX));
+       const uint64_t bytes = std::min<uint64_t>(call[0], UINT32_MAX) * std::min<uint64_t>(call[1], UINT32_MAX);
+       return call.fill(call.allocate(bytes), bytes, 0);
      }},
     {"aligned_alloc", [](const Call& call) { return call.allocate(call[1], call[0]); }},
     {"realloc",
@@ -160,14 +214,13 @@ constexpr Entry kLibrary[] = {
     {"free", release},
     {"strlen", [](const Call& call) -> uint64_t { return call.text(0).size(); }},
     {"strnlen", [](const Call& call) -> uint64_t { return call.text(0, call[1]).size(); }},
-    {"strcmp", [](const Call& call) { return compareStrings(call, UINT64_MAX); }},
-    {"strncmp", [](const Call& call) { return compareStrings(call, call[2]); }},
+    {"strcmp", [](const Call& call) { return compare(call, UINT64_MAX, true); }},
+    {"strncmp", [](const Call& call) { return compare(call, call[2], true); }},
     {"strcpy", [](const Call& call) { return putString(call, call[0], call.text(1)); }},
     {"strncpy",
      [](const Call& call) {
-       std::string text = call.text(1, call[2]);
-       text.resize(bytesAt(call, call[0], call[2]).size());
-       call.machine.writeBytes(call[0], text);
+       const std::string text = call.text(1, call[2]);
+       call.machine.writeBytes(call.fill(call[0], call[2], 0), text);
        return call[0];
      }},
     {"strcat",
@@ -181,13 +234,23 @@ constexpr Entry kLibrary[] = {
        const std::string text = call.text(0);
        return putString(call, call.allocate(text.size() + 1), text);
      }},
-    {"strchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').find(static_cast<char>(call[1]))); }},
-    {"strrchr",
-     [](const Call& call) { return found(call[0], (call.text(0) + '\0').rfind(static_cast<char>(call[1]))); }},
+    {"strchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').find(call.letter(1))); }},
+    {"strrchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').rfind(call.letter(1))); }},
     {"strstr", [](const Call& call) { return found(call[0], call.text(0).find(call.text(1))); }},
     {"atoi", [](const Call& call) { return static_cast<uint64_t>(std::strtoll(call.text(0).c_str(), nullptr, 10)); }},
     {"abs", [](const Call& call) { return call[0] == 0 ? 0 : call.arguments[0][0].bits.abs().low64(); }},
-    {"exit", [](const Call& call) -> uint64_t { throw Stop{Ending::Exited, std::to_string(signExtend(call[0], 32))}; }},
+    {"exit", [](const Call& call) -> uint64_t { call.machine.exit(call.scalar(0), true); }},
+    {"_exit", [](const Call& call) -> uint64_t { call.machine.exit(call.scalar(0), false); }},
+    {"atexit", [](const Call& call) { return addExitHandler(call, call.machine.exitHandlers, call[0], 0); }},
+    {"__cxa_atexit",
+     [](const Call& call) { return addExitHandler(call, call.machine.exitHandlers, call[0], call[1]); }},
+    {"__aeabi_atexit",
+     [](const Call& call) { return addExitHandler(call, call.machine.exitHandlers, call[1], call[0]); }},
+    {"__cxa_thread_atexit",
+     [](const Call& call) { return addExitHandler(call, call.machine.threadExitHandlers, call[0], call[1]); }},
+    {"__cxa_guard_acquire",
+     [](const Call& call) -> uint64_t { return call.machine.readByte(call[0], Need::Library) == 0 ? 1 : 0; }},
+    {"__cxa_guard_release", [](const Call& call) { return call.fill(call[0], 1, 1); }},
     {"abort", [](const Call& /*call*/) -> uint64_t { throw Stop{Ending::Trapped, "the program aborts"}; }},
     {"__assert_fail",
      [](const Call& call) -> uint64_t { throw Stop{Ending::Trapped, "an assertion fails: " + call.text(0)}; }},
@@ -204,8 +267,11 @@ constexpr Entry kLibrary[] = {
      }},
     {"__atomic_compare_exchange",
      [](const Call& call) -> uint64_t {
-       const std::string held = bytesAt(call, call[1], call[0]);
-       const bool isSame = held == bytesAt(call, call[2], call[0]);
+       const std::span<const Cell> held = call.machine.memory.access(call[1], call[0], false);
+       call.machine.spend(held.size() / 16);
+       const bool isSame =
+           std::equal(held.begin(), held.end(), call.machine.memory.access(call[2], call[0], false).begin(),
+                      [](Cell left, Cell right) { return (left & 0xff) == (right & 0xff); });
        call.machine.copy(call[isSame ? 1 : 2], call[isSame ? 3 : 1], call[0]);
        return isSame ? 1 : 0;
      }},
@@ -213,22 +279,67 @@ constexpr Entry kLibrary[] = {
 
 // Other names for the same work, among them C++'s `new` and `delete`.
 constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
-    {"_Znwm", "malloc"}, {"_Znam", "malloc"}, {"_Znwj", "malloc"}, {"_Znaj", "malloc"}, {"_ZdlPv", "free"},
-    {"_ZdaPv", "free"},  {"_ZdlPvm", "free"}, {"_ZdaPvm", "free"}, {"_ZdlPvj", "free"}, {"_ZdaPvj", "free"},
-    {"labs", "abs"},     {"llabs", "abs"},    {"atol", "atoi"},    {"_exit", "exit"}};
+    {"_Znwm", "malloc"}, {"_Znam", "malloc"}, {"_Znwj", "malloc"},
+    {"_Znaj", "malloc"}, {"_ZdlPv", "free"},  {"_ZdaPv", "free"},
+    {"_ZdlPvm", "free"}, {"_ZdaPvm", "free"}, {"_ZdlPvj", "free"},
+    {"_ZdaPvj", "free"}, {"labs", "abs"},     {"llabs", "abs"},
+    {"atol", "atoi"},    {"_Exit", "_exit"},  {"_tlv_atexit", "__cxa_thread_atexit"}};
+
+// What `_FORTIFY_SOURCE` calls: a plain function with more arguments, from `firstAdded` on. The last that is added is
+// the room at the destination, unless the function prints.
+struct Fortified {
+  std::string_view name;
+  uint8_t firstAdded;
+  uint8_t addedCount;
+  // The argument that says how much is written; 0 if that is the string which the destination then holds.
+  uint8_t length;
+};
+
+constexpr Fortified kFortified[] = {
+    {"memcpy", 3, 1, 2}, {"memmove", 3, 1, 2}, {"memset", 3, 1, 2},   {"strncpy", 3, 1, 2}, {"strcpy", 2, 1, 0},
+    {"strcat", 2, 1, 0}, {"sprintf", 1, 2, 0}, {"snprintf", 2, 2, 1}, {"printf", 0, 1, 0},  {"fprintf", 1, 1, 0}};
+
+void callFortified(const Call& call, const Fortified& function, TypeId result, Scalars& out) {
+  const size_t end = function.firstAdded + function.addedCount;
+  const uint64_t room = call[end - 1];
+  const auto check = [&](uint64_t length) {
+    if (length > room) {
+      throw Stop{Ending::Trapped, "the program aborts, since " + std::string(function.name) + " overflows its buffer"};
+    }
+  };
+  if (function.length != 0) {
+    check(call[function.length]);
+  }
+  std::vector<Datum> plain(call.arguments.begin(), call.arguments.begin() + function.firstAdded);
+  plain.insert(plain.end(), call.arguments.begin() + static_cast<ptrdiff_t>(end), call.arguments.end());
+  call.machine.callLibrary(function.name, result, plain, out);
+  if (function.length == 0 && function.name != "printf" && function.name != "fprintf") {
+    check(call.text(0).size() + 1);
+  }
+}
 
 }  // namespace
 
 bool Machine::callLibrary(std::string_view name, TypeId result, Data arguments, Scalars& out) {
+  if (result != kVoid && !types.isInteger(result) && !types.isPointer(result)) {
+    return false;
+  }
   for (const auto& [alias, meaning] : kAliases) {
     name = name == alias ? meaning : name;
   }
+  const Call call{*this, arguments};
   for (const Entry& entry : kLibrary) {
-    if (entry.name == name && (result == kVoid || types.isInteger(result) || types.isPointer(result))) {
-      const uint64_t value = entry.run({*this, arguments});
+    if (entry.name == name) {
+      const uint64_t value = entry.run(call);
       if (result != kVoid) {
-        out.push_back(number(result, value));
+        out.push_back(pack(PartlyDefined::masked({bitsOf(result), value}, {bitsOf(result), call.undefinedResult})));
       }
+      return true;
+    }
+  }
+  for (const Fortified& function : kFortified) {
+    if (name.starts_with("__") && name.ends_with("_chk") && name.substr(2, name.size() - 6) == function.name) {
+      callFortified(call, function, result, out);
       return true;
     }
   }

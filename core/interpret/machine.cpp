@@ -13,15 +13,22 @@ constexpr uint64_t kScalarBytes = 24;
 
 }  // namespace
 
-Machine::Machine(Module& program, const RunLimits& limits, Execution& record)
+Machine::Machine(Module& program, const RunLimits& limits, Variation variation, Strictness strictness,
+                 Execution& record)
     : module(program),
       types(program.types),
       layout(program.layout),
-      memory(program.layout.pointerBits(), limits.memoryBytes),
+      choices(variation),
+      memory(program.layout.pointerBits(), limits.memoryBytes, choices),
       execution(record),
       stepLimit_(limits.steps),
+      checksNoUndef_(strictness.checksNoUndef),
       functions_(program.globals.size()),
-      addresses_(program.globals.size()) {}
+      addresses_(program.globals.size()) {
+  if (strictness.checksAliasing) {
+    memory.storedTypes.emplace(program);
+  }
+}
 
 void Machine::spend(uint64_t steps) {
   if (steps > stepLimit_ - execution.steps) {
@@ -30,34 +37,10 @@ void Machine::spend(uint64_t steps) {
   execution.steps += static_cast<uint32_t>(steps);
 }
 
-// Runs the module's constructors, least priority first.
-void Machine::start() {
-  if (layout.isBigEndian() || layout.pointerBits() < 32 || layout.pointerBits() > 64) {
-    throw Stop{Ending::Unsupported, "only little-endian modules with pointers of 32 to 64 bits can be run"};
-  }
-  const GlobalId list = module.findGlobal("llvm.global_ctors");
-  if (!list || !module.globals[list].initializer) {
-    return;
-  }
-  std::vector<std::pair<uint64_t, GlobalId>> constructors;
-  for (const ValueId entry : module.constants.operands(module.globals[list].initializer)) {
-    const std::span<const ValueId> fields = module.constants.operands(entry);
-    if (fields.size() >= 2 && module.constants.isSmallInteger(fields[0]) &&
-        module.body(module.asGlobal(fields[1])) != nullptr) {
-      constructors.emplace_back(pairKey(static_cast<uint32_t>(module.constants.unsignedValue(fields[0])),
-                                        static_cast<uint32_t>(constructors.size())),
-                                module.asGlobal(fields[1]));
-    }
-  }
-  while (!constructors.empty()) {
-    const auto first = std::min_element(constructors.begin(), constructors.end());
-    run(first->second, {});
-    constructors.erase(first);
-  }
-}
-
-Scalars Machine::run(GlobalId function, Data arguments) {
-  enter(*module.body(function), arguments, {});
+Scalars Machine::run(uint64_t function, Data arguments) {
+  initializeVariables();
+  result_.clear();
+  callAddress(function, arguments, {}, kVoid);
   while (!frames_.empty()) {
     step();
   }
@@ -89,8 +72,7 @@ void Machine::define(ValueId value, std::span<const Scalar> scalars) {
   std::copy(scalars.begin(), scalars.end(), frame.values.begin() + frame.slots[value.index]);
 }
 
-// `call` is the caller's instruction, if there is a caller.
-void Machine::enter(const Function& function, Data arguments, ValueId call) {
+Machine::FunctionState& Machine::stateOf(const Function& function) {
   FunctionState& state = functions_[function.id()];
   if (state.slots.empty()) {
     state.slots.push_back(0);
@@ -102,6 +84,32 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
     }
     state.blockCounts.resize(function.blockLimit());
   }
+  return state;
+}
+
+// The value is a call's argument, what is loaded, or what is returned.
+void Machine::checkNoUndef(std::span<const Scalar> value, ValueId instruction, uint32_t argument) {
+  if (!checksNoUndef_ ||
+      std::all_of(value.begin(), value.end(), [](const Scalar& scalar) { return scalar.isDefined(); })) {
+    return;
+  }
+  const Function& function = *frames_.back().function;
+  bool isPromised = false;
+  if (function.opcode(instruction) == Opcode::Load) {
+    isPromised = bool(module.metadata.attached(function[instruction].attachments, module.strings.find("noundef")));
+  } else if (function.opcode(instruction) == Opcode::Return) {
+    isPromised = module.attributes.has(module.attributes.ofResult(function.global().attributes), Attribute::NoUndef);
+  } else {
+    isPromised = function.callArgumentAttribute(instruction, argument, Attribute::NoUndef) != nullptr;
+  }
+  if (isPromised) {
+    failUndefined("a value that is marked noundef is uninitialized or poison");
+  }
+}
+
+// `call` is the caller's instruction, if there is a caller.
+void Machine::enter(const Function& function, Data arguments, ValueId call) {
+  FunctionState& state = stateOf(function);
   bool fits = arguments.size() >= function.argumentCount() &&
               (!call || frames_.back().function->type(call) == function.resultType() ||
                frames_.back().function->type(call) == kVoid);
@@ -111,41 +119,31 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
   if (!fits) {
     failUndefined("a call does not have the type of " + printGlobalName(module, function.id()));
   }
-  const auto copiedType = [&](uint32_t index) {
-    const AttributeEntry* copied =
-        call ? frames_.back().function->callArgumentAttribute(call, index, Attribute::ByVal) : nullptr;
-    return copied != nullptr ? copied->type : TypeId();
-  };
+  const Function& caller = call ? *frames_.back().function : function;
   memory.charge(kFrameBytes + (state.slots.back() * kScalarBytes));
   spend(state.slots.back() / 64);
-  Frame frame{
-      &function, state.slots.data(), Scalars(state.slots.back()), function[function.entry()].first, memory.stackDepth(),
-      0};
-  uint64_t variadicBytes = 0;
-  for (uint32_t index = 0; index < arguments.size(); ++index) {
-    const TypeId copied = copiedType(index);
-    if (index >= function.argumentCount()) {
-      const TypeId type = copied ? copied : arguments[index].type;
-      variadicBytes =
-          placeVariadic(variadicBytes, type) + alignUp(layout.allocationSize(type), layout.pointerBits() / 8);
-    } else if (copied) {
-      const uint64_t address = memory.allocate(layout.allocationSize(copied), 64, Storage::Stack);
-      copy(address, arguments[index].number(), layout.storeSize(copied));
-      frame.values[state.slots[index]] = number(arguments[index].type, address);
+  Frame frame{&function, state.slots.data(), Scalars(state.slots.back()), function[function.entry()].first,
+              memory.stackDepth()};
+  for (uint32_t index = 0; index < function.argumentCount(); ++index) {
+    const Datum& argument = arguments[index];
+    const AttributeEntry* byValue =
+        call ? caller.callArgumentAttribute(call, index, Attribute::ByVal)
+             : module.attributes.find(module.attributes.ofParameter(function.global().attributes, index),
+                                      Attribute::ByVal);
+    if (call) {
+      checkNoUndef(argument.all(), call, index);
+    }
+    if (byValue != nullptr) {
+      // The site is the call's, as that of the slot which inlining makes.
+      const uint64_t slot = memory.allocate(layout.allocationSize(byValue->type), 256, Storage::Stack, execution.line);
+      copy(slot, address(argument), layout.storeSize(byValue->type));
+      frame.values[state.slots[index]] = number(argument.type, slot);
     } else {
-      std::copy_n(arguments[index].first, arguments[index].count, frame.values.begin() + state.slots[index]);
+      std::copy_n(argument.first, argument.count, frame.values.begin() + state.slots[index]);
     }
   }
-  uint64_t cursor = frame.variadicArea = variadicBytes == 0 ? 0 : memory.allocate(variadicBytes, 16, Storage::Stack);
-  for (uint32_t index = function.argumentCount(); index < arguments.size(); ++index) {
-    const TypeId type = copiedType(index) ? copiedType(index) : arguments[index].type;
-    cursor = placeVariadic(cursor, type);
-    if (copiedType(index)) {
-      copy(cursor, arguments[index].number(), layout.storeSize(type));
-    } else {
-      write(cursor, arguments[index]);
-    }
-    cursor += layout.allocationSize(type);
+  if (types[function.global().valueType].variadic) {
+    frame.variadicArea = passVariadic(function, arguments, caller, call);
   }
   ++state.blockCounts[function.entry().index];
   frames_.push_back(std::move(frame));
@@ -190,6 +188,45 @@ void Machine::finish(ValueId instruction) {
   }
 }
 
+// Gives whether the call is over, as one of the library is, with its result in `result_`.
+bool Machine::callAddress(uint64_t function, Data arguments, ValueId call, TypeId result) {
+  const Object* target = memory.find(function);
+  if (target == nullptr || target->storage != Storage::Code || target->address != function) {
+    failUndefined("a call through a pointer that is not a function's");
+  }
+  const GlobalId callee(target->site);
+  if (const Function* body = module.body(callee)) {
+    enter(*body, arguments, call);
+    return false;
+  }
+  if (!callLibrary(module.name(callee), result, arguments, result_) &&
+      !callHelper(module.name(callee), result, arguments, result_)) {
+    throw Stop{Ending::Unsupported,
+               "the interpreter's library has no " + printGlobalName(module, callee) + " of this type"};
+  }
+  return true;
+}
+
+// An empty template is only a barrier to the optimizer. It hands back the operand that its result is tied to, and what
+// it is given in memory counts as written.
+void Machine::callAssembly(ValueId instruction, const Instruction& header, Data arguments) {
+  const Function& function = *frames_.back().function;
+  const CompositeConstant& assembly = module.constants.contents(function.callee(instruction));
+  const bool handsBack = module.strings[assembly.constraints].starts_with("=r,0") && !arguments.empty() &&
+                         arguments[0].type == header.type;
+  if (!module.strings[assembly.text].empty() || (header.type != kVoid && !handsBack)) {
+    throw Stop{Ending::Unsupported, "inline assembly cannot be interpreted"};
+  }
+  if (handsBack) {
+    result_.assign(arguments[0].first, arguments[0].first + arguments[0].count);
+  }
+  for (uint32_t index = 0; index < arguments.size(); ++index) {
+    if (const AttributeEntry* inMemory = function.callArgumentAttribute(instruction, index, Attribute::ElementType)) {
+      spend(memory.define(arguments[index][0].bits.low64(), layout.storeSize(inMemory->type)) / 64);
+    }
+  }
+}
+
 void Machine::call(ValueId instruction, const Instruction& header) {
   const Function& function = *frames_.back().function;
   const Data arguments = Data(operands_).subspan(1, function.callArgumentCount(instruction));
@@ -199,55 +236,76 @@ void Machine::call(ValueId instruction, const Instruction& header) {
     return;
   }
   if (module.constants.is(function.callee(instruction), ConstantKind::InlineAssembly)) {
-    // An empty template is only a barrier to the optimizer, and hands back the operand that its result is tied to.
-    const CompositeConstant& assembly = module.constants.contents(function.callee(instruction));
-    const bool handsBack = module.strings[assembly.constraints].starts_with("=r,0") && !arguments.empty() &&
-                           arguments[0].type == header.type;
-    if (!module.strings[assembly.text].empty() || (header.type != kVoid && !handsBack)) {
-      throw Stop{Ending::Unsupported, "inline assembly cannot be interpreted"};
-    }
-    if (handsBack) {
-      result_.assign(arguments[0].first, arguments[0].first + arguments[0].count);
-    }
+    callAssembly(instruction, header, arguments);
     finish(instruction);
     return;
   }
-  const Object* target = memory.find(operands_[0].number());
-  if (target == nullptr || target->storage != Storage::Code || target->address != operands_[0].number()) {
-    failUndefined("a call through a pointer that is not a function's");
+  if (callAddress(address(operands_[0]), arguments, instruction, header.type)) {
+    finish(instruction);
   }
-  const GlobalId callee = target->global;
-  if (const Function* body = module.body(callee)) {
-    enter(*body, arguments, instruction);
-    return;
+}
+
+// A switch's successor. Bits that are undefined do not matter where the others rule out every case.
+uint32_t Machine::chooseCase() {
+  const Scalar& subject = operands_[0][0];
+  if (subject.isPoison) {
+    require(subject, Need::Branch);
   }
-  if (!callLibrary(module.name(callee), header.type, arguments, result_) &&
-      !callHelper(module.name(callee), header.type, arguments, result_)) {
-    throw Stop{Ending::Unsupported,
-               "the interpreter's library has no " + printGlobalName(module, callee) + " of this type"};
+  for (uint32_t index = 1; index < operands_.size(); ++index) {
+    const WideInteger& label = operands_[index][0].bits;
+    if (!subject.undefined ? label == subject.bits
+                           : (label & ~masks_[subject.undefined]) == subject.bits &&
+                                 require(pack(PartlyDefined::unknown(1)), Need::Branch) != 0) {
+      return index;
+    }
   }
-  finish(instruction);
+  return 0;
 }
 
 // A block's address is its function's, plus the block's serial number.
 void Machine::branch(ValueId instruction, const Instruction& header) {
   const Function& function = *frames_.back().function;
-  if (header.opcode != Opcode::Jump && operands_[0][0].isPoison) {
-    failUndefined("a branch on poison");
-  }
-  uint32_t taken = header.opcode == Opcode::Branch && operands_[0][0].bits.isZero() ? 1 : 0;
-  for (uint32_t index = 1; header.opcode == Opcode::Switch && index < operands_.size(); ++index) {
-    taken = operands_[index][0].bits == operands_[0][0].bits ? index : taken;
-  }
-  while (
-      header.opcode == Opcode::IndirectBranch &&
-      (taken == function.successorCount(instruction) ||
-       addressOf(function.id()) + function[function.successor(instruction, taken)].serial != operands_[0].number())) {
-    if (taken++ == function.successorCount(instruction)) {
+  uint32_t taken = 0;
+  if (header.opcode == Opcode::Branch) {
+    taken = require(operands_[0][0], Need::Branch) == 0 ? 1 : 0;
+  } else if (header.opcode == Opcode::Switch) {
+    taken = chooseCase();
+  } else if (header.opcode == Opcode::IndirectBranch) {
+    const uint64_t serial = require(operands_[0][0], Need::Branch) - addressOf(function.id());
+    const uint32_t count = function.successorCount(instruction);
+    while (taken < count && function[function.successor(instruction, taken)].serial != serial) {
+      ++taken;
+    }
+    if (taken == count) {
       failUndefined("an indirectbr to an address that it does not list");
     }
   }
   jump(header.block, function.successor(instruction, taken));
+}
+
+uint64_t Machine::accessedAddress(const Instruction& header) {
+  const uint64_t accessed = address(operands_[header.opcode == Opcode::Store ? 1 : 0]);
+  if (accessed % header.alignment() != 0) {
+    failUndefined("an address is not a multiple of its stated alignment, " + std::to_string(header.alignment()));
+  }
+  return accessed;
+}
+
+void Machine::load(ValueId instruction, const Instruction& header) {
+  const uint64_t accessed = accessedAddress(header);
+  read(accessed, header.type, result_);
+  checkNoUndef(result_, instruction);
+  if (memory.storedTypes) {
+    memory.storedTypes->checkLoad(header, accessed);
+  }
+}
+
+void Machine::store(const Instruction& header) {
+  const uint64_t accessed = accessedAddress(header);
+  write(accessed, operands_[0]);
+  if (memory.storedTypes) {
+    memory.storedTypes->noteStore(header, accessed, layout.storeSize(operands_[0].type));
+  }
 }
 
 void Machine::step() {
@@ -265,21 +323,14 @@ void Machine::step() {
     }
   }
   spend(1 + (size / 16));
-  while (!uninitialized_.empty()) {
-    const GlobalId variable = uninitialized_.back();
-    uninitialized_.pop_back();
-    initialize(addresses_[variable], module.globals[variable].initializer);
-    memory.find(addresses_[variable])->storage =
-        module.globals[variable].isConstant ? Storage::Constant : Storage::Variable;
-  }
-  if (header.opcode >= Opcode::Load && header.opcode <= Opcode::AtomicUpdate && header.opcode != Opcode::Fence &&
-      operands_[header.opcode == Opcode::Store ? 1 : 0].number() % header.alignment() != 0) {
-    failUndefined("an address is not a multiple of its stated alignment, " + std::to_string(header.alignment()));
+  if (!uninitialized_.empty()) {
+    initializeVariables();
   }
   switch (header.opcode) {
     case Opcode::Return:
       if (!operands_.empty()) {
         result_.assign(operands_[0].first, operands_[0].first + operands_[0].count);
+        checkNoUndef(result_, instruction);
       }
       leave();
       return;
@@ -298,25 +349,25 @@ void Machine::step() {
       failUndefined("'unreachable' is reached");
     case Opcode::Alloca: {
       const uint64_t bytes = std::min<uint64_t>(layout.allocationSize(header.sourceType()), UINT32_MAX) *
-                             std::min<uint64_t>(operands_[0].number(), UINT32_MAX);
-      result_.push_back(number(header.type, memory.allocate(bytes, header.alignment(), Storage::Stack)));
+                             std::min<uint64_t>(require(operands_[0][0], Need::Size), UINT32_MAX);
+      result_.push_back(number(header.type, memory.allocate(bytes, header.alignment(), Storage::Stack, header.line)));
       spend(bytes / 256);
       break;
     }
     case Opcode::Load:
-      read(operands_[0].number(), header.type, result_);
+      load(instruction, header);
       break;
     case Opcode::Store:
-      write(operands_[1].number(), operands_[0]);
+      store(header);
       break;
     case Opcode::Fence:
       break;
     case Opcode::CompareExchange:
     case Opcode::AtomicUpdate:
-      updateAtomically(header, operands_, result_);
+      updateAtomically(header, accessedAddress(header), operands_, result_);
       break;
     case Opcode::VaArg:
-      read(nextVariadic(operands_[0].number(), header.type), header.type, result_);
+      read(nextVariadic(address(operands_[0]), header.type), header.type, result_);
       break;
     default:
       evaluate(header, operands_, result_);

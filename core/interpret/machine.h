@@ -7,10 +7,17 @@
 
 namespace passlens::interpreter {
 
-// An integer, a float or an address. What is `undef`, or was never written, is zero.
+using MaskId = Id<struct MaskTag>;
+
+// An integer, a float or an address.
 struct Scalar {
+  // Zero where it is undefined.
   WideInteger bits;
   bool isPoison = false;
+  // The bits that are `undef` or were never written, if any are. Few numbers have them, so the machine keeps the masks.
+  MaskId undefined;
+
+  bool isDefined() const { return !isPoison && !undefined; }
 };
 
 using Scalars = std::vector<Scalar>;
@@ -23,62 +30,93 @@ struct Datum {
   // A scalar stands for itself in every lane.
   const Scalar& operator[](uint32_t lane) const { return first[count == 1 ? 0 : lane]; }
   std::span<const Scalar> all() const { return {first, count}; }
-  // For a use that poison makes undefined.
-  uint64_t number() const {
-    if (first->isPoison) {
-      failUndefined("poison is used as an address, a size or an argument of the C library");
-    }
-    return first->bits.low64();
-  }
 };
 
 using Data = std::span<const Datum>;
 
+// What a number is needed for, where it must be defined.
+enum class Need : uint8_t { Branch, Address, Size, Divisor, Assumption, Output, Library, ExitStatus };
+
+// Where a call's variadic arguments lie.
+struct VariadicArea {
+  uint64_t stack = 0;
+  // On x86-64, where the registers are saved, and the offsets there of the first that the named arguments left.
+  uint64_t registers = 0;
+  uint32_t integerOffset = 0;
+  uint32_t floatOffset = 0;
+};
+
+struct ExitHandler {
+  uint64_t function;
+  uint64_t argument;
+};
+
 class Machine {
  public:
-  Machine(Module& program, const RunLimits& limits, Execution& record);
+  Machine(Module& program, const RunLimits& limits, Variation variation, Strictness strictness, Execution& record);
 
-  // machine.cpp
-  void start();
-  // Gives the function's result.
-  Scalars run(GlobalId function, Data arguments);
+  // machine.cpp. Calls a function from outside the program, and gives its result.
+  Scalars run(uint64_t function, Data arguments);
   void collectCounts();
   void spend(uint64_t steps);
+
+  // startup.cpp. The constructors get `main`'s arguments.
+  void runConstructors(Data commandLine);
+  // It can be called again after a handler has called `exit`.
+  void runExitHandlers();
+  [[noreturn]] void exit(const Scalar& status, bool runsHandlers);
 
   // values.cpp
   uint32_t countOf(TypeId type);
   uint32_t bitsOf(TypeId scalar) const { return static_cast<uint32_t>(layout.sizeInBits(scalar)); }
   Scalar number(TypeId type, uint64_t value) const { return {WideInteger(bitsOf(type), value)}; }
+  // Every bit of poison is undefined.
+  PartlyDefined unpack(const Scalar& scalar) const;
+  Scalar pack(const PartlyDefined& value);
+  // The number's low bits. The run ends if they are not defined.
+  uint64_t require(const Scalar& scalar, Need need, uint32_t bits = 64) {
+    return scalar.isDefined() ? scalar.bits.low64() : requireUndefined(scalar, need, bits);
+  }
+  uint64_t address(const Datum& pointer) { return require(pointer[0], Need::Address); }
   // The type of each number in a value.
   void appendLeafTypes(TypeId type, std::vector<TypeId>& leaves);
   Datum constant(ValueId id);
   uint64_t addressOf(GlobalId global);
-  void initialize(uint64_t address, ValueId initializer);
+  void initializeVariables();
   void read(uint64_t address, TypeId type, Scalars& out);
   void write(uint64_t address, const Datum& value);
-  uint64_t readNumber(uint64_t address, TypeId type);
+  uint64_t readNumber(uint64_t address, TypeId type, Need need);
   void writeNumber(uint64_t address, TypeId type, uint64_t value);
   void copy(uint64_t to, uint64_t from, uint64_t bytes);
-  std::string readString(uint64_t address, uint64_t limit = UINT64_MAX);
+  char readByte(uint64_t address, Need need);
+  std::string readString(uint64_t address, Need need, uint64_t limit = UINT64_MAX);
   void writeBytes(uint64_t address, std::string_view bytes);
 
   // operations.cpp; each appends its result.
   void evaluate(const Instruction& header, Data operands, Scalars& out);
-  void updateAtomically(const Instruction& header, Data operands, Scalars& out);
+  void updateAtomically(const Instruction& header, uint64_t address, Data operands, Scalars& out);
+
+  // variadic.cpp
+  VariadicArea passVariadic(const Function& callee, Data arguments, const Function& caller, ValueId call);
+  void startVariadic(uint64_t list);
+  void copyVariadic(uint64_t to, uint64_t from);
+  // The address of the next argument.
+  uint64_t nextVariadic(uint64_t list, TypeId type);
 
   // intrinsics.cpp, library.cpp and helpers.cpp. The last two return whether they know the name.
   void callIntrinsic(const Instruction& header, Data arguments, Scalars& out);
-  void startVariadic(uint64_t list);
-  uint64_t nextVariadic(uint64_t list, TypeId type);
-  uint64_t placeVariadic(uint64_t cursor, TypeId type) const;
   bool callLibrary(std::string_view name, TypeId result, Data arguments, Scalars& out);
   bool callHelper(std::string_view name, TypeId result, Data arguments, Scalars& out);
 
   Module& module;
   TypeStore& types;
   const DataLayout& layout;
+  Choices choices;
   Memory memory;
   Execution& execution;
+  // Each list runs from its end, and the thread's runs first.
+  std::vector<ExitHandler> exitHandlers;
+  std::vector<ExitHandler> threadExitHandlers;
 
  private:
   struct FunctionState {
@@ -93,33 +131,61 @@ class Machine {
     Scalars values;
     ValueId next;
     size_t stackDepth;
-    uint64_t variadicArea;
+    VariadicArea variadicArea;
   };
 
   Datum operand(ValueId value);
   void define(ValueId value, std::span<const Scalar> scalars);
+  FunctionState& stateOf(const Function& function);
   void enter(const Function& function, Data arguments, ValueId call);
   void leave();
   void jump(BlockId from, BlockId to);
   void finish(ValueId instruction);
+  bool callAddress(uint64_t function, Data arguments, ValueId call, TypeId result);
+  void callAssembly(ValueId instruction, const Instruction& header, Data arguments);
   void call(ValueId instruction, const Instruction& header);
+  uint32_t chooseCase();
   void branch(ValueId instruction, const Instruction& header);
+  uint64_t accessedAddress(const Instruction& header);
+  void checkNoUndef(std::span<const Scalar> value, ValueId instruction, uint32_t argument = 0);
+  void load(ValueId instruction, const Instruction& header);
+  void store(const Instruction& header);
   void step();
+  uint64_t requireUndefined(const Scalar& scalar, Need need, uint32_t bits);
   void appendConstant(ValueId id, Scalars& out);
+  void initialize(uint64_t address, ValueId initializer);
+  Scalar readUndefined(std::span<const Cell> cells, uint32_t lowBit, uint32_t bits);
 
   uint32_t stepLimit_;
+  bool checksNoUndef_;
   std::vector<Frame> frames_;
   IdVector<GlobalId, FunctionState> functions_;
   IdVector<GlobalId, uint64_t> addresses_;
   // Variables that have an address and are yet to get their first value.
   std::vector<GlobalId> uninitialized_;
   IdVector<TypeId, uint32_t> counts_;
+  IdVector<MaskId, WideInteger> masks_;
+  HashIndex maskIndex_;
   std::vector<Scalars> constants_;
   std::vector<Datum> operands_;
   Scalars result_;
 };
 
-// format.cpp: what `printf` prints.
-std::string formatText(Machine& machine, std::string_view format, Data arguments);
+// arguments.cpp
+struct Arguments {
+  std::vector<Scalars> values;
+  // `argc`, `argv` and `envp`.
+  std::vector<Scalars> commandLine;
+  std::vector<uint64_t> bufferAddresses;
+};
+// It also lists the buffers in the execution, without their bytes.
+Arguments readArguments(Machine& machine, const Function& function, std::span<const RunArgument> given);
+
+// format.cpp: what `printf` prints, and what it returns.
+struct Formatted {
+  std::string text;
+  uint64_t result;
+};
+Formatted formatText(Machine& machine, std::string_view format, Data arguments);
 
 }  // namespace passlens::interpreter

@@ -6,15 +6,26 @@ namespace passlens::interpreter {
 namespace {
 
 constexpr uint64_t kObjectOverhead = 32;
+constexpr uint64_t kNullPageBytes = 1U << 16;
+constexpr uint32_t kMostFreedKept = 4096;
+
+// The address space has eight parts. The first is empty, and the next three are the homes of globals, the heap and the
+// stack. As on real machines, addresses leave a pointer's top bits to the program.
+constexpr uint32_t kAddressBits = 47;
+constexpr uint32_t kHomeBits = 14;
+constexpr uint64_t kFirstHomePart = 1;
+constexpr uint64_t kHomePartCount = 3;
+constexpr uint64_t kCommonHeapPart = 4;
+constexpr uint64_t kCommonStackPart = 7;
 
 }  // namespace
 
-Memory::Memory(uint32_t pointerBits, uint64_t limit)
-    : gap_(pointerBits >= 64 ? 1U << 24 : 256),
-      regionBytes_(uint64_t{1} << (std::min(pointerBits, 64U) - 2)),
-      limit_(limit),
-      heap_{1U << 16, 1U << 16, {}},
-      stack_{regionBytes_ * 2, regionBytes_ * 2, {}} {}
+Memory::Memory(uint32_t pointerBits, uint64_t limit, Choices& choices)
+    : choices_(choices),
+      partShift_(std::clamp(pointerBits, 32U, kAddressBits) - 3),
+      homeShift_(partShift_ - kHomeBits),
+      gap_(pointerBits >= kAddressBits ? 1U << 16 : 256),
+      limit_(limit) {}
 
 void Memory::charge(uint64_t bytes) {
   if (bytes > limit_ - used_) {
@@ -23,26 +34,67 @@ void Memory::charge(uint64_t bytes) {
   used_ += bytes;
 }
 
-uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, GlobalId global) {
+// The next object's address in a region of so many bytes, or 0 if it has no room.
+uint64_t Memory::fit(const Region& region, uint64_t start, uint64_t size, uint64_t bytes, uint64_t alignment,
+                     uint64_t noise) const {
+  const uint64_t after = region.end != 0 ? region.end + (noise % gap_) : start + (noise % (size / 2));
+  const uint64_t address = alignUp(after + gap_, std::max<uint64_t>(alignment, 16));
+  return address + bytes + gap_ <= start + size ? address : 0;
+}
+
+uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, uint32_t site) {
   charge(bytes);
   charge(kObjectOverhead);
-  Region& region = storage == Storage::Stack ? stack_ : heap_;
-  // Addresses are used again only when they run short, so that a dangling pointer is nearly always caught.
-  if (storage == Storage::Stack && region.next - region.start > regionBytes_ / 2) {
-    region.next =
-        region.objects.empty() ? region.start : region.objects.back().address + region.objects.back().cells.size();
+  const bool isStack = storage == Storage::Stack;
+  const uint64_t noise = choices_.isVaried() ? choices_.placement(site) : 0;
+  Region* region = nullptr;
+  uint64_t address = 0;
+  if (site != kNoSite) {
+    const uint64_t kind = isStack ? 2 : storage == Storage::Heap ? 1 : 0;
+    const uint64_t part = kFirstHomePart + ((kind + choices_.variation()) % kHomePartCount);
+    const uint64_t home =
+        (part << kHomeBits) | (choices_.isVaried() ? noise >> (64 - kHomeBits) : site & lowMask(kHomeBits));
+    region = &homes_[home];
+    address = fit(*region, home << homeShift_, uint64_t{1} << homeShift_, bytes, alignment, noise);
   }
-  const uint64_t address = alignUp(region.next + gap_, std::max<uint64_t>(alignment, 16));
-  region.next = address + bytes;
-  if (region.next - region.start > regionBytes_) {
+  if (address == 0) {
+    region = isStack ? &commonStack_ : &commonHeap_;
+    const uint64_t parts = isStack ? 1 : kCommonStackPart - kCommonHeapPart;
+    address = fit(*region, (isStack ? kCommonStackPart : kCommonHeapPart) << partShift_, parts << partShift_, bytes,
+                  alignment, noise);
+  }
+  if (address == 0) {
     throw Stop{Ending::Limit, "the program has used up its address space"};
   }
-  region.objects.push_back({address, storage, global, std::vector<uint16_t>(static_cast<size_t>(bytes))});
+  const Cell fill = isStack || storage == Storage::Heap ? kUndefinedByte : 0;
+  region->objects.push_back({address, storage, site, std::vector<Cell>(static_cast<size_t>(bytes), fill)});
+  region->end = address + bytes;
+  if (storedTypes) {
+    storedTypes->forget(address, bytes);
+  }
+  if (isStack) {
+    stack_.push_back(address);
+  }
   return address;
 }
 
+Memory::Region* Memory::regionOf(uint64_t address) {
+  const uint64_t part = address >> partShift_;
+  if (part < kCommonHeapPart) {
+    return homes_.find(address >> homeShift_);
+  }
+  return part < kCommonStackPart ? &commonHeap_ : &commonStack_;
+}
+
 Object* Memory::find(uint64_t address) {
-  std::vector<Object>& objects = address >= stack_.start ? stack_.objects : heap_.objects;
+  Region* region = regionOf(address);
+  if (region == nullptr || region->objects.empty()) {
+    return nullptr;
+  }
+  std::vector<Object>& objects = region->objects;
+  if (objects.back().address <= address) {
+    return &objects.back();
+  }
   const auto after = std::upper_bound(objects.begin(), objects.end(), address,
                                       [](uint64_t wanted, const Object& object) { return wanted < object.address; });
   return after == objects.begin() ? nullptr : &*(after - 1);
@@ -58,36 +110,64 @@ Object& Memory::heapObject(uint64_t address) {
   return *object;
 }
 
+// A freed object is remembered for a while, only for the sake of a better message.
 void Memory::release(Object& object) {
   refund(object.cells.size());
-  object.cells = std::vector<uint16_t>();
+  object.cells = std::vector<Cell>();
   object.storage = Storage::Freed;
-}
-
-void Memory::popStack(size_t depth) {
-  for (; stack_.objects.size() > depth; stack_.objects.pop_back()) {
-    refund(stack_.objects.back().cells.size() + kObjectOverhead);
+  Region& region = *regionOf(object.address);
+  if (++region.freedCount > std::max<size_t>(kMostFreedKept, region.objects.size() / 2)) {
+    std::erase_if(region.objects, [](const Object& other) { return other.storage == Storage::Freed; });
+    refund(std::exchange(region.freedCount, 0) * kObjectOverhead);
   }
 }
 
-std::span<uint16_t> Memory::access(uint64_t address, uint64_t bytes, bool isWrite) {
+void Memory::popStack(size_t depth) {
+  for (; stack_.size() > depth; stack_.pop_back()) {
+    Region& region = *regionOf(stack_.back());
+    std::vector<Object>& objects = region.objects;
+    refund(objects.back().cells.size() + kObjectOverhead);
+    objects.pop_back();
+    region.end = objects.empty() ? 0 : objects.back().address + objects.back().cells.size();
+  }
+}
+
+std::span<Cell> Memory::access(uint64_t address, uint64_t bytes, bool isWrite) {
   if (bytes == 0) {
     return {};
   }
   Object* object = find(address);
-  const uint64_t offset = object != nullptr ? address - object->address : 0;
-  if (object != nullptr && bytes <= object->cells.size() && offset <= object->cells.size() - bytes) {
-    if (isWrite && object->storage == Storage::Constant) {
-      failUndefined("a write to a constant");
-    }
-    return std::span(object->cells).subspan(static_cast<size_t>(offset), static_cast<size_t>(bytes));
+  if (object == nullptr || bytes > object->cells.size() || address - object->address > object->cells.size() - bytes) {
+    failAccess(address, bytes, isWrite);
   }
+  if (isWrite && object->storage == Storage::Constant) {
+    failUndefined("a write to a constant");
+  }
+  if (isWrite && storedTypes) {
+    storedTypes->forget(address, bytes);
+  }
+  return std::span(object->cells).subspan(static_cast<size_t>(address - object->address), static_cast<size_t>(bytes));
+}
+
+uint64_t Memory::define(uint64_t address, uint64_t bytes) {
+  Object* object = find(address);
+  uint64_t count = 0;
+  for (; object != nullptr && count < bytes && address + count - object->address < object->cells.size(); ++count) {
+    object->cells[static_cast<size_t>(address + count - object->address)] &= 0xff;
+  }
+  return count;
+}
+
+void Memory::failAccess(uint64_t address, uint64_t bytes, bool isWrite) {
+  const Object* object = find(address);
+  const uint64_t offset = object != nullptr ? address - object->address : 0;
   const std::string action =
       std::string(isWrite ? "a write of " : "a read of ") + std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
-  if (address < heap_.start) {
+  if (address < kNullPageBytes) {
     failUndefined(action + " through a null pointer");
   }
-  if (object == nullptr || (object->storage != Storage::Freed && offset > object->cells.size() + (gap_ / 2))) {
+  // Far past an object of the stack or the heap, there may have been another.
+  if (object == nullptr || (object->storage <= Storage::Heap && offset > object->cells.size() + (gap_ / 2))) {
     failUndefined(action + " is out of bounds of every live object");
   }
   if (object->storage == Storage::External) {

@@ -1,10 +1,16 @@
 // The memory of an interpreted program: separate objects with gaps between them, so that an address tells which object
 // it belongs to, or has strayed from.
+//
+// An object's address follows from its site: the input line that allocates it, or its number among the globals. Each
+// site has a stretch of addresses as its home, so passes can add, move and remove the objects of other sites freely.
+// Only what does not fit at home, or has no site, lies in a common region in the order of allocation.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/interpret/interpreter.h"
+#include "core/interpret/stored_types.h"
 
 namespace passlens::interpreter {
 
@@ -18,50 +24,69 @@ struct Stop {
   throw Stop{Ending::UndefinedBehaviour, "undefined behaviour: " + message};
 }
 
+// A byte's value, and above it a mask of the bits that are undefined. Those are zero in the value, unless it is poison.
+using Cell = uint16_t;
+constexpr Cell kUndefinedByte = 0xff00;
+constexpr Cell kPoisonByte = 0xffff;
+
 enum class Storage : uint8_t { Stack, Heap, Freed, Variable, Constant, External, Code };
+
+constexpr uint32_t kNoSite = UINT32_MAX;
 
 struct Object {
   uint64_t address;
   Storage storage;
-  // Of a global, or of the function that a block's address lies in.
-  GlobalId global;
-  // A byte's value, plus kPoisonByte if it is poison.
-  std::vector<uint16_t> cells;
+  uint32_t site;
+  std::vector<Cell> cells;
 };
-
-constexpr uint16_t kPoisonByte = 0x100;
 
 class Memory {
  public:
-  Memory(uint32_t pointerBits, uint64_t limit);
+  Memory(uint32_t pointerBits, uint64_t limit, Choices& choices);
 
-  // The bytes start as zeros.
-  uint64_t allocate(uint64_t bytes, uint64_t alignment, Storage storage, GlobalId global = {});
+  // The bytes of the stack and the heap start undefined, and others as zeros.
+  uint64_t allocate(uint64_t bytes, uint64_t alignment, Storage storage, uint32_t site);
   // The heap object that starts here.
   Object& heapObject(uint64_t address);
   void release(Object& object);
-  size_t stackDepth() const { return stack_.objects.size(); }
+  size_t stackDepth() const { return stack_.size(); }
   void popStack(size_t depth);
-  // The last object that starts at or before the address, or null.
+  // The last object of the address's region that starts at or before it, or null.
   Object* find(uint64_t address);
-  std::span<uint16_t> access(uint64_t address, uint64_t bytes, bool isWrite);
+  std::span<Cell> access(uint64_t address, uint64_t bytes, bool isWrite);
+  // Gives a value to what is undefined among these bytes, as far as the object goes, and says how far that is.
+  uint64_t define(uint64_t address, uint64_t bytes);
   // Counts bytes against the limit.
   void charge(uint64_t bytes);
   void refund(uint64_t bytes) { used_ -= bytes; }
 
+  // In a run that checks aliasing.
+  std::optional<StoredTypes> storedTypes;
+
  private:
   struct Region {
-    uint64_t start;
-    uint64_t next;
     std::vector<Object> objects;
+    // Where the last object ends. Addresses on the heap are not used again, so that a dangling pointer is caught.
+    uint64_t end = 0;
+    uint32_t freedCount = 0;
   };
 
+  Region* regionOf(uint64_t address);
+  uint64_t fit(const Region& region, uint64_t start, uint64_t size, uint64_t bytes, uint64_t alignment,
+               uint64_t noise) const;
+  [[noreturn]] void failAccess(uint64_t address, uint64_t bytes, bool isWrite);
+
+  Choices& choices_;
+  uint32_t partShift_;
+  uint32_t homeShift_;
   uint64_t gap_;
-  uint64_t regionBytes_;
   uint64_t limit_;
   uint64_t used_ = 0;
-  Region heap_;
-  Region stack_;
+  IntegerMap<Region> homes_;
+  Region commonHeap_;
+  Region commonStack_;
+  // The addresses of the live stack objects, oldest first.
+  std::vector<uint64_t> stack_;
 };
 
 }  // namespace passlens::interpreter

@@ -63,24 +63,19 @@ std::optional<double> approximate(Intrinsic intrinsic, double first, double seco
 }
 
 // One lane, and the second result of an intrinsic that has two.
-std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& header, Data operands, uint32_t lane,
-                                      TypeId result, TypeId second) {
-  const TypeId type = machine.types.scalar(operands[0].type);
+using Lane = std::pair<Scalar, Scalar>;
+
+struct LaneTypes {
+  TypeId operand;
+  TypeId result;
+  uint32_t width;
+  uint32_t secondWidth;
+};
+
+Lane computeDefined(Machine& machine, const Instruction& header, const LaneTypes& types,
+                    std::span<const WideInteger> bits) {
+  const auto [type, result, width, secondWidth] = types;
   const auto intrinsic = isCall(header.opcode) ? static_cast<Intrinsic>(header.variant) : Intrinsic::None;
-  const uint32_t width = machine.bitsOf(result);
-  const uint32_t secondWidth = second ? machine.bitsOf(second) : 1;
-  WideInteger bits[4];
-  bool isPoison = false;
-  for (uint32_t index = 0; index < operands.size() && index < 4; ++index) {
-    bits[index] = operands[index][lane].bits;
-    isPoison = isPoison || operands[index][lane].isPoison;
-  }
-  if (isDivision(header.opcode) && (operands[1][lane].isPoison || bits[1].isZero())) {
-    failUndefined(operands[1][lane].isPoison ? "division by poison" : "division by zero");
-  }
-  if (isPoison) {
-    return {poison(width), poison(secondWidth)};
-  }
   if (header.opcode >= Opcode::PtrToInt && header.opcode <= Opcode::AddressSpaceCast) {
     return {{bits[0].zeroExtend(width)}, {}};
   }
@@ -91,8 +86,9 @@ std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& heade
     if (width > 64) {
       failUnknown(header);
     }
-    const double first = floatToDouble(formatOf(type), bits[0]);
-    const auto scalar = [&](double value) { return Scalar{floatFromDouble(formatOf(type), value)}; };
+    const FloatFormat format = formatOf(type);
+    const double first = floatToDouble(format, bits[0]);
+    const auto scalar = [&](double value) { return Scalar{floatFromDouble(format, value)}; };
     if (intrinsic == Intrinsic::Frexp) {
       int power = 0;
       const double fraction = std::frexp(first, &power);
@@ -105,11 +101,11 @@ std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& heade
     if (intrinsic == Intrinsic::SinCos) {
       return {scalar(std::sin(first)), scalar(std::cos(first))};
     }
-    const double other = intrinsic == Intrinsic::PowI ? static_cast<double>(bits[1].signedLow64())
-                                                      : floatToDouble(formatOf(type), bits[operands.size() - 1]);
+    const double other =
+        intrinsic == Intrinsic::PowI ? static_cast<double>(bits[1].signedLow64()) : floatToDouble(format, bits.back());
     return {scalar(*approximate(intrinsic, first, other)), {}};
   }
-  FoldedScalar folded = foldScalar(machine.types, header, type, result, std::span(bits, operands.size()));
+  FoldedScalar folded = foldScalar(machine.types, header, type, result, bits);
   if (folded.kind == FoldedScalar::Kind::UndefinedBehaviour) {
     failUndefined("a signed division overflows");
   }
@@ -122,6 +118,87 @@ std::pair<Scalar, Scalar> computeLane(Machine& machine, const Instruction& heade
   return {{std::move(folded.bits)}, {WideInteger(1, folded.overflow ? 1 : 0)}};
 }
 
+Lane computeVaried(Machine& machine, Instruction header, const LaneTypes& types, Data operands,
+                   std::span<WideInteger> bits) {
+  size_t floatCount = 1;
+  while (floatCount < bits.size() && operands[floatCount].type == operands[0].type) {
+    ++floatCount;
+  }
+  machine.choices.varyOperands(header, formatOf(types.operand), bits.first(floatCount));
+  Lane lane = computeDefined(machine, header, types, bits);
+  if (TypeStore::isFloat(types.result) && !lane.first.isPoison) {
+    machine.choices.varyResult(header, formatOf(types.result), bits.first(isCast(header.opcode) ? 0 : floatCount),
+                               lane.first.bits);
+  }
+  return lane;
+}
+
+Lane computeUndefined(Machine& machine, const Instruction& header, const LaneTypes& types, Data operands,
+                      uint32_t lane) {
+  PartlyDefined parts[4];
+  const size_t count = std::min(operands.size(), std::size(parts));
+  bool isPoison = false;
+  for (size_t index = 0; index < count; ++index) {
+    parts[index] = machine.unpack(operands[index][lane]);
+    isPoison = isPoison || operands[index][lane].isPoison;
+  }
+  // A product has a row for each bit.
+  machine.spend(header.opcode == Opcode::Mul ? uint64_t{types.width} * types.width / 512 : 0);
+  const std::optional<PartlyDefined> result =
+      isPoison ? std::nullopt
+               : foldPartly(machine.types, header, types.operand, types.result, types.width, std::span(parts, count));
+  if (!result) {
+    return {poison(types.width), poison(types.secondWidth)};
+  }
+  return {machine.pack(*result), machine.pack(PartlyDefined::unknown(types.secondWidth))};
+}
+
+Lane computeLane(Machine& machine, const Instruction& header, const LaneTypes& types, Data operands, uint32_t lane) {
+  WideInteger bits[4];
+  const size_t count = std::min(operands.size(), std::size(bits));
+  bool isDefined = true;
+  for (size_t index = 0; index < count; ++index) {
+    bits[index] = operands[index][lane].bits;
+    isDefined = isDefined && operands[index][lane].isDefined();
+  }
+  if (isDivision(header.opcode) && (operands[1][lane].isPoison || bits[1].isZero())) {
+    machine.require(operands[1][lane], Need::Divisor, bits[1].width());
+    failUndefined("division by zero");
+  }
+  if (!isDefined) {
+    return computeUndefined(machine, header, types, operands, lane);
+  }
+  if (machine.choices.isVaried() && TypeStore::isFloat(types.operand)) {
+    return computeVaried(machine, header, types, operands, std::span(bits, count));
+  }
+  return computeDefined(machine, header, types, std::span(bits, count));
+}
+
+Scalar select(Machine& machine, const Instruction& header, const Scalar& condition, const Scalar& first,
+              const Scalar& second) {
+  if (condition.isPoison || (condition.undefined && (first.isPoison || second.isPoison))) {
+    return poison(first.bits.width());
+  }
+  if (condition.undefined) {
+    return machine.pack(either(machine.unpack(first), machine.unpack(second)));
+  }
+  Scalar chosen = condition.bits.isZero() ? second : first;
+  if (const TypeId type = machine.types.scalar(header.type);
+      header.has(kNoSignedZeros) && machine.choices.isVaried() && TypeStore::isFloat(type) && chosen.isDefined()) {
+    machine.choices.varyResult(header, formatOf(type), {}, chosen.bits);
+  }
+  return chosen;
+}
+
+Scalar freeze(Machine& machine, const Scalar& scalar) {
+  if (scalar.isDefined()) {
+    return scalar;
+  }
+  const PartlyDefined value = machine.unpack(scalar);
+  const WideInteger filling = machine.choices.pickBits(Choice::Freeze, value.bits.width());
+  return machine.choices.defersFreezing() ? machine.pack(value) : Scalar{value.bits | (filling & value.undefined)};
+}
+
 Scalar elementPointer(Machine& machine, const Instruction& header, Data operands, uint32_t lane) {
   Scalar address = operands[0][lane];
   TypeId type = header.sourceType();
@@ -131,22 +208,33 @@ Scalar elementPointer(Machine& machine, const Instruction& header, Data operands
     const bool isField = position > 1 && machine.types.isStruct(type);
     const uint64_t fieldOffset = isField ? machine.layout.partOffset(type, count) : 0;
     type = position > 1 ? machine.types.part(type, count) : type;
-    address.bits = address.bits + WideInteger(address.bits.width(),
-                                              isField ? fieldOffset : count * machine.layout.allocationSize(type));
-    address.isPoison = address.isPoison || index.isPoison;
+    const uint64_t stride = isField ? 0 : machine.layout.allocationSize(type);
+    const WideInteger offset(address.bits.width(), fieldOffset + (count * stride));
+    if (address.isDefined() && index.isDefined()) {
+      address.bits = address.bits + offset;
+    } else if (address.isPoison || index.isPoison) {
+      address.isPoison = true;
+    } else {
+      const bool isKnown = !index.undefined || stride == 0;
+      address = machine.pack(add(machine.unpack(address),
+                                 isKnown ? PartlyDefined::exactly(offset) : PartlyDefined::unknown(offset.width())));
+    }
   }
   return address;
 }
 
 // A lane of the result is poison if any of its bits comes from one that is.
-void reinterpret(const Datum& source, uint32_t width, uint32_t lanes, Scalars& out) {
+void reinterpret(Machine& machine, const Datum& source, uint32_t width, uint32_t lanes, Scalars& out) {
   const uint32_t from = source[0].bits.width();
-  WideInteger whole(from * source.count, 0);
+  PartlyDefined whole = PartlyDefined::exactly({from * source.count, 0});
   for (uint32_t lane = 0; lane < source.count; ++lane) {
-    whole.insert(lane * from, source[lane].bits);
+    const PartlyDefined part = machine.unpack(source[lane]);
+    whole.bits.insert(lane * from, part.bits);
+    whole.undefined.insert(lane * from, part.undefined);
   }
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    out.push_back({whole.extract(lane * width, width)});
+    out.push_back(
+        machine.pack({whole.bits.extract(lane * width, width), whole.undefined.extract(lane * width, width)}));
     for (uint32_t covered = lane * width / from; covered * from < (lane + 1) * width; ++covered) {
       out.back().isPoison = out.back().isPoison || source[covered].isPoison;
     }
@@ -165,12 +253,14 @@ uint32_t firstScalarAt(Machine& machine, TypeId type, std::span<const uint32_t> 
   return first;
 }
 
-void moveLanes(const Instruction& header, Data operands, Scalars& out) {
+void moveLanes(Machine& machine, const Instruction& header, Data operands, Scalars& out) {
   const Datum& vector = operands[0];
-  const Scalar missing = poison(vector[0].bits.width());
+  const uint32_t width = vector[0].bits.width();
   for (const Scalar& index : operands.back().all()) {
+    const Scalar missing =
+        index.undefined && !index.isPoison ? machine.pack(PartlyDefined::unknown(width)) : poison(width);
     const uint32_t limit = header.opcode == Opcode::ShuffleVector ? vector.count * 2 : vector.count;
-    const auto lane = static_cast<uint32_t>(index.isPoison ? limit : index.bits.limitedTo(limit));
+    const auto lane = static_cast<uint32_t>(!index.isDefined() ? limit : index.bits.limitedTo(limit));
     if (header.opcode != Opcode::InsertElement) {
       out.push_back(lane == limit ? missing : operands[lane / vector.count][lane % vector.count]);
     }
@@ -188,13 +278,12 @@ void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
   switch (header.opcode) {
     case Opcode::Select:
       for (uint32_t lane = 0; lane < count; ++lane) {
-        out.push_back(operands[operands[0][lane].bits.isZero() ? 2 : 1][lane]);
-        out.back().isPoison = out.back().isPoison || operands[0][lane].isPoison;
+        out.push_back(select(*this, header, operands[0][lane], operands[1][lane], operands[2][lane]));
       }
       return;
     case Opcode::Freeze:
       for (const Scalar& scalar : operands[0].all()) {
-        out.push_back({scalar.bits});
+        out.push_back(freeze(*this, scalar));
       }
       return;
     case Opcode::GetElementPtr:
@@ -203,12 +292,12 @@ void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
       }
       return;
     case Opcode::Bitcast:
-      reinterpret(operands[0], bitsOf(types.scalar(header.type)), count, out);
+      reinterpret(*this, operands[0], bitsOf(types.scalar(header.type)), count, out);
       return;
     case Opcode::ExtractElement:
     case Opcode::InsertElement:
     case Opcode::ShuffleVector:
-      moveLanes(header, operands, out);
+      moveLanes(*this, header, operands, out);
       return;
     case Opcode::ExtractValue: {
       const Scalar* first = operands[0].first + firstScalarAt(*this, operands[0].type, module.indices(header.detail));
@@ -228,13 +317,14 @@ void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
   }
   const bool isPair = types.isStruct(header.type);
   const TypeId first = types.scalar(isPair ? types.part(header.type, 0) : header.type);
-  const TypeId second = isPair ? types.scalar(types.part(header.type, 1)) : TypeId();
+  const LaneTypes laneTypes{types.scalar(operands[0].type), first, bitsOf(first),
+                            isPair ? bitsOf(types.scalar(types.part(header.type, 1))) : 1};
   const uint32_t lanes = isPair ? count / 2 : count;
   const uint64_t words = operands[0][0].bits.width() / 256;
   spend(words * words * lanes);
   out.resize(start + count);
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    auto [value, extra] = computeLane(*this, header, operands, lane, first, second);
+    auto [value, extra] = computeLane(*this, header, laneTypes, operands, lane);
     out[start + lane] = std::move(value);
     if (isPair) {
       out[start + lanes + lane] = std::move(extra);
@@ -242,11 +332,12 @@ void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
   }
 }
 
-void Machine::updateAtomically(const Instruction& header, Data operands, Scalars& out) {
-  const uint64_t address = operands[0].number();
+void Machine::updateAtomically(const Instruction& header, uint64_t address, Data operands, Scalars& out) {
   const Datum& given = operands[1];
   read(address, given.type, out);
   if (header.opcode == Opcode::CompareExchange) {
+    // It compares whole words, with padding and neighbours in them. So what is undefined there is taken for zero.
+    out[0].undefined = {};
     out.push_back(number(kI1, out[0].bits == given[0].bits ? 1 : 0));
     if (out.back().bits.isOne()) {
       write(address, operands[2]);
@@ -261,7 +352,11 @@ void Machine::updateAtomically(const Instruction& header, Data operands, Scalars
   if (const std::optional<Instruction> step = atomicStep(operation)) {
     updated.clear();
     evaluate({.opcode = step->opcode, .variant = step->variant, .type = given.type}, both, updated);
-    updated[0].bits = operation == AtomicOperation::Nand ? ~updated[0].bits : updated[0].bits;
+    if (operation == AtomicOperation::Nand) {
+      updated[0].bits = ~unpack(updated[0]).greatest();
+    }
+  } else if (operation != AtomicOperation::Exchange && (!out[0].isDefined() || !given[0].isDefined())) {
+    updated[0] = pack(PartlyDefined::unknown(old.width()));
   } else if (operation == AtomicOperation::UIncrementWrap) {
     updated[0].bits = old.ult(given[0].bits) ? old + one : WideInteger(old.width(), 0);
   } else if (operation == AtomicOperation::UDecrementWrap) {

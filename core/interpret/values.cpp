@@ -10,6 +10,35 @@ namespace {
 constexpr uint64_t kMostScalars = 1U << 20;
 constexpr uint32_t kWidestInteger = 1U << 16;
 
+// A number from the cells' values, or with a shift of 8 from their masks.
+WideInteger gather(std::span<const Cell> cells, uint32_t shift, uint32_t lowBit, uint32_t bits) {
+  const auto count = static_cast<uint32_t>(cells.size());
+  const auto word = [&](uint32_t first) {
+    uint64_t value = 0;
+    for (uint32_t index = std::min(count, first + 8); index-- > first;) {
+      value = (value << 8) | ((cells[index] >> shift) & 0xffU);
+    }
+    return value;
+  };
+  if (count <= 8) {
+    return {bits, word(0) >> lowBit};
+  }
+  SmallVector<uint64_t> words;
+  for (uint32_t first = 0; first < count; first += 8) {
+    words.push_back(word(first));
+  }
+  return WideInteger::fromWords(count * 8, words).extract(lowBit, bits);
+}
+
+// The reverse, into cells that start as zeros. The step is 8 where the number starts and ends with a byte, or else 1.
+void scatter(const WideInteger& number, std::span<Cell> cells, uint32_t shift, uint64_t lowBit, uint32_t step) {
+  const std::span<const uint64_t> words = number.words();
+  for (uint32_t bit = 0; bit < number.width(); bit += step) {
+    const uint64_t part = (words[bit / 64] >> (bit % 64)) & lowMask(step);
+    cells[static_cast<size_t>((lowBit + bit) / 8)] |= part << (((lowBit + bit) % 8) + shift);
+  }
+}
+
 }  // namespace
 
 uint32_t Machine::countOf(TypeId type) {
@@ -31,6 +60,45 @@ uint32_t Machine::countOf(TypeId type) {
   }
   counts_.grownTo(type) = static_cast<uint32_t>(count) + 1;
   return static_cast<uint32_t>(count);
+}
+
+PartlyDefined Machine::unpack(const Scalar& scalar) const {
+  if (scalar.isPoison) {
+    return PartlyDefined::unknown(scalar.bits.width());
+  }
+  return scalar.undefined ? PartlyDefined{scalar.bits, masks_[scalar.undefined]} : PartlyDefined::exactly(scalar.bits);
+}
+
+Scalar Machine::pack(const PartlyDefined& value) {
+  if (value.isDefined()) {
+    return {value.bits};
+  }
+  const auto matches = [&](uint32_t entry) { return masks_[MaskId(entry)] == value.undefined; };
+  const auto make = [&] {
+    memory.charge(64 + (value.undefined.width() / 8));
+    return masks_.add(value.undefined).index;
+  };
+  return {value.bits, false, MaskId(maskIndex_.intern(value.undefined.hash(), matches, make))};
+}
+
+uint64_t Machine::requireUndefined(const Scalar& scalar, Need need, uint32_t bits) {
+  constexpr const char* kUses[] = {"a branch on ",
+                                   "an address depends on ",
+                                   "a size depends on ",
+                                   "division by ",
+                                   "an assumption depends on ",
+                                   "the output depends on ",
+                                   "a function of the C library needs ",
+                                   "the exit status depends on "};
+  const WideInteger undefined = unpack(scalar).undefined.truncate(bits);
+  if (undefined.isZero()) {
+    return scalar.bits.low64();
+  }
+  if (scalar.isPoison || !choices.defersFreezing()) {
+    failUndefined(kUses[static_cast<size_t>(need)] +
+                  std::string(scalar.isPoison ? "poison" : "an uninitialized value"));
+  }
+  return scalar.bits.low64() | (choices.variation() % 2 == 0 ? undefined.low64() : 0);
 }
 
 void Machine::appendLeafTypes(TypeId type, std::vector<TypeId>& leaves) {
@@ -59,15 +127,15 @@ uint64_t Machine::addressOf(GlobalId global) {
                printGlobalName(module, global) + " is not an alias of a plain global, so it cannot be interpreted"};
   }
   if (entry.kind == GlobalKind::Function) {
-    return addresses_[global] = memory.allocate(0, entry.alignment, Storage::Code, global);
+    return addresses_[global] = memory.allocate(0, entry.alignment, Storage::Code, global.index);
   }
   const bool isStream = !entry.initializer && (module.name(global) == "stdout" || module.name(global) == "stderr");
   if (!entry.initializer && !isStream) {
-    return addresses_[global] = memory.allocate(0, 256, Storage::External, global);
+    return addresses_[global] = memory.allocate(0, 256, Storage::External, global.index);
   }
   addresses_[global] = memory.allocate(layout.allocationSize(entry.valueType),
                                        std::max<uint64_t>(entry.alignment, layout.preferredAlignment(entry.valueType)),
-                                       Storage::Variable, global);
+                                       Storage::Variable, global.index);
   if (!isStream) {
     uninitialized_.push_back(global);
   }
@@ -115,7 +183,9 @@ void Machine::appendConstant(ValueId id, Scalars& out) {
   std::vector<TypeId> leaves;
   appendLeafTypes(type, leaves);
   for (const TypeId leaf : leaves) {
-    out.push_back({WideInteger(bitsOf(leaf), 0), constants.kind(id) == ConstantKind::Poison});
+    out.push_back(constants.kind(id) == ConstantKind::Undef
+                      ? pack(PartlyDefined::unknown(bitsOf(leaf)))
+                      : Scalar{WideInteger(bitsOf(leaf), 0), constants.kind(id) == ConstantKind::Poison});
   }
 }
 
@@ -132,11 +202,25 @@ Datum Machine::constant(ValueId id) {
   return {type, constants_[index].data(), static_cast<uint32_t>(constants_[index].size())};
 }
 
+void Machine::initializeVariables() {
+  while (!uninitialized_.empty()) {
+    const GlobalId variable = uninitialized_.back();
+    uninitialized_.pop_back();
+    initialize(addresses_[variable], module.globals[variable].initializer);
+    memory.find(addresses_[variable])->storage =
+        module.globals[variable].isConstant ? Storage::Constant : Storage::Variable;
+  }
+}
+
 void Machine::initialize(uint64_t address, ValueId initializer) {
   ConstantStore& constants = module.constants;
   const TypeId type = constants.type(initializer);
   if (constants.kind(initializer) == ConstantKind::Bytes) {
     writeBytes(address, constants.bytesOf(initializer));
+  } else if (constants.isUndefOrPoison(initializer)) {
+    const std::span<Cell> cells = memory.access(address, layout.storeSize(type), true);
+    std::fill(cells.begin(), cells.end(),
+              constants.is(initializer, ConstantKind::Undef) ? kUndefinedByte : kPoisonByte);
   } else if (types.isAggregate(type)) {
     uint64_t index = 0;
     for (const ValueId part : constants.operands(initializer)) {
@@ -147,6 +231,14 @@ void Machine::initialize(uint64_t address, ValueId initializer) {
   }
 }
 
+// Optimized code copies several fields as one integer, so a poison byte does not spoil the bytes beside it.
+Scalar Machine::readUndefined(std::span<const Cell> cells, uint32_t lowBit, uint32_t bits) {
+  if (std::all_of(cells.begin(), cells.end(), [](Cell cell) { return cell == kPoisonByte; })) {
+    return {WideInteger(bits, 0), true};
+  }
+  return pack(PartlyDefined::masked(gather(cells, 0, lowBit, bits), gather(cells, 8, lowBit, bits)));
+}
+
 void Machine::read(uint64_t address, TypeId type, Scalars& out) {
   if (types.isAggregate(type)) {
     for (uint64_t index = 0; index < types.partCount(type); ++index) {
@@ -154,24 +246,17 @@ void Machine::read(uint64_t address, TypeId type, Scalars& out) {
     }
     return;
   }
-  const std::span<const uint16_t> cells = memory.access(address, layout.storeSize(type), false);
+  const std::span<const Cell> cells = memory.access(address, layout.storeSize(type), false);
   const uint32_t bits = bitsOf(types.scalar(type));
   for (uint64_t start = 0; start < uint64_t{types.lanes(type)} * bits; start += bits) {
     const auto first = static_cast<size_t>(start / 8);
-    const auto count = static_cast<uint32_t>(((start + bits + 7) / 8) - first);
-    SmallVector<uint64_t> words((count + 7) / 8, 0);
-    uint16_t seen = 0;
-    for (uint32_t index = 0; index < count; ++index) {
-      words[index / 8] |= uint64_t{cells[first + index] & 0xffU} << (index % 8 * 8);
-      seen |= cells[first + index];
-    }
-    out.push_back({start % 8 == 0 ? WideInteger::fromWords(bits, words)
-                                  : WideInteger::fromWords(count * 8, words).extract(start % 8, bits),
-                   seen >= kPoisonByte});
+    const std::span<const Cell> lane = cells.subspan(first, static_cast<size_t>(((start + bits + 7) / 8) - first));
+    const bool isDefined = std::all_of(lane.begin(), lane.end(), [](Cell cell) { return cell <= 0xff; });
+    out.push_back(isDefined ? Scalar{gather(lane, 0, start % 8, bits)} : readUndefined(lane, start % 8, bits));
   }
 }
 
-// Lanes that share a byte cannot be poison apart from one another, so in memory none of them is.
+// Lanes that share a byte cannot be poison apart from one another, so in memory a poison one is only undefined.
 void Machine::write(uint64_t address, const Datum& value) {
   if (types.isAggregate(value.type)) {
     Datum part{{}, value.first, 0};
@@ -181,25 +266,29 @@ void Machine::write(uint64_t address, const Datum& value) {
     }
     return;
   }
-  const std::span<uint16_t> cells = memory.access(address, layout.storeSize(value.type), true);
+  const std::span<Cell> cells = memory.access(address, layout.storeSize(value.type), true);
   std::fill(cells.begin(), cells.end(), 0);
   uint64_t start = 0;
   for (const Scalar& lane : value.all()) {
     const uint32_t bits = lane.bits.width();
     const uint32_t step = value.count == 1 || bits % 8 == 0 ? 8 : 1;
-    for (uint32_t bit = 0; bit < bits; bit += step) {
-      const uint64_t part = (lane.bits.words()[bit / 64] >> (bit % 64)) & lowMask(step);
-      cells[static_cast<size_t>((start + bit) / 8)] |=
-          (part << ((start + bit) % 8)) | (lane.isPoison && step == 8 ? kPoisonByte : 0);
+    if (lane.isDefined()) {
+      scatter(lane.bits, cells, 0, start, step);
+    } else if (lane.isPoison && step == 8) {
+      std::fill_n(cells.begin() + static_cast<ptrdiff_t>(start / 8), (bits + 7) / 8, kPoisonByte);
+    } else {
+      const PartlyDefined partly = unpack(lane);
+      scatter(partly.bits, cells, 0, start, step);
+      scatter(partly.undefined, cells, 8, start, step);
     }
     start += bits;
   }
 }
 
-uint64_t Machine::readNumber(uint64_t address, TypeId type) {
+uint64_t Machine::readNumber(uint64_t address, TypeId type, Need need) {
   Scalars scalars;
   read(address, type, scalars);
-  return Datum{type, scalars.data(), 1}.number();
+  return require(scalars[0], need);
 }
 
 void Machine::writeNumber(uint64_t address, TypeId type, uint64_t value) {
@@ -208,18 +297,23 @@ void Machine::writeNumber(uint64_t address, TypeId type, uint64_t value) {
 }
 
 void Machine::copy(uint64_t to, uint64_t from, uint64_t bytes) {
-  const std::span<const uint16_t> source = memory.access(from, bytes, false);
-  const std::span<uint16_t> destination = memory.access(to, bytes, true);
+  const std::span<const Cell> source = memory.access(from, bytes, false);
+  const std::span<Cell> destination = memory.access(to, bytes, true);
   spend(bytes / 64);
   if (bytes != 0) {
     std::memmove(destination.data(), source.data(), source.size_bytes());
   }
 }
 
-std::string Machine::readString(uint64_t address, uint64_t limit) {
+char Machine::readByte(uint64_t address, Need need) {
+  const Cell cell = memory.access(address, 1, false)[0];
+  return static_cast<char>(cell <= 0xff ? cell : readNumber(address, kI8, need));
+}
+
+std::string Machine::readString(uint64_t address, Need need, uint64_t limit) {
   std::string text;
   while (text.size() < limit) {
-    const auto letter = static_cast<char>(memory.access(address + text.size(), 1, false)[0]);
+    const char letter = readByte(address + text.size(), need);
     if (letter == 0) {
       break;
     }

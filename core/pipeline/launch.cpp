@@ -1,9 +1,10 @@
 #include "core/pipeline/launch.h"
 
 #include <algorithm>
-#include <cstring>
 #include <new>
 
+#include "core/pipeline/names/lookup.h"
+#include "core/pipeline/packed_arguments.h"
 #include "core/pipeline/pipeline.h"
 #include "core/support/exact_float.h"
 
@@ -60,21 +61,14 @@ KernelArgument readArgument(char kind, std::string_view given, const Variable& p
 }
 
 std::vector<KernelArgument> readArguments(std::string_view packed, const Routine& kernel) {
-  constexpr size_t kHeaderSize = 5;
+  const std::vector<PackedPiece> pieces = unpackPieces(packed);
   std::vector<KernelArgument> arguments;
-  size_t count = 0;
-  for (; packed.size() >= kHeaderSize; ++count) {
-    uint32_t length = 0;
-    std::memcpy(&length, packed.data() + 1, sizeof length);
-    const std::string_view given = packed.substr(kHeaderSize, length);
-    if (count < kernel.parameters.size()) {
-      arguments.push_back(readArgument(packed[0], given, kernel.parameters[count], count));
-    }
-    packed.remove_prefix(kHeaderSize + given.size());
+  for (size_t index = 0; index < std::min(pieces.size(), kernel.parameters.size()); ++index) {
+    arguments.push_back(readArgument(pieces[index].kind, pieces[index].bytes, kernel.parameters[index], index));
   }
-  if (count != kernel.parameters.size()) {
+  if (pieces.size() != kernel.parameters.size()) {
     throw OptionError{"the kernel " + quoted(kernel.name) + " takes " + std::to_string(kernel.parameters.size()) +
-                      " arguments, but it is given " + std::to_string(count)};
+                      " arguments, but it is given " + std::to_string(pieces.size())};
   }
   return arguments;
 }
@@ -177,28 +171,30 @@ class Launcher {
 
   // A name of the IR that PTX spells otherwise is found by its line.
   const Routine& findKernel(const Program& program, std::string_view name) const {
-    name.remove_prefix(name.starts_with('@') ? 1 : 0);
-    const auto inIr = std::find_if(report_.functions.begin(), report_.functions.end(),
-                                   [&](const FunctionSummary& function) { return function.name == name; });
-    std::vector<std::string_view> names;
-    const Routine* byLine = nullptr;
+    std::vector<const Routine*> kernels;
+    std::vector<std::string_view> symbols;
     for (const Routine& routine : program.routines) {
       if (!routine.isKernel || !routine.isDefined) {
         continue;
       }
-      if (name.empty() || routine.name == name) {
+      if (name.empty() || routine.name == name.substr(name.starts_with('@') ? 1 : 0)) {
         return routine;
       }
-      byLine = inIr != report_.functions.end() && inputLineOf(routine.line) == inIr->line ? &routine : byLine;
-      names.push_back(routine.name);
+      kernels.push_back(&routine);
+      symbols.push_back(routine.name);
     }
-    if (names.empty()) {
+    if (kernels.empty()) {
       failInvalid("there is no kernel to run: a kernel is a ptx_kernel function in IR, and an .entry in PTX", 0);
     }
-    if (byLine == nullptr) {
-      failUnknown("kernel", name, names);
+    IntegerMap<std::string_view> symbolsByLine;
+    for (const FunctionSummary& function : report_.functions) {
+      symbolsByLine[function.line] = function.name;
     }
-    return *byLine;
+    for (size_t index = 0; index < kernels.size(); ++index) {
+      const std::string_view* inIr = symbolsByLine.find(inputLineOf(kernels[index]->line));
+      symbols[index] = inIr != nullptr ? *inIr : symbols[index];
+    }
+    return *kernels[findSymbol("kernel", name, symbols)];
   }
 
   Diagnostic explain(Severity severity, const Finding& finding) const {
@@ -266,7 +262,8 @@ LaunchResult launchKernel(std::string_view source, const CompileOptions& options
     result.report.addError({Status::Invalid, {Severity::Error, error.message}});
   } catch (const std::bad_alloc&) {
     result.report = {};
-    result.report.addError({Status::Unsupported, {Severity::Error, "the simulator ran out of memory"}});
+    result.report.addError(
+        {Status::Unsupported, {Severity::Error, "the launch needs more memory than the limit of 768 MB"}});
     return result;
   }
   result.details = launcher.details();

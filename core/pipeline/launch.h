@@ -14,8 +14,8 @@ struct LaunchResult {
   std::string details;
 };
 
-// Each argument is a letter, four bytes of length, lowest first, and that many bytes: 'b' for a buffer, 's' for a
-// struct, or 'n' for a number's text. The options name the kernel. It throws nothing.
+// Each argument is a packed piece: 'b' for a buffer, 's' for a struct, or 'n' for a number's text. The options name the
+// kernel. It throws nothing.
 LaunchResult launchKernel(std::string_view source, const CompileOptions& options, const ptx::simulator::Launch& launch,
                           std::string_view arguments);
 

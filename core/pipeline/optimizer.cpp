@@ -32,6 +32,9 @@ class Optimizer {
         for (const GlobalId function : calleesFirst(module_)) {
           runOnFunction(function, rest.first(count));
         }
+        if (checker_ != nullptr) {
+          checker_->checkChanges(monitor_);
+        }
       }
       rest = rest.subspan(count);
     }
@@ -45,8 +48,14 @@ class Optimizer {
       return;
     }
     context_.setFunction(*function);
+    if (checker_ != nullptr) {
+      checker_->startFunction(*function);
+    }
     for (const PlannedPass& pass : passes) {
       const bool changed = runPass(pass, function);
+      if (changed && checker_ != nullptr) {
+        checker_->noteChange(*function, checked(pass), monitor_);
+      }
       monitor_.endStep(pass.info->name, module_, id, changed, IrSubject(function));
       if (changed && isWasteful(*function)) {
         function->compact();
@@ -63,7 +72,14 @@ class Optimizer {
     };
     const std::string before = tracedText();
     const bool changed = runPass(pass, nullptr) && (!monitor_.isTracing() || tracedText() != before);
+    if (changed && checker_ != nullptr) {
+      checker_->checkModule(checked(pass), monitor_);
+    }
     monitor_.endModuleStep(pass.info->name, module_, changed);
+  }
+
+  CheckedPass checked(const PlannedPass& pass) const {
+    return {pass.info->name, static_cast<uint32_t>(&pass - plan_.passes.data()) + 1};
   }
 
   bool runPass(const PlannedPass& pass, Function* function) {
@@ -75,10 +91,6 @@ class Optimizer {
       const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
       monitor_.charge(info.name, Phase::Optimize);
       monitor_.verify(module_, function);
-      if (changed && checker_ != nullptr) {
-        monitor_.noteCheck(module_, id, static_cast<uint32_t>(&pass - plan_.passes.data()) + 1, checker_->check(id));
-        monitor_.charge("check", Phase::Verify);
-      }
       if (changed && plan_.options.stats) {
         monitor_.count("runs of " + std::string(info.name) + " that changed something", 1);
       }

@@ -5,9 +5,11 @@
 
 #include "core/machine/target.h"
 #include "core/pipeline/code_generation.h"
+#include "core/pipeline/names/lookup.h"
 #include "core/pipeline/optimizer.h"
 #include "core/pipeline/preparation.h"
 #include "core/pipeline/retargeting.h"
+#include "core/pipeline/run_report.h"
 #include "core/text/parser.h"
 #include "core/text/printer.h"
 #include "core/verify/verifier.h"
@@ -40,6 +42,7 @@ class Compilation {
     }
     if (listener != nullptr && monitor_.focus()) {
       Function* function = module_->body(monitor_.focus());
+      result_.tracedFunction = monitor_.nameOf(*module_, function->id());
       monitor_.startTrace(*function, request, *listener);
       monitor_.endStep("input", *module_, function->id(), true, IrSubject(function));
     }
@@ -65,7 +68,9 @@ class Compilation {
 
   void interpretFunction(std::string_view source, const RunRequest& request) {
     read(source);
-    adoptTarget(*module_, plan_, result_);
+    const bool isAsTraced = adoptPlatformToRun(*module_, plan_, result_);
+    const TargetInfo* target = plan_.target != nullptr ? plan_.target : findTargetByTriple(module_->triple);
+    context_.hasPostIndex = target != nullptr && target->target().hasPostIndex;
     if (result_.functions.empty()) {
       failInvalid("there is no function to run", 0);
     }
@@ -78,47 +83,45 @@ class Compilation {
     if (!plan_.options.respectOptnone && !plan_.passes.empty()) {
       dropOptnone(*module_, result_);
     }
-    std::optional<RunChecker> checker;
     if (request.checkEach) {
-      const Execution& expected = checker.emplace(*module_, function, request).expected();
-      monitor_.noteCheck(*module_, {}, 0, expected);
-      if (!expected.isFinished()) {
-        report(function, expected);
+      const bool isRight = optimizeWithChecks(function, request);
+      std::erase_if(result_.checks, [&](const CheckReport& check) { return !isAsTraced && check.step != 0; });
+      if (!isRight) {
         return;
       }
+    } else {
+      optimize(*module_, plan_, context_, monitor_);
     }
-    optimize(*module_, plan_, context_, monitor_, checker ? &*checker : nullptr);
-    report(function, interpret(*module_, function, request.arguments, request.limits));
+    reportRun(*module_, function, interpret(*module_, function, request.arguments, request.limits), monitor_, result_);
   }
 
  private:
-  void report(GlobalId function, const Execution& execution) {
-    constexpr const char* kEndingNames[] = {"returned", "exited", "trapped", "undefined", "limit", "unsupported"};
-    if (execution.ending == Ending::BadArguments) {
-      throw OptionError{execution.message};
+  // Gives false, with the run in the result, if the program itself does not finish or is at fault.
+  bool optimizeWithChecks(GlobalId function, const RunRequest& request) {
+    RunChecker checker(*module_, function, request);
+    monitor_.noteCheck(*module_, {}, 0, checker.expected());
+    monitor_.charge("check", Phase::Verify);
+    if (!checker.expected().isFinished()) {
+      reportRun(*module_, function, checker.expected(), monitor_, result_);
+      return false;
     }
-    RunReport& run = result_.run;
-    run = {kEndingNames[static_cast<int>(execution.ending)],
-           std::string(monitor_.nameOf(*module_, function)),
-           {},
-           execution.steps};
-    for (const std::string& number : execution.value) {
-      run.value += (run.value.empty() ? "" : ",") + number;
+    try {
+      optimize(*module_, plan_, context_, monitor_, &checker);
+    } catch (const ProgramFault& fault) {
+      reportRun(*module_, function, fault.execution, monitor_, result_);
+      return false;
     }
-    std::optional<FunctionPrinter> printer;
-    for (const auto& [owner, block, count] : execution.blocks) {
-      const Function& body = *module_->body(owner);
-      if (block == body.entry()) {
-        printer.emplace(body);
+    // A pass may give an uninitialized result some value, and the last run then has nothing to say of it.
+    for (const Diagnostic& warning : checker.expected().warnings) {
+      if (warning.line != 0) {
+        result_.diagnostics.push_back(warning);
       }
-      run.blocks.push_back(
-          {std::string(monitor_.nameOf(*module_, owner)), printer->blockName(block), body[block].line, count});
     }
-    result_.output = execution.output;
-    if (!execution.isFinished()) {
-      result_.addError({execution.ending >= Ending::Limit ? Status::Unsupported : Status::Invalid,
-                        {Severity::Error, execution.message, execution.line}});
+    if (!checker.note().empty()) {
+      result_.run.hasOpenOutcome = true;
+      result_.diagnostics.push_back({Severity::Note, checker.note()});
     }
+    return true;
   }
 
   void read(std::string_view source) {
@@ -132,26 +135,16 @@ class Compilation {
     monitor_.charge("verify", Phase::Verify);
   }
 
-  // Its `@` may be left out.
   GlobalId findFunction(std::string_view name) const {
-    std::vector<std::string_view> names;
-    GlobalId withoutSigil;
+    std::vector<GlobalId> functions;
+    std::vector<std::string_view> symbols;
     for (const GlobalId id : module_->globals.ids()) {
-      if (module_->body(id) == nullptr) {
-        continue;
-      }
-      names.push_back(monitor_.nameOf(*module_, id));
-      if (names.back() == name) {
-        return id;
-      }
-      if (name.starts_with('@') && names.back() == name.substr(1)) {
-        withoutSigil = id;
+      if (module_->body(id) != nullptr) {
+        functions.push_back(id);
+        symbols.push_back(monitor_.nameOf(*module_, id));
       }
     }
-    if (!withoutSigil) {
-      failUnknown("function", name, names);
-    }
-    return withoutSigil;
+    return functions[findSymbol("function", name, symbols)];
   }
 
   std::vector<const Function*> functionsInFocus() const {

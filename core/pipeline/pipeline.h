@@ -10,7 +10,7 @@ namespace passlens {
 CompileResult compile(std::string_view source, const CompileOptions& options);
 
 // Optimizes, and then interprets the function that the options name, or else `main`, or else the first. The output is
-// the program's.
+// the buffers among the arguments, and then what the program printed.
 CompileResult runProgram(std::string_view source, const CompileOptions& options, const RunRequest& request);
 
 // Compiling is deterministic, so the compiler keeps no trace: a step that the host lacks is rebuilt by a replay.

@@ -1,6 +1,42 @@
 #include "core/pipeline/preparation.h"
 
+#include "core/pipeline/retargeting.h"
+
 namespace passlens {
+
+bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result) {
+  if (module.dataLayoutText.empty() && isBigEndianTriple(module.triple)) {
+    module.dataLayoutText = "E";
+    PASSLENS_CHECK(module.layout.parse(module.dataLayoutText));
+  }
+  if (plan.target == nullptr || (module.triple.empty() && module.dataLayoutText.empty())) {
+    adoptTarget(module, plan, result);
+    return true;
+  }
+  Plan untargeted = plan;
+  untargeted.target = nullptr;
+  adoptTarget(module, untargeted, result);
+  result.target = plan.target->name;
+  const DataLayout& own = module.layout;
+  DataLayout asked(module.types);
+  PASSLENS_CHECK(asked.parse(plan.target->dataLayout));
+  bool isAlike = !own.isBigEndian();
+  for (const TypeId type : IdRange<TypeId>(module.types.size())) {
+    isAlike = isAlike && own.allocationSize(type) == asked.allocationSize(type) &&
+              own.alignment(type) == asked.alignment(type);
+  }
+  if (!isAlike) {
+    result.diagnostics.push_back(
+        {Severity::Note, "this IR runs with its own data layout, and not with that of " + result.target});
+    return false;
+  }
+  // No code is made, so nothing is to be said of its ABI.
+  CompileResult unheard;
+  const std::string triple = module.triple;
+  adoptTarget(module, plan, unheard);
+  module.triple = triple.empty() ? module.triple : triple;
+  return true;
+}
 
 void warnOfNoDefinitions(CompileResult& result) {
   result.addWarning(

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "core/ir/module.h"
+#include "core/pipeline/plan.h"
 #include "core/pipeline/result.h"
 
 namespace passlens {
+
+// A module runs as the platform that it was made for, since its front end has built in that platform's offsets and
+// `va_list`. Gives false if the target that is asked for has another layout, so that its passes see other code.
+bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result);
 
 void warnOfNoDefinitions(CompileResult& result);
 

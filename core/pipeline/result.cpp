@@ -67,8 +67,12 @@ std::string reportAsJson(const CompileResult& result) {
   if (result.lineage) {
     result.lineage->write(json);
   }
+  if (!result.tracedFunction.empty()) {
+    json.string("function", result.tracedFunction);
+  }
   if (const RunReport& run = result.run; run.ending != nullptr) {
     json.string("ending", run.ending).string("function", run.function).string("value", run.value);
+    json.number("bufferCount", run.bufferCount).boolean("hasOpenOutcome", run.hasOpenOutcome);
     json.number("steps", run.steps).array("blocks");
     for (const BlockReport& block : run.blocks) {
       json.object().string("function", block.function).string("name", block.name);

@@ -51,6 +51,10 @@ struct RunReport {
   std::string value;
   uint32_t steps = 0;
   std::vector<BlockReport> blocks;
+  // How many of the arguments' buffers the output starts with.
+  uint32_t bufferCount = 0;
+  // A checked pass changed the outcome, in a way that the program leaves open.
+  bool hasOpenOutcome = false;
 };
 
 // A function's part in a run after `step` passes, which gave the same as the run before any.
@@ -68,6 +72,8 @@ struct CompileResult {
   std::vector<Diagnostic> diagnostics;
   std::string target;
   std::vector<FunctionSummary> functions;
+  // The symbol of the function that a trace follows.
+  std::string tracedFunction;
   std::vector<Remark> remarks;
   std::vector<Statistic> statistics;
   std::vector<Timing> timings;

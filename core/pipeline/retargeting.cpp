@@ -121,12 +121,6 @@ void fillPointerRoom(Module& module, uint32_t roomBits) {
   });
 }
 
-bool isBigEndianTriple(std::string_view triple) {
-  const std::string_view architecture = takeUntil(triple, '-');
-  return architecture.ends_with("_be") || architecture.starts_with("armeb") || architecture.starts_with("thumbeb") ||
-         isListed("powerpc,powerpc64,ppc,ppc64,s390x,sparc,sparcv9,sparc64,mips,mips64,m68k", architecture);
-}
-
 // The module's layout is still the one that it came with.
 ForeignOrigin describeOrigin(const Module& module, const TargetInfo& target) {
   const std::string_view triple = module.triple;
@@ -191,6 +185,12 @@ void retarget(Module& module, const TargetInfo& target, CompileResult& result) {
 }
 
 }  // namespace
+
+bool isBigEndianTriple(std::string_view triple) {
+  const std::string_view architecture = takeUntil(triple, '-');
+  return architecture.ends_with("_be") || architecture.starts_with("armeb") || architecture.starts_with("thumbeb") ||
+         isListed("powerpc,powerpc64,ppc,ppc64,s390x,sparc,sparcv9,sparc64,mips,mips64,m68k", architecture);
+}
 
 const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& result) {
   const TargetInfo* target = plan.target != nullptr ? plan.target : findTargetByTriple(module.triple);

@@ -264,6 +264,22 @@ stateTest("a run shows its result, heat at any step, and check marks", "collatz"
   assert.equal(await page.locator(".check:visible, .heat").count(), 0);
 });
 
+stateTest("a run takes a buffer and shows it afterwards", "sum", async (page) => {
+  await press(page, "Run", page.locator("#views"));
+  await page.getByLabel("i64 %count").fill("3");
+  const runWith = async (text) => {
+    await page.getByLabel("ptr %values").fill(text);
+    await key(page, "Enter");
+  };
+  await runWith("i32[]=1,2,3");
+  assert.equal(await page.locator(".run-result").innerText(), "Returned 6");
+  assert.equal(await page.getByRole("group", { name: "Argument 1 afterwards" }).innerText(), "i32[3]=1, 2, 3");
+  await runWith("int[]=1,2,3");
+  assert.match(await page.locator(".failure").innerText(), /looks like a buffer/);
+  await runWith("100,200,300");
+  assert.match(await page.locator(".run-outcome .warning").innerText(), /passed as a string/);
+});
+
 stateTest("a run shows what was printed", "peel", async (page) => {
   await press(page, "Run", page.locator("#views"));
   await press(page, "Run", page.locator(".run-view"));

@@ -166,6 +166,32 @@ test("a checked run counts blocks at each step that changed the function", () =>
   );
 });
 
+test("arguments that are too large are refused with the limit, and the next call works", () => {
+  const taking = (convention) => `define ${convention} void @f(ptr %p) {\n  ret void\n}`;
+  // Pages that nobody touches cost nothing.
+  const huge = new Float32Array(120e6);
+  for (const [method, source] of [
+    ["run", taking("")],
+    ["launch", taking("ptx_kernel")],
+  ]) {
+    for (const [argument, memoryLimit, limit] of [
+      [huge, undefined, 2 ** 28],
+      [{ bytes: new Uint8Array(huge.buffer) }, undefined, 2 ** 28],
+      ["f64[999999999999]", undefined, 2 ** 28],
+      [huge, 2 ** 31 - 1, 2 ** 28],
+      [new Uint8Array(2000), 1000, 1000],
+    ]) {
+      const { status, diagnostics } = compiler[method](source, { arguments: [argument], memoryLimit });
+      assert.equal(status, "invalid");
+      assert.match(diagnostics[0].message, new RegExp(`larger than the memory limit.* ${limit} bytes`));
+    }
+    const { status, diagnostics } = compiler[method](source, { arguments: [huge.subarray(0, 60e6)] });
+    assert.equal(status, "unsupported");
+    assert.match(diagnostics[0].message, /more memory than the limit of 768 MB/);
+    assert.deepEqual(compiler[method](source, { arguments: ["u8[]=1,2"] }).buffers, [Uint8Array.of(1, 2)]);
+  }
+});
+
 test("edges are labelled", () => {
   const { blocks } = compiler.snapshot(branching, {}, 0);
   assert.deepEqual(

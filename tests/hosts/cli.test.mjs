@@ -74,6 +74,14 @@ test("remarks, statistics and timings go to stderr", () => {
   assert.match(stderr, /^ {2}mem2reg +[\d.]+ ms/m);
 });
 
+test("a run prints its output, its result and then its buffers", () => {
+  const source = `define float @f(ptr %from, i32 %letter, ptr %to) {
+    call i32 @putchar(i32 %letter)  %x = load float, ptr %from  store float %x, ptr %to  ret float %x }`;
+  const { stdout } = passlens(["run", "-", "--", "f32[]=0.1", "10", "f32[2]"], source);
+  assert.equal(stdout, "\n0.1\nf32[1]=0.1\nf32[2]=0.1,0\n");
+  assert.equal(passlens(["run", "-", "--", "float[1]", "10", "f32[2]"], source).status, 2);
+});
+
 test("a reader that stops early is no error", () => {
   const many = Array.from({ length: 3000 }, (_, index) => triple.replace("triple", `f${index}`)).join("");
   const pipeline = 'set -o pipefail; "$0" "$1" - -O0 -S | head -c 10';

@@ -8,6 +8,7 @@
 
 #include "core/pipeline/catalog.h"
 #include "core/pipeline/launch.h"
+#include "core/pipeline/packed_arguments.h"
 #include "core/pipeline/pipeline.h"
 
 namespace passlens {
@@ -22,6 +23,8 @@ struct Invocation {
   bool wantsReport = false;
   bool interprets = false;
   RunRequest run;
+  // With --arguments FILE, a run takes them packed. Only so can it take buffers.
+  std::string argumentFile;
   // With --launch FILE, the source is a kernel to simulate. The file is a `Launch`, and then the packed arguments.
   std::string launchFile;
 };
@@ -55,20 +58,29 @@ Invocation readArguments(std::span<char*> arguments) {
                                                          {"map-lines", &options.mapLines},
                                                          {"check-each", &invocation.run.checkEach},
                                                          {"report", &invocation.wantsReport}};
-  const std::pair<std::string_view, std::string*> values[] = {
-      {"target", &options.target},     {"mtriple", &options.target},
-      {"passes", &options.passes},     {"emit", &options.emit},
-      {"function", &options.function}, {"syntax", &options.syntax},
-      {"gpu", &options.gpu},           {"registers", &registers},
-      {"o", &invocation.output},       {"launch", &invocation.launchFile},
-      {"step-limit", &steps},          {"memory-limit", &memory}};
+  const std::pair<std::string_view, std::string*> values[] = {{"target", &options.target},
+                                                              {"mtriple", &options.target},
+                                                              {"passes", &options.passes},
+                                                              {"emit", &options.emit},
+                                                              {"function", &options.function},
+                                                              {"syntax", &options.syntax},
+                                                              {"gpu", &options.gpu},
+                                                              {"registers", &registers},
+                                                              {"o", &invocation.output},
+                                                              {"launch", &invocation.launchFile},
+                                                              {"step-limit", &steps},
+                                                              {"memory-limit", &memory},
+                                                              {"arguments", &invocation.argumentFile}};
   const std::pair<std::string_view, std::string*> lists[] = {
       {"enable", &options.enable}, {"disable", &options.disable}, {"print-after", &options.printAfter}};
 
   for (size_t index = 0; index < arguments.size(); ++index) {
     const std::string word = arguments[index];
     if (word == "--") {
-      invocation.run.arguments.assign(arguments.data() + index + 1, arguments.data() + arguments.size());
+      for (const std::string_view text : arguments.subspan(index + 1)) {
+        const bool hasBrackets = text.find('[') != std::string_view::npos && !text.starts_with("string:");
+        invocation.run.arguments.push_back({.text = text, .problem = hasBrackets ? "those need --arguments" : ""});
+      }
       break;
     }
     if (word.size() < 2 || word[0] != '-') {
@@ -166,7 +178,7 @@ int launch(const Invocation& invocation, const std::string& source) {
   return 0;
 }
 
-int run(const Invocation& invocation) {
+int run(Invocation invocation) {
   if (invocation.input == "catalog") {
     std::puts(catalogAsJson().c_str());
     return 0;
@@ -174,6 +186,11 @@ int run(const Invocation& invocation) {
   const std::string source = readFile(invocation.input);
   if (!invocation.launchFile.empty()) {
     return launch(invocation, source);
+  }
+  std::string packed;
+  if (!invocation.argumentFile.empty()) {
+    packed = readFile(invocation.argumentFile);
+    invocation.run.arguments = unpackRunArguments(packed);
   }
   CompileResult result = invocation.interprets ? runProgram(source, invocation.options, invocation.run)
                                                : compile(source, invocation.options);

@@ -5,8 +5,9 @@ import { root, runTool, scratchFile, tryTool } from "./tools.mjs";
 
 const native = process.env.PASSLENS_NATIVE && resolve(process.env.PASSLENS_NATIVE);
 const compiler = native ? undefined : await (await import("passlens")).load();
-// A native build can do without the package, except to launch kernels.
+// A native build can do without the package, except to run functions and launch kernels.
 const launching = await import("../../dist/api/launch.js").catch(() => undefined);
+const running = await import("../../dist/api/run.js").catch(() => undefined);
 
 export const cliPath = join(root, "dist/cli/main.js");
 
@@ -39,15 +40,15 @@ export function compile(source, options = {}) {
   return native ? compileNatively(native, source, options) : compiler.compile(source, options);
 }
 
-/** Gives { status, diagnostics, ending, value, output, blocks, ... } for an interpreted function. */
-export function interpret(source, { arguments: args = [], ...options } = {}) {
+/** Gives { status, diagnostics, ending, value, output, buffers, blocks, ... } for an interpreted function. */
+export function interpret(source, options = {}) {
   if (!native) {
-    return compiler.run(source, { arguments: args, ...options });
+    return compiler.run(source, options);
   }
-  const run = tryTool(native, ["run", "-", "--report", ...flagsFor(options), "--", ...args.map(String)], {
-    input: source,
-  });
-  return { ...JSON.parse(run.stderr), output: run.stdout };
+  const { args, packed } = running.prepareRun(options);
+  const flags = flagsFor({ ...options, arguments: scratchFile("arguments", packed) });
+  const run = tryTool(native, ["run", "-", "--report", ...flags], { input: Buffer.from(source), encoding: "buffer" });
+  return running.finishRun(JSON.parse(run.stderr), args, run.stdout);
 }
 
 /**

@@ -2,8 +2,9 @@
 // dropped, and the next call makes a fresh one.
 import { renderSvg } from "../render/svg.js";
 import { finishLaunch, prepareLaunch } from "./launch.js";
-import { type EngineOptions, splitRunOptions, toEngineOptions } from "./options.js";
+import { type EngineOptions, toEngineOptions } from "./options.js";
 import createEngine, { type Engine } from "./passlens.mjs";
+import { finishRun, prepareRun } from "./run.js";
 import { sourceBytes } from "./source.js";
 import type {
   CompileOptions,
@@ -19,6 +20,7 @@ import type {
 
 /** How many bytes of snapshots a trace keeps. Later steps are rebuilt by replay when they are asked for. */
 const snapshotBudget = 8 << 20;
+const largeArguments = 16 << 20;
 
 /** What is kept of the last trace. Steps that changed nothing share the snapshot before. */
 interface TraceMemory {
@@ -56,6 +58,13 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
     const result = call(engine);
     instance = engine;
     return result;
+  }
+
+  /** Embind takes for granted that arguments fit, and an instance that has done large work may have no room left. */
+  function makeRoomFor(packed: Uint8Array): void {
+    if (packed.length > largeArguments) {
+      instance = undefined;
+    }
   }
 
   function run(
@@ -138,23 +147,25 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
     compile: (source, options = {}) => compileAs(source, options, (bytes) => decoder.decode(bytes)),
     compileToBytes: (source, options = {}) => compileAs(source, options, (bytes) => bytes.slice()),
     run(source, options = {}) {
-      const request = splitRunOptions(options);
-      const outcome = { function: "", value: "", output: "", steps: 0, blocks: [] };
+      const request = prepareRun(options);
       if (typeof request === "string") {
-        return { ...outcome, ...failure("invalid", request, true) };
+        return finishRun(failure("invalid", request, true));
       }
+      let output = new Uint8Array();
+      makeRoomFor(request.packed);
       const report = run(source, request.compileOptions, (engine, bytes, engineOptions) =>
-        engine.run(bytes, engineOptions, request.args, request.limits, request.checkEach, (view) => {
-          outcome.output = decoder.decode(view);
+        engine.run(bytes, engineOptions, request.packed, request.limits, request.checkEach, (view) => {
+          output = view.slice();
         }),
       );
-      return { ...outcome, ...report };
+      return finishRun(report, request.args, output);
     },
     launch(source, options = {}) {
       const request = prepareLaunch(options);
       if (typeof request === "string") {
         return finishLaunch(failure("invalid", request, true));
       }
+      makeRoomFor(request.packed);
       let details = {};
       let output = new Uint8Array();
       const report = run(source, request.compileOptions, (engine, bytes, engineOptions) => {
@@ -191,7 +202,7 @@ export function createCompiler(wasmBinary: Uint8Array): Compiler {
       if (thrown.length > 0) {
         throw thrown[0];
       }
-      return { ...report, function: options?.function || (report.functions[0]?.name ?? ""), steps };
+      return { function: options?.function || (report.functions[0]?.name ?? ""), ...report, steps };
     },
     snapshot(source, options, step) {
       if (!Number.isInteger(step) || step < 0 || step >= 2 ** 31) {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createCompiler } from "./compiler.js";
 import type { load as loadInBrowser } from "./index.js";
 
+export { formatBuffer } from "./buffers.js";
 export { sourceBytes, textBeforeColumn } from "./source.js";
 
 export const load: typeof loadInBrowser = async ({ wasm } = {}) => {

@@ -2,6 +2,7 @@
 import { createCompiler } from "./compiler.js";
 import type { Compiler } from "./types.js";
 
+export { formatBuffer } from "./buffers.js";
 export type * from "./launch-types.js";
 export { sourceBytes, textBeforeColumn } from "./source.js";
 export type * from "./types.js";

@@ -31,7 +31,7 @@ export type Dimensions = number | readonly number[];
 
 /** The source is IR, which is compiled for PTX with these options, or else PTX itself. */
 export interface LaunchOptions extends CompileOptions {
-  /** The kernel's name, in the IR or in the PTX. The default is the first kernel. */
+  /** The kernel's name, in the source, the IR or the PTX. The default is the first kernel. */
   function?: string;
   /** How many blocks run; the default is 1. */
   grid?: Dimensions;

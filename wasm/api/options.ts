@@ -1,5 +1,5 @@
 // Checks the shape of a caller's options, and fills in the defaults. What the values mean is checked by the compiler.
-import type { CompileOptions, Emit, RunOptions } from "./types.js";
+import type { CompileOptions, Emit } from "./types.js";
 
 const defaults = {
   target: "",
@@ -33,29 +33,6 @@ export const emitKinds: readonly Emit[] = ["asm", "ir", "legal-ir", "mir", "dot"
 
 export function describeUnknownEmit(kind: string, kinds: readonly string[]): string {
   return `unknown kind of output '${kind}'; choose from '${kinds.join("', '")}'`;
-}
-
-/** Parts a run's own options from the compiler's, or says what is wrong with them. */
-export function splitRunOptions(options: RunOptions) {
-  if (typeof options !== "object" || options === null) {
-    return "the options must be an object";
-  }
-  const { arguments: args = [], checkEach = false, stepLimit = 1e8, memoryLimit = 2 ** 28, ...rest } = options;
-  if (!Array.isArray(args) || args.some((value) => /object|symbol/.test(typeof value) || `${value}`.includes("\0"))) {
-    return "the option 'arguments' must be an array of numbers and of strings without zero bytes";
-  }
-  if (typeof checkEach !== "boolean") {
-    return "the option 'checkEach' must be a boolean";
-  }
-  if (![stepLimit, memoryLimit].every((limit) => Number.isInteger(limit) && limit >= 0 && limit < 2 ** 31)) {
-    return "the options 'stepLimit' and 'memoryLimit' must be whole numbers below 2^31";
-  }
-  return {
-    compileOptions: { ...rest, optLevel: rest.optLevel ?? (checkEach ? 2 : 0) },
-    args: new TextEncoder().encode(args.map((value) => `${value}\0`).join("")),
-    limits: { steps: stepLimit, memoryBytes: memoryLimit },
-    checkEach,
-  };
 }
 
 /** Gives the options as the bindings take them, or says what is wrong with them. */

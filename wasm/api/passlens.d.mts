@@ -16,7 +16,7 @@ export interface Engine {
     onStep: (step: string, snapshot: Uint8Array) => void,
     onOutput: (output: Uint8Array) => void,
   ): string;
-  /** As `compile`, with the program's output. Each of `args` ends with a zero byte. */
+  /** As `compile`, with packed arguments. The output is the buffers and then what was printed. */
   run(
     source: Uint8Array,
     options: EngineOptions,

@@ -1,5 +1,5 @@
 // The API's vocabulary. All of it is plain data, so it crosses to and from a worker unchanged.
-import type { LaunchOptions, LaunchResult } from "./launch-types.js";
+import type { KernelArgument, KernelBuffer, LaunchOptions, LaunchResult } from "./launch-types.js";
 
 export type TargetName = "x86-64" | "aarch64" | "armv7" | "armv7-soft" | "ptx";
 export type Emit = "asm" | "ir" | "legal-ir" | "mir" | "dot" | "svg" | "json";
@@ -22,7 +22,7 @@ export interface CompileOptions {
   registers?: number;
   /** The default is `"asm"`. */
   emit?: Emit;
-  /** Limits the output to one function. */
+  /** Limits the output to one function: its symbol, or its name in C++ or Rust, such as `"area"` or `"Shape::area()"`. */
   function?: string;
   syntax?: "intel" | "att";
   /** The GPU that PTX is for, such as `"sm_80"`. */
@@ -100,9 +100,13 @@ export interface CompileResult<Output = string> extends Report {
 }
 
 export interface RunOptions extends CompileOptions {
-  /** A number's text; a vector's or an aggregate's numbers with commas between; for a pointer, `"null"` or a string. */
-  arguments?: readonly (string | number | bigint | boolean)[];
-  /** Runs again after every pass, and fails at the first that changes the result or the output. */
+  /**
+   * A number or its text, or a vector's or an aggregate's numbers with commas between. A pointer takes `"null"`, a
+   * string, or a buffer as a kernel does: a typed array, which is copied, or a text such as `"i32[]=1,2,3"`. A string
+   * that looks like a buffer needs `"string:"` before it.
+   */
+  arguments?: readonly KernelArgument[];
+  /** Runs again after every pass, and fails at the first that changes the result, the output or a buffer. */
   checkEach?: boolean;
   /** In instructions; the default is 100 million. */
   stepLimit?: number;
@@ -114,8 +118,12 @@ export interface RunResult extends Report {
   /** Absent if nothing ran. Each but the first two comes with a diagnostic. */
   ending?: "returned" | "exited" | "trapped" | "undefined" | "limit" | "unsupported";
   function: string;
-  /** The result, written as an argument is, or the exit status. */
+  /** The result, written as an argument is, or the exit status. A number in it may be `undef` or `poison`. */
   value: string;
+  /** For each argument: a buffer as the run left it, even after a fault, or `undefined`. Empty if none is a buffer. */
+  buffers: (KernelBuffer | undefined)[];
+  /** Whether a checked pass changed the outcome in a way that the program allows. A note among the diagnostics says how. */
+  hasOpenOutcome: boolean;
   /** What the program printed. */
   output: string;
   steps: number;
@@ -149,7 +157,7 @@ export interface Step {
 
 /** Its output is the traced function's assembly. */
 export interface Trace extends CompileResult {
-  /** The function that was traced. */
+  /** The symbol of the function that was traced. */
   function: string;
   /** After a failure, the steps that came before it. */
   steps: Step[];

@@ -5,6 +5,7 @@
 
 #include "core/pipeline/catalog.h"
 #include "core/pipeline/launch.h"
+#include "core/pipeline/packed_arguments.h"
 #include "core/pipeline/pipeline.h"
 
 namespace passlens {
@@ -32,14 +33,9 @@ std::string compileForHost(const std::string& source, const CompileOptions& opti
   return reportAsJson(result);
 }
 
-// Each argument ends with a zero byte.
 std::string runForHost(const std::string& source, const CompileOptions& options, const std::string& arguments,
                        const RunLimits& limits, bool checkEach, val onOutput) {
-  RunRequest request{{}, limits, checkEach};
-  for (size_t start = 0; start < arguments.size(); start += request.arguments.back().size() + 1) {
-    request.arguments.emplace_back(arguments.c_str() + start);
-  }
-  const CompileResult result = runProgram(source, options, request);
+  const CompileResult result = runProgram(source, options, {unpackRunArguments(arguments), limits, checkEach});
   onOutput(viewOf(result.output));
   return reportAsJson(result);
 }

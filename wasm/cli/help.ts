@@ -12,12 +12,13 @@ The IR runs as it is, unless -O1, -O2 or --passes is given. The optimizer's opti
 
 Options:
 ${describeFlags(runFlags)}
-A function's argument is a number, numbers with commas between for a vector or struct, or a string for a pointer.
-A kernel's argument is a number, a buffer such as 'f32[64]', 'i32[]=1,2,3', 'f32[64]=iota' or 'u8[64]=random', or a
-struct such as '{i32=1,f32=0.5}'. The buffers are printed as the kernel leaves them.
+An argument is a number, a buffer such as 'f32[64]', 'i32[]=1,2,3', 'f32[64]=iota' or 'u8[64]=random', or a struct
+such as '{i32=1,f32=0.5}'. The buffers are printed as the run leaves them. Outside kernels, a vector or an aggregate
+takes numbers with commas between, and a pointer a string too; 'string:a[1]' is one that looks like a buffer.
 
 Examples:
   passlens run collatz.ll --check-each -- 27
+  passlens run sum.ll -- 'i32[]=1,2,3' 3
   passlens run cuda.ll --grid 2 --block 4 -- 8 2.5 'f32[8]=iota' 'f32[8]=1'
 `;
 }

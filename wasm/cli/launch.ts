@@ -1,6 +1,5 @@
 // passlens run FILE --target ptx --grid X[,Y,Z] --block X[,Y,Z] [-- ARG...]
-import { elementTypeOf } from "../api/launch.js";
-import type { KernelBuffer, LaunchOptions, LaunchResult } from "../api/launch-types.js";
+import type { LaunchOptions, LaunchResult } from "../api/launch-types.js";
 import { type Flag, formatColumns, wholeNumber } from "./flags.js";
 
 const largest = 2 ** 31 - 1;
@@ -25,25 +24,6 @@ export const launchFlags: readonly Flag<{ options: LaunchOptions }>[] = [
     apply: ({ options }, value) => Object.assign(options, { sharedBytes: wholeNumber("--shared", value, largest) }),
   },
 ];
-
-/** With the fewest digits that give the same single back. */
-function formatSingle(value: number): string {
-  for (let digits = 1; digits < 9 && value !== 0; digits++) {
-    if (Math.fround(Number(value.toPrecision(digits))) === value) {
-      return String(Number(value.toPrecision(digits)));
-    }
-  }
-  return Object.is(value, -0) ? "-0" : String(Number(value.toPrecision(9)));
-}
-
-/** A line for each, written as an argument is. */
-export function formatBuffers({ buffers }: LaunchResult): string {
-  const format = (buffer: KernelBuffer) =>
-    buffer instanceof Float32Array ? Array.from(buffer, formatSingle).join(",") : buffer.join(",");
-  return buffers
-    .map((buffer) => (buffer ? `${elementTypeOf(buffer)}[${buffer.length}]=${format(buffer)}\n` : ""))
-    .join("");
-}
 
 /** Each divergent branch, as a note among the diagnostics. */
 export function withBranchNotes(result: LaunchResult, isPtx: boolean): LaunchResult {

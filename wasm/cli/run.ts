@@ -1,10 +1,11 @@
 // passlens run FILE [options] [-- ARG...]
+import { formatBuffer } from "../api/buffers.js";
 import { load } from "../api/index.node.js";
 import type { LaunchOptions } from "../api/launch-types.js";
 import type { RunOptions, RunResult } from "../api/types.js";
 import { compileFlags, exitStatuses, onlyInput } from "./compile.js";
 import { type Flag, formatColumns, parseFlags, wholeNumber } from "./flags.js";
-import { formatBuffers, formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
+import { formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
 import { formatReport, printable } from "./messages.js";
 import { withProgress } from "./progress.js";
 import { print, printError, readInput } from "./streams.js";
@@ -26,7 +27,7 @@ function limit(flag: string, name: "stepLimit" | "memoryLimit", help: string): F
 export const runFlags: readonly Flag<Settings>[] = [
   {
     names: ["--check-each"],
-    help: "run after every pass, and name the first that changes the result or output",
+    help: "run after every pass, and name the first that changes the result, the output or a buffer",
     apply: ({ options }) => Object.assign(options, { checkEach: true }),
   },
   {
@@ -48,6 +49,10 @@ const optimizerFlags = compileFlags
       apply: ({ options }, value) => flag.apply({ options, output: "-", defaultEmit: "ir" }, value),
     }),
   );
+
+function formatBuffers({ buffers }: Pick<RunResult, "buffers">): string {
+  return buffers.map((buffer) => (buffer ? `${formatBuffer(buffer)}\n` : "")).join("");
+}
 
 function formatCounts({ blocks }: RunResult): string {
   const rows = blocks.map((block) => [printable(`@${block.function} %${block.name}`), String(block.count)] as const);
@@ -74,7 +79,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
   }
   const result = await withProgress(`Running ${name}`, () => compiler.run(source, options));
   const isProgram = result.function === "main" || result.ending === "exited";
-  print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`));
+  print(result.output + (isProgram || result.value === "" ? "" : `${result.value}\n`) + formatBuffers(result));
   printError((settings.showsCounts ? formatCounts(result) : "") + formatReport(name, source, result));
   if (result.status === "ok" && isProgram) {
     return Number(result.value) & 255;

@@ -1,5 +1,5 @@
-// Calls a function in the interpreter: a field for each argument, then the result and what it printed.
-import type { RunResult, SnapshotInstruction } from "passlens";
+// Calls a function in the interpreter: a field for each argument, then the result, what it printed and its buffers.
+import { formatBuffer, type RunResult, type SnapshotInstruction } from "passlens";
 import { button, checkbox, countOf, element, labelled } from "./dom.js";
 
 export interface RunInput {
@@ -15,6 +15,7 @@ export interface RunInput {
 }
 
 const mostOutput = 100_000;
+const mostElements = 1024;
 
 export function defaultRunInput(): RunInput {
   return { isOn: false, arguments: [], fromMain: false, grid: "1", block: "32" };
@@ -56,21 +57,51 @@ export function errorsOf({ diagnostics }: Pick<RunResult, "diagnostics">): HTMLE
     });
 }
 
+/** Warnings, and notes on the run itself. Notes that have a line are about the source, and are shown beside it. */
+function remarksOf({ diagnostics }: RunResult): HTMLElement[] {
+  return diagnostics
+    .filter(({ severity, line }) => severity === "warning" || (severity === "note" && line === 0))
+    .map(({ severity, message, line }) => {
+      const text = element(
+        "p",
+        { className: severity },
+        element("b", {}, severity),
+        `${line ? ` line ${line}:` : ""} ${message}`,
+      );
+      text.dataset.line = String(line);
+      return text;
+    });
+}
+
+function bufferBoxes({ buffers }: RunResult): HTMLElement[] {
+  return buffers.flatMap((buffer, index) => {
+    if (!buffer) {
+      return [];
+    }
+    const ariaLabel = `Argument ${index + 1} afterwards`;
+    // Only spaces let a line wrap between its numbers.
+    const text = formatBuffer(buffer, mostElements).replaceAll(",", ", ");
+    return [
+      element("p", { className: "quiet" }, `${ariaLabel}:`),
+      element("div", { className: "program-output", tabIndex: 0, role: "group", ariaLabel }, text),
+    ];
+  });
+}
+
 export function describeRun(result: RunResult): (Node | string)[] {
   const { ending, value, steps, checks = [], status } = result;
   const passCount = new Set(checks.map(({ step }) => step).filter(Boolean)).size;
   const verb = ending === "exited" ? "Exited with" : value ? "Returned" : "Returned nothing";
+  const sameness = result.hasOpenOutcome ? "a result that the program allows" : "the same result";
   return [
     status === "ok" ? element("p", { className: "run-result" }, `${verb} `, element("b", {}, value)) : "",
     ...errorsOf(result),
+    ...remarksOf(result),
     outputBox(result.output),
+    ...bufferBoxes(result),
     ending ? element("p", { className: "quiet" }, `${countOf(steps, "instruction")} ran.`) : "",
     status === "ok" && passCount > 0
-      ? element(
-          "p",
-          { className: "quiet" },
-          "✓ It ran again after each pass that changed something, with the same result.",
-        )
+      ? element("p", { className: "quiet" }, `✓ It ran again after each pass that changed something, with ${sameness}.`)
       : "",
   ];
 }
@@ -147,7 +178,8 @@ export class RunView {
 
   /** With nothing to show, it says what a run gives. */
   showOutcome(outcome?: readonly (Node | string)[] | "running"): void {
-    const hint = "A run shows the result, how often each block ran, and that each pass kept the result.";
+    const hint =
+      "A run shows the result, how often each block ran, and that each pass kept the result. A pointer takes a string, or a buffer such as i32[]=1,2,3.";
     this.#stop.hidden = !outcome;
     this.#stop.textContent = outcome === "running" ? "Stop" : "Clear";
     this.#outcome.replaceChildren(

@@ -1,0 +1,129 @@
+// A run's options as the engine takes them, and its result as the caller gets it.
+import {
+  BadOption,
+  type Bytes,
+  bytesOf,
+  elementTypeOf,
+  failKind,
+  isMalformed,
+  type Piece,
+  pack,
+  Room,
+  readBytes,
+  splitOutput,
+  takeBytes,
+  textOf,
+} from "./buffers.js";
+import type { KernelBuffer } from "./launch-types.js";
+import type { CompileOptions, Report, RunOptions, RunResult } from "./types.js";
+
+/** Only the engine knows whether the text is a word of a command line, so a problem with it is the engine's to raise. */
+interface Argument {
+  text: string;
+  buffer?: KernelBuffer;
+  problem?: string;
+}
+
+export interface RunRequest {
+  compileOptions: CompileOptions;
+  limits: { steps: number; memoryBytes: number };
+  checkEach: boolean;
+  args: Argument[];
+  packed: Uint8Array;
+}
+
+/** A name with a length in brackets; or, also among other values, an element type and the start of what follows one. */
+const bufferLookalike = /^\w+\s*\[\s*\d*\s*\]\s*(=|$)|(^|,)[\s'"]*[iuf]\d+\s*\[|^\{?\s*[iuf]\d+\s*=/i;
+
+/** A struct is passed by its address. */
+function asBuffer(bytes: Bytes): KernelBuffer {
+  return ArrayBuffer.isView(bytes) ? bytes : bytes.bytes;
+}
+
+function readArgument(given: unknown, position: number, room: Room): Argument {
+  const text = textOf(given);
+  if (text === undefined) {
+    return { text: "", buffer: asBuffer(takeBytes(given, room) ?? failKind(position)) };
+  }
+  if (text.includes("\0")) {
+    throw new BadOption(`argument ${position + 1} has a zero byte, which only a buffer can hold`);
+  }
+  if (text.startsWith("string:") || !bufferLookalike.test(text.trim())) {
+    return { text };
+  }
+  try {
+    const bytes = readBytes(text.trim(), position, room);
+    return bytes ? { text, buffer: asBuffer(bytes) } : { text, problem: "one is written as 'i32[]=1,2,3' or 'f32[4]'" };
+  } catch (error) {
+    if (isMalformed(error)) {
+      return { text, problem: error.message };
+    }
+    throw error;
+  }
+}
+
+function piecesOf({ text, buffer, problem }: Argument): Piece[] {
+  if (buffer) {
+    return [
+      ["t", text],
+      ["e", `${elementTypeOf(buffer)}`],
+      ["b", bytesOf(buffer)],
+    ];
+  }
+  return problem
+    ? [
+        ["t", text],
+        ["!", problem],
+      ]
+    : [["t", text]];
+}
+
+/** Parts a run's own options from the compiler's, or says what is wrong with them. */
+export function prepareRun(options: RunOptions): RunRequest | string {
+  if (typeof options !== "object" || options === null) {
+    return "the options must be an object";
+  }
+  const { arguments: given = [], checkEach = false, stepLimit = 1e8, memoryLimit = 2 ** 28, ...rest } = options;
+  if (!Array.isArray(given)) {
+    return "the option 'arguments' must be an array";
+  }
+  if (typeof checkEach !== "boolean") {
+    return "the option 'checkEach' must be a boolean";
+  }
+  if (![stepLimit, memoryLimit].every((limit) => Number.isInteger(limit) && limit >= 0 && limit < 2 ** 31)) {
+    return "the options 'stepLimit' and 'memoryLimit' must be whole numbers below 2^31";
+  }
+  try {
+    const room = new Room(memoryLimit);
+    const args = Array.from(given, (value, position) => readArgument(value, position, room));
+    return {
+      compileOptions: { ...rest, optLevel: rest.optLevel ?? (checkEach ? 2 : 0) },
+      limits: { steps: stepLimit, memoryBytes: memoryLimit },
+      checkEach,
+      args,
+      packed: pack(args.flatMap(piecesOf)),
+    };
+  } catch (error) {
+    if (error instanceof BadOption || error instanceof RangeError) {
+      return error.message;
+    }
+    throw error;
+  }
+}
+
+export function finishRun(
+  { bufferCount = 0, ...report }: Report & { bufferCount?: number },
+  args: readonly Argument[] = [],
+  output: Uint8Array = new Uint8Array(),
+): RunResult {
+  const buffers = bufferCount > 0 ? args.map(({ buffer }) => buffer) : [];
+  return {
+    function: "",
+    value: "",
+    steps: 0,
+    blocks: [],
+    hasOpenOutcome: false,
+    ...report,
+    ...splitOutput(buffers, output),
+  };
+}
