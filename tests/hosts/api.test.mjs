@@ -74,15 +74,13 @@ test("passes can be listed, added and left out", () => {
   assert.equal(optimize(branching, { passes: "default<O2>" }).output, optimize(branching).output);
 });
 
-test("an attribute that asks for code which is left out gives one note", () => {
-  const notesFor = (attributes, options) =>
-    compiler
-      .compile(`\ndefine void @f() ${attributes} { ret void }\ndefine void @g() ${attributes} { ret void }`, options)
-      .diagnostics.map(({ severity, line, message }) => `${line} ${severity} ${/'(.*)'/.exec(message)[1]}`);
-  assert.deepEqual(notesFor("sspstrong"), ["2 note sspstrong"]);
-  assert.deepEqual(notesFor('"sign-return-address"="all"'), ["2 note sign-return-address"]);
-  assert.deepEqual(notesFor('"sign-return-address"="none"'), []);
-  assert.deepEqual(notesFor("sspstrong", { emit: "ir" }), []);
+test("an attribute that asks for code is honoured, or refused by name when code is made", () => {
+  const compileWith = (attribute, options) => compiler.compile(`define void @f() ${attribute} { ret void }`, options);
+  assert.match(compileWith("sspreq").output, /__stack_chk_fail/);
+  const { status, diagnostics } = compileWith("safestack");
+  assert.equal(status, "unsupported");
+  assert.match(diagnostics[0].message, /safestack/);
+  assert.deepEqual(compileWith("safestack", { emit: "ir" }).diagnostics, []);
 });
 
 test("optnone is ignored with a message, unless it is to be respected", () => {
