@@ -5,6 +5,7 @@ import { randomSource } from "../generate/tangled.mjs";
 import { pageTests } from "./page-tests.mjs";
 import { act, linkTo, openExample, openFile } from "./site.mjs";
 import {
+  accessDatabase,
   clickView,
   deleteDraft,
   draftIds,
@@ -18,7 +19,7 @@ import {
 } from "./stored-work.mjs";
 
 const { site, pageTest } = await pageTests();
-const [seedCount, stepCount, mostTabs] = [Number(process.env.PASSLENS_SEEDS ?? 3), 50, 3];
+const [seedCount, stepCount, mostTabs] = [Number(process.env.PASSLENS_SEEDS ?? 3), 30, 3];
 
 class Tab {
   /** The text at each entry of its history, or null at another page. */
@@ -101,6 +102,12 @@ class Model {
     await type(tab.page, text);
   }
 
+  async delete(tab) {
+    this.owed.delete(tab.text);
+    await deleteDraft(tab.page);
+    await tab.look();
+  }
+
   async reload(tab) {
     await act(tab.page, tab.page.reload());
     await tab.checkEntry();
@@ -121,9 +128,14 @@ class Model {
   /** Each is absent where it cannot be done. */
   actionsOn(tab) {
     const { page } = tab;
-    const hasRoom = this.tabs.length < mostTabs;
+    const openAnother = async () => this.adopt(await openTab(this.context, site.address));
+    const duplicate = async () => {
+      const copy = await this.adopt(await duplicateTab(page));
+      assert.equal(copy.text, tab.text);
+      return copy;
+    };
     const anywhere = {
-      "open a tab": hasRoom && (async () => this.adopt(await openTab(this.context, site.address))),
+      "open a tab": openAnother,
       back: tab.place > 0 && (() => this.travel(tab, -1)),
       forward: tab.place < tab.entries.length - 1 && (() => this.travel(tab, 1)),
       close: this.tabs.length > 1 && (() => this.close(tab)),
@@ -134,7 +146,21 @@ class Model {
       "edit and reload at once": () => this.edit(tab).then(() => this.reload(tab)),
       "edit and close at once": anywhere.close && (() => this.edit(tab).then(anywhere.close)),
       reload: () => this.reload(tab),
-      duplicate: hasRoom && (async () => assert.equal((await this.adopt(await duplicateTab(page))).text, tab.text)),
+      duplicate,
+      // Two tabs on one draft are what is dangerous, and chance alone seldom brings them about.
+      "edit, and edit in a new tab": () =>
+        this.edit(tab)
+          .then(openAnother)
+          .then((other) => this.edit(other)),
+      "edit, and edit in a duplicate": () =>
+        this.edit(tab)
+          .then(duplicate)
+          .then((other) => this.edit(other)),
+      "edit, duplicate, edit, and delete in the duplicate": async () => {
+        const other = await this.edit(tab).then(duplicate);
+        await this.edit(tab);
+        await this.delete(other);
+      },
       "click a view": () => clickView(page, this.pick(["Changes", "Graph"])),
       "choose an example": () => openExample(page, this.pick(["sum", "peel"])).then(() => tab.look()),
       "choose a draft": async () => {
@@ -154,15 +180,22 @@ class Model {
         tab.push(null);
         await page.goto(`${site.address}embed/`);
       },
-      delete:
-        this.typed.has(tab.text) &&
-        (async () => {
-          this.owed.delete(tab.text);
-          await deleteDraft(page);
-          await tab.look();
-        }),
+      delete: this.typed.has(tab.text) && (() => this.delete(tab)),
     };
     return Object.entries({ ...anywhere, ...(tab.text !== null && inPlayground) }).filter(([, action]) => action);
+  }
+
+  /** Looks into storage, which unlike a new tab changes nothing. The last write may take a moment. */
+  async checkStorage() {
+    const [{ page }] = this.tabs;
+    let lost;
+    for (let tries = 0; tries < 100 && lost?.length !== 0; tries++) {
+      await page.waitForTimeout(tries && 50);
+      const loose = await page.evaluate(() => Object.values(localStorage).map((text) => JSON.parse(text).state.source));
+      const stored = [...loose, ...Object.values((await page.evaluate(accessDatabase)).texts)];
+      lost = [...this.owed].filter((text) => !stored.includes(text));
+    }
+    assert.deepEqual(lost, [], "typed text is lost");
   }
 
   async checkDrafts() {
@@ -191,9 +224,10 @@ for (let seed = 1; seed <= seedCount; seed++) {
         const [name, action] = model.pick(model.actionsOn(tab));
         log.push(`tab ${model.tabs.indexOf(tab)}: ${name}`);
         await action();
-        if (step === stepCount / 2) {
-          await model.checkDrafts();
+        if (model.tabs.length > mostTabs) {
+          await model.close(model.pick(model.tabs));
         }
+        await model.checkStorage();
       }
       await Promise.all(model.tabs.map((tab) => tab.page.close()));
       assert.ok(model.owed.size > 0);

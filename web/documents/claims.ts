@@ -33,7 +33,12 @@ export class Claims {
   /** No other page knows of a new draft, so the claim holds from the start. */
   takeNew(id: string): void {
     const released = new Promise<void>((release) => this.#held.set(id, release));
-    navigator.locks?.request(`passlens ${id}`, () => released).catch(() => {});
+    const request = () =>
+      navigator.locks?.request(`passlens ${id}`, { ifAvailable: true }, (lock) => (lock ? released : this.release(id)));
+    // A lock is lost if it comes while the page is paused. Where locks are turned off, no other page can take it either.
+    request()
+      ?.catch(request)
+      .catch(() => {});
   }
 
   release(id: string): void {

@@ -82,7 +82,7 @@ export class TabDocument {
     }
     const { id, savedAt } = draft;
     const stored = this.drafts.find((summary) => summary.id === id);
-    if (stored?.savedAt !== savedAt) {
+    if (!stored || stored.savedAt > savedAt) {
       return { id, standing: stored ? "outdated" : "deleted" };
     }
     const isUnsaved = this.unsaved.some((unsaved) => unsaved.id === id);
@@ -156,8 +156,9 @@ export class TabDocument {
       this.#document = { ...this.#document, state };
       this.#saveSettings();
     } else {
+      const isOurs = draft && this.#claims.has(draft.id) && this.draft?.standing !== "outdated";
       // One who pastes over the text that a tab opens with wants a blank page, and not to lose that text.
-      const isInPlace = draft && this.#claims.has(draft.id) && (draft.isAuthor || keepsText(old.source, state.source));
+      const isInPlace = isOurs && (draft.isAuthor || keepsText(old.source, state.source));
       this.#replace(this.#saveAs(isInPlace ? draft : this.#newDraft(), state, true));
     }
     this.#visits.note(this.#document, true);
