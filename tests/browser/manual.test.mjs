@@ -67,6 +67,8 @@ manualTest("an edit to an example is there after a link and Back", "tour.html", 
   await page.keyboard.type("  ");
   await page.locator(".VPSidebar").getByRole("link", { name: "JavaScript API" }).click();
   await page.getByRole("heading", { name: "Tracing" }).waitFor();
+  // VitePress's outline throws if its page is left within a tenth of a second of scrolling.
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 400))));
   await page.goBack();
   assert.equal(await source(), `  ${original}`);
 });
