@@ -230,7 +230,12 @@ class Function {
   uint32_t serialLimit() const { return nextSerial_; }
   void noteDerivation(Derivation derivation, uint32_t fromSerial, uint32_t toSerial) const {
     if (provenance != nullptr) [[unlikely]] {
-      provenance->push_back({derivation, fromSerial, toSerial});
+      provenance->derivations.push_back({derivation, fromSerial, toSerial});
+    }
+  }
+  void noteOmission(uint32_t serial, Omission reason) const {
+    if (provenance != nullptr) [[unlikely]] {
+      provenance->omissions.push_back({serial, reason});
     }
   }
 

@@ -18,6 +18,22 @@ enum class Derivation : uint8_t {
   Lowered,
   // `to` is a spill, reload or copy that the allocator made for `from`.
   Spilled,
+  // `to` is machine code that was chosen for a user of `from`, and does the work of both.
+  Folded,
+};
+
+// Why an instruction that reached selection, or one that selection made, is not in the assembly.
+enum class Omission : uint8_t {
+  Unused,
+  AlreadyInRegister,
+  Constant,
+  EmptyAssembly,
+  SameRegister,
+  Undefined,
+  Unreachable,
+  Bypassed,
+  TargetCopied,
+  FallsThrough,
 };
 
 struct ProvenanceEvent {
@@ -26,6 +42,18 @@ struct ProvenanceEvent {
   uint32_t to;
 };
 
-using ProvenanceLog = std::vector<ProvenanceEvent>;
+using Derivations = std::vector<ProvenanceEvent>;
+
+struct OmittedInstruction {
+  uint32_t serial;
+  Omission reason;
+};
+
+struct ProvenanceLog {
+  // Those of the step that is running.
+  Derivations derivations;
+  // Those of the whole compile.
+  std::vector<OmittedInstruction> omissions;
+};
 
 }  // namespace passlens

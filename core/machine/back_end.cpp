@@ -6,7 +6,9 @@
 #include "core/machine/allocate/allocation.h"
 #include "core/machine/allocate/coalesce.h"
 #include "core/machine/back_end_state.h"
+#include "core/machine/code_edits.h"
 #include "core/machine/lower/lowering.h"
+#include "core/support/bit_set.h"
 
 namespace passlens {
 
@@ -33,6 +35,27 @@ void append(Assembly& assembly, std::string_view text, std::span<const uint32_t>
   }
   assembly.text += text;
   assembly.inputLines.insert(assembly.inputLines.end(), inputLines.begin(), inputLines.end());
+}
+
+void noteUnprinted(const MachineFunction& code, std::span<const PrintedInstruction> printed) {
+  BitSet serials;
+  for (const PrintedInstruction& instruction : printed) {
+    if (instruction.lineCount != 0) {
+      serials.insert(instruction.serial);
+    }
+  }
+  forEachInstruction(code, [&](const MachineInstruction& instruction) {
+    if (serials.contains(instruction.serial)) {
+      return;
+    }
+    if (instruction.opcode == kJump) {
+      code.noteOmission(instruction, Omission::FallsThrough);
+    } else if (instruction.opcode == kUnreachable) {
+      code.noteOmission(instruction, Omission::Unreachable);
+    } else if (instruction.opcode == kUndefined) {
+      code.noteOmission(instruction, Omission::Undefined);
+    }
+  });
 }
 
 bool mentionsAny(std::string_view triple, std::initializer_list<std::string_view> words) {
@@ -143,6 +166,9 @@ void BackEnd::printFunction() {
   state.text.inputLine = 0;
   state.text.endLine();
   state.writeFunction();
+  if (state.function->provenance != nullptr) {
+    noteUnprinted(state.code, state.text.instructions());
+  }
   append(state.printed.grownTo(state.function->id()), state.text.text(), state.text.inputLines(),
          state.text.instructions());
 }

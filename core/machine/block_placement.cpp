@@ -36,6 +36,7 @@ bool copyShortTargets(MachineFunction& code, const IdVector<BlockId, Place>& pla
         !(last.opcode == kJump || code.target().hasFlag(last, kIsBranch | kIsExit))) {
       continue;
     }
+    code.noteOmission(code[block].instructions.back(), Omission::TargetCopied);
     code[block].instructions.pop_back();
     for (const MachineInstruction& model : code[target].instructions) {
       code[block].instructions.push_back(code.clone(model));
@@ -62,7 +63,10 @@ bool threadJumps(MachineFunction& code) {
     if (code[block].instructions.front().opcode == kJump && !code[block].addressTaken) {
       const BlockId target = destination(code.edges(block)[0].asBlock());
       shortcuts[block] = target != block ? target : BlockId();
-      any |= target != block;
+      if (target != block) {
+        code.noteOmission(code[block].instructions.front(), Omission::Bypassed);
+        any = true;
+      }
     }
   }
   if (!any) {

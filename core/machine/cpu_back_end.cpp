@@ -100,8 +100,12 @@ void removeIdleCopies(MachineFunction& code) {
   for (const BlockId block : code.layout) {
     std::erase_if(code[block].instructions, [&](const MachineInstruction& instruction) {
       const std::span<const Operand> operands = code.operands(instruction);
-      return instruction.elided || instruction.opcode == kUndefined ||
-             (instruction.opcode == kCopy && operands[0].sameAs(operands[1]));
+      const bool isUndefined = instruction.opcode == kUndefined;
+      const bool isIdle = instruction.opcode == kCopy && operands[0].sameAs(operands[1]);
+      if (!instruction.elided && (isUndefined || isIdle)) {
+        code.noteOmission(instruction, isUndefined ? Omission::Undefined : Omission::SameRegister);
+      }
+      return instruction.elided || isUndefined || isIdle;
     });
   }
 }

@@ -270,6 +270,14 @@ class MachineFunction {
   // A copy of an instruction, with operands of its own, that is in no block yet.
   MachineInstruction clone(const MachineInstruction& instruction);
 
+  // For provenance: `heir` has taken over the work of `instruction`.
+  void noteMerged(const MachineInstruction& instruction, const MachineInstruction& heir) const {
+    function_->noteDerivation(Derivation::Merged, instruction.serial, heir.serial);
+  }
+  void noteOmission(const MachineInstruction& instruction, Omission reason) const {
+    function_->noteOmission(instruction.serial, reason);
+  }
+
   // A call of `setjmp` or the like.
   bool returnsTwice(const MachineInstruction& instruction) const;
 

@@ -60,6 +60,7 @@ bool duplicateTails(MachineFunction& code, Remarks& remarks) {
       continue;
     }
     for (const BlockId source : sources) {
+      code.noteOmission(code[source].instructions.back(), Omission::TargetCopied);
       code[source].instructions.pop_back();
       for (const MachineInstruction& instruction : code[block].instructions) {
         code[source].instructions.push_back(code.clone(instruction));

@@ -138,7 +138,7 @@ class CodeGenerator {
   void finishAssembly() {
     Assembly assembly = joinFunctionsAndData();
     if (result_.lineage) {
-      result_.lineage->noteAssembly(assembly, target_);
+      result_.lineage->noteAssembly(assembly, target_, monitor_.omissions());
     }
     result_.output = std::move(assembly.text);
     if (plan_.options.mapLines) {

@@ -8,6 +8,20 @@
 namespace passlens {
 namespace {
 
+// In the order of `Omission`. Each goes on from "It needs no code:".
+constexpr const char* kOmissionReasons[] = {
+    "nothing reads its result",
+    "its value is in a register already",
+    "its value is a constant, which is part of its users' code",
+    "its template is empty",
+    "both sides of the copy have one register",
+    "any value will do for an undefined one",
+    "it is never reached",
+    "what jumped to its block now jumps straight to its target",
+    "a copy of the block that it jumped to stands in its place",
+    "the block that it jumps to comes next",
+};
+
 std::vector<std::string_view> splitLines(std::string_view text) {
   std::vector<std::string_view> lines;
   for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
@@ -86,8 +100,8 @@ void Lineage::noteArrivals(const Function& function) {
   knownSerials_ = function.serialLimit();
 }
 
-void Lineage::noteStep(const ProvenanceLog& log) {
-  steps_.push_back(log);
+void Lineage::noteStep(const Derivations& derivations) {
+  steps_.push_back(derivations);
 }
 
 // There are a few hundred texts at most.
@@ -99,7 +113,8 @@ uint32_t Lineage::placeOfHelp(const std::string& text) {
   return place;
 }
 
-void Lineage::noteAssembly(const Assembly& assembly, const Target& target) {
+void Lineage::noteAssembly(const Assembly& assembly, const Target& target, std::span<const OmittedInstruction> omissions) {
+  omissions_.assign(omissions.begin(), omissions.end());
   const std::vector<std::string_view> lines = splitLines(assembly.text);
   outputSerials_.assign(lines.size(), 0);
   outputHelp_.assign(lines.size(), 0);
@@ -127,6 +142,10 @@ void Lineage::write(JsonWriter& json) const {
       }
     }
     json.end().end();
+  }
+  json.end().array("omissions");
+  for (const auto& [serial, reason] : omissions_) {
+    json.object().number("serial", serial).string("reason", kOmissionReasons[static_cast<int>(reason)]).end();
   }
   json.end();
   writeNumbers(json, "outputSerials", outputSerials_);

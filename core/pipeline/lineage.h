@@ -1,6 +1,7 @@
 // What ties one function's assembly to the input, instruction by instruction. See `Lineage` in wasm/api/types.ts.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,8 @@ class Lineage {
 
   // Adds the instructions that have come from other functions since the last call.
   void noteArrivals(const Function& function);
-  void noteStep(const ProvenanceLog& log);
-  void noteAssembly(const Assembly& assembly, const Target& target);
+  void noteStep(const Derivations& derivations);
+  void noteAssembly(const Assembly& assembly, const Target& target, std::span<const OmittedInstruction> omissions);
   void write(JsonWriter& json) const;
 
  private:
@@ -37,7 +38,8 @@ class Lineage {
   uint32_t lastLine_;
   uint32_t knownSerials_;
   std::vector<Source> sources_;
-  std::vector<ProvenanceLog> steps_;
+  std::vector<Derivations> steps_;
+  std::vector<OmittedInstruction> omissions_;
   std::vector<uint32_t> outputSerials_;
   std::vector<uint32_t> outputHelp_;
   std::vector<std::string> help_{""};

@@ -8,7 +8,7 @@
 namespace passlens {
 namespace {
 
-constexpr const char* kDerivationNames[] = {"cloned", "rewritten", "merged", "lowered", "spilled"};
+constexpr const char* kDerivationNames[] = {"cloned", "rewritten", "merged", "lowered", "spilled", "folded"};
 
 // There are a few dozen names at most.
 template <typename Entry>
@@ -23,7 +23,7 @@ Entry& entryNamed(std::vector<Entry>& entries, std::string_view name) {
 
 // The legalizer ends each action with marks that derive an instruction from itself: as cloned for each one that it
 // made, and then as rewritten for the one that it worked on.
-void writeProvenance(JsonWriter& json, const ProvenanceLog& log) {
+void writeProvenance(JsonWriter& json, const Derivations& log) {
   json.array("derivations");
   for (const auto& [derivation, from, to] : log) {
     if (from != to) {
@@ -168,7 +168,7 @@ void Monitor::endStep(std::string_view pass, const Module& module, GlobalId func
   if (isTracing()) {
     traceStep(pass, nameOf(module, function), changed, subject);
   } else if (result_.lineage) {
-    result_.lineage->noteStep(provenance_);
+    result_.lineage->noteStep(provenance_.derivations);
   }
   if (isDumped || isTracing() || result_.lineage || !remarks_.list.empty()) {
     finishStep();
@@ -206,7 +206,7 @@ void Monitor::finishStep() {
     }
   }
   remarks_.list.clear();
-  provenance_.clear();
+  provenance_.derivations.clear();
   lastCharge_ = isTiming() ? now() : 0;
 }
 
@@ -217,7 +217,7 @@ void Monitor::traceStep(std::string_view pass, std::string_view function, bool c
   step.boolean("changed", changed).number("instructions", subject.instructionCount());
   step.number("blocks", subject.blockCount()).milliseconds("milliseconds", lastCost_);
   writeRemarks(step, remarks_.list);
-  writeProvenance(step, provenance_);
+  writeProvenance(step, provenance_.derivations);
 
   std::string rendered;
   const bool hasBudget = bytesRendered_ < request_.byteBudget;

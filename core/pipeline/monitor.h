@@ -57,6 +57,7 @@ class Monitor {
   // Fills the result's lineage, for the function in focus.
   void startLineage(Function& function);
   bool isTracing() const { return listener_ != nullptr; }
+  std::span<const OmittedInstruction> omissions() const { return provenance_.omissions; }
 
   // Lists the module's functions in the result. A function with no name is known by its number.
   void learnNames(const Module& module);

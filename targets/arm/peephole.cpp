@@ -23,6 +23,7 @@ bool mergeFlags(MachineFunction& code, MachineInstruction& first, const MachineI
                            reader.opcode == kBranch && reader.condition <= kNe;
   if (repeats || testsResult) {
     first.opcode = first.opcode == kAdd ? kAddFlags : kSubFlags;
+    code.noteMerged(second, first);
   }
   return repeats || testsResult;
 }
@@ -60,7 +61,11 @@ bool mergePair(MachineFunction& code, MachineInstruction& first, const MachineIn
       !fitsSigned(low[1].offset / first.size, 7)) {
     return false;
   }
-  first = code.make(loads ? kLoadPair : kStorePair, first.size, {low[0], high[0], low[1]}, first.source);
+  const MachineInstruction pair =
+      code.make(loads ? kLoadPair : kStorePair, first.size, {low[0], high[0], low[1]}, first.source);
+  code.noteMerged(first, pair);
+  code.noteMerged(second, pair);
+  first = pair;
   return true;
 }
 
@@ -94,6 +99,7 @@ bool mergeStep(MachineFunction& code, std::span<MachineInstruction> instructions
       operands[1].modifier = isEarlier && operands[1].offset == 0 ? kPostIndex : kPreIndex;
       operands[1].offset = amount;
       operands[1].role = Role::Update;
+      code.noteMerged(step, instructions[index]);
       return true;
     }
   }

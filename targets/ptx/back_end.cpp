@@ -71,7 +71,6 @@ bool select(PtxState& state) {
   splitEdgesForCopies(*state.function, state.context);
   state.code.reset(*state.function, *state.target, *state.rules);
   Selector(state.code, state.context, state.kernels, state.options.gpu).run();
-  removeDeadCode(state.code);
   markSingleDefinitions(state.code);
   return true;
 }

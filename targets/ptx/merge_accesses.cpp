@@ -97,7 +97,7 @@ class AccessMerger {
     MachineInstruction merged = code_.make(head.opcode, head.size, operands, head.source);
     merged.condition = head.condition;
     for (MachineInstruction* access : accesses) {
-      code_.function().noteDerivation(Derivation::Merged, access->serial, merged.serial);
+      code_.noteMerged(*access, merged);
       access->elided = true;
     }
     const auto [earliest, latest] = std::minmax_element(accesses.begin(), accesses.end());

@@ -26,6 +26,7 @@ Register originOf(Definitions& copied, Register name) {
 
 bool propagateValues(MachineFunction& code, Remarks& remarks) {
   Definitions copied(registerLimit(code));
+  IdVector<Register, const MachineInstruction*> copies(registerLimit(code));
   const auto isFixed = [&](const Operand& operand) {
     return !operand.isRegister() || code[operand.asRegister()].hasOneDefinition;
   };
@@ -33,6 +34,7 @@ bool propagateValues(MachineFunction& code, Remarks& remarks) {
     const std::span<const Operand> operands = code.operands(instruction);
     if (instruction.opcode == kCopy && isFixed(operands[0]) && isFixed(operands[1])) {
       copied[operands[0].asRegister()] = operands[1];
+      copies[operands[0].asRegister()] = &instruction;
     }
   });
   bool changed = false;
@@ -43,12 +45,16 @@ bool propagateValues(MachineFunction& code, Remarks& remarks) {
       }
       const Operand before = operand;
       operand.id = originOf(copied, operand.asRegister()).index;
-      const Operand value = copied[operand.asRegister()];
+      const Register origin = operand.asRegister();
+      const Operand value = copied[origin];
       const bool isVariable = value.kind == OperandKind::Frame || value.kind == OperandKind::Symbol;
       if (operand.isMemory() && isVariable && instruction.condition != kGeneric) {
         operand = value.at(operand.offset).with(operand.modifier);
       } else if (!operand.isMemory() && value.isImmediate() && operand.modifier != kRegisterOnly) {
         operand = value;
+      }
+      if (!operand.isRegister()) {
+        code.function().noteDerivation(Derivation::Folded, copies[origin]->serial, instruction.serial);
       }
       if (!operand.sameAs(before)) {
         changed = true;
@@ -84,6 +90,7 @@ bool removeDeadCode(MachineFunction& code) {
       }
       if (isDead) {
         instructions[index].elided = true;
+        code.noteOmission(instructions[index], Omission::Unused);
         count(instructions[index], ~0U);
       }
     }

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "core/machine/select/folds.h"
 #include "core/support/text.h"
+#include "targets/ptx/passes.h"
 #include "targets/ptx/symbols.h"
 
 namespace passlens::ptx {
@@ -86,6 +88,18 @@ void Selector::run() {
   }
   for (size_t position = 0; position < order.size(); ++position) {
     code_[order[position]].instructions.push_back(terminators[position]);
+  }
+  removeDeadCode(code_);
+  noteFolds(code_, [&](ValueId value, SmallVector<Operand>& places) { listRegisters(values_[value].operand, places); });
+}
+
+// Lists nest only as deep as types do.
+void Selector::listRegisters(const Operand& operand, SmallVector<Operand>& registers) {
+  if (operand.isRegister()) {
+    registers.push_back(operand);
+  }
+  for (uint32_t index = 0; operand.kind == kList && index < lengthOf(operand); ++index) {
+    listRegisters(item(operand, index), registers);
   }
 }
 
@@ -412,6 +426,9 @@ Operand Selector::compute(Spelling spelling, RegisterClassId kind, std::initiali
     emit(opcode, spelling, operands);
     return static_cast<uint32_t>(instructions.size() - 1);
   });
+  if (instructions[position].source != current_) {
+    function_.noteDerivation(Derivation::Merged, function_[current_].serial, instructions[position].serial);
+  }
   return code_.operands(instructions[position])[1].asRegister();
 }
 

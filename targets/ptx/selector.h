@@ -60,6 +60,7 @@ class Selector {
   Operand constantOf(ValueId constant);
   Operand input(uint32_t index) { return valueOf(function_.operand(current_, index)); }
   Operand makeList(std::span<const Operand> items);
+  void listRegisters(const Operand& operand, SmallVector<Operand>& registers);
   Operand& item(const Operand& list, uint32_t index) { return items_[list.id + index]; }
   RegisterClassId kindOf(TypeId type) const;
   RegisterClassId kindOf(const Operand& operand) const;

@@ -19,6 +19,7 @@ bool mergeIntoLea(MachineFunction& code, const MachineInstruction& first, Machin
     return false;
   }
   const Operand base = Operand(from.asRegister());
+  const MachineInstruction arithmetic = second;
   if (second.opcode == kShl) {
     if (!other.isImmediate() || other.value() != 1) {
       return false;
@@ -29,6 +30,8 @@ bool mergeIntoLea(MachineFunction& code, const MachineInstruction& first, Machin
   } else {
     second = code.make(kLea, second.size, {to, base.at(), Operand(other.asRegister()).asIndex(0)}, second.source);
   }
+  code.noteMerged(first, second);
+  code.noteMerged(arithmetic, second);
   return true;
 }
 
@@ -63,6 +66,7 @@ bool clearFirst(MachineFunction& code, std::vector<MachineInstruction>& instruct
       set.opcode = kSetByte;
       rewritten.insert(rewritten.end(), &instructions[copied], &instructions[index]);
       rewritten.push_back(code.make(kClear, 4, {code.operands(set)[0]}, set.source));
+      code.function().noteDerivation(Derivation::Rewritten, set.serial, rewritten.back().serial);
       copied = index;
     }
   }
@@ -99,6 +103,7 @@ bool X86Target::improve(MachineFunction& code) const {
       } else if (index > 0 && index + copiesAtEnd + 2 == instructions.size() &&
                  repeatsFlags(code, instructions[index - 1], instruction, instructions.back())) {
         instruction.elided = true;
+        code.noteMerged(instruction, instructions[index - 1]);
         continue;
       }
       flagsAreLive = hasFlag(instruction, kReadsFlags) || (flagsAreLive && !hasFlag(instruction, kWritesFlags));

@@ -58,11 +58,11 @@ for (const target of targets.split(",")) {
     const outcomes = ir ? [2, 0].map((optLevel) => [...judge(ir, target, optLevel), optLevel]) : [];
     const [outcome, ...reason] = outcomes.find(([kind]) => kind !== "passed") ?? ["passed"];
     // Only a program that fails needs clang's verdict. One that counts on the optimizer is judged by its -O2 alone.
-    const clangPasses = (level) =>
-      attempt(() => passes(buildWithClang(path, target, { flags: [level, ...flags], inputs: ["-latomic"] }), target));
-    if (!ir || (outcome !== "passed" && !clangPasses("-O2"))) {
+    const clangPasses = (...more) =>
+      attempt(() => passes(buildWithClang(path, target, { flags: ["-O2", ...more, ...flags], inputs: ["-latomic"] }), target));
+    if (!ir || (outcome !== "passed" && !clangPasses())) {
       counts["not for clang"] += 1;
-    } else if (outcome === "passed" || (reason.at(-1) === 0 && !clangPasses("-O0"))) {
+    } else if (outcome === "passed" || (reason.at(-1) === 0 && !clangPasses("-Xclang", "-disable-llvm-passes"))) {
       counts.passed += 1;
     } else {
       counts[outcome] += 1;

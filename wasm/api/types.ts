@@ -87,6 +87,8 @@ export interface Lineage {
   sources: { serial: number; line: number }[];
   /** What each step made from what. It is empty in a trace, whose own steps say so. */
   steps: { index: number; derivations: { from: number; to: number }[] }[];
+  /** Why an instruction that reached selection, or a machine instruction, needs no code. */
+  omissions: { serial: number; reason: string }[];
   /** For each line of assembly, the serial of its machine instruction, or 0. */
   outputSerials: number[];
   /** For each line of assembly, the place in `help` of what it does. The first text is empty. */
@@ -147,7 +149,7 @@ export interface Step {
   milliseconds: number;
   remarks: Remark[];
   /** What the step made from what. `from` and `to` are serials. */
-  derivations: { kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled"; from: number; to: number }[];
+  derivations: { kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled" | "folded"; from: number; to: number }[];
   /**
    * The legalizer's actions, one for each remark: its instruction, how many derivations there are when it ends, and the
    * instructions that it made. Those that nothing came to use are not in the step's snapshot.

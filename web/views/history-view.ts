@@ -15,6 +15,7 @@ const verbs = {
   merged: "merged",
   lowered: "lowered",
   spilled: "spilled or reloaded",
+  folded: "folded",
 };
 
 interface Member {
@@ -40,8 +41,16 @@ function membersOf(snapshot: Snapshot, kin: ReadonlySet<number>): Map<number, Me
   return members;
 }
 
+type Reasons = ReadonlyMap<number, string>;
+
+/** Empty if no reason is known for any of them. */
+function needsNoCode(serials: Iterable<number>, reasons: Reasons): string {
+  const known = new Set([...serials].flatMap((serial) => reasons.get(serial) ?? []));
+  return known.size > 0 ? `needs no code: ${[...known].join("; ")}` : "";
+}
+
 /** What a step did to the family, in a few words, and the members that show it. Nothing if it left them alone. */
-function describe(step: Step, before: Map<number, Member>, after: Map<number, Member>) {
+function describe(step: Step, before: Map<number, Member>, after: Map<number, Member>, reasons: Reasons) {
   const made = [...after.values()].filter(({ serial }) => !before.has(serial));
   const differing = (test: (was: PlacedInstruction, now: PlacedInstruction) => boolean) =>
     [...after.values()].filter(({ serial, place }) => {
@@ -58,6 +67,10 @@ function describe(step: Step, before: Map<number, Member>, after: Map<number, Me
   if (kinds.has("spilled")) {
     kinds.delete("lowered");
   }
+  // What is folded into a kin's code is that one's story.
+  if (kinds.has("lowered")) {
+    kinds.delete("folded");
+  }
   const action = step.actions.findIndex(({ serial }) => before.has(serial));
   const words = action >= 0 ? [step.remarks[action].message.split(":")[0]] : [...kinds].map((kind) => verbs[kind]);
   const heirs = events.flatMap(({ to }) => after.get(to) ?? []);
@@ -68,7 +81,7 @@ function describe(step: Step, before: Map<number, Member>, after: Map<number, Me
       : moved.length
         ? "moved"
         : gone.length
-          ? "removed"
+          ? needsNoCode(gone, reasons) || "removed"
           : "";
   const verb = step.index === 0 && made.length > 0 ? "written" : words.join(", ") || fallback;
   const shown = [...new Set([...made, ...heirs, ...changed, ...(verb === "moved" ? moved : [])])];
@@ -164,13 +177,14 @@ export class HistoryView {
   async #listSteps({ traced, steps, kin }: Stretch, presenter: Presenter, isLatest: () => boolean, firstVerb?: string) {
     let before = new Map<number, Member>();
     let verb = firstVerb;
+    const reasons = new Map(traced.trace.lineage?.omissions.map(({ serial, reason }) => [serial, reason]));
     for (const step of steps.filter(({ changed }) => changed && kin.size > 0)) {
       const snapshot = isLatest() && (await traced.snapshot("history", step.index));
       if (!snapshot || !isLatest()) {
         return;
       }
       const after = membersOf(snapshot, kin);
-      const entry = describe(step, before, after);
+      const entry = describe(step, before, after, reasons);
       before = after;
       if (entry) {
         const rows = entry.shown.slice(0, mostShown).map(({ text }) => {
@@ -183,6 +197,10 @@ export class HistoryView {
         this.#list.append(element("li", {}, name, ` ${verb ?? entry.verb}`, ...rows, more));
         verb = undefined;
       }
+    }
+    const unprinted = needsNoCode(before.keys(), reasons);
+    if (unprinted) {
+      this.#list.append(element("li", {}, `In the assembly, it ${unprinted}`));
     }
   }
 }

@@ -143,6 +143,7 @@ class Coalescer {
       }
       if (instruction.opcode == kCopy && operands[0].sameAs(operands[1])) {
         instruction.elided = true;
+        code_.noteOmission(instruction, Omission::SameRegister);
         ++elided;
         continue;
       }

@@ -96,7 +96,9 @@ class Rewriter {
   Site siteOnEdge(BlockId predecessor, BlockId successor);
   Operand slotOf(Register name);
   void rewriteOperands(const Piece& piece);
-  MachineInstruction repeatRecipe(Register name, const Operand& destination, ValueId source);
+  MachineInstruction repeatRecipe(Register name, const Operand& destination, const MachineInstruction& neighbour);
+  MachineInstruction insertBeside(const MachineInstruction& neighbour, uint16_t opcode, uint32_t size,
+                                  std::span<const Operand> operands);
   void emitMove(const Move& move, const MachineInstruction& neighbour, std::vector<MachineInstruction>& output);
   void emitParallelMoves(std::span<Move> moves, const MachineInstruction& neighbour,
                          std::vector<MachineInstruction>& output);
@@ -202,6 +204,7 @@ void Rewriter::connectPieces(Register name) {
     const MachineInstruction original = intervals_.instruction(*recipe);
     const SmallVector<Operand> operands(code_.operands(original));
     recipes_[name.index] = code_.make(original.opcode, original.size, operands);
+    recipes_[name.index].serial = original.serial;
   }
   findTransfers(segmentsOf(name));
   markDirtyPieces(name);
@@ -281,27 +284,46 @@ void Rewriter::rewriteOperands(const Piece& piece) {
   }
 }
 
-MachineInstruction Rewriter::repeatRecipe(Register name, const Operand& destination, ValueId source) {
+MachineInstruction Rewriter::repeatRecipe(Register name, const Operand& destination, const MachineInstruction& neighbour) {
   const MachineInstruction recipe = recipes_.lookup(name.index);
   SmallVector<Operand> operands(code_.operands(recipe));
   operands[0] = Operand(destination.asRegister());
-  MachineInstruction repeated = code_.make(recipe.opcode, recipe.size, operands, source);
-  repeated.inserted = true;
+  MachineInstruction repeated = insertBeside(neighbour, recipe.opcode, recipe.size, operands);
+  // A mere constant belongs to each of its users alone.
+  const auto isSlotAddress = [](const Operand& operand) { return operand.kind == OperandKind::Frame; };
+  if (code_[name].value || std::any_of(operands.begin(), operands.end(), isSlotAddress)) {
+    code_.function().noteDerivation(Derivation::Cloned, recipe.serial, repeated.serial);
+  }
   return repeated;
+}
+
+// It takes its neighbour's line, but does part of that one's work only if they share a register.
+MachineInstruction Rewriter::insertBeside(const MachineInstruction& neighbour, uint16_t opcode, uint32_t size,
+                                          std::span<const Operand> operands) {
+  bool servesNeighbour = false;
+  for (const Operand& own : code_.function().provenance != nullptr ? operands : operands.first(0)) {
+    for (const Operand& other : code_.operands(neighbour)) {
+      servesNeighbour |= own.isPlainRegister() && other.isRegister() && own.id == other.id && !neighbour.inserted;
+    }
+  }
+  MachineInstruction made = code_.make(opcode, size, operands, servesNeighbour ? neighbour.source : ValueId());
+  made.source = neighbour.source;
+  made.inserted = true;
+  return made;
 }
 
 void Rewriter::emitMove(const Move& move, const MachineInstruction& neighbour,
                         std::vector<MachineInstruction>& output) {
   if (registers_[move.name].recipe && (!move.from || !move.to)) {
     if (move.to) {
-      output.push_back(repeatRecipe(move.name, move.to, neighbour.source));
+      output.push_back(repeatRecipe(move.name, move.to, neighbour));
     }
     return;
   }
   const Operand to = move.to ? Operand(move.to) : slotOf(move.name);
   const Operand from = move.from ? Operand(move.from) : slotOf(move.name);
-  output.push_back(code_.make(kCopy, code_[move.name].bytes, {to, from}, neighbour.source));
-  output.back().inserted = true;
+  const Operand operands[] = {to, from};
+  output.push_back(insertBeside(neighbour, kCopy, code_[move.name].bytes, operands));
   const ValueId value = code_[move.name].value;
   if (isLocal(value)) {
     code_.function().noteDerivation(Derivation::Spilled, code_.function()[value].serial, output.back().serial);
@@ -362,7 +384,7 @@ void Rewriter::rebuildBlocks() {
       }
       if (instruction.opcode == kCopy && !instruction.elided && code_.operands(instruction)[1].isVirtual()) {
         const Operand destination = code_.operands(instruction)[0];
-        output.push_back(repeatRecipe(code_.operands(instruction)[1].asRegister(), destination, instruction.source));
+        output.push_back(repeatRecipe(code_.operands(instruction)[1].asRegister(), destination, instruction));
         code_.operands(instruction)[1].id = destination.id;
       }
       output.push_back(instruction);

@@ -199,7 +199,7 @@ Register Selector::useOnDemand(ValueId value) {
   Register& known = hoistedByPlace_[pairKey(place.index, value.index)];
   if (!known) {
     known = temporary(typeOf(value));
-    hoisted_.push_back({known, value, blockWork_[place].firstHoisted});
+    hoisted_.push_back({known, value, current_, blockWork_[place].firstHoisted});
     blockWork_[place].firstHoisted = static_cast<uint32_t>(hoisted_.size() - 1);
   }
   return known;

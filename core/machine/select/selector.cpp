@@ -4,6 +4,7 @@
 
 #include "core/ir/effects.h"
 #include "core/machine/lower/lowering.h"
+#include "core/machine/select/folds.h"
 #include "core/machine/stack_guard.h"
 
 namespace passlens {
@@ -44,6 +45,15 @@ void Selector::run(MachineFunction& code, PassContext& context, ValueId guardSlo
   }
   planFrame();
   refuseBarredRegisters();
+  noteFolds(code, [&](ValueId value, SmallVector<Operand>& places) {
+    const ValueFacts& facts = values_[value];
+    if (facts.frameObject) {
+      places.push_back(Operand::frame(facts.frameObject));
+    }
+    for (uint32_t piece = 0; facts.first && piece < factsOf(typeOf(value)).pieceCount; ++piece) {
+      places.push_back(Register(facts.first.index + piece));
+    }
+  });
 }
 
 // What the allocator must know of the frame.
@@ -175,10 +185,11 @@ void Selector::selectBlock(BlockId block) {
 
 // The phis' inputs are copied just before the jump, after any comparison, since no copy changes the flags.
 void Selector::selectTerminator(ValueId terminator) {
-  current_ = terminator;
   for (uint32_t link = blockWork_[block_].firstHoisted; link != 0; link = hoisted_[link].next) {
+    current_ = hoisted_[link].user;
     makeOnDemand(hoisted_[link].to, hoisted_[link].value);
   }
+  current_ = terminator;
   switch (opcode(terminator)) {
     case Opcode::Jump:
       emit(kJump, 0, {edge(0)});

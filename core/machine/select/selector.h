@@ -196,6 +196,8 @@ class Selector {
   struct Hoisted {
     Register to;
     ValueId value;
+    // The instruction that asked for it first, whose code it counts as.
+    ValueId user;
     uint32_t next;
   };
 
