@@ -18,7 +18,7 @@ enum class Derivation : uint8_t {
   Lowered,
   // `to` is a spill, reload or copy that the allocator made for `from`.
   Spilled,
-  // `to` is machine code that was chosen for a user of `from`, and does the work of both.
+  // `to` stands for a user of `from`, and does the work of both.
   Folded,
 };
 

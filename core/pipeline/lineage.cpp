@@ -113,7 +113,8 @@ uint32_t Lineage::placeOfHelp(const std::string& text) {
   return place;
 }
 
-void Lineage::noteAssembly(const Assembly& assembly, const Target& target, std::span<const OmittedInstruction> omissions) {
+void Lineage::noteAssembly(const Assembly& assembly, const Target& target,
+                           std::span<const OmittedInstruction> omissions) {
   omissions_.assign(omissions.begin(), omissions.end());
   const std::vector<std::string_view> lines = splitLines(assembly.text);
   outputSerials_.assign(lines.size(), 0);

@@ -255,3 +255,39 @@ pageTest(
     assert.equal(await page.locator("#editor textarea").inputValue(), broken.replace("  %result =", ";$&"));
   },
 );
+
+const folding = `define i32 @larger(ptr %items, i32 %floor) {
+entry:
+  %second = getelementptr i32, ptr %items, i64 1
+  %item = load i32, ptr %second
+  %above = icmp sgt i32 %item, %floor
+  %most = select i1 %above, i32 %item, i32 %floor
+  %rare = icmp eq i32 %most, 77
+  br i1 %rare, label %clear, label %done
+clear:
+  store i32 0, ptr %items
+  br label %done
+done:
+  ret i32 %most
+}
+`;
+
+stateTest(
+  "a folded instruction lights its code on each target, and one that needs none says why",
+  { source: folding, targets, ...passes("instcombine") },
+  async (page) => {
+    for (const [line, code, verb] of [
+      ["%rare = icmp", /cmp|setp/, /select folded/],
+      ["%second = getelementptr", /[+#] ?4\]/, /select folded/],
+      ["%above = icmp", /cmp|max/, /instcombine folded\s.*smax/],
+    ]) {
+      await clickLine(page, line);
+      assert.match(await history(page).innerText(), verb);
+      for (const target of targets) {
+        assert.match(await litIn(page, target), code, `${line} on ${target}`);
+      }
+    }
+    await clickLine(page, "br label %done");
+    assert.match(await history(page).innerText(), /needs no code: .*the block that it jump/);
+  },
+);

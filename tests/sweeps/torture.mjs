@@ -59,7 +59,9 @@ for (const target of targets.split(",")) {
     const [outcome, ...reason] = outcomes.find(([kind]) => kind !== "passed") ?? ["passed"];
     // Only a program that fails needs clang's verdict. One that counts on the optimizer is judged by its -O2 alone.
     const clangPasses = (...more) =>
-      attempt(() => passes(buildWithClang(path, target, { flags: ["-O2", ...more, ...flags], inputs: ["-latomic"] }), target));
+      attempt(() =>
+        passes(buildWithClang(path, target, { flags: ["-O2", ...more, ...flags], inputs: ["-latomic"] }), target),
+      );
     if (!ir || (outcome !== "passed" && !clangPasses())) {
       counts["not for clang"] += 1;
     } else if (outcome === "passed" || (reason.at(-1) === 0 && !clangPasses("-Xclang", "-disable-llvm-passes"))) {

@@ -149,7 +149,11 @@ export interface Step {
   milliseconds: number;
   remarks: Remark[];
   /** What the step made from what. `from` and `to` are serials. */
-  derivations: { kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled" | "folded"; from: number; to: number }[];
+  derivations: {
+    kind: "cloned" | "rewritten" | "merged" | "lowered" | "spilled" | "folded";
+    from: number;
+    to: number;
+  }[];
   /**
    * The legalizer's actions, one for each remark: its instruction, how many derivations there are when it ends, and the
    * instructions that it made. Those that nothing came to use are not in the step's snapshot.

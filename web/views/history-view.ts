@@ -57,19 +57,19 @@ function describe(step: Step, before: Map<number, Member>, after: Map<number, Me
       const was = before.get(serial)?.place;
       return was && place && test(was, place);
     });
-  const changed = differing((was, now) => !isSameInstruction(was, now));
+  const changed = differing(
+    (was, now) => was.instruction.text !== now.instruction.text && !isSameInstruction(was, now),
+  );
   const moved = differing((was, now) => was.block.serial !== now.block.serial);
   const gone = [...before.keys()].filter((serial) => !after.has(serial));
   const events = step.derivations.filter(({ kind, from, to }) =>
     kind === "merged" ? before.has(from) && !after.has(from) && made.length === 0 : after.has(to) && !before.has(to),
   );
-  const kinds = new Set(events.map(({ kind }) => kind));
+  // What a member was folded into has another parent too, whose story is not this one.
+  const own = events.filter(({ from }) => before.has(from));
+  const kinds = new Set((own.length > 0 ? own : events).map(({ kind }) => kind));
   if (kinds.has("spilled")) {
     kinds.delete("lowered");
-  }
-  // What is folded into a kin's code is that one's story.
-  if (kinds.has("lowered")) {
-    kinds.delete("folded");
   }
   const action = step.actions.findIndex(({ serial }) => before.has(serial));
   const words = action >= 0 ? [step.remarks[action].message.split(":")[0]] : [...kinds].map((kind) => verbs[kind]);

@@ -284,7 +284,8 @@ void Rewriter::rewriteOperands(const Piece& piece) {
   }
 }
 
-MachineInstruction Rewriter::repeatRecipe(Register name, const Operand& destination, const MachineInstruction& neighbour) {
+MachineInstruction Rewriter::repeatRecipe(Register name, const Operand& destination,
+                                          const MachineInstruction& neighbour) {
   const MachineInstruction recipe = recipes_.lookup(name.index);
   SmallVector<Operand> operands(code_.operands(recipe));
   operands[0] = Operand(destination.asRegister());

@@ -195,7 +195,9 @@ class FoldFinder {
       function_.noteOmission(serial, Omission::EmptyAssembly);
     } else {
       const bool isFixed = function_.operandCount(value) == 1 && isConstant(function_.operand(value, 0));
-      function_.noteOmission(serial, !facts.isNeeded ? Omission::Unused : isFixed ? Omission::Constant : Omission::AlreadyInRegister);
+      function_.noteOmission(serial, !facts.isNeeded ? Omission::Unused
+                                     : isFixed       ? Omission::Constant
+                                                     : Omission::AlreadyInRegister);
     }
     for (const ValueId operand : function_.operands(value)) {
       if (facts.isNeeded && function_.isInstruction(operand) && isGlue(operand)) {

@@ -56,6 +56,24 @@ void Combiner::discard(ValueId value) {
   }
 }
 
+// What only the old instruction used, and the new one does without, has been folded into the new one.
+void Combiner::noteAbsorbed(std::span<const ValueId> oldOperands, ValueId heir) const {
+  SmallVector<ValueId, 8> absorbed;
+  for (const ValueId source : oldOperands) {
+    if (isDead(source) && std::find(absorbed.begin(), absorbed.end(), source) == absorbed.end()) {
+      absorbed.push_back(source);
+    }
+  }
+  for (uint32_t next = 0; next < absorbed.size(); ++next) {
+    function_.noteDerivation(Derivation::Folded, function_[absorbed[next]].serial, function_[heir].serial);
+    for (const ValueId source : function_.operands(absorbed[next])) {
+      if (function_.isInstruction(source) && function_.hasOneUse(source) && isPure(function_.opcode(source))) {
+        absorbed.push_back(source);
+      }
+    }
+  }
+}
+
 void Combiner::visit(ValueId value) {
   if (typeOf(value) != kVoid && isDead(value)) {
     ++count_;
@@ -63,6 +81,8 @@ void Combiner::visit(ValueId value) {
     return;
   }
   const uint32_t firstNew = function_.valueLimit();
+  const bool isTraced = function_.provenance != nullptr;
+  const auto oldOperands = isTraced ? function_.copyOperands(value) : SmallVector<ValueId, 8>();
   ValueId result = simplifyInstruction(function_, value);
   if (!result) {
     builder_.placeBefore(value);
@@ -83,6 +103,9 @@ void Combiner::visit(ValueId value) {
     }
     function_.replaceAllUses(value, result);
     discard(value);
+  }
+  if (isTraced && (result == value || (isLocal(result) && result.index >= firstNew))) {
+    noteAbsorbed(oldOperands, result);
   }
   for (uint32_t index = function_.valueLimit(); index-- > firstNew;) {
     enqueue(ValueId(index));

@@ -16,6 +16,7 @@ class Combiner : Editor {
 
  private:
   void enqueue(ValueId value);
+  void noteAbsorbed(std::span<const ValueId> oldOperands, ValueId heir) const;
   void visit(ValueId value);
   void discard(ValueId value);
 
