@@ -51,7 +51,7 @@ function protectGlueFromTerser() {
 /** The API, renderer, CLI, embed and plugins, into dist. */
 export function buildPackage() {
   announce("Building the package");
-  for (const folder of ["api", "cli", "render"]) {
+  for (const folder of ["api", "cli", "demangle", "render"]) {
     const directory = join(root, "dist", folder);
     mkdirSync(directory, { recursive: true });
     for (const stale of readdirSync(directory).filter((name) => /\.(js|ts)$/.test(name))) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <new>
 
-#include "core/pipeline/names/lookup.h"
 #include "core/pipeline/packed_arguments.h"
 #include "core/pipeline/pipeline.h"
 #include "core/support/exact_float.h"
@@ -105,7 +104,7 @@ class Launcher {
     json_.string("ptx", text_);
     const Program program = readText();
     listKernels(program);
-    const Routine& kernel = findKernel(program, options.function);
+    const Routine& kernel = findKernel(program, options);
     checkShape(launch, kernel);
     std::vector<KernelArgument> arguments = readArguments(packed, kernel);
     const Outcome outcome = runKernel(program, kernel, launch, arguments);
@@ -170,7 +169,8 @@ class Launcher {
   }
 
   // A name of the IR that PTX spells otherwise is found by its line.
-  const Routine& findKernel(const Program& program, std::string_view name) const {
+  const Routine& findKernel(const Program& program, const CompileOptions& options) const {
+    const std::string_view name = options.function;
     std::vector<const Routine*> kernels;
     std::vector<std::string_view> symbols;
     for (const Routine& routine : program.routines) {
@@ -194,7 +194,7 @@ class Launcher {
       const std::string_view* inIr = symbolsByLine.find(inputLineOf(kernels[index]->line));
       symbols[index] = inIr != nullptr ? *inIr : symbols[index];
     }
-    return *kernels[findSymbol("kernel", name, symbols)];
+    return *kernels[findSymbol("kernel", name, symbols, options.lookUpName)];
   }
 
   Diagnostic explain(Severity severity, const Finding& finding) const {

@@ -56,4 +56,17 @@ void failUnknown(std::string_view kind, std::string_view word, std::span<const s
   throw OptionError{"unknown " + std::string(kind) + " " + quoted(word) + advice};
 }
 
+size_t findSymbol(std::string_view kind, std::string_view word, std::span<const std::string_view> symbols,
+                  NameLookup lookUpName) {
+  for (const std::string_view exact : {word, word.substr(word.starts_with('@') ? 1 : 0)}) {
+    if (const auto found = std::find(symbols.begin(), symbols.end(), exact); found != symbols.end()) {
+      return static_cast<size_t>(found - symbols.begin());
+    }
+  }
+  if (lookUpName == nullptr) {
+    failUnknown(kind, word, symbols);
+  }
+  return lookUpName(kind, word, symbols);
+}
+
 }  // namespace passlens

@@ -8,6 +8,9 @@
 
 namespace passlens {
 
+// The index of the symbol that a word names, though it is none of them. It throws OptionError unless there is just one.
+using NameLookup = size_t (*)(std::string_view kind, std::string_view word, std::span<const std::string_view> symbols);
+
 struct CompileOptions {
   // A name or a triple; empty for the module's own.
   std::string target;
@@ -22,6 +25,8 @@ struct CompileOptions {
   uint32_t registers = 0;
   std::string emit = "asm";
   std::string function;
+  // Without it, `function` must be a symbol. The demangler is the host's.
+  NameLookup lookUpName = nullptr;
   std::string syntax;
   std::string gpu;
   bool functionSections = false;
@@ -43,6 +48,10 @@ struct OptionError {
 
 // Says that there is no such `kind` of thing as `word`, and offers the nearest of `known`, or all if they are few.
 [[noreturn]] void failUnknown(std::string_view kind, std::string_view word, std::span<const std::string_view> known);
+
+// The index of the symbol that is the word, with or without its `@`, or else the one that the lookup finds.
+size_t findSymbol(std::string_view kind, std::string_view word, std::span<const std::string_view> symbols,
+                  NameLookup lookUpName);
 
 std::string quoted(std::string_view text);
 

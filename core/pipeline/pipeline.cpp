@@ -5,7 +5,6 @@
 
 #include "core/machine/target.h"
 #include "core/pipeline/code_generation.h"
-#include "core/pipeline/names/lookup.h"
 #include "core/pipeline/optimizer.h"
 #include "core/pipeline/preparation.h"
 #include "core/pipeline/retargeting.h"
@@ -144,7 +143,7 @@ class Compilation {
         symbols.push_back(monitor_.nameOf(*module_, id));
       }
     }
-    return functions[findSymbol("function", name, symbols)];
+    return functions[findSymbol("function", name, symbols, plan_.options.lookUpName)];
   }
 
   std::vector<const Function*> functionsInFocus() const {

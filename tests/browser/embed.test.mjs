@@ -230,11 +230,23 @@ embedTest(
   },
 );
 
+const overloads = ["_Z5scalei", "_Z5scalel"].map((symbol) => `define void @${symbol}() {\n  ret void\n}\n`).join("");
+
+embedTest(
+  "a function is found by its name in the source",
+  hosts.page(view(overloads, 'function="scale(long)"')),
+  async (page) => {
+    assert.equal((await resultOf(first(page))).function, "_Z5scalel");
+    assert.match(await assembly(page).textContent(), /_Z5scalel/);
+  },
+);
+
 const mistakes = [
   [view(scale("%missing")), /line 2: .*%missing/],
   [view(scale(3), 'show="graph"'), /'show' cannot be 'graph'/],
   [view(scale(3), 'passes="gvm"'), /gvm/],
-  [view(scale(3), 'function="other"'), /no function 'other'/],
+  [view(scale(3), 'function="other"'), /unknown function 'other'; choose from 'scale'/],
+  [view(overloads, 'function="scale"'), /'scale' names 2 functions.*\n +scale\(int\) +@_Z5scalei\n +scale\(long\)/],
   [view(scale(3), 'version="2"'), /'version' cannot be '2'/],
   [view(scale(3), 'playground="javascript:alert(1)"'), /must be an http/],
   [view("", 'src="absent.ll"'), /cannot load absent\.ll: status 404/],

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "passlens";
-import { cliPath, irFromCpp, irFromRust, runTool, tryTool } from "../support/index.mjs";
+import { CompilerClient } from "passlens/worker-client";
+import { cliPath, irFromCpp, irFromRust, runTool, scratchFile, tryTool } from "../support/index.mjs";
 
 const compiler = await load();
 
@@ -118,7 +119,32 @@ test("a symbol that is damaged, or that refers to itself, is only a symbol", () 
   assert.equal(found(source, "absent").badOptions, true);
 });
 
-test("the command and every method take such names", () => {
+test("the C++ library's abbreviations, clones and thunks", () => {
+  const symbols = ["_Z4showRSo", "_Z4showi", "_Z4showi.cold", "_ZN3Box4areaEv", "_ZThn8_N3Box4areaEv"];
+  const source = symbols.map((symbol) => `define void @${symbol}() { ret void }`).join("\n");
+  for (const [name, index] of [
+    ["show(std::ostream&)", 0],
+    ["show(std::basic_ostream<char, std::char_traits<char>>&)", 0],
+    ["show(int)", 1],
+    ["show(int) [clone .cold]", 2],
+    ["area", 3],
+    ["non-virtual thunk to Box::area()", 4],
+  ]) {
+    assert.equal(found(source, name).function, symbols[index], name);
+  }
+});
+
+test("the command reads the demangler only for a name that is no symbol", () => {
+  const listing = 'process.on("exit", () => console.error(Object.keys(require.cache).join()))';
+  const modulesFor = (name) =>
+    tryTool(process.execPath, ["-r", scratchFile("list.cjs", listing), cliPath, "-", "--function", name], {
+      input: cpp,
+    }).stderr;
+  assert.doesNotMatch(modulesFor("_Z5twicei"), /lookup\.js/);
+  assert.match(modulesFor("twice"), /lookup\.js/);
+});
+
+test("the command, the worker and every method take such names", async () => {
   const kernels = ["_Z5naivePf", "_Z5tiledILi16EEvPf", "_Z5tiledILi32EEvPf"]
     .map(
       (symbol, index) =>
@@ -132,6 +158,8 @@ test("the command and every method take such names", () => {
     assert.match(launch("tiled").diagnostics[0].message, /names 2 kernels/);
   }
   assert.equal(compiler.snapshot(cpp, { function: "twice" }, 0).function, "_Z5twicei");
+  const traced = await new CompilerClient().call("names", "trace", cpp, { function: "scale(int)", emit: "ir" });
+  assert.equal(traced.function, "_Z5scalei");
   const passlens = (...args) => tryTool(process.execPath, [cliPath, ...args], { input: cpp });
   assert.match(passlens("-", "--function", "shapes::twice").stdout, /^_ZN6shapes5twiceEi:/m);
   assert.match(passlens("-", "--function", "twice", "--emit", "html").stdout, /_Z5twicei/);

@@ -3,7 +3,7 @@
 import { renderSvg } from "../render/svg.js";
 import { finishLaunch, prepareLaunch } from "./launch.js";
 import { type EngineOptions, toEngineOptions } from "./options.js";
-import createEngine, { type Engine } from "./passlens.mjs";
+import createEngine, { type Engine, type NameLookup } from "./passlens.mjs";
 import { finishRun, prepareRun } from "./run.js";
 import { sourceBytes } from "./source.js";
 import type {
@@ -37,23 +37,28 @@ function failure(status: Status, message: string, badOptions = false): Report {
   return { status, badOptions, diagnostics, ...empty };
 }
 
-function startEngine(wasmBinary: Uint8Array): Engine {
+function startEngine(wasmBinary: Uint8Array, lookUpName: NameLookup): Engine {
   // An abort needs no printing, since the exception that follows carries the same words.
   // The glue copies a typed array, but not a buffer.
   const isWhole = wasmBinary.byteLength === wasmBinary.buffer.byteLength;
-  const settings = { wasmBinary: isWhole ? wasmBinary.buffer : wasmBinary, printErr: () => {} };
+  const settings = {
+    wasmBinary: isWhole ? wasmBinary.buffer : wasmBinary,
+    printErr: () => {},
+    lookUpName: (kind: string, word: string, symbols: string) => lookUpName(kind, word, JSON.parse(symbols)),
+  };
   createEngine(settings);
   return settings as unknown as Engine;
 }
 
-export function createCompiler(wasmBinary: Uint8Array): Compiler {
+/** The host hands in the lookup, so that one which can load code at once need not load the demangler before. */
+export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): Compiler {
   const decoder = new TextDecoder();
-  let instance: Engine | undefined = startEngine(wasmBinary);
+  let instance: Engine | undefined = startEngine(wasmBinary, lookUpName);
   let remembered: TraceMemory | undefined;
 
   /** The instance is on loan during a call, so that a callback which compiles gets another. */
   function withEngine<T>(call: (engine: Engine) => T): T {
-    const engine = instance ?? startEngine(wasmBinary);
+    const engine = instance ?? startEngine(wasmBinary, lookUpName);
     instance = undefined;
     const result = call(engine);
     instance = engine;

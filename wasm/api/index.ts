@@ -1,4 +1,5 @@
 // The package's entry for browsers and workers.
+import { lookUpName } from "../demangle/lookup.js";
 import { createCompiler } from "./compiler.js";
 import type { Compiler } from "./types.js";
 
@@ -18,5 +19,5 @@ async function download(url: URL | string): Promise<Uint8Array> {
 /** Loads the compiler, from the wasm file beside this one unless `wasm` gives another place, or the file's bytes. */
 export async function load({ wasm }: { wasm?: URL | string | Uint8Array } = {}): Promise<Compiler> {
   const location = wasm ?? new URL("./passlens.wasm", import.meta.url);
-  return createCompiler(location instanceof Uint8Array ? location : await download(location));
+  return createCompiler(location instanceof Uint8Array ? location : await download(location), lookUpName);
 }

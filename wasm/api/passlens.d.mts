@@ -1,4 +1,4 @@
-// The module that Emscripten builds from wasm/bindings. Only compiler.ts uses it.
+// The module that Emscripten builds from wasm/bindings. Only compiler.ts calls it.
 import type { LaunchRequest } from "./launch.js";
 import type { EngineOptions } from "./options.js";
 
@@ -37,8 +37,16 @@ export interface Engine {
   catalog(): string;
 }
 
+/**
+ * Is asked about a word that is none of the symbols. Gives the index of the one that it names, or an error's message,
+ * or the names among which to suggest one. `kind` is "function" or "kernel".
+ */
+export type NameLookup = (kind: string, word: string, symbols: string[]) => number | string | string[];
+
 /** Adds the engine's functions to `settings` before it returns. What it returns varies with Emscripten's version. */
 export default function createEngine(settings: {
   wasmBinary: Uint8Array | ArrayBufferLike;
   printErr(message: string): void;
+  /** The symbols come as JSON. */
+  lookUpName(kind: string, word: string, symbols: string): ReturnType<NameLookup>;
 }): unknown;

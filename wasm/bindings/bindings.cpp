@@ -17,6 +17,28 @@ val viewOf(std::string_view text) {
   return val(emscripten::typed_memory_view(text.size(), reinterpret_cast<const uint8_t*>(text.data())));
 }
 
+size_t lookUpInHost(std::string_view kind, std::string_view word, std::span<const std::string_view> symbols) {
+  JsonWriter json;
+  json.array();
+  for (const std::string_view symbol : symbols) {
+    json.string({}, symbol);
+  }
+  const val answer = val::module_property("lookUpName")(std::string(kind), std::string(word), json.end().take());
+  if (answer.isNumber()) {
+    return answer.as<uint32_t>();
+  }
+  if (answer.isString()) {
+    throw OptionError{answer.as<std::string>()};
+  }
+  const std::vector<std::string> names = emscripten::vecFromJSArray<std::string>(answer);
+  failUnknown(kind, word, std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+CompileOptions withHostLookup(CompileOptions options) {
+  options.lookUpName = lookUpInHost;
+  return options;
+}
+
 class ForwardingListener final : public TraceListener {
  public:
   explicit ForwardingListener(val callback) : callback_(std::move(callback)) {}
@@ -28,21 +50,21 @@ class ForwardingListener final : public TraceListener {
 };
 
 std::string compileForHost(const std::string& source, const CompileOptions& options, val onOutput) {
-  const CompileResult result = compile(source, options);
+  const CompileResult result = compile(source, withHostLookup(options));
   onOutput(viewOf(result.output));
   return reportAsJson(result);
 }
 
 std::string runForHost(const std::string& source, const CompileOptions& options, const std::string& arguments,
                        const RunLimits& limits, bool checkEach, val onOutput) {
-  const CompileResult result = runProgram(source, options, {unpackRunArguments(arguments), limits, checkEach});
+  const CompileResult result = runProgram(source, withHostLookup(options), {unpackRunArguments(arguments), limits, checkEach});
   onOutput(viewOf(result.output));
   return reportAsJson(result);
 }
 
 std::string launchForHost(const std::string& source, const CompileOptions& options,
                           const ptx::simulator::Launch& launch, const std::string& arguments, val onOutput) {
-  const LaunchResult result = launchKernel(source, options, launch, arguments);
+  const LaunchResult result = launchKernel(source, withHostLookup(options), launch, arguments);
   onOutput(viewOf(result.report.output));
   return launchAsJson(result);
 }
@@ -50,7 +72,7 @@ std::string launchForHost(const std::string& source, const CompileOptions& optio
 std::string traceForHost(const std::string& source, const CompileOptions& options, const TraceRequest& request,
                          val onStep, val onOutput) {
   ForwardingListener listener(std::move(onStep));
-  const CompileResult result = trace(source, options, request, listener);
+  const CompileResult result = trace(source, withHostLookup(options), request, listener);
   onOutput(viewOf(result.output));
   return reportAsJson(result);
 }

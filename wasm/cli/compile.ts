@@ -1,8 +1,8 @@
 // passlens FILE [options]
-import { load } from "../api/index.node.js";
 import { describeUnknownEmit, emitKinds } from "../api/options.js";
 import type { CompileOptions, Emit } from "../api/types.js";
 import { type Flag, parseFlags, suggestion, UsageError, wholeNumber } from "./flags.js";
+import { load } from "./load.js";
 import { formatMessage, formatReport } from "./messages.js";
 import { refuseOwnInput, writeOutput } from "./output-file.js";
 import { withProgress } from "./progress.js";
@@ -101,7 +101,7 @@ export async function compileCommand(args: readonly string[]): Promise<number> {
   }
   const source = readInput(file);
   const name = file === "-" ? "<stdin>" : file;
-  const compiler = await load();
+  const compiler = load();
   const options = { emit: settings.defaultEmit, ...settings.options };
   const html = String(options.emit) === "html" && (await import("./html.js"));
   const compile = () =>

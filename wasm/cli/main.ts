@@ -2,10 +2,10 @@
 // The command line's entry: chooses the command, and turns failures into exit statuses.
 import { existsSync, readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { load } from "../api/index.node.js";
 import type { PassInfo } from "../api/types.js";
 import { compileCommand, exitStatuses } from "./compile.js";
 import { formatColumns, suggestion, UsageError } from "./flags.js";
+import { load } from "./load.js";
 import { formatMessage } from "./messages.js";
 import { print, printError } from "./streams.js";
 
@@ -20,12 +20,12 @@ function describePasses(passes: readonly PassInfo[]): string {
   return `Optimizer passes:\n${formatColumns(rows(false))}\nMachine passes:\n${formatColumns(rows(true))}`;
 }
 
-function listing(describe: () => Promise<string>) {
+function listing(describe: () => string) {
   return async (args: readonly string[]) => {
     if (args.length > 0) {
       throw new UsageError(`unexpected argument '${args[0]}'`);
     }
-    print(await describe());
+    print(describe());
     return exitStatuses.ok;
   };
 }
@@ -40,8 +40,17 @@ async function showHelp([command]: readonly string[]): Promise<number> {
 }
 
 const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
-  ["passes", listing(async () => describePasses((await load()).passes()))],
-  ["targets", listing(async () => formatColumns((await load()).targets().map(({ name, help }) => [name, help])))],
+  ["passes", listing(() => describePasses(load().passes()))],
+  [
+    "targets",
+    listing(() =>
+      formatColumns(
+        load()
+          .targets()
+          .map(({ name, help }) => [name, help]),
+      ),
+    ),
+  ],
   ["run", async (args) => (await import("./run.js")).runCommand(args)],
   ["help", showHelp],
   ["serve", async (args) => (await import("./serve.js")).serveCommand(args)],

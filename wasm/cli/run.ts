@@ -1,11 +1,11 @@
 // passlens run FILE [options] [-- ARG...]
 import { formatBuffer } from "../api/buffers.js";
-import { load } from "../api/index.node.js";
 import type { LaunchOptions } from "../api/launch-types.js";
 import type { RunOptions, RunResult } from "../api/types.js";
 import { compileFlags, exitStatuses, onlyInput } from "./compile.js";
 import { type Flag, formatColumns, parseFlags, wholeNumber } from "./flags.js";
 import { formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
+import { load } from "./load.js";
 import { formatReport, printable } from "./messages.js";
 import { withProgress } from "./progress.js";
 import { print, printError, readInput } from "./streams.js";
@@ -66,7 +66,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
   const source = readInput(file);
   const name = file === "-" ? "<stdin>" : file;
   const { options } = settings;
-  const compiler = await load();
+  const compiler = load();
   if (
     options.target === "ptx" ||
     [options.grid, options.block, options.sharedBytes].some((given) => given !== undefined)

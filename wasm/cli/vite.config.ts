@@ -7,10 +7,13 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 export default defineConfig({
   resolve: { alias: { "./passlens.mjs": path("../../dist/api/passlens.mjs") } },
   build: {
-    ssr: path("main.ts"),
+    ssr: true,
     outDir: path("../../dist/cli"),
     emptyOutDir: true,
     minify: true,
-    rolldownOptions: { output: { format: "cjs", entryFileNames: "[name].js", chunkFileNames: "[name].js" } },
+    rolldownOptions: {
+      input: [path("main.ts"), path("../demangle/lookup.ts")],
+      output: { format: "cjs", entryFileNames: "[name].js", chunkFileNames: "[name].js" },
+    },
   },
 });

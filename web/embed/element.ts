@@ -260,9 +260,13 @@ export class PasslensView extends Base {
     }
     const { source } = this;
     const plan = planFor(options, catalog, source);
+    // A reader may rename the function, but an author must name one that exists.
+    const needsFunction = this.#edited === undefined;
     const key = JSON.stringify([source, plan.compileOptions]);
     const traced =
-      key === this.#compiled?.key ? this.#compiled.traced : await this.#session.trace(source, plan.compileOptions);
+      key === this.#compiled?.key
+        ? this.#compiled.traced
+        : await this.#session.trace(source, plan.compileOptions, { needsFunction });
     if (!traced || !isLatest()) {
       return undefined;
     }
@@ -271,10 +275,6 @@ export class PasslensView extends Base {
       this.#keepEdit();
     }
     const { status, diagnostics, steps, function: name, output } = traced.trace;
-    // A reader may rename the function, but an author must name one that exists.
-    if (steps.length > 0 && options.function && options.function !== name && this.#edited === undefined) {
-      throw new Error(`the IR defines no function '${options.function}'`);
-    }
     const { rows, row } = rowsFor(options, plan, catalog, traced.trace, this.#edited !== undefined);
     const link = await this.#linkTo(options, plan, name, row.key);
     if (!isLatest()) {

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createCompiler } from "../../wasm/api/compiler.js";
 import type { Compiler } from "../../wasm/api/types.js";
+import { lookUpName } from "../../wasm/demangle/lookup.js";
 import { formatVersion, type OptionName, optionNames, planFor, readOptions, rowsFor } from "../embed/options.js";
 import { chooseFunction } from "../views/function-choice.js";
 import { type Catalog, stepAt } from "../views/settings.js";
@@ -37,7 +38,7 @@ let loaded: { compiler: Compiler; catalog: Catalog } | undefined;
 /** markdown-it cannot wait, so the compiler is loaded without a promise. */
 function loadCompiler() {
   if (!loaded) {
-    const compiler = createCompiler(readFileSync(new URL(wasmPath, import.meta.url)));
+    const compiler = createCompiler(readFileSync(new URL(wasmPath, import.meta.url)), lookUpName);
     loaded = {
       compiler,
       catalog: { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() },

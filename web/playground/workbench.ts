@@ -195,7 +195,9 @@ export class Workbench implements Context {
     const { source, settings } = this.state;
     const options = { ...this.options, function: this.#wantedFunction };
     const trace = (text: string) =>
-      this.session.trace(text, options, ({ name, index }) => this.#progress.say(`Compiling: step ${index}, ${name}`));
+      this.session.trace(text, options, {
+        onStep: ({ name, index }) => this.#progress.say(`Compiling: step ${index}, ${name}`),
+      });
     this.#progress.say("Compiling");
     const start = performance.now();
     let [traced] = await Promise.all([trace(source), prepareDemangler(source)]);

@@ -22,6 +22,11 @@ function cutShort(name: string, steps: Step[], severity: "error" | "note", messa
   return { ...nothing, status: "internal", badOptions: false, target: "", diagnostics, function: name, steps };
 }
 
+interface TraceSettings {
+  onStep?: (step: Step) => void;
+  needsFunction?: boolean;
+}
+
 /** Several sessions can share a client if their names differ. */
 export class Session {
   readonly #client: CompilerClient;
@@ -52,9 +57,9 @@ export class Session {
 
   /**
    * Traces `options.function` if there is one of that name, or else the last one traced, or else the one that looks
-   * like the user's own. Gives nothing if a later call takes over.
+   * like the user's own. With `needsFunction`, no other stands in for the first. Gives nothing if a later call takes over.
    */
-  async trace(source: string, options: CompileOptions, onStep?: (step: Step) => void) {
+  async trace(source: string, options: CompileOptions, { onStep, needsFunction }: TraceSettings = {}) {
     const turn = ++this.#turn;
     const channel = `${this.#name} trace`;
     const steps: Step[] = [];
@@ -69,12 +74,10 @@ export class Session {
     try {
       // With no pass to run, a trace only reads the module and lists its functions.
       trace = await (full.function ? run() : this.#client.call(channel, "trace", source, { passes: "", emit: "ir" }));
-      if (
-        trace &&
-        turn === this.#turn &&
-        trace.functions.length > 0 &&
-        !trace.functions.some(({ name }) => name === full.function)
-      ) {
+      const isFound = full.function !== "" && trace?.functions.some(({ name }) => name === trace?.function);
+      if (trace && (isFound || (needsFunction && options.function))) {
+        full.function = trace.function;
+      } else if (trace && turn === this.#turn && trace.functions.length > 0) {
         // A function that is being renamed stays in its place.
         const place =
           this.#functions.length === trace.functions.length

@@ -15,8 +15,8 @@ function sizeOf(paths) {
 }
 
 export function measure() {
-  // The demanglers are the assets that wait until a module needs them.
-  const assets = findFiles(["dist/site/assets"], /\.\w+$/).filter((path) => !/\/(?:index_bg|cpp)-/.test(path));
+  // The page's demangler waits until a module needs it.
+  const assets = findFiles(["dist/site/assets"], /\.\w+$/).filter((path) => !/\/demangle-/.test(path));
   return [
     ["The wasm file", ["dist/api/passlens.wasm"], { limit: 700e3, aim: 450e3 }],
     ["The embed's script", ["dist/embed/passlens-embed.js"], { limit: 50e3 }],

@@ -41,6 +41,12 @@ export class Reader extends Cursor {
     return node;
   }
 
+  /** Only the name that a symbol starts with, whatever follows it. */
+  leadingName(): Node {
+    this.expect(/__?Z/y);
+    return this.#name().node;
+  }
+
   encoding(): Node {
     if (this.sees(/[TG]/y)) {
       return this.#specialName();

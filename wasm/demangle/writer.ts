@@ -1,9 +1,6 @@
 // Writes a symbol as GNU's c++filt does, to the space. A template's parameters are looked up only now, since a
 // substitution can carry one into another function, or into another turn of a pack's expansion.
-import { type FunctionType, type Node, type Template, Unreadable } from "./tree.js";
-
-/** A few hundred letters can name a type of billions, so writing stops here. */
-const mostNodes = 100_000;
+import { type FunctionType, mostNodes, type Node, type Template, Unreadable } from "./tree.js";
 
 /** What parameters stand for. */
 interface Scope {

@@ -40,7 +40,10 @@ export class Cursor {
 
   /** A length, and then so many letters. */
   identifier(): string {
-    const length = Number(this.expect(/\d+/y));
+    return this.take(Number(this.expect(/\d+/y)));
+  }
+
+  take(length: number): string {
     this.position += length;
     return this.position <= this.text.length ? this.text.slice(this.position - length, this.position) : this.fail();
   }

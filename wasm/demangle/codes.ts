@@ -1,6 +1,6 @@
 // The Itanium C++ ABI's codes, with what they stand for.
 
-function table(entries: string): Map<string, string> {
+export function table(entries: string): Map<string, string> {
   return new Map(entries.split(/;\s*/).map((entry) => entry.split(/ (.*)/s, 2) as [string, string]));
 }
 

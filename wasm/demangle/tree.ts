@@ -44,6 +44,9 @@ export type Node =
 
 export class Unreadable extends Error {}
 
+/** A few hundred letters can name a type of billions, so writing stops here. */
+export const mostNodes = 100_000;
+
 export function word(text: string, isSimple = true): Node {
   return { kind: "word", text, isSimple };
 }
