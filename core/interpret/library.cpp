@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/interpret/machine.h"
+#include "core/support/text.h"
 
 namespace passlens::interpreter {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 struct Call {
   Machine& machine;
   Data arguments;
+  uint32_t resultBits;
   // The bits of the result that depend on what is undefined.
   mutable uint64_t undefinedResult = 0;
 
@@ -119,6 +121,71 @@ uint64_t move(const Call& call) {
   return call[0];
 }
 
+uint64_t copyApart(const Call& call) {
+  if (call[0] != call[1] && std::min(call[0] - call[1], call[1] - call[0]) < call[2]) {
+    failUndefined("memcpy's source and destination overlap");
+  }
+  return move(call);
+}
+
+// These two give the end of what they have copied.
+uint64_t copyString(const Call& call) {
+  const std::string text = call.text(1);
+  return putString(call, call[0], text) + text.size();
+}
+
+uint64_t copyPadded(const Call& call) {
+  const std::string text = call.text(1, call[2]);
+  call.machine.writeBytes(call.fill(call[0], call[2], 0), text);
+  return call[0] + text.size();
+}
+
+template <uint64_t (*Copy)(const Call&)>
+uint64_t givingDestination(const Call& call) {
+  Copy(call);
+  return call[0];
+}
+
+uint64_t append(const Call& call, uint64_t limit) {
+  const uint64_t end = call[0] + call.text(0).size();
+  putString(call, end, call.text(1, limit));
+  return call[0];
+}
+
+uint64_t duplicate(const Call& call, uint64_t limit) {
+  const std::string text = call.text(0, limit);
+  return putString(call, call.allocate(text.size() + 1), text);
+}
+
+// Its site is no global's, so that it shifts no other object.
+uint64_t errnoAddress(const Call& call) {
+  constexpr uint32_t kSite = kNoSite - 1;
+  Machine& machine = call.machine;
+  if (machine.errnoAddress == 0) {
+    machine.errnoAddress = machine.memory.allocate(4, 4, Storage::Variable, kSite);
+  }
+  return machine.errnoAddress;
+}
+
+template <bool IsSigned, bool HasBinaryPrefix>
+uint64_t convertText(const Call& call) {
+  const auto [value, end, error] =
+      parseInteger(call.machine, call[0], {static_cast<uint32_t>(call[2]), call.resultBits, IsSigned, HasBinaryPrefix});
+  if (call[1] != 0 && end != 0) {
+    call.machine.writeNumber(call[1], kPointer, end);
+  }
+  if (error != 0) {
+    call.machine.writeNumber(errnoAddress(call), kI32, error);
+  }
+  return value;
+}
+
+// `atoi` keeps the low bits of a `long`.
+uint64_t convertDecimal(const Call& call) {
+  const uint32_t bits = std::max(call.resultBits, call.machine.layout.pointerBits());
+  return parseInteger(call.machine, call[0], {10, bits, true, false}).value;
+}
+
 uint64_t release(const Call& call) {
   if (call[0] != 0) {
     call.machine.memory.release(call.machine.memory.heapObject(call[0]));
@@ -137,13 +204,8 @@ struct Entry {
 
 // All streams go to the one output.
 constexpr Entry kLibrary[] = {
-    {"memcpy",
-     [](const Call& call) {
-       if (call[0] != call[1] && std::min(call[0] - call[1], call[1] - call[0]) < call[2]) {
-         failUndefined("memcpy's source and destination overlap");
-       }
-       return move(call);
-     }},
+    {"memcpy", copyApart},
+    {"mempcpy", [](const Call& call) { return copyApart(call) + call[2]; }},
     {"memmove", move},
     {"memset",
      [](const Call& call) {
@@ -216,28 +278,26 @@ constexpr Entry kLibrary[] = {
     {"strnlen", [](const Call& call) -> uint64_t { return call.text(0, call[1]).size(); }},
     {"strcmp", [](const Call& call) { return compare(call, UINT64_MAX, true); }},
     {"strncmp", [](const Call& call) { return compare(call, call[2], true); }},
-    {"strcpy", [](const Call& call) { return putString(call, call[0], call.text(1)); }},
-    {"strncpy",
-     [](const Call& call) {
-       const std::string text = call.text(1, call[2]);
-       call.machine.writeBytes(call.fill(call[0], call[2], 0), text);
-       return call[0];
-     }},
-    {"strcat",
-     [](const Call& call) {
-       const uint64_t end = call[0] + call.text(0).size();
-       putString(call, end, call.text(1));
-       return call[0];
-     }},
-    {"strdup",
-     [](const Call& call) {
-       const std::string text = call.text(0);
-       return putString(call, call.allocate(text.size() + 1), text);
-     }},
+    {"strcpy", givingDestination<copyString>},
+    {"stpcpy", copyString},
+    {"strncpy", givingDestination<copyPadded>},
+    {"stpncpy", copyPadded},
+    {"strcat", [](const Call& call) { return append(call, UINT64_MAX); }},
+    {"strncat", [](const Call& call) { return append(call, call[2]); }},
+    {"strdup", [](const Call& call) { return duplicate(call, UINT64_MAX); }},
+    {"strndup", [](const Call& call) { return duplicate(call, call[1]); }},
+    {"strspn", [](const Call& call) -> uint64_t { return (call.text(0) + '\0').find_first_not_of(call.text(1)); }},
+    {"strcspn", [](const Call& call) -> uint64_t { return (call.text(0) + '\0').find_first_of(call.text(1) + '\0'); }},
+    {"strpbrk", [](const Call& call) { return found(call[0], call.text(0).find_first_of(call.text(1))); }},
     {"strchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').find(call.letter(1))); }},
     {"strrchr", [](const Call& call) { return found(call[0], (call.text(0) + '\0').rfind(call.letter(1))); }},
     {"strstr", [](const Call& call) { return found(call[0], call.text(0).find(call.text(1))); }},
-    {"atoi", [](const Call& call) { return static_cast<uint64_t>(std::strtoll(call.text(0).c_str(), nullptr, 10)); }},
+    {"atoi", convertDecimal},
+    {"strtol", convertText<true, false>},
+    {"strtoul", convertText<false, false>},
+    {"__isoc23_strtol", convertText<true, true>},
+    {"__isoc23_strtoul", convertText<false, true>},
+    {"__errno_location", errnoAddress},
     {"abs", [](const Call& call) { return call[0] == 0 ? 0 : call.arguments[0][0].bits.abs().low64(); }},
     {"exit", [](const Call& call) -> uint64_t { call.machine.exit(call.scalar(0), true); }},
     {"_exit", [](const Call& call) -> uint64_t { call.machine.exit(call.scalar(0), false); }},
@@ -279,11 +339,30 @@ constexpr Entry kLibrary[] = {
 
 // Other names for the same work, among them C++'s `new` and `delete`.
 constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
-    {"_Znwm", "malloc"}, {"_Znam", "malloc"}, {"_Znwj", "malloc"},
-    {"_Znaj", "malloc"}, {"_ZdlPv", "free"},  {"_ZdaPv", "free"},
-    {"_ZdlPvm", "free"}, {"_ZdaPvm", "free"}, {"_ZdlPvj", "free"},
-    {"_ZdaPvj", "free"}, {"labs", "abs"},     {"llabs", "abs"},
-    {"atol", "atoi"},    {"_Exit", "_exit"},  {"_tlv_atexit", "__cxa_thread_atexit"}};
+    {"malloc", "_Znwm,_Znam,_Znwj,_Znaj"},
+    {"free", "_ZdlPv,_ZdaPv,_ZdlPvm,_ZdaPvm,_ZdlPvj,_ZdaPvj"},
+    {"abs", "labs,llabs"},
+    {"atoi", "atol,atoll"},
+    {"strtol", "strtoll,strtoimax"},
+    {"strtoul", "strtoull,strtoumax"},
+    {"__isoc23_strtol", "__isoc23_strtoll,__isoc23_strtoimax"},
+    {"__isoc23_strtoul", "__isoc23_strtoull,__isoc23_strtoumax"},
+    {"_exit", "_Exit"},
+    {"__cxa_thread_atexit", "_tlv_atexit"}};
+
+const Entry* findEntry(std::string_view name) {
+  for (const Entry& entry : kLibrary) {
+    if (entry.name == name) {
+      return &entry;
+    }
+  }
+  for (const auto& [meaning, aliases] : kAliases) {
+    if (isListed(aliases, name)) {
+      return findEntry(meaning);
+    }
+  }
+  return nullptr;
+}
 
 // What `_FORTIFY_SOURCE` calls: a plain function with more arguments, from `firstAdded` on. The last that is added is
 // the room at the destination, unless the function prints.
@@ -296,8 +375,9 @@ struct Fortified {
 };
 
 constexpr Fortified kFortified[] = {
-    {"memcpy", 3, 1, 2}, {"memmove", 3, 1, 2}, {"memset", 3, 1, 2},   {"strncpy", 3, 1, 2}, {"strcpy", 2, 1, 0},
-    {"strcat", 2, 1, 0}, {"sprintf", 1, 2, 0}, {"snprintf", 2, 2, 1}, {"printf", 0, 1, 0},  {"fprintf", 1, 1, 0}};
+    {"memcpy", 3, 1, 2},  {"memmove", 3, 1, 2}, {"memset", 3, 1, 2},   {"strncpy", 3, 1, 2}, {"strcpy", 2, 1, 0},
+    {"strcat", 2, 1, 0},  {"sprintf", 1, 2, 0}, {"snprintf", 2, 2, 1}, {"printf", 0, 1, 0},  {"fprintf", 1, 1, 0},
+    {"mempcpy", 3, 1, 2}, {"stpcpy", 2, 1, 0},  {"stpncpy", 3, 1, 2},  {"strncat", 3, 1, 0}};
 
 void callFortified(const Call& call, const Fortified& function, TypeId result, Scalars& out) {
   const size_t end = function.firstAdded + function.addedCount;
@@ -324,18 +404,13 @@ bool Machine::callLibrary(std::string_view name, TypeId result, Data arguments, 
   if (result != kVoid && !types.isInteger(result) && !types.isPointer(result)) {
     return false;
   }
-  for (const auto& [alias, meaning] : kAliases) {
-    name = name == alias ? meaning : name;
-  }
-  const Call call{*this, arguments};
-  for (const Entry& entry : kLibrary) {
-    if (entry.name == name) {
-      const uint64_t value = entry.run(call);
-      if (result != kVoid) {
-        out.push_back(pack(PartlyDefined::masked({bitsOf(result), value}, {bitsOf(result), call.undefinedResult})));
-      }
-      return true;
+  const Call call{*this, arguments, result == kVoid ? 64 : std::clamp(bitsOf(result), 8U, 64U)};
+  if (const Entry* entry = findEntry(name)) {
+    const uint64_t value = entry->run(call);
+    if (result != kVoid) {
+      out.push_back(pack(PartlyDefined::masked({bitsOf(result), value}, {bitsOf(result), call.undefinedResult})));
     }
+    return true;
   }
   for (const Fortified& function : kFortified) {
     if (name.starts_with("__") && name.ends_with("_chk") && name.substr(2, name.size() - 6) == function.name) {

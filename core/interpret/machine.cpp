@@ -207,26 +207,6 @@ bool Machine::callAddress(uint64_t function, Data arguments, ValueId call, TypeI
   return true;
 }
 
-// An empty template is only a barrier to the optimizer. It hands back the operand that its result is tied to, and what
-// it is given in memory counts as written.
-void Machine::callAssembly(ValueId instruction, const Instruction& header, Data arguments) {
-  const Function& function = *frames_.back().function;
-  const CompositeConstant& assembly = module.constants.contents(function.callee(instruction));
-  const bool handsBack = module.strings[assembly.constraints].starts_with("=r,0") && !arguments.empty() &&
-                         arguments[0].type == header.type;
-  if (!module.strings[assembly.text].empty() || (header.type != kVoid && !handsBack)) {
-    throw Stop{Ending::Unsupported, "inline assembly cannot be interpreted"};
-  }
-  if (handsBack) {
-    result_.assign(arguments[0].first, arguments[0].first + arguments[0].count);
-  }
-  for (uint32_t index = 0; index < arguments.size(); ++index) {
-    if (const AttributeEntry* inMemory = function.callArgumentAttribute(instruction, index, Attribute::ElementType)) {
-      spend(memory.define(arguments[index][0].bits.low64(), layout.storeSize(inMemory->type)) / 64);
-    }
-  }
-}
-
 void Machine::call(ValueId instruction, const Instruction& header) {
   const Function& function = *frames_.back().function;
   const Data arguments = Data(operands_).subspan(1, function.callArgumentCount(instruction));

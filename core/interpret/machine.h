@@ -117,6 +117,8 @@ class Machine {
   // Each list runs from its end, and the thread's runs first.
   std::vector<ExitHandler> exitHandlers;
   std::vector<ExitHandler> threadExitHandlers;
+  // 0 until the program needs it.
+  uint64_t errnoAddress = 0;
 
  private:
   struct FunctionState {
@@ -142,7 +144,6 @@ class Machine {
   void jump(BlockId from, BlockId to);
   void finish(ValueId instruction);
   bool callAddress(uint64_t function, Data arguments, ValueId call, TypeId result);
-  void callAssembly(ValueId instruction, const Instruction& header, Data arguments);
   void call(ValueId instruction, const Instruction& header);
   uint32_t chooseCase();
   void branch(ValueId instruction, const Instruction& header);
@@ -155,6 +156,8 @@ class Machine {
   void appendConstant(ValueId id, Scalars& out);
   void initialize(uint64_t address, ValueId initializer);
   Scalar readUndefined(std::span<const Cell> cells, uint32_t lowBit, uint32_t bits);
+  // assembly.cpp
+  void callAssembly(ValueId instruction, const Instruction& header, Data arguments);
 
   uint32_t stepLimit_;
   bool checksNoUndef_;
@@ -187,5 +190,21 @@ struct Formatted {
   uint64_t result;
 };
 Formatted formatText(Machine& machine, std::string_view format, Data arguments);
+
+// integer_text.cpp
+struct IntegerSyntax {
+  uint32_t base;
+  uint32_t bits;
+  bool isSigned;
+  bool hasBinaryPrefix;
+};
+struct ParsedInteger {
+  uint64_t value = 0;
+  // The address after it; 0 if the base is none.
+  uint64_t end = 0;
+  // For `errno`.
+  uint32_t error = 0;
+};
+ParsedInteger parseInteger(Machine& machine, uint64_t text, const IntegerSyntax& syntax);
 
 }  // namespace passlens::interpreter

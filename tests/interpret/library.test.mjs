@@ -4,11 +4,11 @@ import { test } from "node:test";
 import { randomSource } from "../generate/tangled.mjs";
 import { buildWithClang, interpret, irFromFile, scratchFile, tryExecutable } from "../support/index.mjs";
 
-function assertRunsAsNative(name, source, target = "x86-64", options = {}) {
+function assertRunsAsNative(name, source, target = "x86-64", options = {}, frontEnd = {}) {
   const path = scratchFile(name, source);
   const inputs = name.endsWith(".cpp") ? ["-l:libstdc++.so.6"] : [];
   const native = tryExecutable(buildWithClang(path, target, { flags: ["-O0", "-w"], inputs }), target);
-  const { diagnostics, output, value } = interpret(irFromFile(path, target), options);
+  const { diagnostics, output, value } = interpret(irFromFile(path, target, frontEnd), options);
   assert.deepEqual(
     [diagnostics, output.split("\n"), Number(value)],
     [[], native.stdout.split("\n"), native.status],
@@ -116,6 +116,75 @@ test("constructors, destructors and exit handlers run in glibc's order, however 
     assertRunsAsNative("order.cpp", program(ending), "x86-64", { checkEach: true });
   }
   assertRunsAsNative("order.cpp", program("return 3;"), "armv7", { checkEach: true });
+});
+
+test("strtol and its kin read what glibc's do, with each target's long", () => {
+  const texts = [
+    ...["", " ", "-", "+7", " \\t\\n-12z", "- 1", "0", "08", "017", "0x", "0xg", "0X1f", "-0x", "0b11", "Zz", "1_2", "@`{"],
+    ...[31n, 32n, 63n, 64n].flatMap((bits) => [-1n, 0n, 1n].flatMap((by) => [`${2n ** bits + by}`, `-${2n ** bits + by}`])),
+    "9".repeat(40),
+  ];
+  const program = `#include <errno.h>
+    #include <inttypes.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    #define SHOW(convert) { char* end = 0; errno = 0; long long value = convert(text, &end, base); \\
+      printf(" %lld %d %d,", value, end ? (int)(end - text) : -1, errno); }
+    const char* texts[] = {${texts.map((text) => `"${text}"`)}};
+    const int bases[] = {0, 2, 8, 10, 16, 36, 1, 37, -1};
+    int main(void) {
+      for (int which = 0; which < ${texts.length}; which++) {
+        const char* text = texts[which];
+        for (int at = 0; at < 9; at++) {
+          int base = bases[at];
+          SHOW(strtol) SHOW(strtoul) SHOW(strtoll) SHOW(strtoull) SHOW(strtoimax) SHOW(strtoumax)
+          puts("");
+        }
+        printf("%d %ld %lld %ld\\n", atoi(text), atol(text), atoll(text), strtol(text, 0, 10));
+      }
+      char unfinished[8];
+      unfinished[0] = '4'; unfinished[1] = ',';
+      return atoi(unfinished);
+    }`;
+  for (const target of ["x86-64", "armv7"]) {
+    assertRunsAsNative("numbers.c", program, target);
+  }
+  const newer = `@text = constant [5 x i8] c"0b11\\00"
+    define i64 @f() { %r = call i64 @__isoc23_strtol(ptr @text, ptr null, i32 0)  ret i64 %r }`;
+  assert.equal(interpret(newer).value, "3");
+});
+
+test("strings are copied and searched as in glibc, also in the forms that clang turns them into", () => {
+  const program = `#define _GNU_SOURCE
+    #include <stdio.h>
+    #include <stdlib.h>
+    #include <string.h>
+    static char buffer[24];
+    static void show(const char* end) {
+      printf("%d ", end ? (int)(end - buffer) : -1);
+      for (int at = 0; at < 24; at++) putchar(buffer[at] ? buffer[at] : '.');
+      puts("");
+    }
+    const char* volatile words[] = {"", "ab", "abcab, d"};
+    int main(void) {
+      for (int which = 0; which < 9; which++) {
+        const char *word = words[which % 3], *other = words[which / 3];
+        size_t count = which;
+        memset(buffer, '#', 24);
+        show(stpcpy(stpcpy(buffer, word), other));
+        show(stpncpy(buffer + 1, word, count));
+        show(mempcpy(buffer, "0123456789", count));
+        show(buffer + sprintf(buffer, "%s", word));
+        show(strncat(buffer, other, count));
+        show(strpbrk(buffer, other));
+        char* copy = strndup(word, count);
+        printf("%s %zu %zu\\n", copy, strspn(word, other), strcspn(word + (*word != 0), other));
+        free(copy);
+      }
+    }`;
+  for (const frontEnd of [{}, { optimized: true }, { optimized: true, flags: ["-D_FORTIFY_SOURCE=2"] }]) {
+    assertRunsAsNative("strings.c", program, "x86-64", { checkEach: true }, frontEnd);
+  }
 });
 
 test("memory that is freed stops counting against the limit", () => {
