@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/interpret/machine.h"
+#include "core/interpret/promises/watcher.h"
 
 namespace passlens::interpreter {
 namespace {
@@ -36,6 +37,18 @@ std::vector<Datum> dataOf(const std::vector<Scalars>& values, std::span<const Ty
   return data;
 }
 
+// The warning is for the first poison whose cause is known.
+void notePoison(Machine& machine, const std::string& place, Origin origin) {
+  Execution& execution = machine.execution;
+  if (machine.watcher == nullptr) {
+    execution.showsPoison = true;
+  } else if (const std::string cause = machine.watcher->explainPoison(origin);
+             !cause.empty() && !execution.showsPoison) {
+    execution.showsPoison = true;
+    execution.warnings.push_back({Severity::Warning, place + " poison" + cause, execution.line});
+  }
+}
+
 // Padding is no fault, so a result or a buffer may well be undefined in part.
 void keepResult(Machine& machine, const Function& function, const Scalars& result) {
   Execution& execution = machine.execution;
@@ -48,6 +61,9 @@ void keepResult(Machine& machine, const Function& function, const Scalars& resul
       machine.require(scalar, Need::ExitStatus);
     }
     execution.value.push_back({leaves[index], machine.unpack(scalar), scalar.isPoison});
+    if (scalar.isPoison) {
+      notePoison(machine, leaves.size() == 1 ? "the result is" : "the result has", scalar.origin);
+    }
     isUndefined = isUndefined || (scalar.undefined && !scalar.isPoison);
   }
   if (isUndefined) {
@@ -63,6 +79,12 @@ void keepBuffers(Machine& machine, std::span<const uint64_t> addresses) {
   for (size_t index = 0; index < addresses.size(); ++index) {
     ResultBuffer& buffer = machine.execution.buffers[index];
     const std::vector<Cell> cells = std::move(machine.memory.find(addresses[index])->cells);
+    if (const auto poison = std::find(cells.begin(), cells.end(), kPoisonByte);
+        poison != cells.end() && machine.execution.isFinished()) {
+      const uint64_t address = addresses[index] + (poison - cells.begin());
+      notePoison(machine, "argument " + std::to_string(buffer.position + 1) + " has",
+                 machine.watcher != nullptr ? machine.watcher->storedOrigin(address, 1) : 0);
+    }
     buffer.bytes.resize(cells.size());
     for (size_t at = 0; at < cells.size(); ++at) {
       const auto undefined = static_cast<char>(cells[at] >> 8);
@@ -118,6 +140,29 @@ void runFunction(Machine& machine, const Function& function, std::span<const Run
   keepBuffers(machine, arguments.bufferAddresses);
 }
 
+struct RunSettings {
+  const RunLimits& limits;
+  Variation variation;
+  Strictness strictness;
+  bool sharesSlots;
+};
+
+Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument> arguments,
+                  const RunSettings& settings) {
+  Execution execution;
+  execution.line = module.globals[function].line;
+  Machine machine(module, settings.limits, settings.variation, execution);
+  std::optional<Watcher> watcher;
+  if (settings.strictness != Strictness::Plain) {
+    machine.watcher = machine.memory.watcher = &watcher.emplace(machine, settings.strictness);
+  }
+  machine.memory.sharesSlots = settings.sharesSlots;
+  runFunction(machine, *module.body(function), arguments);
+  machine.collectCounts();
+  execution.choices = machine.choices.met();
+  return execution;
+}
+
 }  // namespace
 }  // namespace passlens::interpreter
 
@@ -125,13 +170,18 @@ namespace passlens {
 
 Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
                     interpreter::Variation variation, Strictness strictness) {
-  Execution execution;
-  execution.line = module.globals[function].line;
-  interpreter::Machine machine(module, limits, variation, strictness, execution);
-  interpreter::runFunction(machine, *module.body(function), arguments);
-  machine.collectCounts();
-  execution.choices = machine.choices.met();
-  return execution;
+  const bool isPlain = variation.number == 0 && strictness == Strictness::Plain;
+  for (interpreter::RunSettings settings{limits, variation, strictness, isPlain};;) {
+    try {
+      Execution execution = interpreter::runOnce(module, function, arguments, settings);
+      if (!isPlain || !execution.showsPoison || settings.strictness == Strictness::Causes) {
+        return execution;
+      }
+      settings.strictness = Strictness::Causes;
+    } catch (const interpreter::SlotsCollide&) {
+      settings.sharesSlots = false;
+    }
+  }
 }
 
 // An address means nothing outside its run.

@@ -65,18 +65,26 @@ struct Execution {
   std::vector<BlockCount> blocks;
   // In a run that is varied, the kinds of choice that it met.
   interpreter::ChoiceKinds choices = 0;
+  // Poison ended it, or is in its result or a buffer.
+  bool showsPoison = false;
 
   bool isFinished() const { return ending <= Ending::Exited; }
 };
 
-// Promises that real programs break, and that do no harm until a pass relies on them. A plain run lets them be.
-struct Strictness {
-  bool checksAliasing = false;
-  bool checksNoUndef = false;
+// Real programs break promises such as `noalias`, which does no harm until a pass relies on them. Each level adds to
+// the one before.
+enum class Strictness : uint8_t {
+  Plain,
+  // Poison is followed from its cause.
+  Causes,
+  Promises,
+  // `noundef` also holds for uninitialized values, which sound programs pass around most of all.
+  Initialization,
 };
 
+// A plain run that ends on poison, or leaves some, is made again to find the cause.
 Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
-                    interpreter::Variation variation = {}, Strictness strictness = {});
+                    interpreter::Variation variation = {}, Strictness strictness = Strictness::Plain);
 
 // As an argument is written, or "poison" or "undef". An address is "pointer".
 std::string spell(const Module& module, const ResultNumber& number);

@@ -28,16 +28,6 @@ void accessMasked(Machine& machine, Intrinsic intrinsic, bool isLoad, Data argum
   }
 }
 
-// Outside its lifetime a slot holds nothing.
-void forgetContents(Machine& machine, const Scalar& pointer) {
-  Object* slot = pointer.isDefined() ? machine.memory.find(pointer.bits.low64()) : nullptr;
-  if (slot != nullptr && slot->storage == Storage::Stack && slot->address == pointer.bits.low64()) {
-    const std::span<Cell> cells = machine.memory.access(slot->address, slot->cells.size(), true);
-    machine.spend(cells.size() / 256);
-    std::fill(cells.begin(), cells.end(), kUndefinedByte);
-  }
-}
-
 // The answer may be "unknown", as in a plain run; the bytes that are left in the object; or a safe bound between.
 uint64_t objectSize(Machine& machine, Data arguments) {
   const bool wantsLeast = !arguments[1][0].bits.isZero();
@@ -94,7 +84,7 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
     }
     case Intrinsic::LifetimeStart:
     case Intrinsic::LifetimeEnd:
-      forgetContents(*this, arguments.back()[0]);
+      markLifetime(arguments.back()[0], intrinsic == Intrinsic::LifetimeStart);
       break;
     case Intrinsic::Assume:
       if (require(arguments[0][0], Need::Assumption) == 0) {

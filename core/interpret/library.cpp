@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/interpret/machine.h"
+#include "core/interpret/promises/watcher.h"
 #include "core/support/text.h"
 
 namespace passlens::interpreter {
@@ -49,6 +50,9 @@ struct Call {
 };
 
 uint64_t print(const Call& call, const std::string& text) {
+  if (call.machine.watcher != nullptr) {
+    call.machine.watcher->noteOutput();
+  }
   call.machine.memory.charge(text.size());
   call.machine.execution.output += text;
   return text.size();
@@ -175,6 +179,10 @@ uint64_t convertText(const Call& call) {
     call.machine.writeNumber(call[1], kPointer, end);
   }
   if (error != 0) {
+    // No attribute is taken to rule out `errno`.
+    if (call.machine.watcher != nullptr) {
+      call.machine.watcher->pause();
+    }
     call.machine.writeNumber(errnoAddress(call), kI32, error);
   }
   return value;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/interpret/promises/watcher.h"
 #include "core/text/printer.h"
 
 namespace passlens::interpreter {
@@ -13,8 +14,7 @@ constexpr uint64_t kScalarBytes = 24;
 
 }  // namespace
 
-Machine::Machine(Module& program, const RunLimits& limits, Variation variation, Strictness strictness,
-                 Execution& record)
+Machine::Machine(Module& program, const RunLimits& limits, Variation variation, Execution& record)
     : module(program),
       types(program.types),
       layout(program.layout),
@@ -22,13 +22,8 @@ Machine::Machine(Module& program, const RunLimits& limits, Variation variation, 
       memory(program.layout.pointerBits(), limits.memoryBytes, choices),
       execution(record),
       stepLimit_(limits.steps),
-      checksNoUndef_(strictness.checksNoUndef),
       functions_(program.globals.size()),
-      addresses_(program.globals.size()) {
-  if (strictness.checksAliasing) {
-    memory.storedTypes.emplace(program);
-  }
-}
+      addresses_(program.globals.size()) {}
 
 void Machine::spend(uint64_t steps) {
   if (steps > stepLimit_ - execution.steps) {
@@ -81,29 +76,25 @@ Machine::FunctionState& Machine::stateOf(const Function& function) {
           function.opcode(ValueId(index)) == Opcode::Erased ? 0 : countOf(function.type(ValueId(index)));
       memory.charge(count);
       state.slots.push_back(state.slots.back() + count);
+      if (function.intrinsic(ValueId(index)) == Intrinsic::LifetimeStart &&
+          isLocal(function.callArgument(ValueId(index), 0))) {
+        state.startsDead.insert(function.callArgument(ValueId(index), 0));
+      }
     }
     state.blockCounts.resize(function.blockLimit());
   }
   return state;
 }
 
-// The value is a call's argument, what is loaded, or what is returned.
-void Machine::checkNoUndef(std::span<const Scalar> value, ValueId instruction, uint32_t argument) {
-  if (!checksNoUndef_ ||
-      std::all_of(value.begin(), value.end(), [](const Scalar& scalar) { return scalar.isDefined(); })) {
-    return;
-  }
+void Machine::watchParameters() {
   const Function& function = *frames_.back().function;
-  bool isPromised = false;
-  if (function.opcode(instruction) == Opcode::Load) {
-    isPromised = bool(module.metadata.attached(function[instruction].attachments, module.strings.find("noundef")));
-  } else if (function.opcode(instruction) == Opcode::Return) {
-    isPromised = module.attributes.has(module.attributes.ofResult(function.global().attributes), Attribute::NoUndef);
-  } else {
-    isPromised = function.callArgumentAttribute(instruction, argument, Attribute::NoUndef) != nullptr;
+  std::vector<Datum> parameters;
+  for (uint32_t index = 0; index < function.argumentCount(); ++index) {
+    parameters.push_back(operand(Function::argument(index)));
   }
-  if (isPromised) {
-    failUndefined("a value that is marked noundef is uninitialized or poison");
+  const Data watched = watcher->startCall(function.id(), parameters);
+  for (uint32_t index = 0; index < function.argumentCount(); ++index) {
+    define(Function::argument(index), Scalars(watched[index].all().begin(), watched[index].all().end()));
   }
 }
 
@@ -130,9 +121,6 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
         call ? caller.callArgumentAttribute(call, index, Attribute::ByVal)
              : module.attributes.find(module.attributes.ofParameter(function.global().attributes, index),
                                       Attribute::ByVal);
-    if (call) {
-      checkNoUndef(argument.all(), call, index);
-    }
     if (byValue != nullptr) {
       // The site is the call's, as that of the slot which inlining makes.
       const uint64_t slot = memory.allocate(layout.allocationSize(byValue->type), 256, Storage::Stack, execution.line);
@@ -147,6 +135,9 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
   }
   ++state.blockCounts[function.entry().index];
   frames_.push_back(std::move(frame));
+  if (watcher != nullptr) {
+    watchParameters();
+  }
 }
 
 void Machine::leave() {
@@ -169,8 +160,11 @@ void Machine::jump(BlockId from, BlockId to) {
     result_.insert(result_.end(), incoming.first, incoming.first + incoming.count);
   }
   spend(result_.size());
-  std::span<const Scalar> rest = result_;
+  std::span<Scalar> rest = result_;
   for (const ValueId phi : function.phis(to)) {
+    if (watcher != nullptr) {
+      watcher->finishInstruction(function[phi], rest.first(operand(phi).count));
+    }
     define(phi, rest.first(operand(phi).count));
     rest = rest.subspan(operand(phi).count);
   }
@@ -180,6 +174,9 @@ void Machine::jump(BlockId from, BlockId to) {
 // Gives the instruction its result, and goes on.
 void Machine::finish(ValueId instruction) {
   const Function& function = *frames_.back().function;
+  if (watcher != nullptr) {
+    watcher->finishInstruction(function[instruction], result_);
+  }
   define(instruction, result_);
   if (isTerminator(function.opcode(instruction))) {
     jump(function.blockOf(instruction), function.successor(instruction, 0));
@@ -199,10 +196,14 @@ bool Machine::callAddress(uint64_t function, Data arguments, ValueId call, TypeI
     enter(*body, arguments, call);
     return false;
   }
+  arguments = watcher != nullptr ? watcher->startCall(callee, arguments) : arguments;
   if (!callLibrary(module.name(callee), result, arguments, result_) &&
       !callHelper(module.name(callee), result, arguments, result_)) {
     throw Stop{Ending::Unsupported,
                "the interpreter's library has no " + printGlobalName(module, callee) + " of this type"};
+  }
+  if (watcher != nullptr) {
+    watcher->finishCall(result_);
   }
   return true;
 }
@@ -211,7 +212,12 @@ void Machine::call(ValueId instruction, const Instruction& header) {
   const Function& function = *frames_.back().function;
   const Data arguments = Data(operands_).subspan(1, function.callArgumentCount(instruction));
   if (function.intrinsic(instruction) > Intrinsic::Unknown) {
-    callIntrinsic(header, arguments, result_);
+    if (watcher != nullptr) {
+      callIntrinsic(header, watcher->startCall(module.asGlobal(function.callee(instruction)), arguments), result_);
+      watcher->finishCall(result_);
+    } else {
+      callIntrinsic(header, arguments, result_);
+    }
     finish(instruction);
     return;
   }
@@ -271,20 +277,23 @@ uint64_t Machine::accessedAddress(const Instruction& header) {
   return accessed;
 }
 
-void Machine::load(ValueId instruction, const Instruction& header) {
-  const uint64_t accessed = accessedAddress(header);
-  read(accessed, header.type, result_);
-  checkNoUndef(result_, instruction);
-  if (memory.storedTypes) {
-    memory.storedTypes->checkLoad(header, accessed);
-  }
+void Machine::allocateSlot(ValueId instruction, const Instruction& header) {
+  const Function& function = *frames_.back().function;
+  const uint64_t bytes = std::min<uint64_t>(layout.allocationSize(header.sourceType()), UINT32_MAX) *
+                         std::min<uint64_t>(require(operands_[0][0], Need::Size), UINT32_MAX);
+  const Slot slot{holderOf(instruction), functions_[function.id()].startsDead.contains(instruction)};
+  const bool isFixed = header.block == function.entry() && !isLocal(function.operand(instruction, 0));
+  result_.push_back(number(
+      header.type, memory.allocate(bytes, header.alignment(), Storage::Stack, header.line, isFixed ? &slot : nullptr)));
+  spend(bytes / 256);
 }
 
-void Machine::store(const Instruction& header) {
-  const uint64_t accessed = accessedAddress(header);
-  write(accessed, operands_[0]);
-  if (memory.storedTypes) {
-    memory.storedTypes->noteStore(header, accessed, layout.storeSize(operands_[0].type));
+void Machine::markLifetime(const Scalar& pointer, bool isStart) {
+  Object* slot = pointer.isDefined() ? memory.find(pointer.bits.low64()) : nullptr;
+  if (slot != nullptr && slot->storage == Storage::Stack && slot->address == pointer.bits.low64()) {
+    const Frame& frame = frames_.back();
+    spend(slot->cells.size() / 256);
+    memory.markLifetime(*slot, holderOf(frame.function->callArgument(frame.next, 0)), isStart);
   }
 }
 
@@ -306,11 +315,16 @@ void Machine::step() {
   if (!uninitialized_.empty()) {
     initializeVariables();
   }
+  if (watcher != nullptr) {
+    watcher->startInstruction(function, instruction, operands_);
+  }
   switch (header.opcode) {
     case Opcode::Return:
       if (!operands_.empty()) {
         result_.assign(operands_[0].first, operands_[0].first + operands_[0].count);
-        checkNoUndef(result_, instruction);
+      }
+      if (watcher != nullptr) {
+        watcher->finishCall(result_);
       }
       leave();
       return;
@@ -327,18 +341,14 @@ void Machine::step() {
       return;
     case Opcode::Unreachable:
       failUndefined("'unreachable' is reached");
-    case Opcode::Alloca: {
-      const uint64_t bytes = std::min<uint64_t>(layout.allocationSize(header.sourceType()), UINT32_MAX) *
-                             std::min<uint64_t>(require(operands_[0][0], Need::Size), UINT32_MAX);
-      result_.push_back(number(header.type, memory.allocate(bytes, header.alignment(), Storage::Stack, header.line)));
-      spend(bytes / 256);
+    case Opcode::Alloca:
+      allocateSlot(instruction, header);
       break;
-    }
     case Opcode::Load:
-      load(instruction, header);
+      read(accessedAddress(header), header.type, result_);
       break;
     case Opcode::Store:
-      store(header);
+      write(accessedAddress(header), operands_[0]);
       break;
     case Opcode::Fence:
       break;

@@ -4,6 +4,7 @@
 #include "core/interpret/memory.h"
 #include "core/ir/constant_folding.h"
 #include "core/ir/function.h"
+#include "core/support/bit_set.h"
 
 namespace passlens::interpreter {
 
@@ -13,7 +14,9 @@ using MaskId = Id<struct MaskTag>;
 struct Scalar {
   // Zero where it is undefined.
   WideInteger bits;
-  bool isPoison = false;
+  bool isPoison : 1 = false;
+  // In a watched run.
+  Origin origin : 31 = 0;
   // The bits that are `undef` or were never written, if any are. Few numbers have them, so the machine keeps the masks.
   MaskId undefined;
 
@@ -53,7 +56,7 @@ struct ExitHandler {
 
 class Machine {
  public:
-  Machine(Module& program, const RunLimits& limits, Variation variation, Strictness strictness, Execution& record);
+  Machine(Module& program, const RunLimits& limits, Variation variation, Execution& record);
 
   // machine.cpp. Calls a function from outside the program, and gives its result.
   Scalars run(uint64_t function, Data arguments);
@@ -94,6 +97,10 @@ class Machine {
 
   // operations.cpp; each appends its result.
   void evaluate(const Instruction& header, Data operands, Scalars& out);
+  // The same, unseen by the watcher.
+  void compute(const Instruction& header, Data operands, Scalars& out);
+  // What an index of a `getelementptr` adds: so many times so many bytes. It moves on to the type that is reached.
+  std::pair<int64_t, uint64_t> stepInto(TypeId& type, uint32_t position, const Scalar& index) const;
   void updateAtomically(const Instruction& header, uint64_t address, Data operands, Scalars& out);
 
   // variadic.cpp
@@ -114,6 +121,8 @@ class Machine {
   Choices choices;
   Memory memory;
   Execution& execution;
+  // Null in a plain run.
+  Watcher* watcher = nullptr;
   // Each list runs from its end, and the thread's runs first.
   std::vector<ExitHandler> exitHandlers;
   std::vector<ExitHandler> threadExitHandlers;
@@ -125,6 +134,8 @@ class Machine {
     // Where each value's numbers start in a frame.
     std::vector<uint32_t> slots;
     std::vector<uint32_t> blockCounts;
+    // The slots whose lifetime starts with a marker.
+    BitSet startsDead;
   };
 
   struct Frame {
@@ -148,9 +159,10 @@ class Machine {
   uint32_t chooseCase();
   void branch(ValueId instruction, const Instruction& header);
   uint64_t accessedAddress(const Instruction& header);
-  void checkNoUndef(std::span<const Scalar> value, ValueId instruction, uint32_t argument = 0);
-  void load(ValueId instruction, const Instruction& header);
-  void store(const Instruction& header);
+  uint64_t holderOf(ValueId slot) const { return pairKey(static_cast<uint32_t>(frames_.size()), slot.index); }
+  void allocateSlot(ValueId instruction, const Instruction& header);
+  void markLifetime(const Scalar& pointer, bool isStart);
+  void watchParameters();
   void step();
   uint64_t requireUndefined(const Scalar& scalar, Need need, uint32_t bits);
   void appendConstant(ValueId id, Scalars& out);
@@ -160,7 +172,6 @@ class Machine {
   void callAssembly(ValueId instruction, const Instruction& header, Data arguments);
 
   uint32_t stepLimit_;
-  bool checksNoUndef_;
   std::vector<Frame> frames_;
   IdVector<GlobalId, FunctionState> functions_;
   IdVector<GlobalId, uint64_t> addresses_;

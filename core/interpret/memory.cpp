@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/interpret/promises/watcher.h"
+
 namespace passlens::interpreter {
 namespace {
 
@@ -42,7 +44,34 @@ uint64_t Memory::fit(const Region& region, uint64_t start, uint64_t size, uint64
   return address + bytes + gap_ <= start + size ? address : 0;
 }
 
-uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, uint32_t site) {
+bool Memory::share(Region& home, uint64_t bytes, uint64_t alignment, uint32_t site, const Slot& slot) {
+  Object* last = home.objects.empty() ? nullptr : &home.objects.back();
+  if (last == nullptr || !last->isDead || last->site != site || last->cells.size() != bytes ||
+      last->address % alignment != 0) {
+    return false;
+  }
+  ++last->sharerCount;
+  stack_.push_back(last->address);
+  if (!slot.startsDead) {
+    markLifetime(*last, slot.holder, true);
+  }
+  return true;
+}
+
+void Memory::markLifetime(Object& slot, uint64_t holder, bool isStart) {
+  if (slot.sharerCount != 0 && !slot.isDead && slot.holder != holder) {
+    if (isStart) {
+      throw SlotsCollide{};
+    }
+    return;
+  }
+  const std::span<Cell> cells = access(slot.address, slot.cells.size(), true);
+  std::fill(cells.begin(), cells.end(), kUndefinedByte);
+  slot.isDead = !isStart;
+  slot.holder = holder;
+}
+
+uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, uint32_t site, const Slot* slot) {
   charge(bytes);
   charge(kObjectOverhead);
   const bool isStack = storage == Storage::Stack;
@@ -55,6 +84,9 @@ uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, u
     const uint64_t home =
         (part << kHomeBits) | (choices_.isVaried() ? noise >> (64 - kHomeBits) : site & lowMask(kHomeBits));
     region = &homes_[home];
+    if (slot != nullptr && sharesSlots && share(*region, bytes, alignment, site, *slot)) {
+      return stack_.back();
+    }
     address = fit(*region, home << homeShift_, uint64_t{1} << homeShift_, bytes, alignment, noise);
   }
   if (address == 0) {
@@ -67,10 +99,11 @@ uint64_t Memory::allocate(uint64_t bytes, uint64_t alignment, Storage storage, u
     throw Stop{Ending::Limit, "the program has used up its address space"};
   }
   const Cell fill = isStack || storage == Storage::Heap ? kUndefinedByte : 0;
-  region->objects.push_back({address, storage, site, std::vector<Cell>(static_cast<size_t>(bytes), fill)});
+  region->objects.push_back({address, storage, site, std::vector<Cell>(static_cast<size_t>(bytes), fill),
+                             slot != nullptr && slot->startsDead});
   region->end = address + bytes;
-  if (storedTypes) {
-    storedTypes->forget(address, bytes);
+  if (watcher != nullptr) {
+    watcher->noteAllocation(region->objects.back());
   }
   if (isStack) {
     stack_.push_back(address);
@@ -112,6 +145,9 @@ Object& Memory::heapObject(uint64_t address) {
 
 // A freed object is remembered for a while, only for the sake of a better message.
 void Memory::release(Object& object) {
+  if (watcher != nullptr) {
+    watcher->noteRelease(object);
+  }
   refund(object.cells.size());
   object.cells = std::vector<Cell>();
   object.storage = Storage::Freed;
@@ -127,6 +163,11 @@ void Memory::popStack(size_t depth) {
     Region& region = *regionOf(stack_.back());
     std::vector<Object>& objects = region.objects;
     refund(objects.back().cells.size() + kObjectOverhead);
+    if (objects.back().sharerCount != 0) {
+      --objects.back().sharerCount;
+      objects.back().isDead = true;
+      continue;
+    }
     objects.pop_back();
     region.end = objects.empty() ? 0 : objects.back().address + objects.back().cells.size();
   }
@@ -143,8 +184,8 @@ std::span<Cell> Memory::access(uint64_t address, uint64_t bytes, bool isWrite) {
   if (isWrite && object->storage == Storage::Constant) {
     failUndefined("a write to a constant");
   }
-  if (isWrite && storedTypes) {
-    storedTypes->forget(address, bytes);
+  if (watcher != nullptr) {
+    watcher->noteAccess(*object, address, bytes, isWrite);
   }
   return std::span(object->cells).subspan(static_cast<size_t>(address - object->address), static_cast<size_t>(bytes));
 }

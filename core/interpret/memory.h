@@ -4,13 +4,17 @@
 // An object's address follows from its site: the input line that allocates it, or its number among the globals. Each
 // site has a stretch of addresses as its home, so passes can add, move and remove the objects of other sites freely.
 // Only what does not fit at home, or has no site, lies in a common region in the order of allocation.
+//
+// A function that is inlined twice leaves two slots of one site in a frame, where each call had had the same address.
+// So a slot takes the place of its site's last one if that is outside its lifetime. Should the two then be alive at
+// once after all, the run starts again without such sharing.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
 
 #include "core/interpret/interpreter.h"
-#include "core/interpret/stored_types.h"
+#include "core/interpret/promises/origin.h"
 
 namespace passlens::interpreter {
 
@@ -19,6 +23,9 @@ struct Stop {
   Ending ending;
   std::string message;
 };
+
+// Thrown where two slots that share a place are alive at once.
+struct SlotsCollide {};
 
 [[noreturn]] inline void failUndefined(const std::string& message) {
   throw Stop{Ending::UndefinedBehaviour, "undefined behaviour: " + message};
@@ -38,14 +45,35 @@ struct Object {
   Storage storage;
   uint32_t site;
   std::vector<Cell> cells;
+  // A slot that is outside its lifetime.
+  bool isDead = false;
+  // How many more slots share its place, and which of them is alive.
+  uint32_t sharerCount = 0;
+  uint64_t holder = 0;
+  // In a watched run.
+  std::unique_ptr<Shadow> shadow;
+
+  // The address is that of one of its bytes, or of its end.
+  bool reaches(uint64_t other) const { return other - address <= cells.size(); }
 };
+
+// An `alloca` that lasts as long as its frame.
+struct Slot {
+  // Tells it from the others on the stack.
+  uint64_t holder;
+  bool startsDead;
+};
+
+class Watcher;
 
 class Memory {
  public:
   Memory(uint32_t pointerBits, uint64_t limit, Choices& choices);
 
   // The bytes of the stack and the heap start undefined, and others as zeros.
-  uint64_t allocate(uint64_t bytes, uint64_t alignment, Storage storage, uint32_t site);
+  uint64_t allocate(uint64_t bytes, uint64_t alignment, Storage storage, uint32_t site, const Slot* slot = nullptr);
+  // Outside its lifetime a slot holds nothing.
+  void markLifetime(Object& slot, uint64_t holder, bool isStart);
   // The heap object that starts here.
   Object& heapObject(uint64_t address);
   void release(Object& object);
@@ -60,8 +88,8 @@ class Memory {
   void charge(uint64_t bytes);
   void refund(uint64_t bytes) { used_ -= bytes; }
 
-  // In a run that checks aliasing.
-  std::optional<StoredTypes> storedTypes;
+  Watcher* watcher = nullptr;
+  bool sharesSlots = false;
 
  private:
   struct Region {
@@ -72,6 +100,7 @@ class Memory {
   };
 
   Region* regionOf(uint64_t address);
+  bool share(Region& home, uint64_t bytes, uint64_t alignment, uint32_t site, const Slot& slot);
   uint64_t fit(const Region& region, uint64_t start, uint64_t size, uint64_t bytes, uint64_t alignment,
                uint64_t noise) const;
   [[noreturn]] void failAccess(uint64_t address, uint64_t bytes, bool isWrite);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/interpret/machine.h"
+#include "core/interpret/promises/watcher.h"
 #include "core/ir/atomic_step.h"
 
 namespace passlens::interpreter {
@@ -204,12 +205,8 @@ Scalar elementPointer(Machine& machine, const Instruction& header, Data operands
   TypeId type = header.sourceType();
   for (uint32_t position = 1; position < operands.size(); ++position) {
     const Scalar& index = operands[position][lane];
-    const auto count = static_cast<uint64_t>(index.bits.signedLow64());
-    const bool isField = position > 1 && machine.types.isStruct(type);
-    const uint64_t fieldOffset = isField ? machine.layout.partOffset(type, count) : 0;
-    type = position > 1 ? machine.types.part(type, count) : type;
-    const uint64_t stride = isField ? 0 : machine.layout.allocationSize(type);
-    const WideInteger offset(address.bits.width(), fieldOffset + (count * stride));
+    const auto [count, stride] = machine.stepInto(type, position, index);
+    const WideInteger offset(address.bits.width(), static_cast<uint64_t>(count) * stride);
     if (address.isDefined() && index.isDefined()) {
       address.bits = address.bits + offset;
     } else if (address.isPoison || index.isPoison) {
@@ -272,7 +269,27 @@ void moveLanes(Machine& machine, const Instruction& header, Data operands, Scala
 
 }  // namespace
 
+std::pair<int64_t, uint64_t> Machine::stepInto(TypeId& type, uint32_t position, const Scalar& index) const {
+  const int64_t count = index.bits.signedLow64();
+  const TypeId outer = type;
+  type = position > 1 ? types.part(outer, count) : outer;
+  if (position > 1 && types.isStruct(outer)) {
+    return {1, layout.partOffset(outer, count)};
+  }
+  return {count, layout.allocationSize(type)};
+}
+
 void Machine::evaluate(const Instruction& header, Data operands, Scalars& out) {
+  if (watcher == nullptr) {
+    compute(header, operands, out);
+    return;
+  }
+  const size_t start = out.size();
+  compute(header, operands, out);
+  watcher->noteResult(header, operands, std::span(out).subspan(start));
+}
+
+void Machine::compute(const Instruction& header, Data operands, Scalars& out) {
   const uint32_t count = countOf(header.type);
   const size_t start = out.size();
   switch (header.opcode) {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/interpret/machine.h"
+#include "core/interpret/promises/watcher.h"
 
 namespace passlens::interpreter {
 namespace {
@@ -72,6 +73,9 @@ void Machine::runExitHandlers() {
 // The callers' stack objects stay, since a handler may use them.
 void Machine::exit(const Scalar& status, bool runsHandlers) {
   execution.value = {{kI32, PartlyDefined::exactly({32, require(status, Need::ExitStatus)})}};
+  if (watcher != nullptr) {
+    watcher->noteExit();
+  }
   frames_.clear();
   if (!runsHandlers) {
     exitHandlers.clear();

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/interpret/machine.h"
+#include "core/interpret/promises/watcher.h"
 #include "core/text/printer.h"
 
 namespace passlens::interpreter {
@@ -78,7 +79,7 @@ Scalar Machine::pack(const PartlyDefined& value) {
     memory.charge(64 + (value.undefined.width() / 8));
     return masks_.add(value.undefined).index;
   };
-  return {value.bits, false, MaskId(maskIndex_.intern(value.undefined.hash(), matches, make))};
+  return {.bits = value.bits, .undefined = MaskId(maskIndex_.intern(value.undefined.hash(), matches, make))};
 }
 
 uint64_t Machine::requireUndefined(const Scalar& scalar, Need need, uint32_t bits) {
@@ -95,8 +96,10 @@ uint64_t Machine::requireUndefined(const Scalar& scalar, Need need, uint32_t bit
     return scalar.bits.low64();
   }
   if (scalar.isPoison || !choices.defersFreezing()) {
+    execution.showsPoison = scalar.isPoison;
     failUndefined(kUses[static_cast<size_t>(need)] +
-                  std::string(scalar.isPoison ? "poison" : "an uninitialized value"));
+                  std::string(scalar.isPoison ? "poison" : "an uninitialized value") +
+                  (watcher != nullptr ? watcher->explainPoison(scalar.origin) : ""));
   }
   return scalar.bits.low64() | (choices.variation() % 2 == 0 ? undefined.low64() : 0);
 }
@@ -152,6 +155,7 @@ void Machine::appendConstant(ValueId id, Scalars& out) {
       return;
     case ConstantKind::Global:
       out.push_back(number(type, addressOf(constants.globalOf(id))));
+      out.back().origin = watcher != nullptr ? watcher->objectOrigin(out.back().bits.low64()) : 0;
       return;
     case ConstantKind::BlockAddress:
       out.push_back(number(type, addressOf(constants.globalOf(id)) + constants.blockSerialOf(id)));
@@ -203,6 +207,9 @@ Datum Machine::constant(ValueId id) {
 }
 
 void Machine::initializeVariables() {
+  if (watcher != nullptr) {
+    watcher->pause();
+  }
   while (!uninitialized_.empty()) {
     const GlobalId variable = uninitialized_.back();
     uninitialized_.pop_back();
@@ -253,6 +260,9 @@ void Machine::read(uint64_t address, TypeId type, Scalars& out) {
     const std::span<const Cell> lane = cells.subspan(first, static_cast<size_t>(((start + bits + 7) / 8) - first));
     const bool isDefined = std::all_of(lane.begin(), lane.end(), [](Cell cell) { return cell <= 0xff; });
     out.push_back(isDefined ? Scalar{gather(lane, 0, start % 8, bits)} : readUndefined(lane, start % 8, bits));
+    if (watcher != nullptr) {
+      out.back().origin = watcher->storedOrigin(address + first, lane.size());
+    }
   }
 }
 
@@ -281,6 +291,9 @@ void Machine::write(uint64_t address, const Datum& value) {
       scatter(partly.bits, cells, 0, start, step);
       scatter(partly.undefined, cells, 8, start, step);
     }
+    if (lane.origin != 0 && step == 8) {
+      watcher->storeOrigin(address + (start / 8), (bits + 7) / 8, lane.origin);
+    }
     start += bits;
   }
 }
@@ -298,10 +311,14 @@ void Machine::writeNumber(uint64_t address, TypeId type, uint64_t value) {
 
 void Machine::copy(uint64_t to, uint64_t from, uint64_t bytes) {
   const std::span<const Cell> source = memory.access(from, bytes, false);
+  const std::vector<Origin> origins = watcher != nullptr ? watcher->storedOrigins(from, bytes) : std::vector<Origin>();
   const std::span<Cell> destination = memory.access(to, bytes, true);
   spend(bytes / 64);
   if (bytes != 0) {
     std::memmove(destination.data(), source.data(), source.size_bytes());
+  }
+  for (size_t offset = 0; offset < origins.size(); ++offset) {
+    watcher->storeOrigin(to + offset, 1, origins[offset]);
   }
 }
 

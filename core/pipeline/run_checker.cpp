@@ -128,16 +128,9 @@ void RunChecker::checkPass(const CheckedPass& pass, std::span<Function* const> v
   };
   Execution found = runWithFirst(versions.size());
   std::optional<std::string> fault = findFault(found, monitor);
-  if (!fault) {
+  if (!fault || isProgramAtFault(found, pass, *fault)) {
     accept(std::move(found), pass, versions, monitor);
     return;
-  }
-  const Strictness strictness{.checksAliasing = true, .checksNoUndef = found.ending == Ending::UndefinedBehaviour};
-  if (Execution strict = interpret(original_, function_, request_.arguments, request_.limits, {}, strictness);
-      strict.ending == Ending::UndefinedBehaviour) {
-    strict.message += "; the pass " + quoted(pass.name) + " then " + *fault;
-    strict.blocks.clear();
-    throw ProgramFault{std::move(strict)};
   }
   size_t wrong = versions.size();
   for (size_t right = 0; wrong - right > 1;) {
@@ -154,6 +147,25 @@ void RunChecker::checkPass(const CheckedPass& pass, std::span<Function* const> v
   const uint32_t line = found.isFinished() ? 0 : found.line;
   throw blame({Status::Internal, {Severity::Error, "it " + *fault, line}}, pass.name,
               monitor.nameOf(module_, versions.empty() ? GlobalId() : versions[wrong - 1]->id()));
+}
+
+// Runs the program as it was, and holds it to its promises. Undefined behaviour is thrown. Poison in the outcome is
+// none, but leaves the passes free there, so that run is the one to compare with from then on.
+bool RunChecker::isProgramAtFault(const Execution& found, const CheckedPass& pass, const std::string& change) {
+  const bool showsUndefined =
+      found.ending == Ending::UndefinedBehaviour || found.warnings.size() > expected().warnings.size();
+  Execution strict = interpret(original_, function_, request_.arguments, request_.limits, {},
+                               showsUndefined ? Strictness::Initialization : Strictness::Promises);
+  if (strict.ending == Ending::UndefinedBehaviour) {
+    strict.message += "; the pass " + quoted(pass.name) + " then " + change;
+    strict.blocks.clear();
+    throw ProgramFault{std::move(strict)};
+  }
+  if (!strict.isFinished() || !strict.showsPoison || findChange(module_, {&strict, 1}, {&found, 1})) {
+    return false;
+  }
+  expected_.front() = std::move(strict);
+  return true;
 }
 
 Execution RunChecker::run(Module& module, const RunLimits& limits, interpreter::Variation variation, Monitor& monitor) {

@@ -58,6 +58,7 @@ class RunChecker {
 
   void checkLevel(std::span<History* const> histories, Monitor& monitor);
   void checkPass(const CheckedPass& pass, std::span<Function* const> versions, Monitor& monitor);
+  bool isProgramAtFault(const Execution& found, const CheckedPass& pass, const std::string& change);
   Execution run(Module& module, const RunLimits& limits, interpreter::Variation variation, Monitor& monitor);
   std::optional<std::string> findFault(const Execution& found, Monitor& monitor);
   void accept(Execution found, const CheckedPass& pass, std::span<Function* const> versions, Monitor& monitor);

@@ -16,6 +16,7 @@ test("addresses stay where they are, whatever else the passes remove, move or re
     }
     static void showCopy(struct Big big) { printf("%p\\n", (void*)&big); }
     static int down(int n) { int scratch[2] = {n, 1}; return n == 0 ? 0 : scratch[1] + down(scratch[0] - 1); }
+    __attribute__((noinline)) static void nest(int n) { show(n); if (n) nest(n - 1); show(-n); }
     int main(int argc, char** argv) {
       int first = product(argc) + down(5) + (0 & unused[argc]);
       int second[2] = {0};
@@ -23,9 +24,11 @@ test("addresses stay where they are, whatever else the passes remove, move or re
       for (int round = 0; round < 3; round++) {
         char* block = malloc(24 + round);
         show(round);
+        show(round + 10);
         printf("%p %d\\n", block, block < (char*)second);
       }
       showCopy(big);
+      nest(2);
       printf("%p %p %p %p %p %d\\n", (void*)&first, (void*)table, (void*)large, (void*)main, (void*)argv, &first < second);
     }`;
   for (const target of ["x86-64", "armv7"]) {
@@ -34,6 +37,15 @@ test("addresses stay where they are, whatever else the passes remove, move or re
     assert.deepEqual([checked.diagnostics, checked.hasOpenOutcome], [[], false], target);
     assert.equal(checked.output, interpret(ir).output);
   }
+});
+
+test("slots of one line share an address only if they are never alive at once", () => {
+  const firstAfter = (between) =>
+    interpret(`define i32 @f() { %a = alloca i32  %b = alloca i32
+      call void @llvm.lifetime.start.p0(ptr %a)  store i32 10, ptr %a  ${between}
+      call void @llvm.lifetime.start.p0(ptr %b)  store i32 20, ptr %b
+      %r = load i32, ptr %a  ret i32 %r }`).value;
+  assert.deepEqual([firstAfter("call void @llvm.lifetime.end.p0(ptr %a)"), firstAfter("")], ["20", "10"]);
 });
 
 test("an allocation that goes leaves the others in place", () => {
@@ -47,11 +59,17 @@ test("an allocation that goes leaves the others in place", () => {
 /** Each must make some pass change the outcome. */
 const openPrograms = [
   [
-    "two inlined copies of one slot, which the program hashes and branches on",
+    "moving a slot that shares its line with one that goes, though the program hashes its address and branches on that",
     /the addresses of objects/,
     `static int buckets[500];
-     static void note(int n) { int local = n; buckets[(uintptr_t)&local * 2654435761u % 499]++; printf("%p\\n", (void*)&local); }
-     int main(void) { note(1); note(2); note(3); for (int i = 0; i < 500; i++) if (buckets[i]) printf("%d: %d\\n", i, buckets[i]); }`,
+     int main(int argc, char** argv) {
+       int local = argc;
+       buckets[(uintptr_t)&local * 2654435761u % 499]++;
+       printf("%p\\n", (void*)&local);
+       for (int i = 0; i < 500; i++) if (buckets[i]) printf("%d: %d\\n", i, buckets[i]);
+     }`,
+    [],
+    (ir) => ir.replace("%local = alloca", "%unused = alloca i32  $&"),
   ],
   [
     "a reciprocal, which decides how often a loop runs",
@@ -93,9 +111,9 @@ const openPrograms = [
   ],
 ];
 
-for (const [title, cause, program, flags] of openPrograms) {
+for (const [title, cause, program, flags, edit = (ir) => ir] of openPrograms) {
   test(`no pass is accused of ${title}`, () => {
-    const { status, hasOpenOutcome, diagnostics } = interpret(irFromC(headers + program, "x86-64", { flags }), {
+    const { status, hasOpenOutcome, diagnostics } = interpret(edit(irFromC(headers + program, "x86-64", { flags })), {
       checkEach: true,
     });
     assert.deepEqual(

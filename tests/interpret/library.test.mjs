@@ -120,8 +120,28 @@ test("constructors, destructors and exit handlers run in glibc's order, however 
 
 test("strtol and its kin read what glibc's do, with each target's long", () => {
   const texts = [
-    ...["", " ", "-", "+7", " \\t\\n-12z", "- 1", "0", "08", "017", "0x", "0xg", "0X1f", "-0x", "0b11", "Zz", "1_2", "@`{"],
-    ...[31n, 32n, 63n, 64n].flatMap((bits) => [-1n, 0n, 1n].flatMap((by) => [`${2n ** bits + by}`, `-${2n ** bits + by}`])),
+    ...[
+      "",
+      " ",
+      "-",
+      "+7",
+      " \\t\\n-12z",
+      "- 1",
+      "0",
+      "08",
+      "017",
+      "0x",
+      "0xg",
+      "0X1f",
+      "-0x",
+      "0b11",
+      "Zz",
+      "1_2",
+      "@`{",
+    ],
+    ...[31n, 32n, 63n, 64n].flatMap((bits) =>
+      [-1n, 0n, 1n].flatMap((by) => [`${2n ** bits + by}`, `-${2n ** bits + by}`]),
+    ),
     "9".repeat(40),
   ];
   const program = `#include <errno.h>

@@ -196,13 +196,32 @@ TEST_CASE("among many functions that are checked together, the right one is blam
   }
 }
 
+TEST_CASE("poison that decides nothing excuses no pass") {
+  for (const std::string unused :
+       {"%u = add nsw i8 127, 1", "%p = alloca i8  %u = getelementptr inbounds i8, ptr %p, i64 2"}) {
+    CHECK(judge("i64", unused + "  %r = add i64 1, 0", "%r = add i64 2, 0", true) == "wrong");
+    CHECK(judge("i64", unused + "  %r = add i64 1, 0", "%r = add i64 2, 0", false) == "wrong");
+  }
+  const auto pair = [](const std::string& second) {
+    return check(
+        "define { ptr, i8 } @before() { %p = getelementptr inbounds i8, ptr null, i64 2\n"
+        "%r = insertvalue { ptr, i8 } zeroinitializer, ptr %p, 0  ret { ptr, i8 } %r }\n"
+        "define { ptr, i8 } @after() { ret { ptr, i8 } { ptr null, i8 " +
+        second +
+        " } }\n"
+        "define { ptr, i8 } @f() { %r = call { ptr, i8 } @before()  ret { ptr, i8 } %r }");
+  };
+  CHECK(pair("0") == "same");
+  CHECK(pair("1").starts_with("the pass 'substitute' went wrong"));
+}
+
 TEST_CASE("a pass may rely on noundef") {
   const auto program = [](const std::string& attribute) {
     return "define void @before(i1 " + attribute + " %c) { ret void }\n" +
            "define void @after(i1 %c) { br i1 %c, label %a, label %a  a: ret void }\n" +
            "define void @f() { call void @before(i1 undef) ret void }";
   };
-  CHECK(check(program("noundef")).starts_with("undefined behaviour: a value that is marked noundef"));
+  CHECK(check(program("noundef")).starts_with("undefined behaviour: an uninitialized value breaks 'noundef'"));
   CHECK(check(program("")).starts_with("the pass 'substitute' went wrong"));
 }
 

@@ -1,5 +1,4 @@
 // The type that each byte was last stored as, by the `!tbaa` tags, to catch a program that breaks strict aliasing.
-// It shares nothing with the optimizer's alias analysis, so that a fault there is not laid on the program.
 #pragma once
 
 #include "core/ir/instruction.h"

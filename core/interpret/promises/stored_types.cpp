@@ -1,4 +1,4 @@
-#include "core/interpret/stored_types.h"
+#include "core/interpret/promises/stored_types.h"
 
 #include <algorithm>
 
