@@ -57,7 +57,8 @@ std::string compileForHost(const std::string& source, const CompileOptions& opti
 
 std::string runForHost(const std::string& source, const CompileOptions& options, const std::string& arguments,
                        const RunLimits& limits, bool checkEach, val onOutput) {
-  const CompileResult result = runProgram(source, withHostLookup(options), {unpackRunArguments(arguments), limits, checkEach});
+  const CompileResult result =
+      runProgram(source, withHostLookup(options), {unpackRunArguments(arguments), limits, checkEach});
   onOutput(viewOf(result.output));
   return reportAsJson(result);
 }
