@@ -61,7 +61,7 @@ function generateStatement(random, file, fileCount) {
     `try { total += risky<${n}>(total & 255); } catch (const Failure<${n}>& failure) { total -= failure.code; }`,
     `if (depth > 0) { try { total += work${random.below(fileCount)}(depth - 1); } catch (Failure<7>) { total ^= 5; } }`,
     'if (depth == 0 && total % 5 == 0) { Tracked leaving("leaving", total & 7); throw Failure<7>{}; }',
-    `{ char text[${8 + random.below(40)}]; strcpy(text, Box<${n}>::name); memcpy(text + 1, "xyz", (total & 1) + 3); text[5] = 0; total += strlen(text); }`,
+    `{ char text[${8 + random.below(40)}]; strcpy(text, Box<${n}>::name); memcpy(text + 1, "xyz", (total & 1) + 3); text[4] = 0; total += strlen(text); }`,
     `{ jmp_buf place; const int kept = note("kept", total & 15); if (setjmp(place)) note("back", kept); else longjmp(place, 1); }`,
     `{ static void* const labels[] = {&&even#, &&odd#}; goto *labels[total & 1]; even#: total += ${file}; odd#: ++total; }`,
   ]);
