@@ -60,6 +60,8 @@ export function buildPackage() {
   }
   protectGlueFromTerser();
   run(nodeTool("tsc"), ["-p", "wasm"]);
+  // A bundle that never loads the compiler, such as the embed's script, then leaves out the demangler's tables.
+  writeFileSync(join(root, "dist/demangle/package.json"), '{ "type": "module", "sideEffects": false }\n');
   run(nodeTool("vite"), ["build", "--config", "wasm/cli/vite.config.ts", "--logLevel", "warn"]);
   writeFileSync(join(root, "dist/cli/package.json"), '{ "type": "commonjs" }\n');
   chmodSync(join(root, "dist/cli/main.js"), 0o755);
