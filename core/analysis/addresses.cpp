@@ -70,11 +70,7 @@ ValueId partAt(Function& function, ValueId constant, uint64_t& offset, TypeId wa
     if (offset >= layout.storeSize(type)) {
       return {};
     }
-    uint64_t index =
-        types.isStruct(type) ? types.partCount(type) - 1 : offset / layout.allocationSize(types.element(type));
-    while (layout.partOffset(type, index) > offset) {
-      --index;
-    }
+    const uint64_t index = layout.partAtOffset(type, offset);
     offset -= layout.partOffset(type, index);
     constant = function.constants().part(constant, index);
   }

@@ -169,10 +169,13 @@ std::optional<bool> AliasAnalysis::findWithin(MetadataId tag, MetadataId part, M
     if (type.operands.size() < 2) {
       return std::nullopt;
     }
-    size_t field = 1;
-    while (field + 2 < type.operands.size() && offsetAt(type, field + 3) <= offset) {
-      field += 2;
+    // After its name, a type lists each field's type and offset, with the offsets rising.
+    size_t low = 0;
+    for (size_t high = type.operands.size() / 2; high - low > 1;) {
+      const size_t middle = (low + high) / 2;
+      (offsetAt(type, (middle * 2) + 2) <= offset ? low : high) = middle;
     }
+    const size_t field = (low * 2) + 1;
     offset -= offsetAt(type, field + 1);
     root = type.operands[field];
   }

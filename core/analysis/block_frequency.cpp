@@ -12,6 +12,7 @@ namespace {
 constexpr float kRareWeight = 1.0F / 2048;
 constexpr float kLeastFrequency = 1e-6F;
 constexpr float kGreatestFrequency = 1e12F;
+constexpr uint32_t kMostLoopsLeft = 16;
 
 bool isRareBlock(const Function& function, const FlowGraph& graph, BlockId block, const BitSet& rare) {
   const Opcode last = function.opcode(function.terminator(block));
@@ -65,6 +66,7 @@ void weighCondition(const Function& function, ValueId branch, std::span<float> w
 struct Exit {
   uint32_t edge;
   BlockId target;
+  uint32_t loopsLeft = 0;
 };
 
 struct OpenLoop {
@@ -107,7 +109,8 @@ void BlockFrequency::build(const FlowGraph& graph, const LoopForest& loops, std:
   std::vector<OpenLoop> open;
   std::vector<Exit> exits;
 
-  // An exit's share reaches its target once the last loop that it leaves is closed.
+  // An exit's share reaches its target once the last loop that it leaves is closed. A state machine's loops nest as deep
+  // as it has states, so only the first few count.
   const auto closeLoop = [&] {
     const OpenLoop closed = open.back();
     open.pop_back();
@@ -117,9 +120,9 @@ void BlockFrequency::build(const FlowGraph& graph, const LoopForest& loops, std:
     }
     size_t kept = closed.firstExit;
     for (size_t index = closed.firstExit; index < exits.size(); ++index) {
-      const Exit exit = exits[index];
+      Exit exit = exits[index];
       edges_[exit.edge] *= closed.entering / std::max(leaving, closed.entering / kAssumedTrips);
-      if (!open.empty() && !loops.contains(open.back().loop, exit.target)) {
+      if (!open.empty() && !loops.contains(open.back().loop, exit.target) && ++exit.loopsLeft < kMostLoopsLeft) {
         exits[kept++] = exit;
       } else if (loops.orderIndex(exit.target) > loops[closed.loop].firstBlock) {
         blocks_[exit.target] += edges_[exit.edge];

@@ -54,20 +54,18 @@ class MemoryView : public FunctionView {
                                         : TypeId();
   }
 
-  bool holdsPointer(TypeId root) const {
-    IntegerMap<bool> isSeen;
-    for (SmallVector<TypeId, 16> pending{root}; !pending.empty();) {
-      const TypeId type = pending.back();
-      pending.pop_back();
-      if (types_.isStruct(type)) {
-        pending.append(std::exchange(isSeen[type.index], true) ? std::span<const TypeId>() : types_.members(type));
-      } else if (types_.isAggregate(type) || types_.isAnyVector(type)) {
-        pending.push_back(types_.element(type));
-      } else if (types_.isPointer(type)) {
-        return true;
-      }
+  // Types nest only as deep as the reader allows.
+  bool holdsPointer(TypeId type) const {
+    if (!types_.isStruct(type)) {
+      return types_.isAggregate(type) || types_.isAnyVector(type) ? holdsPointer(types_.element(type))
+                                                                  : types_.isPointer(type);
     }
-    return false;
+    if (const bool* known = structsWithPointers_.find(type.index)) {
+      return *known;
+    }
+    const std::span<const TypeId> members = types_.members(type);
+    const bool holds = std::any_of(members.begin(), members.end(), [&](TypeId member) { return holdsPointer(member); });
+    return structsWithPointers_[type.index] = holds;
   }
 
   // The scalar that holds a byte of the type, if it starts there; else no id. An index is taken to be 0.
@@ -75,10 +73,7 @@ class MemoryView : public FunctionView {
     auto offset = static_cast<uint64_t>(signedOffset);
     while (layout_.hasFixedSize(type) && (types_.isAggregate(type) || types_.isVector(type)) &&
            types_.partCount(type) != 0) {
-      uint64_t index = types_.isStruct(type) ? types_.partCount(type) - 1 : 0;
-      while (layout_.partOffset(type, index) > offset) {
-        --index;
-      }
+      const uint64_t index = types_.isStruct(type) ? layout_.partAtOffset(type, offset) : 0;
       offset -= layout_.partOffset(type, index);
       const bool repeats = !types_.isStruct(type);
       type = types_.part(type, index);
@@ -86,6 +81,9 @@ class MemoryView : public FunctionView {
     }
     return offset == 0 ? type : TypeId();
   }
+
+ private:
+  mutable IntegerMap<bool> structsWithPointers_;
 };
 
 // In C a value's bytes show through a union, whose views share a base, or through characters, which may be anywhere.

@@ -21,12 +21,14 @@ bool DominanceFrontiers::build(const FlowGraph& graph, const DominatorTree& domi
   return true;
 }
 
-std::span<const BlockId> DominanceFrontiers::iterated(std::span<const BlockId> blocks) {
+// A join outside the subtree has no frontier inside it, so the search need not go through one.
+std::span<const BlockId> DominanceFrontiers::iterated(std::span<const BlockId> blocks, const DominatorTree& dominators,
+                                                      BlockId top) {
   ++visit_;
   result_.clear();
   for (size_t next = 0; next < blocks.size() + result_.size(); ++next) {
     for (const BlockId join : frontiers_[next < blocks.size() ? blocks[next] : result_[next - blocks.size()]]) {
-      if (std::exchange(visits_[join], visit_) != visit_) {
+      if (std::exchange(visits_[join], visit_) != visit_ && join != top && dominators.dominates(top, join)) {
         result_.push_back(join);
       }
     }

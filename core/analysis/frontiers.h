@@ -10,8 +10,9 @@ class DominanceFrontiers {
  public:
   // Fails where the frontiers would not be linear in the graph's size, as in a very deep nest of loops.
   bool build(const FlowGraph& graph, const DominatorTree& dominators);
-  // The blocks' frontiers, and the frontiers of those, and so on. The result lasts until the next call.
-  std::span<const BlockId> iterated(std::span<const BlockId> blocks);
+  // The blocks' frontiers, and the frontiers of those, and so on, as far as `top` strictly dominates them. The result
+  // lasts until the next call.
+  std::span<const BlockId> iterated(std::span<const BlockId> blocks, const DominatorTree& dominators, BlockId top);
 
  private:
   IdVector<BlockId, SmallVector<BlockId, 2>> frontiers_;

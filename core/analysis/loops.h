@@ -50,6 +50,20 @@ class LoopForest {
     uint32_t position = 0xffffffffU;
   };
 
+  // The edges that enter a loop past its header.
+  struct SideEntries {
+    // The least preorder index of their common ancestors with it.
+    uint32_t reach = 0;
+    // Those that the next loop around it will hold.
+    std::vector<BlockId> sources;
+  };
+
+  struct WaitingEntry {
+    BlockId source;
+    BlockId header;
+  };
+
+  BlockId commonAncestor(const FlowGraph& graph, BlockId source, BlockId header);
   void discover(const FlowGraph& graph, BlockId header);
   BlockId representative(BlockId block);
   void arrange(const FlowGraph& graph);
@@ -58,11 +72,13 @@ class LoopForest {
   IdVector<BlockId, Place> places_;
   std::vector<BlockId> order_;
 
-  // While building: the header of the outermost loop so far, as a union-find forest, and the sources of the edges
-  // that enter each loop past its header.
+  // While building. The header of the outermost loop so far, as a union-find forest.
   IdVector<BlockId, BlockId> collapsedInto_;
-  std::vector<std::vector<BlockId>> sideEntries_;
   std::vector<BlockId> pending_;
+  IdVector<LoopId, SideEntries> sideEntries_;
+  // These two are empty until a side entry is met.
+  IdVector<BlockId, std::vector<WaitingEntry>> waiting_;
+  IdVector<BlockId, BlockId> skips_;
 };
 
 }  // namespace passlens

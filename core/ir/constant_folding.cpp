@@ -11,6 +11,18 @@ using Operands = std::span<const ValueId>;
 
 // Larger aggregates are left to run time, so that one instruction cannot ask for gigabytes.
 constexpr uint64_t kMostParts = 4096;
+constexpr uint64_t kMostVectorBits = 1U << 20;
+// Each insertion of a chain copies the whole.
+constexpr uint64_t kMostPartsForInsertion = 128;
+// A product or a quotient takes time in proportion to the product of the lengths. All that a back end takes is folded.
+constexpr uint64_t kMostBitProducts = uint64_t{16384} * 16384;
+
+bool multipliesOrDivides(const Instruction& header) {
+  const Intrinsic intrinsic = header.opcode == Opcode::Call ? static_cast<Intrinsic>(header.variant) : Intrinsic::None;
+  return header.opcode == Opcode::Mul || isDivision(header.opcode) || intrinsic == Intrinsic::SMulOverflow ||
+         intrinsic == Intrinsic::UMulOverflow ||
+         (intrinsic >= Intrinsic::SMulFixed && intrinsic <= Intrinsic::UMulFixedSaturate);
+}
 
 class Folder {
  public:
@@ -19,7 +31,13 @@ class Folder {
 
   ValueId fold(const Instruction& header, Operands operands) {
     const TypeId type = header.type;
-    if (types_.kind(type) == TypeKind::ScalableVector) {
+    const auto isTooLong = [&](TypeId vector) {
+      return types_.isVector(vector) &&
+             uint64_t{types_.lanes(vector)} * types_.bits(types_.element(vector)) > kMostVectorBits;
+    };
+    if (types_.kind(type) == TypeKind::ScalableVector || isTooLong(type) ||
+        (header.opcode != Opcode::ExtractElement && !operands.empty() &&
+         isTooLong(constants_.type(operands[header.opcode == Opcode::Call ? operands.size() - 1 : 0])))) {
       return {};
     }
     switch (header.opcode) {
@@ -91,6 +109,9 @@ class Folder {
   ValueId insert(ValueId whole, std::span<const uint32_t> path, ValueId part) {
     if (path.empty()) {
       return part;
+    }
+    if (types_.partCount(constants_.type(whole)) > kMostPartsForInsertion) {
+      return {};
     }
     return build(constants_.type(whole), [&](uint32_t index) {
       const ValueId old = constants_.part(whole, index);
@@ -231,6 +252,9 @@ class Folder {
         return {};
       }
       bits[index] = isNumber(operands[index]) ? constants_.bits(operands[index]) : WideInteger(width, 0);
+    }
+    if (multipliesOrDivides(header) && uint64_t{bits[0].activeBits()} * bits[1].activeBits() > kMostBitProducts) {
+      return {};
     }
     const FoldedScalar result = foldScalar(types_, header, operandType, type, {bits, operands.size()});
     if (result.kind != FoldedScalar::Kind::Value) {

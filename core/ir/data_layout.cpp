@@ -129,6 +129,15 @@ uint64_t DataLayout::partOffset(TypeId type, uint64_t index) const {
   return allocationSize(types_->element(type)) * index;
 }
 
+uint64_t DataLayout::partAtOffset(TypeId type, uint64_t offset) const {
+  if (!types_->isStruct(type)) {
+    return offset / allocationSize(types_->element(type));
+  }
+  const uint32_t firstOffset = facts(type).firstOffset;
+  const auto offsets = std::span(offsets_).subspan(firstOffset, types_->members(type).size());
+  return static_cast<uint64_t>(std::upper_bound(offsets.begin(), offsets.end(), offset) - offsets.begin()) - 1;
+}
+
 // Computes the parts before the whole, with a stack of its own, since named structs can nest to any depth.
 const DataLayout::Facts& DataLayout::computeFacts(TypeId root) const {
   facts_.resize(types_->size());

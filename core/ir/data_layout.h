@@ -34,6 +34,8 @@ class DataLayout {
   uint32_t preferredAlignment(TypeId type) const { return facts(type).preferredAlignment; }
   // Of a struct's field, or an array's or vector's element.
   uint64_t partOffset(TypeId type, uint64_t index) const;
+  // The last part of a struct or array that starts at or before an offset within it.
+  uint64_t partAtOffset(TypeId type, uint64_t offset) const;
 
  private:
   struct Rule {

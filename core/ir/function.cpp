@@ -28,6 +28,16 @@ SmallVector<ValueId, 8> Function::copyOperands(ValueId instruction) const {
   return copy;
 }
 
+bool Function::isWidePhi(ValueId value) const {
+  constexpr uint32_t kMostSearched = 64;
+  return values_[value].operandCapacity > kMostSearched && values_[value].opcode == Opcode::Phi;
+}
+
+// Apart, so that the edits of all other operands stay short.
+[[gnu::noinline]] UseId& Function::firstEntryOf(const Use& use) {
+  return wideEntries_[pairKey(use.user.index, asBlock(use.value).index)];
+}
+
 void Function::linkUse(UseId id) {
   Use& use = uses_[id];
   UseId* head = nullptr;
@@ -38,6 +48,8 @@ void Function::linkUse(UseId id) {
     ++block.predecessorCount;
     ++flowVersion_;
     head = &block.firstUse;
+  } else if (isBlockValue(use.value) && isWidePhi(use.user)) {
+    head = &firstEntryOf(use);
   } else {
     return;
   }
@@ -59,6 +71,8 @@ void Function::unlinkUse(UseId id) {
     --block.predecessorCount;
     ++flowVersion_;
     head = &block.firstUse;
+  } else if (isBlockValue(use.value) && isWidePhi(use.user)) {
+    head = &firstEntryOf(use);
   } else {
     return;
   }
@@ -84,14 +98,18 @@ void Function::reserveOperands(ValueId instruction, uint32_t capacity) {
   capacity = std::max({capacity, header.operandCapacity * 2, 4U});
   const uint32_t first = uses_.size();
   for (uint32_t index = 0; index < capacity; ++index) {
-    uses_.add({.user = instruction});
-  }
-  for (uint32_t index = 0; index < header.operandCount; ++index) {
-    setUse(UseId(first + index), operand(instruction, index));
-    setOperand(instruction, index, {});
+    ValueId value;
+    if (index < header.operandCount) {
+      value = operand(instruction, index);
+      setOperand(instruction, index, {});
+    }
+    uses_.add({.value = value, .user = instruction});
   }
   header.firstOperand = first;
   header.operandCapacity = capacity;
+  for (uint32_t index = 0; index < header.operandCount; ++index) {
+    linkUse(UseId(first + index));
+  }
 }
 
 void Function::appendOperand(ValueId instruction, ValueId value) {
@@ -135,11 +153,35 @@ void Function::replaceAllUses(ValueId local, ValueId replacement) {
 
 uint32_t Function::findIncoming(ValueId phi, BlockId block) const {
   const uint32_t count = incomingCount(phi);
+  if (isWidePhi(phi)) {
+    const UseId entry = wideEntries_.lookup(pairKey(phi.index, block.index));
+    return entry ? operandIndex(entry) / 2 : count;
+  }
   uint32_t index = 0;
   while (index < count && incomingBlock(phi, index) != block) {
     ++index;
   }
   return index;
+}
+
+SmallVector<uint32_t> Function::findAllIncoming(ValueId phi, std::span<const BlockId> sortedBlocks) const {
+  SmallVector<uint32_t> found;
+  if (!isWidePhi(phi)) {
+    for (uint32_t index = incomingCount(phi); index-- > 0;) {
+      if (std::binary_search(sortedBlocks.begin(), sortedBlocks.end(), incomingBlock(phi, index))) {
+        found.push_back(index);
+      }
+    }
+    return found;
+  }
+  for (const BlockId block : sortedBlocks) {
+    for (UseId entry = wideEntries_.lookup(pairKey(phi.index, block.index)); entry; entry = uses_[entry].next) {
+      found.push_back(operandIndex(entry) / 2);
+    }
+  }
+  std::sort(found.begin(), found.end());
+  std::reverse(found.begin(), found.end());
+  return found;
 }
 
 void Function::addIncoming(ValueId phi, ValueId value, BlockId block) {
@@ -203,6 +245,26 @@ ValueId Function::firstNonPhi(BlockId block) const {
     instruction = values_[instruction].next;
   }
   return instruction;
+}
+
+SmallVector<UseId> Function::edgesBetween(BlockId from, BlockId to) const {
+  const ValueId branch = terminator(from);
+  SmallVector<UseId> edges;
+  if (const uint32_t count = successorCount(branch); count <= 2 || count <= blocks_[to].predecessorCount) {
+    for (uint32_t index = 0; index < count; ++index) {
+      if (successor(branch, index) == to) {
+        edges.push_back(successorUse(branch, index));
+      }
+    }
+    return edges;
+  }
+  for (const UseId edge : uses(asValue(to))) {
+    if (uses_[edge].user == branch) {
+      edges.push_back(edge);
+    }
+  }
+  std::sort(edges.begin(), edges.end());
+  return edges;
 }
 
 Position Function::firstInsertionPoint(BlockId block) const {
@@ -375,6 +437,7 @@ void Function::compact() {
 
   const IdVector<UseId, Use> oldUses = std::exchange(uses_, {});
   uses_.reserve(useCount + (useCount / 4));
+  wideEntries_.clear();
   values_ = std::move(values);
   blocks_ = std::move(keptBlocks);
   firstBlock_ = BlockId(0);

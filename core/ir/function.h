@@ -3,7 +3,7 @@
 // Ids are never reused, and an erased instruction or block stays in its store until `compact`. So side tables stay
 // valid through any edit, but a reference into a store lasts only until the next instruction or block is made.
 // A terminator's successors are operands, and a block's use list is its incoming edges, one for each. The blocks that
-// a phi names are operands too, but on no list; phis have one entry for each edge, and no edit here updates them.
+// a phi names are operands too, but no uses; phis have one entry for each edge, and no edit here updates them.
 #pragma once
 
 #include <initializer_list>
@@ -13,6 +13,7 @@
 #include "core/ir/module.h"
 #include "core/ir/provenance.h"
 #include "core/support/diagnostics.h"
+#include "core/support/hash_index.h"
 #include "core/support/small_vector.h"
 
 namespace passlens {
@@ -118,8 +119,10 @@ class Function {
   uint32_t incomingCount(ValueId phi) const { return operandCount(phi) / 2; }
   ValueId incomingValue(ValueId phi, uint32_t index) const { return operand(phi, index * 2); }
   BlockId incomingBlock(ValueId phi, uint32_t index) const { return asBlock(operand(phi, (index * 2) + 1)); }
-  // The first entry for a block, or `incomingCount`. It searches, so do not call it for each of many predecessors.
+  // An entry for a block, or `incomingCount`. Neither of these two takes longer in a wide phi.
   uint32_t findIncoming(ValueId phi, BlockId block) const;
+  // All the entries for some distinct blocks, the last first, which is the order in which to remove them.
+  SmallVector<uint32_t> findAllIncoming(ValueId phi, std::span<const BlockId> sortedBlocks) const;
   ValueId incomingValueFor(ValueId phi, BlockId block) const { return incomingValue(phi, findIncoming(phi, block)); }
   void setIncomingValue(ValueId phi, uint32_t index, ValueId value) { setOperand(phi, index * 2, value); }
   void setIncomingBlock(ValueId phi, uint32_t index, BlockId block) {
@@ -174,6 +177,8 @@ class Function {
   // A block comes once for each edge.
   CursorRange<SuccessorCursor> successors(BlockId block) const;
   CursorRange<PredecessorCursor> predecessors(BlockId block) const;
+  // In the order of the terminator's operands. It takes time in proportion to the fewer of the two blocks' edges.
+  SmallVector<UseId> edgesBetween(BlockId from, BlockId to) const;
   // The source of a block's only incoming edge, or no id.
   BlockId singlePredecessor(BlockId block) const;
   // A switch's case `index` leads to its successor `index + 1`.
@@ -248,6 +253,8 @@ class Function {
     DebugRecordId last;
   };
 
+  bool isWidePhi(ValueId value) const;
+  UseId& firstEntryOf(const Use& use);
   void linkUse(UseId use);
   void unlinkUse(UseId use);
   void reserveOperands(ValueId instruction, uint32_t capacity);
@@ -264,6 +271,8 @@ class Function {
   IdVector<ValueId, Instruction> values_;
   IdVector<UseId, Use> uses_;
   IdVector<BlockId, Block> blocks_;
+  // By a wide phi and a block, the list of the phi's operands that name the block.
+  IntegerMap<UseId> wideEntries_;
   BlockId firstBlock_;
   BlockId lastBlock_;
   uint32_t argumentCount_ = 0;

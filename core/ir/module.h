@@ -101,6 +101,10 @@ struct Global {
   uint32_t line = 0;
 
   bool hasLocalLinkage() const { return linkage == Linkage::Private || linkage == Linkage::Internal; }
+  // The module need not keep its definition if nothing here uses it.
+  bool isOptional() const {
+    return hasLocalLinkage() || (linkage >= Linkage::AvailableExternally && linkage <= Linkage::LinkOnceOdr);
+  }
   bool hasWeakLinkage() const {
     return linkage == Linkage::LinkOnce || linkage == Linkage::Weak || linkage == Linkage::Common ||
            linkage == Linkage::ExternalWeak;

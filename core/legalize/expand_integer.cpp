@@ -6,6 +6,9 @@
 namespace passlens::legalize {
 namespace {
 
+// Past this, what would take more than a few instructions for each word goes through memory.
+constexpr uint32_t kMostWordsInline = 16;
+
 // Adds to a word, and counts the overflow in `carry`.
 Value addCounting(Value left, Value right, Value& carry) {
   const Value sum = left.add(right);
@@ -58,13 +61,49 @@ bool isSignExtended(const Values& words) {
          function.operand(words[1].id(), 1) == words[0].constant(words[0].bits() - 1).id();
 }
 
+void storeWords(const Values& words, const Access& place) {
+  for (uint32_t index = 0; index < words.size(); ++index) {
+    store(words[index], place.at(uint64_t{index} * (words[0].bits() / 8)));
+  }
+}
+
+Values loadWords(uint32_t count, const Access& place) {
+  const Rewriter& rewriter = place.pointer.rewriter();
+  Values words;
+  for (uint32_t index = 0; index < count; ++index) {
+    words.push_back(load(rewriter.word, place.at(uint64_t{index} * (rewriter.wordBits / 8))));
+  }
+  return words;
+}
+
+Values multiplyInMemory(const Values& left, const Values& right) {
+  Rewriter& rewriter = left[0].rewriter();
+  const uint32_t bytes = left.size() * (rewriter.wordBits / 8);
+  const Access buffers{rewriter.scratchSlot(uint64_t{bytes} * 3), rewriter.wordBits / 8};
+  storeWords(left, buffers);
+  storeWords(right, buffers.at(bytes));
+  rewriter.callHelper("__passlens_multiply", kVoid, {buffers.pointer, rewriter.integer(kI32, bytes / 4)});
+  return loadWords(left.size(), buffers.at(uint64_t{bytes} * 2));
+}
+
+// It needs no more than two rows of a long multiplication.
+bool isSparse(const Values& words) {
+  return std::count_if(words.begin(), words.end(), [](Value word) { return !word.isZero(); }) <= 2;
+}
+
 Values multiplyWords(const Values& left, const Values& right) {
   const uint32_t count = left.size();
+  if (count > kMostWordsInline && !isSparse(right)) {
+    return isSparse(left) ? multiplyWords(right, left) : multiplyInMemory(left, right);
+  }
   if (count == 2 && isSignExtended(left) && isSignExtended(right)) {
     return fullProduct(left[0], right[0], true);
   }
   Values result(count, left[0].constant(0));
   for (uint32_t row = 0; row < count; ++row) {
+    if (right[row].isZero()) {
+      continue;
+    }
     Value carry = left[0].constant(0);
     for (uint32_t column = row; column + 1 < count; ++column) {
       Values product = fullProduct(left[column - row], right[row], false);
@@ -74,6 +113,21 @@ Values multiplyWords(const Values& left, const Values& right) {
     result.back() = result.back().add(carry).add(left[count - 1 - row].mul(right[row]));
   }
   return result;
+}
+
+// Moves whole words, by loading them from among words of `fill`. Any amount stays within the slot.
+Values slideInMemory(const Values& words, Value fill, Value amount, bool isLeft) {
+  Rewriter& rewriter = fill.rewriter();
+  const uint32_t count = words.size();
+  const uint32_t wordBytes = rewriter.wordBits / 8;
+  const uint64_t bytes = uint64_t{count} * wordBytes;
+  const Access slot{rewriter.scratchSlot(bytes * 2), wordBytes};
+  storeWords(words, slot.at(isLeft ? bytes : 0));
+  storeWords(Values(count, fill), slot.at(isLeft ? 0 : bytes));
+  const Value distance = amount.freeze().lshr(floorLog2(rewriter.wordBits));
+  const Value steps = distance.apply(Intrinsic::UMin, {distance.constant(count)});
+  const Value start = isLeft ? steps.constant(count).sub(steps) : steps;
+  return loadWords(count, {rewriter.offset(slot.pointer, start.mul(wordBytes)), wordBytes});
 }
 
 // Words stand in the order in which the shift moves bits: from each word to the one before it.
@@ -90,7 +144,8 @@ Values shiftWords(Opcode opcode, Values words, Value amount) {
                           : words[index + 1].apply(Intrinsic::FunnelRight, {words[index], within});
   }
   words.back() = words.back().binary(opcode, within);
-  for (uint32_t distance = 1; distance < words.size(); distance *= 2) {
+  const bool usesMemory = words.size() > kMostWordsInline && !amount.isConstant();
+  for (uint32_t distance = 1; !usesMemory && distance < words.size(); distance *= 2) {
     const Value moves = amount.bitAnd(int64_t{distance} * wordBits).compare(Predicate::Ne, 0);
     for (uint32_t index = 0; index < words.size(); ++index) {
       words[index] = choose({moves, index + distance < words.size() ? words[index + distance] : fill, words[index]});
@@ -99,7 +154,7 @@ Values shiftWords(Opcode opcode, Values words, Value amount) {
   if (isLeft) {
     std::reverse(words.begin(), words.end());
   }
-  return words;
+  return usesMemory ? slideInMemory(words, fill, amount, isLeft) : words;
 }
 
 Value compareWords(Predicate predicate, const Values& left, const Values& right) {

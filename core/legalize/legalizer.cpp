@@ -26,6 +26,9 @@ constexpr std::string_view kActionNames[] = {"",
 
 // Types nest only as deep as the reader allows.
 uint64_t countParts(Rewriter& rewriter, TypeId type) {
+  if (const uint32_t known = rewriter.partCounts.lookup(type); known != 0) {
+    return known;
+  }
   const TypeStore& types = rewriter.types;
   uint64_t count = 1;
   if (types.isStruct(type)) {
@@ -40,7 +43,7 @@ uint64_t countParts(Rewriter& rewriter, TypeId type) {
   if (count > kMostParts) {
     rewriter.refuse("a value of more than " + std::to_string(kMostParts) + " elements is not compiled");
   }
-  return std::max<uint64_t>(count, 1);
+  return rewriter.partCounts.grownTo(type) = std::max(static_cast<uint32_t>(count), 1U);
 }
 
 void startRewriting(Rewriter& rewriter, ValueId instruction) {
@@ -162,9 +165,10 @@ Value replacePart(Value aggregate, Value part, std::span<const uint32_t> indices
   if (indices.empty()) {
     return part;
   }
-  Values parts = partsOf(aggregate);
-  parts[indices[0]] = replacePart(parts[indices[0]], part, indices.subspan(1));
-  return aggregate.rewriter().makeCompound(aggregate.type(), parts);
+  Rewriter& rewriter = aggregate.rewriter();
+  const Value whole = aggregate.isCompound() ? aggregate : rewriter.makeCompound(aggregate.type(), partsOf(aggregate));
+  return rewriter.withPiece(whole, indices[0],
+                            replacePart(rewriter.piece(whole, indices[0]), part, indices.subspan(1)));
 }
 
 Value rewrite(Rewriter& rewriter, ValueId instruction) {
@@ -260,7 +264,12 @@ std::string describeAction(const Function& function, const Action& action) {
 void traceAction(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
   const Function& function = rewriter.function;
   const uint32_t serial = function[instruction].serial;
-  std::vector<Value> pending{rewriter.current(instruction)};
+  // Into a long value, an insertion stands for its own part alone, or a chain of them would log the square of its length.
+  constexpr uint32_t kMostLogged = 16;
+  const Opcode opcode = function.opcode(instruction);
+  const bool isLongInsertion = (opcode == Opcode::InsertValue || opcode == Opcode::InsertElement) &&
+                               rewriter.partCounts.lookup(function.type(instruction)) > kMostLogged;
+  std::vector<Value> pending{rewriter.current(isLongInsertion ? function.operand(instruction, 1) : instruction)};
   while (!pending.empty()) {
     const Value value = pending.back();
     pending.pop_back();

@@ -101,20 +101,28 @@ TypeId Rewriter::containerOf(TypeId type) {
   return {};
 }
 
-Value Rewriter::makeCompound(TypeId type, std::span<const Value> pieces, Upper upper) {
+Value Rewriter::addCompound(TypeId type, PieceList pieces, Upper upper) {
   if (function.valueLimit() - firstNew > kMostNewValues || pieces_.size() > kMostNewValues * 16) {
     refuse("making this function's types legal takes more than " + std::to_string(kMostNewValues) + " instructions");
   }
-  compounds_.push_back({type, static_cast<uint32_t>(pieces_.size()), static_cast<uint32_t>(pieces.size()), upper, {}});
-  for (const Value piece : pieces) {
-    pieces_.push_back(piece.id());
-  }
+  compounds_.push_back({type, pieces, upper, {}});
   return wrap(ValueId(static_cast<uint32_t>(compounds_.size() - 1) | (3U << kValueKindShift)));
+}
+
+Value Rewriter::makeCompound(TypeId type, std::span<const Value> pieces, Upper upper) {
+  for (const Value piece : pieces) {
+    pieces_.push(piece.id());
+  }
+  return addCompound(type, pieces_.close(static_cast<uint32_t>(pieces.size())), upper);
+}
+
+Value Rewriter::withPiece(Value value, uint32_t index, Value piece) {
+  return addCompound(value.type(), pieces_.replaced(compound(value).pieces, index, piece.id()), Upper::Garbage);
 }
 
 Values Rewriter::pieces(Value value) {
   Values result;
-  for (uint32_t index = 0; index < compound(value).count; ++index) {
+  for (uint32_t index = 0; index < compound(value).pieces.count; ++index) {
     result.push_back(piece(value, index));
   }
   return result;
@@ -223,6 +231,14 @@ Value Rewriter::stackSlot(uint64_t bytes) {
   Builder entry = builder;
   entry.setPosition(function.atStart(function.entry()));
   return wrap(entry.stackSlot(types.array(kI8, bytes), wordBits / 4));
+}
+
+Value Rewriter::scratchSlot(uint64_t bytes) {
+  ValueId& slot = scratchSlots_[bytes];
+  if (!slot) {
+    slot = stackSlot(bytes).id();
+  }
+  return wrap(slot);
 }
 
 OperationAction Rewriter::ask(ValueId instruction) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/legalize/legality.h"
+#include "core/legalize/piece_store.h"
 #include "core/legalize/value.h"
 #include "core/transform/pass_context.h"
 
@@ -32,8 +33,7 @@ enum class Upper : uint8_t { Garbage, Zeros, Sign };
 // aggregate's parts; a vector's lanes, or else the registers that hold it, of which the last may have spare lanes.
 struct Compound {
   TypeId type;
-  uint32_t first;
-  uint32_t count;
+  PieceList pieces;
   Upper upper;
   // The argument or result that it was split from, if any.
   ValueId whole;
@@ -80,8 +80,10 @@ class Rewriter {
   Value makeCompound(TypeId type, std::span<const Value> pieces, Upper upper = Upper::Garbage);
   Value makePair(TypeId type, std::initializer_list<Value> pieces) { return makeCompound(type, pieces); }
   Compound& compound(Value value) { return compounds_[value.id().index & (kBlockValueTag - 1)]; }
-  Value piece(Value value, uint32_t index) { return wrap(pieces_[compound(value).first + index]); }
+  Value piece(Value value, uint32_t index) { return wrap(pieces_.at(compound(value).pieces, index)); }
   Values pieces(Value value);
+  // A compound like another, but for one piece.
+  Value withPiece(Value value, uint32_t index, Value piece);
 
   // What stands for an operand of the input.
   Value current(ValueId original) {
@@ -106,6 +108,8 @@ class Rewriter {
   Value extendNarrow(Value narrow, TypeId type, bool isSigned);
   Value offset(Value pointer, Term bytes);
   Value stackSlot(uint64_t bytes);
+  // A slot that all expansions share, so each must load what it wants from it before another begins.
+  Value scratchSlot(uint64_t bytes);
 
   OperationAction ask(ValueId instruction);
   // The operation, whose types are legal, if the target selects it or takes it over; otherwise nothing. A vector
@@ -128,19 +132,23 @@ class Rewriter {
   const uint32_t firstNew;
   Builder builder;
   uint32_t line = 0;
+  // The number of elements in each type that has been found to be within the limits.
+  IdVector<TypeId, uint32_t> partCounts;
 
  private:
   TypeAction classify(TypeId type);
+  Value addCompound(TypeId type, PieceList pieces, Upper upper);
   Value takeOver(ValueId instruction);
   Value callGpuHelper(std::string_view name, TypeId result, Values arguments);
 
   IdVector<TypeId, TypeAction> actions_;
   IdVector<ValueId, ValueId> replacements_;
   std::vector<Compound> compounds_;
-  std::vector<ValueId> pieces_;
+  PieceStore pieces_;
   std::vector<ValueId> retired_;
   HashIndex shared_;
   IntegerMap<ValueId> extensions_;
+  IntegerMap<ValueId> scratchSlots_;
 };
 
 }  // namespace passlens::legalize

@@ -8,6 +8,7 @@ namespace passlens::legalize {
 namespace {
 
 constexpr uint32_t kLongestInsertChain = 16;
+constexpr uint32_t kMostLanesCopied = 64;
 
 using LaneList = SmallVector<int32_t, 16>;
 
@@ -156,15 +157,20 @@ Value insertLane(Value vector, Value element, uint32_t lane) {
     const Value wide = widen(vector, Upper::Garbage);
     return narrow(vector.type(), insertLane(wide, element.resize(wide.bits()), lane), Upper::Garbage);
   }
-  if (vector.isConstant() || isHeldAsLanes(vector)) {
+  // A short vector of constants stays one constant. A long one would be copied whole at each insertion.
+  const bool isLong = vector.lanes() > kMostLanesCopied;
+  if (!isLong && (vector.isConstant() || isHeldAsLanes(vector))) {
     Values lanes = lanesOf(vector);
     lanes[lane] = element;
     return fromLanes(vector.type(), lanes);
   }
-  Values registers = registersOf(vector);
-  const uint32_t width = registers[0].lanes();
-  registers[lane / width] = insertIntoRegister(registers[lane / width], element, lane % width);
-  return fromRegisters(vector.type(), registers);
+  if (vector.isConstant() || isHeldAsLanes(vector)) {
+    const Value whole = vector.isConstant() ? rewriter.makeCompound(vector.type(), lanesOf(vector)) : vector;
+    return rewriter.withPiece(whole, lane, element);
+  }
+  const uint32_t width = rewriter.piece(vector, 0).lanes();
+  return rewriter.withPiece(vector, lane / width,
+                            insertIntoRegister(rewriter.piece(vector, lane / width), element, lane % width));
 }
 
 // A lane that is known only when the code runs is picked by comparisons, or in a long vector through a stack slot.

@@ -27,6 +27,7 @@ void MachineFunction::reset(Function& function, const Target& target, const Code
   layout.clear();
   texts.clear();
   caughtTypes.clear();
+  selectorValues_.clear();
   frame = Frame();
 }
 
@@ -130,12 +131,12 @@ bool MachineFunction::returnsTwice(const MachineInstruction& instruction) const 
 }
 
 uint32_t MachineFunction::selectorValueOf(ValueId caughtType) {
-  const auto position =
-      static_cast<uint32_t>(std::find(caughtTypes.begin(), caughtTypes.end(), caughtType) - caughtTypes.begin());
-  if (position == caughtTypes.size()) {
+  uint32_t& value = selectorValues_[caughtType.index];
+  if (value == 0) {
     caughtTypes.push_back(caughtType);
+    value = static_cast<uint32_t>(caughtTypes.size());
   }
-  return position + 1;
+  return value;
 }
 
 std::span<Operand> MachineFunction::edges(BlockId block) {

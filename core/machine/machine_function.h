@@ -300,6 +300,7 @@ class MachineFunction {
   std::vector<VirtualRegister> registers_;
   std::vector<Operand> operands_;
   uint32_t nextSerial_ = 0;
+  IntegerMap<uint32_t> selectorValues_;
 };
 
 }  // namespace passlens

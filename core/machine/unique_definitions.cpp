@@ -152,11 +152,18 @@ class WebSplitter {
     }
     bool changed = false;
     for (const Register name : mentions.ids()) {
-      if (!mentions[name].empty()) {
-        placeSites(mentions[name]);
-        joinWebs(mentions[name]);
-        changed = rename(name, mentions[name]) || changed;
+      if (mentions[name].empty()) {
+        continue;
       }
+      if (allowance_ < 0) {
+        remarks_.declined(code_.function().global().line, [] {
+          return std::string("the remaining registers keep their definitions: too many meet at too many joins");
+        });
+        break;
+      }
+      placeSites(mentions[name]);
+      joinWebs(mentions[name]);
+      changed = rename(name, mentions[name]) || changed;
     }
     return changed;
   }
@@ -198,7 +205,10 @@ class WebSplitter {
       }
     }
     // Where frontiers are too large to keep, taking every join for one is slower but as exact.
-    for (const BlockId block : hasFrontiers_ ? frontiers_.iterated(defining) : graph_.reversePostorder()) {
+    const std::span<const BlockId> joins =
+        hasFrontiers_ ? frontiers_.iterated(defining, dominators_, graph_.entry()) : graph_.reversePostorder();
+    allowance_ -= static_cast<int64_t>(joins.size());
+    for (const BlockId block : joins) {
       if (graph_.predecessors(block).size() > 1) {
         siteAt(block).isJoin = true;
       }
@@ -211,9 +221,11 @@ class WebSplitter {
     }
   }
 
-  uint32_t climb(uint32_t site, BlockId block) const {
+  uint32_t climb(uint32_t site, BlockId block) {
+    --allowance_;
     while (site != kNone && !dominators_.dominates(sites_[site].block, block)) {
       site = sites_[site].parent;
+      --allowance_;
     }
     return site;
   }
@@ -320,6 +332,8 @@ class WebSplitter {
   std::vector<uint32_t> neededJoins_;
   std::vector<uint32_t> leaders_;
   uint32_t firstSiteNode_ = 0;
+  // Many registers that each meet at many joins would take quadratic time.
+  int64_t allowance_ = 200000 + (int64_t{8} * (graph_.edgeCount() + code_.function().instructionCount()));
 };
 
 }  // namespace

@@ -16,9 +16,7 @@ class GlobalMarker {
       if (global.comdat) {
         members_[global.comdat].push_back(id);
       }
-      const bool isOptional = global.hasLocalLinkage() || (global.linkage >= Linkage::AvailableExternally &&
-                                                           global.linkage <= Linkage::LinkOnceOdr);
-      if (!isOptional && !module.isDeclaration(id)) {
+      if (!global.isOptional() && !module.isDeclaration(id)) {
         mark(global.address);
       }
     }

@@ -1,5 +1,9 @@
 // Inlines small functions, and local ones that have one caller. Callees have been optimized already, so their size is
 // what they will really add, and the calls that they bring along are looked at again only if they have become direct.
+//
+// Down a chain of calls, each function would take in all below it, and cost the square of the chain's length. So large
+// code is handed up only so many times. An `alwaysinline` function that is itself to be inlined then leaves its call
+// for the final caller, which takes in the chain from the top.
 #include "core/analysis/addresses.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
@@ -24,21 +28,21 @@ class Inliner : Editor {
     if (calls.empty()) {
       return false;
     }
-    if (context_.referenceCounts.empty()) {
+    if (context_.inliningFacts.empty()) {
       countReferences();
     }
     const LoopForest& loops = context_.loops();
     bool changed = false;
     // From the last, so that splitting a block moves each instruction once.
     for (size_t index = calls.size(); index-- > 0;) {
-      changed |= consider(calls[index], loops.depth(blockOf(calls[index])) != 0);
+      changed |= inlineWhole(calls[index], loops.depth(blockOf(calls[index])) != 0);
     }
     // A function that is handed itself would go on for ever.
     constexpr uint32_t kMostRounds = 3;
     for (uint32_t round = 0; round < kMostRounds; ++round) {
       calls = std::exchange(directCalls_, {});
       for (size_t index = calls.size(); index-- > 0;) {
-        consider(calls[index], true);
+        inlineWhole(calls[index], true);
       }
     }
     if (changed) {
@@ -52,6 +56,11 @@ class Inliner : Editor {
   static constexpr uint32_t kLargestSoleCallee = 3000;
   static constexpr uint32_t kLargestCaller = 12000;
   static constexpr uint32_t kLargestForcedCaller = 400000;
+  static constexpr uint32_t kLargestBonus = 400;
+  static constexpr uint32_t kMostGenerations = 12;
+  // What `alwaysinline` may add to a module: so many instructions, and so many times its own.
+  static constexpr int64_t kForcedGrowth = 1'000'000;
+  static constexpr int64_t kForcedFactor = 10;
   // The caller would hold these through its other calls, of which a recursion can have any number open.
   static constexpr uint64_t kLargestCalleeFrame = 1024;
 
@@ -64,20 +73,31 @@ class Inliner : Editor {
   }
 
   void countReferences() {
-    context_.referenceCounts.assign(module_.globals.size());
+    context_.inliningFacts.assign(module_.globals.size());
+    context_.forcedGrowthLeft = kForcedGrowth;
     for (const GlobalId id : module_.globals.ids()) {
       if (const Function* body = module_.body(id)) {
+        context_.forcedGrowthLeft += kForcedFactor * body->instructionCount();
         for (const BlockId block : body->blocks()) {
           for (const ValueId instruction : body->instructions(block)) {
             for (const ValueId source : body->operands(instruction)) {
               if (const GlobalId global = module_.asGlobal(source)) {
-                ++context_.referenceCounts[global];
+                ++context_.inliningFacts[global].references;
               }
             }
           }
         }
       }
     }
+  }
+
+  InliningFacts& factsOf(const Function& function) const { return context_.inliningFacts.grownTo(function.id()); }
+  bool isWorn(const Function& callee) const { return factsOf(callee).generation >= kMostGenerations; }
+
+  // All its calls will take it in, and then nothing needs it.
+  bool willVanish() const {
+    return function_.hasAttribute(Attribute::AlwaysInline) && function_.global().isOptional() &&
+           !function_.global().isInterposable();
   }
 
   // What will fold, or stay in registers, once the callee sees its arguments.
@@ -90,6 +110,9 @@ class Inliner : Editor {
         continue;
       }
       for (const ValueId user : callee.users(Function::argument(index))) {
+        if (bonus >= kLargestBonus) {
+          break;
+        }
         const Opcode kind = callee.opcode(user);
         const bool decides = kind == Opcode::ICmp || kind == Opcode::Switch || kind == Opcode::Branch ||
                              isDivision(kind) || (isCall(kind) && callee.callee(user) == Function::argument(index));
@@ -103,7 +126,7 @@ class Inliner : Editor {
     if (const std::optional<uint32_t> given = context_.parameter("threshold")) {
       return *given;
     }
-    if (callee.global().hasLocalLinkage() && context_.referenceCounts.lookup(callee.id()) == 1) {
+    if (callee.global().hasLocalLinkage() && factsOf(callee).references == 1 && !isWorn(callee)) {
       return kLargestSoleCallee;
     }
     if (function_.hasAttribute(Attribute::OptimizeSize) || function_.hasAttribute(Attribute::MinSize) ||
@@ -114,6 +137,16 @@ class Inliner : Editor {
            (isInLoop ? kThreshold / 2 : 0) + (callee.blockCount() == 1 ? kThreshold / 2 : 0) + bonusFor(call, callee);
   }
 
+  bool inlineWhole(ValueId call, bool isInLoop) {
+    const bool changed = consider(call, isInLoop);
+    while (!postponedCalls_.empty()) {
+      const ValueId next = postponedCalls_.back();
+      postponedCalls_.pop_back();
+      consider(next, isInLoop);
+    }
+    return changed;
+  }
+
   bool consider(ValueId call, bool isInLoop) {
     Function& callee = *module_.body(function_.calledFunction(call));
     const ValueId subject = leftOf(call);
@@ -122,25 +155,53 @@ class Inliner : Editor {
       return declined(lineOf(call), "{} is not inlined: the caller would grow too large", subject);
     }
     if (!isForced && callee.instructionCount() - callee.blockCount() > thresholdFor(call, callee, isInLoop)) {
-      return declined(lineOf(call), "{} is not inlined: it has # instructions", subject, callee.instructionCount());
+      return declined(lineOf(call),
+                      isWorn(callee) ? "{} is not inlined: it has # instructions, from a long chain of inlined calls"
+                                     : "{} is not inlined: it has # instructions",
+                      subject, callee.instructionCount());
     }
     if (const uint64_t bytes = isForced ? 0 : frameBytesOf(callee); bytes > kLargestCalleeFrame) {
       return declined(lineOf(call), "{} is not inlined: its # bytes of stack would stay in the caller's frame", subject,
                       bytes);
     }
-    if (const char* obstacle = findInliningObstacle(function_, call, callee)) {
+    if (const char* obstacle = findInliningObstacle(function_, context_, call, callee)) {
       return declined(lineOf(call), obstacle, subject);
     }
-    applied(lineOf(call), "inlined {}", subject);
-    uint32_t& references = context_.referenceCounts.grownTo(callee.id());
-    references -= references != 0 ? 1 : 0;
-    for (const ValueId direct : inlineCall(function_, context_, call, callee)) {
-      directCalls_.push_back(direct);
+    if (isForced && isWorn(callee) && willVanish()) {
+      uint32_t& postponement = factsOf(callee).postponement;
+      postponement = postponement != 0 ? postponement : ++context_.postponedCount;
+      return declined(lineOf(call), "{} ends a long chain, and is inlined only where this function is", subject);
     }
+    context_.forcedGrowthLeft -= isForced ? callee.instructionCount() : 0;
+    if (context_.forcedGrowthLeft < 0) {
+      failUnsupported("'alwaysinline' is past the limit on growth by inlining: " + std::to_string(kForcedGrowth) +
+                          " instructions, and " + std::to_string(kForcedFactor) + " times the module's own",
+                      lineOf(call));
+    }
+    applied(lineOf(call), "inlined {}", subject);
+    copyIn(call, callee);
     return true;
   }
 
+  void copyIn(ValueId call, const Function& callee) {
+    const InliningFacts facts = factsOf(callee);
+    factsOf(callee).references -= facts.references != 0 ? 1 : 0;
+    if (callee.instructionCount() > kThreshold) {
+      factsOf(function_).generation = std::max(factsOf(function_).generation, facts.generation + 1);
+    }
+    const CopiedCalls copied = inlineCall(function_, context_, call, callee);
+    directCalls_.insert(directCalls_.end(), copied.direct.begin(), copied.direct.end());
+    // Only what was put off before the callee was, so that a recursion ends.
+    for (const ValueId postponed : copied.postponed) {
+      if (facts.postponement == 0 ||
+          context_.inliningFacts[function_.calledFunction(postponed)].postponement < facts.postponement) {
+        postponedCalls_.push_back(postponed);
+      }
+    }
+  }
+
   std::vector<ValueId> directCalls_;
+  std::vector<ValueId> postponedCalls_;
 };
 
 }  // namespace

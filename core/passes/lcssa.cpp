@@ -29,6 +29,37 @@ class LoopCloser : Editor {
   }
 
  private:
+  // The block through which all ways out of an innermost loop pass, and nothing else does; or no id.
+  BlockId soleExitOf(LoopId loop, const LoopForest& loops) {
+    std::optional<BlockId>& known = soleExits_.grownTo(loop);
+    if (known || !loops[loop].innermost) {
+      return known.value_or(BlockId());
+    }
+    BlockId exit;
+    uint32_t edgeCount = 0;
+    bool areAlike = true;
+    for (const BlockId block : loops.blocks(loop)) {
+      for (const BlockId successor : function_.successors(block)) {
+        if (!loops.contains(loop, successor)) {
+          areAlike = areAlike && (!exit || exit == successor);
+          exit = successor;
+          ++edgeCount;
+        }
+      }
+    }
+    return known.emplace(exit && areAlike && function_[exit].predecessorCount == edgeCount ? exit : BlockId());
+  }
+
+  ValueId makeExitPhi(ValueId value, BlockId exit) {
+    const ValueId phi = Builder(function_, value).phi(exit, typeOf(value));
+    function_[phi].name = derivedName(function_[value].name, ".lcssa");
+    for (const BlockId source : function_.predecessors(exit)) {
+      function_.addIncoming(phi, value, source);
+    }
+    pending_.push_back(phi);
+    return phi;
+  }
+
   bool close(ValueId value, const LoopForest& loops) {
     const LoopId loop = loops.loopOf(blockOf(value));
     if (!loop || typeOf(value) == kToken || is(value, Opcode::Alloca)) {
@@ -43,6 +74,13 @@ class LoopCloser : Editor {
     if (outside.empty()) {
       return false;
     }
+    if (const BlockId exit = soleExitOf(loop, loops)) {
+      const ValueId phi = makeExitPhi(value, exit);
+      for (const UseId use : outside) {
+        function_.setUse(use, phi);
+      }
+      return true;
+    }
     // Walking back from the uses finds just the exits through which the value is live.
     ++visit_;
     repair_.startVariable(value, poisonLike(value));
@@ -51,7 +89,6 @@ class LoopCloser : Editor {
     for (const UseId use : outside) {
       blocks.push_back(function_.blockOfUse(use));
     }
-    Builder builder(function_, value);
     while (!blocks.empty()) {
       const BlockId block = blocks.back();
       blocks.pop_back();
@@ -63,27 +100,22 @@ class LoopCloser : Editor {
         if (!loops.contains(loop, source)) {
           blocks.push_back(source);
         } else if (!phi) {
-          phi = builder.phi(block, typeOf(value));
+          phi = makeExitPhi(value, block);
         }
       }
       visits_[block].second = phi;
       if (!phi) {
         continue;
       }
-      function_[phi].name = derivedName(function_[value].name, ".lcssa");
       repair_.define(block, phi);
       exitPhis.push_back(phi);
     }
     for (const ValueId phi : exitPhis) {
-      for (const BlockId source : function_.predecessors(blockOf(phi))) {
-        function_.addIncoming(phi, value, source);
-      }
       for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
         if (!loops.contains(loop, function_.incomingBlock(phi, index))) {
           outside.push_back(function_.operandUse(phi, index * 2));
         }
       }
-      pending_.push_back(phi);
     }
     for (const UseId use : outside) {
       if (!visits_[function_.blockOfUse(use)].second) {
@@ -104,6 +136,7 @@ class LoopCloser : Editor {
   // When a block was last met, and the exit phi that it got then.
   IdVector<BlockId, std::pair<uint32_t, ValueId>> visits_;
   uint32_t visit_ = 0;
+  IdVector<LoopId, std::optional<BlockId>> soleExits_;
 };
 
 }  // namespace

@@ -33,8 +33,9 @@ class Demoter : Editor {
       }
     }
     for (const BlockId block : function_.blocks()) {
+      ValueId first;
       for (const ValueId phi : function_.phis(block)) {
-        demotePhi(phi);
+        first = demotePhi(phi, first);
       }
     }
     for (const BlockId block : function_.blocks()) {
@@ -65,15 +66,16 @@ class Demoter : Editor {
     builder_.store(value, slot, function_[slot].alignment());
   }
 
-  void demotePhi(ValueId phi) {
+  ValueId demotePhi(ValueId phi, ValueId firstLoad) {
     const ValueId slot = makeSlot(phi);
     for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
       storeAt(function_.before(terminator(function_.incomingBlock(phi, index))), function_.incomingValue(phi, index),
               slot);
     }
-    const ValueId load = loadAt(function_.firstInsertionPoint(blockOf(phi)), slot);
+    const ValueId load = loadAt(firstLoad ? function_.before(firstLoad) : function_.firstInsertionPoint(blockOf(phi)), slot);
     function_[load].name = function_[phi].name;
     function_.replaceAndErase(phi, load);
+    return load;
   }
 
   void demoteValue(ValueId value) {

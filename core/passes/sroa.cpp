@@ -47,6 +47,7 @@ class SlotSplitter : Editor {
  private:
   static constexpr uint64_t kLongestSplitGap = 64;
   static constexpr uint64_t kMostParts = 16;
+  static constexpr size_t kMostPieces = 256;
 
   struct Slice {
     uint64_t begin;
@@ -127,11 +128,7 @@ class SlotSplitter : Editor {
   TypeId naturalType(TypeId type, uint64_t offset, uint64_t room) const {
     uint64_t inner = offset;
     while (types_.isAggregate(type) && inner < layout_.storeSize(type)) {
-      uint64_t index =
-          types_.isStruct(type) ? types_.partCount(type) - 1 : inner / layout_.allocationSize(types_.element(type));
-      while (layout_.partOffset(type, index) > inner) {
-        --index;
-      }
+      const uint64_t index = layout_.partAtOffset(type, inner);
       inner -= layout_.partOffset(type, index);
       type = types_.part(type, index);
     }
@@ -185,6 +182,9 @@ class SlotSplitter : Editor {
       }
     }
     addGap(slotType, pieces_.empty() ? 0 : pieces_.back().end, size);
+    if (pieces_.size() > kMostPieces) {
+      return;
+    }
     for (const Slice& slice : slices_) {
       for (Piece& piece : isAccess(slice.access) ? std::span<Piece>() : piecesOf(slice)) {
         if (piece.type && (piece.begin < slice.begin || piece.end > slice.end || !hasBits(piece.type))) {
@@ -219,7 +219,6 @@ class SlotSplitter : Editor {
       }
     }
     choosePieces(function_[slot].sourceType(), size);
-    constexpr size_t kMostPieces = 256;
     if (pieces_.size() > kMostPieces || std::none_of(pieces_.begin(), pieces_.end(), [](const Piece& piece) {
           return static_cast<bool>(piece.type);
         })) {

@@ -180,8 +180,8 @@ ValueId ConstantReader::readInteger(TypeId type) {
   if (token().isSmall && width <= 64) {
     value = constants_.integer(type, text[0] == '-' ? 0 - token().value : token().value);
   } else {
-    if (text.size() > kLongestLiteral) {
-      failLimit(here(), "an integer may have at most 20000 digits");
+    if (text.size() > kLongestLiteral && text[2] != 'x') {
+      failLimit(here(), "a decimal integer may have at most 20000 digits");
     }
     spend(width / 8);
     std::optional<WideInteger> bits = WideInteger::fromDecimal(width, text);

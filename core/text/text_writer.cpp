@@ -10,6 +10,13 @@
 namespace passlens {
 namespace {
 
+// Decimal digits take time in the square of their number, and the reader takes only so many.
+std::string spellWideInteger(const WideInteger& bits) {
+  constexpr uint32_t kMostDecimalBits = 16384;
+  return bits.fitsSigned(kMostDecimalBits) ? bits.toDecimal(true)
+                                           : "u0x" + bits.truncate(bits.activeBits()).toHexadecimal();
+}
+
 // Seven digits, as in "1.500000e+00", if they give the value back exactly; otherwise empty.
 std::string shortDecimal(const WideInteger& bits) {
   const double magnitude = std::abs(std::bit_cast<double>(bits.low64()));
@@ -349,7 +356,7 @@ void TextWriter::writeConstant(ValueId constant) {
         write(constants.isZero(constant) ? "false" : "true");
       } else {
         write(constants.isSmallInteger(constant) ? std::to_string(constants.signedValue(constant))
-                                                 : constants.bits(constant).toDecimal(true));
+                                                 : spellWideInteger(constants.bits(constant)));
       }
       break;
     case ConstantKind::Float:

@@ -80,11 +80,7 @@ void Cloner::classifyEdges(const CloningPlan& plan) {
   edgeSets_.clear();
   const auto add = [&](std::span<const Edge> edges, uint8_t set) {
     for (const auto& [from, to] : edges) {
-      bool exists = false;
-      for (const BlockId successor : function_.successors(from)) {
-        exists = exists || successor == to;
-      }
-      require(exists, "an edge does not exist");
+      require(!function_.edgesBetween(from, to).empty(), "an edge does not exist");
       require(isInRegion(to) && isInRegion(from) == (set != kEntering), "an edge is in the wrong set");
       edgeSets_[pairKey(from.index, to.index)] |= set;
     }
@@ -184,8 +180,10 @@ void Cloner::rewireEdges(const CloningPlan& plan) {
       rewire(version, block);
     }
   }
-  for (const Edge& edge : plan.entering) {
-    rewire(0, edge.from);
+  for (const auto& [from, to] : plan.entering) {
+    for (const UseId edge : function_.edgesBetween(from, to)) {
+      function_.setUse(edge, asValue(blockIn(1, to)));
+    }
   }
 }
 

@@ -28,7 +28,8 @@ class Editor : public FunctionView {
   // Ends the block with `unreachable` in place of this instruction and all after it.
   void cutOffAt(ValueId instruction);
   bool removeUnreachableBlocks();
-  // Only if the block has one predecessor, which jumps to it.
+  // The block has one predecessor, which jumps to it.
+  bool canMergeIntoPredecessor(BlockId block) const;
   bool mergeIntoPredecessor(BlockId block);
   // Moves the instruction and all after it to a new block, to which the old one jumps.
   BlockId splitBlockBefore(ValueId instruction, std::string_view suffix);

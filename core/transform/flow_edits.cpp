@@ -14,10 +14,8 @@ void Editor::removePhiEntries(BlockId from, BlockId to) {
 
 void Editor::renamePredecessor(BlockId block, BlockId from, BlockId to) {
   for (const ValueId phi : function_.phis(block)) {
-    for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
-      if (function_.incomingBlock(phi, index) == from) {
-        function_.setIncomingBlock(phi, index, to);
-      }
+    for (const uint32_t index : function_.findAllIncoming(phi, {&from, 1})) {
+      function_.setIncomingBlock(phi, index, to);
     }
   }
 }
@@ -144,12 +142,17 @@ bool Editor::removeUnreachableBlocks() {
   return changed;
 }
 
-bool Editor::mergeIntoPredecessor(BlockId block) {
+bool Editor::canMergeIntoPredecessor(BlockId block) const {
   const BlockId predecessor = function_.singlePredecessor(block);
-  if (!predecessor || predecessor == block || !is(terminator(predecessor), Opcode::Jump) ||
-      function_[block].addressTaken) {
+  return predecessor && predecessor != block && is(terminator(predecessor), Opcode::Jump) &&
+         !function_[block].addressTaken;
+}
+
+bool Editor::mergeIntoPredecessor(BlockId block) {
+  if (!canMergeIntoPredecessor(block)) {
     return false;
   }
+  const BlockId predecessor = function_.singlePredecessor(block);
   for (const ValueId phi : function_.phis(block)) {
     function_.replaceAndErase(phi, leftOf(phi) == phi ? poisonLike(phi) : leftOf(phi));
   }
@@ -189,24 +192,20 @@ BlockId Editor::splitPredecessors(BlockId block, std::span<const BlockId> source
   builder.jump(block);
   SmallVector<BlockId> sorted(sources);
   std::sort(sorted.begin(), sorted.end());
+  sorted.resize(static_cast<uint32_t>(std::unique(sorted.begin(), sorted.end()) - sorted.begin()));
   for (const BlockId source : sources) {
-    const ValueId branch = terminator(source);
-    for (uint32_t index = 0; index < function_.successorCount(branch); ++index) {
-      if (function_.successor(branch, index) == block) {
-        function_.setSuccessor(branch, index, middle);
-      }
+    for (const UseId edge : function_.edgesBetween(source, block)) {
+      function_.setUse(edge, asValue(middle));
     }
   }
   for (const ValueId phi : function_.phis(block)) {
     SmallVector<ValueId, 8> moved;
     bool differ = false;
-    for (uint32_t index = function_.incomingCount(phi); index-- > 0;) {
-      if (std::binary_search(sorted.begin(), sorted.end(), function_.incomingBlock(phi, index))) {
-        moved.push_back(function_.incomingValue(phi, index));
-        differ = differ || moved.back() != moved[0];
-        moved.push_back(asValue(function_.incomingBlock(phi, index)));
-        function_.removeIncoming(phi, index);
-      }
+    for (const uint32_t index : function_.findAllIncoming(phi, sorted)) {
+      moved.push_back(function_.incomingValue(phi, index));
+      differ = differ || moved.back() != moved[0];
+      moved.push_back(asValue(function_.incomingBlock(phi, index)));
+      function_.removeIncoming(phi, index);
     }
     ValueId value = moved[0];
     if (differ) {
@@ -236,8 +235,12 @@ bool Editor::tidyFlow() {
     changed |= foldTerminator(block);
   }
   changed |= removeUnreachableBlocks();
+  // Each straight line from its top, so that no instruction moves twice.
   for (const BlockId block : function_.blocks()) {
-    changed |= mergeIntoPredecessor(block);
+    while (is(terminator(block), Opcode::Jump) && !canMergeIntoPredecessor(block) &&
+           mergeIntoPredecessor(function_.successor(terminator(block), 0))) {
+      changed = true;
+    }
   }
   return changed;
 }

@@ -95,6 +95,25 @@ bool dependsOnItsFrame(const Function& callee, ValueId instruction) {
          callee.callAttribute(instruction, Attribute::NoDuplicate) != nullptr;
 }
 
+// `witness` is the instruction that showed so before, if any did, which spares a search at each of many calls.
+bool needsItsOwnFrame(const Function& callee, ValueId& witness) {
+  const auto shows = [&](ValueId instruction) {
+    return callee[callee.blockOf(instruction)].addressTaken || dependsOnItsFrame(callee, instruction);
+  };
+  if (witness.index < callee.valueLimit() && callee.isInstruction(witness) && shows(witness)) {
+    return true;
+  }
+  for (const BlockId block : callee.blocks()) {
+    for (const ValueId instruction : callee.instructions(block)) {
+      if (shows(instruction)) {
+        witness = instruction;
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 class CallInliner : Editor {
  public:
   CallInliner(Function& caller, PassContext& context, ValueId call, const Function& callee)
@@ -105,13 +124,17 @@ class CallInliner : Editor {
         values_(callee.valueLimit()),
         blocks_(callee.blockLimit()) {}
 
-  // The calls that went through a parameter, and now name a function.
-  SmallVector<ValueId> newDirectCalls() {
-    SmallVector<ValueId> calls;
+  CopiedCalls copiedCalls() {
+    CopiedCalls calls;
     for (const auto& [original, copy] : copies_) {
-      if (isCall(opcode(copy)) && callee_.opcode(callee_.callee(original)) == Opcode::Argument &&
-          module_.body(function_.calledFunction(copy)) != nullptr) {
-        calls.push_back(copy);
+      const GlobalId called = isCall(opcode(copy)) ? function_.calledFunction(copy) : GlobalId();
+      if (module_.body(called) == nullptr) {
+        continue;
+      }
+      if (callee_.opcode(callee_.callee(original)) == Opcode::Argument) {
+        calls.direct.push_back(copy);
+      } else if (context_.inliningFacts.lookup(called).postponement != 0) {
+        calls.postponed.push_back(copy);
       }
     }
     return calls;
@@ -131,7 +154,8 @@ class CallInliner : Editor {
         callee_.opcode(callee_.terminator(callee_.entry())) == Opcode::Return) {
       copyInstructions(callee_.entry(), function_.before(call_));
       copyOperands();
-      boundLifetimes(firstCopy());
+      startLifetimes(firstCopy());
+      endLifetimes(copies_.back().second);
       if (typeOf(call_) != kVoid) {
         function_.replaceAllUses(call_, leftOf(copies_.back().second));
       }
@@ -148,7 +172,8 @@ class CallInliner : Editor {
       copyInstructions(original, Function::atEnd(last));
     }
     copyOperands();
-    boundLifetimes(call_);
+    startLifetimes(call_);
+    endLifetimesAtReturns(rest);
     joinReturns(rest);
     if (isInvoke) {
       forwardUnwinding(function_.successor(call_, 1));
@@ -183,7 +208,7 @@ class CallInliner : Editor {
   }
 
   // The callee's slots lived only as long as the call. Markers say so, so that those of several calls can share memory.
-  void boundLifetimes(ValueId start) {
+  void startLifetimes(ValueId start) {
     for (const auto& [original, copy] : copies_) {
       if (is(copy, Opcode::Alloca) && !hasMarker(copy)) {
         builder_.setOrigin(call_);
@@ -192,9 +217,24 @@ class CallInliner : Editor {
         boundedSlots_.push_back(copy);
       }
     }
+  }
+
+  void endLifetimes(ValueId before) {
+    for (const ValueId slot : boundedSlots_) {
+      Builder(function_, before).intrinsic(Intrinsic::LifetimeEnd, kVoid, {slot});
+    }
+  }
+
+  // Before each return, where they leave the join free to be threaded; but many slots end once, after the join.
+  void endLifetimesAtReturns(BlockId rest) {
+    constexpr uint32_t kMostAtEachReturn = 16;
+    if (boundedSlots_.size() > kMostAtEachReturn) {
+      endLifetimes(function_[rest].first);
+      return;
+    }
     for (const auto& [original, copy] : copies_) {
-      for (uint32_t index = 0; is(copy, Opcode::Return) && index < boundedSlots_.size(); ++index) {
-        Builder(function_, copy).intrinsic(Intrinsic::LifetimeEnd, kVoid, {boundedSlots_[index]});
+      if (is(copy, Opcode::Return)) {
+        endLifetimes(copy);
       }
     }
   }
@@ -295,7 +335,7 @@ class CallInliner : Editor {
         const ValueId source = callee_.operand(original, index);
         function_.setOperand(copy, index, mapped(source));
         if (const GlobalId global = module_.asGlobal(source)) {
-          ++context_.referenceCounts.grownTo(global);
+          ++context_.inliningFacts.grownTo(global).references;
         }
       }
       for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation;
@@ -407,7 +447,7 @@ class CallInliner : Editor {
 
 }  // namespace
 
-const char* findInliningObstacle(Function& caller, ValueId call, const Function& callee) {
+const char* findInliningObstacle(Function& caller, PassContext& context, ValueId call, const Function& callee) {
   const Global& inner = callee.global();
   const Global& outer = caller.global();
   const auto differ = [&](Attribute attribute) {
@@ -444,20 +484,15 @@ const char* findInliningObstacle(Function& caller, ValueId call, const Function&
       ((protectionOf(caller) == 0) != (protectionOf(callee) == 0) && !callee.hasAttribute(Attribute::AlwaysInline))) {
     return "{} is not inlined: it is compiled under other rules than its caller";
   }
-  for (const BlockId block : callee.blocks()) {
-    for (const ValueId instruction : callee.instructions(block)) {
-      if (callee[block].addressTaken || dependsOnItsFrame(callee, instruction)) {
-        return "{} is not inlined: it needs a frame or labels of its own";
-      }
-    }
-  }
-  return nullptr;
+  return needsItsOwnFrame(callee, context.inliningFacts.grownTo(callee.id()).obstacle)
+             ? "{} is not inlined: it needs a frame or labels of its own"
+             : nullptr;
 }
 
-SmallVector<ValueId> inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) {
+CopiedCalls inlineCall(Function& caller, PassContext& context, ValueId call, const Function& callee) {
   CallInliner inliner(caller, context, call, callee);
   inliner.run();
-  return inliner.newDirectCalls();
+  return inliner.copiedCalls();
 }
 
 }  // namespace passlens

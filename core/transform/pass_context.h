@@ -17,6 +17,18 @@ struct PassParameter {
   uint32_t value = 0;
 };
 
+// What the inliner has learned of a global.
+struct InliningFacts {
+  // About how many operands name it.
+  uint32_t references = 0;
+  // How many times over its most copied code has been inlined, while that was large.
+  uint32_t generation = 0;
+  // Its place among the `alwaysinline` functions whose inlining was put off, from 1.
+  uint32_t postponement = 0;
+  // What last kept it from being inlined, and is the first thing to look at again.
+  ValueId obstacle;
+};
+
 // One context serves function after function, so that its buffers are reused.
 class PassContext {
  public:
@@ -35,8 +47,10 @@ class PassContext {
   // A parameter that the pass list gave, as in `loop-unroll<count=4>`.
   std::optional<uint32_t> parameter(std::string_view name) const;
 
-  // For the inliner's cost model, which fills it in: about how many operands name each global.
-  IdVector<GlobalId, uint32_t> referenceCounts;
+  // The inliner fills these in.
+  IdVector<GlobalId, InliningFacts> inliningFacts;
+  int64_t forcedGrowthLeft = 0;
+  uint32_t postponedCount = 0;
 
   // The driver takes these.
   std::vector<Diagnostic> warnings;

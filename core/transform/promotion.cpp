@@ -44,18 +44,28 @@ class Promoter : Editor {
     hasFrontiers_ = needsPhis && frontiers_.build(context_.graph(), *dominators_);
     SsaRepair repair(function_);
     for (const Slot& slot : slots_) {
-      promote(slot, repair);
+      if (slot.loads.empty() || allowance_ >= 0) {
+        promote(slot, repair);
+      } else {
+        declined(lineOf(slot.address), "{} stays in memory: too many variables meet at too many joins", slot.address);
+      }
     }
+    // From the top, so that a phi's uses move once, and not down a line of phis that each turn out to be the one before.
     std::reverse(phis_.begin(), phis_.end());
+    const auto rank = [&](ValueId phi) { return dominators_->contains(blockOf(phi)) ? rankOf(blockOf(phi), false) : 0; };
+    std::stable_sort(phis_.begin(), phis_.end(), [&](ValueId left, ValueId right) { return rank(left) < rank(right); });
     for (const ValueId phi : phis_) {
       if (const ValueId simpler = simplifyInstruction(function_, phi)) {
         function_.replaceAndErase(phi, simpler);
       }
     }
-    return true;
+    return changed_;
   }
 
  private:
+  // Looking at so many blocks costs about as much as a phi's entry does in all that follows.
+  static constexpr uint32_t kBlocksPerEntry = 8;
+
   struct Slot {
     ValueId address;
     TypeId type;
@@ -118,6 +128,7 @@ class Promoter : Editor {
   void sweep() {
     for (const BlockId block : function_.blocks()) {
       for (const ValueId access : function_.instructions(block)) {
+        allowance_ -= is(access, Opcode::Phi) ? function_.incomingCount(access) : 0;
         Slot* slot = isAccess(access) ? slotAt(pointerOf(access)) : nullptr;
         if (slot == nullptr) {
           continue;
@@ -146,16 +157,36 @@ class Promoter : Editor {
     }
     replacements_.grownTo(load) = value == load ? poisonLike(load) : value;
     function_.replaceAndErase(load, replacements_[load]);
+    changed_ = true;
   }
 
-  // A block that stores to the slot or may need a phi for it. They form a tree, listed in the dominators' preorder.
+  // A block that stores to the slot or may need a phi for it.
   struct Definition {
     BlockId block;
     ValueId store;
     bool isJoin = false;
     ValueId phi;
-    Definition* parent = nullptr;
   };
+
+  // From this rank until the next scope's, the nearest definition that dominates is this one, or there is none.
+  struct Scope {
+    uint32_t rank;
+    Definition* definition;
+  };
+
+  // Each block, in the dominators' preorder, has a rank for its start and then one for its end.
+  uint32_t rankOf(BlockId block, bool atEnd) const { return (dominators_->preorderIndex(block) * 2) + (atEnd ? 1 : 0); }
+
+  // Most slots are stored to above all their loads, and then no join outside that block's subtree needs a phi.
+  BlockId findTop(const Slot& slot, std::span<const BlockId> storing) const {
+    const auto isEarlier = [&](BlockId left, BlockId right) { return rankOf(left, false) < rankOf(right, false); };
+    const BlockId top =
+        storing.empty() ? function_.entry() : *std::min_element(storing.begin(), storing.end(), isEarlier);
+    const auto isBelow = [&](ValueId load) {
+      return blockOf(load) != top && dominators_->dominates(top, blockOf(load));
+    };
+    return std::all_of(slot.loads.begin(), slot.loads.end(), isBelow) ? top : function_.entry();
+  }
 
   void listDefinitions(const Slot& slot) {
     definitions_.clear();
@@ -166,38 +197,43 @@ class Promoter : Editor {
         definitions_.push_back({blockOf(store), store});
       }
     }
-    for (const BlockId join : frontiers_.iterated(blocks)) {
+    for (const BlockId join : frontiers_.iterated(blocks, *dominators_, findTop(slot, blocks))) {
       definitions_.push_back({join, {}, true});
     }
-    // A block's phi comes before its store.
-    const auto rank = [&](const Definition& definition) {
-      return pairKey(dominators_->preorderIndex(definition.block), definition.isJoin ? 0 : 1);
-    };
-    std::sort(definitions_.begin(), definitions_.end(),
-              [&](const Definition& left, const Definition& right) { return rank(left) < rank(right); });
-    for (size_t index = 1; index < definitions_.size(); ++index) {
-      definitions_[index].parent = dominating(&definitions_[index - 1], definitions_[index].block);
-    }
+    std::sort(definitions_.begin(), definitions_.end(), [&](const Definition& left, const Definition& right) {
+      return rankOf(left.block, !left.isJoin) < rankOf(right.block, !right.isJoin);
+    });
   }
 
-  Definition* dominating(Definition* definition, BlockId block) const {
-    while (definition != nullptr && !dominators_->dominates(definition->block, block)) {
-      definition = definition->parent;
+  void listScopes() {
+    scopes_.assign(1, {0, nullptr});
+    SmallVector<Definition*, 16> open;
+    const auto endOf = [&](BlockId block) {
+      return rankOf(block, false) + static_cast<uint32_t>(dominators_->subtree(block).size() * 2);
+    };
+    const auto closeUpTo = [&](uint32_t rank) {
+      while (!open.empty() && endOf(open.back()->block) <= rank) {
+        const uint32_t end = endOf(open.back()->block);
+        open.pop_back();
+        scopes_.push_back({end, open.empty() ? nullptr : open.back()});
+      }
+    };
+    for (Definition& definition : definitions_) {
+      const uint32_t rank = rankOf(definition.block, !definition.isJoin);
+      closeUpTo(rank);
+      open.push_back(&definition);
+      scopes_.push_back({rank, &definition});
     }
-    return definition;
+    closeUpTo(endOf(function_.entry()));
   }
 
   ValueId valueIn(const Slot& slot, BlockId block, bool atEnd) {
     if (!dominators_->contains(block)) {
       return constants_.undef(slot.type);
     }
-    const auto later =
-        std::partition_point(definitions_.begin(), definitions_.end(), [&](const Definition& definition) {
-          return definition.block == block
-                     ? atEnd || definition.isJoin
-                     : dominators_->preorderIndex(definition.block) < dominators_->preorderIndex(block);
-        });
-    Definition* definition = later == definitions_.begin() ? nullptr : dominating(&later[-1], block);
+    const auto later = std::partition_point(scopes_.begin(), scopes_.end(),
+                                            [&](const Scope& scope) { return scope.rank <= rankOf(block, atEnd); });
+    Definition* definition = later[-1].definition;
     if (definition == nullptr) {
       return constants_.undef(slot.type);
     }
@@ -211,6 +247,8 @@ class Promoter : Editor {
 
   void replaceLoads(const Slot& slot) {
     listDefinitions(slot);
+    listScopes();
+    allowance_ -= static_cast<int64_t>(definitions_.size() / kBlocksPerEntry);
     size_t next = phis_.size();
     for (const ValueId load : slot.loads) {
       replaceLoad(load, valueIn(slot, blockOf(load), false));
@@ -231,7 +269,9 @@ class Promoter : Editor {
     for (const ValueId load : slot.loads) {
       repair.need(blockOf(load));
     }
+    const uint64_t walkedBefore = repair.blocksWalked();
     repair.solve();
+    allowance_ -= static_cast<int64_t>((repair.blocksWalked() - walkedBefore) / kBlocksPerEntry);
     for (const ValueId load : slot.loads) {
       replaceLoad(load, repair.valueAtStart(blockOf(load)));
     }
@@ -239,16 +279,17 @@ class Promoter : Editor {
   }
 
   void promote(const Slot& slot, SsaRepair& repair) {
-    applied(lineOf(slot.address), "promoted {} to a register", slot.address);
+    changed_ = applied(lineOf(slot.address), "promoted {} to a register", slot.address);
     const size_t firstPhi = phis_.size();
     if (!slot.loads.empty() && hasFrontiers_) {
       replaceLoads(slot);
     } else if (!slot.loads.empty()) {
       replaceLoadsByWalking(slot, repair);
     }
-    for (size_t index = firstPhi; index < phis_.size() && !slot.declarations.empty(); ++index) {
-      if (const ValueId next = function_.firstInsertionPoint(blockOf(phis_[index])).before) {
-        recordValue(slot, phis_[index], next);
+    for (const ValueId phi : std::span(phis_).subspan(firstPhi)) {
+      allowance_ -= function_.incomingCount(phi);
+      if (const ValueId next = slot.declarations.empty() ? ValueId() : function_.firstInsertionPoint(blockOf(phi)).before) {
+        recordValue(slot, phi, next);
       }
     }
     while (function_.hasUses(slot.address)) {
@@ -266,6 +307,10 @@ class Promoter : Editor {
   DominanceFrontiers frontiers_;
   bool hasFrontiers_ = false;
   std::vector<Definition> definitions_;
+  std::vector<Scope> scopes_;
+  bool changed_ = false;
+  // The entries that the function's phis may have. SSA form can be as large as the variables times the edges.
+  int64_t allowance_ = 100000 + (int64_t{4} * function_.instructionCount());
 };
 
 }  // namespace

@@ -91,7 +91,14 @@ class Simplifier : FunctionView {
   ValueId simplifyPhi(ValueId phi) const {
     ValueId common;
     ValueId undefined;
-    for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
+    // A wide phi is asked about again as each input in turn becomes like the first. Read in strides, it soon shows one
+    // that differs. A prime stride reaches every entry.
+    constexpr uint32_t kMostReadInOrder = 16;
+    constexpr uint32_t kPrime = 2654435761U;
+    const uint32_t count = function_.incomingCount(phi);
+    const uint32_t stride = count > kMostReadInOrder ? kPrime % count : 1;
+    for (uint32_t read = 0, index = 0; read < count; ++read, index += stride) {
+      index -= index >= count ? count : 0;
       const ValueId incoming = function_.incomingValue(phi, index);
       if (constants_.isUndefOrPoison(incoming)) {
         undefined = constants_.is(undefined, ConstantKind::Undef) ? undefined : incoming;

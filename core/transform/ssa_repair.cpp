@@ -56,26 +56,32 @@ ValueId SsaRepair::resolve(ValueId value) {
   return root;
 }
 
-bool SsaRepair::forwardIfTrivial(BlockId block) {
+void SsaRepair::forwardIfTrivial(BlockId block) {
   ValueId only;
   for (const BlockId source : function_.predecessors(block)) {
     const ValueId value = valueAtEnd(source);
     if (value != asValue(block) && value != only) {
       if (only) {
-        return false;
+        return;
       }
       only = value;
     }
   }
   entries_[block].atStart = only ? only : initial_;
-  return true;
 }
 
 void SsaRepair::solve() {
   blocksWalked_ += open_.size();
-  for (size_t before = open_.size() + 1; open_.size() < before;) {
+  // A nest of loops resolves from the inside out, so every other round goes backward. What is left gets a phi that may
+  // be needless.
+  constexpr uint32_t kMostRounds = 16;
+  size_t before = open_.size() + 1;
+  for (uint32_t round = 0; round < kMostRounds && open_.size() < before; ++round) {
     before = open_.size();
-    std::erase_if(open_, [&](BlockId block) { return forwardIfTrivial(block); });
+    for (size_t step = 0; step < before; ++step) {
+      forwardIfTrivial(open_[round % 2 == 0 ? step : before - 1 - step]);
+    }
+    std::erase_if(open_, [&](BlockId block) { return static_cast<bool>(entries_[block].atStart); });
   }
   Builder builder(function_);
   builder.setOrigin(model_);

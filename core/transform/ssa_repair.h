@@ -36,7 +36,7 @@ class SsaRepair : FunctionView {
   Entry& touch(BlockId block);
   ValueId resolve(ValueId value);
   ValueId valueAtEnd(BlockId block) { return resolve(entries_[block].atEnd ? entries_[block].atEnd : asValue(block)); }
-  bool forwardIfTrivial(BlockId block);
+  void forwardIfTrivial(BlockId block);
 
   IdVector<BlockId, Entry> entries_;
   uint32_t variable_ = 0;

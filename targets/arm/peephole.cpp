@@ -29,11 +29,11 @@ bool mergeFlags(MachineFunction& code, MachineInstruction& first, const MachineI
 }
 
 // A phi's copies and constants stand between a comparison and its branch.
-const MachineInstruction& nextReader(std::span<const MachineInstruction> instructions, size_t index) {
+size_t nextReader(std::span<const MachineInstruction> instructions, size_t index) {
   while (instructions[index].opcode == kCopy || instructions[index].opcode == kConstant) {
     ++index;
   }
-  return instructions[index];
+  return index;
 }
 
 // Two loads or stores of neighbouring words are one instruction on AArch64.
@@ -112,8 +112,9 @@ bool ArmTarget::improve(MachineFunction& code) const {
   bool changed = false;
   for (const BlockId block : code.layout) {
     std::vector<MachineInstruction>& instructions = code[block].instructions;
-    for (size_t index = 0; index + 2 < instructions.size(); ++index) {
-      if (mergeFlags(code, instructions[index], instructions[index + 1], nextReader(instructions, index + 2)) ||
+    for (size_t index = 0, reader = 0; index + 2 < instructions.size(); ++index) {
+      reader = nextReader(instructions, std::max(reader, index + 2));
+      if (mergeFlags(code, instructions[index], instructions[index + 1], instructions[reader]) ||
           (is64Bit() && mergePair(code, instructions[index], instructions[index + 1]))) {
         instructions[++index].elided = true;
       }

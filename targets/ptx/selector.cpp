@@ -407,9 +407,9 @@ void Selector::emitPlain(uint16_t opcode, std::initializer_list<Operand> operand
 // What the block has computed already is used again.
 Operand Selector::compute(Spelling spelling, RegisterClassId kind, std::initializer_list<Operand> sources,
                           uint16_t opcode) {
-  uint64_t hash = block_.index;
+  uint64_t hash = mixHash(0, block_.index);
   for (const Operand& source : sources) {
-    hash = mixHash(hash, source.id);
+    hash = mixHash(hash, static_cast<uint64_t>(source.value()));
   }
   const Operand words = joinSpelling(spelling);
   std::vector<MachineInstruction>& instructions = code_[block_].instructions;

@@ -1,6 +1,7 @@
 // What the figures share: timing, ratios, LLVM's commands and the programs' IR.
 import assert from "node:assert/strict";
-import { link, runExecutable, runTool, scratchFile } from "../support/index.mjs";
+import { join } from "node:path";
+import { link, root, runExecutable, runTool, scratchFile } from "../support/index.mjs";
 import { programsFor } from "./programs.mjs";
 
 export const withoutVectorization = ["-vectorize-loops=false", "-vectorize-slp=false"];
@@ -51,6 +52,11 @@ export function runTimes(program, assemblies) {
     assert.equal(output, first, `${program.name} prints something else`);
   }
   return bestTimes(jobs);
+}
+
+/** The wasm memory that compiling this takes, in a process of its own. */
+export function peakBytes(ir) {
+  return Number(runTool(process.execPath, [join(root, "tests/bench/probe.mjs"), scratchFile("in.ll", ir)]));
 }
 
 export const milliseconds = (time) => `${time.toFixed(1)} ms`;

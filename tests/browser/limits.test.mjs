@@ -1,7 +1,7 @@
 // A worker's stack is smaller than Node's, so the deepest and widest functions are compiled in one.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { shapes } from "../limits/shapes.mjs";
+import { shapes } from "../limits/shapes/index.mjs";
 import { compileOrThrow, root } from "../support/index.mjs";
 import { pageTests } from "./page-tests.mjs";
 import { phone } from "./site.mjs";

@@ -37,21 +37,10 @@ export const pastLimits = {
   ],
   "growth by legalizing": [
     () =>
-      `define i16384 @f(i16384 %v0) {\n${times(2000, (n) => `%v${n + 1} = mul i16384 %v${n}, %v0`)}\nret i16384 %v2000\n}`,
+      `define i16384 @f(i16384 %v0) {\n${times(5000, (n) => `%v${n + 1} = mul i16384 %v${n}, %v0`)}\nret i16384 %v5000\n}`,
     /2000000 instructions/,
   ],
-  "code with values live across it": [
-    () => `define void @f(ptr %p, i32 %x) {
-${times(20_000, (n) => `%v${n} = load volatile i32, ptr %p`)}
-br label %b0
-${times(2500, (n) => `b${n}:\n%c${n} = load volatile i1, ptr %p\nbr i1 %c${n}, label %t${n}, label %b${n + 1}\nt${n}:\nstore volatile i32 %x, ptr %p\nbr label %b${n + 1}`)}
-b2500:
-${times(20_000, (n) => `store volatile i32 %v${n}, ptr %p`)}
-ret void
-}`,
-    /how many values are live/,
-  ],
-  "growth by inlining": [() => doublingCalls(2000), /768 MB/],
+  "growth by inlining": [() => doublingCalls(2000), /growth by inlining: 1000000 instructions/],
 };
 
 /** Each compiles. */

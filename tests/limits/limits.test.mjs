@@ -1,9 +1,9 @@
 // Large input below the limits compiles to right code, and input past them is refused by name.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cliPath, compile, compileAndRun, describeDiagnostics, tryTool } from "../support/index.mjs";
+import { cliPath, compile, compileAndRun, compileOrThrow, describeDiagnostics, tryTool } from "../support/index.mjs";
 import { longChains, pastLimits } from "./excess.mjs";
-import { shapes } from "./shapes.mjs";
+import { shapes } from "./shapes/index.mjs";
 
 const main = `
   @format = constant [3 x i8] c"%d\\00"
@@ -35,6 +35,42 @@ test("forced counts stop multiplying a nest of loops while it still compiles", (
 test("the allocation checker follows thousands of live values", () => {
   const { ir, expected } = shapes["values that all live at once"]();
   assert.equal(compileAndRun(ir + main, { verifyEach: true }), `${expected}`);
+});
+
+test("values that are too many to follow keep one place each, and the allocation checker agrees", () => {
+  const { ir, expected } = shapes["values that live across many branches, in a loop"](700);
+  const { remarks } = compile(ir, { remarks: true, verifyEach: false });
+  assert.ok(remarks.some(({ message }) => /neither split nor coalesced/.test(message)));
+  assert.equal(compileAndRun(ir + main, { verifyEach: true }), `${expected}`);
+});
+
+const copiesMade = (ir) =>
+  compile(ir, { emit: "ir", disable: "globaldce", stats: true, verifyEach: false }).stats.find(
+    ({ name }) => name === "instructions after optimizing",
+  ).value;
+
+for (const name of ["a chain of local functions", "a chain of alwaysinline functions"]) {
+  test(`inlining ${name} makes code in proportion to its length`, () => {
+    assert.ok(copiesMade(shapes[name](1000).ir) < 12 * copiesMade(shapes[name](100).ir));
+  });
+}
+
+test("all of a long chain of alwaysinline functions is inlined, and a ring of them ends", () => {
+  const { ir } = shapes["a chain of alwaysinline functions"](200);
+  assert.doesNotMatch(compileOrThrow(ir, { emit: "ir" }), /@link/);
+  const ring = ir.replace("@link0(i32 %x)\n", "@link200(i32 %x)\n");
+  assert.ok(compileOrThrow(ring, { emit: "ir" }).split("\n").length < 5000);
+});
+
+test("a product or quotient of huge constants is left alone, and a huge constant prints so that it reads back", () => {
+  const fold = (operation) =>
+    compileOrThrow(`define i4000000 @f() {\n%y = ${operation}\nret i4000000 %y\n}`, { emit: "ir" });
+  assert.match(fold("mul i4000000 -3, -5"), /mul i4000000/);
+  assert.match(fold("udiv i4000000 -1, 1000000000000000000000000000"), /udiv i4000000/);
+  assert.match(fold("mul i4000000 -3, 5"), /ret i4000000 -15$/m);
+  const shifted = fold("shl i4000000 5, 3000000");
+  assert.ok(shifted.includes(`ret i4000000 u0x5${"0".repeat(750_000)}\n`));
+  assert.equal(compileOrThrow(shifted, { emit: "ir" }), shifted);
 });
 
 for (const [name, make] of Object.entries(longChains)) {

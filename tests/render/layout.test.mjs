@@ -89,3 +89,29 @@ test("long chains and deep nests need no deep stack", () => {
   const latches = Array.from({ length: count / 2 }, (_, node) => [count - 1 - node, node]);
   assert.equal(layOut(count, [...chain, ...latches]).loops.at(-1).depth, count / 2);
 });
+
+function stateMachine(count) {
+  const successors = (from) => [(from + 1) % count, (from * 11 + 3) % count, from >> 1];
+  const sizes = Array.from({ length: count }, (_, node) => ({ width: 60 + (node % 5) * 20, height: 30 }));
+  return { sizes, edges: sizes.flatMap((_, from) => [...new Set(successors(from))].map((to) => ({ from, to }))) };
+}
+
+test("a state machine has boxes for its outer loops alone, and a sound layout", () => {
+  const { sizes, edges } = stateMachine(600);
+  const layout = layOutGraph(sizes, edges);
+  checkLayout(sizes, edges, layout);
+  assert.equal(Math.max(...layout.loops.map(({ depth }) => depth)), 4);
+});
+
+test("the edges of a huge state machine have few corners each", () => {
+  const { sizes, edges } = stateMachine(10_000);
+  assert.ok(layOutGraph(sizes, edges).edges.every(({ points }) => points.length <= 24));
+});
+
+test("edges that find no room among the blocks run beside them", () => {
+  const count = 400;
+  const sizes = Array.from({ length: count }, () => ({ width: 80, height: 30 }));
+  const steps = Array.from({ length: count - 1 }, (_, from) => ({ from, to: from + 1 }));
+  const edges = steps.concat(Array.from({ length: count / 2 - 1 }, (_, from) => ({ from, to: count - 1 - from })));
+  checkLayout(sizes, edges, layOutGraph(sizes, edges));
+});

@@ -20,6 +20,8 @@ import type {
 
 /** How many bytes of snapshots a trace keeps. Later steps are rebuilt by replay when they are asked for. */
 const snapshotBudget = 8 << 20;
+/** Each replay compiles from the start, so one for a caller that is reading step after step renders many more. */
+const readAheadBudget = 192 << 20;
 const largeArguments = 16 << 20;
 
 /** What is kept of the last trace. Steps that changed nothing share the snapshot before. */
@@ -29,6 +31,9 @@ interface TraceMemory {
   key: string;
   snapshots: Map<number, string>;
   isKnownToEnd: boolean;
+  /** The step of the last snapshot that was rendered, and that of the last one that was asked for. */
+  lastRendered: number;
+  lastRead: number;
 }
 
 function failure(status: Status, message: string, badOptions = false): Report {
@@ -125,17 +130,23 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     let output = "";
     const report = run(source, options, (engine, bytes, engineOptions) => {
       // A replay renders further steps too, unless the trace was cut short and what follows may never end.
-      const isKnownToEnd = !isReplay || (memoryOf(source, options)?.isKnownToEnd ?? false);
+      const earlier = isReplay ? memoryOf(source, options) : undefined;
+      const isKnownToEnd = !isReplay || (earlier?.isKnownToEnd ?? false);
+      const readsOn = earlier && earlier.lastRendered <= earlier.lastRead && earlier.lastRead < (replayFrom ?? 0);
+      const budget = readsOn ? readAheadBudget : snapshotBudget;
       const snapshots = new Map<number, string>();
       const text = typeof source === "string" ? source : undefined;
-      remembered = { text, bytes: bytes.slice(), key: JSON.stringify(engineOptions), snapshots, isKnownToEnd };
-      const request = { firstRendered: replayFrom ?? 0, byteBudget: isKnownToEnd ? snapshotBudget : 0, isReplay };
+      const key = JSON.stringify(engineOptions);
+      const memory = { text, bytes: bytes.slice(), key, snapshots, isKnownToEnd, lastRendered: 0, lastRead: -1 };
+      remembered = memory;
+      const request = { firstRendered: replayFrom ?? 0, byteBudget: isKnownToEnd ? budget : 0, isReplay };
       const keepStep = (json: string, view: Uint8Array) => {
         const step: Step = JSON.parse(json);
         const snapshot = view.length > 0 ? decoder.decode(view) : !step.changed && snapshots.get(step.index - 1);
         if (snapshot) {
           snapshots.set(step.index, snapshot);
         }
+        memory.lastRendered = view.length > 0 ? step.index : memory.lastRendered;
         onStep?.(step);
       };
       return engine.trace(bytes, engineOptions, request, keepStep, (view) => {
@@ -213,12 +224,16 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       if (!Number.isInteger(step) || step < 0 || step >= 2 ** 31) {
         return undefined;
       }
-      const recall = () => memoryOf(source, options)?.snapshots.get(step);
-      let json = recall();
-      if (!json) {
+      let memory = memoryOf(source, options);
+      if (!memory?.snapshots.has(step)) {
         record(source, options, step);
-        json = recall();
+        memory = memoryOf(source, options);
       }
+      if (!memory) {
+        return undefined;
+      }
+      memory.lastRead = step;
+      const json = memory.snapshots.get(step);
       return json ? JSON.parse(json) : undefined;
     },
     passes: () => catalog().passes,

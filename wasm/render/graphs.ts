@@ -134,6 +134,10 @@ export function immediateDominators(blocks: readonly SnapshotBlock[]): Int32Arra
   for (const [rank, node] of order.entries()) {
     ranks[node] = rank;
   }
+  // With the latest first, the meeting of many predecessors climbs the tree once.
+  for (const sources of predecessors) {
+    sources.sort((left, right) => ranks[right] - ranks[left]);
+  }
   const dominators = new Int32Array(blocks.length).fill(-1);
   const meet = (first: number, second: number) => {
     let [left, right] = [first, second];

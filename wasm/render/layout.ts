@@ -1,7 +1,7 @@
 // A layered layout that knows about loops. Each loop is laid out alone, innermost first, and is then one box in the
 // region around it. So loops are nested rectangles, and what follows a loop stands below it. Nothing is reordered to
 // save crossings: that is fast, and a small change to the graph makes a small change to the picture.
-import { type Edge, findLoops } from "./loops.js";
+import { type Edge, findLoops, type LoopNest } from "./loops.js";
 import { type Box, type Leg, layOutRegion, type Point, type Port } from "./region.js";
 import { finish, type Staged } from "./stages.js";
 
@@ -13,13 +13,11 @@ export interface Layout {
   nodes: Box[];
   /** For each edge, its corners, from the bottom of its source to the top of its target. */
   edges: { points: Point[]; isBack: boolean }[];
-  /** Outer loops come first. */
+  /** Outer loops come first. Where edges cross very many loops each, only the outer ones are here. */
   loops: (Box & { header: number; depth: number })[];
 }
 
 interface Region {
-  /** The node that heads the loop, or -1 for the whole graph. */
-  header: number;
   parent?: Region;
   depth: number;
   box: Box;
@@ -29,13 +27,13 @@ interface Region {
   ports: { port: Port; inside: Leg; end: 0 | -1 }[];
 }
 
-function makeRegion(header: number, parent?: Region): Region {
+function makeRegion(parent?: Region): Region {
   const box = { x: 0, y: 0, width: 0, height: 0 };
-  return { header, parent, depth: parent ? parent.depth + 1 : 0, box, members: [], legs: [], ports: [] };
+  return { parent, depth: parent ? parent.depth + 1 : 0, box, members: [], legs: [], ports: [] };
 }
 
 /** Cuts an edge into a leg for each region that it leaves, the one that holds both its ends, and each that it enters. */
-function cutIntoLegs(target: number, source: Port, sink: Port, sourceRegion: Region, sinkRegion: Region) {
+function cutIntoLegs(target: number, isBack: boolean, [source, sink]: Port[], [sourceRegion, sinkRegion]: Region[]) {
   const leaving: { region: Region; leg: Leg }[] = [];
   const entering: typeof leaving = [];
   const addLeg = (list: typeof leaving, region: Region, from?: Port, to?: Port, isBack = false) => {
@@ -59,8 +57,32 @@ function cutIntoLegs(target: number, source: Port, sink: Port, sourceRegion: Reg
       entered = entered.parent;
     }
   }
-  addLeg(leaving, left, from, to, left.header === target);
+  addLeg(leaving, left, from, to, isBack);
   return leaving.concat(entering.reverse());
+}
+
+/**
+ * How deep a loop may lie and have a box. An edge is cut at each box that it crosses, and a state machine's loops nest as
+ * deep as it has states.
+ */
+function deepestBox({ headers, enclosing }: LoopNest, edges: readonly Edge[]): number {
+  const [mostCrossings, tangledDepth] = [8 * edges.length + 1000, 4];
+  const depths = new Map<number, number>();
+  const depthOf = (header: number) => depths.get(header) ?? 0;
+  for (const header of headers.toReversed()) {
+    depths.set(header, depthOf(enclosing[header]) + 1);
+  }
+  let crossings = 0;
+  for (const { from, to } of edges) {
+    let [one, other] = [from, to].map((node) => (depths.has(node) ? node : enclosing[node]));
+    while (one !== other) {
+      [one, other] = depthOf(one) >= depthOf(other) ? [enclosing[one], other] : [one, enclosing[other]];
+      if (++crossings > mostCrossings) {
+        return tangledDepth;
+      }
+    }
+  }
+  return headers.length;
 }
 
 type Sizes = readonly { width: number; height: number }[];
@@ -74,15 +96,24 @@ export function* layOutInStages(sizes: Sizes, edges: readonly Edge[]): Staged<La
   if (sizes.length === 0) {
     return { width: 0, height: 0, nodes: [], edges: [], loops: [] };
   }
-  const { order, headers, enclosing } = findLoops(sizes.length, edges);
+  const nest = findLoops(sizes.length, edges);
+  const { order, headers, enclosing } = nest;
+  const deepest = deepestBox(nest, edges);
   const nodes = sizes.map(({ width, height }) => ({ x: 0, y: 0, width, height }));
-  const whole = makeRegion(-1);
+  const whole = makeRegion();
   const loops = new Map<number, Region>();
+  const homes = new Map<number, Region>();
   for (const header of headers.toReversed()) {
-    loops.set(header, makeRegion(header, loops.get(enclosing[header]) ?? whole));
+    const outer = homes.get(enclosing[header]) ?? whole;
+    if (outer.depth < deepest) {
+      loops.set(header, makeRegion(outer));
+    }
+    homes.set(header, loops.get(header) ?? outer);
   }
-  const regionOf = (node: number) => loops.get(node) ?? loops.get(enclosing[node]) ?? whole;
-  for (const node of order) {
+  const regionOf = (node: number) => homes.get(node) ?? homes.get(enclosing[node]) ?? whole;
+  const ranks = new Int32Array(nodes.length);
+  for (const [rank, node] of order.entries()) {
+    ranks[node] = rank;
     const loop = loops.get(node);
     loop?.parent?.members.push(loop.box);
     regionOf(node).members.push(nodes[node]);
@@ -94,7 +125,7 @@ export function* layOutInStages(sizes: Sizes, edges: readonly Edge[]): Staged<La
   const pieces = edges.map(({ from, to }, index) => {
     const offset = Math.round((nodes[from].width * (portIndices[index] + 0.5)) / portCounts[from]);
     const sink = { box: nodes[to], offset: Math.round(nodes[to].width / 2) };
-    return cutIntoLegs(to, { box: nodes[from], offset }, sink, regionOf(from), regionOf(to));
+    return cutIntoLegs(to, ranks[to] <= ranks[from], [{ box: nodes[from], offset }, sink], [regionOf(from), regionOf(to)]);
   });
 
   const outermostFirst = [whole, ...loops.values()];
@@ -122,6 +153,6 @@ export function* layOutInStages(sizes: Sizes, edges: readonly Edge[]): Staged<La
       ),
       isBack: legs.some(({ leg }) => leg.isBack),
     })),
-    loops: [...loops.values()].map(({ box, header, depth }) => ({ ...box, header, depth })),
+    loops: [...loops].map(([header, { box, depth }]) => ({ ...box, header, depth })),
   };
 }

@@ -24,6 +24,7 @@ function search(nodeCount: number, edges: readonly Edge[]) {
   const postorder: number[] = [];
   const entered = new Int32Array(nodeCount).fill(-1);
   const left = new Int32Array(nodeCount);
+  const parents = new Int32Array(nodeCount).fill(-1);
   for (let root = 0; root < nodeCount; root++) {
     const stack = entered[root] < 0 ? [root] : [];
     while (stack.length > 0) {
@@ -37,16 +38,30 @@ function search(nodeCount: number, edges: readonly Edge[]) {
         postorder.push(node);
         stack.pop();
       } else if (entered[next] < 0) {
+        parents[next] = node;
         stack.push(next);
       }
     }
   }
   const isAncestor = (above: number, below: number) => entered[above] <= entered[below] && entered[below] < left[above];
-  return { preorder, postorder, isAncestor };
+  /** -1 where they are in different trees. It shortens the tree's paths, so headers must come in falling preorder. */
+  const commonAncestor = (source: number, header: number) => {
+    let ancestor = source;
+    while (ancestor >= 0 && entered[ancestor] > entered[header]) {
+      ancestor = parents[ancestor];
+    }
+    for (let node = source; node !== ancestor; ) {
+      const next = parents[node];
+      parents[node] = ancestor;
+      node = next;
+    }
+    return ancestor;
+  };
+  return { preorder, postorder, isAncestor, commonAncestor };
 }
 
 export function findLoops(nodeCount: number, edges: readonly Edge[]): LoopNest {
-  const { preorder, postorder, isAncestor } = search(nodeCount, edges);
+  const { preorder, postorder, isAncestor, commonAncestor } = search(nodeCount, edges);
   const latches = Array.from({ length: nodeCount }, (): number[] => []);
   const entries = Array.from({ length: nodeCount }, (): number[] => []);
   for (const { from, to } of edges) {
@@ -66,8 +81,16 @@ export function findLoops(nodeCount: number, edges: readonly Edge[]): LoopNest {
 
   const headers: number[] = [];
   const enclosing = new Int32Array(nodeCount).fill(-1);
-  for (const header of preorder.toReversed().filter((node) => latches[node].length > 0)) {
-    headers.push(header);
+  // The source of a side entry can belong only to a loop that is headed at or above its common ancestor with the entered
+  // one. It waits there, and is not handed up through each level of a deep nest.
+  const waiting = new Map<number, Edge[]>();
+  for (const header of preorder.toReversed()) {
+    for (const { from, to } of waiting.get(header) ?? []) {
+      entries[find(to)].push(from);
+    }
+    if (latches[header].length > 0) {
+      headers.push(header);
+    }
     const pending = latches[header];
     for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
       const member = find(next);
@@ -77,7 +100,14 @@ export function findLoops(nodeCount: number, edges: readonly Edge[]): LoopNest {
       representative[member] = header;
       enclosing[member] = header;
       for (const predecessor of entries[member]) {
-        (isAncestor(header, predecessor) ? pending : entries[header]).push(predecessor);
+        if (isAncestor(header, predecessor)) {
+          pending.push(predecessor);
+          continue;
+        }
+        const ancestor = commonAncestor(predecessor, header);
+        const edges = waiting.get(ancestor) ?? [];
+        edges.push({ from: predecessor, to: header });
+        waiting.set(ancestor, edges);
       }
     }
   }

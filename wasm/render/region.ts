@@ -1,6 +1,7 @@
 // Lays out one loop's body, or the whole graph, with each inner loop already reduced to a box. What is left has no
 // cycles, so boxes go in rows. An edge that skips rows runs down a straight lane that boxes keep clear of, and all
-// edges to one node share that lane. Edges turn only between rows.
+// edges to one node share that lane. Edges turn only between rows. Back edges have lanes right of all else, and so have
+// those that find the region full of lanes, since each lane among the boxes costs time in every row that it passes.
 import { assignTracks, packRow, type Segment, type Slot, type Wish } from "./rows.js";
 import type { Staged } from "./stages.js";
 
@@ -28,7 +29,7 @@ export interface Leg {
   from?: Port;
   /** Absent where the edge leaves through the region's bottom. */
   to?: Port;
-  /** Whether it goes back up to the region's header. */
+  /** Whether it goes back up, to the region's header or to that of a loop with no box of its own. */
   isBack: boolean;
   points: Point[];
 }
@@ -40,10 +41,12 @@ const labelRoom = 22;
 const arrowRoom = 16;
 const trackPitch = 7;
 const mostTrackRoom = 140;
+const mostLanesAmongBoxes = 64;
 
 interface Lane extends Slot {
   firstRow: number;
   endRow: number;
+  isAside?: boolean;
 }
 
 /** A leg with the rows that it starts and ends in, and its turns, each in the gap above some row. */
@@ -92,7 +95,7 @@ function portX({ box, offset }: Port): number {
   return box.x + offset;
 }
 
-/** Gives the boxes and lanes their x, a row at a time, each under what leads to it. Returns the lanes. */
+/** Gives the boxes and lanes their x, a row at a time, each under what leads to it. Returns the lanes among them. */
 function placeColumns(rows: readonly Box[][], routes: readonly Route[]): Lane[] {
   const lanes = new Map<number, Lane>();
   const arriving = listsOf<Route>(rows.length + 1);
@@ -122,6 +125,8 @@ function placeColumns(rows: readonly Box[][], routes: readonly Route[]): Lane[] 
       if (pull && leg.from && leg.to) {
         pull.sum += origin(leg) + leg.to.box.width / 2 - leg.to.offset;
         pull.count += 1;
+      } else if (lane && !pull && passing.length + opened.length >= mostLanesAmongBoxes) {
+        lane.isAside = true;
       } else if (lane && !pull) {
         opened.push(lane);
         wishes.push({ slot: lane, middle: leg.from ? portX(leg.from) : origin(leg) });
@@ -137,13 +142,12 @@ function placeColumns(rows: readonly Box[][], routes: readonly Route[]): Lane[] 
     }
     passing = passing.concat(opened);
   }
-  return [...lanes.values()];
+  return [...lanes.values()].filter(({ isAside }) => !isAside);
 }
 
-/** Finds each route's turns. `returnX` is the lane, right of all else, that leads back up to the header. */
-function planTurns(route: Route, returnX: number) {
-  const { leg, lane, fromRow, toRow } = route;
-  const middle = leg.isBack ? returnX : lane && lane.x + laneWidth / 2;
+/** Finds a route's turns. `middle` is the x of its lane, if it has one. */
+function planTurns(route: Route, middle: number | undefined) {
+  const { leg, fromRow, toRow } = route;
   const stops = [leg.from && portX(leg.from), middle, leg.to && portX(leg.to)].filter((x) => x !== undefined);
   for (let index = 1; index < stops.length; index++) {
     const gap = index === 1 && leg.from ? fromRow + 1 : toRow;
@@ -167,10 +171,18 @@ export function* layOutRegion(boxes: readonly Box[], legs: readonly Leg[]): Stag
     slot.x -= left;
     width = Math.max(width, slot.x + slot.width + boxMargin);
   }
-  const returnX = width;
-  width += padding + (legs.some(({ isBack }) => isBack) ? padding : 0);
+  const asides = new Map<Lane | number, number>();
+  const middleOf = ({ leg, lane }: Route) => {
+    if (!leg.isBack && !lane?.isAside) {
+      return lane && lane.x + laneWidth / 2;
+    }
+    const key = lane ?? leg.target;
+    asides.set(key, asides.get(key) ?? width + asides.size * padding);
+    return asides.get(key);
+  };
+  const ends = routes.map((route) => planTurns(route, middleOf(route)));
+  width += (asides.size + 1) * padding;
 
-  const ends = routes.map((route) => planTurns(route, returnX));
   const segments = listsOf<Segment>(rows.length + 1);
   for (const { gap, segment } of routes.flatMap(({ turns }) => turns)) {
     segments[gap].push(segment);

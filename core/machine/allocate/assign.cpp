@@ -51,6 +51,12 @@ class Assigner final : RegisterSupply {
 
   void run() {
     prepare();
+    if (intervals_.roughCount() != 0) {
+      context_.remarks().declined(code_.function().global().line, [&] {
+        return "too many values live across too many blocks, so these are neither split nor coalesced: " +
+               std::to_string(intervals_.roughCount());
+      });
+    }
     while (const PieceId piece = dequeue()) {
       place(piece);
     }
@@ -417,6 +423,9 @@ SplitPlan Assigner::planSplit(const Piece& piece, Stage stage) {
 
 bool Assigner::split(PieceId id) {
   const Piece& piece = pieces_[id];
+  if (intervals_.isRough(piece.name)) {
+    return false;
+  }
   if (allocation_.registers[piece.name].pinned) {
     context_.remarks().declined(code_.lineOf(piece.name), [&] {
       return code_.nameOf(piece.name) + " not split: it is live over an indirectbr's edge, where no copy can stand";

@@ -86,7 +86,8 @@ class Coalescer {
   }
 
   void join(Register kept, Register joined) {
-    if (kept == joined || code_.classOf(kept) != code_.classOf(joined) || code_[kept].facts != code_[joined].facts) {
+    if (kept == joined || code_.classOf(kept) != code_.classOf(joined) || code_[kept].facts != code_[joined].facts ||
+        intervals_.isRough(kept) || intervals_.isRough(joined)) {
       return;
     }
     // `longjmp` comes back to a value that looked dead, so nothing else may have been put in its stack slot.

@@ -70,20 +70,19 @@ void LiveIntervals::build(MachineFunction& code, const FlowGraph& graph) {
   for (const BlockId block : code.layout) {
     markFixed(code, block);
   }
-  // Time grows with the product of the values that are live at once and the code that they are live across.
-  constexpr uint64_t kMostExtent = 150'000'000;
-  constexpr uint32_t kPositionsPerStep = 32;
-  uint64_t extent = 0;
+  allowance_ = 500000 + (int64_t{32} * instructionCount());
+  rough_.reset(0);
+  roughCount_ = 0;
+  cycles_.reset();
   for (uint32_t index = 0; index < intervals_.size(); ++index) {
     const Register name(kFirstVirtualRegister + index);
-    if (!intervals_[index].occurrences.empty()) {
-      findLiveBlocks(name, graph);
-      buildSegments(code, name, code[name].isMerge ? mergedValue(name) : currentValues_[index]);
-      extent += (2 * liveBlocks_.size()) + ((intervals_[index].end() - intervals_[index].start()) / kPositionsPerStep);
+    if (intervals_[index].occurrences.empty()) {
+      continue;
     }
-    if (extent > kMostExtent) {
-      failUnsupported("the function is past the limit on how many values are live across how much code",
-                      code.function().global().line);
+    if (findLiveBlocks(name, graph)) {
+      buildSegments(code, name, code[name].isMerge ? mergedValue(name) : currentValues_[index]);
+    } else {
+      buildRoughSegment(name, findCycles(code, graph));
     }
   }
 }
@@ -156,8 +155,9 @@ void LiveIntervals::markFixed(const MachineFunction& code, BlockId block) {
   }
 }
 
-// Walks up from each use to the definitions, and lists the blocks that it touches in layout order.
-void LiveIntervals::findLiveBlocks(Register name, const FlowGraph& graph) {
+// Walks up from each use to the definitions, and lists the blocks that it touches in layout order. It gives up a long
+// walk if the allowance is spent.
+bool LiveIntervals::findLiveBlocks(Register name, const FlowGraph& graph) {
   liveBlocks_.clear();
   const auto list = [&](BlockId block) {
     if (std::exchange(blocks_[block].listed, name) != name) {
@@ -180,12 +180,20 @@ void LiveIntervals::findLiveBlocks(Register name, const FlowGraph& graph) {
     }
   }
   if (pending_.empty()) {
-    return;
+    return true;
   }
+  int64_t freeSteps = 32 + (int64_t{4} * (*this)[name].occurrences.size());
   while (!pending_.empty()) {
     const BlockId block = pending_.back();
     pending_.pop_back();
     PASSLENS_CHECK(block != graph.entry());
+    const auto steps = static_cast<int64_t>(graph.predecessors(block).size());
+    freeSteps -= steps;
+    allowance_ -= freeSteps < 0 ? steps : 0;
+    if (freeSteps < 0 && allowance_ < 0) {
+      pending_.clear();
+      return false;
+    }
     for (const BlockId predecessor : graph.predecessors(block)) {
       blocks_[predecessor].liveOut = name;
       list(predecessor);
@@ -200,7 +208,7 @@ void LiveIntervals::findLiveBlocks(Register name, const FlowGraph& graph) {
   constexpr uint32_t kDensePositionsPerBlock = 64;
   if (end - start > liveBlocks_.size() * kDensePositionsPerBlock) {
     std::sort(liveBlocks_.begin(), liveBlocks_.end(), earlier);
-    return;
+    return true;
   }
   liveBlocks_.clear();
   for (uint32_t position = start; position < end; position = endOf(blockAt(position))) {
@@ -208,6 +216,38 @@ void LiveIntervals::findLiveBlocks(Register name, const FlowGraph& graph) {
       liveBlocks_.push_back(blockAt(position));
     }
   }
+  return true;
+}
+
+std::span<const Segment> LiveIntervals::findCycles(const MachineFunction& code, const FlowGraph& graph) {
+  if (cycles_) {
+    return *cycles_;
+  }
+  Segments& cycles = cycles_.emplace();
+  for (const BlockId block : code.layout) {
+    for (const BlockId source : graph.predecessors(block)) {
+      if (startOf(source) >= startOf(block)) {
+        appendSegment(cycles, {startOf(block), endOf(source)});
+      }
+    }
+  }
+  return cycles;
+}
+
+// No path from a definition to a use leaves the stretch between the first and the last, but for the cycles around those.
+void LiveIntervals::buildRoughSegment(Register name, std::span<const Segment> cycles) {
+  LiveInterval& interval = (*this)[name];
+  Segment whole{readPosition(interval.occurrences.front().instruction),
+                writePosition(interval.occurrences.back().instruction) + 1, mergedValue(name)};
+  for (const uint32_t position : {whole.start, whole.end - 1}) {
+    if (const Segment* cycle = segmentFrom(cycles, position);
+        cycle != cycles.data() + cycles.size() && cycle->start <= position) {
+      whole = {std::min(whole.start, cycle->start), std::max(whole.end, cycle->end), whole.value};
+    }
+  }
+  interval.segments.push_back(whole);
+  rough_.insert(name);
+  ++roughCount_;
 }
 
 void LiveIntervals::buildSegments(const MachineFunction& code, Register name, uint32_t incomingValue) {

@@ -1,9 +1,15 @@
 // Where each virtual register is live, on a line along which every loop is one stretch.
 //
 // Instruction N has two positions: it reads at 2N and writes at 2N + 1.
+//
+// Exact intervals cost the product of the values that are live at once and the blocks that they are live across. Once
+// that is out of proportion to the function, a value that lives far gets a rough one, which covers all that it might.
 #pragma once
 
+#include <optional>
+
 #include "core/machine/target.h"
+#include "core/support/bit_set.h"
 
 namespace passlens {
 
@@ -64,6 +70,9 @@ class LiveIntervals {
   void build(MachineFunction& code, const FlowGraph& graph);
 
   LiveInterval& operator[](Register name) { return intervals_[name.index - kFirstVirtualRegister]; }
+  // It may be dead within its interval, so nothing may copy it from piece to piece.
+  bool isRough(Register name) const { return rough_.contains(name); }
+  uint32_t roughCount() const { return roughCount_; }
   uint32_t instructionCount() const { return static_cast<uint32_t>(instructions_.size()); }
   MachineInstruction& instruction(uint32_t index) const { return *instructions_[index].instruction; }
   BlockId blockOf(uint32_t instruction) const { return instructions_[instruction].block; }
@@ -96,7 +105,9 @@ class LiveIntervals {
   void scanBlock(MachineFunction& code, BlockId block);
   void numberValue(const MachineFunction& code, uint32_t index);
   void markFixed(const MachineFunction& code, BlockId block);
-  void findLiveBlocks(Register name, const FlowGraph& graph);
+  bool findLiveBlocks(Register name, const FlowGraph& graph);
+  std::span<const Segment> findCycles(const MachineFunction& code, const FlowGraph& graph);
+  void buildRoughSegment(Register name, std::span<const Segment> cycles);
   void buildSegments(const MachineFunction& code, Register name, uint32_t incomingValue);
 
   std::vector<LiveInterval> intervals_;
@@ -109,6 +120,12 @@ class LiveIntervals {
   std::vector<uint32_t> copiedValues_;
   std::vector<BlockId> liveBlocks_;
   std::vector<BlockId> pending_;
+  // The edges that long walks may still follow.
+  int64_t allowance_ = 0;
+  BitSet rough_;
+  uint32_t roughCount_ = 0;
+  // The stretches that edges lead back across, apart and in order. They are found for the first rough interval.
+  std::optional<Segments> cycles_;
 };
 
 }  // namespace passlens

@@ -122,6 +122,9 @@ class Rewriter {
 
 void Rewriter::findTransfers(std::span<const Segment> segments) {
   transfers_.clear();
+  if (std::all_of(segments.begin(), segments.end(), [&](const Segment& one) { return one.value == segments[0].value; })) {
+    return;
+  }
   for (size_t index = 0; index < segments.size(); ++index) {
     const Segment& segment = segments[index];
     const PieceId piece(segment.value);
@@ -237,6 +240,7 @@ Site Rewriter::siteOnEdge(BlockId predecessor, BlockId successor) {
 // All pieces of a register share one slot, and so do registers that are never live at once.
 Operand Rewriter::slotOf(Register name) {
   constexpr size_t kSlotsTried = 32;
+  constexpr ptrdiff_t kMostSegmentsMoved = 1024;
   if (slots_[name]) {
     return Operand::slot(slots_[name]);
   }
@@ -245,7 +249,9 @@ Operand Rewriter::slotOf(Register name) {
   const auto first = sharedSlots_.end() -
                      static_cast<ptrdiff_t>(code_.frame.returnsTwice ? 0 : std::min(sharedSlots_.size(), kSlotsTried));
   auto shared = std::find_if(first, sharedSlots_.end(), [&](const SharedSlot& slot) {
-    return code_.frame.objects[slot.object].size == bytes && !overlap(segments, slot.taken);
+    const Segment* end = slot.taken.data() + slot.taken.size();
+    return code_.frame.objects[slot.object].size == bytes && !overlap(segments, slot.taken) &&
+           (segments.empty() || end - segmentFrom(slot.taken, segments[0].start) <= kMostSegmentsMoved);
   });
   if (shared == sharedSlots_.end()) {
     const FrameObject object{FrameArea::Spill, std::min(bytes, code_.target().stackAlignment), bytes};

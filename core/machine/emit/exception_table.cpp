@@ -33,17 +33,19 @@ class ActionTable {
     if (function_[pad].has(kCleanup)) {
       chain.push_back(0);
     }
-    uint32_t offset = 1;
-    for (const std::vector<int32_t>& known : chains_) {
-      if (known == chain) {
-        return offset;
-      }
-      for (const int32_t value : known) {
-        offset += signedLebSize(value) + 1;
-      }
+    uint64_t hash = 0;
+    for (const int32_t value : chain) {
+      hash = mixHash(hash, static_cast<uint32_t>(value));
     }
-    chains_.push_back(std::move(chain));
-    return offset;
+    const auto matches = [&](uint32_t known) { return chains_[known] == chain; };
+    return offsets_[chainIndex_.intern(hash, matches, [&] {
+      offsets_.push_back(offsets_.back());
+      for (const int32_t value : chain) {
+        offsets_.back() += signedLebSize(value) + 1;
+      }
+      chains_.push_back(chain);
+      return static_cast<uint32_t>(chains_.size() - 1);
+    })];
   }
 
   void write(Symbols& symbols, AssemblyText& out) const {
@@ -100,6 +102,9 @@ class ActionTable {
   Function& function_;
   bool isEhabi_;
   std::vector<std::vector<int32_t>> chains_;
+  HashIndex chainIndex_;
+  // What `actionFor` gives for each chain, and then for the next new one.
+  std::vector<uint32_t> offsets_{1};
   std::vector<uint32_t> filters_;
   uint32_t filterSize_ = 0;
 };

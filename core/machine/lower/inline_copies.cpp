@@ -1,4 +1,5 @@
 // `llvm.memcpy.inline` and `llvm.memset.inline` may call nothing, so a long one becomes loops.
+#include "core/legalize/legality.h"
 #include "core/machine/lower/lowering.h"
 #include "core/transform/editor.h"
 
@@ -52,10 +53,27 @@ class CopyExpander : Editor {
   TypeId word_;
 };
 
+bool isLongInlineCopy(const Function& function, ValueId value) {
+  const Intrinsic intrinsic = function.intrinsic(value);
+  if (intrinsic != Intrinsic::MemcpyInline && intrinsic != Intrinsic::MemsetInline) {
+    return false;
+  }
+  const ValueId length = function.callArgument(value, 2);
+  return !function.constants().isSmallInteger(length) ||
+         function.constants().unsignedValue(length) > kLongestUnrolledCopy;
+}
+
 }  // namespace
 
-void expandInlineCopy(Function& function, PassContext& context, ValueId call) {
-  CopyExpander(function, context, call).run();
+// From each block's end, so that splitting it moves no instruction again for the next copy.
+void expandLongInlineCopies(Function& function, PassContext& context) {
+  for (const BlockId block : function.blocks()) {
+    for (ValueId earlier = function.terminator(block); earlier;) {
+      if (const ValueId value = std::exchange(earlier, function[earlier].previous); isLongInlineCopy(function, value)) {
+        CopyExpander(function, context, value).run();
+      }
+    }
+  }
 }
 
 }  // namespace passlens

@@ -46,8 +46,8 @@ class Lowering {
         lower(instruction);
       }
     }
-    for (const ValueId call : longCopies_) {
-      expandInlineCopy(function_, context_, call);
+    if (hasInlineCopies_) {
+      expandLongInlineCopies(function_, context_);
     }
     for (const ValueId instruction : switches) {
       lowerSwitch(function_, instruction, word_);
@@ -82,7 +82,7 @@ class Lowering {
   PassContext& context_;
   Builder builder_;
   TypeId word_;
-  std::vector<ValueId> longCopies_;
+  bool hasInlineCopies_ = false;
   // Found at the first dynamic alloca.
   uint32_t dynamicAlignment_ = 0;
 };
@@ -307,15 +307,17 @@ void Lowering::expandOperands(ValueId instruction) {
       continue;
     }
     builder_.placeBefore(instruction);
-    if (opcode == Opcode::Phi) {
-      const BlockId from = function_.incomingBlock(instruction, index / 2);
-      if (const uint32_t first = function_.findIncoming(instruction, from); first != index / 2) {
-        function_.setOperand(instruction, index, function_.incomingValue(instruction, first));
-        continue;
-      }
-      builder_.setPosition(function_.before(function_.terminator(from)));
+    if (opcode != Opcode::Phi) {
+      function_.setOperand(instruction, index, expand(constant));
+      continue;
     }
-    function_.setOperand(instruction, index, expand(constant));
+    // The entries for one block must stay equal.
+    const BlockId from = function_.incomingBlock(instruction, index / 2);
+    builder_.setPosition(function_.before(function_.terminator(from)));
+    const ValueId expanded = expand(constant);
+    for (const uint32_t entry : function_.findAllIncoming(instruction, {&from, 1})) {
+      function_.setIncomingValue(instruction, entry, expanded);
+    }
   }
 }
 
@@ -450,10 +452,7 @@ void Lowering::lowerIntrinsic(ValueId call) {
       break;
     case Intrinsic::MemcpyInline:
     case Intrinsic::MemsetInline:
-      if (const ValueId length = function_.callArgument(call, 2);
-          !constants_.isSmallInteger(length) || constants_.unsignedValue(length) > kLongestUnrolledCopy) {
-        longCopies_.push_back(call);
-      }
+      hasInlineCopies_ = true;
       break;
     case Intrinsic::Trap:
     case Intrinsic::DebugTrap:

@@ -22,7 +22,7 @@ void isolateInvokeEdges(Function& function, ValueId invoke);
 void fitVariadicLists(Function& function, const Target& target);
 void shareStackSlots(Function& function, PassContext& context);
 void lowerInlineAssembly(Function& function, ValueId call, const Target& target);
-void expandInlineCopy(Function& function, PassContext& context, ValueId call);
+void expandLongInlineCopies(Function& function, PassContext& context);
 void lowerSwitch(Function& function, ValueId instruction, TypeId word);
 
 // Gives the phis' copies a block of their own on each critical edge, but for a loop's back edge, where a further jump

@@ -132,19 +132,22 @@ class SlotSharer : Editor {
         pending.emplace_back(blockOf(marker.call), marker.position);
       }
     }
-    for (uint32_t steps = 0; !pending.empty(); ++steps) {
-      constexpr uint32_t kFreeSteps = 16;
-      if (steps > kFreeSteps && --allowance_ < 0) {
-        return false;
-      }
+    int64_t freeSteps = 32 + (4 * static_cast<int64_t>(slot.markers.size()));
+    while (!pending.empty()) {
       const auto [block, from] = pending.back();
       pending.pop_back();
       const auto next = std::partition_point(slot.markers.begin(), slot.markers.end(),
                                              [&](const Marker& marker) { return marker.position <= from; });
       const bool endsHere = next != slot.markers.end() && next->position < blocks_[block].second;
       slot.stretches.emplace_back(from, endsHere ? next->position : blocks_[block].second);
+      if (endsHere) {
+        continue;
+      }
       for (const BlockId successor : function_.successors(block)) {
-        if (!endsHere && std::exchange(visitors_[successor], slot.alloca) != slot.alloca) {
+        if (--freeSteps < 0 && --allowance_ < 0) {
+          return false;
+        }
+        if (std::exchange(visitors_[successor], slot.alloca) != slot.alloca) {
           pending.emplace_back(successor, blocks_[successor].first);
         }
       }
@@ -169,7 +172,7 @@ class SlotSharer : Editor {
   IdVector<BlockId, Stretch> blocks_;
   // The slot whose walk last entered each block.
   IdVector<BlockId, ValueId> visitors_;
-  int64_t allowance_ = 100000 + (int64_t{4} * function_.instructionCount());
+  int64_t allowance_ = 200000 + (int64_t{8} * function_.instructionCount());
 };
 
 }  // namespace

@@ -200,10 +200,8 @@ class SwitchLowering {
     for (const BlockId destination : destinations_) {
       for (const ValueId phi : function_.phis(destination)) {
         const ValueId value = function_.incomingValueFor(phi, home_);
-        for (uint32_t index = function_.incomingCount(phi); index-- > 0;) {
-          if (function_.incomingBlock(phi, index) == home_) {
-            function_.removeIncoming(phi, index);
-          }
+        for (const uint32_t index : function_.findAllIncoming(phi, {&home_, 1})) {
+          function_.removeIncoming(phi, index);
         }
         auto edge = std::lower_bound(edges_.begin(), edges_.end(), pairKey(destination.index, 0));
         for (; edge != edges_.end() && *edge >> 32 == destination.index; ++edge) {

@@ -12,6 +12,8 @@ namespace {
 
 // No pattern is this deep. Longer chains are of glue, and `finish` sees to those.
 constexpr uint32_t kDeepest = 12;
+// A call or a phi may have thousands of instructions and operands, and not every pair of them is recorded.
+constexpr uint32_t kMostPlaces = 64;
 
 class FoldFinder {
  public:
@@ -55,6 +57,7 @@ class FoldFinder {
     places.insert(places.end(), more.begin(), more.end());
     std::sort(places.begin(), places.end());
     places.erase(std::unique(places.begin(), places.end()), places.end());
+    places.resize(std::min<size_t>(places.size(), kMostPlaces));
   }
 
   // It only says which registers hold a value.
@@ -73,11 +76,18 @@ class FoldFinder {
     user_ = user;
     readers_.clear();
     writers_.clear();
+    mentioned_.clear();
     const Instructions& own = values_[user].own;
     for (uint32_t place = 0; place < own.size(); ++place) {
       for (const Operand& operand : code_.operands(*own[place])) {
         if (operand.isVirtual() || operand.kind == OperandKind::Frame || operand.kind == OperandKind::Symbol) {
-          (operand.reads() ? readers_ : writers_)[keyOf(operand)].push_back(place);
+          Places& places = (operand.reads() ? readers_ : writers_)[keyOf(operand)];
+          if (places.empty()) {
+            mentioned_.push_back(keyOf(operand));
+          }
+          if (places.size() < kMostPlaces) {
+            places.push_back(place);
+          }
         }
       }
     }
@@ -86,16 +96,31 @@ class FoldFinder {
     }
   }
 
-  Places mentionsOf(ValueId value, const IntegerMap<Places>& mentions) const {
+  // The sorted keys of the registers, frame object or symbol that hold a value.
+  const std::vector<uint64_t>& holdersOf(ValueId value) {
+    if (const std::vector<uint64_t>* known = holders_.find(value.index)) {
+      return *known;
+    }
     SmallVector<Operand> places;
     if (isLocal(value)) {
       findPlaces_(value, places);
     } else {
       places.push_back(Operand::symbol(value));
     }
+    std::vector<uint64_t>& keys = holders_[value.index];
+    std::transform(places.begin(), places.end(), std::back_inserter(keys), keyOf);
+    std::sort(keys.begin(), keys.end());
+    return keys;
+  }
+
+  // It goes through the shorter list, since a large aggregate has many holders, and many users that mention few.
+  Places mentionsOf(ValueId value, const IntegerMap<Places>& mentions) {
+    const std::vector<uint64_t>& holders = holdersOf(value);
     Places found;
-    for (const Operand& place : places) {
-      unite(found, mentions.lookup(keyOf(place)));
+    for (const uint64_t key : holders.size() <= mentioned_.size() ? holders : mentioned_) {
+      if (std::binary_search(holders.begin(), holders.end(), key)) {
+        unite(found, mentions.lookup(key));
+      }
     }
     return found;
   }
@@ -140,7 +165,8 @@ class FoldFinder {
   Places allButCopies() const {
     const Instructions& own = values_[user_].own;
     Places places;
-    for (uint32_t place = 0; place < own.size(); ++place) {
+    for (auto place = static_cast<uint32_t>(own.size() - std::min<size_t>(own.size(), kMostPlaces)); place < own.size();
+         ++place) {
       if (own[place]->opcode != kCopy || place + 1 == own.size()) {
         places.push_back(place);
       }
@@ -213,6 +239,9 @@ class FoldFinder {
   ValueId user_;
   IntegerMap<Places> readers_;
   IntegerMap<Places> writers_;
+  // The keys of those two.
+  std::vector<uint64_t> mentioned_;
+  IntegerMap<std::vector<uint64_t>> holders_;
 };
 
 }  // namespace

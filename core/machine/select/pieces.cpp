@@ -20,6 +20,11 @@ const Selector::TypeFacts& Selector::factsOf(TypeId type) {
   uint64_t count = 0;
   if (types().isStruct(type)) {
     for (const TypeId member : types().members(type)) {
+      factsOf(member);
+    }
+    facts.firstStart = static_cast<uint32_t>(memberStarts_.size());
+    for (const TypeId member : types().members(type)) {
+      memberStarts_.push_back(static_cast<uint32_t>(count));
       count += factsOf(member).pieceCount;
     }
   } else if (types().isAggregate(type)) {
@@ -62,15 +67,34 @@ uint32_t Selector::firstPieceAt(TypeId aggregate, std::span<const uint32_t> indi
   uint32_t first = 0;
   for (const uint32_t index : indices) {
     if (types().isStruct(aggregate)) {
-      for (const TypeId earlier : types().members(aggregate).first(index)) {
-        first += factsOf(earlier).pieceCount;
-      }
+      const uint32_t firstStart = factsOf(aggregate).firstStart;
+      first += memberStarts_[firstStart + index];
     } else {
       first += index * factsOf(types().element(aggregate)).pieceCount;
     }
     aggregate = types().part(aggregate, index);
   }
   return first;
+}
+
+// What a chain of insertions put in a place, or else what it began with. One walk answers for all the pieces.
+Selector::Piece Selector::insertedPiece(Piece piece) {
+  std::vector<Piece>& pieces = insertedPieces_[piece.value.index];
+  if (!pieces.empty()) {
+    return pieces[piece.index];
+  }
+  pieces.resize(factsOf(typeOf(piece.value)).pieceCount);
+  const auto fill = [&](uint32_t first, ValueId part) {
+    for (uint32_t index = 0; index < factsOf(typeOf(part)).pieceCount; ++index) {
+      pieces[first + index] = pieces[first + index].value ? pieces[first + index] : Piece{part, index};
+    }
+  };
+  ValueId whole = piece.value;
+  for (; opcode(whole) == Opcode::InsertValue; whole = operand(whole, 0)) {
+    fill(firstPieceAt(typeOf(whole), function_->module().indices(function()[whole].detail)), operand(whole, 1));
+  }
+  fill(0, whole);
+  return pieces[piece.index];
 }
 
 Selector::Piece Selector::resolve(Piece piece) {
@@ -125,14 +149,9 @@ Selector::Piece Selector::resolve(Piece piece) {
       case Opcode::ExtractValue:
         piece.index += firstPieceAt(typeOf(operand(value, 0)), function_->module().indices(function()[value].detail));
         break;
-      case Opcode::InsertValue: {
-        const uint32_t first = firstPieceAt(typeOf(value), function_->module().indices(function()[value].detail));
-        if (piece.index - first < factsOf(typeOf(operand(value, 1))).pieceCount) {
-          piece = {operand(value, 1), piece.index - first};
-          continue;
-        }
-        break;
-      }
+      case Opcode::InsertValue:
+        piece = insertedPiece(piece);
+        continue;
       case Opcode::Constant:
         return {constantPiece(value, piece.index), 0};
       default:
@@ -146,11 +165,15 @@ Selector::Piece Selector::resolve(Piece piece) {
 ValueId Selector::constantPiece(ValueId constant, uint32_t index) {
   while (types().isAggregate(typeOf(constant))) {
     const TypeId type = typeOf(constant);
-    uint32_t part = types().isStruct(type) ? 0 : index / factsOf(types().element(type)).pieceCount;
-    index -= types().isStruct(type) ? 0 : part * factsOf(types().element(type)).pieceCount;
-    for (; index >= factsOf(types().part(type, part)).pieceCount; ++part) {
-      index -= factsOf(types().part(type, part)).pieceCount;
+    uint32_t part = 0;
+    if (types().isStruct(type)) {
+      const uint32_t firstStart = factsOf(type).firstStart;
+      const auto starts = std::span(memberStarts_).subspan(firstStart, types().members(type).size());
+      part = static_cast<uint32_t>(std::upper_bound(starts.begin(), starts.end(), index) - starts.begin()) - 1;
+    } else {
+      part = index / factsOf(types().element(type)).pieceCount;
     }
+    index -= firstPieceAt(type, {&part, 1});
     constant = constants().part(constant, part);
   }
   const TypeId type = typeOf(constant);

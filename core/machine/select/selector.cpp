@@ -96,6 +96,7 @@ void Selector::survey() {
   hoisted_.resize(1);
   phiInputs_.resize(1);
   hoistedByPlace_.clear();
+  insertedPieces_.clear();
   sequence_.clear();
   reversed_.clear();
   usesVariadicList_ = false;

@@ -174,6 +174,8 @@ class Selector {
     uint32_t pieceCount = 0;
     RegisterClassId registerClass = kGeneralClass;
     uint8_t registerBytes = 0;
+    // For a struct, where `memberStarts_` lists the first piece of each member.
+    uint32_t firstStart = 0;
   };
 
   struct ValueFacts {
@@ -232,6 +234,7 @@ class Selector {
   const TypeFacts& factsOf(TypeId type);
   void appendLeaves(TypeId type, AbiValue prototype, SmallVector<AbiValue, 8>& leaves);
   uint32_t firstPieceAt(TypeId aggregate, std::span<const uint32_t> indices);
+  Piece insertedPiece(Piece piece);
   Piece resolve(Piece piece);
   ValueId constantPiece(ValueId constant, uint32_t index);
   bool isMadeOnDemand(ValueId value);
@@ -263,6 +266,9 @@ class Selector {
   const BlockFrequency* frequency_ = nullptr;
   bool optimizes_ = false;
   IdVector<TypeId, TypeFacts> typeFacts_;
+  std::vector<uint32_t> memberStarts_;
+  // By the last insertion of a chain, what each piece is.
+  IntegerMap<std::vector<Piece>> insertedPieces_;
   IdVector<ValueId, ValueFacts> values_;
   IdVector<BlockId, BlockWork> blockWork_;
   BitSet wanted_;

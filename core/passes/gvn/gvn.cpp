@@ -171,10 +171,9 @@ class ValueNumberer : Editor {
       return;
     }
     const Instruction& header = function_[value];
-    uint64_t hash = pairKey(header.type.index, (static_cast<uint32_t>(header.opcode) << 8) | header.variant);
-    if (header.opcode == Opcode::Phi) {
-      hash = mixHash(hash, header.block.index);
-    }
+    const uint32_t detail = header.opcode == Opcode::Phi ? header.block.index : header.detail;
+    uint64_t hash = mixHash(0, pairKey(header.type.index, detail));
+    hash = mixHash(hash, pairKey(header.variant, static_cast<uint8_t>(header.opcode)));
     if (isCommutative(header.opcode)) {
       hash = mixHash(
           hash, pairKey(std::min(leftOf(value), rightOf(value)).index, std::max(leftOf(value), rightOf(value)).index));

@@ -164,7 +164,9 @@ ValueId Combiner::combine(ValueId value) {
 // An operation on a choice between constants is a choice between the results.
 ValueId Combiner::foldIntoChoice(ValueId value) {
   const ValueId choice = leftOf(value);
-  const bool isPhi = isSoleUse(choice, Opcode::Phi);
+  // Each operation of a chain would make the phi afresh.
+  constexpr uint32_t kWidestPhi = 256;
+  const bool isPhi = isSoleUse(choice, Opcode::Phi) && function_.incomingCount(choice) <= kWidestPhi;
   const bool isTest = is(value, Opcode::ICmp);
   if (!isPhi &&
       !(is(choice, Opcode::Select) && (isTest || function_.hasOneUse(choice)) && typeOf(leftOf(choice)) == kI1)) {

@@ -26,6 +26,7 @@ bool FlowSimplifier::run() {
     // Inner branches come first, so that a nest of them collapses in one round; but straight lines are merged from
     // the top, so that no instruction moves twice.
     const std::span<const BlockId> order = graph.reversePostorder();
+    movesLeft_ = 10000 + (int64_t{2} * function_.instructionCount());
     bool progressed = false;
     for (const BlockId block : order) {
       progressed |= mergeIntoPredecessor(block);
@@ -56,7 +57,7 @@ bool FlowSimplifier::simplify(BlockId block) {
   const ValueId last = terminator(block);
   switch (opcode(last)) {
     case Opcode::Jump:
-      return mergeIntoPredecessor(function_.successor(last, 0)) || skipEmptyBlock(block);
+      return mergeUpward(function_.successor(last, 0)) || skipEmptyBlock(block);
     case Opcode::Branch:
       return simplifyBranch(last) || hoistCommonStart(last) || makeSelects(last) || joinConditions(last);
     case Opcode::Switch:
@@ -64,6 +65,18 @@ bool FlowSimplifier::simplify(BlockId block) {
     default:
       return false;
   }
+}
+
+// A ladder that folds from the bottom would move its last block once for each rung. Past the allowance, merging is left
+// to the next round, which starts at the top.
+bool FlowSimplifier::mergeUpward(BlockId block) {
+  if (!canMergeIntoPredecessor(block) || movesLeft_ < 0) {
+    return false;
+  }
+  for (const ValueId instruction : function_.instructions(block)) {
+    movesLeft_ -= 1 + (function_.operandCount(instruction) / 4);
+  }
+  return mergeIntoPredecessor(block);
 }
 
 bool FlowSimplifier::simplifyCalls(BlockId block) {
@@ -113,7 +126,7 @@ bool FlowSimplifier::skipEmptyBlock(BlockId block) {
   const auto through = [&](ValueId value, BlockId source) {
     return blockOf(value) == block ? function_.incomingValueFor(value, source) : value;
   };
-  // Searching the phis of a very wide join for each of its predecessors would take quadratic time.
+  // Down a long line of joins, the same entries would move again and again.
   constexpr uint32_t kWidestJoin = 512;
   if (hasPhis && function_[target].predecessorCount + function_[block].predecessorCount > kWidestJoin) {
     return false;

@@ -13,6 +13,7 @@ class FlowSimplifier : Editor {
 
  private:
   bool simplify(BlockId block);
+  bool mergeUpward(BlockId block);
   bool simplifyCalls(BlockId block);
   bool skipEmptyBlock(BlockId block);
   bool simplifyBranch(ValueId branch);
@@ -32,6 +33,7 @@ class FlowSimplifier : Editor {
   bool makeTable(ValueId branch);
 
   BitSet loopHeaders_;
+  int64_t movesLeft_ = 0;
 };
 
 }  // namespace passlens

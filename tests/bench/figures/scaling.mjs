@@ -1,7 +1,6 @@
-import { join } from "node:path";
-import { compileOrThrow, irFromC, root, runTool, scratchFile } from "../../support/index.mjs";
+import { compileOrThrow, irFromC, runTool, scratchFile } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
-import { bestTimes, milliseconds, programsWithIr, ratio } from "../measure.mjs";
+import { bestTimes, milliseconds, peakBytes, programsWithIr, ratio } from "../measure.mjs";
 
 export const title = `Warm time, best of 30, and peak wasm memory at -O2 for x86-64, on an input and on ten times as much.
 The functions are renamed copies of the programs' own. The huge function is generated C: loops, switches and calls.`;
@@ -37,10 +36,6 @@ function hugeFunction(count) {
   const head =
     "unsigned observe(unsigned, int); unsigned huge(unsigned* cells, int limit) { unsigned a = 1, b = 2, c = 3;";
   return irFromC(`${head}${body} return a + b + c; }`, "x86-64");
-}
-
-function peakBytes(ir) {
-  return Number(runTool(process.execPath, [join(root, "tests/bench/probe.mjs"), scratchFile("in.ll", ir)]));
 }
 
 /** The small input is timed ten compiles at once, so that it meets as many interruptions as the large one. */

@@ -1,24 +1,22 @@
-// Modules that are large in one way each. `@f(i32)` is the function, and `expected` what it returns for 7.
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join("\n");
-const define = (body, name = "f") => `define i32 @${name}(i32 %x) {\n${body}\n}\n`;
-const sumBelow = (count) => ((count * (count - 1)) / 2) | 0;
+// Long and deep code.
+import { define, sized, sumBelow, times } from "./writing.mjs";
 
-export const shapes = {
-  "a chain of blocks": (count = 100_000) => ({
+export const flowShapes = {
+  "a chain of blocks": sized(100_000, (count) => ({
     ir: define(`%v0 = add i32 %x, 0\nbr label %b0
 ${times(count, (index) => `b${index}:\n%v${index + 1} = add i32 %v${index}, %x\nbr label %b${index + 1}`)}
 b${count}:\nret i32 %v${count}`),
     expected: 7 * (count + 1),
-  }),
+  })),
 
-  "a switch of many cases": (count = 50_000) => ({
+  "a switch of many cases": sized(50_000, (count) => ({
     ir: define(`entry:\nswitch i32 %x, label %join [\n${times(count, (index) => `i32 ${index * 7}, label %c${index}`)}\n]
 ${times(count, (index) => `c${index}:\n%v${index} = xor i32 %x, ${index}\nbr label %join`)}
 join:\n%result = phi i32 [ 0, %entry ]${times(count, (index) => `, [ %v${index}, %c${index} ]`)}\nret i32 %result`),
     expected: 6,
-  }),
+  })),
 
-  "nested loops": (count = 3000) => ({
+  "nested loops": sized(3000, (count) => ({
     ir: define(`h0:\n%trips = lshr i32 %x, 2\nbr label %h1
 ${times(count, (index) => {
   const own = index + 1;
@@ -30,17 +28,17 @@ ${times(count, (index) => {
 })}
 l0:\n%result = add i32 %n1, %n${count}\nret i32 %result`),
     expected: 2,
-  }),
+  })),
 
-  "a ladder of exits": (count = 30_000) => ({
+  "a ladder of exits": sized(30_000, (count) => ({
     ir: define(`%v0 = add i32 %x, 0\nbr label %b0
 ${times(count, (index) => `b${index}:\n%v${index + 1} = mul i32 %v${index}, %x\n%c${index} = icmp eq i32 %v${index + 1}, 343\nbr i1 %c${index}, label %join, label %b${index + 1}`)}
 b${count}:\nbr label %join
 join:\n%result = phi i32 [ -1, %b${count} ]${times(count, (index) => `, [ ${index}, %b${index} ]`)}\nret i32 %result`),
     expected: 1,
-  }),
+  })),
 
-  "a row of diamonds over one slot": (count = 15_000) => ({
+  "a row of diamonds over one slot": sized(15_000, (count) => ({
     ir: define(`%slot = alloca i32\nstore i32 0, ptr %slot\nbr label %b0
 ${times(
   count,
@@ -51,9 +49,9 @@ t${index}:\n%o${index} = load i32, ptr %slot\n%q${index} = udiv i32 %x, %x\n%n${
 )}
 b${count}:\n%result = load i32, ptr %slot\nret i32 %result`),
     expected: 7,
-  }),
+  })),
 
-  "a row of loops": (count = 8000) => ({
+  "a row of loops": sized(8000, (count) => ({
     ir: `@cells = global [8 x i32] zeroinitializer\n${define(`b0:\nbr label %b1
 ${times(
   count,
@@ -63,30 +61,30 @@ ${times(
 )}
 b${count + 1}:\n%result = load i32, ptr @cells\nret i32 %result`)}`,
     expected: count,
-  }),
+  })),
 
-  "values that all live at once": (count = 20_000) => ({
+  "values that all live at once": sized(20_000, (count) => ({
     ir: `@cell = global i32 1\n${define(`${times(count, (index) => `%l${index} = load volatile i32, ptr @cell`)}\n%v0 = add i32 %x, 0
 ${times(count, (index) => `%v${index + 1} = add i32 %v${index}, %l${index}`)}\nret i32 %v${count}`)}`,
     expected: count + 7,
-  }),
+  })),
 
-  "a chain of calls": (count = 10_000) => ({
+  "a chain of calls": sized(10_000, (count) => ({
     ir: `${times(count, (index) => define(`%inner = call i32 @f${index + 1}(i32 %x)\n%sum = add i32 %inner, ${index}\nret i32 %sum`, index ? `f${index}` : "f"))}
 ${define("ret i32 %x", `f${count}`)}`,
     expected: sumBelow(count) + 7,
-  }),
+  })),
 
-  "a call with many arguments": (count = 10_000) => ({
+  "a call with many arguments": sized(10_000, (count) => ({
     ir: `define i32 @last(${times(count, (index) => `${index ? "," : ""}i32 %a${index}`)}) noinline {\nret i32 %a${count - 1}\n}
 ${define(`%result = call i32 @last(${times(count, (index) => `${index ? "," : ""}i32 ${index === count - 1 ? "%x" : index}`)})\nret i32 %result`)}`,
     expected: 7,
-  }),
+  })),
 
-  "a long chain of conditions": (count = 30_000) => ({
+  "a long chain of conditions": sized(30_000, (count) => ({
     ir: define(`%v0 = icmp ne i32 %x, 0
 ${times(count, (index) => `%m${index} = mul i32 %x, ${2 * index + 3}\n%c${index} = icmp ne i32 %m${index}, 1\n%v${index + 1} = and i1 %v${index}, %c${index}`)}
 br i1 %v${count}, label %yes, label %no\nyes:\n%result = udiv i32 49, %x\nret i32 %result\nno:\nret i32 0`),
     expected: 7,
-  }),
+  })),
 };
