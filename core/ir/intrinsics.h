@@ -86,7 +86,10 @@ enum class IntrinsicEffect : uint8_t {
   X(ReadCycleCounter, "readcyclecounter", "", Any) X(GetRounding, "get.rounding", "", Any) \
   X(TypeIdFor, "eh.typeid.for", "0", None) \
   X(X86Pause, "x86.sse2.pause", "", Any) X(AArch64Hint, "aarch64.hint", "", Any) \
-  X(AArch64Isb, "aarch64.isb", "", Any) X(ArmHint, "arm.hint", "", Any)
+  X(AArch64Isb, "aarch64.isb", "", Any) X(ArmHint, "arm.hint", "", Any) \
+  X(AddPairs, "add_pairs", "0", None) X(SubtractPairs, "subtract_pairs", "0", None) \
+  X(PairULess, "pair_ult", "0", None) X(PairUAtLeast, "pair_uge", "0", None) \
+  X(PairSLess, "pair_slt", "0", None) X(PairSAtLeast, "pair_sge", "0", None)
 // clang-format on
 
 enum class Intrinsic : uint8_t {
@@ -110,6 +113,15 @@ Intrinsic findIntrinsic(std::string_view functionName);
 
 constexpr bool isOverflowIntrinsic(Intrinsic intrinsic) {
   return intrinsic >= Intrinsic::SAddOverflow && intrinsic <= Intrinsic::UMulOverflow;
+}
+
+// The legalizer's own, on two numbers of two words each, low word first. See core/legalize/pair_operations.h.
+constexpr bool isPairOperation(Intrinsic intrinsic) {
+  return intrinsic >= Intrinsic::AddPairs;
+}
+
+constexpr bool isPairComparison(Intrinsic intrinsic) {
+  return intrinsic >= Intrinsic::PairULess;
 }
 
 constexpr bool isLifetimeMarker(Intrinsic intrinsic) {

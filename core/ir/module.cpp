@@ -90,14 +90,20 @@ GlobalId Module::declareFunction(std::string_view name, TypeId functionType) {
 GlobalId Module::declareIntrinsic(Intrinsic intrinsic, TypeId functionType) {
   GlobalId& known = intrinsicsBySignature_[pairKey(static_cast<uint32_t>(intrinsic), functionType.index)];
   if (!known || globals[known].erased) {
-    known = declareFunction(intrinsicName(intrinsic, functionType), functionType);
+    std::string name = intrinsicName(intrinsic, functionType);
+    // Legal IR that is read back has these as plain functions.
+    while (isPairOperation(intrinsic) && findGlobal(name)) {
+      name += '_';
+    }
+    known = declareFunction(name, functionType);
+    globals[known].intrinsic = intrinsic;
   }
   return known;
 }
 
 std::string Module::intrinsicName(Intrinsic intrinsic, TypeId functionType) const {
   const IntrinsicInfo& info = intrinsicInfo(intrinsic);
-  std::string name = "llvm.";
+  std::string name = isPairOperation(intrinsic) ? "__passlens_" : "llvm.";
   name += info.name;
   for (const char overload : info.overloads) {
     TypeId type = types.result(functionType);

@@ -9,28 +9,39 @@ namespace {
 // Past this, what would take more than a few instructions for each word goes through memory.
 constexpr uint32_t kMostWordsInline = 16;
 
-// Adds to a word, and counts the overflow in `carry`.
-Value addCounting(Value left, Value right, Value& carry) {
-  const Value sum = left.add(right);
-  if (!left.isZero() && !right.isZero()) {
-    carry = carry.add(sum.compare(Predicate::Ult, left).resize(sum.type()));
+// Each of the three is a low and a high word.
+Values addPairs(Opcode opcode, const Values& left, const Values& right) {
+  Rewriter& rewriter = left[0].rewriter();
+  const bool adds = opcode == Opcode::Add;
+  const bool isCarryKnown =
+      right[0].isZero() || (adds && left[0].isZero()) || (left[0].isConstant() && right[0].isConstant());
+  if (rewriter.table.hasCarryFlag && !isCarryKnown) {
+    const TypeId pair = rewriter.types.structure(SmallVector<TypeId>{rewriter.word, rewriter.word});
+    const Node node =
+        Node::call(adds ? Intrinsic::AddPairs : Intrinsic::SubtractPairs, pair, {left[0], left[1], right[0], right[1]});
+    return rewriter.pieces(split(rewriter.emit(node)));
   }
-  return sum;
+  const Value low = left[0].binary(opcode, right[0]);
+  const Value high = left[1].binary(opcode, right[1]);
+  if (right[0].isZero() || (adds && left[0].isZero())) {
+    return {low, high};
+  }
+  const Value carries = adds ? low.compare(Predicate::Ult, left[0]) : left[0].compare(Predicate::Ult, right[0]);
+  return {low, high.binary(opcode, carries.resize(rewriter.word))};
 }
 
-Value subtractCounting(Value left, Value right, Value& borrow) {
-  const Value difference = left.sub(right);
-  borrow = borrow.add(left.compare(Predicate::Ult, right).resize(left.type()));
-  return difference;
-}
-
+// A borrow is a carry of -1, which has its own sign as its high word.
 Values addWords(Opcode opcode, Values left, const Values& right) {
-  const auto step = opcode == Opcode::Add ? addCounting : subtractCounting;
-  Value carry = left[0].constant(0);
-  for (uint32_t index = 0; index < left.size(); ++index) {
-    const Value carried = std::exchange(carry, carry.constant(0));
-    left[index] = step(step(left[index], right[index], carry), carried, carry);
+  const Value zero = left[0].constant(0);
+  Value carry = zero;
+  for (uint32_t index = 0; index + 1 < left.size(); ++index) {
+    const bool isLast = index + 2 == left.size();
+    Values sum = addPairs(opcode, {left[index], isLast ? left.back() : zero}, {right[index], isLast ? right.back() : zero});
+    sum = addPairs(Opcode::Add, sum, {carry, opcode == Opcode::Add ? zero : carry});
+    left[index] = sum[0];
+    carry = sum[1];
   }
+  left.back() = carry;
   return left;
 }
 
@@ -106,9 +117,12 @@ Values multiplyWords(const Values& left, const Values& right) {
     }
     Value carry = left[0].constant(0);
     for (uint32_t column = row; column + 1 < count; ++column) {
-      Values product = fullProduct(left[column - row], right[row], false);
-      result[column] = addCounting(addCounting(product[0], result[column], product[1]), carry, product[1]);
-      carry = product[1];
+      Values sum = fullProduct(left[column - row], right[row], false);
+      for (const Value addend : {result[column], carry}) {
+        sum = addPairs(Opcode::Add, sum, {addend, addend.constant(0)});
+      }
+      result[column] = sum[0];
+      carry = sum[1];
     }
     result.back() = result.back().add(carry).add(left[count - 1 - row].mul(right[row]));
   }
@@ -157,6 +171,17 @@ Values shiftWords(Opcode opcode, Values words, Value amount) {
   return usesMemory ? slideInMemory(words, fill, amount, isLeft) : words;
 }
 
+// It is the borrow of a subtraction, which says "less" or "not less".
+Value comparePairs(Predicate predicate, const Values& left, const Values& right) {
+  if (toUnsigned(predicate) == Predicate::Ugt || toUnsigned(predicate) == Predicate::Ule) {
+    return comparePairs(swapped(predicate), right, left);
+  }
+  const Intrinsic less = isSigned(predicate) ? Intrinsic::PairSLess : Intrinsic::PairULess;
+  const Intrinsic atLeast = isSigned(predicate) ? Intrinsic::PairSAtLeast : Intrinsic::PairUAtLeast;
+  return left[0].rewriter().emit(
+      Node::call(toUnsigned(predicate) == Predicate::Ult ? less : atLeast, kI1, {left[0], left[1], right[0], right[1]}));
+}
+
 Value compareWords(Predicate predicate, const Values& left, const Values& right) {
   if (isEquality(predicate)) {
     Value difference = left[0].constant(0);
@@ -175,6 +200,10 @@ Value compareWords(Predicate predicate, const Values& left, const Values& right)
   // The highest words that differ decide. Flipping the sign bits makes a signed comparison of low words unsigned.
   Values deciding{left[index], right[index]};
   for (++index; index < left.size(); ++index) {
+    const bool isTieKnown = left[index].isConstant() && right[index].isConstant();
+    if (index + 1 == left.size() && neutral.rewriter().table.hasCarryFlag && !isTieKnown) {
+      return comparePairs(predicate, {deciding[0], left[index]}, {deciding[1], right[index]});
+    }
     const bool flips = index + 1 == left.size() && isSigned(predicate);
     const Value flip = neutral.constant(flips ? INT64_MIN >> (64 - neutral.bits()) : 0);
     const Values low{deciding[0].bitXor(flip), deciding[1].bitXor(flip)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/legalize/lowering.h"
+#include "core/legalize/pair_operations.h"
 #include "core/text/parser.h"
 #include "core/text/printer.h"
 #include "runtime_sources.h"
@@ -207,7 +208,7 @@ Value Rewriter::emit(const Instruction& header, std::span<const Value> operands)
 Value Rewriter::extendNarrow(Value narrow, TypeId type, bool isSigned) {
   const Opcode extension = isSigned ? Opcode::SExt : Opcode::ZExt;
   const Opcode source = function.opcode(narrow.id());
-  if (source != Opcode::Load && source != Opcode::ICmp && source != Opcode::FCmp && source != Opcode::ExtractElement) {
+  if (source != Opcode::Load && !isComparison(function, narrow.id()) && source != Opcode::ExtractElement) {
     return emit(extension, type, {narrow});
   }
   ValueId& known = extensions_[pairKey(narrow.id().index, (type.index * 2) + (isSigned ? 1 : 0))];

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/legalize/pair_operations.h"
+
 namespace passlens {
 namespace {
 
@@ -61,6 +63,8 @@ class CodeGenerator {
     }
     if (plan_.emit == Emit::Assembly) {
       finishAssembly();
+    } else if (plan_.emit == Emit::LegalIr) {
+      definePairOperations(module_);
     }
     result_.diagnostics.insert(result_.diagnostics.end(), context_.warnings.begin(), context_.warnings.end());
   }

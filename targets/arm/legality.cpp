@@ -99,6 +99,7 @@ LegalityTable tableFor(Platform platform, const Cpu& cpu) {
           .variadicListBytes = is64Bit ? 32U : 4U,
           .inlineCopyBytes = is64Bit ? 128U : 64U,
           .copiesWithVectors = hasVectors && cpu.volunteersVectors && cpu.has(kUnalignedAccess),
+          .hasCarryFlag = true,
           .needsAlignment = !cpu.has(kUnalignedAccess),
           .actionFor = is64Bit ? actionFor<true> : actionFor<false>};
 }

@@ -66,6 +66,8 @@ void ArmSelector::selectIntrinsic(ValueId call) {
     emitShaped(kLeadingZeros, call, {result(call), reversed});
   } else if (intrinsic == Intrinsic::FunnelLeft || intrinsic == Intrinsic::FunnelRight) {
     selectFunnelShift(call);
+  } else if (isPairOperation(intrinsic)) {
+    selectPairSum(call);
   } else if (intrinsic == Intrinsic::Fma) {
     emitShaped(kFused, call, {result(call), use(argument(call, 0)), use(argument(call, 1)), use(argument(call, 2))});
   } else {
@@ -143,13 +145,15 @@ void ArmSelector::stripSignature(Register address) {
   }
 }
 
+Condition ArmSelector::comparePairs(ValueId call) {
+  const Register first = useOrZero(argument(call, 1));
+  const Operand second = highOperand(argument(call, 3));
+  emitAddition(true, true, {}, argument(call, 0), argument(call, 2));
+  emit(kSubBorrowFlags, target_.wordBytes, {word(), first, second});
+  return conditionFor(predicateOfPair(function().intrinsic(call)));
+}
+
 Condition ArmSelector::compareIntegers(ValueId comparison) {
-  if (const std::optional<PairComparison> pair = matchPairComparison(comparison)) {
-    const Register high[] = {use(pair->high[0]), useOrZero(pair->high[1])};
-    emitAddition(true, true, {}, pair->low[0], pair->low[1]);
-    emit(kSubBorrowFlags, sizeOf(pair->high[0]), {word(), high[0], high[1]});
-    return conditionFor(pair->predicate);
-  }
   Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
   ValueId right = operand(comparison, 1);
@@ -178,6 +182,9 @@ Condition ArmSelector::testCondition(ValueId condition) {
   }
   if (opcode(condition) == Opcode::FCmp) {
     return compareFloats(condition);
+  }
+  if (isPairComparison(function().intrinsic(condition))) {
+    return comparePairs(condition);
   }
   if (const ValueId call = takeOverflow(condition)) {
     return selectOverflow(call);

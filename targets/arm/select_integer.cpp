@@ -134,6 +134,34 @@ bool ArmSelector::selectWithCarry(ValueId instruction) {
   return true;
 }
 
+// The last operand of an instruction that takes the carry. Only ARMv7's can be a constant.
+Operand ArmSelector::highOperand(ValueId value) {
+  const std::optional<int64_t> constant = is64Bit_ ? std::nullopt : integerValue(value);
+  if (constant && target_.isArithmeticImmediate(static_cast<uint32_t>(*constant))) {
+    return Operand::immediate(static_cast<uint32_t>(*constant));
+  }
+  return useOrZero(value);
+}
+
+void ArmSelector::selectPairSum(ValueId call) {
+  const bool subtracts = function().intrinsic(call) == Intrinsic::SubtractPairs;
+  // A sum's constant goes last, in each word.
+  const auto operandsAt = [&](uint32_t index) {
+    const bool swaps = !subtracts && isConstant(argument(call, index));
+    return std::pair(argument(call, swaps ? index + 2 : index), argument(call, swaps ? index : index + 2));
+  };
+  const auto [leftLow, rightLow] = operandsAt(0);
+  if (!isWanted(call, 1)) {
+    emitAddition(subtracts, false, result(call), leftLow, rightLow);
+    return;
+  }
+  const auto [leftHigh, rightHigh] = operandsAt(1);
+  const Register first = useOrZero(leftHigh);
+  const Operand second = highOperand(rightHigh);
+  emitAddition(subtracts, true, isWanted(call, 0) ? Operand(result(call)) : Operand(), leftLow, rightLow);
+  emit(subtracts ? kSubBorrow : kAddCarry, target_.wordBytes, {result(call, 1), first, second});
+}
+
 void ArmSelector::selectAddition(ValueId instruction) {
   if (selectWithCarry(instruction)) {
     return;
@@ -324,7 +352,7 @@ void ArmSelector::selectExtension(ValueId instruction) {
   const ValueId source = operand(instruction, 0);
   const Register to = result(instruction);
   const bool isSigned = opcode(instruction) == Opcode::SExt;
-  if (opcode(source) == Opcode::ICmp || opcode(source) == Opcode::FCmp) {
+  if (isComparison(function(), source)) {
     const Condition condition = testCondition(source);
     emit(isSigned ? kSetMask : kSet, sizeOf(instruction), {to}).condition = condition;
   } else if (canFoldLoad(source)) {

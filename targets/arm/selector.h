@@ -27,6 +27,7 @@ class ArmSelector final : public Selector {
   void selectIntrinsic(ValueId call) override;
   void selectSystemIntrinsic(ValueId call);
   void selectThreadLocal(ValueId call);
+  Condition comparePairs(ValueId call);
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition);
   bool selectBranchOnRegister(ValueId condition);
@@ -47,6 +48,8 @@ class ArmSelector final : public Selector {
   void emitAddition(bool subtracts, bool setsFlags, Operand to, ValueId left, ValueId right);
   void selectInteger(ValueId instruction);
   bool selectWithCarry(ValueId instruction);
+  Operand highOperand(ValueId value);
+  void selectPairSum(ValueId call);
   void selectAddition(ValueId instruction);
   bool selectField(ValueId instruction);
   void selectBitwise(ValueId instruction);

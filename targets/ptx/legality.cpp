@@ -30,6 +30,7 @@ constexpr LegalityTable kTable = {
     .variadicListBytes = 8,
     .inlineCopyBytes = 128,
     .copiesWithVectors = false,
+    .hasCarryFlag = false,
     .needsAlignment = true,
     .actionFor =
         [](const Operation& operation) {

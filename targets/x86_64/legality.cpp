@@ -107,6 +107,7 @@ LegalityTable legalityFor(const Cpu& cpu) {
       .variadicListBytes = 24,
       .inlineCopyBytes = 128,
       .copiesWithVectors = cpu.volunteersVectors,
+      .hasCarryFlag = true,
       .needsAlignment = false,
       .actionFor = actionFor,
   };

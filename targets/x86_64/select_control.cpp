@@ -90,6 +90,10 @@ void X86Selector::selectIntrinsic(ValueId call) {
     case Intrinsic::FunnelRight:
       selectFunnelShift(call);
       break;
+    case Intrinsic::AddPairs:
+    case Intrinsic::SubtractPairs:
+      selectPairSum(call);
+      break;
     case Intrinsic::ThreadLocalAddress:
       selectThreadLocal(call);
       break;
@@ -143,16 +147,17 @@ void X86Selector::selectThreadLocal(ValueId call) {
         model == ThreadLocalModel::LocalExec ? symbol.with(kFixedThreadOffset) : symbol.with(kThreadOffset).at()});
 }
 
+Condition X86Selector::comparePairs(ValueId call) {
+  const Register difference = word();
+  const Source high = sourceOf(argument(call, 3));
+  const Source low = sourceOf(argument(call, 2));
+  copyValue(difference, argument(call, 1));
+  emit(kCmp, 8, {use(argument(call, 0)), low.first, low.index});
+  emit(kSubBorrow, 8, {difference, high.first, high.index});
+  return conditionFor(predicateOfPair(function().intrinsic(call)));
+}
+
 Condition X86Selector::compareIntegers(ValueId comparison) {
-  if (const std::optional<PairComparison> pair = matchPairComparison(comparison)) {
-    const uint32_t size = sizeOf(pair->high[0]);
-    const Register difference = temporary(typeOf(pair->high[0]));
-    const Register subtracted = use(pair->high[1]);
-    copyValue(difference, pair->high[0]);
-    emit(kCmp, size, {use(pair->low[0]), use(pair->low[1])});
-    emit(kSubBorrow, size, {difference, subtracted});
-    return conditionFor(pair->predicate);
-  }
   Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
   ValueId right = operand(comparison, 1);
@@ -194,6 +199,9 @@ Condition X86Selector::compareIntegers(ValueId comparison) {
 Condition X86Selector::testCondition(ValueId condition, bool mayTakeTwoJumps) {
   if (opcode(condition) == Opcode::ICmp) {
     return compareIntegers(condition);
+  }
+  if (isPairComparison(function().intrinsic(condition))) {
+    return comparePairs(condition);
   }
   if (const ValueId call = takeOverflow(condition)) {
     return selectOverflow(call);

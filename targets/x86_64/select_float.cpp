@@ -35,7 +35,7 @@ void X86Selector::selectFloat(ValueId instruction) {
     case Opcode::FMul:
     case Opcode::FDiv:
       emitTwoAddress(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)),
-                     instruction, input, operand(instruction, 1), isCommutative(kind));
+                     to, input, operand(instruction, 1), isCommutative(kind));
       break;
     case Opcode::FNeg:
       selectSignOperation(instruction, input, true);
@@ -100,7 +100,7 @@ bool X86Selector::selectMinimumOrMaximum(ValueId select) {
   if ((predicate != Predicate::FOlt && predicate != Predicate::FOgt) || (!isStraight && !isCrossed)) {
     return false;
   }
-  emitTwoAddress((predicate == Predicate::FOlt) == isStraight ? kFMin : kFMax, select, first, second, false);
+  emitTwoAddress((predicate == Predicate::FOlt) == isStraight ? kFMin : kFMax, result(select), first, second, false);
   return true;
 }
 

@@ -22,7 +22,7 @@ void X86Selector::setConstant(Register to, int64_t value) {
   }
 }
 
-void X86Selector::emitTwoAddress(uint16_t machineOpcode, ValueId instruction, ValueId left, ValueId right,
+void X86Selector::emitTwoAddress(uint16_t machineOpcode, Register to, ValueId left, ValueId right,
                                  bool commutes) {
   const auto suitsSecond = [&](ValueId value) { return isConstant(value) || canFoldLoad(value); };
   if (commutes && !isConstant(right) &&
@@ -33,11 +33,11 @@ void X86Selector::emitTwoAddress(uint16_t machineOpcode, ValueId instruction, Va
   const Source second = isGeneral(left) ? sourceOf(right) : floatSource(right);
   if (machineOpcode == kMul && second.first.isImmediate()) {
     const Source first = registerOrMemory(left);
-    emit(kMulConstant, sizeOf(left), {result(instruction), first.first, first.index, second.first});
+    emit(kMulConstant, sizeOf(left), {to, first.first, first.index, second.first});
     return;
   }
-  copyValue(result(instruction), left);
-  emit(machineOpcode, sizeOf(left), {result(instruction), second.first, second.index}).condition =
+  copyValue(to, left);
+  emit(machineOpcode, sizeOf(left), {to, second.first, second.index}).condition =
       isGeneral(left) ? 0 : shapeOf(left);
 }
 
@@ -71,13 +71,13 @@ void X86Selector::selectInteger(ValueId instruction) {
   } else if (kind == Opcode::And && constant && (constant == 0xff || constant == 0xffff || constant == 0xffffffffLL)) {
     emitExtension(to, registerOrMemory(left), floorLog2(static_cast<uint64_t>(*constant)) + 1, false);
   } else if (kind == Opcode::And || kind == Opcode::Xor) {
-    emitTwoAddress(kind == Opcode::And ? kAnd : kXor, instruction, left, right, true);
+    emitTwoAddress(kind == Opcode::And ? kAnd : kXor, result(instruction), left, right, true);
   } else if (kind == Opcode::Or) {
     if (!function()[instruction].has(kDisjoint) || !selectAsLea(instruction)) {
-      emitTwoAddress(kOr, instruction, left, right, true);
+      emitTwoAddress(kOr, result(instruction), left, right, true);
     }
   } else if (!selectWithCarry(instruction) && (kind == Opcode::Sub || !selectAsLea(instruction))) {
-    emitTwoAddress(kind == Opcode::Add ? kAdd : kSub, instruction, left, right, kind == Opcode::Add);
+    emitTwoAddress(kind == Opcode::Add ? kAdd : kSub, result(instruction), left, right, kind == Opcode::Add);
   }
 }
 
@@ -129,6 +129,15 @@ bool X86Selector::selectWithCarry(ValueId instruction) {
   return true;
 }
 
+// Nothing that fetches the high words changes the flags.
+void X86Selector::selectPairSum(ValueId call) {
+  const bool adds = function().intrinsic(call) == Intrinsic::AddPairs;
+  emitTwoAddress(adds ? kAdd : kSub, result(call), argument(call, 0), argument(call, 2), adds);
+  if (isWanted(call, 1)) {
+    emitTwoAddress(adds ? kAddCarry : kSubBorrow, result(call, 1), argument(call, 1), argument(call, 3), adds);
+  }
+}
+
 void X86Selector::emitWideMultiply(bool isSigned, ValueId left, ValueId right, uint32_t size) {
   if (isConstant(right)) {
     std::swap(left, right);
@@ -169,7 +178,7 @@ void X86Selector::selectMultiply(ValueId instruction) {
     emit(kShl, size, {to, Operand::immediate(floorLog2(constant + 1))});
     emit(std::has_single_bit(constant - 1) ? kAdd : kSub, size, {to, value});
   } else {
-    emitTwoAddress(kMul, instruction, left, right, true);
+    emitTwoAddress(kMul, result(instruction), left, right, true);
   }
 }
 
@@ -240,7 +249,7 @@ Condition X86Selector::selectOverflow(ValueId call) {
     return kO;
   }
   const bool subtracts = intrinsic == Intrinsic::SSubOverflow || intrinsic == Intrinsic::USubOverflow;
-  emitTwoAddress(subtracts ? kSub : intrinsic == Intrinsic::SMulOverflow ? kMul : kAdd, call, left, right, !subtracts);
+  emitTwoAddress(subtracts ? kSub : intrinsic == Intrinsic::SMulOverflow ? kMul : kAdd, result(call), left, right, !subtracts);
   return intrinsic == Intrinsic::UAddOverflow || intrinsic == Intrinsic::USubOverflow ? kB : kO;
 }
 
@@ -269,7 +278,7 @@ void X86Selector::selectExtension(ValueId instruction) {
   const ValueId source = operand(instruction, 0);
   const Register to = result(instruction);
   const bool isSigned = opcode(instruction) == Opcode::SExt;
-  if (opcode(source) == Opcode::ICmp || opcode(source) == Opcode::FCmp) {
+  if (isComparison(function(), source)) {
     setFromCondition(to, source);
     if (isSigned) {
       emit(kNeg, sizeOf(instruction), {to});

@@ -151,7 +151,7 @@ void X86Selector::selectPointerAdd(ValueId instruction) {
   const bool isPlain = parts.base == operand(instruction, 0) && parts.shift == 0 && !frameObjectOf(parts.base) &&
                        !isConstant(parts.base);
   if (isPlain || parts.base == instruction) {
-    emitTwoAddress(kAdd, instruction, operand(instruction, 0), operand(instruction, 1), true);
+    emitTwoAddress(kAdd, result(instruction), operand(instruction, 0), operand(instruction, 1), true);
     return;
   }
   const Source address = addressOf(instruction);

@@ -30,6 +30,7 @@ class X86Selector final : public Selector {
   void selectOperation(ValueId instruction) override;
   void selectIntrinsic(ValueId call) override;
   void selectThreadLocal(ValueId call);
+  Condition comparePairs(ValueId call);
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition, bool mayTakeTwoJumps);
   void setFromCondition(Register to, ValueId condition);
@@ -45,9 +46,10 @@ class X86Selector final : public Selector {
   Source sourceOf(ValueId value);
   Source registerOrMemory(ValueId value);
   void selectInteger(ValueId instruction);
-  void emitTwoAddress(uint16_t machineOpcode, ValueId instruction, ValueId left, ValueId right, bool commutes);
+  void emitTwoAddress(uint16_t machineOpcode, Register to, ValueId left, ValueId right, bool commutes);
   bool selectAsLea(ValueId add);
   bool selectWithCarry(ValueId instruction);
+  void selectPairSum(ValueId call);
   void selectMultiply(ValueId instruction);
   void emitWideMultiply(bool isSigned, ValueId left, ValueId right, uint32_t size);
   void selectDivision(ValueId instruction);

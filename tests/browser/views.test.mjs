@@ -215,7 +215,7 @@ stateTest("a history tells of cloning, expanding and spilling", "unroll", async 
 
   await act(page, page.locator("#example").selectOption("expand-integer"));
   await act(page, page.locator(".line-numbers", { hasText: /^3$/ }).click());
-  assert.match(await history(page).innerText(), /add i128.*legalize expand integer.*add i64/s);
+  assert.match(await history(page).innerText(), /add i128.*legalize expand integer.*add_pairs/s);
   await act(page, page.locator("#example").selectOption("split-loops"));
   await editorLine(page, "%c = mul").click();
   await key(page, "ControlOrMeta+Enter");

@@ -1,7 +1,7 @@
 // A slice of tests/sweeps/legalizer.mjs, and the inputs that other compilers have got wrong.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, compileAndRun, compileOrThrow, cpuTargets, interpret } from "../support/index.mjs";
+import { compile, compileAndRun, compileOrThrow, cpuTargets, interpret, runTool } from "../support/index.mjs";
 import { formats } from "./floats.mjs";
 import { acrossLanes, cast, check, fixed, instruction, integer, intrinsic, nameOf, vector } from "./harness.mjs";
 import { integerOperations } from "./integers.mjs";
@@ -155,14 +155,34 @@ test("the harness reports a wrong result", () => {
 });
 
 test("each step is a remark", () => {
-  const { remarks } = compile("define i128 @f(i128 %a, i128 %b) {\n%sum = add i128 %a, %b\nret i128 %sum\n}", {
-    optLevel: 0,
-    remarks: true,
+  const source = "define i128 @f(i128 %a, i128 %b) {\n%sum = add i128 %a, %b\nret i128 %sum\n}";
+  const remarkOn = (target) =>
+    compile(source, { target, optLevel: 0, remarks: true }).remarks.find(({ line }) => line === 2).message;
+  assert.match(remarkOn("x86-64"), /^expand integer: add i128 %sum becomes add_pairs/);
+  assert.match(remarkOn("ptx"), /^expand integer: add i128 %sum becomes add i64, add i64, icmp i1/);
+});
+
+test("legal IR with operations on pairs runs under lli, and compiles again", () => {
+  const numbers = [0n, 1n, -1n, 2n ** 64n - 1n, 2n ** 64n, -(2n ** 127n), 2n ** 127n - 1n];
+  const pairs = numbers.flatMap((left) => numbers.map((right) => [left, right]));
+  const source = `declare i32 @printf(ptr, ...)
+    @format = constant [22 x i8] c"%ld %ld %d %d %d %d;\\00\\00"
+    define void @show(i128 %a, i128 %b) {
+      ${["add", "sub"].map((name) => `%${name} = ${name} i128 %a, %b\n%${name}.high = lshr i128 %${name}, 64\n%${name}.word = trunc i128 %${name}.high to i64`).join("\n")}
+      ${["ult", "ule", "slt", "sle"].map((name) => `%${name} = icmp ${name} i128 %a, %b\n%${name}.word = zext i1 %${name} to i32`).join("\n")}
+      call i32 (ptr, ...) @printf(ptr @format, i64 %add.word, i64 %sub.word, i32 %ult.word, i32 %ule.word, i32 %slt.word, i32 %sle.word)
+      ret void
+    }
+    define i32 @main() {\n${pairs.map(([a, b]) => `call void @show(i128 ${a}, i128 ${b})`).join("\n")}\nret i32 0\n}`;
+  const high = (number) => BigInt.asIntN(64, number >> 64n);
+  const expected = pairs.map(([a, b]) => {
+    const [left, right] = [BigInt.asUintN(128, a), BigInt.asUintN(128, b)];
+    return `${[high(a + b), high(a - b), +(left < right), +(left <= right), +(a < b), +(a <= b)].join(" ")};`;
   });
-  assert.match(
-    remarks.find(({ line }) => line === 2).message,
-    /^expand integer: add i128 %sum becomes add i64, icmp i1/,
-  );
+  const legal = compileOrThrow(source, { optLevel: 0, emit: "legal-ir" });
+  assert.match(legal, /call i1 @__passlens_pair_sge/);
+  assert.equal(runTool("lli-22", [], { input: legal }), expected.join(""));
+  assert.equal(compileAndRun(legal, { optLevel: 0 }), expected.join(""));
 });
 
 test("what is past a limit, or has no helper, is refused with its line", () => {

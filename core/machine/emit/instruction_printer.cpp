@@ -34,7 +34,7 @@ void InstructionPrinter::writeLabel(BlockId block) {
 }
 
 void InstructionPrinter::writeTableLabel(const MachineInstruction& instruction) {
-  out() << ".LJT" << code().function().id().index << '_' << instruction.serial;
+  out() << ".LJT" << code().function().id().index << '_' << code().function().blockOf(instruction.source).index;
 }
 
 void InstructionPrinter::writePropertyNote(AssemblyText& out, const Module& module, uint32_t property,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/effects.h"
+#include "core/legalize/pair_operations.h"
 #include "core/machine/code_edits.h"
 #include "core/machine/target.h"
 
@@ -156,7 +157,7 @@ class FoldFinder {
     }
     values_[value].isNeeded |= isCertain || !found.empty();
     if (isFolded) {
-      spread(found, function_.opcode(value) == Opcode::ICmp || function_.opcode(value) == Opcode::FCmp);
+      spread(found, isComparison(function_, value));
       noteFold(value, found);
     }
     return values_[value].found = found;
@@ -175,7 +176,7 @@ class FoldFinder {
   }
 
   // The work goes on through temporaries, and a comparison's ends where its flags are read.
-  void spread(Places& found, bool isComparison) const {
+  void spread(Places& found, bool setsFlags) const {
     const Instructions& own = values_[user_].own;
     for (size_t next = 0; next < found.size(); ++next) {
       const uint32_t place = found[next];
@@ -187,7 +188,7 @@ class FoldFinder {
           unite(later, readers_.lookup(keyOf(operand)));
         }
       }
-      if (isComparison && code_.target().hasFlag(*own[place], kWritesFlags)) {
+      if (setsFlags && code_.target().hasFlag(*own[place], kWritesFlags)) {
         const auto reader = std::find_if(own.begin() + place + 1, own.end(), [&](const MachineInstruction* candidate) {
           return code_.target().hasFlag(*candidate, kReadsFlags);
         });

@@ -160,36 +160,4 @@ uint32_t Selector::laneOf(ValueId instruction) const {
   return static_cast<uint32_t>(integerValue(lane).value_or(0)) % types().lanes(typeOf(operand(instruction, 0)));
 }
 
-// The legalizer compares the low words if the high ones are equal, and flips the low words' signs for a signed order.
-std::optional<PairComparison> Selector::matchPairComparison(ValueId comparison) const {
-  const Predicate predicate = function()[comparison].predicate();
-  const ValueId choices[] = {operand(comparison, 0), operand(comparison, 1)};
-  if (isEquality(predicate) || opcode(choices[0]) != Opcode::Select || opcode(choices[1]) != Opcode::Select) {
-    return std::nullopt;
-  }
-  const ValueId ties = operand(choices[0], 0);
-  if (ties != operand(choices[1], 0) || opcode(ties) != Opcode::ICmp || function()[ties].predicate() != Predicate::Eq ||
-      !types().isInteger(typeOf(choices[0]))) {
-    return std::nullopt;
-  }
-  const bool swaps = toUnsigned(predicate) == Predicate::Ugt || toUnsigned(predicate) == Predicate::Ule;
-  const uint64_t sign = uint64_t{1} << (types().bits(typeOf(choices[0])) - 1);
-  PairComparison pair{swaps ? swapped(predicate) : predicate};
-  for (uint32_t side = 0; side < 2; ++side) {
-    ValueId low = operand(choices[side], 1);
-    if (isSigned(predicate) && constants().isSmallInteger(low)) {
-      low = constants().integer(typeOf(low), constants().unsignedValue(low) ^ sign);
-    } else if (isSigned(predicate)) {
-      const bool isFlipped = opcode(low) == Opcode::Xor && operand(low, 1) == constants().integer(typeOf(low), sign);
-      low = isFlipped ? operand(low, 0) : ValueId();
-    }
-    if (!low || operand(choices[side], 2) != operand(ties, side)) {
-      return std::nullopt;
-    }
-    pair.low[swaps ? 1 - side : side] = low;
-    pair.high[swaps ? 1 - side : side] = operand(ties, side);
-  }
-  return pair;
-}
-
 }  // namespace passlens

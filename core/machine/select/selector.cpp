@@ -252,6 +252,8 @@ void Selector::selectInstruction(ValueId instruction) {
       }
       if (function_->intrinsic(instruction) == Intrinsic::None) {
         lowerCall(instruction);
+      } else if (isComparison(*function_, instruction)) {
+        selectComparison(instruction);
       } else if (!selectGenericIntrinsic(instruction)) {
         selectIntrinsic(instruction);
       }

@@ -5,6 +5,7 @@
 // forms of legal IR leave none either: asking for a piece of one finds the register that already holds it.
 #pragma once
 
+#include "core/legalize/pair_operations.h"
 #include "core/machine/select/call_layout.h"
 #include "core/machine/select/patterns.h"
 #include "core/machine/target.h"
@@ -18,13 +19,6 @@ struct AddressParts {
   ValueId index;
   uint32_t shift = 0;
   int64_t offset = 0;
-};
-
-// An ordered comparison of two-word numbers, turned so that it asks for "less" or "not less": the borrow's two values.
-struct PairComparison {
-  Predicate predicate;
-  ValueId low[2];
-  ValueId high[2];
 };
 
 struct CallSite {
@@ -121,9 +115,8 @@ class Selector {
   ThreadLocalModel threadLocalModelOf(ValueId symbol) const;
   // The overflow intrinsic whose flag this condition is, if it can be computed right here. The caller must do so.
   ValueId takeOverflow(ValueId condition);
-  // The unsigned comparison whose result this value extends, where that is the carry or borrow of a sum.
+  // The unsigned "less" whose result this value extends, as in `count += a < b`: it is the carry flag.
   ValueId carryOf(ValueId value) const;
-  std::optional<PairComparison> matchPairComparison(ValueId comparison) const;
   // The word that an operand of a full product extends.
   ValueId factorOf(ValueId value);
   bool isSignedProduct(ValueId product) const;

@@ -1,0 +1,18 @@
+// The operations that use a carry flag, on numbers of two words: `(left low, left high, right low, right high)`. A sum
+// or a difference is a struct of two words. LLVM has no such intrinsics, so they are functions of our own.
+#pragma once
+
+#include "core/ir/function.h"
+
+namespace passlens {
+
+inline bool isComparison(const Function& function, ValueId value) {
+  const Opcode opcode = function.opcode(value);
+  return opcode == Opcode::ICmp || opcode == Opcode::FCmp || isPairComparison(function.intrinsic(value));
+}
+
+Predicate predicateOfPair(Intrinsic comparison);
+// Gives those that the module declares a body, so that its legal IR can be run anywhere. Selection needs none.
+void definePairOperations(Module& module);
+
+}  // namespace passlens
