@@ -109,8 +109,8 @@ void BlockFrequency::build(const FlowGraph& graph, const LoopForest& loops, std:
   std::vector<OpenLoop> open;
   std::vector<Exit> exits;
 
-  // An exit's share reaches its target once the last loop that it leaves is closed. A state machine's loops nest as deep
-  // as it has states, so only the first few count.
+  // An exit's share reaches its target once the last loop that it leaves is closed. A state machine's loops nest as
+  // deep as it has states, so only the first few count.
   const auto closeLoop = [&] {
     const OpenLoop closed = open.back();
     open.pop_back();

@@ -36,7 +36,8 @@ Values addWords(Opcode opcode, Values left, const Values& right) {
   Value carry = zero;
   for (uint32_t index = 0; index + 1 < left.size(); ++index) {
     const bool isLast = index + 2 == left.size();
-    Values sum = addPairs(opcode, {left[index], isLast ? left.back() : zero}, {right[index], isLast ? right.back() : zero});
+    Values sum =
+        addPairs(opcode, {left[index], isLast ? left.back() : zero}, {right[index], isLast ? right.back() : zero});
     sum = addPairs(Opcode::Add, sum, {carry, opcode == Opcode::Add ? zero : carry});
     left[index] = sum[0];
     carry = sum[1];
@@ -178,8 +179,8 @@ Value comparePairs(Predicate predicate, const Values& left, const Values& right)
   }
   const Intrinsic less = isSigned(predicate) ? Intrinsic::PairSLess : Intrinsic::PairULess;
   const Intrinsic atLeast = isSigned(predicate) ? Intrinsic::PairSAtLeast : Intrinsic::PairUAtLeast;
-  return left[0].rewriter().emit(
-      Node::call(toUnsigned(predicate) == Predicate::Ult ? less : atLeast, kI1, {left[0], left[1], right[0], right[1]}));
+  return left[0].rewriter().emit(Node::call(toUnsigned(predicate) == Predicate::Ult ? less : atLeast, kI1,
+                                            {left[0], left[1], right[0], right[1]}));
 }
 
 Value compareWords(Predicate predicate, const Values& left, const Values& right) {

@@ -1,13 +1,15 @@
 // What a target tells the legalizer: the types that it has registers for, and what to do with each operation on them.
 //
 // Legal IR, which selection takes, has only legal types and legal operations, apart from these glue forms:
-// - An `i1` is made by a comparison of scalars or pairs, a `trunc` or an `extractvalue` of an overflow intrinsic, and used by `br`,
+// - An `i1` is made by a comparison of scalars or pairs, a `trunc` or an `extractvalue` of an overflow intrinsic, and
+// used by `br`,
 //   `select`, `zext` or `sext`. A vector comparison is used only by a `sext` to the integer vector of its own shape.
 // - An integer narrower than a register is made by a `trunc`, load, atomic, `extractelement`, argument or call, and
 // used
 //   by a `zext` or `sext` to a legal type, a store, atomic, `insertelement`, call or `ret`. In memory it is 8 or 16
 //   bits.
-// - Arguments, calls, `ret`, `landingpad`, `cmpxchg`, the overflow and pair operations and atomics of two words keep their
+// - Arguments, calls, `ret`, `landingpad`, `cmpxchg`, the overflow and pair operations and atomics of two words keep
+// their
 //   types. Aggregates there are taken apart by `extractvalue` and built by `insertvalue`. Any other illegal type is
 //   `bitcast` to or from the integer of its size (a vector of pointers by way of `ptrtoint` and `inttoptr`). Word K of
 //   an integer wider than a word is `trunc (lshr x, K * word)`, and it is built from the lowest word up, by

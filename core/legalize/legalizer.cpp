@@ -264,7 +264,8 @@ std::string describeAction(const Function& function, const Action& action) {
 void traceAction(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
   const Function& function = rewriter.function;
   const uint32_t serial = function[instruction].serial;
-  // Into a long value, an insertion stands for its own part alone, or a chain of them would log the square of its length.
+  // Into a long value, an insertion stands for its own part alone, or a chain of them would log the square of its
+  // length.
   constexpr uint32_t kMostLogged = 16;
   const Opcode opcode = function.opcode(instruction);
   const bool isLongInsertion = (opcode == Opcode::InsertValue || opcode == Opcode::InsertElement) &&

@@ -1,5 +1,5 @@
-// Lists of pieces that never change. A long list is a shallow tree, so that a copy with one piece replaced shares nearly
-// all with its original, and a chain of insertions costs in proportion to its length.
+// Lists of pieces that never change. A long list is a shallow tree, so that a copy with one piece replaced shares
+// nearly all with its original, and a chain of insertions costs in proportion to its length.
 #pragma once
 
 #include <vector>

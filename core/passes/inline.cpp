@@ -29,8 +29,10 @@ class Inliner : Editor {
       return false;
     }
     if (context_.inliningFacts.empty()) {
-      countReferences();
+      startModule();
     }
+    uint32_t& turn = factsOf(function_).turn;
+    turn = turn != 0 ? turn : ++context_.inliningTurns;
     const LoopForest& loops = context_.loops();
     bool changed = false;
     // From the last, so that splitting a block moves each instruction once.
@@ -72,21 +74,12 @@ class Inliner : Editor {
     return bytes;
   }
 
-  void countReferences() {
+  void startModule() {
     context_.inliningFacts.assign(module_.globals.size());
     context_.forcedGrowthLeft = kForcedGrowth;
     for (const GlobalId id : module_.globals.ids()) {
       if (const Function* body = module_.body(id)) {
         context_.forcedGrowthLeft += kForcedFactor * body->instructionCount();
-        for (const BlockId block : body->blocks()) {
-          for (const ValueId instruction : body->instructions(block)) {
-            for (const ValueId source : body->operands(instruction)) {
-              if (const GlobalId global = module_.asGlobal(source)) {
-                ++context_.inliningFacts[global].references;
-              }
-            }
-          }
-        }
       }
     }
   }
@@ -126,7 +119,9 @@ class Inliner : Editor {
     if (const std::optional<uint32_t> given = context_.parameter("threshold")) {
       return *given;
     }
-    if (callee.global().hasLocalLinkage() && factsOf(callee).references == 1 && !isWorn(callee)) {
+    const bool isLastCall =
+        context_.referenceCounts.lookup(callee.id()) == inlinedCounts_.lookup(callee.id().index) + 1;
+    if (callee.global().hasLocalLinkage() && isLastCall && !isWorn(callee)) {
       return kLargestSoleCallee;
     }
     if (function_.hasAttribute(Attribute::OptimizeSize) || function_.hasAttribute(Attribute::MinSize) ||
@@ -168,8 +163,7 @@ class Inliner : Editor {
       return declined(lineOf(call), obstacle, subject);
     }
     if (isForced && isWorn(callee) && willVanish()) {
-      uint32_t& postponement = factsOf(callee).postponement;
-      postponement = postponement != 0 ? postponement : ++context_.postponedCount;
+      factsOf(function_).postponesCalls = true;
       return declined(lineOf(call), "{} ends a long chain, and is inlined only where this function is", subject);
     }
     context_.forcedGrowthLeft -= isForced ? callee.instructionCount() : 0;
@@ -185,16 +179,16 @@ class Inliner : Editor {
 
   void copyIn(ValueId call, const Function& callee) {
     const InliningFacts facts = factsOf(callee);
-    factsOf(callee).references -= facts.references != 0 ? 1 : 0;
+    ++inlinedCounts_[callee.id().index];
     if (callee.instructionCount() > kThreshold) {
       factsOf(function_).generation = std::max(factsOf(function_).generation, facts.generation + 1);
     }
     const CopiedCalls copied = inlineCall(function_, context_, call, callee);
     directCalls_.insert(directCalls_.end(), copied.direct.begin(), copied.direct.end());
-    // Only what was put off before the callee was, so that a recursion ends.
+    // Only what had its turn before the callee, so that a recursion ends.
     for (const ValueId postponed : copied.postponed) {
-      if (facts.postponement == 0 ||
-          context_.inliningFacts[function_.calledFunction(postponed)].postponement < facts.postponement) {
+      const Function& next = *module_.body(function_.calledFunction(postponed));
+      if (isWorn(next) && factsOf(next).turn < facts.turn) {
         postponedCalls_.push_back(postponed);
       }
     }
@@ -202,6 +196,8 @@ class Inliner : Editor {
 
   std::vector<ValueId> directCalls_;
   std::vector<ValueId> postponedCalls_;
+  // By callee. What other callers have inlined does not count, so that no function's code depends on its neighbours'.
+  IntegerMap<uint32_t> inlinedCounts_;
 };
 
 }  // namespace

@@ -72,7 +72,8 @@ class Demoter : Editor {
       storeAt(function_.before(terminator(function_.incomingBlock(phi, index))), function_.incomingValue(phi, index),
               slot);
     }
-    const ValueId load = loadAt(firstLoad ? function_.before(firstLoad) : function_.firstInsertionPoint(blockOf(phi)), slot);
+    const ValueId load =
+        loadAt(firstLoad ? function_.before(firstLoad) : function_.firstInsertionPoint(blockOf(phi)), slot);
     function_[load].name = function_[phi].name;
     function_.replaceAndErase(phi, load);
     return load;

@@ -5,13 +5,14 @@
 
 namespace passlens {
 
-std::vector<GlobalId> calleesFirst(const Module& module) {
+std::vector<GlobalId> calleesFirst(const Module& module, IdVector<GlobalId, uint32_t>& referenceCounts) {
+  referenceCounts.assign(module.globals.size());
   enum class Progress : uint8_t { Unseen, Open, Done };
   IdVector<GlobalId, Progress> progress(module.globals.size());
   std::vector<GlobalId> order;
   std::vector<GlobalId> stack;
   const auto push = [&](GlobalId global) {
-    if (global && progress[global] == Progress::Unseen && module.body(global) != nullptr) {
+    if (progress[global] == Progress::Unseen && module.body(global) != nullptr) {
       stack.push_back(global);
     }
   };
@@ -31,7 +32,10 @@ std::vector<GlobalId> calleesFirst(const Module& module) {
       for (const BlockId block : function.blocks()) {
         for (const ValueId instruction : function.instructions(block)) {
           for (const ValueId operand : function.operands(instruction)) {
-            push(module.asGlobal(operand));
+            if (const GlobalId named = module.asGlobal(operand)) {
+              ++referenceCounts[named];
+              push(named);
+            }
           }
         }
       }

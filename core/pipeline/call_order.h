@@ -7,6 +7,7 @@
 namespace passlens {
 
 // The functions that have bodies, each after those whose addresses it uses, except around a cycle.
-std::vector<GlobalId> calleesFirst(const Module& module);
+// On the way, it counts the operands that name each global.
+std::vector<GlobalId> calleesFirst(const Module& module, IdVector<GlobalId, uint32_t>& referenceCounts);
 
 }  // namespace passlens

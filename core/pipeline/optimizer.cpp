@@ -20,7 +20,12 @@ class Optimizer {
   Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker)
       : module_(module), plan_(plan), context_(context), monitor_(monitor), checker_(checker) {}
 
+  // The order and the counts are those of the input, so that no function's code depends on how others were optimized.
   void run() {
+    if (plan_.passes.empty()) {
+      return;
+    }
+    const std::vector<GlobalId> order = calleesFirst(module_, context_.referenceCounts);
     for (std::span<const PlannedPass> rest = plan_.passes; !rest.empty();) {
       size_t count = 0;
       while (count < rest.size() && rest[count].info->run != nullptr) {
@@ -29,7 +34,7 @@ class Optimizer {
       if (count == 0) {
         runOnModule(rest[count++]);
       } else {
-        for (const GlobalId function : calleesFirst(module_)) {
+        for (const GlobalId function : order) {
           runOnFunction(function, rest.first(count));
         }
         if (checker_ != nullptr) {

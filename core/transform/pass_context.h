@@ -17,14 +17,14 @@ struct PassParameter {
   uint32_t value = 0;
 };
 
-// What the inliner has learned of a global.
+// What the inliner has learned of a function. None of it depends on the function's callers.
 struct InliningFacts {
-  // About how many operands name it.
-  uint32_t references = 0;
   // How many times over its most copied code has been inlined, while that was large.
   uint32_t generation = 0;
-  // Its place among the `alwaysinline` functions whose inlining was put off, from 1.
-  uint32_t postponement = 0;
+  // Its place among the functions that the inliner has worked on, from 1.
+  uint32_t turn = 0;
+  // It has left calls of `alwaysinline` functions for its own callers to inline.
+  bool postponesCalls = false;
   // What last kept it from being inlined, and is the first thing to look at again.
   ValueId obstacle;
 };
@@ -50,13 +50,15 @@ class PassContext {
   // The inliner fills these in.
   IdVector<GlobalId, InliningFacts> inliningFacts;
   int64_t forcedGrowthLeft = 0;
-  uint32_t postponedCount = 0;
+  uint32_t inliningTurns = 0;
 
   // The driver takes these.
   std::vector<Diagnostic> warnings;
 
   // The driver sets these.
   std::span<const PassParameter> parameters;
+  // How many operands named each global before any pass ran.
+  IdVector<GlobalId, uint32_t> referenceCounts;
   uint32_t optLevel = 2;
   // The target's loads and stores can step their pointer for free.
   bool hasPostIndex = false;

@@ -50,9 +50,12 @@ class Promoter : Editor {
         declined(lineOf(slot.address), "{} stays in memory: too many variables meet at too many joins", slot.address);
       }
     }
-    // From the top, so that a phi's uses move once, and not down a line of phis that each turn out to be the one before.
+    // From the top, so that a phi's uses move once, and not down a line of phis that each turn out to be the one
+    // before.
     std::reverse(phis_.begin(), phis_.end());
-    const auto rank = [&](ValueId phi) { return dominators_->contains(blockOf(phi)) ? rankOf(blockOf(phi), false) : 0; };
+    const auto rank = [&](ValueId phi) {
+      return dominators_->contains(blockOf(phi)) ? rankOf(blockOf(phi), false) : 0;
+    };
     std::stable_sort(phis_.begin(), phis_.end(), [&](ValueId left, ValueId right) { return rank(left) < rank(right); });
     for (const ValueId phi : phis_) {
       if (const ValueId simpler = simplifyInstruction(function_, phi)) {
@@ -288,7 +291,8 @@ class Promoter : Editor {
     }
     for (const ValueId phi : std::span(phis_).subspan(firstPhi)) {
       allowance_ -= function_.incomingCount(phi);
-      if (const ValueId next = slot.declarations.empty() ? ValueId() : function_.firstInsertionPoint(blockOf(phi)).before) {
+      if (const ValueId next =
+              slot.declarations.empty() ? ValueId() : function_.firstInsertionPoint(blockOf(phi)).before) {
         recordValue(slot, phi, next);
       }
     }

@@ -34,8 +34,8 @@ void X86Selector::selectFloat(ValueId instruction) {
     case Opcode::FSub:
     case Opcode::FMul:
     case Opcode::FDiv:
-      emitTwoAddress(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)),
-                     to, input, operand(instruction, 1), isCommutative(kind));
+      emitTwoAddress(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), to, input,
+                     operand(instruction, 1), isCommutative(kind));
       break;
     case Opcode::FNeg:
       selectSignOperation(instruction, input, true);

@@ -22,8 +22,7 @@ void X86Selector::setConstant(Register to, int64_t value) {
   }
 }
 
-void X86Selector::emitTwoAddress(uint16_t machineOpcode, Register to, ValueId left, ValueId right,
-                                 bool commutes) {
+void X86Selector::emitTwoAddress(uint16_t machineOpcode, Register to, ValueId left, ValueId right, bool commutes) {
   const auto suitsSecond = [&](ValueId value) { return isConstant(value) || canFoldLoad(value); };
   if (commutes && !isConstant(right) &&
       (suitsSecond(left) ? !canFoldLoad(right) || isConstant(left)
@@ -37,8 +36,7 @@ void X86Selector::emitTwoAddress(uint16_t machineOpcode, Register to, ValueId le
     return;
   }
   copyValue(to, left);
-  emit(machineOpcode, sizeOf(left), {to, second.first, second.index}).condition =
-      isGeneral(left) ? 0 : shapeOf(left);
+  emit(machineOpcode, sizeOf(left), {to, second.first, second.index}).condition = isGeneral(left) ? 0 : shapeOf(left);
 }
 
 void X86Selector::selectInteger(ValueId instruction) {
@@ -249,7 +247,10 @@ Condition X86Selector::selectOverflow(ValueId call) {
     return kO;
   }
   const bool subtracts = intrinsic == Intrinsic::SSubOverflow || intrinsic == Intrinsic::USubOverflow;
-  emitTwoAddress(subtracts ? kSub : intrinsic == Intrinsic::SMulOverflow ? kMul : kAdd, result(call), left, right, !subtracts);
+  emitTwoAddress(subtracts                              ? kSub
+                 : intrinsic == Intrinsic::SMulOverflow ? kMul
+                                                        : kAdd,
+                 result(call), left, right, !subtracts);
   return intrinsic == Intrinsic::UAddOverflow || intrinsic == Intrinsic::USubOverflow ? kB : kO;
 }
 

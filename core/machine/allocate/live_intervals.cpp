@@ -234,7 +234,8 @@ std::span<const Segment> LiveIntervals::findCycles(const MachineFunction& code, 
   return cycles;
 }
 
-// No path from a definition to a use leaves the stretch between the first and the last, but for the cycles around those.
+// No path from a definition to a use leaves the stretch between the first and the last, but for the cycles around
+// those.
 void LiveIntervals::buildRoughSegment(Register name, std::span<const Segment> cycles) {
   LiveInterval& interval = (*this)[name];
   Segment whole{readPosition(interval.occurrences.front().instruction),

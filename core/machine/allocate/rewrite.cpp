@@ -122,7 +122,8 @@ class Rewriter {
 
 void Rewriter::findTransfers(std::span<const Segment> segments) {
   transfers_.clear();
-  if (std::all_of(segments.begin(), segments.end(), [&](const Segment& one) { return one.value == segments[0].value; })) {
+  if (std::all_of(segments.begin(), segments.end(),
+                  [&](const Segment& one) { return one.value == segments[0].value; })) {
     return;
   }
   for (size_t index = 0; index < segments.size(); ++index) {

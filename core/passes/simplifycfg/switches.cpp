@@ -132,7 +132,10 @@ bool FlowSimplifier::makeTable(ValueId branch) {
     for (uint32_t edge = 1; edge <= count; ++edge) {
       entries[static_cast<size_t>(signedNumber(function_.caseValue(branch, edge - 1)) - least)] = resultOf(phi, edge);
     }
-    std::string name = "switch.table." + std::to_string(module_.globals.size());
+    // The name does not depend on how many tables other functions have.
+    const std::string_view owner = module_.strings[function_.global().name];
+    std::string name = "switch.table." + (owner.empty() ? std::to_string(function_.id().index) : std::string(owner));
+    name += module_.findGlobal(name) ? "." + std::to_string(phi.index) : "";
     while (module_.findGlobal(name)) {
       name += "_";
     }
