@@ -49,10 +49,18 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/build-scripts/embed-runtime.cmake
   DEPENDS ${runtime_sources} ${generated}/runtime_sources.list build-scripts/embed-runtime.cmake
   COMMENT "Embedding the runtime's IR")
-add_custom_target(passlens-generated DEPENDS ${generated}/runtime_sources.h)
+find_program(NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+file(GLOB schema_sources core/schema/*.json build-scripts/schema/*.mjs)
+set(schema_outputs ${generated}/schema_options.h ${generated}/schema_results.h ${generated}/schema_results.cpp)
+add_custom_command(
+  OUTPUT ${schema_outputs}
+  COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/build-scripts/schema/generate.mjs ${generated}
+  DEPENDS ${schema_sources}
+  COMMENT "Making the options and the results from their schema")
+add_custom_target(passlens-generated DEPENDS ${generated}/runtime_sources.h ${schema_outputs})
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS core/*.cpp targets/*.cpp)
-add_library(passlens-core STATIC ${compiler_sources})
+add_library(passlens-core STATIC ${compiler_sources} ${generated}/schema_results.cpp)
 add_dependencies(passlens-core passlens-generated)
 target_include_directories(passlens-core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
 # Reading these takes most of the time of compiling a file. clang-tidy runs without them, and so finds a missing include.

@@ -1,5 +1,6 @@
 // The static checks. Each says whether it passed.
 import { runClangTidy } from "./clang-tidy.mjs";
+import { generateTypeScript } from "./schema/generate.mjs";
 import { findFiles, succeeds } from "./shell.mjs";
 import { nodeTool } from "./toolchain.mjs";
 
@@ -16,7 +17,10 @@ export function staticChecks({ fix = false, under = [] } = {}) {
   const formatted = cppFiles(/\.(cpp|h|c)$/);
   return {
     biome: () => succeeds(nodeTool("biome"), ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]),
-    tsc: () => succeeds(nodeTool("tsc"), ["-p", "."]),
+    tsc: () => {
+      generateTypeScript();
+      return succeeds(nodeTool("tsc"), ["-p", "."]);
+    },
     "clang-format": () =>
       formatted.length === 0 ||
       succeeds("clang-format-22", [...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...formatted]),

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
+import { generateCpp } from "./schema/generate.mjs";
 import { findFiles, outputOf, root, run } from "./shell.mjs";
 import { cacheDirectory, findCatch2, findCmake, findEmscripten } from "./toolchain.mjs";
 
@@ -22,7 +23,7 @@ function includedFrom(file) {
   const reached = new Set([file]);
   for (const path of reached) {
     for (const [, name = ""] of read(path).matchAll(/^\s*#include "(.+)"/gm)) {
-      const header = [name, join(dirname(path), name)].find((candidate) => existsSync(join(root, candidate)));
+      const header = [name, join(dirname(path), name), join(generated, name)].find((candidate) => existsSync(join(root, candidate)));
       if (header) {
         reached.add(header);
       }
@@ -43,6 +44,7 @@ function emscriptenFlags() {
 
 function generateHeaders() {
   mkdirSync(join(root, generated), { recursive: true });
+  generateCpp(join(root, generated));
   const list = join(generated, "runtime_sources.list");
   writeFileSync(join(root, list), findFiles(["core/legalize/runtime"], /\.ll$/).join(";"));
   const output = join(generated, "runtime_sources.h");

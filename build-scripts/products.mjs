@@ -2,6 +2,7 @@
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { generateTypeScript } from "./schema/generate.mjs";
 import { writeServiceWorker } from "./service-worker.mjs";
 import { announce, root, run } from "./shell.mjs";
 import { findCatch2, findCmake, findEmscripten, nodeTool } from "./toolchain.mjs";
@@ -59,10 +60,13 @@ export function buildPackage() {
     }
   }
   protectGlueFromTerser();
+  generateTypeScript();
   run(nodeTool("tsc"), ["-p", "wasm"]);
   // A bundle that never loads the compiler, such as the embed's script, then leaves out the demangler's tables.
   writeFileSync(join(root, "dist/demangle/package.json"), '{ "type": "module", "sideEffects": false }\n');
-  run(nodeTool("vite"), ["build", "--config", "wasm/cli/vite.config.ts", "--logLevel", "warn"]);
+  for (const folder of ["api", "cli"]) {
+    run(nodeTool("vite"), ["build", "--config", `wasm/${folder}/vite.config.ts`, "--logLevel", "warn"]);
+  }
   writeFileSync(join(root, "dist/cli/package.json"), '{ "type": "commonjs" }\n');
   chmodSync(join(root, "dist/cli/main.js"), 0o755);
   buildEmbed();

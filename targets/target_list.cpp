@@ -2,12 +2,13 @@
 
 #include "targets/aarch64/target.h"
 #include "targets/armv7/target.h"
+#include "targets/platforms.h"
 #include "targets/ptx/target.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens {
 
-std::span<const TargetInfo> targetList() {
+const TargetSet& allTargets() {
   static const TargetInfo kTargets[] = {
       x86::describeTarget(),
       arm::aarch64::describeTarget(),
@@ -15,7 +16,8 @@ std::span<const TargetInfo> targetList() {
       arm::armv7::describeSoftFloatTarget(),
       ptx::describeTarget(),
   };
-  return kTargets;
+  static const TargetSet kSet{kTargets, describePlatform};
+  return kSet;
 }
 
 }  // namespace passlens

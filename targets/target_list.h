@@ -1,11 +1,10 @@
 // The targets that this build has.
 #pragma once
 
-#include "core/machine/back_end.h"
+#include "core/machine/target_info.h"
 
 namespace passlens {
 
-// The first is the default.
-std::span<const TargetInfo> targetList();
+const TargetSet& allTargets();
 
 }  // namespace passlens

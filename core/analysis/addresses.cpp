@@ -197,7 +197,7 @@ ValueId loadFromConstant(Function& function, ValueId pointer, TypeId type) {
     if (constants.isUndefOrPoison(part)) {
       continue;
     }
-    if (!part || constants.kind(part) > ConstantKind::Float || offset >= constants.bits(part).width() / 8) {
+    if (!part || !isNumberKind(constants.kind(part)) || offset >= constants.bits(part).width() / 8) {
       return {};
     }
     isDefined = true;

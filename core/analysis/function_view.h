@@ -53,10 +53,9 @@ class FunctionView {
   // A memcpy, memmove or memset that is not volatile.
   bool isBulkAccess(ValueId value) const {
     const Intrinsic intrinsic = function_.intrinsic(value);
-    return intrinsic >= Intrinsic::Memcpy && intrinsic <= Intrinsic::MemsetInline && is(value, Opcode::Call) &&
-           constants_.isZero(operand(value, 4));
+    return isBulkIntrinsic(intrinsic) && is(value, Opcode::Call) && constants_.isZero(operand(value, 4));
   }
-  bool isFill(ValueId bulkAccess) const { return function_.intrinsic(bulkAccess) >= Intrinsic::Memset; }
+  bool isFill(ValueId bulkAccess) const { return familyOf(function_.intrinsic(bulkAccess)) == IntrinsicFamily::Fill; }
   bool isMarker(ValueId value) const { return isLifetimeMarker(function_.intrinsic(value)); }
   uint32_t indexWidth(ValueId pointer) const { return layout_.indexBits(types_[typeOf(pointer)].addressSpace); }
   const AttributeEntry* parameterAttribute(ValueId argument, Attribute attribute) const {

@@ -13,14 +13,14 @@ Intrinsic intrinsicOf(const Instruction& header) {
 }
 
 bool isTranscendental(Intrinsic intrinsic) {
-  return (intrinsic >= Intrinsic::Sin && intrinsic <= Intrinsic::PowI) || intrinsic == Intrinsic::SinCos;
+  return familyOf(intrinsic) == IntrinsicFamily::Transcendental;
 }
 
 bool mayRoundOtherwise(const Instruction& header) {
   const Intrinsic intrinsic = intrinsicOf(header);
   return header.has(kAllowReciprocal | kAllowContract | kApproximate | kAllowReassociate) &&
          (isBinary(header.opcode) || header.opcode == Opcode::FpTrunc || isTranscendental(intrinsic) ||
-          (intrinsic >= Intrinsic::Sqrt && intrinsic <= Intrinsic::FMulAdd) || intrinsic == Intrinsic::Ldexp);
+          familyOf(intrinsic) == IntrinsicFamily::Rounded || intrinsic == Intrinsic::Ldexp);
 }
 
 bool onlySetsSign(const Instruction& header) {

@@ -42,7 +42,7 @@ class CallArguments final : public FormatSource {
   }
 
   uint32_t readWideCharacter(uint64_t string, uint64_t index) override {
-    const TypeId type = isWindows() ? kI16 : kI32;
+    const TypeId type = machine_.types.integer(machine_.module.platform.wideCharacterBits);
     return static_cast<uint32_t>(
         machine_.readNumber(string + (index * machine_.layout.storeSize(type)), type, Need::Output));
   }
@@ -51,7 +51,7 @@ class CallArguments final : public FormatSource {
     TypeId type = machine_.module.pointerSizedInteger();
     if (size.starts_with('h')) {
       type = size == "h" ? kI16 : kI8;
-    } else if (size.empty() || (size == "l" && isWindows())) {
+    } else if (size.empty() || (size == "l" && machine_.module.platform.hasNarrowLong)) {
       type = kI32;
     } else if (size == "ll" || size == "j" || size == "q" || size == "L") {
       type = kI64;
@@ -69,7 +69,7 @@ class CallArguments final : public FormatSource {
   }
 
  private:
-  bool isWindows() const { return machine_.module.triple.find("-windows") != std::string::npos; }
+  
 
   const Datum& takeArgument(bool isFloat) {
     if (next_ >= arguments_.size() || arguments_[next_].count != 1 ||

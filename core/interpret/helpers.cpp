@@ -61,7 +61,7 @@ Intrinsic mathFunction(std::string_view name) {
     const Intrinsic intrinsic = name.ends_with(suffix)
                                     ? findIntrinsic("llvm." + std::string(name.substr(0, name.size() - suffix.size())))
                                     : Intrinsic::None;
-    if (intrinsic >= Intrinsic::FAbs && intrinsic <= Intrinsic::Modf) {
+    if (hasLibraryTwin(intrinsic)) {
       return intrinsic;
     }
   }

@@ -16,9 +16,7 @@ void accessMasked(Machine& machine, Intrinsic intrinsic, bool isLoad, Data argum
       out.insert(out.end(), isLoad ? 1 : 0, values[lane]);
       continue;
     }
-    const uint64_t place = machine.types.isVector(address.type)       ? 0
-                           : intrinsic >= Intrinsic::MaskedExpandLoad ? packed++
-                                                                      : lane;
+    const uint64_t place = machine.types.isVector(address.type) ? 0 : packsLanes(intrinsic) ? packed++ : lane;
     const uint64_t at = machine.require(address[lane], Need::Address) + (place * machine.layout.storeSize(element));
     if (isLoad) {
       machine.read(at, element, out);
@@ -58,19 +56,19 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
     }
     return;
   }
-  if (intrinsic < Intrinsic::MaskedLoad || intrinsic == Intrinsic::PointerMask) {
+  if (isArithmeticIntrinsic(intrinsic) || intrinsic == Intrinsic::PointerMask) {
     evaluate(header, arguments, out);
     return;
   }
-  if (intrinsic <= Intrinsic::MaskedCompressStore) {
+  if (familyOf(intrinsic) == IntrinsicFamily::Masked) {
     accessMasked(*this, intrinsic, header.type != kVoid, arguments, out);
     return;
   }
-  if (intrinsic <= Intrinsic::MemsetInline) {
+  if (isBulkIntrinsic(intrinsic)) {
     if (require(arguments[2][0], Need::Size) != 0) {
-      callLibrary(intrinsic >= Intrinsic::Memset    ? "memset"
-                  : intrinsic == Intrinsic::Memmove ? "memmove"
-                                                    : "memcpy",
+      callLibrary(familyOf(intrinsic) == IntrinsicFamily::Fill ? "memset"
+                  : intrinsic == Intrinsic::Memmove            ? "memmove"
+                                                               : "memcpy",
                   kVoid, arguments, out);
     }
     return;

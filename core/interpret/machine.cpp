@@ -211,7 +211,7 @@ bool Machine::callAddress(uint64_t function, Data arguments, ValueId call, TypeI
 void Machine::call(ValueId instruction, const Instruction& header) {
   const Function& function = *frames_.back().function;
   const Data arguments = Data(operands_).subspan(1, function.callArgumentCount(instruction));
-  if (function.intrinsic(instruction) > Intrinsic::Unknown) {
+  if (isModelled(function.intrinsic(instruction))) {
     if (watcher != nullptr) {
       callIntrinsic(header, watcher->startCall(module.asGlobal(function.callee(instruction)), arguments), result_);
       watcher->finishCall(result_);

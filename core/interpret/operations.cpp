@@ -77,13 +77,14 @@ Lane computeDefined(Machine& machine, const Instruction& header, const LaneTypes
                     std::span<const WideInteger> bits) {
   const auto [type, result, width, secondWidth] = types;
   const auto intrinsic = isCall(header.opcode) ? static_cast<Intrinsic>(header.variant) : Intrinsic::None;
-  if (header.opcode >= Opcode::PtrToInt && header.opcode <= Opcode::AddressSpaceCast) {
+  if (isReinterpretation(header.opcode)) {
     return {{bits[0].zeroExtend(width)}, {}};
   }
   if (intrinsic == Intrinsic::PointerMask) {
     return {{bits[0] & bits[1].signExtend(width)}, {}};
   }
-  if (intrinsic >= Intrinsic::Sin && intrinsic <= Intrinsic::Modf && intrinsic != Intrinsic::Ldexp) {
+  if (familyOf(intrinsic) == IntrinsicFamily::Transcendental || intrinsic == Intrinsic::Frexp ||
+      intrinsic == Intrinsic::Modf) {
     if (width > 64) {
       failUnknown(header);
     }

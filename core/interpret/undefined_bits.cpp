@@ -55,8 +55,8 @@ uint32_t movedOperandCount(Opcode opcode, Intrinsic intrinsic) {
   if (intrinsic == Intrinsic::FunnelLeft || intrinsic == Intrinsic::FunnelRight) {
     return 2;
   }
-  const bool moves = isShift(opcode) || (opcode >= Opcode::Trunc && opcode <= Opcode::SExt) ||
-                     intrinsic == Intrinsic::ByteSwap || intrinsic == Intrinsic::BitReverse;
+  const bool moves = isShift(opcode) || isIntegerResize(opcode) || intrinsic == Intrinsic::ByteSwap ||
+                     intrinsic == Intrinsic::BitReverse;
   return moves ? 1 : 0;
 }
 
@@ -67,8 +67,7 @@ PartlyDefined foldIntrinsic(Intrinsic intrinsic, uint32_t width, const PartlyDef
     case Intrinsic::SMin:
     case Intrinsic::UMax:
     case Intrinsic::UMin: {
-      constexpr Predicate kKeepsLeft[] = {Predicate::Sge, Predicate::Sle, Predicate::Uge, Predicate::Ule};
-      const Predicate predicate = kKeepsLeft[static_cast<int>(intrinsic) - static_cast<int>(Intrinsic::SMax)];
+      const Predicate predicate = inverse(swapped(predicateOfExtreme(intrinsic)));
       if (compare(predicate, left, right).bits.isOne()) {
         return left;
       }

@@ -7,77 +7,8 @@
 namespace passlens::interpreter {
 namespace {
 
-constexpr uint32_t kWin64Convention = 79;
-constexpr uint32_t kAnyAlignment = 1U << 12;
-
-enum class ListKind : uint8_t {
-  // One pointer, to the next argument.
-  Pointer,
-  // That pointer and then zeros, which say that the registers are used up.
-  AArch64,
-  // Two offsets into the saved registers, that pointer, and one to the registers.
-  SystemV,
-};
-
-struct Platform {
-  // How the triple starts, and a word that it must have.
-  std::string_view architecture;
-  std::string_view system;
-  ListKind list;
-  // An argument takes whole slots. It has its own alignment where that is from `leastAlignment` up, to a limit.
-  uint32_t slot;
-  uint32_t mostAlignment;
-  uint32_t leastAlignment = 1;
-  // The back end passes the address of a copy in place of a wider argument, and on some platforms of any `byval` one.
-  uint32_t widestArgument = UINT32_MAX;
-  bool holdsByValue = true;
-};
-
-// The first that fits is the one. Every x86 name is first made "x86_64" or "i386", and every AArch64 name "arm64".
-constexpr Platform kPlatforms[] = {
-    {"x86_64", "windows", ListKind::Pointer, 8, 8, 1, 8},
-    {"x86_64", "", ListKind::SystemV, 8, kAnyAlignment},
-    {"i386", "windows", ListKind::Pointer, 4, 4},
-    {"i386", "linux", ListKind::Pointer, 4, 64, 16},
-    {"arm64_32", "", ListKind::Pointer, 4, 16},
-    {"arm64", "apple", ListKind::Pointer, 8, 16},
-    {"arm64", "windows", ListKind::Pointer, 8, 8},
-    {"arm64", "", ListKind::AArch64, 8, 16},
-    {"armv7k", "", ListKind::Pointer, 4, 16},
-    {"arm", "apple", ListKind::Pointer, 4, 4},
-    {"arm", "", ListKind::Pointer, 4, 8},
-    {"riscv64", "", ListKind::Pointer, 8, 16, 1, 16},
-    {"riscv32", "", ListKind::Pointer, 4, 8, 1, 8},
-    {"loongarch64", "", ListKind::Pointer, 8, 16, 1, 16},
-    {"wasm", "", ListKind::Pointer, 4, kAnyAlignment, 1, UINT32_MAX, false},
-    {"nvptx", "", ListKind::Pointer, 1, kAnyAlignment},
-};
-
-constexpr std::pair<std::string_view, std::string_view> kSpellings[] = {
-    {"amd64", "x86_64"},  {"i486", "i386"},     {"i586", "i386"},      {"i686", "i386"},
-    {"aarch64", "arm64"}, {"thumb", "arm"},     {"darwin", "apple"},   {"macos", "apple"},
-    {"win32", "windows"}, {"mingw", "windows"}, {"cygwin", "windows"}, {"uefi", "windows"}};
-
-// The platform of a function, whose calling convention may be another system's. Null if we do not know it.
-const Platform* findPlatform(const Module& module, uint32_t convention) {
-  std::string triple = module.triple;
-  if (triple.empty() || convention == kX86SystemVConvention) {
-    triple = module.layout.pointerBits() == 64 ? "x86_64" : "arm";
-  }
-  triple += convention == kWin64Convention ? "-windows" : "";
-  for (const auto& [spelling, meaning] : kSpellings) {
-    if (const size_t position = triple.find(spelling); position != std::string::npos) {
-      triple.replace(position, spelling.size(), meaning);
-    }
-  }
-  const auto* found = std::find_if(std::begin(kPlatforms), std::end(kPlatforms), [&](const Platform& platform) {
-    return triple.starts_with(platform.architecture) && triple.find(platform.system) != std::string::npos;
-  });
-  return found != std::end(kPlatforms) ? found : nullptr;
-}
-
-const Platform& requirePlatform(const Module& module, uint32_t convention) {
-  const Platform* platform = findPlatform(module, convention);
+const VariadicLayout& requireLayout(const Module& module, uint32_t convention) {
+  const VariadicLayout* platform = module.platform.variadicLayoutOf(convention);
   if (platform == nullptr) {
     throw Stop{Ending::Unsupported, "the va_list of '" + module.triple + "' cannot be interpreted"};
   }
@@ -85,7 +16,7 @@ const Platform& requirePlatform(const Module& module, uint32_t convention) {
 }
 
 // Moves the cursor past an argument in memory, and gives its place.
-uint64_t place(const Platform& platform, uint64_t& cursor, uint64_t bytes, uint64_t alignment) {
+uint64_t place(const VariadicLayout& platform, uint64_t& cursor, uint64_t bytes, uint64_t alignment) {
   const bool isApart = bytes > platform.widestArgument;
   const uint64_t start = alignUp(cursor, isApart || alignment < platform.leastAlignment
                                              ? platform.slot
@@ -115,7 +46,7 @@ std::optional<uint32_t> takeRegisters(const Machine& machine, TypeId type, bool 
 
 // A function whose platform we do not know may still run, as long as it leaves its list alone.
 VariadicArea Machine::passVariadic(const Function& callee, Data arguments, const Function& caller, ValueId call) {
-  const Platform* platform = findPlatform(module, callee.global().callingConvention);
+  const VariadicLayout* platform = module.platform.variadicLayoutOf(callee.global().callingConvention);
   if (platform == nullptr) {
     return {};
   }
@@ -137,7 +68,7 @@ VariadicArea Machine::passVariadic(const Function& callee, Data arguments, const
     const AttributeEntry* byValue = !platform->holdsByValue ? nullptr : attribute(Attribute::ByVal);
     const TypeId type = byValue != nullptr ? byValue->type : arguments[index].type;
     const bool isNamed = index < callee.argumentCount();
-    const std::optional<uint32_t> saved = platform->list == ListKind::SystemV && byValue == nullptr
+    const std::optional<uint32_t> saved = platform->list == ListKind::OffsetsThenPointers && byValue == nullptr
                                               ? takeRegisters(*this, type, isNamed, taken)
                                               : std::nullopt;
     if (isNamed) {
@@ -151,14 +82,14 @@ VariadicArea Machine::passVariadic(const Function& callee, Data arguments, const
       placed.push_back({index, false, offset, bytes, byValue != nullptr});
     }
   }
-  area.stack = memory.allocate(end, kAnyAlignment, Storage::Stack, callee.global().line);
-  if (platform->list == ListKind::SystemV) {
+  area.stack = memory.allocate(end, VariadicLayout::kAnyAlignment, Storage::Stack, callee.global().line);
+  if (platform->list == ListKind::OffsetsThenPointers) {
     area.registers = memory.allocate(kSavedBytes, 16, Storage::Stack, callee.global().line);
   }
   for (const auto& [index, isInRegisters, offset, bytes, isByValue] : placed) {
     uint64_t at = (isInRegisters ? area.registers : area.stack) + offset;
     if (bytes > platform->widestArgument) {
-      const uint64_t apart = memory.allocate(bytes, kAnyAlignment, Storage::Stack, callee.global().line);
+      const uint64_t apart = memory.allocate(bytes, VariadicLayout::kAnyAlignment, Storage::Stack, callee.global().line);
       writeNumber(at, kPointer, apart);
       at = apart;
     }
@@ -174,27 +105,27 @@ VariadicArea Machine::passVariadic(const Function& callee, Data arguments, const
 void Machine::startVariadic(uint64_t list) {
   const Frame& frame = frames_.back();
   const VariadicArea& area = frame.variadicArea;
-  const ListKind kind = requirePlatform(module, frame.function->global().callingConvention).list;
-  if (kind == ListKind::AArch64) {
+  const ListKind kind = requireLayout(module, frame.function->global().callingConvention).list;
+  if (kind == ListKind::PointerThenZeros) {
     writeBytes(list, std::string(32, '\0'));
   }
-  if (kind == ListKind::SystemV) {
+  if (kind == ListKind::OffsetsThenPointers) {
     writeNumber(list, kI64, pairKey(area.floatOffset, area.integerOffset));
     writeNumber(list + 8 + layout.storeSize(kPointer), kPointer, area.registers);
   }
-  writeNumber(list + (kind == ListKind::SystemV ? 8 : 0), kPointer, area.stack);
+  writeNumber(list + (kind == ListKind::OffsetsThenPointers ? 8 : 0), kPointer, area.stack);
 }
 
 void Machine::copyVariadic(uint64_t to, uint64_t from) {
-  const ListKind kind = requirePlatform(module, frames_.back().function->global().callingConvention).list;
+  const ListKind kind = requireLayout(module, frames_.back().function->global().callingConvention).list;
   const uint64_t pointer = layout.storeSize(kPointer);
-  copy(to, from, kind == ListKind::Pointer ? pointer : kind == ListKind::AArch64 ? 32 : 8 + (2 * pointer));
+  copy(to, from, kind == ListKind::Pointer ? pointer : kind == ListKind::PointerThenZeros ? 32 : 8 + (2 * pointer));
 }
 
 uint64_t Machine::nextVariadic(uint64_t list, TypeId type) {
-  const Platform& platform = requirePlatform(module, frames_.back().function->global().callingConvention);
+  const VariadicLayout& platform = requireLayout(module, frames_.back().function->global().callingConvention);
   uint64_t cursor = list;
-  if (platform.list == ListKind::SystemV) {
+  if (platform.list == ListKind::OffsetsThenPointers) {
     const uint64_t offsets = readNumber(list, kI64, Need::Address);
     VariadicArea area{.integerOffset = static_cast<uint32_t>(offsets),
                       .floatOffset = static_cast<uint32_t>(offsets >> 32)};

@@ -19,7 +19,7 @@ ValueId Builder::emit(Instruction header, std::span<const ValueId> operands) {
   header.debugLocation = header.debugLocation ? header.debugLocation : debugLocation_;
   const ValueId instruction = function_->insert(position_, header, operands);
   if (originSerial_ != 0) {
-    function_->noteDerivation(Derivation::Rewritten, originSerial_, function()[instruction].serial);
+    function_->noteDerivation(DerivationKind::Rewritten, originSerial_, function()[instruction].serial);
   }
   return instruction;
 }

@@ -88,7 +88,7 @@ class Folder {
 
  private:
   bool isPoison(ValueId value) const { return constants_.is(value, ConstantKind::Poison); }
-  bool isNumber(ValueId value) const { return isConstant(value) && constants_.kind(value) <= ConstantKind::Float; }
+  bool isNumber(ValueId value) const { return isConstant(value) && isNumberKind(constants_.kind(value)); }
 
   template <typename MakePart>
   ValueId build(TypeId type, MakePart makePart) {
@@ -166,7 +166,8 @@ class Folder {
   ValueId foldCall(const Instruction& header, Operands arguments) {
     const auto intrinsic = static_cast<Intrinsic>(header.variant);
     if (intrinsicInfo(intrinsic).effect != IntrinsicEffect::None || arguments.empty() ||
-        intrinsic > Intrinsic::ExpectWithProbability) {
+        !(isArithmeticIntrinsic(intrinsic) || intrinsic == Intrinsic::Expect ||
+          intrinsic == Intrinsic::ExpectWithProbability)) {
       return {};
     }
     if (const std::optional<Instruction> step = reductionStep(intrinsic)) {

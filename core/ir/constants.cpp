@@ -156,7 +156,7 @@ bool ConstantStore::isZero(ValueId value) const {
     return false;
   }
   const Constant& constant = at(value);
-  if (constant.kind > ConstantKind::Float) {
+  if (!isNumberKind(constant.kind)) {
     return constant.kind == ConstantKind::Zero;
   }
   return constant.bits <= 64 ? constant.payload == 0 : wide_[lowWord(value)].isZero();

@@ -36,6 +36,17 @@ enum class ConstantKind : uint8_t {
   Metadata,
 };
 
+constexpr bool isNumberKind(ConstantKind kind) {
+  return kind == ConstantKind::Integer || kind == ConstantKind::Float;
+}
+constexpr bool isNumberOrZeroKind(ConstantKind kind) {
+  return isNumberKind(kind) || kind == ConstantKind::Zero;
+}
+// It names no other constant, and no global.
+constexpr bool isPartlessKind(ConstantKind kind) {
+  return isNumberOrZeroKind(kind) || kind == ConstantKind::Undef || kind == ConstantKind::Poison;
+}
+
 // The flags of an InlineAssembly constant.
 constexpr uint32_t kAssemblySideEffect = 1;
 constexpr uint32_t kAssemblyAlignStack = 2;

@@ -46,7 +46,7 @@ uint32_t callMemoryEffects(const Function& function, ValueId call) {
     case IntrinsicEffect::ReadsArguments:
       return kReadsArguments;
     case IntrinsicEffect::WritesArguments: {
-      const bool canBeVolatile = intrinsic >= Intrinsic::Memcpy && intrinsic <= Intrinsic::MemsetInline;
+      const bool canBeVolatile = isBulkIntrinsic(intrinsic);
       const bool isVolatile = canBeVolatile && !function.constants().isZero(function.callArgument(call, 3));
       return isVolatile ? kAnything : kReadsArguments | kWritesArguments;
     }

@@ -20,6 +20,17 @@ Function::Function(const Function& other, Module& module) : Function(other) {
   provenance = nullptr;
 }
 
+void Function::shiftLines(int32_t distance) {
+  const auto shiftEach = [&](auto& store) {
+    for (auto& item : store) {
+      item.line += item.line != 0 ? static_cast<uint32_t>(distance) : 0;
+    }
+  };
+  shiftEach(values_);
+  shiftEach(blocks_);
+  shiftEach(debugRecords_);
+}
+
 SmallVector<ValueId, 8> Function::copyOperands(ValueId instruction) const {
   SmallVector<ValueId, 8> copy;
   for (const ValueId value : operands(instruction)) {
@@ -147,7 +158,7 @@ void Function::replaceAllUses(ValueId local, ValueId replacement) {
     replacements_.grownTo(local) = replacement;
   }
   if (isLocal(replacement)) {
-    noteDerivation(Derivation::Merged, values_[local].serial, values_[replacement].serial);
+    noteDerivation(DerivationKind::Merged, values_[local].serial, values_[replacement].serial);
   }
 }
 
@@ -358,7 +369,7 @@ ValueId Function::insert(Position position, const Instruction& header, std::span
 ValueId Function::clone(ValueId instruction, Position position) {
   const Instruction header = values_[instruction];
   const ValueId copy = insert(position, header, copyOperands(instruction));
-  noteDerivation(Derivation::Cloned, header.serial, values_[copy].serial);
+  noteDerivation(DerivationKind::Cloned, header.serial, values_[copy].serial);
   return copy;
 }
 

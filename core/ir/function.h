@@ -78,7 +78,7 @@ class Function {
   Instruction& operator[](ValueId local) { return values_[local]; }
   const Instruction& operator[](ValueId local) const { return values_[local]; }
   Opcode opcode(ValueId value) const { return isLocal(value) ? values_[value].opcode : Opcode::Constant; }
-  bool isInstruction(ValueId value) const { return opcode(value) < Opcode::Argument; }
+  bool isInstruction(ValueId value) const { return isInstructionOpcode(opcode(value)); }
   TypeId type(ValueId value) const {
     return isLocal(value) ? values_[value].type : isConstant(value) ? constants().type(value) : kLabel;
   }
@@ -233,7 +233,7 @@ class Function {
 
   ProvenanceLog* provenance = nullptr;
   uint32_t serialLimit() const { return nextSerial_; }
-  void noteDerivation(Derivation derivation, uint32_t fromSerial, uint32_t toSerial) const {
+  void noteDerivation(DerivationKind derivation, uint32_t fromSerial, uint32_t toSerial) const {
     if (provenance != nullptr) [[unlikely]] {
       provenance->derivations.push_back({derivation, fromSerial, toSerial});
     }
@@ -243,6 +243,8 @@ class Function {
       provenance->omissions.push_back({serial, reason});
     }
   }
+
+  void shiftLines(int32_t distance);
 
   // Changes whenever a block or an edge does, so that cached analyses can tell that they are stale.
   uint32_t flowVersion() const { return flowVersion_; }

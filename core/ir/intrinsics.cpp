@@ -6,7 +6,7 @@ namespace passlens {
 
 namespace {
 
-#define PASSLENS_ROW(name, text, overloads, effect) {text, overloads, IntrinsicEffect::effect},
+#define PASSLENS_ROW(name, text, overloads, effect, family) {text, overloads, IntrinsicEffect::effect},
 constexpr IntrinsicInfo kIntrinsics[] = {
     {"", "", IntrinsicEffect::Any}, {"", "", IntrinsicEffect::Any}, PASSLENS_INTRINSICS(PASSLENS_ROW)};
 #undef PASSLENS_ROW
@@ -26,6 +26,37 @@ bool startsWithMangledType(std::string_view text) {
 
 const IntrinsicInfo& intrinsicInfo(Intrinsic intrinsic) {
   return kIntrinsics[static_cast<uint8_t>(intrinsic)];
+}
+
+CheckedArithmetic checkedArithmeticOf(Intrinsic intrinsic) {
+  using enum Intrinsic;
+  const auto isAmong = [&](auto... candidates) { return ((intrinsic == candidates) || ...); };
+  CheckedArithmetic arithmetic{Opcode::Mul};
+  if (isAmong(SAddOverflow, UAddOverflow, SAddSaturate, UAddSaturate)) {
+    arithmetic.opcode = Opcode::Add;
+  } else if (isAmong(SSubOverflow, USubOverflow, SSubSaturate, USubSaturate)) {
+    arithmetic.opcode = Opcode::Sub;
+  } else if (isAmong(SShlSaturate, UShlSaturate)) {
+    arithmetic.opcode = Opcode::Shl;
+  }
+  arithmetic.isSigned = isAmong(SAddOverflow, SSubOverflow, SMulOverflow, SAddSaturate, SSubSaturate, SShlSaturate,
+                                SMulFixed, SMulFixedSaturate);
+  arithmetic.saturates =
+      familyOf(intrinsic) == IntrinsicFamily::Saturating || isAmong(SMulFixedSaturate, UMulFixedSaturate);
+  return arithmetic;
+}
+
+Predicate predicateOfExtreme(Intrinsic intrinsic) {
+  switch (intrinsic) {
+    case Intrinsic::SMax:
+      return Predicate::Sgt;
+    case Intrinsic::SMin:
+      return Predicate::Slt;
+    case Intrinsic::UMax:
+      return Predicate::Ugt;
+    default:
+      return Predicate::Ult;
+  }
 }
 
 Intrinsic findIntrinsic(std::string_view functionName) {

@@ -158,6 +158,26 @@ Function& Module::createBody(GlobalId global) {
   return *bodies_[global.index];
 }
 
+std::unique_ptr<Function> Module::exchangeBody(GlobalId global, std::unique_ptr<Function> body) {
+  return std::exchange(bodies_[global.index], std::move(body));
+}
+
+void Module::shiftLinesAfter(uint32_t line, int32_t distance) {
+  const auto shift = [&](uint32_t& place) { place += place > line ? static_cast<uint32_t>(distance) : 0; };
+  for (const GlobalId id : globals.ids()) {
+    if (Function* function = body(id); function != nullptr && globals[id].line > line) {
+      function->shiftLines(distance);
+    }
+    shift(globals[id].line);
+  }
+  for (const MetadataId node : IdRange<MetadataId>(metadata.size())) {
+    shift(metadata[node].line);
+  }
+  for (AssemblyLine& assembly : moduleAssembly) {
+    shift(assembly.line);
+  }
+}
+
 void Module::dropBody(GlobalId global) {
   if (global.index < bodies_.size()) {
     bodies_[global.index].reset();

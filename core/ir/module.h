@@ -11,6 +11,7 @@
 #include "core/ir/data_layout.h"
 #include "core/ir/intrinsics.h"
 #include "core/ir/metadata.h"
+#include "core/ir/platform.h"
 #include "core/ir/types.h"
 #include "core/ir/written_numbers.h"
 
@@ -51,6 +52,7 @@ constexpr uint32_t kArmAapcsVfpConvention = 68;
 constexpr uint32_t kPtxKernelConvention = 71;
 constexpr uint32_t kPtxDeviceConvention = 72;
 constexpr uint32_t kX86SystemVConvention = 78;
+constexpr uint32_t kWin64Convention = 79;
 
 struct Comdat {
   StringId name;
@@ -178,6 +180,8 @@ struct ModuleContents {
   std::string triple;
   std::vector<AssemblyLine> moduleAssembly;
   ForeignOrigin foreignOrigin;
+  // For the interpreter, that of `triple`.
+  Platform platform;
 
  protected:
   IntegerMap<GlobalId> globalsByName_;
@@ -235,6 +239,10 @@ class Module : public ModuleContents {
   // A body with its arguments and no blocks.
   Function& createBody(GlobalId global);
   void dropBody(GlobalId global);
+  // Gives the one that it had.
+  std::unique_ptr<Function> exchangeBody(GlobalId global, std::unique_ptr<Function> body);
+  // For text that has gained or lost lines: all that comes after this line moves.
+  void shiftLinesAfter(uint32_t line, int32_t distance);
 
   // The `detail` of a call, and of an extractvalue or insertvalue.
   uint32_t internCallInfo(const CallInfo& info);

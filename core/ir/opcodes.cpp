@@ -3,7 +3,7 @@
 namespace passlens {
 
 std::string_view opcodeName(Opcode opcode) {
-#define PASSLENS_NAME(name, text) text,
+#define PASSLENS_NAME(name, text, traits) text,
   static constexpr std::string_view kNames[] = {PASSLENS_OPCODES(PASSLENS_NAME)};
 #undef PASSLENS_NAME
   return kNames[static_cast<uint8_t>(opcode)];
@@ -20,14 +20,14 @@ Predicate inverse(Predicate predicate) {
   using enum Predicate;
   static constexpr Predicate kIntegers[] = {Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt};
   const auto code = static_cast<uint8_t>(predicate);
-  return predicate <= FTrue ? static_cast<Predicate>(code ^ 15) : kIntegers[code - static_cast<uint8_t>(Eq)];
+  return isFloatPredicate(predicate) ? static_cast<Predicate>(code ^ 15) : kIntegers[code - static_cast<uint8_t>(Eq)];
 }
 
 Predicate swapped(Predicate predicate) {
   using enum Predicate;
   static constexpr Predicate kIntegers[] = {Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge};
   const auto code = static_cast<uint8_t>(predicate);
-  if (predicate <= FTrue) {
+  if (isFloatPredicate(predicate)) {
     return static_cast<Predicate>((code & 9) | ((code & 2) << 1) | ((code & 4) >> 1));
   }
   return kIntegers[code - static_cast<uint8_t>(Eq)];

@@ -156,20 +156,16 @@ FoldedScalar foldIntegerIntrinsic(Intrinsic intrinsic, uint32_t resultWidth, Ope
   const WideInteger& left = operands[0];
   const WideInteger& right = operands[operands.size() > 1 ? 1 : 0];
   const uint32_t width = left.width();
-  // From the overflow intrinsics on, the table lists pairs, with the signed one first.
-  const uint32_t rank = static_cast<uint32_t>(intrinsic) - static_cast<uint32_t>(Intrinsic::SAddOverflow);
-  if (intrinsic >= Intrinsic::SAddOverflow && intrinsic <= Intrinsic::UMulFixedSaturate) {
-    constexpr Opcode kOperations[] = {Opcode::Add, Opcode::Sub, Opcode::Mul, Opcode::Add,
-                                      Opcode::Sub, Opcode::Shl, Opcode::Mul, Opcode::Mul};
-    const bool isSigned = rank % 2 == 0;
-    if (kOperations[rank / 2] == Opcode::Shl && right.limitedTo(width) == width) {
+  if (isOfFamily(intrinsic, IntrinsicFamily::Overflow, IntrinsicFamily::Saturating, IntrinsicFamily::FixedPoint)) {
+    const auto [opcode, isSigned, saturates] = checkedArithmeticOf(intrinsic);
+    if (opcode == Opcode::Shl && right.limitedTo(width) == width) {
       return Kind::Poison;
     }
-    WideInteger exact = exactly(kOperations[rank / 2], left, right, isSigned);
-    if (intrinsic >= Intrinsic::SMulFixed) {
+    WideInteger exact = exactly(opcode, left, right, isSigned);
+    if (familyOf(intrinsic) == IntrinsicFamily::FixedPoint) {
       exact = exact.ashr(static_cast<uint32_t>(operands[2].low64()));
     }
-    if (!isOverflowIntrinsic(intrinsic) && intrinsic != Intrinsic::SMulFixed && intrinsic != Intrinsic::UMulFixed) {
+    if (saturates) {
       return saturate(exact, width, isSigned);
     }
     FoldedScalar result = exact.truncate(width);
@@ -232,11 +228,11 @@ WideInteger floatExtreme(Intrinsic intrinsic, FloatFormat format, const WideInte
 FoldedScalar foldFloatIntrinsic(Intrinsic intrinsic, FloatFormat format, uint32_t resultWidth, Operands operands) {
   const WideInteger& value = operands[0];
   const auto rounded = [&](RoundingMode mode) { return floatRoundToIntegral(format, value, mode); };
-  if (intrinsic >= Intrinsic::MinNum && intrinsic <= Intrinsic::MaximumNum) {
+  if (familyOf(intrinsic) == IntrinsicFamily::FloatExtreme) {
     return floatExtreme(intrinsic, format, value, operands[1]);
   }
-  if (intrinsic >= Intrinsic::LRound && intrinsic <= Intrinsic::LLRint) {
-    const RoundingMode mode = intrinsic <= Intrinsic::LLRound ? RoundingMode::NearestAway : RoundingMode::NearestEven;
+  if (familyOf(intrinsic) == IntrinsicFamily::ToInteger) {
+    const RoundingMode mode = roundsTiesAway(intrinsic) ? RoundingMode::NearestAway : RoundingMode::NearestEven;
     const std::optional<WideInteger> result = floatToInteger(format, rounded(mode), resultWidth, true);
     return result ? FoldedScalar(*result) : Kind::Unknown;
   }
@@ -334,18 +330,35 @@ FoldedScalar foldScalar(const TypeStore& types, const Instruction& header, TypeI
 }
 
 std::optional<Instruction> reductionStep(Intrinsic intrinsic) {
-  if (intrinsic < Intrinsic::ReduceAdd || intrinsic > Intrinsic::ReduceFMinimum) {
-    return std::nullopt;
+  struct Step {
+    Intrinsic reduction;
+    Opcode opcode;
+    Intrinsic intrinsic = Intrinsic::None;
+  };
+  using enum Intrinsic;
+  static constexpr Step kSteps[] = {
+      {ReduceAdd, Opcode::Add},
+      {ReduceMul, Opcode::Mul},
+      {ReduceAnd, Opcode::And},
+      {ReduceOr, Opcode::Or},
+      {ReduceXor, Opcode::Xor},
+      {ReduceSMax, Opcode::Call, SMax},
+      {ReduceSMin, Opcode::Call, SMin},
+      {ReduceUMax, Opcode::Call, UMax},
+      {ReduceUMin, Opcode::Call, UMin},
+      {ReduceFAdd, Opcode::FAdd},
+      {ReduceFMul, Opcode::FMul},
+      {ReduceFMax, Opcode::Call, MaxNum},
+      {ReduceFMin, Opcode::Call, MinNum},
+      {ReduceFMaximum, Opcode::Call, Maximum},
+      {ReduceFMinimum, Opcode::Call, Minimum},
+  };
+  for (const Step& step : kSteps) {
+    if (step.reduction == intrinsic) {
+      return Instruction{.opcode = step.opcode, .variant = static_cast<uint8_t>(step.intrinsic)};
+    }
   }
-  const auto call = [](Intrinsic step) { return std::pair(Opcode::Call, step); };
-  const auto plain = [](Opcode step) { return std::pair(step, Intrinsic::None); };
-  constexpr std::pair<Opcode, Intrinsic> kSteps[] = {
-      plain(Opcode::Add),      plain(Opcode::Mul),       plain(Opcode::And),      plain(Opcode::Or),
-      plain(Opcode::Xor),      call(Intrinsic::SMax),    call(Intrinsic::SMin),   call(Intrinsic::UMax),
-      call(Intrinsic::UMin),   plain(Opcode::FAdd),      plain(Opcode::FMul),     call(Intrinsic::MaxNum),
-      call(Intrinsic::MinNum), call(Intrinsic::Maximum), call(Intrinsic::Minimum)};
-  const auto [opcode, step] = kSteps[static_cast<uint32_t>(intrinsic) - static_cast<uint32_t>(Intrinsic::ReduceAdd)];
-  return Instruction{.opcode = opcode, .variant = static_cast<uint8_t>(step)};
+  return std::nullopt;
 }
 
 }  // namespace passlens

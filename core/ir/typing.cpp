@@ -280,7 +280,7 @@ uint32_t flagsAllowedOn(const TypeStore& types, Opcode opcode, TypeId result) {
     case Opcode::Call:
       return !result || holdsFloats(types, result) ? kFastMathFlags : 0;
     default:
-      return opcode >= Opcode::FAdd && opcode <= Opcode::FNeg ? kFastMathFlags : 0;
+      return isFloatArithmetic(opcode) ? kFastMathFlags : 0;
   }
 }
 

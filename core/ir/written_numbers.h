@@ -22,8 +22,10 @@ class WrittenNumbers {
     }
   }
 
+  bool isWritten(Key key) const { return successors_.lookup(key) != 0; }
+
   uint32_t operator[](Key key) const {
-    return successors_.lookup(key) != 0 ? successors_[key] - 1 : limit_ + key.index;
+    return isWritten(key) ? successors_[key] - 1 : limit_ + key.index;
   }
 
   std::vector<Key> sorted(std::vector<Key> keys) const {

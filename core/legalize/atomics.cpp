@@ -9,8 +9,8 @@ namespace {
 
 bool fitsHardware(Rewriter& rewriter, ValueId instruction) {
   const uint64_t bits = rewriter.function.layout().sizeInBits(accessedType(rewriter.function, instruction));
-  const bool isByteExchange = bits == 8 && rewriter.function.opcode(instruction) == Opcode::CompareExchange;
-  return !(isByteExchange && rewriter.isGpu()) && bits <= rewriter.table.widestAtomicBits &&
+  const bool isExchange = rewriter.function.opcode(instruction) == Opcode::CompareExchange;
+  return (!isExchange || bits >= rewriter.machine.narrowestExchangeBits) && bits <= rewriter.machine.widestAtomicBits &&
          rewriter.function[instruction].alignment() * 8 >= bits;
 }
 
@@ -54,7 +54,7 @@ void expandToLoop(Function& function, ValueId update) {
 Value callLibrary(const Node& node, TypeId type, const Instruction& header) {
   Rewriter& rewriter = node.rewriter();
   const uint64_t bytes = rewriter.function.layout().storeSize(type);
-  if (rewriter.isGpu() && bytes == 1) {
+  if (bytes * 8 < rewriter.machine.narrowestExchangeBits) {
     const Value old = rewriter.callHelper("exchange_byte", kI8, node.operands);
     return rewriter.makePair(node.type, {old, old.compare(Predicate::Eq, node[1])});
   }
@@ -88,7 +88,7 @@ void expandAtomicUpdates(Rewriter& rewriter) {
   for (uint32_t index = rewriter.firstNew; index-- > 0;) {
     const ValueId value(index);
     if (rewriter.function[value].opcode == Opcode::AtomicUpdate &&
-        (!isNativeAtomic(rewriter, value) || rewriter.ask(value) != OperationAction::Legal)) {
+        (!isNativeAtomic(rewriter, value) || !rewriter.isSelectable(value))) {
       expandToLoop(rewriter.function, value);
     }
   }
@@ -96,7 +96,8 @@ void expandAtomicUpdates(Rewriter& rewriter) {
 
 bool isNativeAtomic(Rewriter& rewriter, ValueId instruction) {
   const TypeId type = accessedType(rewriter.function, instruction);
-  const bool takesFloats = rewriter.isGpu() && rewriter.function.opcode(instruction) == Opcode::AtomicUpdate;
+  const bool takesFloats =
+      rewriter.machine.hasFloatAtomics && rewriter.function.opcode(instruction) == Opcode::AtomicUpdate;
   return (rewriter.types.isInteger(type) || rewriter.types.isPointer(type) ||
           (takesFloats && rewriter.isLegal(type))) &&
          fitsHardware(rewriter, instruction);

@@ -80,7 +80,8 @@ Value divideInMemory(const Node& node, bool isSigned, bool wantsRemainder) {
 Value expandDivision(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const bool isSigned = node.opcode == Opcode::SDiv || node.opcode == Opcode::SRem;
-  const bool wantsRemainder = node.opcode >= Opcode::URem;
+  const bool wantsRemainder = node.opcode == Opcode::URem || node.opcode == Opcode::SRem;
+  const Opcode division = isSigned ? Opcode::SDiv : Opcode::UDiv;
   const uint32_t bits = node[0].bits();
   const std::optional<WideInteger> divisor = node[1].knownBits();
   const WideInteger magnitude = !divisor ? WideInteger() : isSigned ? divisor->abs() : *divisor;
@@ -95,14 +96,10 @@ Value expandDivision(const Node& node) {
     quotient = isSigned && divisor->isNegative() ? quotient.negate() : quotient;
   } else if (node[0].isVector()) {
     return {};
-  } else if (wantsRemainder && (bits <= rewriter.wordBits || (rewriter.isArm() && bits == 64))) {
-    quotient = node[0].binary(isSigned ? Opcode::SDiv : Opcode::UDiv, node[1]);
-  } else if (rewriter.isArm() && bits <= 64) {
-    const std::string name = std::string(isSigned ? "__aeabi_" : "__aeabi_u") + (bits == 32 ? "idiv" : "ldivmod");
-    return rewriter.callHelper(name, node.type, node.operands);
-  } else if (rewriter.hasWideHelpers() && bits == 128) {
-    return rewriter.callHelper(std::string(isSigned ? "__" : "__u") + (wantsRemainder ? "modti3" : "divti3"), node.type,
-                               node.operands);
+  } else if (const Value helped = rewriter.callHelperFor(node)) {
+    return helped;
+  } else if (wantsRemainder && (bits <= rewriter.wordBits || rewriter.findHelper({division, node.type, node.type}))) {
+    quotient = node[0].binary(division, node[1]);
   } else {
     return divideInMemory(node, isSigned, wantsRemainder);
   }

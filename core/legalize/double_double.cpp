@@ -58,11 +58,11 @@ Value roundOneWay(Intrinsic direction, const Values& parts) {
 }
 
 Value convertToPair(const Node& node) {
-  const Value high = node.opcode <= Opcode::FpExt ? node[0].convertFloat(kDouble) : node[0].cast(node.opcode, kDouble);
+  const Value high = isFloatResize(node.opcode) ? node[0].convertFloat(kDouble) : node[0].cast(node.opcode, kDouble);
   Value low = high.floatConstant(0);
-  if (node.opcode <= Opcode::FpExt && node[0].bits() > 64) {
+  if (isFloatResize(node.opcode) && node[0].bits() > 64) {
     low = node[0].fsub(high.convertFloat(node[0].type())).convertFloat(kDouble);
-  } else if (node.opcode > Opcode::FpExt && node[0].bits() > 53) {
+  } else if (!isFloatResize(node.opcode) && node[0].bits() > 53) {
     const Value wide = node[0].resize(node[0].bits() + 2, node.opcode == Opcode::SiToFp);
     low = wide.sub(high.cast(Opcode::FpToSi, wide.type())).cast(Opcode::SiToFp, kDouble);
   }
@@ -70,7 +70,7 @@ Value convertToPair(const Node& node) {
 }
 
 Value convertFromPair(const Node& node) {
-  if (node.opcode > Opcode::FpExt) {
+  if (!isFloatResize(node.opcode)) {
     const Values whole = partsOf(node[0].apply(Intrinsic::Trunc));
     const TypeId wide = node[0].integerType(node.rewriter().types.bits(node.type) + 2);
     return whole[0].cast(Opcode::FpToSi, wide).add(whole[1].cast(Opcode::FpToSi, wide)).resize(node.type);

@@ -15,7 +15,7 @@ Values addPairs(Opcode opcode, const Values& left, const Values& right) {
   const bool adds = opcode == Opcode::Add;
   const bool isCarryKnown =
       right[0].isZero() || (adds && left[0].isZero()) || (left[0].isConstant() && right[0].isConstant());
-  if (rewriter.table.hasCarryFlag && !isCarryKnown) {
+  if (rewriter.machine.hasCarryFlag && !isCarryKnown) {
     const TypeId pair = rewriter.types.structure(SmallVector<TypeId>{rewriter.word, rewriter.word});
     const Node node =
         Node::call(adds ? Intrinsic::AddPairs : Intrinsic::SubtractPairs, pair, {left[0], left[1], right[0], right[1]});
@@ -202,7 +202,7 @@ Value compareWords(Predicate predicate, const Values& left, const Values& right)
   Values deciding{left[index], right[index]};
   for (++index; index < left.size(); ++index) {
     const bool isTieKnown = left[index].isConstant() && right[index].isConstant();
-    if (index + 1 == left.size() && neutral.rewriter().table.hasCarryFlag && !isTieKnown) {
+    if (index + 1 == left.size() && neutral.rewriter().machine.hasCarryFlag && !isTieKnown) {
       return comparePairs(predicate, {deciding[0], left[index]}, {deciding[1], right[index]});
     }
     const bool flips = index + 1 == left.size() && isSigned(predicate);
@@ -274,7 +274,7 @@ Value fromWords(TypeId type, const Values& words) {
 Value expandInteger(const Node& node) {
   const Intrinsic intrinsic = node.intrinsic();
   Values words = wordsOf(node[0]);
-  if (intrinsic >= Intrinsic::CountOnes && intrinsic <= Intrinsic::CountTrailingZeros) {
+  if (familyOf(intrinsic) == IntrinsicFamily::BitCount) {
     return countBits(intrinsic, words).resize(node.type);
   }
   if (intrinsic == Intrinsic::ByteSwap || intrinsic == Intrinsic::BitReverse) {

@@ -30,13 +30,13 @@ Value toRuntime(Value value) {
 }
 
 bool hasHelpers(Rewriter& rewriter, TypeId type) {
-  return type == kFloat || type == kDouble || (type == kFp128 && rewriter.hasWideHelpers()) ||
+  return type == kFloat || type == kDouble || (type == kFp128 && rewriter.hasQuadHelpers()) ||
          (type == kX86Fp80 && rewriter.isLegal(type));
 }
 
 // The widest integer that an instruction or the platform's library converts.
 uint32_t widestConversion(const Rewriter& rewriter) {
-  return rewriter.hasWideHelpers() ? 128 : 64;
+  return rewriter.findHelper({Opcode::SiToFp, kDouble, kI128}) ? 128 : 64;
 }
 
 // A subnormal is made by a subtraction, so that no subnormal `float` arises.
@@ -79,11 +79,7 @@ Value convertFloat(Value value, TypeId type) {
   }
   if (hasHelpers(rewriter, source) && hasHelpers(rewriter, type)) {
     const bool widens = rewriter.types.bits(type) > value.bits();
-    if (rewriter.isArm()) {
-      return rewriter.callHelper(widens ? "__aeabi_f2d" : "__aeabi_d2f", type, {value});
-    }
-    return rewriter.callHelper((widens ? "__extend" : "__trunc") + modeName(source) + modeName(type) + "2", type,
-                               {value});
+    return rewriter.callHelperFor({widens ? Opcode::FpExt : Opcode::FpTrunc, type, {value}});
   }
   Values arguments{toRuntime(value)};
   arguments.append(formatArguments(rewriter, source));
@@ -127,14 +123,8 @@ Value integerToFloat(Value value, TypeId type, bool isSigned) {
   if (bits < 32 || !std::has_single_bit(bits) || (bits < rewriter.wordBits && !isSigned)) {
     return value.resize(std::max(std::bit_ceil(bits + 1), 32U), isSigned).cast(Opcode::SiToFp, type);
   }
-  if (rewriter.isArm()) {
-    return rewriter.callHelper(
-        std::string(isSigned ? "__aeabi_" : "__aeabi_u") + (bits == 32 ? "i2" : "l2") + (type == kFloat ? "f" : "d"),
-        type, {value});
-  }
-  if (bits == 128 || type == kFp128) {
-    return rewriter.callHelper((isSigned ? "__float" : "__floatun") + modeName(value.type()) + modeName(type), type,
-                               {value});
+  if (const Value helped = rewriter.callHelperFor({opcode, type, {value}})) {
+    return helped;
   }
   if (isSigned) {
     return value.resize(bits * 2, true).cast(opcode, type);
@@ -179,13 +169,8 @@ Value floatToInteger(Value value, TypeId type, bool isSigned) {
   if (bits < 32 || !std::has_single_bit(bits) || (bits < rewriter.wordBits && !isSigned)) {
     return value.cast(Opcode::FpToSi, rewriter.types.integer(std::max(std::bit_ceil(bits + 1), 32U))).resize(type);
   }
-  if (rewriter.isArm()) {
-    return rewriter.callHelper(std::string(source == kFloat ? "__aeabi_f2" : "__aeabi_d2") + (isSigned ? "" : "u") +
-                                   (bits == 32 ? "iz" : "lz"),
-                               type, {value});
-  }
-  if (bits == 128 || source == kFp128) {
-    return rewriter.callHelper((isSigned ? "__fix" : "__fixuns") + modeName(source) + modeName(type), type, {value});
+  if (const Value helped = rewriter.callHelperFor({opcode, type, {value}})) {
+    return helped;
   }
   if (isSigned) {
     return value.cast(opcode, rewriter.types.integer(bits * 2)).resize(type);
@@ -211,13 +196,6 @@ Value saturateToInteger(Value value, TypeId type, bool isSigned) {
 
 }  // namespace
 
-std::string modeName(TypeId type) {
-  if (TypeStore::isFloat(type)) {
-    return type == kFloat ? "sf" : type == kDouble ? "df" : type == kX86Fp80 ? "xf" : "tf";
-  }
-  return type == kI32 ? "si" : type == kI64 ? "di" : "ti";
-}
-
 Value expandFloatConversion(const Node& node) {
   if (node.opcode == Opcode::Call) {
     return saturateToInteger(node[0], node.type, node.intrinsic() == Intrinsic::FpToSiSaturate);
@@ -225,10 +203,10 @@ Value expandFloatConversion(const Node& node) {
   if (node.type == kPpcFp128 || node[0].type() == kPpcFp128) {
     return expandDoubleDouble(node);
   }
-  if (node.opcode <= Opcode::FpExt) {
+  if (isFloatResize(node.opcode)) {
     return convertFloat(node[0], node.type);
   }
-  if (node.opcode <= Opcode::FpToSi) {
+  if (node.opcode == Opcode::FpToSi || node.opcode == Opcode::FpToUi) {
     return floatToInteger(node[0], node.type, node.opcode == Opcode::FpToSi);
   }
   return integerToFloat(node[0], node.type, node.opcode == Opcode::SiToFp);

@@ -42,22 +42,6 @@ Value compareBits(Predicate predicate, Value left, Value right) {
              : ordered.bitAnd(keys[0].compare(kOrders[static_cast<uint8_t>(predicate) - 1], keys[1]));
 }
 
-// ARM's helpers answer yes or no. libgcc's answer as `strcmp` does, and give a NaN the sign that means no.
-Value compareByHelper(Predicate predicate, Value left, Value right) {
-  constexpr std::string_view kNames[] = {"eq", "gt", "ge", "lt", "le", "", "un"};
-  constexpr Predicate kTests[] = {Predicate::Eq,  Predicate::Sgt, Predicate::Sge, Predicate::Slt,
-                                  Predicate::Sle, Predicate::Ne,  Predicate::Eq};
-  Rewriter& rewriter = left.rewriter();
-  const uint32_t index = static_cast<uint8_t>(predicate) - 1;
-  const bool isOrder = predicate == Predicate::FOrd;
-  if (rewriter.isArm()) {
-    const std::string name = std::string(left.type() == kFloat ? "__aeabi_fcmp" : "__aeabi_dcmp").append(kNames[index]);
-    return rewriter.callHelper(name, kI32, {left, right}).compare(isOrder ? Predicate::Eq : Predicate::Ne, 0);
-  }
-  return rewriter.callHelper("__" + std::string(isOrder ? "unord" : kNames[index]) + "tf2", kI32, {left, right})
-      .compare(kTests[index], 0);
-}
-
 Value expandComparison(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const Predicate predicate = node.predicate();
@@ -71,14 +55,14 @@ Value expandComparison(const Node& node) {
   if (predicate >= Predicate::FUno) {
     return left.compare(inverse(predicate), right).bitNot();
   }
-  if (left.bits() == 16 || (left.type() == kFp128 && !rewriter.hasWideHelpers())) {
+  if (left.bits() == 16 || (left.type() == kFp128 && !rewriter.hasQuadHelpers())) {
     return compareBits(predicate, left, right);
   }
   if (predicate == Predicate::FOne) {
     return left.compare(Predicate::FOlt, right).bitOr(left.compare(Predicate::FOgt, right));
   }
   if (isSoft(left)) {
-    return left.type() == kX86Fp80 ? Value() : compareByHelper(predicate, left, right);
+    return left.type() == kX86Fp80 ? Value() : rewriter.callHelperFor(node);
   }
   if (const Value taken = rewriter.offer(Node::comparison(inverse(predicate), left, right))) {
     return taken.bitNot();
@@ -143,13 +127,14 @@ Value roundToIntegral(Intrinsic intrinsic, Value value) {
       value.constant(floatScale(format, *one.knownBits(), static_cast<int32_t>(floatPrecision(format)) - 1));
   const Value magnitude = value.apply(Intrinsic::FAbs);
   Value result = magnitude.fadd(threshold).fsub(threshold);
-  if (intrinsic <= Intrinsic::Trunc || intrinsic == Intrinsic::Round) {
+  const bool isDirected = intrinsic == Intrinsic::Floor || intrinsic == Intrinsic::Ceil;
+  if (isDirected || intrinsic == Intrinsic::Trunc || intrinsic == Intrinsic::Round) {
     result = choose({result.compare(Predicate::FOgt, magnitude), result.fsub(one), result});
   }
   if (intrinsic == Intrinsic::Round) {
     result =
         choose({magnitude.fsub(result).compare(Predicate::FOge, value.floatConstant(0.5)), result.fadd(one), result});
-  } else if (intrinsic <= Intrinsic::Ceil) {
+  } else if (isDirected) {
     const Value goesOut =
         value.compare(intrinsic == Intrinsic::Floor ? Predicate::FOlt : Predicate::FOgt, value.floatConstant(0));
     result = choose({goesOut.bitAnd(result.compare(Predicate::FOlt, magnitude)), result.fadd(one), result});
@@ -207,22 +192,17 @@ Value computeQuadInRuntime(const Node& node) {
   if (node.intrinsic() == Intrinsic::Fma || node.intrinsic() == Intrinsic::Sqrt) {
     return call(node.intrinsic() == Intrinsic::Fma ? "__passlens_quad_fma" : "__passlens_quad_sqrt", node.operands);
   }
-  return node.intrinsic() >= Intrinsic::Floor && node.intrinsic() <= Intrinsic::RoundEven
-             ? roundToIntegral(node.intrinsic(), node[0])
-             : Value();
+  return familyOf(node.intrinsic()) == IntrinsicFamily::ToWhole ? roundToIntegral(node.intrinsic(), node[0]) : Value();
 }
 
 Value callLibrary(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const TypeId type = node[0].type();
   const Intrinsic intrinsic = node.intrinsic();
-  if (node.opcode >= Opcode::FAdd && node.opcode <= Opcode::FDiv) {
-    const std::string operation(opcodeName(node.opcode).substr(1));
-    return rewriter.callHelper(
-        rewriter.isArm() ? (type == kFloat ? "__aeabi_f" : "__aeabi_d") + operation : "__" + operation + "tf3", type,
-        node.operands);
+  if (isRoundingArithmetic(node.opcode)) {
+    return rewriter.callHelperFor(node);
   }
-  const bool isLong = type == (rewriter.table.platform == Platform::X86 ? kX86Fp80 : kFp128);
+  const bool isLong = type == rewriter.machine.library.longDouble;
   std::string name(node.opcode == Opcode::FRem ? "fmod" : intrinsicInfo(intrinsic).name);
   name += type == kFloat ? "f" : type == kDouble ? "" : isLong ? "l" : "f128";
   if (intrinsic == Intrinsic::PowI || intrinsic == Intrinsic::Ldexp) {
@@ -231,9 +211,9 @@ Value callLibrary(const Node& node) {
       power =
           power.apply(Intrinsic::SMin, {power.constant(INT32_MAX)}).apply(Intrinsic::SMax, {power.constant(INT32_MIN)});
     }
-    return rewriter.callHelper(
-        intrinsic == Intrinsic::PowI && !rewriter.isGpu() ? "__powi" + modeName(type) + "2" : name, type,
-        {node[0], power.resize(kI32)});
+    const Node narrowed = node.with(type, {node[0], power.resize(kI32)});
+    const Value helped = rewriter.callHelperFor(narrowed);
+    return helped ? helped : rewriter.callHelper(name, type, narrowed.operands);
   }
   if (intrinsic == Intrinsic::SinCos) {
     return rewriter.makePair(node.type, {node[0].apply(Intrinsic::Sin), node[0].apply(Intrinsic::Cos)});
@@ -273,13 +253,13 @@ Value expandScalar(const Node& node) {
   if (type == kPpcFp128) {
     return computeIn(kFp128, node);
   }
-  if (type == kFp128 && !rewriter.hasWideHelpers()) {
+  if (type == kFp128 && !rewriter.hasQuadHelpers()) {
     return computeQuadInRuntime(node);
   }
-  if (rewriter.isGpu() && node.intrinsic() == Intrinsic::Round) {
+  if (!rewriter.machine.library.hasCLibrary && node.intrinsic() == Intrinsic::Round) {
     return roundToIntegral(Intrinsic::Round, node[0]);
   }
-  if (rewriter.isGpu() && node.intrinsic() == Intrinsic::Modf) {
+  if (!rewriter.machine.library.hasCLibrary && node.intrinsic() == Intrinsic::Modf) {
     const Value whole = node[0].apply(Intrinsic::Trunc);
     const Value fraction =
         choose({whole.compare(Predicate::FOeq, node[0]), whole.floatConstant(0), node[0].fsub(whole)});
@@ -304,12 +284,11 @@ Value expandFloatOperation(const Node& node) {
     return (intrinsic == Intrinsic::CopySign ? result.bitOr(node[1].asInteger().bitAnd(sign)) : result)
         .bitcast(node.type);
   }
-  if (intrinsic >= Intrinsic::MinNum && intrinsic <= Intrinsic::MaximumNum) {
+  if (familyOf(intrinsic) == IntrinsicFamily::FloatExtreme) {
     return chooseExtreme(node);
   }
-  if (intrinsic >= Intrinsic::LRound && intrinsic <= Intrinsic::LLRint) {
-    return value.apply(intrinsic <= Intrinsic::LLRound ? Intrinsic::Round : Intrinsic::Rint)
-        .cast(Opcode::FpToSi, node.type);
+  if (familyOf(intrinsic) == IntrinsicFamily::ToInteger) {
+    return value.apply(roundsTiesAway(intrinsic) ? Intrinsic::Round : Intrinsic::Rint).cast(Opcode::FpToSi, node.type);
   }
   switch (intrinsic) {
     case Intrinsic::FMulAdd:

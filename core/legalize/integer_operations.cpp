@@ -81,25 +81,20 @@ Value funnelShift(const Node& node) {
 }
 
 // The wrapped result, and whether it is wrong.
-Values withOverflow(Intrinsic intrinsic, Value left, Value right) {
-  if (intrinsic >= Intrinsic::SMulOverflow) {
-    const bool isSigned = intrinsic == Intrinsic::SMulOverflow;
+Values withOverflow(const CheckedArithmetic& arithmetic, Value left, Value right) {
+  const bool isSigned = arithmetic.isSigned;
+  if (arithmetic.opcode == Opcode::Mul) {
     const uint32_t bits = left.bits();
     const Value product = left.resize(bits * 2, isSigned).mul(right.resize(bits * 2, isSigned));
     const Value low = product.resize(bits);
     return {low, product.lshr(bits).resize(bits).compare(Predicate::Ne, isSigned ? low.signMask() : low.constant(0))};
   }
-  const Value result = intrinsic <= Intrinsic::UAddOverflow ? left.add(right) : left.sub(right);
-  switch (intrinsic) {
-    case Intrinsic::UAddOverflow:
-      return {result, result.compare(Predicate::Ult, left)};
-    case Intrinsic::USubOverflow:
-      return {result, left.compare(Predicate::Ult, right)};
-    case Intrinsic::SAddOverflow:
-      return {result, result.bitXor(left).bitAnd(result.bitXor(right)).compare(Predicate::Slt, 0)};
-    default:
-      return {result, result.bitXor(left).bitAnd(left.bitXor(right)).compare(Predicate::Slt, 0)};
+  const bool adds = arithmetic.opcode == Opcode::Add;
+  const Value result = left.binary(arithmetic.opcode, right);
+  if (!isSigned) {
+    return {result, adds ? result.compare(Predicate::Ult, left) : left.compare(Predicate::Ult, right)};
   }
+  return {result, result.bitXor(left).bitAnd((adds ? result : left).bitXor(right)).compare(Predicate::Slt, 0)};
 }
 
 // The end of the signed range on the side of the value's sign.
@@ -108,28 +103,26 @@ Value signedLimit(Value value) {
 }
 
 Value saturate(const Node& node) {
-  constexpr Intrinsic kChecked[] = {Intrinsic::SAddOverflow, Intrinsic::UAddOverflow, Intrinsic::SSubOverflow,
-                                    Intrinsic::USubOverflow};
-  const uint32_t kind = node.variant - static_cast<uint8_t>(Intrinsic::SAddSaturate);
-  const bool isSigned = kind % 2 == 0;
+  const CheckedArithmetic arithmetic = checkedArithmeticOf(node.intrinsic());
+  const bool isSigned = arithmetic.isSigned;
   const Value limit =
       isSigned ? signedLimit(node[0]) : node[0].constant(node.intrinsic() == Intrinsic::USubSaturate ? 0 : -1);
-  if (node.intrinsic() >= Intrinsic::SShlSaturate) {
+  if (arithmetic.opcode == Opcode::Shl) {
     const Value shifted = node[0].shl(node[1]);
     return choose({shifted.binary(isSigned ? Opcode::AShr : Opcode::LShr, node[1]).compare(Predicate::Ne, node[0]),
                    limit, shifted});
   }
-  const Values checked = withOverflow(kChecked[kind], node[0], node[1]);
+  const Values checked = withOverflow(arithmetic, node[0], node[1]);
   return choose({checked[1], limit, checked[0]});
 }
 
 Value multiplyFixed(const Node& node) {
-  const bool isSigned = node.intrinsic() == Intrinsic::SMulFixed || node.intrinsic() == Intrinsic::SMulFixedSaturate;
+  const auto [opcode, isSigned, saturates] = checkedArithmeticOf(node.intrinsic());
   const uint32_t bits = node[0].bits();
   const Value product = node[0].resize(bits * 2, isSigned).mul(node[1].resize(bits * 2, isSigned));
   const Value scaled = product.binary(isSigned ? Opcode::AShr : Opcode::LShr, node[2].knownBits()->signedLow64());
   const Value result = scaled.resize(bits);
-  if (node.intrinsic() <= Intrinsic::UMulFixed) {
+  if (!saturates) {
     return result;
   }
   return choose({result.resize(bits * 2, isSigned).compare(Predicate::Eq, scaled), result,
@@ -149,11 +142,8 @@ Value expandIntegerOperation(const Node& node) {
     case Intrinsic::SMax:
     case Intrinsic::SMin:
     case Intrinsic::UMax:
-    case Intrinsic::UMin: {
-      constexpr Predicate kKeepsFirst[] = {Predicate::Sgt, Predicate::Slt, Predicate::Ugt, Predicate::Ult};
-      return choose(
-          {value.compare(kKeepsFirst[node.variant - static_cast<uint8_t>(Intrinsic::SMax)], node[1]), value, node[1]});
-    }
+    case Intrinsic::UMin:
+      return choose({value.compare(predicateOfExtreme(intrinsic), node[1]), value, node[1]});
     case Intrinsic::SCmp:
     case Intrinsic::UCmp: {
       const Predicate greater = intrinsic == Intrinsic::SCmp ? Predicate::Sgt : Predicate::Ugt;
@@ -180,12 +170,12 @@ Value expandIntegerOperation(const Node& node) {
       break;
   }
   if (isOverflowIntrinsic(intrinsic)) {
-    return node.rewriter().makeCompound(node.type, withOverflow(intrinsic, value, node[1]));
+    return node.rewriter().makeCompound(node.type, withOverflow(checkedArithmeticOf(intrinsic), value, node[1]));
   }
-  if (intrinsic < Intrinsic::SAddSaturate || intrinsic > Intrinsic::UMulFixedSaturate) {
-    return {};
+  if (familyOf(intrinsic) == IntrinsicFamily::Saturating) {
+    return saturate(node);
   }
-  return intrinsic <= Intrinsic::UShlSaturate ? saturate(node) : multiplyFixed(node);
+  return familyOf(intrinsic) == IntrinsicFamily::FixedPoint ? multiplyFixed(node) : Value();
 }
 
 }  // namespace passlens::legalize

@@ -1,4 +1,4 @@
-// Checks that no illegal type is left outside the glue forms of legality.h. That each illegal value had exactly one
+// Checks that no illegal type is left outside the glue forms of legal_ir.h. That each illegal value had exactly one
 // replacement is checked as the walk goes: `record` takes only one, and `sweep` finds none still in use.
 #include "core/legalize/lowering.h"
 #include "core/text/printer.h"
@@ -35,8 +35,7 @@ bool isGlue(Rewriter& rewriter, ValueId instruction) {
   };
   switch (opcode) {
     case Opcode::Call:
-      return function.intrinsic(instruction) <= Intrinsic::Unknown ||
-             function.intrinsic(instruction) >= Intrinsic::Trap ||
+      return isLeftToSelection(function.intrinsic(instruction)) ||
              rewriter.isLegal(function.type(function.callArgument(instruction, 0)));
     case Opcode::ExtractValue:
     case Opcode::InsertValue:

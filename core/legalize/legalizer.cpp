@@ -57,12 +57,6 @@ void startRewriting(Rewriter& rewriter, ValueId instruction) {
   }
 }
 
-bool isSelected(Intrinsic intrinsic) {
-  return intrinsic <= Intrinsic::Unknown || intrinsic == Intrinsic::ThreadLocalAddress ||
-         intrinsic == Intrinsic::ThreadPointer || (intrinsic >= Intrinsic::Trap && intrinsic <= Intrinsic::VaStart) ||
-         intrinsic >= Intrinsic::StackSave;
-}
-
 bool hasLegalOperands(Rewriter& rewriter, ValueId instruction) {
   const Function& function = rewriter.function;
   for (uint32_t index = 0; index < function.operandCount(instruction); ++index) {
@@ -92,7 +86,7 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
   const TypeId source = function.type(first);
   const bool isScalar = !rewriter.types.isVector(source);
   const auto isGlue = [&] { return isLocal(first) && !rewriter.isReplaced(first); };
-  const auto isTaken = [&] { return rewriter.ask(instruction) == OperationAction::Legal; };
+  const auto isTaken = [&] { return rewriter.isSelectable(instruction); };
   if (rewriter.isPredicate(type) && (opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Select)) {
     const auto operands = function.copyOperands(instruction);
     return std::all_of(operands.begin(), operands.end(),
@@ -129,7 +123,7 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
     default:
       break;
   }
-  if (!isSelected(function.intrinsic(instruction)) || !rewriter.isLegal(type) ||
+  if (!isLeftToSelection(function.intrinsic(instruction)) || !rewriter.isLegal(type) ||
       !hasLegalOperands(rewriter, instruction)) {
     return false;
   }
@@ -137,8 +131,7 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
     return false;
   }
   const bool isAsked = (isIntegerBinary(opcode) && !isBitwise(opcode) && (isDivision(opcode) || !isScalar)) ||
-                       (opcode >= Opcode::FAdd && opcode <= Opcode::SiToFp && opcode != Opcode::Trunc) ||
-                       opcode == Opcode::ShuffleVector;
+                       isFloatArithmetic(opcode) || isFloatCast(opcode) || opcode == Opcode::ShuffleVector;
   return !isAsked || isTaken();
 }
 
@@ -199,7 +192,8 @@ Value rewrite(Rewriter& rewriter, ValueId instruction) {
     case Opcode::InsertValue:
       return replacePart(node[0], node[1], rewriter.function.module().indices(header.detail));
     default:
-      return node.intrinsic() >= Intrinsic::MaskedLoad ? lowerMemoryIntrinsic(node, instruction) : lower(node);
+      return isIntrinsic && !isArithmeticIntrinsic(node.intrinsic()) ? lowerMemoryIntrinsic(node, instruction)
+                                                                     : lower(node);
   }
 }
 
@@ -215,8 +209,7 @@ struct Action {
 
 std::string spellOperation(const Function& function, ValueId value, TypeId type) {
   const Intrinsic intrinsic = function.intrinsic(value);
-  const std::string name(intrinsic > Intrinsic::Unknown ? intrinsicInfo(intrinsic).name
-                                                        : opcodeName(function.opcode(value)));
+  const std::string name(isModelled(intrinsic) ? intrinsicInfo(intrinsic).name : opcodeName(function.opcode(value)));
   return type == kVoid ? name : name + " " + printType(function.module(), type);
 }
 
@@ -230,7 +223,7 @@ Action recordAction(Rewriter& rewriter, ValueId instruction, uint32_t firstMade)
   }
   // Whether an intrinsic is legal shows only once it is rewritten, as itself.
   const bool isKept = function.valueLimit() == firstMade + 1 && rewriter.isLegal(type) &&
-                      function.intrinsic(instruction) > Intrinsic::Unknown &&
+                      isModelled(function.intrinsic(instruction)) &&
                       function.intrinsic(ValueId(firstMade)) == function.intrinsic(instruction);
   std::string subject(isKept ? "keep" : kActionNames[static_cast<uint8_t>(rewriter.actionOf(type))]);
   subject += ": " + spellOperation(function, instruction, type);
@@ -279,13 +272,13 @@ void traceAction(Rewriter& rewriter, ValueId instruction, uint32_t firstMade) {
         pending.push_back(piece);
       }
     } else if (isLocal(value.id()) && value.id() != instruction) {
-      function.noteDerivation(Derivation::Merged, serial, function[value.id()].serial);
+      function.noteDerivation(DerivationKind::Merged, serial, function[value.id()].serial);
     }
   }
   for (ValueId made(firstMade); made.index < function.valueLimit(); ++made.index) {
-    function.noteDerivation(Derivation::Cloned, function[made].serial, function[made].serial);
+    function.noteDerivation(DerivationKind::Cloned, function[made].serial, function[made].serial);
   }
-  function.noteDerivation(Derivation::Rewritten, serial, serial);
+  function.noteDerivation(DerivationKind::Rewritten, serial, serial);
 }
 
 // Appends the new phis to `leaves`, in the order in which `fillPhis` meets them.
@@ -419,6 +412,11 @@ class Walk {
 
 }  // namespace
 
+bool isLeftToSelection(Intrinsic intrinsic) {
+  using enum IntrinsicFamily;
+  return isOfFamily(intrinsic, Opaque, System, CpuHint, PairSum, PairComparison);
+}
+
 void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
   Function& function = rewriter.function;
   const Opcode opcode = function.opcode(instruction);
@@ -431,7 +429,7 @@ void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
   startRewriting(rewriter, instruction);
   const bool isAtomic = function[instruction].ordering != Ordering::NotAtomic;
   const bool isComputed = isPure(opcode) || opcode == Opcode::Load || opcode == Opcode::Store ||
-                          (opcode == Opcode::Call && !isSelected(function.intrinsic(instruction)));
+                          (opcode == Opcode::Call && !isLeftToSelection(function.intrinsic(instruction)));
   if (isAtomic ? isNativeAtomic(rewriter, instruction) : !isComputed) {
     keepAtBoundary(rewriter, instruction);
   } else {
@@ -443,8 +441,8 @@ void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
 
 namespace passlens {
 
-bool legalizeFunction(Function& function, const LegalityTable& table, PassContext& context) {
-  legalize::Rewriter rewriter(function, table, context);
+bool legalizeFunction(Function& function, const MachineDescription& machine, PassContext& context) {
+  legalize::Rewriter rewriter(function, machine, context);
   legalize::expandAtomicUpdates(rewriter);
   legalize::Walk walk(rewriter);
   walk.run();

@@ -115,7 +115,7 @@ Value lower(const Node& node) {
     default:
       break;
   }
-  if (node.intrinsic() >= Intrinsic::ReduceAdd) {
+  if (familyOf(node.intrinsic()) == IntrinsicFamily::Reduction) {
     return lowerReduction(node);
   }
   if (node[0].isVector()) {

@@ -8,6 +8,8 @@ namespace passlens::legalize {
 
 // legalizer.cpp, rewriter.cpp and invariants.cpp
 void legalizeInstruction(Rewriter& rewriter, ValueId instruction);
+// A call that selection takes as it is.
+bool isLeftToSelection(Intrinsic intrinsic);
 void addRuntimeCallee(Function& function, ValueId call);
 void checkLegalIr(Rewriter& rewriter);
 
@@ -54,8 +56,6 @@ Value expandDoubleDouble(const Node& node);
 Values exactSum(Value left, Value right);
 // Such a sum as the neighbouring double whose last bit is set, unless it is exact; rounding that again does no harm.
 Value roundToOdd(const Values& sum);
-// The two letters by which libgcc names a type.
-std::string modeName(TypeId type);
 
 // vector_lanes.cpp and vector_operations.cpp
 Value laneOf(Value vector, uint32_t lane);

@@ -64,24 +64,24 @@ Access accessOf(const Node& node, ValueId call, uint32_t index) {
   return {node[index], alignment != nullptr ? alignment->number : 1};
 }
 
-// `source` is empty for a fill with `byte`. All loads come first if the two may overlap, and on a GPU, where
-// neighbouring accesses then merge.
-void copyInline(const Access& destination, const Access& source, Value byte, uint64_t bytes, bool mayOverlap) {
+// `source` is empty for a fill with `byte`. With `loadsFirst`, the two may overlap.
+void copyInline(const Access& destination, const Access& source, Value byte, uint64_t bytes, bool loadsFirst) {
   Rewriter& rewriter = destination.pointer.rewriter();
-  const bool usesVectors = rewriter.table.copiesWithVectors;
+  const bool usesVectors = rewriter.machine.copiesWithVectors;
+  const uint32_t vectorBytes = rewriter.machine.vectorBits / 8;
   const uint32_t widest = rewriter.widestAccess(std::min(destination.alignment, source.pointer ? source.alignment : 8));
   std::vector<std::pair<Value, uint64_t>> pending;
   for (uint64_t offset = 0; offset < bytes;) {
-    const uint32_t step = stepOf(bytes - offset, usesVectors && bytes - offset >= 16 ? 16 : widest);
-    const TypeId type = step == 16 ? rewriter.registerOf(kI32) : rewriter.types.integer(step * 8);
+    const uint32_t step = stepOf(bytes - offset, usesVectors && bytes - offset >= vectorBytes ? vectorBytes : widest);
+    const TypeId type = step == vectorBytes ? rewriter.registerOf(kI32) : rewriter.types.integer(step * 8);
     if (source.pointer) {
       pending.emplace_back(load(type, source.at(offset)), offset);
     } else {
       const Value pattern = byte.resize(step == 8 ? kI64 : kI32).mul(0x0101010101010101);
-      pending.emplace_back(step == 16 ? splat(type, pattern) : pattern.resize(type), offset);
+      pending.emplace_back(step == vectorBytes ? splat(type, pattern) : pattern.resize(type), offset);
     }
     offset += step;
-    if (!mayOverlap || offset == bytes) {
+    if (!loadsFirst || offset == bytes) {
       for (const auto& [value, place] : pending) {
         store(value, destination.at(place));
       }
@@ -93,20 +93,22 @@ void copyInline(const Access& destination, const Access& source, Value byte, uin
 void lowerBlockOperation(const Node& node, ValueId call) {
   Rewriter& rewriter = node.rewriter();
   const Intrinsic intrinsic = node.intrinsic();
-  const bool isFill = intrinsic >= Intrinsic::Memset;
+  const bool isFill = familyOf(intrinsic) == IntrinsicFamily::Fill;
   const bool isForced = intrinsic == Intrinsic::MemcpyInline || intrinsic == Intrinsic::MemsetInline;
-  const uint64_t limit = isForced ? kLongestUnrolledCopy : rewriter.table.inlineCopyBytes;
+  const uint64_t limit = isForced ? kLongestUnrolledCopy : rewriter.machine.inlineCopyBytes;
   const std::optional<WideInteger> length = node[2].knownBits();
   if (length && length->limitedTo(limit + 1) <= limit) {
     Access destination = accessOf(node, call, 0);
     Access source = isFill ? Access() : accessOf(node, call, 1);
     destination.flags = source.flags = node[3].isZero() ? 0 : kVolatile;
-    copyInline(destination, source, node[1], length->low64(), intrinsic == Intrinsic::Memmove || rewriter.isGpu());
+    copyInline(destination, source, node[1], length->low64(),
+               intrinsic == Intrinsic::Memmove || rewriter.machine.mergesAccesses);
     return;
   }
-  rewriter.callHelper(isFill                                                ? "memset"
-                      : intrinsic == Intrinsic::Memmove || rewriter.isGpu() ? "memmove"
-                                                                            : "memcpy",
+  // Our runtime has the one function for both kinds of copy.
+  rewriter.callHelper(isFill                                                                     ? "memset"
+                      : intrinsic == Intrinsic::Memmove || !rewriter.machine.library.hasCLibrary ? "memmove"
+                                                                                                 : "memcpy",
                       kPointer, {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
 }
 
@@ -133,7 +135,7 @@ Value lowerMaskedAccess(const Node& node) {
     } else {
       store(lanes[lane], access);
     }
-    if (intrinsic >= Intrinsic::MaskedExpandLoad) {
+    if (packsLanes(intrinsic)) {
       next = rewriter.offset(next, isOn.resize(rewriter.word).mul(static_cast<int64_t>(bytes)));
     } else if (!address.isVector()) {
       next = rewriter.offset(address, static_cast<int64_t>(bytes * (lane + 1)));
@@ -168,9 +170,10 @@ Value load(TypeId type, const Access& access) {
   for (uint32_t index = 0; index < parts.size(); ++index) {
     const TypeId part = parts[index].type();
     const uint64_t offset = offsetOfPart(rewriter, type, part, index);
-    if (rewriter.isInRegisters(type) && bits - (offset * 8) < kVectorBits) {
-      parts[index] =
-          load(rewriter.types.integer(bits % kVectorBits), access.at(offset)).resize(kVectorBits).bitcast(part);
+    if (rewriter.isInRegisters(type) && bits - (offset * 8) < rewriter.machine.vectorBits) {
+      parts[index] = load(rewriter.types.integer(bits % rewriter.machine.vectorBits), access.at(offset))
+                         .resize(rewriter.machine.vectorBits)
+                         .bitcast(part);
     } else {
       parts[index] = load(part, access.at(offset));
     }
@@ -194,8 +197,10 @@ void store(Value value, const Access& access) {
     uint32_t index = 0;
     for (const Value part : partsOf(value)) {
       const uint64_t offset = offsetOfPart(rewriter, type, part.type(), index++);
-      const bool isPartial = rewriter.isInRegisters(type) && bits - (offset * 8) < kVectorBits;
-      const Value stored = isPartial ? part.bitcast(kI128).resize(static_cast<uint32_t>(bits % kVectorBits)) : part;
+      const bool isPartial = rewriter.isInRegisters(type) && bits - (offset * 8) < rewriter.machine.vectorBits;
+      const Value stored = isPartial ? part.bitcast(rewriter.types.integer(rewriter.machine.vectorBits))
+                                           .resize(static_cast<uint32_t>(bits % rewriter.machine.vectorBits))
+                                     : part;
       store(stored, access.at(offset));
     }
   }
@@ -208,10 +213,10 @@ Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
   }
   Rewriter& rewriter = node.rewriter();
   const uint64_t wordBytes = rewriter.wordBits / 8;
-  if (intrinsic <= Intrinsic::MaskedCompressStore) {
+  if (familyOf(intrinsic) == IntrinsicFamily::Masked) {
     return lowerMaskedAccess(node);
   }
-  if (intrinsic <= Intrinsic::MemsetInline) {
+  if (isBulkIntrinsic(intrinsic)) {
     lowerBlockOperation(node, call);
     return {};
   }
@@ -225,12 +230,10 @@ Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
     case Intrinsic::InvariantStart:
       return rewriter.zero(node.type);
     case Intrinsic::ClearCache:
-      if (rewriter.table.platform != Platform::X86 && !rewriter.isGpu()) {
-        rewriter.callHelper("__clear_cache", kVoid, node.operands);
-      }
+      rewriter.callHelperFor(node);
       return {};
     case Intrinsic::VaCopy:
-      copyInline({node[0], wordBytes}, {node[1], wordBytes}, {}, rewriter.table.variadicListBytes, false);
+      copyInline({node[0], wordBytes}, {node[1], wordBytes}, {}, rewriter.machine.variadicListBytes, false);
       return {};
     default:
       // A hint, which passes its first operand on if it has a result.

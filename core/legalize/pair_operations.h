@@ -7,8 +7,7 @@
 namespace passlens {
 
 inline bool isComparison(const Function& function, ValueId value) {
-  const Opcode opcode = function.opcode(value);
-  return opcode == Opcode::ICmp || opcode == Opcode::FCmp || isPairComparison(function.intrinsic(value));
+  return isComparison(function.opcode(value)) || isPairComparison(function.intrinsic(value));
 }
 
 Predicate predicateOfPair(Intrinsic comparison);

@@ -111,7 +111,7 @@ Value promoteIntrinsic(const Node& node) {
         const bool needsBoth = intrinsic == Intrinsic::SMax || intrinsic == Intrinsic::UMin;
         return needsBoth ? node[0].bitAnd(node[1]) : node[0].bitOr(node[1]);
       }
-      const Upper upper = intrinsic <= Intrinsic::SMin ? Upper::Sign : Upper::Zeros;
+      const Upper upper = isSigned(predicateOfExtreme(intrinsic)) ? Upper::Sign : Upper::Zeros;
       return narrow(node.type, widen(node[0], upper).apply(intrinsic, {widen(node[1], upper, container)}), upper);
     }
     case Intrinsic::Abs:

@@ -51,14 +51,14 @@ void addRuntimeCallee(Function& function, ValueId call) {
   }
 }
 
-Rewriter::Rewriter(Function& subject, const LegalityTable& legality, PassContext& passContext)
+Rewriter::Rewriter(Function& subject, const MachineDescription& description, PassContext& passContext)
     : function(subject),
       types(subject.types()),
       constants(subject.constants()),
-      table(legality),
+      machine(description),
       context(passContext),
-      wordBits(legality.wordBits),
-      word(legality.wordBits == 64 ? kI64 : kI32),
+      wordBits(machine.wordBits),
+      word(wordBits == 64 ? kI64 : kI32),
       firstNew(subject.valueLimit()),
       builder(subject) {
   actions_.assign(64);
@@ -68,7 +68,7 @@ TypeAction Rewriter::classify(TypeId type) {
   TypeAction action = TypeAction::Legal;
   if (types.isInteger(type) && type != kI32 && type != word) {
     action = types.bits(type) % wordBits == 0 ? TypeAction::ExpandInteger : TypeAction::PromoteInteger;
-  } else if (TypeStore::isFloat(type) && (table.legalFloats & typeBit(type)) == 0) {
+  } else if (TypeStore::isFloat(type) && (machine.legalFloats & typeBit(type)) == 0) {
     action = type == kPpcFp128        ? TypeAction::ExpandFloat
              : types.bits(type) == 16 ? TypeAction::PromoteFloat
                                       : TypeAction::SoftenFloat;
@@ -76,9 +76,9 @@ TypeAction Rewriter::classify(TypeId type) {
     action = TypeAction::SplitAggregate;
   } else if (isInRegisters(type)) {
     const uint64_t bits = function.layout().sizeInBits(type);
-    action = bits == kVectorBits  ? TypeAction::Legal
-             : bits > kVectorBits ? TypeAction::SplitVector
-                                  : TypeAction::WidenVector;
+    action = bits == machine.vectorBits  ? TypeAction::Legal
+             : bits > machine.vectorBits ? TypeAction::SplitVector
+                                         : TypeAction::WidenVector;
   } else if (types.isVector(type)) {
     const bool promotes = types.lanes(type) > 1 && types.isInteger(types.element(type)) && containerOf(type);
     action = promotes ? TypeAction::PromoteInteger : TypeAction::ScalarizeVector;
@@ -92,7 +92,7 @@ TypeId Rewriter::containerOf(TypeId type) {
     return bits <= 32 ? kI32 : types.integer(static_cast<uint32_t>(alignUp(bits, wordBits)));
   }
   if (bits == 1) {
-    bits = std::clamp(kVectorBits / types.lanes(type), 1U, 32U);
+    bits = std::clamp(machine.vectorBits / types.lanes(type), 1U, 32U);
   }
   for (const TypeId element : {kI8, kI16, kI32, kI64}) {
     if (types.bits(element) >= bits && isLegalElement(element)) {
@@ -242,54 +242,30 @@ Value Rewriter::scratchSlot(uint64_t bytes) {
   return wrap(slot);
 }
 
-OperationAction Rewriter::ask(ValueId instruction) {
-  const Opcode opcode = function.opcode(instruction);
-  const bool skipsFirst = opcode == Opcode::Call || opcode == Opcode::Select || opcode == Opcode::AtomicUpdate;
-  const TypeId operandType = function.type(function.operand(instruction, skipsFirst ? 1 : 0));
-  const TypeId type = opcode == Opcode::ICmp || opcode == Opcode::FCmp ? operandType : function.type(instruction);
-  if ((type == kFp128 || operandType == kFp128) && opcode != Opcode::Select) {
-    return OperationAction::Call;
-  }
-  const Intrinsic intrinsic = function.intrinsic(instruction);
-  return table.actionFor(
-      {opcode, intrinsic, isOverflowIntrinsic(intrinsic) ? operandType : type, operandType, function, instruction});
-}
-
-Value Rewriter::takeOver(ValueId instruction) {
-  const Builder saved = builder;
-  const ValueId previous = function[instruction].previous;
-  Builder custom(function, instruction);
-  const ValueId result = table.expandCustom(custom, instruction);
-  SmallVector<ValueId, 16> made;
-  for (ValueId next = function[instruction].previous; next != previous; next = function[next].previous) {
-    made.push_back(next);
-  }
-  for (; !made.empty(); made.pop_back()) {
-    legalizeInstruction(*this, made.back());
-  }
-  builder = saved;
-  return current(result);
-}
-
 Value Rewriter::offer(const Node& node) {
   const uint32_t limit = function.valueLimit();
-  Value made = emit(node);
-  const ValueId instruction = made.id();
-  const OperationAction action = instruction.index < limit ? OperationAction::Legal : ask(instruction);
-  if (action != OperationAction::Legal) {
-    made = action == OperationAction::Custom ? takeOver(instruction) : Value();
-    function.erase(instruction);
+  const Value made = emit(node);
+  if (made.id().index >= limit && !isSelectable(made.id())) {
+    function.erase(made.id());
+    return {};
   }
-  if (made && node.isComparison() && made.isVector()) {
-    const TypeId mask = node[0].integerType(node[0].bits());
-    return isLocal(made.id()) ? emit(Opcode::SExt, mask, {made}) : made.resize(mask, true);
-  }
-  return made && action == OperationAction::Legal ? split(made) : made;
+  const bool givesMask = node.isComparison() && made.isVector();
+  return givesMask ? emit(Opcode::SExt, node[0].integerType(node[0].bits()), {made}) : split(made);
 }
 
-Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& arguments) {
-  if (isGpu() && !name.starts_with(kRuntimePrefix)) {
-    return callGpuHelper(name, result, arguments);
+Value Rewriter::callHelperFor(const Node& node) {
+  const Helper helper = findHelper({node.opcode, node.type, node[0].type(), node.variant});
+  if (!helper) {
+    return {};
+  }
+  const Value result =
+      callHelper(helper.name, node.isComparison() ? kI32 : node.type, node.operands, helper.callingConvention);
+  return node.isComparison() ? result.compare(helper.answer, 0) : result;
+}
+
+Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& arguments, uint32_t convention) {
+  if (!machine.library.hasCLibrary && !name.starts_with(kRuntimePrefix)) {
+    return callRuntimeInstead(name, result, arguments);
   }
   Module& module = function.module();
   SmallVector<TypeId> parameters;
@@ -302,7 +278,7 @@ Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& a
     addRuntimeHelper(module, name);
   }
   const CallInfo info{.functionType = types.function(result, parameters),
-                      .callingConvention = name.starts_with("__aeabi_") ? kArmAapcsConvention : kCConvention,
+                      .callingConvention = convention,
                       .argumentCount = arguments.size()};
   const bool isNew = !module.findGlobal(name);
   Global& callee = module.globals[module.declareFunction(name, info.functionType)];
@@ -315,7 +291,7 @@ Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& a
 }
 
 // The runtime stands in for the C library. Where it has no `float` function, the `double` one serves.
-Value Rewriter::callGpuHelper(std::string_view name, TypeId result, Values arguments) {
+Value Rewriter::callRuntimeInstead(std::string_view name, TypeId result, Values arguments) {
   const bool widens = result == kFloat && !hasRuntimeHelper(name);
   const std::string_view stem = name.substr(0, name.size() - (widens ? 1 : 0));
   if (!hasRuntimeHelper(stem)) {

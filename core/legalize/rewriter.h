@@ -2,14 +2,13 @@
 // legal instructions, of which identical ones in a block are shared.
 #pragma once
 
-#include "core/legalize/legality.h"
 #include "core/legalize/piece_store.h"
+#include "core/description/machine_description.h"
+#include "core/legalize/legal_ir.h"
 #include "core/legalize/value.h"
 #include "core/transform/pass_context.h"
 
 namespace passlens::legalize {
-
-constexpr uint32_t kVectorBits = 128;
 
 enum class TypeAction : uint8_t {
   Unknown,
@@ -41,36 +40,34 @@ struct Compound {
 
 class Rewriter {
  public:
-  Rewriter(Function& subject, const LegalityTable& legality, PassContext& passContext);
+  Rewriter(Function& subject, const MachineDescription& description, PassContext& passContext);
 
   TypeAction actionOf(TypeId type) {
     const TypeAction known = actions_.lookup(type);
     return known != TypeAction::Unknown ? known : classify(type);
   }
   bool isLegal(TypeId type) { return actionOf(type) == TypeAction::Legal; }
-  bool isLegalElement(TypeId type) const { return (table.legalVectorElements & typeBit(type)) != 0; }
+  bool isLegalElement(TypeId type) const { return (machine.legalVectorElements & typeBit(type)) != 0; }
   // A vector that is held in vector registers with its own element type.
   bool isInRegisters(TypeId type) {
     return types.isVector(type) && types.lanes(type) > 1 && isLegalElement(types.element(type));
   }
   // An integer that the glue forms let an instruction have, though no register does.
   bool isNarrow(TypeId type) { return actionOf(type) == TypeAction::PromoteInteger && types.bits(type) - 1 < wordBits; }
-  bool isArm() const { return table.platform == Platform::ArmHardFloat || table.platform == Platform::ArmSoftFloat; }
-  bool isGpu() const { return table.platform == Platform::Gpu; }
-  // Arithmetic on `i128` and `fp128` has helpers in the platform's library.
-  bool hasWideHelpers() const { return !isArm() && !isGpu(); }
+  Helper findHelper(const HelperRequest& request) const { return machine.library.find(request); }
+  bool hasQuadHelpers() const { return static_cast<bool>(findHelper({Opcode::FAdd, kFp128, kFp128})); }
   // An `i1` that stays one, in a register of its own.
-  bool isPredicate(TypeId type) const { return type == kI1 && isGpu(); }
+  bool isPredicate(TypeId type) const { return type == kI1 && machine.hasPredicateRegisters; }
   // The most bytes that one access with this alignment may cover.
   uint32_t widestAccess(uint64_t alignment) const {
-    return table.needsAlignment && alignment < wordBits / 8 ? static_cast<uint32_t>(alignment) : wordBits / 8;
+    return machine.needsAlignment && alignment < wordBits / 8 ? static_cast<uint32_t>(alignment) : wordBits / 8;
   }
   bool isAligned(TypeId type, uint64_t alignment) const {
-    return !table.needsAlignment || alignment >= function.layout().storeSize(type);
+    return !machine.needsAlignment || alignment >= function.layout().storeSize(type);
   }
   // What an integer, or a vector of them, is promoted to.
   TypeId containerOf(TypeId type);
-  TypeId registerOf(TypeId element) { return types.vector(element, kVectorBits / types.bits(element)); }
+  TypeId registerOf(TypeId element) { return types.vector(element, machine.vectorBits / types.bits(element)); }
 
   Value wrap(ValueId id) { return {*this, id}; }
   Value zero(TypeId type) { return wrap(constants.zero(type)); }
@@ -111,20 +108,23 @@ class Rewriter {
   // A slot that all expansions share, so each must load what it wants from it before another begins.
   Value scratchSlot(uint64_t bytes);
 
-  OperationAction ask(ValueId instruction);
-  // The operation, whose types are legal, if the target selects it or takes it over; otherwise nothing. A vector
-  // comparison gives its mask.
+  // For an instruction whose types are legal.
+  bool isSelectable(ValueId instruction) const { return machine.selections.find({function, instruction}) != nullptr; }
+  // The operation, whose types are legal, if the target selects it; otherwise nothing. A vector comparison gives its
+  // mask.
   Value offer(const Node& node);
 
   // Calls a function of the platform or, if the name starts with "__passlens_", of our runtime.
-  Value callHelper(std::string_view name, TypeId result, const Values& arguments);
+  Value callHelper(std::string_view name, TypeId result, const Values& arguments, uint32_t convention = kCConvention);
+  // Nothing if the platform has no helper for the operation.
+  Value callHelperFor(const Node& node);
   [[noreturn]] void refuse(const std::string& message) const { failUnsupported(message, line); }
   [[noreturn]] void refuse(const Node& node) const;
 
   Function& function;
   TypeStore& types;
   ConstantStore& constants;
-  const LegalityTable& table;
+  const MachineDescription& machine;
   PassContext& context;
   const uint32_t wordBits;
   const TypeId word;
@@ -138,8 +138,7 @@ class Rewriter {
  private:
   TypeAction classify(TypeId type);
   Value addCompound(TypeId type, PieceList pieces, Upper upper);
-  Value takeOver(ValueId instruction);
-  Value callGpuHelper(std::string_view name, TypeId result, Values arguments);
+  Value callRuntimeInstead(std::string_view name, TypeId result, Values arguments);
 
   IdVector<TypeId, TypeAction> actions_;
   IdVector<ValueId, ValueId> replacements_;

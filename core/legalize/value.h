@@ -108,7 +108,7 @@ struct Node {
     return {Opcode::Call, type, arguments, static_cast<uint8_t>(intrinsic)};
   }
   static Node comparison(Predicate predicate, Value left, Value right) {
-    return {predicate <= Predicate::FTrue ? Opcode::FCmp : Opcode::ICmp,
+    return {isFloatPredicate(predicate) ? Opcode::FCmp : Opcode::ICmp,
             left.shaped(kI1),
             {left, right},
             static_cast<uint8_t>(predicate)};
@@ -118,7 +118,7 @@ struct Node {
   Rewriter& rewriter() const { return operands[0].rewriter(); }
   Intrinsic intrinsic() const { return opcode == Opcode::Call ? static_cast<Intrinsic>(variant) : Intrinsic::None; }
   Predicate predicate() const { return static_cast<Predicate>(variant); }
-  bool isComparison() const { return opcode == Opcode::ICmp || opcode == Opcode::FCmp; }
+  bool isComparison() const { return passlens::isComparison(opcode); }
   // The same operation on other operands.
   Node with(TypeId otherType, const Values& others) const { return {opcode, otherType, others, variant, flags}; }
 };

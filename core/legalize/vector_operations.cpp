@@ -33,7 +33,7 @@ Value registerByRegister(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const TypeId type = node.isComparison() ? node[0].integerType(node[0].bits()) : node.type;
   if (!rewriter.isInRegisters(type) ||
-      (isDivision(node.opcode) && node[0].lanes() * node[0].bits() % kVectorBits != 0)) {
+      (isDivision(node.opcode) && node[0].lanes() * node[0].bits() % rewriter.machine.vectorBits != 0)) {
     return {};
   }
   const TypeId registerType = rewriter.registerOf(rewriter.types.element(type));
@@ -132,7 +132,7 @@ Value expandInRegisters(const Node& node) {
   if (isDivision(node.opcode)) {
     return expandDivision(node);
   }
-  if (node.opcode >= Opcode::Trunc && node.opcode <= Opcode::SExt) {
+  if (isIntegerResize(node.opcode)) {
     return rewriter.isInRegisters(node.type) ? resizeLanes(node) : Value();
   }
   if (node.opcode == Opcode::FNeg || intrinsic == Intrinsic::FAbs || intrinsic == Intrinsic::CopySign ||
@@ -163,7 +163,7 @@ Value lowerVector(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const TypeId type = node.opcode == Opcode::Select ? node.type : node[0].type();
   const bool isPromoted = rewriter.actionOf(type) == TypeAction::PromoteInteger;
-  const bool isResize = node.opcode >= Opcode::Trunc && node.opcode <= Opcode::SExt;
+  const bool isResize = isIntegerResize(node.opcode);
   Value result;
   if (node.opcode == Opcode::Select) {
     result = isPromoted ? promoteInteger(node) : rewriter.isInRegisters(type) ? selectByMask(node) : Value();
@@ -185,7 +185,7 @@ Value lowerReduction(const Node& node) {
   const Intrinsic intrinsic = node.intrinsic();
   Value vector = node.operands.back();
   // Integers may be combined in any order, so half is folded onto half.
-  while (intrinsic < Intrinsic::ReduceFAdd && vector.lanes() > 2 && vector.lanes() % 2 == 0) {
+  while (!TypeStore::isFloat(node.type) && vector.lanes() > 2 && vector.lanes() % 2 == 0) {
     SmallVector<int32_t, 16> halves[2];
     for (uint32_t lane = 0; lane < vector.lanes(); ++lane) {
       halves[lane * 2 / vector.lanes()].push_back(static_cast<int32_t>(lane));

@@ -58,27 +58,32 @@ void noteUnprinted(const MachineFunction& code, std::span<const PrintedInstructi
   });
 }
 
-bool mentionsAny(std::string_view triple, std::initializer_list<std::string_view> words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](std::string_view word) { return triple.find(word) != std::string_view::npos; });
+api::SnapshotInstruction viewInstruction(BackEndState& state, const MachineInstruction& instruction) {
+  state.text.clear();
+  state.listInstruction(instruction);
+  api::SnapshotInstruction view{instruction.serial, instruction.source ? (*state.function)[instruction.source].line : 0,
+                                joinLines(state.text.text())};
+  const AllocatorWork work = allocatorWorkOf(state.code, instruction);
+  if (work.spills != 0) {
+    view.spills = work.spills;
+  }
+  if (work.reloads != 0) {
+    view.reloads = work.reloads;
+  }
+  if (instruction.inserted) {
+    view.added = work.isCopy ? api::Addition::Copy : api::Addition::Recomputation;
+  }
+  return view;
 }
 
 }  // namespace
-
-bool isAppleTriple(std::string_view triple) {
-  return mentionsAny(triple, {"-apple", "-darwin", "-macos", "-ios"});
-}
-
-bool isWindowsTriple(std::string_view triple) {
-  return mentionsAny(triple, {"-windows", "-win32", "-mingw", "-cygwin", "-uefi"});
-}
 
 bool runLowering(BackEndState& state) {
   return lowerForSelection(*state.function, *state.target, *state.rules, state.context);
 }
 
 bool runLegalizer(BackEndState& state) {
-  return legalizeFunction(*state.function, state.target->legality(), state.context);
+  return legalizeFunction(*state.function, state.target->description, state.context);
 }
 
 bool BackEndState::coalesce() {
@@ -91,7 +96,7 @@ bool BackEndState::coalesce() {
   return count != 0;
 }
 
-BackEnd::BackEnd(Module& module, const TargetInfo& target, const BackEndOptions& options, PassContext& context)
+BackEnd::BackEnd(Module& module, const TargetInfo& target, const CompileOptions& options, PassContext& context)
     : state_(target.backEnd->start(module, target.target(), options, context)) {
   state_->requests.checkModuleFlags();
 }
@@ -125,39 +130,35 @@ uint32_t BackEnd::instructionCount() const {
   return count;
 }
 
-std::vector<MachineBlockView> BackEnd::view() const {
+api::Snapshot BackEnd::snapshot() const {
   MachineFunction& code = state_->code;
-  AssemblyText& text = state_->text;
   state_->startListing();
   IdVector<BlockId, uint32_t> positions(code.blockLimit());
   for (uint32_t position = 0; position < code.layout.size(); ++position) {
     positions[code.layout[position]] = position;
   }
-  std::vector<MachineBlockView> blocks;
+  api::Snapshot snapshot{.kind = api::CodeKind::Machine};
   for (const BlockId block : code.layout) {
-    MachineBlockView view{code[block].serial, code.nameOf(block)};
+    api::SnapshotBlock view{code[block].serial, code.nameOf(block)};
     for (const MachineInstruction& instruction : code[block].instructions) {
       if (!instruction.elided) {
-        text.clear();
-        state_->listInstruction(instruction);
-        view.instructions.push_back({instruction.serial,
-                                     instruction.source ? code.function()[instruction.source].line : 0,
-                                     joinLines(text.text()), allocatorWorkOf(code, instruction)});
+        view.instructions.push_back(viewInstruction(*state_, instruction));
       }
     }
     for (const Operand& edge : code.edges(block)) {
-      view.successors.push_back(positions[edge.asBlock()]);
+      view.edges.push_back({positions[edge.asBlock()]});
     }
     if (state_->target->hasFlag(code[block].instructions.back(), kIsBranch)) {
       view.instructions.back().text += " else " + code.nameOf(code.edges(block)[1].asBlock());
+      view.edges[0].label = "taken";
+      view.edges[1].label = "else";
     }
-    blocks.push_back(std::move(view));
+    snapshot.blocks.push_back(std::move(view));
   }
-  return blocks;
-}
-
-std::vector<IntervalView> BackEnd::intervals() const {
-  return state_->viewIntervals();
+  if (std::vector<api::Interval> intervals = state_->viewIntervals(); !intervals.empty()) {
+    snapshot.intervals = std::move(intervals);
+  }
+  return snapshot;
 }
 
 void BackEnd::printFunction() {

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "core/machine/allocate/live_intervals.h"
-#include "core/machine/emit/assembly_text.h"
+#include "core/machine/back_end.h"
 #include "core/machine/function_targets.h"
 #include "core/machine/lower/requests.h"
 
 namespace passlens {
 
 struct BackEndState {
-  BackEndState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
+  BackEndState(Module& theModule, const Target& theTarget, const CompileOptions& theOptions, PassContext& theContext)
       : module(theModule),
         baseline(theTarget),
         options(theOptions),
@@ -26,14 +26,14 @@ struct BackEndState {
   virtual void writeFunction() = 0;
   // What stands before the functions, and what after them.
   virtual void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) = 0;
-  virtual std::vector<IntervalView> viewIntervals() { return {}; }
+  virtual std::vector<api::Interval> viewIntervals() { return {}; }
 
   // Joins the two sides of copies, by `intervals`, and remarks on it.
   bool coalesce();
 
   Module& module;
   const Target& baseline;
-  BackEndOptions options;
+  const CompileOptions& options;
   PassContext& context;
   FunctionTargets targets;
   RequestChecker requests;
@@ -51,7 +51,7 @@ struct BackEndState {
 };
 
 template <typename State>
-std::unique_ptr<BackEndState> startBackEnd(Module& module, const Target& target, const BackEndOptions& options,
+std::unique_ptr<BackEndState> startBackEnd(Module& module, const Target& target, const CompileOptions& options,
                                            PassContext& context) {
   return std::make_unique<State>(module, target, options, context);
 }

@@ -18,7 +18,7 @@ namespace passlens {
 namespace {
 
 struct CpuState final : BackEndState {
-  CpuState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
+  CpuState(Module& theModule, const Target& theTarget, const CompileOptions& theOptions, PassContext& theContext)
       : BackEndState(theModule, theTarget, theOptions, theContext),
         printer(asCpu(baseline).createPrinter(options)),
         symbols(module, baseline, *printer),
@@ -29,8 +29,8 @@ struct CpuState final : BackEndState {
     printer->startFunction(code, listingSymbols.emplace(module, baseline, *printer), text, true);
   }
   void listInstruction(const MachineInstruction& instruction) override { printer->print(instruction); }
-  std::vector<IntervalView> viewIntervals() override {
-    return showsIntervals ? viewAllocation(code, allocation) : std::vector<IntervalView>();
+  std::vector<api::Interval> viewIntervals() override {
+    return showsIntervals ? viewAllocation(code, allocation) : std::vector<api::Interval>();
   }
   void writeFunction() override { emitFunction(code, *printer, symbols, sections, text); }
 
@@ -84,7 +84,7 @@ bool coalesce(CpuState& state) {
 
 void assign(CpuState& state, bool splitsLoops) {
   if (!std::exchange(state.isAssigned, true)) {
-    const AllocationOptions options{state.options.registers, splitsLoops, state.options.optLevel > 0};
+    const AllocationOptions options{state.options.registers.value_or(0), splitsLoops, state.options.optLevel > 0};
     assignRegisters(state.code, state.intervals, state.context, options, state.allocation);
   }
 }

@@ -104,7 +104,7 @@ MachineInstruction MachineFunction::make(uint16_t opcode, uint32_t size, std::sp
     ++instruction.operandCount;
   }
   if (function_->provenance != nullptr && source) [[unlikely]] {
-    function_->noteDerivation(Derivation::Lowered, function()[source].serial, instruction.serial);
+    function_->noteDerivation(DerivationKind::Lowered, function()[source].serial, instruction.serial);
   }
   return instruction;
 }
@@ -116,7 +116,7 @@ MachineInstruction MachineFunction::clone(const MachineInstruction& instruction)
   for (uint32_t index = 0; index < instruction.operandCount; ++index) {
     operands_.push_back(operands_[instruction.firstOperand + index]);
   }
-  function_->noteDerivation(Derivation::Cloned, instruction.serial, copy.serial);
+  function_->noteDerivation(DerivationKind::Cloned, instruction.serial, copy.serial);
   return copy;
 }
 

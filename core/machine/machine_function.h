@@ -272,7 +272,7 @@ class MachineFunction {
 
   // For provenance: `heir` has taken over the work of `instruction`.
   void noteMerged(const MachineInstruction& instruction, const MachineInstruction& heir) const {
-    function_->noteDerivation(Derivation::Merged, instruction.serial, heir.serial);
+    function_->noteDerivation(DerivationKind::Merged, instruction.serial, heir.serial);
   }
   void noteOmission(const MachineInstruction& instruction, Omission reason) const {
     function_->noteOmission(instruction.serial, reason);

@@ -3,8 +3,8 @@
 #include "core/machine/prepare.h"
 
 #include "core/analysis/conditions.h"
+#include "core/description/machine_description.h"
 #include "core/ir/library.h"
-#include "core/legalize/legality.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -14,13 +14,13 @@ class Preparer : Editor {
  public:
   using Editor::Editor;
 
-  bool run(const LegalityTable& legality) {
+  bool run(const MachineDescription& machine) {
     changed_ = removeUnreachableBlocks();
     for (const BlockId block : function_.blocks()) {
       splitConditions(block);
       // From the end, so that splitting the block moves each instruction once.
       for (ValueId value = terminator(block); value;) {
-        inlineSquareRoot(std::exchange(value, function_[value].previous), legality);
+        inlineSquareRoot(std::exchange(value, function_[value].previous), machine);
       }
     }
     if (function_.blockCount() == 1) {
@@ -83,9 +83,9 @@ class Preparer : Editor {
   }
 
   // The library is needed only to set `errno`.
-  void inlineSquareRoot(ValueId call, const LegalityTable& legality) {
+  void inlineSquareRoot(ValueId call, const MachineDescription& machine) {
     const TypeId type = typeOf(call);
-    if ((type != kFloat && type != kDouble) || !is(call, Opcode::Call) || (legality.legalFloats & typeBit(type)) == 0) {
+    if ((type != kFloat && type != kDouble) || !is(call, Opcode::Call) || (machine.legalFloats & typeBit(type)) == 0) {
       return;
     }
     if (libraryCallee(function_, call) != (type == kFloat ? "sqrtf" : "sqrt") ||
@@ -226,7 +226,7 @@ class Preparer : Editor {
 }  // namespace
 
 bool prepareForSelection(Function& function, const Target& target, PassContext& context) {
-  return Preparer(function, context).run(target.legality());
+  return Preparer(function, context).run(target.description);
 }
 
 }  // namespace passlens

@@ -3,9 +3,10 @@
 
 #include <memory>
 
-#include "core/machine/back_end.h"
-#include "core/machine/cpu.h"
+#include "core/description/machine_description.h"
+
 #include "core/machine/machine_function.h"
+#include "core/machine/target_info.h"
 
 namespace passlens {
 
@@ -13,7 +14,7 @@ class Builder;
 class InstructionPrinter;
 class Selector;
 struct CallLayout;
-struct LegalityTable;
+
 struct Signature;
 
 struct RegisterInfo {
@@ -79,7 +80,7 @@ class Target {
   virtual Cpu readCpu(const CpuRequest& /*request*/) const { return cpu; }
   // The same target for that processor. Null where processors make no difference.
   virtual std::unique_ptr<Target> withCpu(const Cpu& /*other*/) const { return nullptr; }
-  virtual const LegalityTable& legality() const = 0;
+
   // Builds IR that steps a `va_list` past an argument, and returns the argument's address.
   virtual ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const = 0;
 
@@ -92,6 +93,7 @@ class Target {
   RegisterUnits unitsOf(Register physical) const { return registers[physical.index].units; }
 
   Cpu cpu;
+  MachineDescription description;
   std::span<const RegisterInfo> registers;
   std::span<const RegisterClass> classes;
   std::span<const OpcodeInfo> opcodes;
@@ -102,7 +104,7 @@ class Target {
   Register basePointer;
   // A bit for each class of registers that the processor lacks, or may not touch.
   uint32_t barredClasses = 0;
-  // The ABI passes vectors wider than 128 bits in registers of this feature, which we do not have.
+  // The ABI passes vectors wider than our registers in registers of this feature, which we do not have.
   std::string_view wideVectorFeature;
   // An argument on the stack is aligned to this at most.
   uint32_t mostArgumentAlignment = 1U << 31;
@@ -112,8 +114,7 @@ class Target {
   std::span<const uint32_t> segmentSpaces;
   // Where a landing pad finds the exception and its selector.
   Register exceptionRegisters[2];
-  // Its loads and stores can step their pointer for free.
-  bool hasPostIndex = false;
+
   uint32_t wordBytes = 8;
   uint32_t stackAlignment = 16;
   // Selection takes inline assembly, and the intrinsics that the IR does not model.
@@ -146,7 +147,7 @@ class CpuTarget : public Target {
   virtual bool improve(MachineFunction& code) const = 0;
   // Lays out the frame, and adds the prologue and the epilogues.
   virtual void buildFrame(MachineFunction& code) const = 0;
-  virtual std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const = 0;
+  virtual std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const = 0;
 };
 
 // For the steps of that back end, which run on no other kind of target.

@@ -113,7 +113,7 @@ class ConstantMerger {
       remarks_.applied(lineOf(code_, candidate),
                        [&] { return "merged " + subject() + " into one in " + code_.nameOf(block); });
     } else {
-      code_.function().noteDerivation(Derivation::Merged, candidate.serial, tally.keptSerial);
+      code_.function().noteDerivation(DerivationKind::Merged, candidate.serial, tally.keptSerial);
     }
     candidate.elided = true;
   }

@@ -7,7 +7,7 @@ namespace {
 
 class GlobalMarker {
  public:
-  explicit GlobalMarker(Module& module) : module_(module), members_(module.comdats.size()) {
+  GlobalMarker(Module& module, GlobalId kept) : module_(module), members_(module.comdats.size()) {
     for (const GlobalId id : module.globals.ids()) {
       const Global& global = module.globals[id];
       if (global.erased) {
@@ -16,7 +16,7 @@ class GlobalMarker {
       if (global.comdat) {
         members_[global.comdat].push_back(id);
       }
-      if (!global.isOptional() && !module.isDeclaration(id)) {
+      if ((!global.isOptional() || id == kept) && !module.isDeclaration(id)) {
         mark(global.address);
       }
     }
@@ -113,7 +113,7 @@ void forgetErasedGlobals(Function& function) {
 }  // namespace
 
 bool eliminateDeadGlobals(Module& module, PassContext& context) {
-  const GlobalMarker marker(module);
+  const GlobalMarker marker(module, context.viewedFunction);
   bool changed = false;
   for (const GlobalId id : module.globals.ids()) {
     if (!module.globals[id].erased && !marker.isNeeded(id)) {

@@ -81,8 +81,7 @@ class CounterSimplifier : public LoopEditor {
 
   // Arithmetic with an invariant, which cannot wrap, so that it can as well be done in the wide type.
   bool commutesWithExtension(ValueId user, const Widening& widening) const {
-    const bool isArithmetic =
-        (opcode(user) >= Opcode::Add && opcode(user) <= Opcode::Mul) || isWithNumber(user, Opcode::Shl);
+    const bool isArithmetic = isWrappingArithmetic(opcode(user)) || isWithNumber(user, Opcode::Shl);
     return isArithmetic && has(user, widening.isSigned ? kNoSignedWrap : kNoUnsignedWrap) && !isInvariant(user) &&
            isInvariant(leftOf(user)) != isInvariant(rightOf(user));
   }

@@ -30,7 +30,7 @@ class StrengthReducer : public LoopEditor {
     if (candidates_.size() > kMostNewValues) {
       return refuse("# more counters would take too many registers", {}, candidates_.size());
     }
-    const bool prefersPointers = context_.hasPostIndex && test && servesOnly(*test, candidates_);
+    const bool prefersPointers = context_.machine->costs.pointerStep == 0 && test && servesOnly(*test, candidates_);
     bool changed = false;
     for (const Candidate& candidate : candidates_) {
       changed |= reduce(candidate.value, prefersPointers);

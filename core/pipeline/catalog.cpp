@@ -3,96 +3,88 @@
 #include <algorithm>
 
 #include "core/machine/target.h"
-#include "core/pipeline/json_writer.h"
 #include "core/pipeline/plan.h"
-#include "targets/target_list.h"
 
 namespace passlens {
 namespace {
 
-bool presetRuns(uint32_t level, const PassInfo& pass) {
-  CompileOptions options;
-  options.optLevel = level;
-  const std::vector<PlannedPass> passes = makePlan(options).passes;
-  return std::any_of(passes.begin(), passes.end(), [&](const PlannedPass& planned) { return planned.info == &pass; });
+bool hasStep(const TargetInfo& target, std::string_view name) {
+  const std::span<const MachinePass> steps = target.backEnd->passes();
+  return std::any_of(steps.begin(), steps.end(), [&](const MachinePass& step) { return step.name == name; });
 }
 
-template <typename RunsAt>
-void writePass(JsonWriter& json, std::string_view name, std::string_view alias, std::string_view help,
-               std::string_view kind, std::span<const ParameterInfo> parameters, RunsAt runsAt) {
-  json.object().string("name", name);
-  if (!alias.empty()) {
-    json.string("alias", alias);
+api::PassInfo describePass(const PassInfo& pass, const TargetSet& targets) {
+  api::PassInfo info{.name = std::string(pass.name),
+                     .help = std::string(pass.help),
+                     .kind = pass.run != nullptr ? api::PassKind::Function : api::PassKind::Module};
+  if (!pass.alias.empty()) {
+    info.alias = pass.alias;
   }
-  json.string("help", help).string("kind", kind).array("parameters");
-  for (const ParameterInfo& parameter : parameters) {
-    json.object().string("name", parameter.name).string("help", parameter.help);
-    json.number("least", parameter.least).number("most", parameter.most).end();
+  for (const ParameterInfo& parameter : pass.parameters) {
+    info.parameters.push_back({std::string(parameter.name), std::string(parameter.help), parameter.least, parameter.most});
   }
-  json.end().array("levels");
   for (uint32_t level = 0; level <= kHighestLevel; ++level) {
-    if (runsAt(level)) {
-      json.number({}, level);
+    const std::vector<PlannedPass> passes = makePlan({.optLevel = level}, targets).passes;
+    if (std::any_of(passes.begin(), passes.end(), [&](const PlannedPass& planned) { return planned.info == &pass; })) {
+      info.levels.push_back(level);
     }
   }
-  json.end().array("targets");
-  for (const TargetInfo& target : targetList()) {
-    const std::span<const MachinePass> steps = target.backEnd->passes();
-    if (kind != "machine" ||
-        std::any_of(steps.begin(), steps.end(), [&](const MachinePass& step) { return step.name == name; })) {
-      json.string({}, target.name);
-    }
+  for (const TargetInfo& target : targets.targets) {
+    info.targets.emplace_back(target.name);
   }
-  json.end().end();
+  return info;
 }
 
-void writeTarget(JsonWriter& json, const TargetInfo& info) {
-  const Target& target = info.target();
-  size_t mostRegisters = 0;
-  for (const RegisterClass& registerClass : target.classes) {
-    mostRegisters = std::max(mostRegisters, registerClass.order.size());
+api::PassInfo describeStep(const MachinePass& step, const TargetSet& targets) {
+  api::PassInfo info{.name = std::string(step.name), .help = std::string(step.help), .kind = api::PassKind::Machine};
+  for (uint32_t level = step.leastLevel; level <= kHighestLevel; ++level) {
+    info.levels.push_back(level);
   }
-  json.object().string("name", info.name).string("triple", info.triple).string("help", info.help);
-  json.object("registers").number("least", info.minimumRegisters).number("most", mostRegisters).end();
-  json.array("steps");
-  for (const MachinePass& pass : info.backEnd->passes()) {
-    json.object().string("name", pass.name).string("help", pass.help).boolean("optional", pass.optional).end();
-  }
-  json.end().array("opcodes");
-  for (const OpcodeInfo& opcode : target.opcodes) {
-    if (*opcode.format != '\0') {
-      json.object().string("format", opcode.format).string("help", opcode.help).end();
+  for (const TargetInfo& target : targets.targets) {
+    if (hasStep(target, step.name)) {
+      info.targets.emplace_back(target.name);
     }
   }
-  json.end().end();
+  return info;
+}
+
+api::TargetInfo describeTarget(const TargetInfo& info) {
+  api::TargetInfo shown{std::string(info.name), std::string(info.triple), std::string(info.help), {info.minimumRegisters}};
+  for (const RegisterClass& registerClass : info.target().classes) {
+    shown.registers.most = std::max(shown.registers.most, static_cast<uint32_t>(registerClass.order.size()));
+  }
+  for (const MachinePass& pass : info.backEnd->passes()) {
+    shown.steps.push_back({std::string(pass.name), std::string(pass.help), pass.optional});
+  }
+  for (const OpcodeInfo& opcode : info.target().opcodes) {
+    if (*opcode.format != '\0') {
+      shown.opcodes.push_back({opcode.format, opcode.help});
+    }
+  }
+  return shown;
 }
 
 }  // namespace
 
-std::string catalogAsJson() {
-  JsonWriter json;
-  json.object().array("passes");
+api::Catalog makeCatalog(const TargetSet& targets) {
+  api::Catalog catalog;
   for (const PassInfo& pass : optimizerPasses()) {
-    writePass(json, pass.name, pass.alias, pass.help, pass.run != nullptr ? "function" : "module", pass.parameters,
-              [&](uint32_t level) { return presetRuns(level, pass); });
+    catalog.passes.push_back(describePass(pass, targets));
   }
-  const std::vector<const MachinePass*> steps = allMachinePasses();
-  for (const MachinePass* pass : steps) {
-    const auto isNamesake = [&](const MachinePass* other) { return other->name == pass->name; };
-    if (pass->optional && *std::find_if(steps.begin(), steps.end(), isNamesake) == pass) {
-      writePass(json, pass->name, {}, pass->help, "machine", {},
-                [&](uint32_t level) { return level >= pass->leastLevel; });
+  const std::vector<const MachinePass*> steps = allMachinePasses(targets);
+  for (const MachinePass* step : steps) {
+    const auto isNamesake = [&](const MachinePass* other) { return other->name == step->name; };
+    if (step->optional && *std::find_if(steps.begin(), steps.end(), isNamesake) == step) {
+      catalog.passes.push_back(describeStep(*step, targets));
     }
   }
-  json.end().array("targets");
-  for (const TargetInfo& target : targetList()) {
-    writeTarget(json, target);
+  for (const TargetInfo& target : targets.targets) {
+    catalog.targets.push_back(describeTarget(target));
   }
-  json.end().array("presets");
   for (uint32_t level = 0; level <= kHighestLevel; ++level) {
-    json.string({}, presetPipeline(level));
+    catalog.presets.emplace_back(presetPipeline(level));
   }
-  return json.end().end().take();
+  return catalog;
 }
 
 }  // namespace passlens

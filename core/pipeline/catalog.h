@@ -1,10 +1,11 @@
+// The passes and the targets, for a host's menus and help.
 #pragma once
 
-#include <string>
+#include "core/machine/target_info.h"
+#include "schema_results.h"
 
 namespace passlens {
 
-// The passes that a user can turn on and off, and the targets, for the hosts' lists, help and toggles.
-std::string catalogAsJson();
+api::Catalog makeCatalog(const TargetSet& targets);
 
 }  // namespace passlens

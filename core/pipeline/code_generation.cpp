@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/legalize/pair_operations.h"
+#include "core/machine/back_end.h"
 
 namespace passlens {
 namespace {
@@ -15,7 +16,7 @@ class MachineSubject final : public StepSubject {
   bool isMachine() const override { return true; }
   uint32_t instructionCount() const override { return backEnd_.instructionCount(); }
   uint32_t blockCount() const override { return backEnd_.blockCount(); }
-  Snapshot snapshot() const override { return snapshotOf(backEnd_); }
+  api::Snapshot snapshot() const override { return backEnd_.snapshot(); }
   std::string text() const override { return snapshotAsText(snapshot()); }
 
  private:
@@ -42,7 +43,7 @@ class CodeGenerator {
         context_(context),
         monitor_(monitor),
         result_(result),
-        backEnd_(module, target, plan.backEnd, context) {
+        backEnd_(module, target, plan.options, context) {
     for (const MachinePass& pass : target.backEnd->passes()) {
       if (std::find(plan.backEndPasses.begin(), plan.backEndPasses.end(), &pass) != plan.backEndPasses.end()) {
         passes_.push_back(&pass);
@@ -100,7 +101,7 @@ class CodeGenerator {
         result_.output.append("function @").append(monitor_.nameOf(module_, id));
         result_.output += " {\n" + MachineSubject(backEnd_).text() + "}\n";
       }
-      monitor_.charge(passName, Phase::Print);
+      monitor_.charge(passName, api::Phase::Print);
     } catch (const CompileError& error) {
       CompileError placed = blame(error, passName, monitor_.nameOf(module_, id));
       if (placed.diagnostic.line == 0) {
@@ -116,7 +117,7 @@ class CodeGenerator {
   void runPass(const MachinePass& pass, const Function& function) {
     monitor_.startStep(pass.name, module_, function.id());
     const bool changed = backEnd_.run(pass);
-    monitor_.charge(pass.name, Phase::BackEnd);
+    monitor_.charge(pass.name, api::Phase::BackEnd);
     if (pass.form == CodeForm::Machine) {
       monitor_.endStep(pass.name, module_, function.id(), changed, MachineSubject(backEnd_));
     } else {
@@ -141,9 +142,7 @@ class CodeGenerator {
 
   void finishAssembly() {
     Assembly assembly = joinFunctionsAndData();
-    if (result_.lineage) {
-      result_.lineage->noteAssembly(assembly, target_, monitor_.omissions());
-    }
+    monitor_.noteAssembly(assembly, target_);
     result_.output = std::move(assembly.text);
     if (plan_.options.mapLines) {
       result_.outputLines = std::move(assembly.inputLines);

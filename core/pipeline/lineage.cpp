@@ -4,6 +4,7 @@
 
 #include "core/machine/back_end.h"
 #include "core/machine/target.h"
+#include "core/text/source_locations.h"
 
 namespace passlens {
 namespace {
@@ -67,95 +68,78 @@ std::string helpFor(const Target& target, uint16_t opcode, std::string_view line
   return std::string(isInSequence ? "One step of a sequence, which as a whole: " : "") + info.help;
 }
 
-void writeNumbers(JsonWriter& json, std::string_view key, std::span<const uint32_t> numbers) {
-  json.array(key);
-  for (const uint32_t number : numbers) {
-    json.number({}, number);
-  }
-  json.end();
-}
-
 }  // namespace
 
-Lineage::Lineage(const Function& function)
-    : firstLine_(function.global().line), lastLine_(firstLine_), knownSerials_(function.serialLimit()) {
+LineageRecorder::LineageRecorder(const Function& function, api::Lineage& lineage)
+    : lineage_(lineage), firstLine_(function.global().line), lastLine_(firstLine_), knownSerials_(function.serialLimit()) {
+  const Module& module = function.module();
+  lineage_.help = {""};
+  addOrigin(module, firstLine_, module.metadata.attached(function.global().attachments, module.strings.find("dbg")));
   for (const BlockId block : function.blocks()) {
     for (const ValueId value : function.instructions(block)) {
-      sources_.push_back({function[value].serial, function[value].line});
+      addSource(function, value);
       lastLine_ = std::max(lastLine_, function[value].line);
     }
   }
 }
 
-void Lineage::noteArrivals(const Function& function) {
+void LineageRecorder::addSource(const Function& function, ValueId instruction) {
+  const Instruction& header = function[instruction];
+  lineage_.sources.push_back({header.serial, header.line});
+  addOrigin(function.module(), header.line, header.debugLocation);
+}
+
+void LineageRecorder::addOrigin(const Module& module, uint32_t line, MetadataId location) {
+  if (const SourceLocation source = locate(module, location); source.line != 0) {
+    lineage_.origins.push_back({line, fileNameOf(module, source.file), source.line});
+  }
+}
+
+void LineageRecorder::noteArrivals(const Function& function) {
   for (const BlockId block : function.blocks()) {
     for (const ValueId value : function.instructions(block)) {
       const Instruction& instruction = function[value];
       if (instruction.serial >= knownSerials_ && instruction.line != 0 &&
           (instruction.line < firstLine_ || instruction.line > lastLine_)) {
-        sources_.push_back({instruction.serial, instruction.line});
+        addSource(function, value);
       }
     }
   }
   knownSerials_ = function.serialLimit();
 }
 
-void Lineage::noteStep(const Derivations& derivations) {
-  steps_.push_back(derivations);
+void LineageRecorder::noteStep(const Derivations& derivations) {
+  lineage_.steps.push_back({static_cast<uint32_t>(lineage_.steps.size() + 1)});
+  std::copy_if(derivations.begin(), derivations.end(), std::back_inserter(lineage_.steps.back().derivations),
+               [](const Derivation& derivation) { return derivation.from != derivation.to; });
 }
 
 // There are a few hundred texts at most.
-uint32_t Lineage::placeOfHelp(const std::string& text) {
-  const auto place = static_cast<uint32_t>(std::find(help_.begin(), help_.end(), text) - help_.begin());
-  if (place == help_.size()) {
-    help_.push_back(text);
+uint32_t LineageRecorder::placeOfHelp(const std::string& text) {
+  std::vector<std::string>& help = lineage_.help;
+  const auto place = static_cast<uint32_t>(std::find(help.begin(), help.end(), text) - help.begin());
+  if (place == help.size()) {
+    help.push_back(text);
   }
   return place;
 }
 
-void Lineage::noteAssembly(const Assembly& assembly, const Target& target,
-                           std::span<const OmittedInstruction> omissions) {
-  omissions_.assign(omissions.begin(), omissions.end());
+void LineageRecorder::noteAssembly(const Assembly& assembly, const Target& target,
+                                   std::span<const OmittedInstruction> omissions) {
+  for (const auto& [serial, reason] : omissions) {
+    lineage_.omissions.push_back({serial, kOmissionReasons[static_cast<int>(reason)]});
+  }
   const std::vector<std::string_view> lines = splitLines(assembly.text);
-  outputSerials_.assign(lines.size(), 0);
-  outputHelp_.assign(lines.size(), 0);
+  lineage_.outputSerials.assign(lines.size(), 0);
+  lineage_.outputHelp.assign(lines.size(), 0);
   for (const auto& [firstLine, lineCount, serial, opcode] : assembly.instructions) {
     const auto own = std::span(lines).subspan(firstLine, lineCount);
     const bool isSequence = std::count_if(own.begin(), own.end(), isStatement) > 1;
     for (uint32_t line = firstLine; line < firstLine + lineCount; ++line) {
-      outputSerials_[line] = serial;
-      outputHelp_[line] = placeOfHelp(helpFor(target, opcode, lines[line], isSequence));
+      lineage_.outputSerials[line] = serial;
+      lineage_.outputHelp[line] = placeOfHelp(helpFor(target, opcode, lines[line], isSequence));
     }
   }
-}
-
-void Lineage::write(JsonWriter& json) const {
-  json.object("lineage").array("sources");
-  for (const auto& [serial, line] : sources_) {
-    json.object().number("serial", serial).number("line", line).end();
-  }
-  json.end().array("steps");
-  for (size_t index = 0; index < steps_.size(); ++index) {
-    json.object().number("index", index + 1).array("derivations");
-    for (const auto& [derivation, from, to] : steps_[index]) {
-      if (from != to) {
-        json.object().number("from", from).number("to", to).end();
-      }
-    }
-    json.end().end();
-  }
-  json.end().array("omissions");
-  for (const auto& [serial, reason] : omissions_) {
-    json.object().number("serial", serial).string("reason", kOmissionReasons[static_cast<int>(reason)]).end();
-  }
-  json.end();
-  writeNumbers(json, "outputSerials", outputSerials_);
-  writeNumbers(json, "outputHelp", outputHelp_);
-  json.array("help");
-  for (const std::string& text : help_) {
-    json.string({}, text);
-  }
-  json.end().end();
 }
 
 }  // namespace passlens

@@ -2,13 +2,12 @@
 
 #include <ctime>
 
+#include "core/pipeline/outline.h"
 #include "core/text/printer.h"
 #include "core/verify/verifier.h"
 
 namespace passlens {
 namespace {
-
-constexpr const char* kDerivationNames[] = {"cloned", "rewritten", "merged", "lowered", "spilled", "folded"};
 
 // There are a few dozen names at most.
 template <typename Entry>
@@ -23,31 +22,17 @@ Entry& entryNamed(std::vector<Entry>& entries, std::string_view name) {
 
 // The legalizer ends each action with marks that derive an instruction from itself: as cloned for each one that it
 // made, and then as rewritten for the one that it worked on.
-void writeProvenance(JsonWriter& json, const Derivations& log) {
-  json.array("derivations");
-  for (const auto& [derivation, from, to] : log) {
-    if (from != to) {
-      json.object().string("kind", kDerivationNames[static_cast<int>(derivation)]);
-      json.number("from", from).number("to", to).end();
-    }
-  }
-  json.end().array("actions");
-  uint32_t derivationCount = 0;
+void addProvenance(api::Step& step, const Derivations& log) {
   std::vector<uint32_t> made;
-  for (const auto& [derivation, from, to] : log) {
-    if (from != to) {
-      ++derivationCount;
-    } else if (derivation == Derivation::Cloned) {
-      made.push_back(from);
-    } else if (derivation == Derivation::Rewritten) {
-      json.object().number("serial", from).number("derivationCount", derivationCount).array("made");
-      for (const uint32_t serial : std::exchange(made, {})) {
-        json.number({}, serial);
-      }
-      json.end().end();
+  for (const Derivation& derivation : log) {
+    if (derivation.from != derivation.to) {
+      step.derivations.push_back(derivation);
+    } else if (derivation.kind == DerivationKind::Cloned) {
+      made.push_back(derivation.from);
+    } else if (derivation.kind == DerivationKind::Rewritten) {
+      step.actions.push_back({derivation.from, static_cast<uint32_t>(step.derivations.size()), std::exchange(made, {})});
     }
   }
-  json.end();
 }
 
 }  // namespace
@@ -72,20 +57,10 @@ uint64_t Monitor::now() {
 }
 
 void Monitor::learnNames(const Module& module) {
-  // Variables are numbered first, then aliases, then ifuncs, and then functions.
-  uint32_t number = 0;
-  for (const Global& global : module.globals) {
-    number += !global.erased && !global.name && global.kind != GlobalKind::Function ? 1 : 0;
-  }
-  names_.resize(module.globals.size());
+  names_ = nameFunctions(module);
   for (const GlobalId id : module.globals.ids()) {
-    const Global& global = module.globals[id];
-    if (global.erased || global.kind != GlobalKind::Function) {
-      continue;
-    }
-    names_[id] = global.name ? std::string(module.name(id)) : std::to_string(number++);
     if (module.body(id) != nullptr) {
-      result_.functions.push_back({names_[id], global.line});
+      result_.functions.push_back({names_[id], module.globals[id].line});
     }
   }
 }
@@ -116,24 +91,30 @@ void Monitor::startTrace(Function& function, const TraceRequest& request, TraceL
 
 void Monitor::startLineage(Function& function) {
   function.provenance = &provenance_;
-  result_.lineage.emplace(function);
+  lineage_.emplace(function, result_.lineage.emplace());
 }
 
-void Monitor::charge(std::string_view name, Phase phase) {
+void Monitor::noteAssembly(const Assembly& assembly, const Target& target) {
+  if (lineage_) {
+    lineage_->noteAssembly(assembly, target, provenance_.omissions);
+  }
+}
+
+void Monitor::charge(std::string_view name, api::Phase phase) {
   if (!isTiming()) {
     return;
   }
   const uint64_t time = now();
   lastCost_ = time - std::exchange(lastCharge_, time);
   if (plan_.options.timePasses) {
-    Timing& timing = entryNamed(result_.timings, name);
+    api::Timing& timing = entryNamed(result_.timings, name);
     timing.phase = phase;
-    timing.nanoseconds += lastCost_;
+    timing.milliseconds.nanoseconds += lastCost_;
   }
 }
 
 void Monitor::verify(const Module& module, const Function* function) {
-  if (!plan_.verifiesEach) {
+  if (!plan_.options.verifyEach) {
     return;
   }
   if (function != nullptr) {
@@ -143,13 +124,13 @@ void Monitor::verify(const Module& module, const Function* function) {
     verifyModule(module);
   }
   const uint64_t passCost = lastCost_;
-  charge("verify", Phase::Verify);
+  charge("verify", api::Phase::Verify);
   lastCost_ = passCost;
 }
 
 void Monitor::count(std::string_view name, uint64_t amount) {
   if (plan_.options.stats) {
-    entryNamed(result_.statistics, name).value += amount;
+    entryNamed(result_.stats, name).value += amount;
   }
 }
 
@@ -162,15 +143,15 @@ void Monitor::endStep(std::string_view pass, const Module& module, GlobalId func
   if (isDumped) {
     result_.dumps.push_back({std::string(pass), std::string(nameOf(module, function)), subject.text()});
   }
-  if (result_.lineage && changed && !subject.isMachine() && module.body(function) != nullptr) {
-    result_.lineage->noteArrivals(*module.body(function));
+  if (lineage_ && changed && !subject.isMachine() && module.body(function) != nullptr) {
+    lineage_->noteArrivals(*module.body(function));
   }
   if (isTracing()) {
     traceStep(pass, nameOf(module, function), changed, subject);
-  } else if (result_.lineage) {
-    result_.lineage->noteStep(provenance_.derivations);
+  } else if (lineage_) {
+    lineage_->noteStep(provenance_.derivations);
   }
-  if (isDumped || isTracing() || result_.lineage || !remarks_.list.empty()) {
+  if (isDumped || isTracing() || lineage_ || !remarks_.list.empty()) {
     finishStep();
   }
 }
@@ -188,14 +169,15 @@ void Monitor::endModuleStep(std::string_view pass, const Module& module, bool ch
 
 void Monitor::noteCheck(const Module& module, GlobalId changed, uint32_t step, const Execution& execution) {
   GlobalId current;
+  std::vector<api::Check>& checks = result_.run.checks ? *result_.run.checks : result_.run.checks.emplace();
   for (const auto& [function, block, count] : execution.blocks) {
     if (changed && function != changed) {
       continue;
     }
     if (std::exchange(current, function) != function) {
-      result_.checks.push_back({step, std::string(nameOf(module, function))});
+      checks.push_back({step, std::string(nameOf(module, function))});
     }
-    result_.checks.back().counts.emplace_back((*module.body(function))[block].serial, count);
+    checks.back().blocks.push_back({(*module.body(function))[block].serial, count});
   }
 }
 
@@ -212,24 +194,25 @@ void Monitor::finishStep() {
 
 void Monitor::traceStep(std::string_view pass, std::string_view function, bool changed, const StepSubject& subject) {
   const uint32_t index = stepCount_++;
-  JsonWriter step;
-  step.object().number("index", index).string("name", pass).string("kind", subject.isMachine() ? "machine" : "ir");
-  step.boolean("changed", changed).number("instructions", subject.instructionCount());
-  step.number("blocks", subject.blockCount()).milliseconds("milliseconds", lastCost_);
-  writeRemarks(step, remarks_.list);
-  writeProvenance(step, provenance_.derivations);
+  api::Step step{.index = index,
+                 .name = std::string(pass),
+                 .kind = subject.isMachine() ? api::CodeKind::Machine : api::CodeKind::Ir,
+                 .changed = changed,
+                 .instructions = subject.instructionCount(),
+                 .blocks = subject.blockCount(),
+                 .milliseconds = {lastCost_},
+                 .remarks = remarks_.list};
+  addProvenance(step, provenance_.derivations);
 
   std::string rendered;
   const bool hasBudget = bytesRendered_ < request_.byteBudget;
   if (index == request_.firstRendered || (index > request_.firstRendered && changed && hasBudget)) {
-    Snapshot snapshot = subject.snapshot();
+    api::Snapshot snapshot = subject.snapshot();
     snapshot.function = function;
-    JsonWriter json;
-    writeSnapshot(json, snapshot);
-    rendered = json.take();
+    rendered = asJson(snapshot);
     bytesRendered_ += rendered.size();
   }
-  listener_->onStep(step.end().take(), rendered);
+  listener_->onStep(asJson(step), rendered);
   if (request_.isReplay && index >= request_.firstRendered && bytesRendered_ >= request_.byteBudget) {
     throw ReplayFinished{};
   }

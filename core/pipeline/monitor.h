@@ -2,7 +2,10 @@
 // costs it a few tests.
 #pragma once
 
-#include "core/pipeline/pipeline.h"
+#include "core/interpret/interpreter.h"
+#include "core/pipeline/lineage.h"
+#include "core/pipeline/result.h"
+#include "core/pipeline/trace_request.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/snapshot.h"
 
@@ -14,14 +17,14 @@ class StepSubject {
   virtual bool isMachine() const = 0;
   virtual uint32_t instructionCount() const = 0;
   virtual uint32_t blockCount() const = 0;
-  virtual Snapshot snapshot() const = 0;
+  virtual api::Snapshot snapshot() const = 0;
   virtual std::string text() const = 0;
 
  protected:
   ~StepSubject() = default;
 };
 
-// Null stands for a function that has been deleted.
+// Null stands for a function that a pass has deleted.
 class IrSubject final : public StepSubject {
  public:
   explicit IrSubject(const Function* function) : function_(function) {}
@@ -29,7 +32,7 @@ class IrSubject final : public StepSubject {
   bool isMachine() const override { return false; }
   uint32_t instructionCount() const override { return function_ != nullptr ? function_->instructionCount() : 0; }
   uint32_t blockCount() const override { return function_ != nullptr ? function_->blockCount() : 0; }
-  Snapshot snapshot() const override { return function_ != nullptr ? snapshotOf(*function_) : Snapshot(); }
+  api::Snapshot snapshot() const override { return function_ != nullptr ? snapshotOf(*function_) : api::Snapshot(); }
   std::string text() const override;
 
  private:
@@ -57,14 +60,14 @@ class Monitor {
   // Fills the result's lineage, for the function in focus.
   void startLineage(Function& function);
   bool isTracing() const { return listener_ != nullptr; }
-  std::span<const OmittedInstruction> omissions() const { return provenance_.omissions; }
+  void noteAssembly(const Assembly& assembly, const Target& target);
 
   // Lists the module's functions in the result. A function with no name is known by its number.
   void learnNames(const Module& module);
   std::string_view nameOf(const Module& module, GlobalId function) const;
 
   // Charges the time since the last charge, less the monitor's own.
-  void charge(std::string_view name, Phase phase);
+  void charge(std::string_view name, api::Phase phase);
   void count(std::string_view name, uint64_t amount);
   // Tells the remarks whose they are. No id stands for the whole module.
   void startStep(std::string_view pass, const Module& module, GlobalId function);
@@ -92,6 +95,7 @@ class Monitor {
   uint64_t lastCharge_ = plan_.options.timePasses ? now() : 0;
   uint64_t lastCost_ = 0;
   ProvenanceLog provenance_;
+  std::optional<LineageRecorder> lineage_;
   TraceRequest request_;
   TraceListener* listener_ = nullptr;
   uint32_t stepCount_ = 0;

@@ -3,6 +3,7 @@
 #include "core/pipeline/optimizer.h"
 
 #include "core/pipeline/call_order.h"
+#include "core/pipeline/run_checker.h"
 
 namespace passlens {
 namespace {
@@ -21,11 +22,12 @@ class Optimizer {
       : module_(module), plan_(plan), context_(context), monitor_(monitor), checker_(checker) {}
 
   // The order and the counts are those of the input, so that no function's code depends on how others were optimized.
-  void run() {
+  void run(const BitSet* only) {
     if (plan_.passes.empty()) {
       return;
     }
-    const std::vector<GlobalId> order = calleesFirst(module_, context_.referenceCounts);
+    std::vector<GlobalId> order = calleesFirst(module_, context_.referenceCounts);
+    std::erase_if(order, [&](GlobalId function) { return only != nullptr && !only->contains(function); });
     for (std::span<const PlannedPass> rest = plan_.passes; !rest.empty();) {
       size_t count = 0;
       while (count < rest.size() && rest[count].info->run != nullptr) {
@@ -65,7 +67,7 @@ class Optimizer {
       if (changed && isWasteful(*function)) {
         function->compact();
         context_.setFunction(*function);
-        monitor_.charge("compact", Phase::Optimize);
+        monitor_.charge("compact", api::Phase::Optimize);
       }
     }
   }
@@ -94,7 +96,7 @@ class Optimizer {
     monitor_.startStep(info.name, module_, id);
     try {
       const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
-      monitor_.charge(info.name, Phase::Optimize);
+      monitor_.charge(info.name, api::Phase::Optimize);
       monitor_.verify(module_, function);
       if (changed && plan_.options.stats) {
         monitor_.count("runs of " + std::string(info.name) + " that changed something", 1);
@@ -114,8 +116,8 @@ class Optimizer {
 
 }  // namespace
 
-void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker) {
-  Optimizer(module, plan, context, monitor, checker).run();
+void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker, const BitSet* only) {
+  Optimizer(module, plan, context, monitor, checker).run(only);
 }
 
 }  // namespace passlens

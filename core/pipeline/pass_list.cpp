@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/pipeline/options.h"
+#include "core/schema/options.h"
 
 namespace passlens {
 namespace {

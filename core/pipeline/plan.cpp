@@ -1,18 +1,15 @@
 #include "core/pipeline/plan.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/pipeline/pass_list.h"
-#include "targets/ptx/target.h"
-#include "targets/target_list.h"
+#include "core/support/text.h"
 
 namespace passlens {
 namespace {
 
 // In the order of `Emit`.
 constexpr std::string_view kEmitNames[] = {"asm", "ir", "legal-ir", "mir", "dot", "json"};
-constexpr std::string_view kSyntaxNames[] = {"intel", "att"};
 constexpr std::string_view kLevelNames[] = {"O0", "O1", "O2"};
 
 size_t choose(std::string_view kind, std::string_view word, std::span<const std::string_view> known) {
@@ -36,16 +33,10 @@ bool contains(const std::vector<std::string_view>& names, std::string_view name)
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-std::optional<uint32_t> readNumber(std::string_view text) {
-  uint32_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
-const TargetInfo* chooseTarget(std::string_view word) {
-  const std::vector<std::string_view> names = namesOf(targetList());
-  const TargetInfo* byTriple = contains(names, word) ? nullptr : findTargetByTriple(word);
-  return byTriple != nullptr ? byTriple : &targetList()[choose("target", word, names)];
+const TargetInfo* chooseTarget(std::string_view word, const TargetSet& targets) {
+  const std::vector<std::string_view> names = namesOf(targets.targets);
+  const TargetInfo* byTriple = contains(names, word) ? nullptr : targets.findByTriple(word);
+  return byTriple != nullptr ? byTriple : &targets.targets[choose("target", word, names)];
 }
 
 std::vector<PassParameter> readParameters(const PassMention& mention, std::span<const ParameterInfo> known) {
@@ -55,7 +46,7 @@ std::vector<PassParameter> readParameters(const PassMention& mention, std::span<
       throw OptionError{"the pass " + quoted(mention.name) + " has no parameters, but it is given " + quoted(name)};
     }
     const ParameterInfo& info = known[choose(std::string(mention.name) + " parameter", name, namesOf(known))];
-    const std::optional<uint32_t> value = text.empty() && info.most == 1 ? 1 : readNumber(text);
+    const std::optional<uint32_t> value = text.empty() && info.most == 1 ? 1 : wholeNumber(text);
     if (!value || *value < info.least || *value > info.most) {
       throw OptionError{"the parameter " + quoted(name) + " of " + quoted(mention.name) + " needs a number from " +
                         std::to_string(info.least) + " to " + std::to_string(info.most)};
@@ -70,9 +61,8 @@ class PassPlanner {
  public:
   PassPlanner(Plan& plan, std::span<const PassInfo> table) : plan_(plan), table_(table) {}
 
-  void run() {
-    const CompileOptions& options = plan_.options;
-    append(options.hasPasses ? options.passes : presetPipeline(options.optLevel));
+  void run(const CompileOptions& options) {
+    append(options.passes ? *options.passes : presetPipeline(options.optLevel));
     std::vector<std::string_view> enabled;
     for (const PassMention& mention : parsePassList(options.enable)) {
       enabled.push_back(knownName(mention));
@@ -86,7 +76,7 @@ class PassPlanner {
       }
     }
     std::erase_if(plan_.passes, [&](const PlannedPass& pass) { return contains(disabled, pass.info->name); });
-    for (const MachinePass* step : allMachinePasses()) {
+    for (const MachinePass* step : allMachinePasses(plan_.targets)) {
       const MachinePass& pass = *step;
       const bool isDisabled = contains(disabled, pass.name);
       if (isDisabled && !pass.optional) {
@@ -114,7 +104,7 @@ class PassPlanner {
       return info->name;
     }
     std::vector<std::string_view> names = namesOf(table_);
-    for (const MachinePass* pass : allMachinePasses()) {
+    for (const MachinePass* pass : allMachinePasses(plan_.targets)) {
       if (!contains(names, pass->name)) {
         names.push_back(pass->name);
       }
@@ -133,7 +123,7 @@ class PassPlanner {
         const std::string_view level = mention.arguments.size() == 1 ? mention.arguments[0].name : "";
         append(presetPipeline(static_cast<uint32_t>(choose("level", level, kLevelNames))));
       } else if (mention.name == "verify") {
-        plan_.verifiesEach = true;
+        plan_.options.verifyEach = true;
       } else {
         throw OptionError{quoted(knownName(mention)) + " is a machine pass, so it can only be enabled or disabled"};
       }
@@ -162,32 +152,11 @@ class PassPlanner {
   std::span<const PassInfo> table_;
 };
 
-BackEndOptions readBackEndOptions(const CompileOptions& options) {
-  BackEndOptions result;
-  result.optLevel = options.optLevel;
-  result.registers = options.hasRegisters ? options.registers : 0;
-  result.attSyntax = !options.syntax.empty() && choose("syntax", options.syntax, kSyntaxNames) == 1;
-  result.functionSections = options.functionSections;
-  result.dataSections = options.dataSections;
-  if (!options.gpu.empty()) {
-    const std::string_view gpu = options.gpu;
-    const std::optional<uint32_t> generation = gpu.starts_with("sm_") ? readNumber(gpu.substr(3)) : std::nullopt;
-    if (!generation) {
-      throw OptionError{"expected a GPU such as 'sm_80', but found " + quoted(gpu)};
-    }
-    if (ptx::versionFor(*generation).empty()) {
-      throw OptionError{quoted(gpu) + " is not one of the GPUs from sm_70 to sm_121 that PTX is written for"};
-    }
-    result.gpu = *generation;
-  }
-  return result;
-}
-
 }  // namespace
 
-std::vector<const MachinePass*> allMachinePasses() {
+std::vector<const MachinePass*> allMachinePasses(const TargetSet& targets) {
   std::vector<const MachinePass*> passes;
-  for (const TargetInfo& target : targetList()) {
+  for (const TargetInfo& target : targets.targets) {
     for (const MachinePass& pass : target.backEnd->passes()) {
       if (std::find(passes.begin(), passes.end(), &pass) == passes.end()) {
         passes.push_back(&pass);
@@ -197,30 +166,23 @@ std::vector<const MachinePass*> allMachinePasses() {
   return passes;
 }
 
-const TargetInfo* findTargetByTriple(std::string_view triple) {
-  for (const TargetInfo& target : targetList()) {
-    if (target.matchesTriple(triple)) {
-      return &target;
-    }
-  }
-  return nullptr;
-}
-
 bool Plan::printsAfter(std::string_view pass) const {
   return contains(printedPasses, pass) || contains(printedPasses, "all");
 }
 
-Plan makePlan(const CompileOptions& options, std::span<const PassInfo> table) {
+Plan makePlan(const CompileOptions& options, const TargetSet& targets, std::span<const PassInfo> table) {
   if (options.optLevel > kHighestLevel) {
     throw OptionError{"the optimization level must be 0, 1 or 2"};
   }
-  Plan plan{options};
+  Plan plan{options, targets};
   plan.emit = static_cast<Emit>(choose("kind of output", options.emit, kEmitNames));
-  plan.target = options.target.empty() ? nullptr : chooseTarget(options.target);
-  plan.verifiesEach = options.verifyEach;
-  PassPlanner(plan, table).run();
-  plan.backEnd = readBackEndOptions(options);
-  plan.backEnd.verifyEach = plan.verifiesEach;
+  plan.target = options.target.empty() ? nullptr : chooseTarget(options.target, targets);
+  PassPlanner(plan, table).run(options);
+  for (const TargetInfo& target : targets.targets) {
+    if (target.checkOptions != nullptr) {
+      target.checkOptions(options);
+    }
+  }
   return plan;
 }
 

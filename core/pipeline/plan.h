@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/machine/back_end.h"
-#include "core/pipeline/options.h"
+#include "core/machine/target_info.h"
+#include "core/schema/options.h"
 #include "core/pipeline/pass_table.h"
 
 namespace passlens {
@@ -17,28 +17,25 @@ struct PlannedPass {
 };
 
 struct Plan {
-  const CompileOptions& options;
+  // As they were given, but that the pass `verify` sets `verifyEach`.
+  CompileOptions options;
+  const TargetSet& targets;
   Emit emit = Emit::Assembly;
   // Null if the options name none.
   const TargetInfo* target = nullptr;
-  bool verifiesEach = false;
   std::vector<PlannedPass> passes;
   // Of every target, since the module may choose it.
   std::vector<const MachinePass*> backEndPasses;
-  BackEndOptions backEnd;
   std::vector<std::string_view> printedPasses;
 
   bool needsBackEnd() const { return emit == Emit::Assembly || emit == Emit::LegalIr || emit == Emit::MachineIr; }
   bool printsAfter(std::string_view pass) const;
 };
 
-// Throws OptionError. The plan refers to the options and to the table.
-Plan makePlan(const CompileOptions& options, std::span<const PassInfo> table = optimizerPasses());
+// Throws OptionError. The plan refers to the options' text, the targets and the table.
+Plan makePlan(const CompileOptions& options, const TargetSet& targets, std::span<const PassInfo> table = optimizerPasses());
 
 // The steps of all targets. Steps of different targets may share a name.
-std::vector<const MachinePass*> allMachinePasses();
-
-// Null if no target matches.
-const TargetInfo* findTargetByTriple(std::string_view triple);
+std::vector<const MachinePass*> allMachinePasses(const TargetSet& targets);
 
 }  // namespace passlens

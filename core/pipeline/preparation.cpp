@@ -4,8 +4,10 @@
 
 namespace passlens {
 
-bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result) {
-  if (module.dataLayoutText.empty() && isBigEndianTriple(module.triple)) {
+namespace {
+
+bool adoptLayoutToRun(Module& module, const Plan& plan, CompileResult& result) {
+  if (module.dataLayoutText.empty() && platformOf(module, plan).isBigEndian) {
     module.dataLayoutText = "E";
     PASSLENS_CHECK(module.layout.parse(module.dataLayoutText));
   }
@@ -36,6 +38,14 @@ bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result)
   adoptTarget(module, plan, unheard);
   module.triple = triple.empty() ? module.triple : triple;
   return true;
+}
+
+}  // namespace
+
+bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result) {
+  const bool isAsCompiled = adoptLayoutToRun(module, plan, result);
+  module.platform = platformOf(module, plan);
+  return isAsCompiled;
 }
 
 void warnOfNoDefinitions(CompileResult& result) {

@@ -6,7 +6,7 @@
 #include "core/ir/builder.h"
 #include "core/ir/typing.h"
 #include "core/support/text.h"
-#include "targets/target_list.h"
+
 
 namespace passlens {
 namespace {
@@ -122,17 +122,17 @@ void fillPointerRoom(Module& module, uint32_t roomBits) {
 }
 
 // The module's layout is still the one that it came with.
-ForeignOrigin describeOrigin(const Module& module, const TargetInfo& target) {
+ForeignOrigin describeOrigin(const Module& module, const TargetInfo& target, const Plan& plan) {
+  const Platform platform = platformOf(module, plan);
   const std::string_view triple = module.triple;
-  const TargetInfo* own = findTargetByTriple(triple);
+  const TargetInfo* own = plan.targets.findByTriple(triple);
   // The two ARMv7 targets differ only in where arguments go.
   const bool isSameMachine = triple.empty() || (own != nullptr && own->dataLayout == target.dataLayout);
   ForeignOrigin origin;
   origin.hasOtherCpu = !triple.empty() && own != &target;
   origin.hasOtherVariadicList =
       !isSameMachine || (target.sharesVariadicList != nullptr && !target.sharesVariadicList(triple));
-  const bool isForeignTriple = origin.hasOtherCpu || isAppleTriple(triple) || isWindowsTriple(triple) ||
-                               isBigEndianTriple(triple) ||
+  const bool isForeignTriple = origin.hasOtherCpu || platform.isOtherSystem || platform.isBigEndian ||
                                (!triple.empty() && target.runsOn != nullptr && !target.runsOn(triple));
   if (isForeignTriple || module.layout.isBigEndian() || module.layout.pointerBits() != module.abiLayout.pointerBits()) {
     origin.name = isForeignTriple ? quoted(triple) : "another data layout";
@@ -140,9 +140,9 @@ ForeignOrigin describeOrigin(const Module& module, const TargetInfo& target) {
   return origin;
 }
 
-void findDependence(Module& module) {
+void findDependence(Module& module, const Plan& plan) {
   const uint32_t pointerBits = module.layout.pointerBits();
-  if (module.layout.isBigEndian() || isBigEndianTriple(module.triple)) {
+  if (module.layout.isBigEndian() || platformOf(module, plan).isBigEndian) {
     module.foreignOrigin.dependence = "that platform's big-endian byte order";
     findByteOrderDependence(module);
   }
@@ -154,15 +154,15 @@ void findDependence(Module& module) {
   }
 }
 
-void retarget(Module& module, const TargetInfo& target, CompileResult& result) {
+void retarget(Module& module, const TargetInfo& target, const Plan& plan, CompileResult& result) {
   if (module.dataLayoutText.empty()) {
-    const TargetInfo* own = findTargetByTriple(module.triple);
+    const TargetInfo* own = plan.targets.findByTriple(module.triple);
     const std::string_view implied = (own != nullptr ? *own : target).dataLayout;
     changeLayout(module, implied);
     module.dataLayoutText = implied;
   }
-  module.foreignOrigin = describeOrigin(module, target);
-  findDependence(module);
+  module.foreignOrigin = describeOrigin(module, target, plan);
+  findDependence(module, plan);
   const uint32_t originBits = module.layout.pointerBits();
   const uint32_t targetBits = module.abiLayout.pointerBits();
   const bool keepsSizes = module.dataLayoutText != target.dataLayout && originBits >= targetBits &&
@@ -186,18 +186,16 @@ void retarget(Module& module, const TargetInfo& target, CompileResult& result) {
 
 }  // namespace
 
-bool isBigEndianTriple(std::string_view triple) {
-  const std::string_view architecture = takeUntil(triple, '-');
-  return architecture.ends_with("_be") || architecture.starts_with("armeb") || architecture.starts_with("thumbeb") ||
-         isListed("powerpc,powerpc64,ppc,ppc64,s390x,sparc,sparcv9,sparc64,mips,mips64,m68k", architecture);
+Platform platformOf(const Module& module, const Plan& plan) {
+  return plan.targets.describePlatform(module.triple, module.layout.pointerBits());
 }
 
 const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& result) {
-  const TargetInfo* target = plan.target != nullptr ? plan.target : findTargetByTriple(module.triple);
+  const TargetInfo* target = plan.target != nullptr ? plan.target : plan.targets.findByTriple(module.triple);
   // IR that is only optimized keeps the lines that it came with.
   const bool isRetargeted = plan.target != nullptr || plan.needsBackEnd();
   if (target == nullptr && isRetargeted) {
-    target = &targetList().front();
+    target = &plan.targets.targets.front();
   }
   if (target == nullptr) {
     return nullptr;
@@ -205,7 +203,7 @@ const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& r
   result.target = target->name;
   PASSLENS_CHECK(module.abiLayout.parse(target->dataLayout));
   if (isRetargeted) {
-    retarget(module, *target, result);
+    retarget(module, *target, plan, result);
   } else if (module.dataLayoutText.empty()) {
     changeLayout(module, target->dataLayout);
   }

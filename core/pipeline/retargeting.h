@@ -8,7 +8,7 @@
 
 namespace passlens {
 
-bool isBigEndianTriple(std::string_view triple);
+Platform platformOf(const Module& module, const Plan& plan);
 
 // The target that is asked for, else the module's own, else the default one if code is to be made, else null.
 const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& result);

@@ -172,7 +172,7 @@ Execution RunChecker::run(Module& module, const RunLimits& limits, interpreter::
   Execution execution = interpret(module, function_, request_.arguments, limits, variation);
   monitor.count("runs to check the passes", 1);
   monitor.count("instructions run to check the passes", execution.steps);
-  monitor.charge("check", Phase::Verify);
+  monitor.charge("check", api::Phase::Verify);
   return execution;
 }
 

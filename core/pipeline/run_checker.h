@@ -5,18 +5,12 @@
 // high in the call graph as each other, which therefore do not inline each other.
 #pragma once
 
-#include "core/interpret/interpreter.h"
+#include "core/pipeline/run_request.h"
 #include "core/ir/function.h"
 
 namespace passlens {
 
 class Monitor;
-
-struct RunRequest {
-  std::vector<RunArgument> arguments;
-  RunLimits limits;
-  bool checkEach = false;
-};
 
 // A pass, and its place in the pipeline, from 1.
 struct CheckedPass {

@@ -8,12 +8,13 @@ namespace passlens {
 
 void reportRun(const Module& module, GlobalId function, const Execution& execution, const Monitor& monitor,
                CompileResult& result) {
-  constexpr const char* kEndingNames[] = {"returned", "exited", "trapped", "undefined", "limit", "unsupported"};
+  
   if (execution.ending == Ending::BadArguments) {
     throw OptionError{execution.message};
   }
-  RunReport& run = result.run;
-  run.ending = kEndingNames[static_cast<int>(execution.ending)];
+  api::RunReport& run = result.run;
+  // The two enumerations are in one order.
+  run.ending = static_cast<api::RunEnding>(execution.ending);
   run.function = monitor.nameOf(module, function);
   run.steps = execution.steps;
   for (const ResultNumber& number : execution.value) {
@@ -28,7 +29,7 @@ void reportRun(const Module& module, GlobalId function, const Execution& executi
     run.blocks.push_back(
         {std::string(monitor.nameOf(module, owner)), printer->blockName(block), body[block].line, count});
   }
-  run.bufferCount = static_cast<uint32_t>(execution.buffers.size());
+  result.bufferCount = static_cast<uint32_t>(execution.buffers.size());
   for (const ResultBuffer& buffer : execution.buffers) {
     result.output += buffer.bytes;
   }

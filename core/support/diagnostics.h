@@ -17,6 +17,16 @@ struct Diagnostic {
   uint32_t column = 0;
 };
 
+enum class RemarkKind : uint8_t { Applied, Declined };
+
+struct Remark {
+  RemarkKind kind;
+  std::string pass;
+  std::string function;
+  uint32_t line;
+  std::string message;
+};
+
 // Thrown anywhere in the compiler and caught by the pipeline, which hands it to the host as a value.
 struct CompileError {
   Status status = Status::Internal;

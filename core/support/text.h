@@ -39,4 +39,11 @@ inline std::optional<uint32_t> leadingNumber(std::string_view text) {
   return isRead ? std::optional(number) : std::nullopt;
 }
 
+// Nothing unless the whole text is a number.
+inline std::optional<uint32_t> wholeNumber(std::string_view text) {
+  uint32_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
 }  // namespace passlens

@@ -57,6 +57,11 @@ void TextWriter::writeAttributeGroup(AttributeSetId set) {
   if (!set) {
     return;
   }
+  // Such a number would depend on what other functions have made, and no line would say what it means.
+  if (standsAlone_ && !module_.attributeGroupNumbers.isWritten(set)) {
+    writeAttributes(set);
+    return;
+  }
   write(" #");
   writeNumber(module_.attributeGroupNumbers[set]);
   if (groupIsUsed_.insert(set)) {

@@ -148,7 +148,7 @@ bool BodyReader::readOperation() {
   const Opcode opcode = header_.opcode;
   if (isPure(opcode)) {
     readPure(place);
-  } else if (opcode >= Opcode::Load && opcode <= Opcode::AtomicUpdate) {
+  } else if (isMemoryOperation(opcode)) {
     readMemoryAccess();
   } else if (isCall(opcode)) {
     if (!readCall()) {
@@ -289,7 +289,7 @@ void BodyReader::readAccessAlignment(TypeId type) {
     header_.setAlignment(readAlignment());
     return;
   }
-  if (header_.opcode <= Opcode::Store && header_.ordering != Ordering::NotAtomic) {
+  if (isLoadOrStore(header_.opcode) && header_.ordering != Ordering::NotAtomic) {
     failExpected("', align', which an atomic load or store must state");
   }
   header_.flags |= kImplicitAlignment;
@@ -302,7 +302,7 @@ void BodyReader::readMemoryAccess() {
     readOrderings();
     return;
   }
-  const bool isAtomic = opcode > Opcode::Store || accept("atomic");
+  const bool isAtomic = isAlwaysAtomic(opcode) || accept("atomic");
   header_.flags = readFlags(opcode);
   if (opcode == Opcode::AtomicUpdate) {
     header_.variant = static_cast<uint8_t>(readWord(words_.atomicOperations, "an operation, such as 'add' or 'xchg'"));

@@ -14,8 +14,7 @@ constexpr uint64_t kConstantBytesLimit = uint64_t{256} << 20;
 
 bool isCurrentExpression(Opcode opcode) {
   return opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Xor || opcode == Opcode::Trunc ||
-         (opcode >= Opcode::PtrToInt && opcode <= Opcode::AddressSpaceCast) ||
-         (opcode >= Opcode::GetElementPtr && opcode <= Opcode::ShuffleVector);
+         isReinterpretation(opcode) || opcode == Opcode::GetElementPtr || isLaneOperation(opcode);
 }
 
 uint64_t hexadecimalWord(std::string_view digits) {
@@ -144,6 +143,9 @@ ValueId ConstantReader::readWordConstant(TypeId type) {
       return name == "undef"_word ? constants_.undef(type) : constants_.poison(type);
     case "c"_word:
       advance();
+      if (token().text.find("\ufffd") != std::string_view::npos && types_.partCount(type) < decodeEscapes(token().text).size()) {
+        fail(here(), "this string had bytes that are not UTF-8; save the file as UTF-8, or write them as \\E9 and the like");
+      }
       return constants_.bytes(module_.strings[readString()]);
     case "splat"_word:
       return readSplat(type);
@@ -380,7 +382,7 @@ ValueId ConstantReader::readExpression() {
   const Nesting nesting(*this);
   const SourcePlace place = here();
   const auto opcode = static_cast<Opcode>(readWord(words_.opcodes, "a constant expression"));
-  if (!isPure(opcode) || opcode == Opcode::Freeze || opcode >= Opcode::ExtractValue) {
+  if (!isPure(opcode) || opcode == Opcode::Freeze || isMemberOperation(opcode)) {
     failAbout(place, "cannot be a constant expression");
   }
   CompositeConstant expression{.opcode = opcode, .flags = readFlags(opcode)};

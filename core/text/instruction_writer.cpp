@@ -95,7 +95,7 @@ void InstructionWriter::writeOrdinary(ValueId instruction) {
     }
   } else if (opcode == Opcode::Return && header.operandCount == 0) {
     write(" void");
-  } else if (opcode >= Opcode::Load && opcode <= Opcode::AtomicUpdate) {
+  } else if (isMemoryOperation(opcode)) {
     writeAccessTail(instruction);
   }
 }

@@ -93,6 +93,10 @@ class Lexer {
   std::string_view spellingAt(const char* position) const;
   // Continues from the start of a line.
   void moveTo(const char* position) { next_ = position; }
+  void moveTo(const char* position, uint32_t line) {
+    next_ = position;
+    line_ = line;
+  }
   uint32_t columnOf(const char* position) const;
 
  private:

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text/parser.h"
-#include "core/text/pasted_text.h"
+#include "core/text/editable_module.h"
 
 namespace passlens {
 
@@ -16,17 +15,45 @@ void ModuleReader::read() {
   }
   isFragment_ = !isWhole_ && !input_.strict;
   finishTopLevel();
-  for (const PendingFunction& pending : functions_) {
-    if (pending.body) {
-      lexer_ = *pending.body;
-      Function& body = module_.createBody(pending.global);
-      body.reserve(pending.estimatedInstructions);
-      readBody(body, pending.arguments);
+  for (size_t position = 0; position < functions_.size(); ++position) {
+    if (functions_[position].body) {
+      lexer_ = *functions_[position].body;
+      bodies.push_back(readPendingBody(position, input_.text));
     }
   }
   finishGlobals();
   rankAssumedIntrinsics();
   bindBlockAddresses();
+}
+
+size_t ModuleReader::countSharedThings() const {
+  return module_.globals.size() + module_.metadata.size() + namedTypes_.size() + blockReferences_.size() + input_.warnings.size();
+}
+
+// The lexer is at the opening brace.
+ModuleReader::BodyPlace ModuleReader::readPendingBody(size_t position, const std::string& text) {
+  const PendingFunction& pending = functions_[position];
+  const auto offset = [&] { return static_cast<size_t>(token().start - text.data()); };
+  BodyPlace place{.function = pending.global, .open = offset(), .openLine = token().line, .position = position};
+  const size_t sharedBefore = countSharedThings();
+  const uint32_t typesBefore = types_.size();
+  Function& body = module_.createBody(pending.global);
+  body.reserve(pending.estimatedInstructions);
+  readBody(body, pending.arguments);
+  place.close = offset();
+  place.closeLine = token().line;
+  place.isSelfContained = countSharedThings() == sharedBefore;
+  for (uint32_t index = typesBefore; index < types_.size(); ++index) {
+    place.newTypes.emplace_back(index);
+  }
+  return place;
+}
+
+ModuleReader::BodyPlace ModuleReader::readAgain(const BodyPlace& place, const std::string& text) {
+  lexer_ = Lexer(text);
+  lexer_.moveTo(text.data() + place.open, place.openLine);
+  advance();
+  return readPendingBody(place.position, text);
 }
 
 // Globals get their ids when they are first named. Naming those that start a line keeps the ids in the order of the
@@ -256,24 +283,7 @@ void ModuleReader::bindBlockAddresses() {
 
 std::unique_ptr<Module> parseModule(std::string_view source, const ParseOptions& options,
                                     std::vector<Diagnostic>& warnings) {
-  const std::string text = extractIrText(source, warnings);
-  auto module = std::make_unique<Module>();
-  ModuleReader reader({*module, text, warnings, options.strict, false});
-  try {
-    reader.read();
-  } catch (CompileError& error) {
-    const std::string_view foreign = reader.hasReadAnything() ? std::string_view() : describeForeignText(text);
-    if (!foreign.empty()) {
-      error.diagnostic.message = foreign;
-    }
-    throw;
-  }
-  if (module->flag("SemanticInterposition").number != 0) {
-    for (Global& global : module->globals) {
-      global.isPreemptible = !global.isDsoLocal();
-    }
-  }
-  return module;
+  return EditableModule(source, options, warnings).release();
 }
 
 void parseIntoModule(Module& module, std::string_view source) {

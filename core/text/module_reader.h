@@ -16,6 +16,29 @@ class ModuleReader : private BodyReader {
   // Whether the text began as IR does.
   bool hasReadAnything() const { return hasReadAnything_; }
 
+ // A function's body in the text, from brace to brace.
+  struct BodyPlace {
+    GlobalId function;
+    size_t open = 0;
+    size_t close = 0;
+    uint32_t openLine = 0;
+    uint32_t closeLine = 0;
+    // Reading it left nothing in the module but types, strings and constants.
+    bool isSelfContained = false;
+    // The types that it was the first to name.
+    std::vector<TypeId> newTypes;
+    // Among `functions_`.
+    size_t position = 0;
+  };
+
+  // Reads the body anew, from a text in which it starts at the same place. The function must have no body.
+  BodyPlace readAgain(const BodyPlace& place, const std::string& text);
+  // Counts what reading can add to the module that every other function would see.
+  size_t countSharedThings() const;
+
+  // In the order of the text.
+  std::vector<BodyPlace> bodies;
+
  private:
   struct PendingFunction {
     GlobalId global;
@@ -34,6 +57,7 @@ class ModuleReader : private BodyReader {
   };
 
   void reserveGlobalsInOrder();
+  BodyPlace readPendingBody(size_t position, const std::string& text);
   void readEntity();
   void readTarget();
   void readComdat();

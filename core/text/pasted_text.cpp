@@ -43,8 +43,9 @@ void refuseBinary(std::string_view source) {
   if (startsWithAny(source, {"\177ELF", "!<arch>"})) {
     failInvalid("this is a compiled binary, not IR text; make IR with clang -S -emit-llvm", 1, 1);
   }
-  if (startsWithAny(source, {"\xff\xfe", "\xfe\xff"}) || (source.size() > 3 && source[1] == 0 && source[3] == 0)) {
-    failInvalid("this text is UTF-16; save it as UTF-8", 1, 1);
+  // A host decodes what has a byte-order mark.
+  if (source.size() > 3 && ((source[1] == 0 && source[3] == 0) || (source[0] == 0 && source[2] == 0))) {
+    failInvalid("this looks like UTF-16 without a byte-order mark; save it as UTF-8", 1, 1);
   }
 }
 

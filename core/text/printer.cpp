@@ -178,7 +178,7 @@ std::string printModule(const Module& module) {
 }
 
 std::string printFunction(const Function& function) {
-  InstructionWriter writer(function.module());
+  InstructionWriter writer(function.module(), true);
   writer.writeFunction(function.id(), &function);
   return writer.take();
 }
@@ -196,7 +196,7 @@ std::string printGlobalName(const Module& module, GlobalId global) {
 }
 
 FunctionPrinter::FunctionPrinter(const Function& function)
-    : writer_(std::make_unique<InstructionWriter>(function.module())) {
+    : writer_(std::make_unique<InstructionWriter>(function.module(), true)) {
   writer_->enter(function);
 }
 

@@ -278,7 +278,7 @@ void TextWriter::writeAggregate(ValueId constant) {
     open = types_[type].packed ? "<{ " : "{ ";
     close = types_[type].packed ? " }>" : " }";
   } else if (constants.kind(constant) == ConstantKind::Splat ||
-             (types_.isVector(type) && constants.kind(parts[0]) <= ConstantKind::Float &&
+             (types_.isVector(type) && isNumberKind(constants.kind(parts[0])) &&
               std::equal(parts.begin() + 1, parts.end(), parts.begin()))) {
     open = "splat (";
     close = ")";

@@ -27,7 +27,8 @@ class LocalNames {
 
 class TextWriter {
  public:
-  explicit TextWriter(const Module& module) : module_(module), types_(module.types), words_(vocabulary()) {}
+  // Text that stands alone is not part of a printed module.
+  explicit TextWriter(const Module& module, bool standsAlone = false) : module_(module), types_(module.types), words_(vocabulary()), standsAlone_(standsAlone) {}
 
   std::string take() { return std::exchange(out_, {}); }
   void writeType(TypeId type);
@@ -81,6 +82,7 @@ class TextWriter {
 
   std::string out_;
   BitSet nodeIsUsed_;
+  bool standsAlone_;
   BitSet groupIsUsed_;
   std::vector<GlobalId> globalOrder_;
   IdVector<GlobalId, uint32_t> globalNumbers_;

@@ -100,7 +100,7 @@ Vocabulary::Vocabulary()
           "DILabel DILexicalBlock DILexicalBlockFile DILocalVariable DILocation DIMacro DIMacroFile DIModule "
           "DINamespace DIObjCProperty DIStringType DISubprogram DISubrange DISubrangeType DISubroutineType "
           "DITemplateTypeParameter DITemplateValueParameter GenericDINode") {
-  for (uint8_t code = 0; static_cast<Opcode>(code) < Opcode::Argument; ++code) {
+  for (uint8_t code = 0; code < kOpcodeCount && isInstructionOpcode(static_cast<Opcode>(code)); ++code) {
     opcodes.add(opcodeName(static_cast<Opcode>(code)));
   }
   for (uint8_t code = 0; static_cast<Predicate>(code) <= Predicate::Sle; ++code) {

@@ -109,7 +109,7 @@ void Cloner::copyBlocks(std::string_view suffix) {
       const BlockId original = blocks_[index];
       last = function_.createBlock(derivedName(function_[original].name, suffix), last);
       function_[last].line = function_[original].line;
-      function_.noteDerivation(Derivation::Cloned, function_[original].serial, function_[last].serial);
+      function_.noteDerivation(DerivationKind::Cloned, function_[original].serial, function_[last].serial);
       blocks_.push_back(last);
       for (const ValueId instruction : function_.instructions(original)) {
         values_.push_back(function_.clone(instruction, Function::atEnd(last)));

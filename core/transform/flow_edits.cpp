@@ -161,7 +161,7 @@ bool Editor::mergeIntoPredecessor(BlockId block) {
   }
   function_.erase(terminator(predecessor));
   function_.moveTail(function_[block].first, predecessor);
-  function_.noteDerivation(Derivation::Merged, function_[block].serial, function_[predecessor].serial);
+  function_.noteDerivation(DerivationKind::Merged, function_[block].serial, function_[predecessor].serial);
   function_.eraseBlock(block);
   return true;
 }
@@ -181,7 +181,7 @@ BlockId Editor::splitBlockBefore(ValueId instruction, std::string_view suffix) {
 
 bool Editor::canSplitEdge(BlockId from, BlockId to) const {
   const Opcode kind = opcode(terminator(from));
-  return (kind <= Opcode::Switch || kind == Opcode::Invoke) && !isExceptionPad(opcode(function_.firstNonPhi(to)));
+  return (isPlainJump(kind) || kind == Opcode::Invoke) && !isExceptionPad(opcode(function_.firstNonPhi(to)));
 }
 
 BlockId Editor::splitPredecessors(BlockId block, std::span<const BlockId> sources, std::string_view suffix) {

@@ -297,7 +297,7 @@ class CallInliner : Editor {
       const SmallVector<ValueId, 8> unset(header.operandCount, ValueId());
       const ValueId copy = function_.insert(
           header.opcode == Opcode::Alloca ? function_.atStart(function_.entry()) : position, header, unset);
-      function_.noteDerivation(Derivation::Rewritten, function_[call_].serial, function_[copy].serial);
+      function_.noteDerivation(DerivationKind::Rewritten, function_[call_].serial, function_[copy].serial);
       dropAliasScopes(copy);
       adaptAttachments(copy);
       values_[instruction] = copy;
@@ -333,7 +333,11 @@ class CallInliner : Editor {
   void copyOperands() {
     for (const auto& [original, copy] : copies_) {
       for (uint32_t index = 0; index < callee_.operandCount(original); ++index) {
-        function_.setOperand(copy, index, mapped(callee_.operand(original, index)));
+        const ValueId source = callee_.operand(original, index);
+        function_.setOperand(copy, index, mapped(source));
+        if (const GlobalId global = module_.asGlobal(source)) {
+          ++context_.inliningFacts.grownTo(global).references;
+        }
       }
       for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation;
            id = callee_[id].next) {

@@ -2,6 +2,8 @@
 
 namespace passlens {
 
+const MachineDescription PassContext::kNoMachine;
+
 void PassContext::setFunction(Function& function) {
   function_ = &function;
   ++generation_;

@@ -7,6 +7,7 @@
 
 #include "core/analysis/block_frequency.h"
 #include "core/analysis/dominators.h"
+#include "core/description/machine_description.h"
 #include "core/ir/function.h"
 #include "core/transform/remarks.h"
 
@@ -60,12 +61,15 @@ class PassContext {
   // How many operands named each global before any pass ran.
   IdVector<GlobalId, uint32_t> referenceCounts;
   uint32_t optLevel = 2;
-  // The target's loads and stores can step their pointer for free.
-  bool hasPostIndex = false;
+  const MachineDescription* machine = &kNoMachine;
+  // The one function that is asked for, if any. It is kept, though nothing may need it.
+  GlobalId viewedFunction;
   bool verifyEach = false;
   bool respectOptnone = false;
 
  private:
+  static const MachineDescription kNoMachine;
+
   // Whether the analysis with this stamp must be rebuilt; stamps it as fresh.
   bool refresh(uint64_t& stamp) const;
 

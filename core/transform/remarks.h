@@ -5,17 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "core/support/diagnostics.h"
+
 namespace passlens {
 
-enum class RemarkKind : uint8_t { Applied, Declined };
 
-struct Remark {
-  RemarkKind kind;
-  std::string pass;
-  std::string function;
-  uint32_t line;
-  std::string message;
-};
 
 // A message is given as a callable that returns its text, so that a compile which wants no remarks builds none.
 class Remarks {

@@ -59,7 +59,7 @@ class Simplifier : FunctionView {
         return findInsertedPart(value);
       case Opcode::Call: {
         const Intrinsic intrinsic = function_.intrinsic(value);
-        const bool isExtreme = intrinsic >= Intrinsic::SMax && intrinsic <= Intrinsic::UMin;
+        const bool isExtreme = familyOf(intrinsic) == IntrinsicFamily::Extreme;
         return isExtreme && operand(value, 1) == operand(value, 2) ? operand(value, 1) : ValueId();
       }
       default:
@@ -69,7 +69,7 @@ class Simplifier : FunctionView {
 
   bool isNeverPoison(ValueId value, uint32_t depth) const {
     if (isConstant(value)) {
-      return constants_.kind(value) <= ConstantKind::Zero || module_.asGlobal(value);
+      return isNumberOrZeroKind(constants_.kind(value)) || module_.asGlobal(value);
     }
     const Opcode kind = opcode(value);
     if (kind == Opcode::Argument) {
@@ -78,8 +78,7 @@ class Simplifier : FunctionView {
     if (kind == Opcode::Freeze || kind == Opcode::Alloca) {
       return true;
     }
-    const bool isTotal = kind == Opcode::ICmp || isBitwise(kind) || (kind >= Opcode::Add && kind <= Opcode::Mul) ||
-                         (kind >= Opcode::Trunc && kind <= Opcode::SExt);
+    const bool isTotal = kind == Opcode::ICmp || isBitwise(kind) || isWrappingArithmetic(kind) || isIntegerResize(kind);
     if (!isTotal || depth == 0 || has(value, kPoisonFlags)) {
       return false;
     }

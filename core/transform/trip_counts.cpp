@@ -141,8 +141,7 @@ bool LoopEditor::removeIdleLoop(const ExitTest& test) {
       }
     }
     for (const ValueId instruction : function_.instructions(block)) {
-      if (hasSideEffects(function_, instruction) &&
-          (opcode(instruction) < Opcode::Jump || opcode(instruction) > Opcode::Switch)) {
+      if (hasSideEffects(function_, instruction) && !isPlainJump(opcode(instruction))) {
         return false;
       }
       for (const UseId use : function_.uses(instruction)) {

@@ -205,7 +205,7 @@ bool suitsInstruction(const Function& function, ValueId instruction, uint64_t ki
     case "llvm.access.group"_word:
       return std::all_of(operands.begin(), operands.end(), isGroup);
     case "tbaa"_word:
-      return isCall(header.opcode) || (header.opcode >= Opcode::Load && header.opcode <= Opcode::VaArg);
+      return isCall(header.opcode) || isMemoryOperation(header.opcode) || header.opcode == Opcode::VaArg;
     case "prof"_word: {
       const bool hasName =
           !operands.empty() && operands[0] && module.metadata[operands[0]].kind == MetadataKind::String;

@@ -148,7 +148,7 @@ void FunctionVerifier::checkOperands(ValueId instruction) {
         checkDominance(value, use);
       }
     } else if (isConstant(value)) {
-      if (module_.constants.kind(value) > ConstantKind::Poison &&
+      if (!isPartlessKind(module_.constants.kind(value)) &&
           (index != 0 || !isCall(header.opcode) || module_.constants.is(value, ConstantKind::Expression))) {
         checkConstant(value, header.line);
       }
@@ -215,7 +215,7 @@ void FunctionVerifier::checkDominance(ValueId definition, UseId use) {
 
 void FunctionVerifier::checkConstant(ValueId constant, uint32_t line) {
   const ConstantStore& constants = module_.constants;
-  if (constants.kind(constant) <= ConstantKind::Poison || !checkedConstants_.insert(constantIndex(constant))) {
+  if (isPartlessKind(constants.kind(constant)) || !checkedConstants_.insert(constantIndex(constant))) {
     return;
   }
   if (const GlobalId id = module_.asGlobal(constant)) {

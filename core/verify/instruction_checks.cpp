@@ -76,7 +76,7 @@ void FunctionVerifier::checkPure(ValueId instruction) {
   if (header.opcode == Opcode::GetElementPtr) {
     operation.statedType = header.sourceType();
     require(isSized(module_, header.sourceType()), instruction, "cannot index a type that has no size");
-  } else if (header.opcode >= Opcode::ExtractValue) {
+  } else if (isMemberOperation(header.opcode)) {
     operation.indices = module_.indices(header.detail);
   }
   const Typing typing = typeOperation(module_, operation);
@@ -113,7 +113,7 @@ void FunctionVerifier::checkMemoryAccess(ValueId instruction) {
   require(types_.isPointer(operandType(instruction, header.opcode == Opcode::Store ? 1 : 0)), instruction,
           "needs a pointer");
   require(isSized(module_, accessed), instruction, "needs a type that has a size");
-  if (header.ordering != Ordering::NotAtomic || header.opcode > Opcode::Store) {
+  if (header.ordering != Ordering::NotAtomic || isAlwaysAtomic(header.opcode)) {
     checkAtomic(instruction, accessed);
   }
 }
@@ -227,7 +227,7 @@ void FunctionVerifier::checkIntrinsicCall(ValueId call) {
   for (uint32_t rest = immediateParameters(intrinsic); rest != 0; rest &= rest - 1) {
     const auto index = static_cast<uint32_t>(std::countr_zero(rest));
     const ValueId argument = function.callArgument(call, index);
-    if (!isConstant(argument) || module_.constants.kind(argument) > ConstantKind::Float) {
+    if (!isConstant(argument) || !isNumberKind(module_.constants.kind(argument))) {
       failRule(call,
                "needs a constant as argument " + std::to_string(index + 1) + " of " + quote(function.callee(call)));
     }

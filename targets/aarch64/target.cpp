@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "targets/platforms.h"
+
 namespace passlens::arm::aarch64 {
 
 namespace {
@@ -39,7 +41,7 @@ constexpr OpcodeInfo kOpcodes[] = {PASSLENS_ARM_OPCODES(PASSLENS_ROW)};
 
 }  // namespace
 
-AArch64Target::AArch64Target(const Cpu& processor) : ArmTarget(Platform::AArch64, processor) {
+AArch64Target::AArch64Target(const Cpu& processor) : ArmTarget(Abi::Aapcs64, processor) {
   barredClasses = cpu.has(kFloatUnit) ? 0 : (1U << kDoubleClass) | (1U << kVectorClass);
   barredClasses |= cpu.has(kNeon) ? 0 : 1U << kVectorClass;
   basePointer = Register(19);

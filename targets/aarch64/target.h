@@ -23,7 +23,7 @@ class AArch64Target final : public ArmTarget {
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   void buildFrame(MachineFunction& code) const override;
-  std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const override;
+  std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const override;
 
   bool isArithmeticImmediate(uint64_t value) const override;
   bool isLogicalImmediate(uint64_t value, uint32_t size) const override;

@@ -41,8 +41,8 @@ void ArmSelector::selectComparison(ValueId instruction) {
 
 void ArmSelector::selectOperation(ValueId instruction) {
   const Opcode kind = opcode(instruction);
-  if (isFloatArithmetic(kind) || (kind >= Opcode::FpTrunc && kind <= Opcode::SiToFp)) {
-    selectFloat(instruction);
+  if (isFloatCast(kind)) {
+    selectConversion(instruction);
   } else if (types().isVector(typeOf(operand(instruction, 0)))) {
     selectVector(instruction);
   } else {
@@ -52,11 +52,7 @@ void ArmSelector::selectOperation(ValueId instruction) {
 
 void ArmSelector::selectIntrinsic(ValueId call) {
   const Intrinsic intrinsic = function().intrinsic(call);
-  if (const std::optional<uint16_t> direct = directOpcodeFor(intrinsic, types(), typeOf(call), is64Bit_)) {
-    const bool isBinary = std::string_view(target_.opcode(*direct).roles).size() == 3;
-    emitShaped(*direct, call,
-               {result(call), use(argument(call, 0)), isBinary ? Operand(use(argument(call, 1))) : Operand()});
-  } else if (isOverflowIntrinsic(intrinsic)) {
+  if (isOverflowIntrinsic(intrinsic)) {
     const Condition overflowed = selectOverflow(call);
     if (isWanted(call, 1)) {
       emit(kSet, 4, {result(call, 1)}).condition = overflowed;
@@ -68,8 +64,7 @@ void ArmSelector::selectIntrinsic(ValueId call) {
     selectFunnelShift(call);
   } else if (isPairOperation(intrinsic)) {
     selectPairSum(call);
-  } else if (intrinsic == Intrinsic::Fma) {
-    emitShaped(kFused, call, {result(call), use(argument(call, 0)), use(argument(call, 1)), use(argument(call, 2))});
+
   } else {
     selectSystemIntrinsic(call);
   }
@@ -99,7 +94,7 @@ void ArmSelector::selectSystemIntrinsic(ValueId call) {
     case Intrinsic::GetRounding: {
       // The register counts the modes from "nearest", and C from "toward zero", the last of them.
       constexpr int64_t kModeBit = 22;
-      if (target_.legality().legalFloats == 0 || !target_.cpu.has(kFloatUnit)) {
+      if (target_.description.legalFloats == 0 || !target_.cpu.has(kFloatUnit)) {
         materialize(result(call), constants().integer(kI32, 1));
         break;
       }

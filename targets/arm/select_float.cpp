@@ -3,28 +3,20 @@
 
 namespace passlens::arm {
 
-// A vector instruction's `condition` is the logarithm of its lanes' bytes. Returns the first operand.
+// A vector instruction's `condition` is the logarithm of its lanes' bytes.
+uint8_t ArmSelector::shapeOf(ValueId value) const {
+  const TypeId type = typeOf(value);
+  return static_cast<uint8_t>(types().isVector(type) ? floorLog2(bytesOf(types().element(type))) : 0);
+}
+
+// Returns the first operand.
 Register ArmSelector::emitShaped(uint16_t machineOpcode, ValueId model, std::initializer_list<Operand> operands) {
-  const TypeId type = typeOf(model);
-  emit(machineOpcode, sizeOf(model), operands).condition =
-      static_cast<uint8_t>(types().isVector(type) ? floorLog2(bytesOf(types().element(type))) : 0);
+  emit(machineOpcode, sizeOf(model), operands).condition = shapeOf(model);
   return operands.begin()->asRegister();
 }
 
-void ArmSelector::selectFloat(ValueId instruction) {
-  const Opcode kind = opcode(instruction);
-  const Register to = result(instruction);
-  if (kind >= Opcode::FAdd && kind <= Opcode::FDiv) {
-    emitShaped(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), instruction,
-               {to, use(operand(instruction, 0)), use(operand(instruction, 1))});
-  } else if (kind == Opcode::FNeg || kind == Opcode::FpExt || kind == Opcode::FpTrunc) {
-    emitShaped(kind == Opcode::FNeg    ? kFNeg
-               : kind == Opcode::FpExt ? kWiden
-                                       : kNarrow,
-               instruction, {to, use(operand(instruction, 0))});
-  } else {
-    selectConversion(instruction);
-  }
+void ArmSelector::selectSimple(const Selection& row, ValueId instruction) {
+  emitPlain(row.instruction, instruction).condition = shapeOf(instruction);
 }
 
 // ARMv7 converts with the integer in a floating-point register.
@@ -37,9 +29,7 @@ void ArmSelector::selectConversion(ValueId instruction) {
                                  : kind == Opcode::FpToSi ? kToSigned
                                                           : kToUnsigned;
   const ValueId floating = toFloat ? instruction : input;
-  if (types().isVector(typeOf(input))) {
-    emitShaped(machineOpcode, floating, {result(instruction), use(input)});
-  } else if (is64Bit_) {
+  if (is64Bit_) {
     const auto integerBytes = static_cast<uint8_t>(sizeOf(toFloat ? input : instruction));
     emit(machineOpcode, sizeOf(floating), {result(instruction), use(input)}).condition = integerBytes;
   } else {
@@ -96,10 +86,6 @@ void ArmSelector::selectVector(ValueId instruction) {
     selectShuffle(instruction);
   } else if (isShift(kind)) {
     selectVectorShift(instruction);
-  } else if (isIntegerBinary(kind) && !isDivision(kind)) {
-    const int first = isBitwise(kind) ? kVAnd - static_cast<int>(Opcode::And) : kVAdd - static_cast<int>(Opcode::Add);
-    emitShaped(static_cast<uint16_t>(first + static_cast<int>(kind)), instruction,
-               {result(instruction), use(operand(instruction, 0)), use(operand(instruction, 1))});
   } else {
     refuse(instruction);
   }

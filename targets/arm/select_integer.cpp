@@ -97,15 +97,12 @@ void ArmSelector::selectInteger(ValueId instruction) {
                : kind == Opcode::LShr ? kShr
                                       : kSar,
                instruction, {result(instruction), use(operand(instruction, 0)), distance});
-  } else if (isDivision(kind) && is64Bit_) {
-    const bool isRemainder = kind == Opcode::URem || kind == Opcode::SRem;
+  } else if (kind == Opcode::URem || kind == Opcode::SRem) {
     const Register left = use(operand(instruction, 0));
     const Register right = use(operand(instruction, 1));
-    const Register quotient = isRemainder ? temporary(typeOf(instruction)) : result(instruction);
-    emitShaped(kind == Opcode::SDiv || kind == Opcode::SRem ? kSDiv : kUDiv, instruction, {quotient, left, right});
-    if (isRemainder) {
-      emitShaped(kMulSub, instruction, {result(instruction), quotient, right, left});
-    }
+    const Register quotient = temporary(typeOf(instruction));
+    emitShaped(kind == Opcode::SRem ? kSDiv : kUDiv, instruction, {quotient, left, right});
+    emitShaped(kMulSub, instruction, {result(instruction), quotient, right, left});
   } else {
     refuse(instruction);
   }

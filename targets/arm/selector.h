@@ -80,10 +80,12 @@ class ArmSelector final : public Selector {
   void claimScratch() { code().frame.hasCalls |= !is64Bit_; }
 
   // select_float.cpp
+  void selectSimple(const Selection& row, ValueId instruction) override;
+  uint8_t shapeOf(ValueId value) const;
   // With the size and lanes of `model`.
   Register emitShaped(uint16_t machineOpcode, ValueId model, std::initializer_list<Operand> operands);
   Register vector() { return temporary(kVectorClass, 16); }
-  void selectFloat(ValueId instruction);
+
   void selectConversion(ValueId instruction);
   Condition compareFloats(ValueId comparison);
   void packWords(Register to, std::span<const Register> words) override;

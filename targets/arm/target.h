@@ -1,7 +1,7 @@
 // What AArch64 and ARMv7 have in common as targets.
 #pragma once
 
-#include "core/legalize/legality.h"
+#include "core/description/machine_description.h"
 #include "targets/arm/instructions.h"
 
 namespace passlens::arm {
@@ -20,12 +20,16 @@ constexpr uint64_t kUpperDoubles = 8;
 constexpr uint64_t kDoublePrecision = 16;
 constexpr uint64_t kVfp3 = 32;
 constexpr uint64_t kAllFeatures = 63;
+// No processor's choice: it marks what only AArch64 has, in the table of selections.
+constexpr uint64_t kA64 = 64;
+
+enum class Abi : uint8_t { Aapcs64, HardFloat, SoftFloat };
 
 class ArmTarget : public CpuTarget {
  public:
   bool is64Bit() const { return wordBytes == 8; }
   std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const override;
-  const LegalityTable& legality() const override { return legality_; }
+
   std::unique_ptr<Selector> createSelector() const override;
   bool improve(MachineFunction& code) const override;
 
@@ -35,19 +39,14 @@ class ArmTarget : public CpuTarget {
   virtual bool fitsOffset(uint16_t opcode, uint32_t size, int64_t offset) const = 0;
   virtual bool fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const = 0;
 
+  const Abi abi;
   // Never allocated; sequences that need one more register use it.
   Register scratch;
   // Holds an indirect tail call's target through the epilogue.
   Register tailCallTarget;
 
  protected:
-  ArmTarget(Platform platform, const Cpu& processor);
-
- private:
-  LegalityTable legality_;
+  ArmTarget(Abi theAbi, const Cpu& processor);
 };
-
-// The instruction for an intrinsic that takes its operands as they are.
-std::optional<uint16_t> directOpcodeFor(Intrinsic intrinsic, const TypeStore& types, TypeId type, bool is64Bit);
 
 }  // namespace passlens::arm

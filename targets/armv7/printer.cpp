@@ -95,7 +95,7 @@ class Printer final : public ArmPrinter {
 
 }  // namespace
 
-std::unique_ptr<InstructionPrinter> Armv7Target::createPrinter(const BackEndOptions& /*options*/) const {
+std::unique_ptr<InstructionPrinter> Armv7Target::createPrinter(const CompileOptions& /*options*/) const {
   return std::make_unique<Printer>(*this);
 }
 

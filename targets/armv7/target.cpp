@@ -4,6 +4,8 @@
 
 #include "core/support/text.h"
 
+#include "targets/platforms.h"
+
 namespace passlens::arm::armv7 {
 
 namespace {
@@ -69,7 +71,7 @@ bool sharesVariadicList(std::string_view triple) {
   return !isAppleTriple(triple);
 }
 
-template <Platform Which>
+template <Abi Which>
 const Target& instance() {
   static const Armv7Target target(Which, {.features = kAllFeatures});
   return target;
@@ -77,7 +79,7 @@ const Target& instance() {
 
 }  // namespace
 
-Armv7Target::Armv7Target(Platform platform, const Cpu& processor) : ArmTarget(platform, processor) {
+Armv7Target::Armv7Target(Abi theAbi, const Cpu& processor) : ArmTarget(theAbi, processor) {
   barredClasses = (cpu.has(kDoublePrecision) ? 0 : 1U << kDoubleClass) | (cpu.has(kFloatUnit) ? 0 : 1U << kSingleClass);
   basePointer = Register(6);
   mostArgumentAlignment = 8;
@@ -155,7 +157,7 @@ TargetInfo describeHardFloatTarget() {
           kDataLayout,
           [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); },
           6,
-          instance<Platform::ArmHardFloat>,
+          instance<Abi::HardFloat>,
           runsOn,
           sharesVariadicList};
 }
@@ -167,7 +169,7 @@ TargetInfo describeSoftFloatTarget() {
           kDataLayout,
           [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); },
           6,
-          instance<Platform::ArmSoftFloat>,
+          instance<Abi::SoftFloat>,
           runsOn,
           sharesVariadicList};
 }

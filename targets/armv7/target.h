@@ -15,18 +15,16 @@ constexpr Register kLink{14};
 
 class Armv7Target final : public ArmTarget {
  public:
-  Armv7Target(Platform platform, const Cpu& processor);
+  Armv7Target(Abi theAbi, const Cpu& processor);
 
   Cpu readCpu(const CpuRequest& request) const override;
-  std::unique_ptr<Target> withCpu(const Cpu& other) const override {
-    return std::make_unique<Armv7Target>(legality().platform, other);
-  }
-  bool isHardFloat() const { return legality().platform == Platform::ArmHardFloat; }
+  std::unique_ptr<Target> withCpu(const Cpu& other) const override { return std::make_unique<Armv7Target>(abi, other); }
+  bool isHardFloat() const { return abi == Abi::HardFloat; }
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
   SmallVector<Register> variadicRegisters(const CallLayout& fixed) const override;
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override;
   void buildFrame(MachineFunction& code) const override;
-  std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const override;
+  std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const override;
 
   bool isArithmeticImmediate(uint64_t value) const override;
   bool isLogicalImmediate(uint64_t value, uint32_t /*size*/) const override { return isArithmeticImmediate(value); }

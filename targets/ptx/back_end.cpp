@@ -41,28 +41,28 @@ uint32_t gpuOfModule(const Module& module, PassContext& context) {
 }
 
 struct PtxState final : BackEndState {
-  PtxState(Module& theModule, const Target& theTarget, const BackEndOptions& theOptions, PassContext& theContext)
+  PtxState(Module& theModule, const Target& theTarget, const CompileOptions& theOptions, PassContext& theContext)
       : BackEndState(theModule, theTarget, theOptions, theContext),
         kernels(module),
         printer(module, kernels),
-        mayPointLocally(letsLocalAddressesOut(module)) {
-    options.gpu = options.gpu != 0 ? options.gpu : gpuOfModule(module, context);
-  }
+        mayPointLocally(letsLocalAddressesOut(module)),
+        gpu(options.gpu.empty() ? gpuOfModule(module, context) : readGpu(options.gpu)) {}
 
   void listInstruction(const MachineInstruction& instruction) override { printer.list(code, instruction, text); }
   void writeFunction() override { printer.writeFunction(code, text); }
   void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) override {
-    printer.writeSurroundings(options.gpu, withData, opening, closing);
+    printer.writeSurroundings(gpu, withData, opening, closing);
   }
 
   Kernels kernels;
   Printer printer;
   bool mayPointLocally;
+  uint32_t gpu;
 };
 
 bool lower(PtxState& state) {
-  state.kernels.requireGpu(state.function->id(), state.options.gpu);
-  bool changed = lowerForGpu(*state.function, state.options.gpu);
+  state.kernels.requireGpu(state.function->id(), state.gpu);
+  bool changed = lowerForGpu(*state.function, state.gpu);
   changed |= lowerLocalAtomics(*state.function, state.context, state.mayPointLocally);
   return runLowering(state) || changed;
 }
@@ -70,7 +70,7 @@ bool lower(PtxState& state) {
 bool select(PtxState& state) {
   splitEdgesForCopies(*state.function, state.context);
   state.code.reset(*state.function, *state.target, *state.rules);
-  Selector(state.code, state.context, state.kernels, state.options.gpu).run();
+  Selector(state.code, state.context, state.kernels, state.gpu).run();
   markSingleDefinitions(state.code);
   return true;
 }
@@ -119,6 +119,18 @@ constexpr MachinePass kPasses[] = {
 
 }  // namespace
 
-const BackEndKind kBackEnd = {[] { return std::span<const MachinePass>(kPasses); }, startBackEnd<PtxState>};
+uint32_t readGpu(std::string_view name) {
+  std::string_view digits = name;
+  const std::optional<uint32_t> generation = dropPrefix(digits, "sm_") ? wholeNumber(digits) : std::nullopt;
+  if (!generation) {
+    throw OptionError{"expected a GPU such as 'sm_80', but found " + quoted(name)};
+  }
+  if (versionFor(*generation).empty()) {
+    throw OptionError{quoted(name) + " is not one of the GPUs from sm_70 to sm_121 that PTX is written for"};
+  }
+  return *generation;
+}
+
+const BackEndKind kBackEnd = {[] { return std::span<const MachinePass>(kPasses); }, startBackEnd<PtxState>, true};
 
 }  // namespace passlens::ptx

@@ -60,7 +60,7 @@ class Image {
     const ConstantStore& constants = module_.constants;
     const ConstantKind kind = constants.kind(constant);
     const TypeId type = constants.type(constant);
-    if (kind <= ConstantKind::Float) {
+    if (isNumberKind(kind)) {
       addBits(constants.bits(constant), firstBit);
     } else if (kind == ConstantKind::Bytes) {
       const std::string_view text = constants.bytesOf(constant);

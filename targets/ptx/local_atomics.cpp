@@ -108,7 +108,7 @@ bool letsLocalAddressesOut(Module& module) {
       pending.pop_back();
       for (const ValueId user : function->users(pointer)) {
         const Opcode opcode = function->opcode(user);
-        const bool isHarmlessCall = opcode == Opcode::Call && (function->intrinsic(user) > Intrinsic::Unknown ||
+        const bool isHarmlessCall = opcode == Opcode::Call && (isModelled(function->intrinsic(user)) ||
                                                                (printer && function->calledFunction(user) == printer));
         if (opcode == Opcode::GetElementPtr) {
           pending.push_back(user);

@@ -133,7 +133,7 @@ bool lowerForGpu(Function& function, uint32_t gpu) {
                         function[instruction].line);
       }
       const GlobalId callee = opcode == Opcode::Call ? function.calledFunction(instruction) : GlobalId();
-      if (!callee || !module.isDeclaration(callee) || function.intrinsic(instruction) > Intrinsic::Unknown) {
+      if (!callee || !module.isDeclaration(callee) || isModelled(function.intrinsic(instruction))) {
         continue;
       }
       const std::string_view name = module.name(callee);

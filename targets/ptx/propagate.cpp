@@ -54,7 +54,7 @@ bool propagateValues(MachineFunction& code, Remarks& remarks) {
         operand = value;
       }
       if (!operand.isRegister()) {
-        code.function().noteDerivation(Derivation::Folded, copies[origin]->serial, instruction.serial);
+        code.function().noteDerivation(DerivationKind::Folded, copies[origin]->serial, instruction.serial);
       }
       if (!operand.sameAs(before)) {
         changed = true;

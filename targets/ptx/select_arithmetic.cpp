@@ -3,60 +3,20 @@
 
 namespace passlens::ptx {
 
-namespace {
-
-// The bits of IntrinsicRow::types.
-constexpr uint8_t kOn16 = 2;
-constexpr uint8_t kOn32 = 4;
-constexpr uint8_t kOn64 = 8;
-
-struct IntrinsicRow {
-  Intrinsic intrinsic;
-  // The sizes that it takes, in bytes.
-  uint8_t types;
-  // `?` is the width in bits.
-  std::string_view spelling;
-};
-
-constexpr IntrinsicRow kIntrinsics[] = {
-    {Intrinsic::Abs, kOn32 | kOn64, "abs.s? $0, $1"},
-    {Intrinsic::SMax, kOn32 | kOn64, "max.s?"},
-    {Intrinsic::SMin, kOn32 | kOn64, "min.s?"},
-    {Intrinsic::UMax, kOn32 | kOn64, "max.u?"},
-    {Intrinsic::UMin, kOn32 | kOn64, "min.u?"},
-    {Intrinsic::CountOnes, kOn32 | kOn64, "popc.b?"},
-    {Intrinsic::CountLeadingZeros, kOn32 | kOn64, "clz.b? $0, $1"},
-    {Intrinsic::ByteSwap, kOn32, "prmt.b32 $0, $1, 0, 0x0123"},
-    {Intrinsic::BitReverse, kOn32 | kOn64, "brev.b?"},
-    {Intrinsic::FunnelLeft, kOn32, "shf.l.wrap.b32 $0, $2, $1, $3"},
-    {Intrinsic::FunnelRight, kOn32, "shf.r.wrap.b32 $0, $2, $1, $3"},
-    {Intrinsic::FAbs, kOn32 | kOn64, "abs.f?"},
-    {Intrinsic::CopySign, kOn32 | kOn64, "copysign.f? $0, $2, $1"},
-    {Intrinsic::Sqrt, kOn32 | kOn64, "sqrt.rn.f?"},
-    {Intrinsic::Fma, kOn16 | kOn32 | kOn64, "fma.rn.f?"},
-    {Intrinsic::FMulAdd, kOn16 | kOn32 | kOn64, "fma.rn.f?"},
-    {Intrinsic::MinNum, kOn32 | kOn64, "min.f?"},
-    {Intrinsic::MaxNum, kOn32 | kOn64, "max.f?"},
-    {Intrinsic::MinimumNum, kOn32 | kOn64, "min.f?"},
-    {Intrinsic::MaximumNum, kOn32 | kOn64, "max.f?"},
-    {Intrinsic::Floor, kOn16 | kOn32 | kOn64, "cvt.rmi.f?.f?"},
-    {Intrinsic::Ceil, kOn16 | kOn32 | kOn64, "cvt.rpi.f?.f?"},
-    {Intrinsic::Trunc, kOn16 | kOn32 | kOn64, "cvt.rzi.f?.f?"},
-    {Intrinsic::Rint, kOn16 | kOn32 | kOn64, "cvt.rni.f?.f?"},
-    {Intrinsic::NearbyInt, kOn16 | kOn32 | kOn64, "cvt.rni.f?.f?"},
-    {Intrinsic::RoundEven, kOn16 | kOn32 | kOn64, "cvt.rni.f?.f?"},
-};
-
-}  // namespace
-
-std::string_view intrinsicSpelling(Intrinsic intrinsic, TypeId type) {
-  const uint8_t size = type == kHalf ? kOn16 : type == kI32 || type == kFloat ? kOn32 : kOn64;
-  for (const IntrinsicRow& row : kIntrinsics) {
-    if (row.intrinsic == intrinsic && (row.types & size) != 0) {
-      return row.spelling;
+// That of the current instruction's row in the machine's table.
+std::string Selector::tableSpelling() const {
+  const Operation operation(function_, current_);
+  const Selection* row = code_.target().description.selections.find(operation);
+  PASSLENS_CHECK(row != nullptr);
+  std::string spelling;
+  for (const char character : row->spelling) {
+    if (character == '?' || character == '^') {
+      spelling.append(typeName('b', types_.bits(character == '?' ? operation.type : operation.operandType)).substr(2));
+    } else {
+      spelling.push_back(character);
     }
   }
-  return {};
+  return spelling;
 }
 
 // Folding it into its user leaves nothing of it behind, and moves no work into a loop.
@@ -93,13 +53,8 @@ Operand Selector::selectWideningProduct(ValueId product) {
 }
 
 Operand Selector::selectInteger() {
-  // In the order of the opcodes, each with its type's letter last.
-  constexpr std::string_view kNames[] = {"adds", "subs", "mul.los", "divu", "divs", "remu", "rems",
-                                         "shlb", "shru", "shrs",    "andb", "orb",  "xorb"};
   const Opcode opcode = function_.opcode(current_);
   const RegisterClassId kind = kindOf(function_.type(current_));
-  const std::string_view name = kNames[static_cast<int>(opcode) - static_cast<int>(Opcode::Add)];
-  const std::string_view type = typeName(name.back(), kKinds[kind].bits);
   ValueId right = function_.operand(current_, 1);
   if (kind == kLong && (opcode == Opcode::Mul || opcode == Opcode::Shl)) {
     if (const Operand product = selectWideningProduct(current_); product.isRegister()) {
@@ -113,17 +68,17 @@ Operand Selector::selectInteger() {
     }
   }
   if (opcode == Opcode::Xor && constants_.isAllOnes(right)) {
-    return compute({"not", type}, kind, {input(0)});
+    return compute({"not", typeName('b', kKinds[kind].bits)}, kind, {input(0)});
   }
   if (opcode == Opcode::Sub && constants_.isZero(function_.operand(current_, 0))) {
-    return compute({"neg", type}, kind, {input(1)});
+    return compute({"neg", typeName('s', kKinds[kind].bits)}, kind, {input(1)});
   }
   // A shift's amount is always 32 bits wide.
   if (isShift(opcode) && function_.opcode(right) == Opcode::ZExt &&
       function_.type(function_.operand(right, 0)) == kI32) {
     right = function_.operand(right, 0);
   }
-  return compute({name.substr(0, name.size() - 1), type}, kind,
+  return compute({tableSpelling()}, kind,
                  {input(0), convert(valueOf(right), isShift(opcode) ? RegisterClassId{kWord} : kind)});
 }
 
@@ -161,7 +116,7 @@ Operand Selector::selectComparison() {
     return immediate(kPredicate, predicate == Predicate::FTrue ? 1 : 0);
   }
   const Operand left = input(0);
-  const char letter = predicate < Predicate::Eq ? 'f' : isUnsigned(predicate) ? 'u' : 's';
+  const char letter = isFloatPredicate(predicate) ? 'f' : isUnsigned(predicate) ? 'u' : 's';
   return compute({"setp.", name, typeName(letter, kKinds[kindOf(left)].bits)}, kPredicate, {left, input(1)}, kCompare);
 }
 
@@ -181,7 +136,7 @@ Operand Selector::selectConversion() {
   const ValueId source = function_.operand(current_, 0);
   const RegisterClassId kind = kindOf(function_.type(current_));
   const uint32_t bits = types_.bits(function_.type(source));
-  if (opcode <= Opcode::SExt) {
+  if (isIntegerResize(opcode)) {
     // A narrow load has made the extension that its only user wants, or else one with zeros.
     const bool isLoaded = function_.opcode(source) == Opcode::Load && bits < 32;
     if (isLoaded && (opcode == Opcode::ZExt || function_.hasOneUse(source))) {
@@ -189,23 +144,12 @@ Operand Selector::selectConversion() {
     }
     return extend(input(0), bits, kind, opcode == Opcode::SExt);
   }
-  // From FpTrunc on: the rounding, then the letters of the result's type and the operand's.
-  constexpr std::string_view kForms[] = {".rnff", "ff", ".rziuf", ".rzisf", ".rnfu", ".rnfs"};
-  const std::string_view form = kForms[static_cast<int>(opcode) - static_cast<int>(Opcode::FpTrunc)];
-  const size_t letters = form.size() - 2;
-  return compute(
-      {"cvt", form.substr(0, letters), typeName(form[letters], kKinds[kind].bits), typeName(form.back(), bits)}, kind,
-      {input(0)});
+  return compute({tableSpelling()}, kind, {input(0)});
 }
 
 Operand Selector::selectComputedIntrinsic() {
   const Intrinsic intrinsic = function_.intrinsic(current_);
   const RegisterClassId kind = kindOf(function_.type(current_));
-  std::string spelling(intrinsicSpelling(intrinsic, function_.type(current_)));
-  PASSLENS_CHECK(!spelling.empty());
-  for (size_t place = spelling.find('?'); place != std::string::npos; place = spelling.find('?')) {
-    spelling.replace(place, 1, typeName('b', kKinds[kind].bits).substr(2));
-  }
   const bool counts = intrinsic == Intrinsic::CountOnes || intrinsic == Intrinsic::CountLeadingZeros;
   Operands operands{temporary(counts ? RegisterClassId{kWord} : kind)};
   for (uint32_t index = 0; index < function_.callArgumentCount(current_); ++index) {
@@ -213,7 +157,7 @@ Operand Selector::selectComputedIntrinsic() {
       operands.push_back(input(index + 1));
     }
   }
-  emit(kCompute, {spelling}, operands);
+  emit(kCompute, {tableSpelling()}, operands);
   return convert(operands[0].asRegister(), kind);
 }
 

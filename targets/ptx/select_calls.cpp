@@ -201,10 +201,10 @@ Operand Selector::selectCall() {
     default:
       break;
   }
-  if (intrinsic >= Intrinsic::X86Pause) {
+  if (familyOf(intrinsic) == IntrinsicFamily::CpuHint) {
     return {};
   }
-  if (intrinsic == Intrinsic::Unknown || intrinsic >= Intrinsic::MaskedLoad) {
+  if (!isArithmeticIntrinsic(intrinsic)) {
     refuse("the intrinsic @" + std::string(module_.name(module_.asGlobal(function_.callee(current_)))) +
            " is not compiled for PTX");
   }

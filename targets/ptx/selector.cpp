@@ -160,10 +160,10 @@ void Selector::select() {
         result = isWide(function_.type(current_)) ? selectWide()
                  : isCast(opcode)                 ? selectConversion()
                                                   : selectInteger();
-      } else if (opcode <= Opcode::FNeg) {
+      } else if (isFloatArithmetic(opcode)) {
         result = selectFloat();
       } else {
-        result = opcode >= Opcode::FpTrunc && opcode <= Opcode::SiToFp ? selectConversion() : selectGlue();
+        result = isFloatCast(opcode) ? selectConversion() : selectGlue();
       }
   }
   values_[current_].operand = result;
@@ -277,13 +277,12 @@ Operand Selector::constantOf(ValueId constant) {
     }
     return addressOf({symbol, homeOf(module_, global)}, spaceOf(types_, type, line()));
   }
-  if (constants_.kind(constant) > ConstantKind::Poison) {
+  if (!isPartlessKind(constants_.kind(constant))) {
     refuse("PTX cannot take the address of a block");
   }
   const auto width = static_cast<uint32_t>(alignUp(module_.layout.sizeInBits(type), 64));
-  const WideInteger bits = constants_.kind(constant) <= ConstantKind::Float
-                               ? constants_.bits(constant).zeroExtend(width)
-                               : WideInteger(width, 0);
+  const WideInteger bits =
+      isNumberKind(constants_.kind(constant)) ? constants_.bits(constant).zeroExtend(width) : WideInteger(width, 0);
   if (!isWide(type)) {
     return immediate(kindOf(type), bits.low64());
   }
@@ -377,8 +376,7 @@ Operand Selector::joinSpelling(Spelling spelling) {
     joined.append(part);
   }
   // A builtin or inline assembly says for itself whether it flushes.
-  const bool isOwnWords =
-      function_.opcode(current_) != Opcode::Call || function_.intrinsic(current_) > Intrinsic::Unknown;
+  const bool isOwnWords = function_.opcode(current_) != Opcode::Call || isModelled(function_.intrinsic(current_));
   const size_t place =
       flushesFloats_ && isOwnWords ? placeOfFlush({joined.data(), joined.size()}) : std::string_view::npos;
   if (place != std::string_view::npos) {
@@ -427,7 +425,7 @@ Operand Selector::compute(Spelling spelling, RegisterClassId kind, std::initiali
     return static_cast<uint32_t>(instructions.size() - 1);
   });
   if (instructions[position].source != current_) {
-    function_.noteDerivation(Derivation::Merged, function_[current_].serial, instructions[position].serial);
+    function_.noteDerivation(DerivationKind::Merged, function_[current_].serial, instructions[position].serial);
   }
   return code_.operands(instructions[position])[1].asRegister();
 }

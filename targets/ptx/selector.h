@@ -13,7 +13,7 @@
 namespace passlens::ptx {
 
 // Empty where PTX has no instruction.
-std::string_view intrinsicSpelling(Intrinsic intrinsic, TypeId type);
+
 std::string_view atomicSpelling(AtomicOperation operation, TypeId type);
 
 // The pieces of a spelling, to be joined.
@@ -80,6 +80,7 @@ class Selector {
   uint32_t line() const { return current_ ? function_[current_].line : function_.global().line; }
 
   // select_arithmetic.cpp
+  std::string tableSpelling() const;
   Operand selectInteger();
   Operand selectWideningProduct(ValueId product);
   Operand selectFloat();

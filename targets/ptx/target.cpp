@@ -1,6 +1,7 @@
 #include "targets/ptx/target.h"
 
 #include "core/machine/select/call_layout.h"
+#include "targets/ptx/calling_convention.h"
 #include "targets/ptx/instructions.h"
 
 namespace passlens::ptx {
@@ -116,11 +117,10 @@ constexpr OpcodeInfo kOpcodes[] = {
 class PtxTarget final : public Target {
  public:
   PtxTarget() {
+    description = describe();
     opcodes = kOpcodes;
     selectsOpaqueCalls = true;
   }
-
-  const LegalityTable& legality() const override { return legalityTable(); }
 
   // A `va_list` is a pointer into a buffer in which each argument has its own alignment.
   ValueId nextVariadicArgument(Builder& builder, ValueId list, TypeId type) const override {
@@ -130,6 +130,23 @@ class PtxTarget final : public Target {
     return address;
   }
 };
+
+void checkOptions(const CompileOptions& options) {
+  if (!options.gpu.empty()) {
+    readGpu(options.gpu);
+  }
+}
+
+std::vector<GlobalId> findKernels(const Module& module) {
+  const Kernels kernels(module);
+  std::vector<GlobalId> found;
+  for (const GlobalId id : module.globals.ids()) {
+    if (module.body(id) != nullptr && kernels.isKernel(id)) {
+      found.push_back(id);
+    }
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -144,7 +161,9 @@ TargetInfo describeTarget() {
             static const PtxTarget target;
             return target;
           },
-          .backEnd = &kBackEnd};
+          .backEnd = &kBackEnd,
+          .checkOptions = checkOptions,
+          .findKernels = findKernels};
 }
 
 std::string_view versionFor(uint32_t gpu) {

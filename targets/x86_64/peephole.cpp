@@ -66,7 +66,7 @@ bool clearFirst(MachineFunction& code, std::vector<MachineInstruction>& instruct
       set.opcode = kSetByte;
       rewritten.insert(rewritten.end(), &instructions[copied], &instructions[index]);
       rewritten.push_back(code.make(kClear, 4, {code.operands(set)[0]}, set.source));
-      code.function().noteDerivation(Derivation::Rewritten, set.serial, rewritten.back().serial);
+      code.function().noteDerivation(DerivationKind::Rewritten, set.serial, rewritten.back().serial);
       copied = index;
     }
   }

@@ -249,8 +249,8 @@ void Printer::writeField(std::string_view letters) {
 
 }  // namespace
 
-std::unique_ptr<InstructionPrinter> X86Target::createPrinter(const BackEndOptions& options) const {
-  return std::make_unique<Printer>(options.attSyntax);
+std::unique_ptr<InstructionPrinter> X86Target::createPrinter(const CompileOptions& options) const {
+  return std::make_unique<Printer>(options.syntax == "att");
 }
 
 }  // namespace passlens::x86

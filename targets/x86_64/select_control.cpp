@@ -16,6 +16,31 @@ std::unique_ptr<Selector> X86Target::createSelector() const {
   return std::make_unique<X86Selector>();
 }
 
+void X86Selector::selectSimple(const Selection& row, ValueId instruction) {
+  const Register to = result(instruction);
+  const ValueId first = input(instruction, 0);
+  switch (row.form) {
+    case kPlain:
+      emitPlain(row.instruction, instruction);
+      break;
+    case kInPlace:
+      copyValue(to, first);
+      emit(row.instruction, sizeOf(instruction), {to}).condition = shapeOf(instruction);
+      break;
+    case kTwoAddress:
+      emitTwoAddress(row.instruction, to, first, input(instruction, 1), isCommutative(opcode(instruction)));
+      break;
+    default: {
+      const uint32_t laneBytes = laneBytesOf(instruction);
+      const Register left = use(first);
+      const ValueId right = input(instruction, 1);
+      const uint64_t amount = row.form == kUniformShift ? constants().unsignedValue(constants().splatValue(right)) : 0;
+      const Operand distance = Operand::immediate(static_cast<int64_t>(amount % (uint64_t{laneBytes} * 8)));
+      emitLanewise(row.instruction, to, left, row.form == kUniformShift ? distance : use(right), laneBytes);
+    }
+  }
+}
+
 void X86Selector::selectBranch(ValueId instruction) {
   const Condition condition = testCondition(operand(instruction, 0), true);
   emit(kBranch, 0, {edge(0), edge(1)}).condition = condition;
@@ -55,36 +80,13 @@ void X86Selector::selectIntrinsic(ValueId call) {
     }
     return;
   }
-  if (types().isVector(typeOf(call))) {
-    if (const std::optional<uint16_t> lanewise = vectorOpcodeFor(intrinsic, types().element(typeOf(call)))) {
-      const Register left = use(argument(call, 0));
-      const Register right = use(argument(call, 1));
-      emitLanewise(*lanewise, result(call), left, right, laneBytesOf(call));
-      return;
-    }
-  }
   switch (intrinsic) {
     case Intrinsic::FAbs:
-    case Intrinsic::Sqrt:
-      if (typeOf(call) == kX86Fp80) {
-        emit(intrinsic == Intrinsic::FAbs ? kX87Abs : kX87Sqrt, 16, {result(call), use(argument(call, 0))});
-      } else if (intrinsic == Intrinsic::FAbs) {
-        selectSignOperation(call, argument(call, 0), false);
-      } else {
-        copyValue(result(call), argument(call, 0));
-        emit(kSqrt, sizeOf(call), {result(call)}).condition = shapeOf(call);
-      }
+      selectSignOperation(call, argument(call, 0), false);
       break;
     case Intrinsic::CountLeadingZeros:
     case Intrinsic::CountTrailingZeros:
       selectBitCount(call);
-      break;
-    case Intrinsic::Abs:
-      emit(kAbs, sizeOf(call), {result(call), use(argument(call, 0))});
-      break;
-    case Intrinsic::ByteSwap:
-      copyValue(result(call), argument(call, 0));
-      emit(kBswap, sizeOf(call), {result(call)});
       break;
     case Intrinsic::FunnelLeft:
     case Intrinsic::FunnelRight:

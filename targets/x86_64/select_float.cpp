@@ -30,13 +30,6 @@ void X86Selector::selectFloat(ValueId instruction) {
   const ValueId input = operand(instruction, 0);
   const Register to = result(instruction);
   switch (kind) {
-    case Opcode::FAdd:
-    case Opcode::FSub:
-    case Opcode::FMul:
-    case Opcode::FDiv:
-      emitTwoAddress(static_cast<uint16_t>(kFAdd + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), to, input,
-                     operand(instruction, 1), isCommutative(kind));
-      break;
     case Opcode::FNeg:
       selectSignOperation(instruction, input, true);
       break;
@@ -108,15 +101,6 @@ void X86Selector::selectX87(ValueId instruction) {
   const Opcode kind = opcode(instruction);
   const ValueId input = operand(instruction, 0);
   const Register to = result(instruction);
-  if (kind >= Opcode::FAdd && kind <= Opcode::FDiv) {
-    emit(static_cast<uint16_t>(kX87Add + static_cast<int>(kind) - static_cast<int>(Opcode::FAdd)), 16,
-         {to, use(input), use(operand(instruction, 1))});
-    return;
-  }
-  if (kind == Opcode::FNeg) {
-    emit(kX87Neg, 16, {to, use(input)});
-    return;
-  }
   const Operand memory = scratchMemory();
   switch (kind) {
     case Opcode::FpExt:

@@ -15,27 +15,6 @@ std::optional<FloatMask> floatMaskFor(Predicate predicate) {
   return std::nullopt;
 }
 
-std::optional<uint16_t> vectorOpcodeFor(Intrinsic intrinsic, TypeId element) {
-  struct Row {
-    Intrinsic intrinsic;
-    uint16_t opcode;
-    uint32_t elements;
-  };
-  constexpr uint32_t kBoth = typeBit(kI8) | typeBit(kI16);
-  constexpr Row kRows[] = {
-      {Intrinsic::SAddSaturate, kVAddSigned, kBoth},  {Intrinsic::UAddSaturate, kVAddUnsigned, kBoth},
-      {Intrinsic::SSubSaturate, kVSubSigned, kBoth},  {Intrinsic::USubSaturate, kVSubUnsigned, kBoth},
-      {Intrinsic::SMin, kVMinSigned, typeBit(kI16)},  {Intrinsic::SMax, kVMaxSigned, typeBit(kI16)},
-      {Intrinsic::UMin, kVMinUnsigned, typeBit(kI8)}, {Intrinsic::UMax, kVMaxUnsigned, typeBit(kI8)},
-  };
-  for (const Row& row : kRows) {
-    if (row.intrinsic == intrinsic && (row.elements & typeBit(element)) != 0) {
-      return row.opcode;
-    }
-  }
-  return std::nullopt;
-}
-
 Register X86Selector::emitLanewise(uint16_t machineOpcode, Register to, Register left, Operand right,
                                    uint32_t laneBytes) {
   copy(to, left);
@@ -50,55 +29,37 @@ Register X86Selector::permute(Register to, Register from, uint32_t lanes) {
 }
 
 void X86Selector::selectVector(ValueId instruction) {
-  const Opcode kind = opcode(instruction);
-  const Register to = result(instruction);
-  switch (kind) {
+  switch (opcode(instruction)) {
     case Opcode::SExt:
-      selectVectorComparison(to, operand(instruction, 0));
-      return;
+      selectVectorComparison(result(instruction), operand(instruction, 0));
+      break;
     case Opcode::ExtractElement:
       selectExtractElement(instruction);
-      return;
+      break;
     case Opcode::InsertElement:
       selectInsertElement(instruction);
-      return;
+      break;
     case Opcode::ShuffleVector:
       selectShuffle(instruction);
-      return;
-    case Opcode::SiToFp:
-    case Opcode::FpToSi:
-      emit(kind == Opcode::SiToFp ? kIntsToFloats : kFloatsToInts, 16, {to, use(operand(instruction, 0))});
-      return;
-    default:
       break;
+    case Opcode::Mul:
+      selectVectorProduct(instruction);
+      break;
+    default:
+      refuse(instruction);
   }
-  if (!isIntegerBinary(kind) || isDivision(kind)) {
-    refuse(instruction);
-  }
-  const uint32_t laneBytes = laneBytesOf(instruction);
+}
+
+// The even 32-bit lanes and the odd ones are multiplied apart, and the products' low halves are interleaved.
+void X86Selector::selectVectorProduct(ValueId instruction) {
+  const Register to = result(instruction);
   const Register left = use(operand(instruction, 0));
-  if (isShift(kind)) {
-    const uint64_t amount =
-        constants().unsignedValue(constants().splatValue(operand(instruction, 1))) % (uint64_t{laneBytes} * 8);
-    emitLanewise(kind == Opcode::Shl    ? kVShl
-                 : kind == Opcode::LShr ? kVShr
-                                        : kVSar,
-                 to, left, Operand::immediate(static_cast<int64_t>(amount)), laneBytes);
-    return;
-  }
   const Register right = use(operand(instruction, 1));
-  if (kind == Opcode::Mul && laneBytes == 4) {
-    // The even lanes and the odd ones are multiplied apart, and the products' low halves are interleaved.
-    const Register even = emitLanewise(kVMulEven, vector(), left, right, 4);
-    const Register odd = permute(vector(), left, 0b11'11'01'01);
-    emit(kVMulEven, 16, {odd, permute(vector(), right, 0b11'11'01'01)});
-    permute(to, even, 0b10'00);
-    emit(kInterleaveLow, 16, {to, permute(vector(), odd, 0b10'00)}).condition = 2;
-    return;
-  }
-  const uint16_t arithmetic = kind == Opcode::Add ? kVAdd : kind == Opcode::Sub ? kVSub : kVMul16;
-  const uint16_t bitwise = kind == Opcode::And ? kVAnd : kind == Opcode::Or ? kVOr : kVXor;
-  emitLanewise(isBitwise(kind) ? bitwise : arithmetic, to, left, right, laneBytes);
+  const Register even = emitLanewise(kVMulEven, vector(), left, right, 4);
+  const Register odd = permute(vector(), left, 0b11'11'01'01);
+  emit(kVMulEven, 16, {odd, permute(vector(), right, 0b11'11'01'01)});
+  permute(to, even, 0b10'00);
+  emit(kInterleaveLow, 16, {to, permute(vector(), odd, 0b10'00)}).condition = 2;
 }
 
 // There is only "equal" and "signed greater": the rest swap the operands, flip their signs or flip the result.

@@ -13,7 +13,19 @@ struct FloatMask {
 };
 
 std::optional<FloatMask> floatMaskFor(Predicate predicate);
-std::optional<uint16_t> vectorOpcodeFor(Intrinsic intrinsic, TypeId element);
+
+// How an instruction in the table of selections takes its operands.
+enum Form : uint8_t {
+  // The result, and then each input.
+  kPlain,
+  // The one input becomes the result.
+  kInPlace,
+  // So does the first of two; the second may be in memory.
+  kTwoAddress,
+  // Likewise on integer lanes, with a second register or with a constant amount.
+  kLanewise,
+  kUniformShift,
+};
 
 class X86Selector final : public Selector {
  private:
@@ -24,6 +36,7 @@ class X86Selector final : public Selector {
   };
 
   // select_control.cpp
+  void selectSimple(const Selection& row, ValueId instruction) override;
   void selectBranch(ValueId instruction) override;
   void selectComputedJump(ValueId instruction) override;
   void selectComparison(ValueId instruction) override { setFromCondition(result(instruction), instruction); }
@@ -96,6 +109,7 @@ class X86Selector final : public Selector {
   Register vector() { return temporary(kXmmClass, 16); }
   uint32_t laneBytesOf(ValueId value) const { return bytesOf(types().element(typeOf(value))); }
   void selectVector(ValueId instruction);
+  void selectVectorProduct(ValueId instruction);
   void selectVectorComparison(Register to, ValueId comparison);
   void selectExtractElement(ValueId instruction);
   void selectInsertElement(ValueId instruction);

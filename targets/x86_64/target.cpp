@@ -1,9 +1,11 @@
 #include "targets/x86_64/target.h"
 
+#include <algorithm>
 #include <array>
 
-#include "core/machine/select/patterns.h"
 #include "core/support/text.h"
+
+#include "targets/platforms.h"
 
 namespace passlens::x86 {
 
@@ -53,8 +55,9 @@ bool hasAvx(const CpuRequest& request) {
 
 }  // namespace
 
-X86Target::X86Target(const Cpu& processor) : legality_(legalityFor(processor)) {
+X86Target::X86Target(const Cpu& processor) {
   cpu = processor;
+  description = describe(cpu);
   barredClasses = (cpu.has(kSse2) ? 0 : 1U << kXmmClass) | (cpu.has(kX87) ? 0 : 1U << kX87Class);
   wideVectorFeature = cpu.has(kAvx) ? "+avx" : "";
   guardOffset = 40;
@@ -87,8 +90,19 @@ std::optional<RegisterClassId> X86Target::floatingClass(const TypeStore& types, 
   if (type == kX86Fp80) {
     return kX87Class;
   }
-  return isLegalFloatOrVector(legality(), types, type) ? std::optional(kXmmClass) : std::nullopt;
+  return description.isLegalFloatOrVector(types, type) ? std::optional(kXmmClass) : std::nullopt;
 }
+
+namespace {
+
+void checkOptions(const CompileOptions& options) {
+  constexpr std::string_view kSyntaxes[] = {"intel", "att"};
+  if (!options.syntax.empty() && std::find(std::begin(kSyntaxes), std::end(kSyntaxes), options.syntax) == std::end(kSyntaxes)) {
+    failUnknown("syntax", options.syntax, kSyntaxes);
+  }
+}
+
+}  // namespace
 
 TargetInfo describeTarget() {
   return {.name = "x86-64",
@@ -103,7 +117,8 @@ TargetInfo describeTarget() {
             return target;
           },
           .sharesVariadicList =
-              [](std::string_view triple) { return !isWindowsTriple(triple) && !triple.ends_with("x32"); }};
+              [](std::string_view triple) { return !isWindowsTriple(triple) && !triple.ends_with("x32"); },
+          .checkOptions = checkOptions};
 }
 
 }  // namespace passlens::x86

@@ -1,7 +1,7 @@
 // x86-64 on the System V ABI.
 #pragma once
 
-#include "core/legalize/legality.h"
+#include "core/description/machine_description.h"
 #include "targets/x86_64/instructions.h"
 
 namespace passlens::x86 {
@@ -13,7 +13,7 @@ class X86Target final : public CpuTarget {
   Cpu readCpu(const CpuRequest& request) const override;
   std::unique_ptr<Target> withCpu(const Cpu& other) const override { return std::make_unique<X86Target>(other); }
   std::optional<RegisterClassId> floatingClass(const TypeStore& types, TypeId type) const override;
-  const LegalityTable& legality() const override { return legality_; }
+
   SmallVector<Register> variadicRegisters(const CallLayout& fixed) const override;
   SmallVector<Register> furtherPreserved(const MachineFunction& code) const override;
   void layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const override;
@@ -21,13 +21,10 @@ class X86Target final : public CpuTarget {
   std::unique_ptr<Selector> createSelector() const override;
   bool improve(MachineFunction& code) const override;
   void buildFrame(MachineFunction& code) const override;
-  std::unique_ptr<InstructionPrinter> createPrinter(const BackEndOptions& options) const override;
-
- private:
-  LegalityTable legality_;
+  std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const override;
 };
 
-LegalityTable legalityFor(const Cpu& cpu);
+MachineDescription describe(const Cpu& cpu);
 
 TargetInfo describeTarget();
 

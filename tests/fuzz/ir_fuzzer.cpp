@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "core/pipeline/pass_table.h"
-#include "core/pipeline/pipeline.h"
+#include "core/pipeline/session.h"
 #include "core/support/hash_index.h"
 #include "targets/target_list.h"
 #include "tests/fuzz/fuzzer.h"
@@ -45,17 +45,19 @@ CompileOptions chooseOptions(uint64_t dice) {
   };
   constexpr const char* kForms[] = {"asm", "asm", "asm", "asm", "asm", "ir", "legal-ir", "mir", "json", "dot"};
   CompileOptions options{.verifyEach = true};
-  options.target = targetList()[below(targetList().size())].name;
+  options.target = allTargets().targets[below(allTargets().targets.size())].name;
   options.emit = kForms[below(std::size(kForms))];
   options.optLevel = below(3) == 0 ? 0 : 2;
   options.remarks = below(4) == 0;
-  options.hasPasses = below(3) == 0;
-  for (int count = 0; options.hasPasses && count < 5; ++count) {
+  if (below(3) == 0) {
+    options.passes.emplace();
+  }
+  for (int count = 0; options.passes && count < 5; ++count) {
     const PassInfo& pass = optimizerPasses()[below(optimizerPasses().size())];
-    options.passes.append(count == 0 ? "" : ",").append(pass.name);
+    options.passes->append(count == 0 ? "" : ",").append(pass.name);
     if (!pass.parameters.empty() && below(2) == 0) {
       const std::string_view name = pass.parameters[0].name;
-      options.passes.append("<").append(name).append(name == "count" ? "=2>" : "=100>");
+      options.passes->append("<").append(name).append(name == "count" ? "=2>" : "=100>");
     }
   }
   return options;
@@ -66,7 +68,7 @@ void expect(bool holds, const CompileOptions& options, const CompileResult& resu
     return;
   }
   std::fprintf(stderr, "fault with --target %s --emit %s -O%u --passes '%s'\n", options.target.c_str(),
-               options.emit.c_str(), options.optLevel, options.passes.c_str());
+               options.emit.c_str(), options.optLevel, options.passes.value_or("default").c_str());
   for (const Diagnostic& diagnostic : result.diagnostics) {
     std::fprintf(stderr, "  line %u: %s\n", diagnostic.line, diagnostic.message.c_str());
   }
@@ -79,13 +81,14 @@ void expect(bool holds, const CompileOptions& options, const CompileResult& resu
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   const CompileOptions options = chooseOptions(hashBytes(text));
-  const CompileResult result = compile(text, options);
+  Session session(allTargets());
+  const CompileResult result = session.compile(text, options);
   expect(result.status != Status::Internal && !result.badOptions, options, result);
   if (result.status == Status::Ok && options.emit == "ir") {
-    const CompileResult again = compile(result.output, {.optLevel = 0, .emit = "ir"});
+    const CompileResult again = session.compile(result.output, {.optLevel = 0, .emit = "ir"});
     expect(again.status == Status::Ok, options, again);
     const RunRequest request{.limits = {.steps = 2000, .memoryBytes = 1 << 20}};
-    const CompileResult run = runProgram(text, {.optLevel = 0}, request);
+    const CompileResult run = session.run(text, {.optLevel = 0}, request);
     expect(run.status != Status::Internal, options, run);
   }
   return 0;

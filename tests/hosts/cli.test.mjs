@@ -61,9 +61,13 @@ test("the spellings of opt and llc work", () => {
 test("UTF-16 and byte order marks are read", () => {
   const expected = passlens(["-", "-S"]).stdout;
   const little = Buffer.from(`\ufeff${triple}`, "utf16le");
-  for (const bytes of [little, little.subarray(2), Buffer.from(little).swap16(), Buffer.from(`\ufeff${triple}`)]) {
+  for (const bytes of [little, Buffer.from(little).swap16(), Buffer.from(`\ufeff${triple}`)]) {
     assert.equal(passlens(["-", "-S"], bytes).stdout, expected);
   }
+  assert.match(passlens(["-", "-S"], little.subarray(2)).stderr, /UTF-16 without a byte-order mark; save it as UTF-8/);
+  const latin = (text) => passlens(["-", "-S"], Buffer.from(text, "latin1"));
+  assert.equal(latin(`; caf\u00e9\n${triple}`).stdout, expected);
+  assert.match(latin('@name = global [4 x i8] c"caf\u00e9"').stderr, /not UTF-8/);
 });
 
 test("remarks, statistics and timings go to stderr", () => {

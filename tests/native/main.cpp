@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/pipeline/catalog.h"
-#include "core/pipeline/launch.h"
 #include "core/pipeline/packed_arguments.h"
-#include "core/pipeline/pipeline.h"
+#include "targets/ptx/launch.h"
+#include "targets/target_list.h"
 
 namespace passlens {
 namespace {
@@ -22,64 +22,25 @@ struct Invocation {
   std::string output = "-";
   bool wantsReport = false;
   bool interprets = false;
-  RunRequest run;
+  RunSettings settings;
+  std::vector<RunArgument> arguments;
   // With --arguments FILE, a run takes them packed. Only so can it take buffers.
   std::string argumentFile;
   // With --launch FILE, the source is a kernel to simulate. The file is a `Launch`, and then the packed arguments.
   std::string launchFile;
 };
 
-template <typename Field, size_t kCount>
-Field* findField(const std::pair<std::string_view, Field*> (&fields)[kCount], std::string_view name) {
-  for (const auto& [known, field] : fields) {
-    if (known == name) {
-      return field;
-    }
-  }
-  return nullptr;
-}
-
 Invocation readArguments(std::span<char*> arguments) {
   Invocation invocation;
   CompileOptions& options = invocation.options;
-  std::string registers;
-  std::string steps = std::to_string(invocation.run.limits.steps);
-  std::string memory = std::to_string(invocation.run.limits.memoryBytes);
   invocation.interprets = !arguments.empty() && std::string_view(arguments[0]) == "run";
   bool hasLevel = false;
-  const std::pair<std::string_view, bool*> switches[] = {{"respect-optnone", &options.respectOptnone},
-                                                         {"function-sections", &options.functionSections},
-                                                         {"data-sections", &options.dataSections},
-                                                         {"strict", &options.strict},
-                                                         {"verify-each", &options.verifyEach},
-                                                         {"remarks", &options.remarks},
-                                                         {"stats", &options.stats},
-                                                         {"time-passes", &options.timePasses},
-                                                         {"map-lines", &options.mapLines},
-                                                         {"check-each", &invocation.run.checkEach},
-                                                         {"report", &invocation.wantsReport}};
-  const std::pair<std::string_view, std::string*> values[] = {{"target", &options.target},
-                                                              {"mtriple", &options.target},
-                                                              {"passes", &options.passes},
-                                                              {"emit", &options.emit},
-                                                              {"function", &options.function},
-                                                              {"syntax", &options.syntax},
-                                                              {"gpu", &options.gpu},
-                                                              {"registers", &registers},
-                                                              {"o", &invocation.output},
-                                                              {"launch", &invocation.launchFile},
-                                                              {"step-limit", &steps},
-                                                              {"memory-limit", &memory},
-                                                              {"arguments", &invocation.argumentFile}};
-  const std::pair<std::string_view, std::string*> lists[] = {
-      {"enable", &options.enable}, {"disable", &options.disable}, {"print-after", &options.printAfter}};
-
   for (size_t index = 0; index < arguments.size(); ++index) {
-    const std::string word = arguments[index];
+    const std::string_view word = arguments[index];
     if (word == "--") {
       for (const std::string_view text : arguments.subspan(index + 1)) {
         const bool hasBrackets = text.find('[') != std::string_view::npos && !text.starts_with("string:");
-        invocation.run.arguments.push_back({.text = text, .problem = hasBrackets ? "those need --arguments" : ""});
+        invocation.arguments.push_back({.text = text, .problem = hasBrackets ? "those need --arguments" : ""});
       }
       break;
     }
@@ -89,38 +50,31 @@ Invocation readArguments(std::span<char*> arguments) {
     }
     const size_t start = word[1] == '-' ? 2 : 1;
     const size_t equals = word.find('=');
-    const std::string name = word.substr(start, equals - start);
-    const auto takeValue = [&]() -> std::string {
+    const std::string_view name = word.substr(start, equals - start);
+    const auto takeValue = [&]() -> std::string_view {
       if (equals == std::string::npos && index + 1 == arguments.size()) {
         throw OptionError{quoted(word) + " needs a value"};
       }
       return equals == std::string::npos ? arguments[++index] : word.substr(equals + 1);
     };
-    if (name == "O0" || name == "O1" || name == "O2") {
-      options.optLevel = name[1] - '0';
-      hasLevel = true;
-    } else if (name == "S") {
+    hasLevel = hasLevel || name.starts_with('O');
+    if (name == "S") {
       options.emit = "ir";
-    } else if (name == "print-after-all") {
-      options.printAfter = "all";
-    } else if (bool* flag = findField(switches, name)) {
-      *flag = true;
-    } else if (std::string* value = findField(values, name)) {
-      *value = takeValue();
-    } else if (std::string* list = findField(lists, name)) {
-      *list += (list->empty() ? "" : ",") + takeValue();
-    } else {
+    } else if (name == "report") {
+      invocation.wantsReport = true;
+    } else if (name == "o") {
+      invocation.output = takeValue();
+    } else if (name == "launch") {
+      invocation.launchFile = takeValue();
+    } else if (name == "arguments") {
+      invocation.argumentFile = takeValue();
+    } else if (!setOption(options, invocation.settings, name, takeValue)) {
       throw OptionError{"unknown option " + quoted(word)};
     }
-    options.hasPasses = options.hasPasses || name == "passes";
   }
-  if (invocation.interprets && !hasLevel && !invocation.run.checkEach) {
+  if (invocation.interprets && !hasLevel && !invocation.settings.checkEach) {
     options.optLevel = 0;
   }
-  invocation.run.limits = {static_cast<uint32_t>(std::strtoul(steps.c_str(), nullptr, 10)),
-                           static_cast<uint32_t>(std::strtoul(memory.c_str(), nullptr, 10))};
-  options.hasRegisters = !registers.empty();
-  options.registers = static_cast<uint32_t>(std::strtoul(registers.c_str(), nullptr, 10));
   return invocation;
 }
 
@@ -146,25 +100,25 @@ void writeFile(const std::string& path, const std::string& text) {
 }
 
 void printMessages(const char* file, const CompileResult& result) {
-  for (const Dump& dump : result.dumps) {
+  for (const api::Dump& dump : result.dumps) {
     std::fprintf(stderr, "; *** After %s on @%s ***\n%s", dump.pass.c_str(), dump.function.c_str(), dump.text.c_str());
   }
   for (const Remark& remark : result.remarks) {
     std::fprintf(stderr, "%s:%u: remark: %s [%s]\n", file, remark.line, remark.message.c_str(), remark.pass.c_str());
   }
-  for (const Statistic& statistic : result.statistics) {
+  for (const api::Statistic& statistic : result.stats) {
     std::fprintf(stderr, "%12s  %s\n", std::to_string(statistic.value).c_str(), statistic.name.c_str());
   }
-  for (const Timing& timing : result.timings) {
-    std::fprintf(stderr, "%9.2f ms  %s\n", static_cast<double>(timing.nanoseconds) / 1e6, timing.name.c_str());
+  for (const api::Timing& timing : result.timings) {
+    std::fprintf(stderr, "%9.2f ms  %s\n", static_cast<double>(timing.milliseconds.nanoseconds) / 1e6, timing.name.c_str());
   }
   for (const Diagnostic& diagnostic : result.diagnostics) {
     std::fprintf(stderr, "%s:%u:%u: %s: %s\n", file, diagnostic.line, diagnostic.column,
-                 severityName(diagnostic.severity), diagnostic.message.c_str());
+                 std::string(api::nameOf(diagnostic.severity)).c_str(), diagnostic.message.c_str());
   }
 }
 
-int launch(const Invocation& invocation, const std::string& source) {
+int launch(Session& session, const Invocation& invocation, const std::string& source) {
   const std::string request = readFile(invocation.launchFile);
   ptx::simulator::Launch shape;
   if (request.size() < sizeof shape) {
@@ -172,7 +126,7 @@ int launch(const Invocation& invocation, const std::string& source) {
   }
   std::memcpy(&shape, request.data(), sizeof shape);
   const LaunchResult result =
-      launchKernel(source, invocation.options, shape, std::string_view(request).substr(sizeof shape));
+      launchKernel(session, source, invocation.options, shape, std::string_view(request).substr(sizeof shape));
   std::fputs(launchAsJson(result).c_str(), stderr);
   writeFile(invocation.output, result.report.output);
   return 0;
@@ -180,22 +134,22 @@ int launch(const Invocation& invocation, const std::string& source) {
 
 int run(Invocation invocation) {
   if (invocation.input == "catalog") {
-    std::puts(catalogAsJson().c_str());
+    std::puts(asJson(makeCatalog(allTargets())).c_str());
     return 0;
   }
   const std::string source = readFile(invocation.input);
+  Session session(allTargets());
   if (!invocation.launchFile.empty()) {
-    return launch(invocation, source);
+    return launch(session, invocation, source);
   }
   std::string packed;
   if (!invocation.argumentFile.empty()) {
     packed = readFile(invocation.argumentFile);
-    invocation.run.arguments = unpackRunArguments(packed);
+    invocation.arguments = unpackRunArguments(packed);
   }
-  CompileResult result = invocation.interprets ? runProgram(source, invocation.options, invocation.run)
-                                               : compile(source, invocation.options);
+  CompileResult result = invocation.interprets ? session.run(source, invocation.options, makeRunRequest(invocation.arguments, invocation.settings)) : session.compile(source, invocation.options);
   const bool isProgram = result.run.function == "main" ||
-                         (result.run.ending != nullptr && result.run.ending == std::string_view("exited"));
+                         result.run.ending == api::RunEnding::Exited;
   if (!isProgram && !result.run.value.empty() && !invocation.wantsReport) {
     result.output += result.run.value + "\n";
   }

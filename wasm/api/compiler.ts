@@ -2,27 +2,19 @@
 // dropped, and the next call makes a fresh one.
 import { renderSvg } from "../render/svg.js";
 import { finishLaunch, prepareLaunch } from "./launch.js";
-import { type EngineOptions, toEngineOptions } from "./options.js";
+import { compileOptionRules } from "./generated/options.js";
+import { encodeOptions, findProblem, runRules } from "./options.js";
 import createEngine, { type Engine, type NameLookup } from "./passlens.mjs";
 import { finishRun, prepareRun } from "./run.js";
 import { sourceBytes } from "./source.js";
-import type {
-  CompileOptions,
-  CompileResult,
-  Compiler,
-  PassInfo,
-  Report,
-  Source,
-  Status,
-  Step,
-  TargetInfo,
-} from "./types.js";
+import type { Catalog, CompileOptions, CompileResult, Compiler, Outline, Report, Source, Status, Step } from "./types.js";
 
 /** How many bytes of snapshots a trace keeps. Later steps are rebuilt by replay when they are asked for. */
 const snapshotBudget = 8 << 20;
 /** Each replay compiles from the start, so one for a caller that is reading step after step renders many more. */
 const readAheadBudget = 192 << 20;
 const largeArguments = 16 << 20;
+const largestKeptText = 16 << 20;
 
 /** What is kept of the last trace. Steps that changed nothing share the snapshot before. */
 interface TraceMemory {
@@ -60,6 +52,7 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
   const decoder = new TextDecoder();
   let instance: Engine | undefined = startEngine(wasmBinary, lookUpName);
   let remembered: TraceMemory | undefined;
+  let encoded: { text: string; bytes: Uint8Array } | undefined;
 
   /** The instance is on loan during a call, so that a callback which compiles gets another. */
   function withEngine<T>(call: (engine: Engine) => T): T {
@@ -77,20 +70,33 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     }
   }
 
+  /** A page asks many things of one text. */
+  function bytesOf(source: Source): Uint8Array {
+    if (typeof source !== "string" || source.length > largestKeptText) {
+      return sourceBytes(source);
+    }
+    if (encoded?.text !== source) {
+      encoded = { text: source, bytes: sourceBytes(source) };
+    }
+    return encoded.bytes;
+  }
+
   function run(
     source: Source,
     options: CompileOptions,
-    call: (engine: Engine, bytes: Uint8Array, options: EngineOptions) => string,
+    call: (engine: Engine, bytes: Uint8Array, options: string) => string,
+    rules = compileOptionRules,
   ): Report {
-    const engineOptions = toEngineOptions(options);
-    if (typeof engineOptions === "string") {
-      return failure("invalid", engineOptions, true);
+    const problem = findProblem(options, rules);
+    if (problem) {
+      return failure("invalid", problem, true);
     }
+    const engineOptions = encodeOptions(options);
     if (typeof source !== "string" && !(source instanceof Uint8Array)) {
       return failure("invalid", "the source must be a string or a Uint8Array", true);
     }
     try {
-      return JSON.parse(withEngine((engine) => call(engine, sourceBytes(source), engineOptions)));
+      return JSON.parse(withEngine((engine) => call(engine, bytesOf(source), engineOptions)));
     } catch (error) {
       return failure("internal", `the compiler crashed: ${error instanceof Error ? error.message : String(error)}`);
     }
@@ -114,7 +120,7 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
   }
 
   function memoryOf(source: Source, options: CompileOptions): TraceMemory | undefined {
-    if (remembered?.key !== JSON.stringify(toEngineOptions(options)) || !source) {
+    if (findProblem(options, compileOptionRules) || remembered?.key !== encodeOptions(options) || !source) {
       return undefined;
     }
     if (source === remembered.text) {
@@ -136,8 +142,7 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       const budget = readsOn ? readAheadBudget : snapshotBudget;
       const snapshots = new Map<number, string>();
       const text = typeof source === "string" ? source : undefined;
-      const key = JSON.stringify(engineOptions);
-      const memory = { text, bytes: bytes.slice(), key, snapshots, isKnownToEnd, lastRendered: 0, lastRead: -1 };
+      const memory = { text, bytes, key: engineOptions, snapshots, isKnownToEnd, lastRendered: 0, lastRead: -1 };
       remembered = memory;
       const request = { firstRendered: replayFrom ?? 0, byteBudget: isKnownToEnd ? budget : 0, isReplay };
       const keepStep = (json: string, view: Uint8Array) => {
@@ -156,10 +161,15 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     return { ...report, output };
   }
 
-  const catalog = (): { passes: PassInfo[]; targets: TargetInfo[]; presets: string[] } =>
+  const catalog = (): Catalog =>
     JSON.parse(withEngine((engine) => engine.catalog()));
 
   return {
+    outline(source, options = {}) {
+      const read: unknown = run(source, options, (engine, bytes, engineOptions) => engine.outline(bytes, engineOptions));
+      const { status, diagnostics, target, functions } = read as Outline;
+      return { status, diagnostics, target, functions };
+    },
     compile: (source, options = {}) => compileAs(source, options, (bytes) => decoder.decode(bytes)),
     compileToBytes: (source, options = {}) => compileAs(source, options, (bytes) => bytes.slice()),
     run(source, options = {}) {
@@ -169,11 +179,8 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       }
       let output = new Uint8Array();
       makeRoomFor(request.packed);
-      const report = run(source, request.compileOptions, (engine, bytes, engineOptions) =>
-        engine.run(bytes, engineOptions, request.packed, request.limits, request.checkEach, (view) => {
-          output = view.slice();
-        }),
-      );
+      const report = run(source, request.options, (engine, bytes, engineOptions) =>
+ engine.run(bytes, engineOptions, request.packed, (view) => { output = view.slice(); }), runRules);
       return finishRun(report, request.args, output);
     },
     launch(source, options = {}) {

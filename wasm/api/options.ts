@@ -1,67 +1,61 @@
-// Checks the shape of a caller's options, and fills in the defaults. What the values mean is checked by the compiler.
-import type { CompileOptions, Emit } from "./types.js";
+// Checks the shape of a caller's options, and hands them to the engine. What the values mean is the compiler's to check.
+import { compileOptionRules, runSettingRules } from "./generated/options.js";
+import type { OptionRule } from "./option-rules.js";
 
-const defaults = {
-  target: "",
-  optLevel: 2,
-  hasPasses: false,
-  passes: "",
-  enable: "",
-  disable: "",
-  hasRegisters: false,
-  registers: 0,
-  emit: "asm",
-  function: "",
-  syntax: "",
-  gpu: "",
-  functionSections: false,
-  dataSections: false,
-  respectOptnone: false,
-  strict: false,
-  verifyEach: false,
-  printAfter: "",
-  remarks: false,
-  stats: false,
-  timePasses: false,
-  mapLines: false,
-};
+export const runRules = { ...compileOptionRules, ...runSettingRules };
 
-export type EngineOptions = typeof defaults;
-
-/** The engine draws nothing, so only its hosts know all the kinds. */
-export const emitKinds: readonly Emit[] = ["asm", "ir", "legal-ir", "mir", "dot", "svg", "json"];
+const javascriptTypes = { switch: "boolean", number: "number", text: "string", list: "string" };
 
 export function describeUnknownEmit(kind: string, kinds: readonly string[]): string {
   return `unknown kind of output '${kind}'; choose from '${kinds.join("', '")}'`;
 }
 
-/** Gives the options as the bindings take them, or says what is wrong with them. */
-export function toEngineOptions(options: CompileOptions): EngineOptions | string {
+/** A pipeline may be an array too. */
+function* givenIn(options: object): Generator<[string, unknown]> {
+  for (const [name, value] of Object.entries(options)) {
+    const isList = Array.isArray(value) && (name === "passes" || Reflect.get(runRules, name)?.type === "list");
+    if (value !== undefined) {
+      yield [name, isList ? value.join(",") : value];
+    }
+  }
+}
+
+/** Says what is wrong with the options, if anything is. */
+export function findProblem(options: unknown, rules: Record<string, OptionRule>): string | undefined {
   if (typeof options !== "object" || options === null) {
     return "the options must be an object";
   }
-  const result: Record<string, unknown> = { ...defaults };
-  for (const [name, given] of Object.entries(options).filter(([, value]) => value !== undefined)) {
-    if (!Object.hasOwn(defaults, name) || name.startsWith("has")) {
+  for (const [name, value] of givenIn(options)) {
+    if (!Object.hasOwn(rules, name)) {
       return `unknown option '${name}'`;
     }
-    const value = Array.isArray(given) && /^(enable|disable|printAfter|passes)$/.test(name) ? given.join(",") : given;
-    if (typeof value !== typeof result[name]) {
-      return `the option '${name}' must be a ${typeof result[name]}`;
+    const { type, choices = [] } = rules[name];
+    if (typeof value !== javascriptTypes[type]) {
+      return `the option '${name}' must be a ${javascriptTypes[type]}`;
     }
     if (typeof value === "number" && !(Number.isInteger(value) && value >= 0 && value < 2 ** 31)) {
       return `the option '${name}' must be a whole number, but it is ${value}`;
     }
-    result[name] = value;
+    if (typeof value === "string" && value.includes("\0")) {
+      return `the option '${name}' has a zero byte`;
+    }
+    // The engine draws nothing, so only its hosts know all the kinds.
+    if (name === "emit" && !choices.includes(String(value))) {
+      return describeUnknownEmit(String(value), choices);
+    }
   }
-  const { emit = "asm" } = options;
-  if (!emitKinds.includes(emit)) {
-    return describeUnknownEmit(emit, emitKinds);
+  return undefined;
+}
+
+/** For options that have no problem: each one's flag and then any value, in a fixed order, with a zero after each. */
+export function encodeOptions(options: object): string {
+  const given = new Map(givenIn(options));
+  let words = "";
+  for (const [name, { flag }] of Object.entries(runRules)) {
+    const value = name === "emit" && given.get(name) === "svg" ? "json" : given.get(name);
+    if (value !== undefined && value !== false) {
+      words += `${flag.slice(2)}\0${value === true ? "" : `${value}\0`}`;
+    }
   }
-  return {
-    ...(result as EngineOptions),
-    emit: emit === "svg" ? "json" : emit,
-    hasPasses: options.passes !== undefined,
-    hasRegisters: options.registers !== undefined,
-  };
+  return words;
 }

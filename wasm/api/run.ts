@@ -15,7 +15,8 @@ import {
   textOf,
 } from "./buffers.js";
 import type { KernelBuffer } from "./launch-types.js";
-import type { CompileOptions, Report, RunOptions, RunResult } from "./types.js";
+import { findProblem, runRules } from "./options.js";
+import type { CompileOptions, Report, RunOptions, RunResult, RunSettings } from "./types.js";
 
 /** Only the engine knows whether the text is a word of a command line, so a problem with it is the engine's to raise. */
 interface Argument {
@@ -25,9 +26,7 @@ interface Argument {
 }
 
 export interface RunRequest {
-  compileOptions: CompileOptions;
-  limits: { steps: number; memoryBytes: number };
-  checkEach: boolean;
+  options: CompileOptions & RunSettings;
   args: Argument[];
   packed: Uint8Array;
 }
@@ -78,28 +77,24 @@ function piecesOf({ text, buffer, problem }: Argument): Piece[] {
     : [["t", text]];
 }
 
-/** Parts a run's own options from the compiler's, or says what is wrong with them. */
+/** Parts a run's arguments from its other options, or says what is wrong with them. */
 export function prepareRun(options: RunOptions): RunRequest | string {
   if (typeof options !== "object" || options === null) {
     return "the options must be an object";
   }
-  const { arguments: given = [], checkEach = false, stepLimit = 1e8, memoryLimit = 2 ** 28, ...rest } = options;
+  const { arguments: given = [], ...rest } = options;
   if (!Array.isArray(given)) {
     return "the option 'arguments' must be an array";
   }
-  if (typeof checkEach !== "boolean") {
-    return "the option 'checkEach' must be a boolean";
-  }
-  if (![stepLimit, memoryLimit].every((limit) => Number.isInteger(limit) && limit >= 0 && limit < 2 ** 31)) {
-    return "the options 'stepLimit' and 'memoryLimit' must be whole numbers below 2^31";
+  const problem = findProblem(rest, runRules);
+  if (problem) {
+    return problem;
   }
   try {
-    const room = new Room(memoryLimit);
+    const room = new Room(rest.memoryLimit ?? Number(runRules.memoryLimit.default));
     const args = Array.from(given, (value, position) => readArgument(value, position, room));
     return {
-      compileOptions: { ...rest, optLevel: rest.optLevel ?? (checkEach ? 2 : 0) },
-      limits: { steps: stepLimit, memoryBytes: memoryLimit },
-      checkEach,
+      options: { ...rest, optLevel: rest.optLevel ?? (rest.checkEach ? 2 : 0) },
       args,
       packed: pack(args.flatMap(piecesOf)),
     };

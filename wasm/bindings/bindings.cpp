@@ -1,12 +1,13 @@
-// The pipeline as Embind functions. Nothing here outlives a call, so JavaScript never has an object to delete.
+// The pipeline as Embind functions. An instance has one session, so JavaScript never has an object to delete.
 // Text crosses as bytes, which JavaScript's own encoder and decoder convert fastest. See wasm/api/passlens.d.mts.
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
 #include "core/pipeline/catalog.h"
-#include "core/pipeline/launch.h"
 #include "core/pipeline/packed_arguments.h"
-#include "core/pipeline/pipeline.h"
+#include "core/support/text.h"
+#include "targets/ptx/launch.h"
+#include "targets/target_list.h"
 
 namespace passlens {
 namespace {
@@ -34,9 +35,26 @@ size_t lookUpInHost(std::string_view kind, std::string_view word, std::span<cons
   failUnknown(kind, word, std::vector<std::string_view>(names.begin(), names.end()));
 }
 
-CompileOptions withHostLookup(CompileOptions options) {
-  options.lookUpName = lookUpInHost;
-  return options;
+Session& session() {
+  static Session only(allTargets(), lookUpInHost);
+  return only;
+}
+
+// The host has checked them against the schema. Each is its flag's name and then any value, with a zero after each.
+struct Options {
+  explicit Options(std::string_view words) {
+    while (!words.empty()) {
+      PASSLENS_CHECK(setOption(compile, run, takeUntil(words, '\0'), [&] { return takeUntil(words, '\0'); }));
+    }
+  }
+
+  CompileOptions compile;
+  RunSettings run;
+};
+
+std::string answer(const CompileResult& result, const val& onOutput) {
+  onOutput(viewOf(result.output));
+  return reportAsJson(result);
 }
 
 class ForwardingListener final : public TraceListener {
@@ -49,68 +67,43 @@ class ForwardingListener final : public TraceListener {
   val callback_;
 };
 
-std::string compileForHost(const std::string& source, const CompileOptions& options, val onOutput) {
-  const CompileResult result = compile(source, withHostLookup(options));
-  onOutput(viewOf(result.output));
-  return reportAsJson(result);
+std::string outlineForHost(const std::string& source, const std::string& options) {
+  return asJson(session().outline(source, Options(options).compile));
 }
 
-std::string runForHost(const std::string& source, const CompileOptions& options, const std::string& arguments,
-                       const RunLimits& limits, bool checkEach, val onOutput) {
-  const CompileResult result =
-      runProgram(source, withHostLookup(options), {unpackRunArguments(arguments), limits, checkEach});
-  onOutput(viewOf(result.output));
-  return reportAsJson(result);
+std::string compileForHost(const std::string& source, const std::string& options, val onOutput) {
+  return answer(session().compile(source, Options(options).compile), onOutput);
 }
 
-std::string launchForHost(const std::string& source, const CompileOptions& options,
-                          const ptx::simulator::Launch& launch, const std::string& arguments, val onOutput) {
-  const LaunchResult result = launchKernel(source, withHostLookup(options), launch, arguments);
+std::string runForHost(const std::string& source, const std::string& words, const std::string& arguments, val onOutput) {
+  const Options options(words);
+  return answer(session().run(source, options.compile, makeRunRequest(unpackRunArguments(arguments), options.run)), onOutput);
+}
+
+std::string launchForHost(const std::string& source, const std::string& options, const ptx::simulator::Launch& launch,
+                          const std::string& arguments, val onOutput) {
+  const LaunchResult result = launchKernel(session(), source, Options(options).compile, launch, arguments);
   onOutput(viewOf(result.report.output));
   return launchAsJson(result);
 }
 
-std::string traceForHost(const std::string& source, const CompileOptions& options, const TraceRequest& request,
-                         val onStep, val onOutput) {
+std::string traceForHost(const std::string& source, const std::string& options, const TraceRequest& request, val onStep,
+                         val onOutput) {
   ForwardingListener listener(std::move(onStep));
-  const CompileResult result = trace(source, withHostLookup(options), request, listener);
-  onOutput(viewOf(result.output));
-  return reportAsJson(result);
+  return answer(session().trace(source, Options(options).compile, request, listener), onOutput);
+}
+
+std::string catalogForHost() {
+  return asJson(makeCatalog(allTargets()));
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(passlens) {
-  emscripten::value_object<CompileOptions>("CompileOptions")
-      .field("target", &CompileOptions::target)
-      .field("optLevel", &CompileOptions::optLevel)
-      .field("hasPasses", &CompileOptions::hasPasses)
-      .field("passes", &CompileOptions::passes)
-      .field("enable", &CompileOptions::enable)
-      .field("disable", &CompileOptions::disable)
-      .field("hasRegisters", &CompileOptions::hasRegisters)
-      .field("registers", &CompileOptions::registers)
-      .field("emit", &CompileOptions::emit)
-      .field("function", &CompileOptions::function)
-      .field("syntax", &CompileOptions::syntax)
-      .field("gpu", &CompileOptions::gpu)
-      .field("functionSections", &CompileOptions::functionSections)
-      .field("dataSections", &CompileOptions::dataSections)
-      .field("respectOptnone", &CompileOptions::respectOptnone)
-      .field("strict", &CompileOptions::strict)
-      .field("verifyEach", &CompileOptions::verifyEach)
-      .field("printAfter", &CompileOptions::printAfter)
-      .field("remarks", &CompileOptions::remarks)
-      .field("stats", &CompileOptions::stats)
-      .field("timePasses", &CompileOptions::timePasses)
-      .field("mapLines", &CompileOptions::mapLines);
   emscripten::value_object<TraceRequest>("TraceRequest")
       .field("firstRendered", &TraceRequest::firstRendered)
       .field("byteBudget", &TraceRequest::byteBudget)
       .field("isReplay", &TraceRequest::isReplay);
-  emscripten::value_object<RunLimits>("RunLimits")
-      .field("steps", &RunLimits::steps)
-      .field("memoryBytes", &RunLimits::memoryBytes);
   emscripten::value_array<ptx::simulator::Dimensions>("Dimensions")
       .element(emscripten::index<0>())
       .element(emscripten::index<1>())
@@ -125,7 +118,8 @@ EMSCRIPTEN_BINDINGS(passlens) {
   emscripten::function("run", &runForHost);
   emscripten::function("compile", &compileForHost);
   emscripten::function("trace", &traceForHost);
-  emscripten::function("catalog", &catalogAsJson);
+  emscripten::function("catalog", &catalogForHost);
+  emscripten::function("outline", &outlineForHost);
 }
 
 }  // namespace passlens

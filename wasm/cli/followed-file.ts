@@ -2,7 +2,7 @@
 import { statSync, watchFile } from "node:fs";
 import type { ServerResponse } from "node:http";
 import { basename } from "node:path";
-import { largestInput, sourceBytes } from "../api/source.js";
+import { largestInput, sourceText } from "../api/source.js";
 import { UsageError } from "./flags.js";
 import { readInput } from "./streams.js";
 
@@ -17,7 +17,7 @@ function readText(path: string): string {
   if (bytes.length > largestInput) {
     throw new UsageError(`cannot follow '${path}': it is larger than ${largestInput >> 20} MB`);
   }
-  const text = new TextDecoder().decode(sourceBytes(bytes));
+  const text = sourceText(bytes);
   if (text.slice(0, 4096).includes("\0")) {
     throw new UsageError(`cannot follow '${path}': it is not text; llvm-dis turns bitcode into text`);
   }

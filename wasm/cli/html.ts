@@ -1,6 +1,6 @@
 // --emit html: one function's whole pipeline, as the playground exports it.
 import { chooseFunction } from "../../web/views/function-choice.js";
-import { sourceBytes } from "../api/source.js";
+import { sourceText } from "../api/source.js";
 import type { CompileOptions, CompileResult, Compiler } from "../api/types.js";
 import { renderPipelinePage } from "../render/page.js";
 
@@ -9,7 +9,7 @@ export async function compileToPage(
   source: Uint8Array,
   given: CompileOptions,
 ): Promise<CompileResult<Uint8Array>> {
-  const text = new TextDecoder().decode(sourceBytes(source));
+  const text = sourceText(source);
   const functions = given.function ? [] : compiler.compile(source, { passes: "", emit: "ir" }).functions;
   const name = functions.length > 0 ? chooseFunction(functions, text) : given.function;
   const options: CompileOptions = { ...given, emit: "asm", function: name };

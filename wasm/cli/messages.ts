@@ -1,6 +1,6 @@
 // A compile's report, as text for stderr.
 import { fstatSync } from "node:fs";
-import { sourceBytes, textBeforeColumn } from "../api/source.js";
+import { sourceText, textBeforeColumn } from "../api/source.js";
 import type { Diagnostic, Report } from "../api/types.js";
 import { formatColumns } from "./flags.js";
 
@@ -36,7 +36,7 @@ function excerpt(line: string, column: number): string {
 
 function formatDiagnostics(file: string, source: Uint8Array, { diagnostics, badOptions }: Report): string {
   const hasPlaces = diagnostics.some(({ line }) => line > 0);
-  const lines = hasPlaces ? new TextDecoder().decode(sourceBytes(source)).split(/\r?\n/) : [];
+  const lines = hasPlaces ? sourceText(source).split(/\r?\n/) : [];
   return diagnostics
     .map(({ severity, message, line, column }) => {
       const text = lines[line - 1];

@@ -2,8 +2,10 @@
 import { formatBuffer } from "../api/buffers.js";
 import type { LaunchOptions } from "../api/launch-types.js";
 import type { RunOptions, RunResult } from "../api/types.js";
-import { compileFlags, exitStatuses, onlyInput } from "./compile.js";
-import { type Flag, formatColumns, parseFlags, wholeNumber } from "./flags.js";
+import { compileOptionFlags, compileOptionRules, runSettingFlags, runSettingRules } from "../api/generated/options.js";
+import { exitStatuses, onlyInput } from "./compile.js";
+import { type Flag, formatColumns, parseFlags } from "./flags.js";
+import { flagsFromSchema } from "./option-flags.js";
 import { formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
 import { load } from "./load.js";
 import { formatReport, printable } from "./messages.js";
@@ -15,40 +17,21 @@ interface Settings {
   showsCounts: boolean;
 }
 
-function limit(flag: string, name: "stepLimit" | "memoryLimit", help: string): Flag<Settings> {
-  return {
-    names: [flag],
-    value: "N",
-    help,
-    apply: ({ options }, value) => Object.assign(options, { [name]: wholeNumber(flag, value, 2 ** 31 - 1) }),
-  };
-}
-
 export const runFlags: readonly Flag<Settings>[] = [
-  {
-    names: ["--check-each"],
-    help: "run after every pass, and name the first that changes the result, the output or a buffer",
-    apply: ({ options }) => Object.assign(options, { checkEach: true }),
-  },
+  ...flagsFromSchema(runSettingRules, Object.entries(runSettingFlags)),
   {
     names: ["--counts"],
     help: "show how often each block ran, or what a kernel did",
     apply: (settings) => Object.assign(settings, { showsCounts: true }),
   },
-  limit("--step-limit", "stepLimit", "stop after N instructions"),
-  limit("--memory-limit", "memoryLimit", "stop at N bytes of memory"),
   ...launchFlags,
 ];
 
 /** The flags that shape the code that runs; nothing is emitted. */
-const optimizerFlags = compileFlags
-  .filter(({ names }) => !/^(-o|-S|--emit|--registers|--syntax)$/.test(names[0]))
-  .map(
-    (flag): Flag<Settings> => ({
-      ...flag,
-      apply: ({ options }, value) => flag.apply({ options, output: "-", defaultEmit: "ir" }, value),
-    }),
-  );
+const optimizerFlags = flagsFromSchema(
+  compileOptionRules,
+  Object.entries(compileOptionFlags).filter(([, { shapesOnlyOutput }]) => !shapesOnlyOutput),
+);
 
 function formatBuffers({ buffers }: Pick<RunResult, "buffers">): string {
   return buffers.map((buffer) => (buffer ? `${formatBuffer(buffer)}\n` : "")).join("");

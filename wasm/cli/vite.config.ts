@@ -6,6 +6,7 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 
 export default defineConfig({
   resolve: { alias: { "./passlens.mjs": path("../../dist/api/passlens.mjs") } },
+  ssr: { noExternal: true },
   build: {
     ssr: true,
     outDir: path("../../dist/cli"),

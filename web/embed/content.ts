@@ -1,5 +1,5 @@
 // Finds an embed's IR: in an attribute, in a file, or between its tags.
-import { sourceBytes } from "../../wasm/api/source.js";
+import { sourceText } from "../../wasm/api/source.js";
 
 /** Takes away the blank lines around a text, and the indentation that all its lines share. */
 function dedent(text: string): string {
@@ -23,7 +23,7 @@ async function fetchSource(src: string): Promise<string> {
   if (!response.ok) {
     throw new Error(`cannot load ${src}: status ${response.status}`);
   }
-  return new TextDecoder().decode(sourceBytes(new Uint8Array(await response.arrayBuffer())));
+  return sourceText(new Uint8Array(await response.arrayBuffer()));
 }
 
 export async function readSource(host: HTMLElement): Promise<string> {

@@ -1,5 +1,5 @@
 // The page's ways to open a text, and to be rid of one: examples, drafts, files and links.
-import { sourceBytes } from "passlens";
+import { sourceText } from "passlens";
 import { TabDocument } from "../documents/tab-document.js";
 import { examples } from "../examples/index.js";
 import { button, download } from "../views/dom.js";
@@ -121,15 +121,16 @@ export class Documents {
       return;
     }
     whileBusy(async () => {
-      const bytes = sourceBytes(new Uint8Array(await file.arrayBuffer()));
-      if (bytes.subarray(0, 4096).includes(0)) {
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const source = sourceText(bytes);
+      if (source.slice(0, 4096).includes("\0")) {
         const reason = (await this.#events.describeBinary(bytes.slice(0, 4096))) ?? "it is not text";
         warn("file", `${file.name} was not opened: ${reason}.`, { label: "How to make IR", run: showHelp });
         return;
       }
-      const source = new TextDecoder().decode(bytes);
+      
       const { targets, showsDirectives, isTidy } = this.state;
-      const isMangled = source.includes("\ufffd") && new TextEncoder().encode(source).length !== bytes.length;
+      const isMangled = source.includes("\ufffd");
       const state = { ...defaultState(), source, fileName: file.name, targets, showsDirectives, isTidy };
       await this.#tab.openFile(state, isMangled);
       warn("file", isMangled ? `${file.name} has bytes that are not UTF-8. They now read \ufffd.` : remark);

@@ -27,7 +27,7 @@ void Watcher::startInstruction(const Function& function, ValueId instruction, Da
   pointers_ = isCall(opcode) || operands.empty() ? operands : operands.subspan(opcode == Opcode::Store ? 1 : 0, 1);
   frame_ = calls_.innermost().time;
   firstObject_ = objectCount_;
-  if (function.intrinsic(instruction) > Intrinsic::Unknown) {
+  if (isModelled(function.intrinsic(instruction))) {
     noteIntrinsic(operands.subspan(1));
   }
 }

@@ -5,6 +5,8 @@
 // critical edge is split only if a copy really lands on it.
 #pragma once
 
+#include "schema_results.h"
+
 #include "core/machine/allocate/live_intervals.h"
 
 namespace passlens {
@@ -65,7 +67,16 @@ struct AllocationOptions {
 // Takes the intervals' contents.
 void assignRegisters(MachineFunction& code, LiveIntervals& intervals, PassContext& context,
                      const AllocationOptions& options, Allocation& allocation);
-std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allocation& allocation);
+std::vector<api::Interval> viewAllocation(const MachineFunction& code, const Allocation& allocation);
+
+// What register allocation has made of an instruction.
+struct AllocatorWork {
+  // How many stack slots it writes, and how many it only reads.
+  uint32_t spills = 0;
+  uint32_t reloads = 0;
+  bool isCopy = false;
+};
+
 AllocatorWork allocatorWorkOf(const MachineFunction& code, const MachineInstruction& instruction);
 // Replaces virtual registers by their locations, and adds the copies, spills and reloads.
 void rewriteWithLocations(MachineFunction& code, const LiveIntervals& intervals, const FlowGraph& graph,

@@ -4,26 +4,26 @@
 
 namespace passlens {
 
-std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allocation& allocation) {
-  std::vector<IntervalView> intervals;
+std::vector<api::Interval> viewAllocation(const MachineFunction& code, const Allocation& allocation) {
+  std::vector<api::Interval> intervals;
   for (const Register name : allocation.registers.ids()) {
     const RegisterFacts& facts = allocation.registers[name];
     if (!facts.firstPiece) {
       continue;
     }
-    IntervalView interval{code.nameOf(name), code.lineOf(name)};
+    api::Interval interval{code.nameOf(name), code.lineOf(name)};
     for (PieceId id = facts.firstPiece; id; id = allocation.pieces[id].sibling) {
       const Piece& piece = allocation.pieces[id];
       if (piece.state == PieceState::Replaced) {
         continue;
       }
-      PieceView view{facts.recipe ? "recomputed" : "stack"};
+      api::IntervalPiece view{facts.recipe ? "recomputed" : "stack"};
       if (piece.state == PieceState::InRegister) {
         const RegisterInfo& info = code.target().registers[piece.assigned.index];
         view.location = info.stem + (info.number >= 0 ? std::to_string(info.number) : "");
       }
       for (const Segment& segment : piece.segments) {
-        view.ranges.emplace_back(allocation.serials[segment.start / 2], allocation.serials[(segment.end - 1) / 2]);
+        view.ranges.push_back({allocation.serials[segment.start / 2], allocation.serials[(segment.end - 1) / 2]});
       }
       interval.pieces.push_back(std::move(view));
     }
@@ -34,7 +34,7 @@ std::vector<IntervalView> viewAllocation(const MachineFunction& code, const Allo
 }
 
 AllocatorWork allocatorWorkOf(const MachineFunction& code, const MachineInstruction& instruction) {
-  AllocatorWork work{.isAdded = instruction.inserted, .isCopy = instruction.opcode == kCopy};
+  AllocatorWork work{ .isCopy = instruction.opcode == kCopy};
   for (const Operand& operand : code.operands(instruction)) {
     if (operand.kind == OperandKind::Slot) {
       ++(operand.writes() ? work.spills : work.reloads);

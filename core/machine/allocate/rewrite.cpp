@@ -300,7 +300,7 @@ MachineInstruction Rewriter::repeatRecipe(Register name, const Operand& destinat
   // A mere constant belongs to each of its users alone.
   const auto isSlotAddress = [](const Operand& operand) { return operand.kind == OperandKind::Frame; };
   if (code_[name].value || std::any_of(operands.begin(), operands.end(), isSlotAddress)) {
-    code_.function().noteDerivation(Derivation::Cloned, recipe.serial, repeated.serial);
+    code_.function().noteDerivation(DerivationKind::Cloned, recipe.serial, repeated.serial);
   }
   return repeated;
 }
@@ -334,7 +334,7 @@ void Rewriter::emitMove(const Move& move, const MachineInstruction& neighbour,
   output.push_back(insertBeside(neighbour, kCopy, code_[move.name].bytes, operands));
   const ValueId value = code_[move.name].value;
   if (isLocal(value)) {
-    code_.function().noteDerivation(Derivation::Spilled, code_.function()[value].serial, output.back().serial);
+    code_.function().noteDerivation(DerivationKind::Spilled, code_.function()[value].serial, output.back().serial);
   }
 }
 

@@ -184,7 +184,7 @@ void DataEmitter::writePackedVector(ValueId constant) {
   WideInteger bits(laneBits * types_.lanes(type), 0);
   for (uint32_t lane = 0; lane < types_.lanes(type); ++lane) {
     const ValueId part = constants_.part(constant, lane);
-    if (constants_.kind(part) <= ConstantKind::Float) {
+    if (isNumberKind(constants_.kind(part))) {
       bits.insert(lane * laneBits, constants_.bits(part));
     } else if (!constants_.isUndefOrPoison(part)) {
       refuse();

@@ -19,7 +19,7 @@ bool isBlank(const Module& module, ValueId initializer) {
 
 }  // namespace
 
-Sections::Sections(const Module& module, const Target& target, Symbols& symbols, const BackEndOptions& options)
+Sections::Sections(const Module& module, const Target& target, Symbols& symbols, const CompileOptions& options)
     : module_(module), target_(target), symbols_(symbols), options_(options) {
   const GlobalId used = module.findGlobal("llvm.used");
   if (!used || !module.globals[used].initializer) {

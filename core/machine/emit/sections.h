@@ -7,7 +7,7 @@ namespace passlens {
 
 class Sections {
  public:
-  Sections(const Module& module, const Target& target, Symbols& symbols, const BackEndOptions& options);
+  Sections(const Module& module, const Target& target, Symbols& symbols, const CompileOptions& options);
 
   void enterFunction(AssemblyText& out, GlobalId function);
   void enterVariable(AssemblyText& out, GlobalId variable);
@@ -40,7 +40,7 @@ class Sections {
   const Module& module_;
   const Target& target_;
   Symbols& symbols_;
-  const BackEndOptions& options_;
+  const CompileOptions& options_;
   // The members of `llvm.used`, which even the linker must keep.
   BitSet retained_;
   // The names of sections that hold a variable which is written; found when a named one is first met.

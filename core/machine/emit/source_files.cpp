@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text/lexer.h"
+#include "core/text/source_locations.h"
 
 namespace passlens {
 
@@ -16,24 +16,15 @@ uint32_t SourceFiles::fileNumber(MetadataId file) {
 }
 
 void SourceFiles::writeLocation(AssemblyText& out, MetadataId location) {
-  const auto field = [&](MetadataId node, std::string_view name) {
-    const MetadataField* found = node ? module_.metadata.field(node, module_.strings.find(name)) : nullptr;
-    return found != nullptr ? *found : MetadataField();
-  };
-  const auto number = [&](std::string_view name) {
-    const std::optional<WideInteger> value = WideInteger::fromDecimal(31, module_.strings[field(location, name).text]);
-    return value ? static_cast<uint32_t>(value->low64()) : 0;
-  };
-  if (const MetadataId file = field(field(location, "scope").node, "file").node) {
-    out.line("\t.loc\t", fileNumber(file), ' ', number("line"), ' ', number("column"));
+  if (const SourceLocation source = locate(module_, location); source.file) {
+    out.line("\t.loc\t", fileNumber(source.file), ' ', source.line, ' ', source.column);
   }
 }
 
 void SourceFiles::writeFiles(AssemblyText& out, bool readsEscapes) {
   for (const MetadataId file : files_) {
-    const MetadataField* field = module_.metadata.field(file, module_.strings.find("filename"));
-    const std::string_view quoted = field != nullptr ? module_.strings[field->text] : "";
-    std::string name = quoted.size() > 2 ? decodeEscapes(quoted.substr(1, quoted.size() - 2)) : "unknown";
+    std::string name = fileNameOf(module_, file);
+    name = name.empty() ? "unknown" : name;
     std::erase(name, '\0');
     std::replace_if(
         name.begin(), name.end(),

@@ -4,7 +4,7 @@
 
 #include "core/ir/builder.h"
 #include "core/ir/effects.h"
-#include "core/legalize/legality.h"
+#include "core/legalize/legal_ir.h"
 #include "core/transform/constant_intrinsics.h"
 
 namespace passlens {

@@ -14,15 +14,15 @@ std::string inQuotes(std::string_view text, char mark = '"') {
 }
 
 // Types nest only as deep as the reader allows.
-bool hasWideVector(const Module& module, TypeId type) {
-  constexpr uint64_t kWidestPlain = 128;
+bool hasWiderVector(const Module& module, TypeId type, uint32_t bits) {
   const TypeStore& types = module.types;
   if (types.isVector(type)) {
-    return module.layout.sizeInBits(type) > kWidestPlain;
+    return module.layout.sizeInBits(type) > bits;
   }
   const std::span<const TypeId> members = types.members(type);
-  return (types.element(type) && hasWideVector(module, types.element(type))) ||
-         std::any_of(members.begin(), members.end(), [&](TypeId member) { return hasWideVector(module, member); });
+  return (types.element(type) && hasWiderVector(module, types.element(type), bits)) ||
+         std::any_of(members.begin(), members.end(),
+                     [&](TypeId member) { return hasWiderVector(module, member, bits); });
 }
 
 }  // namespace
@@ -173,9 +173,10 @@ void RequestChecker::checkCall(const Function& function, ValueId call) {
 
 // Between two functions of ours, any way of passing them will do.
 void RequestChecker::checkWideVectors(TypeId type, GlobalId callee, const Target& target, uint32_t line) {
-  if (!target.wideVectorFeature.empty() && hasWideVector(module_, type) && !isCalledOnlyFromHere(callee)) {
-    failUnsupported("with the feature " + inQuotes(target.wideVectorFeature) +
-                        ", a vector wider than 128 bits is passed in a register that is not compiled",
+  const uint32_t vectorBits = target.description.vectorBits;
+  if (!target.wideVectorFeature.empty() && hasWiderVector(module_, type, vectorBits) && !isCalledOnlyFromHere(callee)) {
+    failUnsupported("with the feature " + inQuotes(target.wideVectorFeature) + ", a vector wider than " +
+                        std::to_string(vectorBits) + " bits is passed in a register that is not compiled",
                     line);
   }
 }

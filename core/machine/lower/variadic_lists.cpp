@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
-#include "core/legalize/legality.h"
+#include "core/description/machine_description.h"
 #include "core/machine/lower/lowering.h"
 
 namespace passlens {
@@ -19,7 +19,7 @@ bool isListOperation(const Function& function, ValueId instruction) {
 class ListChecker : FunctionView {
  public:
   ListChecker(Function& function, const Target& target)
-      : FunctionView(function), listBytes_(target.legality().variadicListBytes) {}
+      : FunctionView(function), listBytes_(target.description.variadicListBytes) {}
 
   void run() {
     for (const BlockId block : function_.blocks()) {

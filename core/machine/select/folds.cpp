@@ -203,7 +203,7 @@ class FoldFinder {
 
   void noteFold(ValueId value, const Places& places) {
     for (const uint32_t place : places) {
-      function_.noteDerivation(Derivation::Folded, function_[value].serial, values_[user_].own[place]->serial);
+      function_.noteDerivation(DerivationKind::Folded, function_[value].serial, values_[user_].own[place]->serial);
       values_[value].isFolded = true;
     }
   }
@@ -216,7 +216,7 @@ class FoldFinder {
     const uint32_t serial = function_[value].serial;
     if (isTerminator(function_.opcode(value))) {
       // The call before it has become a jump.
-      function_.noteDerivation(Derivation::Folded, serial, code_[function_.blockOf(value)].instructions.back().serial);
+      function_.noteDerivation(DerivationKind::Folded, serial, code_[function_.blockOf(value)].instructions.back().serial);
     } else if (isCall(function_.opcode(value)) &&
                function_.constants().is(function_.callee(value), ConstantKind::InlineAssembly)) {
       function_.noteOmission(serial, Omission::EmptyAssembly);

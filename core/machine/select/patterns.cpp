@@ -2,17 +2,17 @@
 
 namespace passlens {
 
-bool isLegalFloatOrVector(const LegalityTable& table, const TypeStore& types, TypeId type) {
-  if (!types.isVector(type)) {
-    return (table.legalFloats & typeBit(type)) != 0;
-  }
-  return (table.legalVectorElements & typeBit(types.element(type))) != 0 &&
-         types.bits(types.element(type)) * types[type].length == 128;
+bool hasUniformAmount(const Operation& shift) {
+  ConstantStore& constants = shift.function.constants();
+  return constants.isSmallInteger(constants.splatValue(shift.operand(1)));
 }
 
-bool hasUniformConstant(const Operation& operation, uint32_t operand) {
-  ConstantStore& constants = operation.function.constants();
-  return constants.isSmallInteger(constants.splatValue(operation.function.operand(operation.instruction, operand)));
+bool keepsItsShape(const Operation& shuffle) {
+  return shuffle.type == shuffle.operandType;
+}
+
+bool dependsOnItsOperands(const Operation& comparison) {
+  return comparison.header().predicate() != Predicate::FFalse && comparison.header().predicate() != Predicate::FTrue;
 }
 
 ShuffleMask shuffleMask(const Function& function, ValueId shuffle) {

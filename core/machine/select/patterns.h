@@ -1,20 +1,18 @@
 // Questions about legal IR that a target asks both when it says what is legal and when it selects.
 #pragma once
 
-#include "core/legalize/legality.h"
+#include "core/description/machine_description.h"
 
 namespace passlens {
 
 using ShuffleMask = SmallVector<int32_t, 16>;
 
-constexpr bool isFloatArithmetic(Opcode opcode) {
-  return opcode >= Opcode::FAdd && opcode <= Opcode::FNeg;
-}
-
-// A float or a 128-bit vector that the table has registers for.
-bool isLegalFloatOrVector(const LegalityTable& table, const TypeStore& types, TypeId type);
-// The operand is a constant with one integer in every lane.
-bool hasUniformConstant(const Operation& operation, uint32_t operand);
+// A shift's amount is a constant with one integer in every lane.
+bool hasUniformAmount(const Operation& shift);
+// Its result has as many lanes as each operand.
+bool keepsItsShape(const Operation& shuffle);
+// Its predicate is neither `true` nor `false`.
+bool dependsOnItsOperands(const Operation& comparison);
 // Lane by lane; -1 for poison.
 ShuffleMask shuffleMask(const Function& function, ValueId shuffle);
 

@@ -254,7 +254,7 @@ void Selector::selectInstruction(ValueId instruction) {
         lowerCall(instruction);
       } else if (isComparison(*function_, instruction)) {
         selectComparison(instruction);
-      } else if (!selectGenericIntrinsic(instruction)) {
+      } else if (!selectGenericIntrinsic(instruction) && !selectFromTable(instruction)) {
         selectIntrinsic(instruction);
       }
       return;
@@ -298,8 +298,28 @@ void Selector::selectInstruction(ValueId instruction) {
       selectAtomic(instruction);
       return;
     default:
-      selectOperation(instruction);
+      if (!selectFromTable(instruction)) {
+        selectOperation(instruction);
+      }
   }
+}
+
+bool Selector::selectFromTable(ValueId instruction) {
+  const Selection* row = code().target().description.selections.find({*function_, instruction});
+  if (row == nullptr || row->instruction == Selection::kByHand) {
+    return false;
+  }
+  selectSimple(*row, instruction);
+  return true;
+}
+
+MachineInstruction& Selector::emitPlain(uint16_t machineOpcode, ValueId instruction) {
+  const size_t operandCount = std::string_view(code().target().opcode(machineOpcode).roles).size();
+  Operands operands{result(instruction)};
+  for (uint32_t index = 0; index + 1 < operandCount; ++index) {
+    operands.push_back(use(input(instruction, index)));
+  }
+  return emit(machineOpcode, sizeOf(instruction), operands);
 }
 
 // On every target, the frame pointer points at the caller's, with the return address after it.

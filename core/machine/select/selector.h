@@ -44,6 +44,8 @@ class Selector {
  protected:
   // Hooks. An address operand is a register or a frame object with any displacement.
 
+  // An operation whose row in the machine's table names its instruction.
+  virtual void selectSimple(const Selection& row, ValueId instruction) = 0;
   // One for each family of instructions. The glue forms, phis, plain calls, `ret` and jumps need none.
   virtual void selectBranch(ValueId instruction) = 0;
   // A jump table or an `indirectbr`.
@@ -97,6 +99,12 @@ class Selector {
   bool isGeneral(ValueId value) { return factsOf(typeOf(value)).registerClass == kGeneralClass; }
   // Sign-extended. Null and undefined values count as 0.
   std::optional<int64_t> integerValue(ValueId value) const;
+  // An operand, or an intrinsic's argument.
+  ValueId input(ValueId instruction, uint32_t index) const {
+    return operand(instruction, isCall(opcode(instruction)) ? index + 1 : index);
+  }
+  // Emits an instruction that writes the result and reads as many inputs as it has further operands.
+  MachineInstruction& emitPlain(uint16_t machineOpcode, ValueId instruction);
   // The value is this operation, and folding it into the current instruction repeats no work.
   bool canAbsorb(ValueId value, Opcode expected) const;
   // A plain load that can be done at the current instruction instead.
@@ -218,6 +226,7 @@ class Selector {
   void selectBlock(BlockId block);
   void selectTerminator(ValueId terminator);
   void selectInstruction(ValueId instruction);
+  bool selectFromTable(ValueId instruction);
   void selectBlockStart(BlockId block);
   bool selectGenericIntrinsic(ValueId call);
   void selectFrameWalk(ValueId call);

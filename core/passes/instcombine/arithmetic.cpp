@@ -32,7 +32,7 @@ ValueId Combiner::combineInteger(ValueId value) {
     return combineBitwise(value, left, right);
   }
   if (typeOf(value) == kI1) {
-    return kind <= Opcode::Mul ? emit(kind == Opcode::Mul ? Opcode::And : Opcode::Xor, left, right) : ValueId();
+    return isWrappingArithmetic(kind) ? emit(kind == Opcode::Mul ? Opcode::And : Opcode::Xor, left, right) : ValueId();
   }
   if (isShift(kind)) {
     return combineShift(value, left, right);
@@ -223,7 +223,8 @@ ValueId Combiner::combineFloat(ValueId value, ValueId left, ValueId right) {
     return {};
   }
   const FloatFormat format = formatOf(type);
-  if (kind <= Opcode::FSub && is(right, Opcode::FNeg)) {
+  const bool isAdditive = kind == Opcode::FAdd || kind == Opcode::FSub;
+  if (isAdditive && is(right, Opcode::FNeg)) {
     return emit(kind == Opcode::FAdd ? Opcode::FSub : Opcode::FAdd, left, leftOf(right), flagsOf(value));
   }
   if (kind == Opcode::FSub && left == constants_.fromBits(type, floatZero(format, true))) {
@@ -233,7 +234,7 @@ ValueId Combiner::combineFloat(ValueId value, ValueId left, ValueId right) {
     return {};
   }
   const WideInteger bits = constants_.bits(right);
-  if (kind <= Opcode::FSub) {
+  if (isAdditive) {
     const bool keepsSign = floatIsNegative(format, bits) == (kind == Opcode::FAdd) || has(value, kNoSignedZeros);
     return floatClassify(format, bits) == FloatClass::Zero && keepsSign ? left : ValueId();
   }

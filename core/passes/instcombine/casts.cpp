@@ -43,8 +43,8 @@ ValueId Combiner::combineCast(ValueId value, ValueId source, TypeId type) {
       return known(source).isNonNegative() ? builder_.cast(Opcode::SiToFp, source, type) : ValueId();
     case Opcode::FpTrunc: {
       // A double has more than twice a float's digits, so rounding twice gives the same as rounding once.
-      if (type != kFloat || typeOf(source) != kDouble || opcode(source) < Opcode::FAdd ||
-          opcode(source) > Opcode::FDiv || !function_.hasOneUse(source)) {
+      if (type != kFloat || typeOf(source) != kDouble || !isRoundingArithmetic(opcode(source)) ||
+          !function_.hasOneUse(source)) {
         return {};
       }
       ValueId narrow[2];
@@ -88,7 +88,7 @@ ValueId Combiner::combineTruncation(ValueId value, ValueId source, TypeId type) 
   const auto isFree = [&](ValueId part) {
     return isNumber(part) || (isExtension(part) && typeOf(leftOf(part)) == type);
   };
-  if ((isBitwise(kind) || kind <= Opcode::Mul) && isFree(leftOf(source)) && isFree(rightOf(source))) {
+  if ((isBitwise(kind) || isWrappingArithmetic(kind)) && isFree(leftOf(source)) && isFree(rightOf(source))) {
     const ValueId left = builder_.cast(Opcode::Trunc, leftOf(source), type);
     return emit(kind, left, builder_.cast(Opcode::Trunc, rightOf(source), type));
   }

@@ -65,7 +65,7 @@ void Combiner::noteAbsorbed(std::span<const ValueId> oldOperands, ValueId heir) 
     }
   }
   for (uint32_t next = 0; next < absorbed.size(); ++next) {
-    function_.noteDerivation(Derivation::Folded, function_[absorbed[next]].serial, function_[heir].serial);
+    function_.noteDerivation(DerivationKind::Folded, function_[absorbed[next]].serial, function_[heir].serial);
     for (const ValueId source : function_.operands(absorbed[next])) {
       if (function_.isInstruction(source) && function_.hasOneUse(source) && isPure(function_.opcode(source))) {
         absorbed.push_back(source);

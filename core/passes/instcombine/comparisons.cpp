@@ -20,7 +20,7 @@ ValueId Combiner::combineComparison(ValueId value, ValueId left, ValueId right) 
     return areWidened ? builder_.compare(predicate, leftOf(left), leftOf(right)) : ValueId();
   }
   // An arm that is the very constant decides the test, so only the other arm needs one.
-  if (is(left, Opcode::Select) && isConstant(right) && constants_.kind(right) <= ConstantKind::Zero &&
+  if (is(left, Opcode::Select) && isConstant(right) && isNumberOrZeroKind(constants_.kind(right)) &&
       typeOf(value) == kI1 && isEquality(predicate)) {
     const ValueId decided = constants_.boolean(predicate == Predicate::Eq);
     if (operand(left, 1) == right) {

@@ -132,7 +132,7 @@ bool FlowSimplifier::skipEmptyBlock(BlockId block) {
     return false;
   }
   for (const BlockId source : function_.predecessors(block)) {
-    if (opcode(terminator(source)) > Opcode::Switch && (hasPhis || !is(terminator(source), Opcode::Invoke))) {
+    if (!isPlainJump(opcode(terminator(source))) && (hasPhis || !is(terminator(source), Opcode::Invoke))) {
       return false;
     }
     for (const ValueId phi : function_.phis(target)) {

@@ -7,7 +7,6 @@ namespace passlens {
 namespace {
 
 constexpr uint32_t kTooCostly = 100;
-constexpr uint32_t kSelectBudget = 6;
 constexpr uint32_t kConditionBudget = 2;
 
 }  // namespace
@@ -15,12 +14,13 @@ constexpr uint32_t kConditionBudget = 2;
 uint32_t FlowSimplifier::speculationCost(BlockId block) const {
   uint32_t cost = function_[block].addressTaken ? kTooCostly : 0;
   for (const ValueId instruction : function_.instructions(block)) {
-    if (instruction == terminator(block) || cost > kSelectBudget) {
+    if (instruction == terminator(block) || cost > context_.machine->costs.branch) {
       break;
     }
     const Opcode kind = opcode(instruction);
-    const bool isSlow = isDivision(kind) || kind == Opcode::FDiv || kind == Opcode::FRem || kind == Opcode::Load ||
-                        function_.intrinsic(instruction) > Intrinsic::FunnelRight;
+    const bool isSlow =
+        isDivision(kind) || kind == Opcode::FDiv || kind == Opcode::FRem || kind == Opcode::Load ||
+        (isModelled(function_.intrinsic(instruction)) && !isCheapIntegerIntrinsic(function_.intrinsic(instruction)));
     if (isSlow || !isSafeToSpeculate(function_, instruction)) {
       return kTooCostly;
     }
@@ -73,13 +73,13 @@ bool FlowSimplifier::makeSelects(ValueId branch) {
     cost += arm == block ? 0 : speculationCost(arm);
   }
   for (const ValueId phi : function_.phis(join)) {
-    if (cost > kSelectBudget) {
+    if (cost > context_.machine->costs.branch) {
       break;
     }
     const bool isPlain = types_.isPointer(typeOf(phi)) || isSmallInteger(typeOf(phi));
     cost += function_.incomingValueFor(phi, arms[0]) == function_.incomingValueFor(phi, arms[1]) ? 0 : isPlain ? 1 : 3;
   }
-  if (cost > kSelectBudget) {
+  if (cost > context_.machine->costs.branch) {
     return false;
   }
   for (const BlockId arm : arms) {

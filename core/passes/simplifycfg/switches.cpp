@@ -99,7 +99,7 @@ bool FlowSimplifier::makeTable(ValueId branch) {
     const BlockId next = function_.successor(branch, edge);
     const ValueId result =
         endOf(next) == join ? function_.incomingValueFor(phi, isEmpty(next) ? next : block) : ValueId();
-    return isConstant(result) && constants_.kind(result) <= ConstantKind::Float ? result : ValueId();
+    return isConstant(result) && isNumberKind(constants_.kind(result)) ? result : ValueId();
   };
   int64_t least = signedNumber(function_.caseValue(branch, 0));
   int64_t greatest = least;
@@ -132,10 +132,7 @@ bool FlowSimplifier::makeTable(ValueId branch) {
     for (uint32_t edge = 1; edge <= count; ++edge) {
       entries[static_cast<size_t>(signedNumber(function_.caseValue(branch, edge - 1)) - least)] = resultOf(phi, edge);
     }
-    // The name does not depend on how many tables other functions have.
-    const std::string_view owner = module_.strings[function_.global().name];
-    std::string name = "switch.table." + (owner.empty() ? std::to_string(function_.id().index) : std::string(owner));
-    name += module_.findGlobal(name) ? "." + std::to_string(phi.index) : "";
+    std::string name = "switch.table." + std::to_string(module_.globals.size());
     while (module_.findGlobal(name)) {
       name += "_";
     }

@@ -1,7 +1,7 @@
 // Runs one kernel on the first GPU. The CUDA driver is loaded by name, so this builds without the toolkit.
 //
 // Usage: driver PTX KERNEL LAUNCH BUFFERS
-// LAUNCH is the nine words of the simulator's `Launch`, and then the arguments as core/pipeline/launch.h packs them,
+// LAUNCH is the nine words of the simulator's `Launch`, and then the arguments as targets/ptx/launch.h packs them,
 // with each number already turned into a struct of its bytes. BUFFERS gets the buffers afterwards, one after another.
 #include <dlfcn.h>
 #include <stdint.h>

@@ -43,7 +43,7 @@ struct Allocated {
     Function& function = *module->body(module->findGlobal("crowded"));
     context.setFunction(function);
     lowerForSelection(function, info.target(), rules, context);
-    legalizeFunction(function, info.target().legality(), context);
+    legalizeFunction(function, info.target().description, context);
     splitEdgesForCopies(function, context);
     code.reset(function, info.target(), rules);
     asCpu(info.target()).createSelector()->run(code, context, {});
@@ -75,7 +75,7 @@ struct Allocated {
 };
 
 TEST_CASE("the checker proves a sound allocation and catches a spoiled one") {
-  for (const TargetInfo& info : targetList()) {
+  for (const TargetInfo& info : allTargets().targets) {
     if (info.backEnd != &kCpuBackEnd) {
       continue;
     }

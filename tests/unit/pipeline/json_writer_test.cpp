@@ -1,4 +1,4 @@
-#include "core/pipeline/json_writer.h"
+#include "core/schema/json_writer.h"
 
 #include <catch2/catch_test_macros.hpp>
 

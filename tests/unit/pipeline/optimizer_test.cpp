@@ -3,7 +3,9 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "core/pipeline/run_checker.h"
 #include "core/text/parser.h"
+#include "targets/target_list.h"
 
 namespace passlens {
 namespace {
@@ -57,10 +59,10 @@ const std::vector<PassInfo> kTable = {
 // What ran, or else the error.
 std::string run(const std::string& passes, const std::string& enable = "", const std::string& disable = "") {
   const CompileOptions options{
-      .hasPasses = true, .passes = passes, .enable = enable, .disable = disable, .remarks = true};
+       .passes = passes, .enable = enable, .disable = disable, .remarks = true};
   CompileResult result;
   try {
-    const Plan plan = makePlan(options, kTable);
+    const Plan plan = makePlan(options, allTargets(), kTable);
     const std::unique_ptr<Module> module = parseModule(kSource, {}, result.diagnostics);
     PassContext context;
     Monitor monitor(plan, context.remarks(), result);

@@ -2,7 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "core/pipeline/options.h"
+#include "core/schema/options.h"
 
 namespace passlens {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "core/pipeline/optimizer.h"
 #include "core/text/parser.h"
+#include "targets/target_list.h"
 
 namespace passlens {
 namespace {
@@ -30,9 +31,9 @@ const std::vector<PassInfo> kTable = {{"substitute", "", substitute}, {"pretend"
 
 // "same", the note, or the error.
 std::string check(const std::string& source, const RunRequest& request = {}) {
-  const CompileOptions options{.hasPasses = true, .passes = "pretend,substitute,pretend"};
+  const CompileOptions options{ .passes = "pretend,substitute,pretend"};
   CompileResult result;
-  const Plan plan = makePlan(options, kTable);
+  const Plan plan = makePlan(options, allTargets(), kTable);
   const std::unique_ptr<Module> module = parseModule(source, {}, result.diagnostics);
   PassContext context;
   Monitor monitor(plan, context.remarks(), result);

@@ -1,8 +1,7 @@
 // Runs a kernel, given as IR or as PTX, on the simulator. wasm/api/launch-types.ts describes the same for JavaScript.
 #pragma once
 
-#include "core/pipeline/options.h"
-#include "core/pipeline/result.h"
+#include "core/pipeline/session.h"
 #include "targets/ptx/simulate/launch.h"
 
 namespace passlens {
@@ -16,7 +15,7 @@ struct LaunchResult {
 
 // Each argument is a packed piece: 'b' for a buffer, 's' for a struct, or 'n' for a number's text. The options name the
 // kernel. It throws nothing.
-LaunchResult launchKernel(std::string_view source, const CompileOptions& options, const ptx::simulator::Launch& launch,
+LaunchResult launchKernel(Session& session, std::string_view source, const CompileOptions& options, const ptx::simulator::Launch& launch,
                           std::string_view arguments);
 
 // An array of the report and the details.

@@ -1,4 +1,4 @@
-#include "core/pipeline/json_writer.h"
+#include "core/schema/json_writer.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,9 @@
-#include "core/pipeline/options.h"
+#include "core/schema/options.h"
 
 #include <algorithm>
 #include <vector>
+
+#include "core/support/text.h"
 
 namespace passlens {
 namespace {
@@ -31,7 +33,58 @@ size_t editDistance(std::string_view left, std::string_view right) {
   return distances.back();
 }
 
+class OptionSetter {
+ public:
+  OptionSetter(std::string_view name, const std::function<std::string_view()>& takeValue, bool& isFound)
+      : name_(name), takeValue_(takeValue), isFound_(isFound) {}
+
+  template <typename Field>
+  [[gnu::noinline]] void operator()(const OptionSpelling& spelling, Field& field) const {
+    if (spelling.name == name_) {
+      isFound_ = true;
+      set(spelling, field);
+    }
+  }
+
+ private:
+  std::string_view valueFor(const OptionSpelling& spelling) const {
+    return spelling.fixedValue != nullptr ? spelling.fixedValue : takeValue_();
+  }
+
+  static void set(const OptionSpelling& /*spelling*/, bool& field) { field = true; }
+
+  void set(const OptionSpelling& spelling, std::string& field) const {
+    field = spelling.isList && !field.empty() ? field + "," : "";
+    field += valueFor(spelling);
+  }
+
+  void set(const OptionSpelling& spelling, uint32_t& field) const {
+    const std::optional<uint32_t> number = wholeNumber(valueFor(spelling));
+    if (!number) {
+      throw OptionError{quoted(name_) + " needs a whole number"};
+    }
+    field = *number;
+  }
+
+  template <typename Value>
+  void set(const OptionSpelling& spelling, std::optional<Value>& field) const {
+    set(spelling, field.emplace());
+  }
+
+  std::string_view name_;
+  const std::function<std::string_view()>& takeValue_;
+  bool& isFound_;
+};
+
 }  // namespace
+
+bool setOption(CompileOptions& options, RunSettings& settings, std::string_view name,
+               const std::function<std::string_view()>& takeValue) {
+  bool isFound = false;
+  options.forEachSpelling(OptionSetter(name, takeValue, isFound));
+  settings.forEachSpelling(OptionSetter(name, takeValue, isFound));
+  return isFound;
+}
 
 std::string quoted(std::string_view text) {
   return "'" + std::string(text) + "'";

@@ -2,10 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace passlens {
+
+struct Duration {
+  uint64_t nanoseconds = 0;
+};
 
 // Inside an object each value takes a key, and elsewhere an empty one.
 class JsonWriter {

@@ -1,10 +1,10 @@
-#include "core/pipeline/launch.h"
+#include "targets/ptx/launch.h"
 
 #include <algorithm>
 #include <new>
 
 #include "core/pipeline/packed_arguments.h"
-#include "core/pipeline/pipeline.h"
+
 #include "core/support/exact_float.h"
 
 namespace passlens {
@@ -92,7 +92,7 @@ void checkShape(const Launch& launch, const Routine& kernel) {
 
 class Launcher {
  public:
-  explicit Launcher(CompileResult& report) : report_(report) { json_.object(); }
+  Launcher(Session& session, CompileResult& report) : session_(session), report_(report) { json_.object(); }
 
   void run(std::string_view source, const CompileOptions& options, const Launch& launch, std::string_view packed) {
     isFromIr_ = !ptx::simulator::isPtx(source);
@@ -127,7 +127,7 @@ class Launcher {
     options.emit = "asm";
     options.function.clear();
     options.mapLines = true;
-    report_ = compile(source, options);
+    report_ = session_.compile(source, options);
     if (report_.status != Status::Ok) {
       report_.output.clear();
     }
@@ -187,14 +187,14 @@ class Launcher {
       failInvalid("there is no kernel to run: a kernel is a ptx_kernel function in IR, and an .entry in PTX", 0);
     }
     IntegerMap<std::string_view> symbolsByLine;
-    for (const FunctionSummary& function : report_.functions) {
+    for (const api::FunctionSummary& function : report_.functions) {
       symbolsByLine[function.line] = function.name;
     }
     for (size_t index = 0; index < kernels.size(); ++index) {
       const std::string_view* inIr = symbolsByLine.find(inputLineOf(kernels[index]->line));
       symbols[index] = inIr != nullptr ? *inIr : symbols[index];
     }
-    return *kernels[findSymbol("kernel", name, symbols, options.lookUpName)];
+    return *kernels[findSymbol("kernel", name, symbols, session_.lookup())];
   }
 
   Diagnostic explain(Severity severity, const Finding& finding) const {
@@ -241,6 +241,7 @@ class Launcher {
     json_.end();
   }
 
+  Session& session_;
   CompileResult& report_;
   JsonWriter json_;
   std::string text_;
@@ -249,10 +250,10 @@ class Launcher {
 
 }  // namespace
 
-LaunchResult launchKernel(std::string_view source, const CompileOptions& options, const Launch& launch,
+LaunchResult launchKernel(Session& session, std::string_view source, const CompileOptions& options, const Launch& launch,
                           std::string_view arguments) {
   LaunchResult result{.details = "{}"};
-  Launcher launcher(result.report);
+  Launcher launcher(session, result.report);
   try {
     launcher.run(source, options, launch, arguments);
   } catch (const CompileError& error) {

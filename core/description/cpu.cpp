@@ -1,4 +1,4 @@
-#include "core/machine/cpu.h"
+#include "core/description/cpu.h"
 
 #include <string>
 

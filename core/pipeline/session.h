@@ -1,0 +1,43 @@
+// The whole compiler, as a host calls it. Errors are values: no method throws.
+//
+// Work on one function keeps the module that it read, so that the next call reads only what an edit has changed. What a
+// call gives never depends on the calls before it.
+#pragma once
+
+#include "core/machine/target_info.h"
+#include "core/pipeline/kept_module.h"
+#include "core/pipeline/result.h"
+#include "core/pipeline/run_request.h"
+#include "core/pipeline/trace_request.h"
+
+namespace passlens {
+
+class Compilation;
+
+class Session {
+ public:
+  // Without a lookup, the option `function` must be a symbol. The demangler is the host's.
+  explicit Session(const TargetSet& targets, NameLookup lookup = nullptr) : targets_(targets), lookup_(lookup) {}
+
+  NameLookup lookup() const { return lookup_; }
+
+  api::Outline outline(std::string_view source, const CompileOptions& options);
+  CompileResult compile(std::string_view source, const CompileOptions& options);
+  // Follows the function that the options name, or else the first, and tells of each step as it ends.
+  // The output is that function's machine code, if the options ask for any.
+  CompileResult trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,
+                      TraceListener& listener);
+  // Optimizes, and then interprets the function that the options name, or else `main`, or else the first. The output is
+  // the buffers among the arguments, and then what the program printed.
+  CompileResult run(std::string_view source, const CompileOptions& options, const RunRequest& request);
+
+ private:
+  template <typename Work>
+  CompileResult attempt(std::string_view source, Work work);
+
+  const TargetSet& targets_;
+  NameLookup lookup_;
+  KeptModule kept_;
+};
+
+}  // namespace passlens
