@@ -1,5 +1,6 @@
 // The static checks. Each says whether it passed.
 import { runClangTidy } from "./clang-tidy.mjs";
+import { checkLayers } from "./layers.mjs";
 import { generateTypeScript } from "./schema/generate.mjs";
 import { findFiles, succeeds } from "./shell.mjs";
 import { nodeTool } from "./toolchain.mjs";
@@ -16,6 +17,7 @@ export function staticChecks({ fix = false, under = [] } = {}) {
     findFiles(cppFolders, pattern).filter((path) => under.length === 0 || under.some((at) => path.startsWith(at)));
   const formatted = cppFiles(/\.(cpp|h|c)$/);
   return {
+    layers: checkLayers,
     biome: () => succeeds(nodeTool("biome"), ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]),
     tsc: () => {
       generateTypeScript();

@@ -23,7 +23,9 @@ function includedFrom(file) {
   const reached = new Set([file]);
   for (const path of reached) {
     for (const [, name = ""] of read(path).matchAll(/^\s*#include "(.+)"/gm)) {
-      const header = [name, join(dirname(path), name), join(generated, name)].find((candidate) => existsSync(join(root, candidate)));
+      const header = [name, join(dirname(path), name), join(generated, name)].find((candidate) =>
+        existsSync(join(root, candidate)),
+      );
       if (header) {
         reached.add(header);
       }

@@ -1,6 +1,8 @@
 // The Debian packages that the tests, linters and benchmarks use, and their installation.
 import { announce, outputOf, run, ScriptError, succeeds, which } from "./shell.mjs";
 
+export const nativePackages = ["clang-22", "lld-22", "g++", "ninja-build"];
+
 export const lintPackages = ["clang-22", "clang-format-22", "clang-tidy-22", "g++"];
 
 const crossPackages = [
@@ -26,7 +28,8 @@ export const benchPackages = [
 export const testPackages = [
   ...lintPackages,
   ...benchPackages,
-  ...["llvm-22-tools", "lld-22", "libclang-rt-22-dev", "ninja-build", "csmith", "libcsmith-dev"],
+  ...nativePackages,
+  ...["llvm-22-tools", "libclang-rt-22-dev", "csmith", "libcsmith-dev"],
   "firefox-esr",
 ];
 

@@ -52,7 +52,7 @@ function protectGlueFromTerser() {
 /** The API, renderer, CLI, embed and plugins, into dist. */
 export function buildPackage() {
   announce("Building the package");
-  for (const folder of ["api", "cli", "demangle", "render"]) {
+  for (const folder of ["api", "cli", "demangle", "render", "schema"]) {
     const directory = join(root, "dist", folder);
     mkdirSync(directory, { recursive: true });
     for (const stale of readdirSync(directory).filter((name) => /\.(js|ts)$/.test(name))) {
@@ -107,22 +107,35 @@ export function buildAll() {
   buildManual();
 }
 
-/** The unit tests and the native driver under the sanitizers, into build/native. */
-export function buildNative() {
-  const catch2 = findCatch2();
-  announce("Building the unit tests under the sanitizers");
-  const settings = [
+/**
+ * The unit tests and the native driver.
+ * @param {string} directory
+ * @param {string[]} settings
+ */
+function buildWithTests(directory, settings) {
+  const common = [
     "-DCMAKE_CXX_COMPILER=clang++-22",
+    "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22",
+    `-DCMAKE_PREFIX_PATH=${findCatch2()}`,
+    "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON",
+  ];
+  buildWithCmake(directory, [...common, ...settings], ["passlens-unit", "passlens-native"], process.env);
+}
+
+export function buildNative() {
+  announce("Building the unit tests under the sanitizers");
+  buildWithTests("build/native", [
     "-DCMAKE_BUILD_TYPE=Checked",
     // Optimizing instrumented code takes longer than it saves the tests.
     "-DCMAKE_CXX_FLAGS_CHECKED=-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS",
-    "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22",
-    `-DCMAKE_PREFIX_PATH=${catch2}`,
-    "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON",
     "-DPASSLENS_SANITIZE=ON",
     "-DPASSLENS_WERROR=ON",
-  ];
-  buildWithCmake("build/native", settings, ["passlens-unit", "passlens-native"], process.env);
+  ]);
+}
+
+/** Quick to rebuild, and fast enough for sweeps and profiles. */
+export function buildForDevelopment() {
+  buildWithTests("build/dev", ["-DCMAKE_BUILD_TYPE=Dev", "-DCMAKE_CXX_FLAGS_DEV=-O1"]);
 }
 
 /**

@@ -2,8 +2,8 @@
 
 #include "targets/aarch64/target.h"
 #include "targets/armv7/target.h"
-#include "targets/platforms.h"
 #include "targets/ptx/target.h"
+#include "targets/systems/platforms.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens {

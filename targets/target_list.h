@@ -1,7 +1,7 @@
 // The targets that this build has.
 #pragma once
 
-#include "core/machine/target_info.h"
+#include "core/machine/ir/target_info.h"
 
 namespace passlens {
 

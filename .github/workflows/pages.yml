@@ -1,4 +1,5 @@
-# Publishes dist/site: the playground, the embed and the manual. In the repository's settings, set Pages to GitHub Actions.
+# Runs every test, and then publishes dist/site: the playground, the embed and the manual.
+# In the repository's settings, set Pages to GitHub Actions.
 name: Pages
 
 on:
@@ -15,8 +16,14 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    # The tests install Debian's packages.
+    container: debian:12
+    timeout-minutes: 60
     steps:
+      - run: apt-get update -q && apt-get install -y -q --no-install-recommends bzip2 ca-certificates git
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
@@ -28,7 +35,7 @@ jobs:
         with:
           path: ~/.cache/passlens
           key: toolchain-${{ runner.os }}-${{ hashFiles('build-scripts/toolchain.mjs') }}
-      - run: npm run build
+      - run: git config --global --add safe.directory "$PWD" && .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

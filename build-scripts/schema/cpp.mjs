@@ -67,7 +67,9 @@ export function resultsHeader() {
     .map(([name, type]) =>
       "values" in type
         ? `enum class ${name} : uint8_t { ${type.values.map(enumeratorOf).join(", ")} };`
-        : `struct ${name} {\n${fieldsOf(type).map((field) => `  ${typeOf(field)} ${field.name}{};\n`).join("")}};`,
+        : `struct ${name} {\n${fieldsOf(type)
+            .map((field) => `  ${typeOf(field)} ${field.name}{};\n`)
+            .join("")}};`,
     );
   return [
     `${notice}\n#pragma once\n`,
@@ -83,7 +85,8 @@ export function resultsHeader() {
 }
 
 export function resultsSource() {
-  const opening = (/** @type {string} */ name) => `void write(JsonWriter& json, std::string_view key, const ${name}& value) {`;
+  const opening = (/** @type {string} */ name) =>
+    `void write(JsonWriter& json, std::string_view key, const ${name}& value) {`;
   return [
     `${notice}\n#include "schema_results.h"\n\n#include "core/schema/json_fields.h"\n\nnamespace passlens::api {\n`,
     ...Object.entries(results.enumerations).flatMap(([name, { values }]) => [

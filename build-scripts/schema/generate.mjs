@@ -30,7 +30,7 @@ export function generateCpp(folder) {
 }
 
 export function generateTypeScript() {
-  const folder = fileURLToPath(new URL("../../wasm/api/generated", import.meta.url));
+  const folder = fileURLToPath(new URL("../../wasm/schema/generated", import.meta.url));
   writeChanged(folder, { "types.ts": typesModule(), "options.ts": optionsModule() });
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "core/interpret/machine.h"
-#include "core/interpret/promises/watcher.h"
+#include "core/interpret/machine/machine.h"
+#include "core/interpret/promises/promise_watcher.h"
 
 namespace passlens::interpreter {
 namespace {
@@ -152,7 +152,7 @@ Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument
   Execution execution;
   execution.line = module.globals[function].line;
   Machine machine(module, settings.limits, settings.variation, execution);
-  std::optional<Watcher> watcher;
+  std::optional<PromiseWatcher> watcher;
   if (settings.strictness != Strictness::Plain) {
     machine.watcher = machine.memory.watcher = &watcher.emplace(machine, settings.strictness);
   }

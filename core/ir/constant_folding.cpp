@@ -20,8 +20,7 @@ constexpr uint64_t kMostBitProducts = uint64_t{16384} * 16384;
 bool multipliesOrDivides(const Instruction& header) {
   const Intrinsic intrinsic = header.opcode == Opcode::Call ? static_cast<Intrinsic>(header.variant) : Intrinsic::None;
   return header.opcode == Opcode::Mul || isDivision(header.opcode) || intrinsic == Intrinsic::SMulOverflow ||
-         intrinsic == Intrinsic::UMulOverflow ||
-         (intrinsic >= Intrinsic::SMulFixed && intrinsic <= Intrinsic::UMulFixedSaturate);
+         intrinsic == Intrinsic::UMulOverflow || isOfFamily(intrinsic, IntrinsicFamily::FixedPoint);
 }
 
 class Folder {

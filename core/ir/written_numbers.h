@@ -24,9 +24,7 @@ class WrittenNumbers {
 
   bool isWritten(Key key) const { return successors_.lookup(key) != 0; }
 
-  uint32_t operator[](Key key) const {
-    return isWritten(key) ? successors_[key] - 1 : limit_ + key.index;
-  }
+  uint32_t operator[](Key key) const { return isWritten(key) ? successors_[key] - 1 : limit_ + key.index; }
 
   std::vector<Key> sorted(std::vector<Key> keys) const {
     std::sort(keys.begin(), keys.end(), [&](Key left, Key right) { return (*this)[left] < (*this)[right]; });

@@ -1,7 +1,7 @@
 // Checks that no illegal type is left outside the glue forms of legal_ir.h. That each illegal value had exactly one
 // replacement is checked as the walk goes: `record` takes only one, and `sweep` finds none still in use.
 #include "core/legalize/lowering.h"
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
 
 namespace passlens::legalize {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/legalize/lowering.h"
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
 
 namespace passlens::legalize {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/legalize/lowering.h"
 #include "core/legalize/pair_operations.h"
-#include "core/text/parser.h"
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
+#include "core/text/read/parser.h"
 #include "runtime_sources.h"
 
 namespace passlens::legalize {

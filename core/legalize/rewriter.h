@@ -2,9 +2,9 @@
 // legal instructions, of which identical ones in a block are shared.
 #pragma once
 
-#include "core/legalize/piece_store.h"
 #include "core/description/machine_description.h"
 #include "core/legalize/legal_ir.h"
+#include "core/legalize/piece_store.h"
 #include "core/legalize/value.h"
 #include "core/transform/pass_context.h"
 

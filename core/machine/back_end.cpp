@@ -6,7 +6,7 @@
 #include "core/machine/allocate/allocation.h"
 #include "core/machine/allocate/coalesce.h"
 #include "core/machine/back_end_state.h"
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 #include "core/machine/lower/lowering.h"
 #include "core/support/bit_set.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/machine/emit/assembly_text.h"
-#include "core/machine/target_info.h"
+#include "core/machine/ir/target_info.h"
 #include "schema_results.h"
 
 namespace passlens {

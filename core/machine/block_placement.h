@@ -1,7 +1,7 @@
 // Orders allocated blocks so that the hottest edges fall through.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens {
 

@@ -9,9 +9,9 @@
 #include "core/machine/emit/function_emitter.h"
 #include "core/machine/emit/module_assembly.h"
 #include "core/machine/lower/lowering.h"
+#include "core/machine/lower/stack_guard.h"
 #include "core/machine/prepare.h"
 #include "core/machine/select/selector.h"
-#include "core/machine/stack_guard.h"
 
 namespace passlens {
 

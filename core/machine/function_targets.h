@@ -3,8 +3,8 @@
 
 #include <deque>
 
-#include "core/machine/code_rules.h"
-#include "core/machine/target.h"
+#include "core/machine/ir/code_rules.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens {
 

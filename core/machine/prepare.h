@@ -1,7 +1,7 @@
 // Shapes optimized IR for a CPU's selector, in ways that the optimizer would undo.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "core/transform/pass_context.h"
 
 namespace passlens {

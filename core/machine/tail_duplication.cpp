@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 
 namespace passlens {
 

@@ -1,7 +1,7 @@
 // Copies a small block into the blocks that jump to it. What it defines then has several definitions, under one name.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "core/transform/remarks.h"
 
 namespace passlens {

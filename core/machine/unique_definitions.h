@@ -8,7 +8,7 @@
 // in place, so it is a use as well.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "core/transform/remarks.h"
 
 namespace passlens {

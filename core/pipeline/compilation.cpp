@@ -1,14 +1,14 @@
 #include "core/pipeline/compilation.h"
 
-#include "core/machine/target.h"
-#include "core/pipeline/code_generation.h"
-#include "core/pipeline/dependencies.h"
-#include "core/pipeline/optimizer.h"
-#include "core/pipeline/preparation.h"
-#include "core/pipeline/retargeting.h"
-#include "core/pipeline/run_checker.h"
-#include "core/pipeline/run_report.h"
-#include "core/text/printer.h"
+#include "core/machine/ir/target.h"
+#include "core/pipeline/run/run_checker.h"
+#include "core/pipeline/run/run_report.h"
+#include "core/pipeline/steps/code_generation.h"
+#include "core/pipeline/steps/dependencies.h"
+#include "core/pipeline/steps/optimizer.h"
+#include "core/pipeline/steps/preparation.h"
+#include "core/pipeline/steps/retargeting.h"
+#include "core/text/print/printer.h"
 #include "core/verify/verifier.h"
 
 namespace passlens {
@@ -26,7 +26,8 @@ std::optional<BitSet> findNeeded(const Module& module, GlobalId viewed, const Ta
 
 }  // namespace
 
-Compilation::Compilation(const CompileOptions& options, const TargetSet& targets, NameLookup lookup, CompileResult& result)
+Compilation::Compilation(const CompileOptions& options, const TargetSet& targets, NameLookup lookup,
+                         CompileResult& result)
     : plan_(makePlan(options, targets)), lookup_(lookup), result_(result), monitor_(plan_, context_.remarks(), result) {
   context_.optLevel = options.optLevel;
   context_.verifyEach = plan_.options.verifyEach;
@@ -133,7 +134,8 @@ bool Compilation::optimizeWithChecks(GlobalId function, const RunRequest& reques
 
 void Compilation::read(std::string_view source, KeptModule* kept) {
   const ParseOptions options{plan_.options.strict};
-  module_ = kept != nullptr ? kept->take(source, options, result_.diagnostics) : parseModule(source, options, result_.diagnostics);
+  module_ = kept != nullptr ? kept->take(source, options, result_.diagnostics)
+                            : parseModule(source, options, result_.diagnostics);
   monitor_.charge("parse", api::Phase::Parse);
   if (kept == nullptr) {
     verifyModule(*module_);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/pipeline/kept_module.h"
-#include "core/pipeline/monitor.h"
-#include "core/pipeline/run_request.h"
+#include "core/pipeline/run/run_request.h"
+#include "core/pipeline/trace/monitor.h"
 
 namespace passlens {
 

@@ -4,7 +4,8 @@
 
 namespace passlens {
 
-const Module& KeptModule::read(std::string_view source, const ParseOptions& options, std::vector<Diagnostic>& warnings) {
+const Module& KeptModule::read(std::string_view source, const ParseOptions& options,
+                               std::vector<Diagnostic>& warnings) {
   const bool isComparable = parsed_ && isStrict_ == options.strict;
   if (isComparable && (source == source_ || readEdit(source))) {
     warnings.insert(warnings.end(), warnings_.begin(), warnings_.end());

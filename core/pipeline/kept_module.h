@@ -1,7 +1,7 @@
 // The last valid module that was read, as it was read. An edit within one function's body costs only that body.
 #pragma once
 
-#include "core/text/editable_module.h"
+#include "core/text/read/editable_module.h"
 
 namespace passlens {
 

@@ -4,8 +4,8 @@
 #include <new>
 
 #include "core/pipeline/compilation.h"
-#include "core/pipeline/outline.h"
-#include "core/text/parser.h"
+#include "core/pipeline/results/outline.h"
+#include "core/text/read/parser.h"
 
 namespace passlens {
 

@@ -4,11 +4,11 @@
 // call gives never depends on the calls before it.
 #pragma once
 
-#include "core/machine/target_info.h"
+#include "core/machine/ir/target_info.h"
 #include "core/pipeline/kept_module.h"
-#include "core/pipeline/result.h"
-#include "core/pipeline/run_request.h"
-#include "core/pipeline/trace_request.h"
+#include "core/pipeline/results/result.h"
+#include "core/pipeline/run/run_request.h"
+#include "core/pipeline/trace/trace_request.h"
 
 namespace passlens {
 

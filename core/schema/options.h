@@ -13,7 +13,8 @@ struct OptionError {
   std::string message;
 };
 
-// Sets the option that a flag names, without its dashes, and asks for its value if it takes one. False if there is none.
+// Sets the option that a flag names, without its dashes, and asks for its value if it takes one. False if there is
+// none.
 bool setOption(CompileOptions& options, RunSettings& settings, std::string_view name,
                const std::function<std::string_view()>& takeValue);
 

@@ -322,6 +322,9 @@ void Lexer::scanName(TokenKind named, TokenKind numbered) {
                         : token_.text.find('\0') != std::string_view::npos) {
     fail("a name cannot contain a zero byte");
   }
+  if (token_.kind == TokenKind::GlobalName && token_.text.find("\ufffd") != std::string_view::npos) {
+    fail("this name had bytes that are not UTF-8; save the file as UTF-8, or write them as \\E9 and the like");
+  }
 }
 
 void Lexer::scanMetadata() {

@@ -17,11 +17,13 @@ SourceLocation locate(const Module& module, MetadataId node) {
     return {};
   }
   const auto number = [&](std::string_view name) {
-    const std::optional<WideInteger> value = WideInteger::fromDecimal(31, module.strings[fieldOf(module, node, name).text]);
+    const std::optional<WideInteger> value =
+        WideInteger::fromDecimal(31, module.strings[fieldOf(module, node, name).text]);
     return value ? static_cast<uint32_t>(value->low64()) : 0;
   };
   const MetadataId own = fieldOf(module, node, "file").node;
-  return {own ? own : fieldOf(module, fieldOf(module, node, "scope").node, "file").node, number("line"), number("column")};
+  return {own ? own : fieldOf(module, fieldOf(module, node, "scope").node, "file").node, number("line"),
+          number("column")};
 }
 
 std::string fileNameOf(const Module& module, MetadataId file) {

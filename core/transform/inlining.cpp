@@ -333,11 +333,7 @@ class CallInliner : Editor {
   void copyOperands() {
     for (const auto& [original, copy] : copies_) {
       for (uint32_t index = 0; index < callee_.operandCount(original); ++index) {
-        const ValueId source = callee_.operand(original, index);
-        function_.setOperand(copy, index, mapped(source));
-        if (const GlobalId global = module_.asGlobal(source)) {
-          ++context_.inliningFacts.grownTo(global).references;
-        }
+        function_.setOperand(copy, index, mapped(callee_.operand(original, index)));
       }
       for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation;
            id = callee_[id].next) {

@@ -9,8 +9,6 @@
 
 namespace passlens {
 
-
-
 // A message is given as a callable that returns its text, so that a compile which wants no remarks builds none.
 class Remarks {
  public:

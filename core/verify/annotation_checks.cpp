@@ -4,7 +4,7 @@
 
 #include "core/ir/typing.h"
 #include "core/text/lexer.h"
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
 
 namespace passlens {
 namespace {

@@ -2,7 +2,7 @@
 #include "core/verify/verifier.h"
 
 #include "core/ir/typing.h"
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
 #include "core/verify/annotation_checks.h"
 #include "core/verify/function_verifier.h"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "targets/platforms.h"
+#include "targets/systems/platforms.h"
 
 namespace passlens::arm::aarch64 {
 

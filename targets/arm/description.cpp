@@ -2,7 +2,7 @@
 // moved, and computed lane by lane.
 #include "core/machine/select/patterns.h"
 #include "targets/arm/target.h"
-#include "targets/libraries/helpers.h"
+#include "targets/systems/helpers.h"
 
 namespace passlens::arm {
 

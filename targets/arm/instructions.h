@@ -7,7 +7,7 @@
 // opposite, z and nz the same for a test against zero, m a memory size (b, h or none), and t a lane's or float's bits.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens::arm {
 

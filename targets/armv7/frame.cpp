@@ -1,4 +1,4 @@
-#include "core/machine/frame.h"
+#include "core/machine/ir/frame.h"
 
 #include "targets/armv7/target.h"
 

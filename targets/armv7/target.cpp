@@ -3,8 +3,7 @@
 #include <array>
 
 #include "core/support/text.h"
-
-#include "targets/platforms.h"
+#include "targets/systems/platforms.h"
 
 namespace passlens::arm::armv7 {
 

@@ -1,7 +1,7 @@
 // PTX's steps. None allocates registers, so the code stays on virtual ones, and after `coalesce` it is no longer SSA.
 #include "core/machine/back_end_state.h"
 #include "core/machine/block_placement.h"
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 #include "core/machine/lower/lowering.h"
 #include "core/machine/tail_duplication.h"
 #include "core/machine/unique_definitions.h"

@@ -7,7 +7,7 @@
 // A register's `facts` is the space that the generic address in it is known to point into.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "targets/ptx/spaces.h"
 
 namespace passlens::ptx {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 #include "targets/ptx/passes.h"
 
 namespace passlens::ptx {

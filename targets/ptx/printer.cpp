@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 #include "targets/ptx/symbols.h"
 
 namespace passlens::ptx {

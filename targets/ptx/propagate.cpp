@@ -1,7 +1,7 @@
 // Late constant and copy propagation. It needs no analysis: a register with one definition has that definition's value
 // at every use. So has a copy's source, if that too has one definition, since no path can pass through the source's
 // definition and reach the use without passing through the copy.
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 #include "targets/ptx/passes.h"
 
 namespace passlens::ptx {

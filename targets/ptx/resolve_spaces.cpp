@@ -5,7 +5,7 @@
 // it is computed from, and `cvta` makes the generic address again for whatever else reads it.
 #include <algorithm>
 
-#include "core/machine/code_edits.h"
+#include "core/machine/ir/code_edits.h"
 #include "core/support/bit_set.h"
 #include "targets/ptx/passes.h"
 

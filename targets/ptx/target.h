@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/description/machine_description.h"
-#include "core/machine/target_info.h"
+#include "core/machine/ir/target_info.h"
 
 namespace passlens::ptx {
 

@@ -1,5 +1,5 @@
 // What x86-64 has instructions for, with SSE2 and the x87.
-#include "targets/libraries/helpers.h"
+#include "targets/systems/helpers.h"
 #include "targets/x86_64/selector.h"
 
 namespace passlens::x86 {

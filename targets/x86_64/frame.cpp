@@ -1,4 +1,4 @@
-#include "core/machine/frame.h"
+#include "core/machine/ir/frame.h"
 
 #include "targets/x86_64/target.h"
 

@@ -6,7 +6,7 @@
 // and y for AT&T.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens::x86 {
 

@@ -4,8 +4,7 @@
 #include <array>
 
 #include "core/support/text.h"
-
-#include "targets/platforms.h"
+#include "targets/systems/platforms.h"
 
 namespace passlens::x86 {
 
@@ -97,7 +96,8 @@ namespace {
 
 void checkOptions(const CompileOptions& options) {
   constexpr std::string_view kSyntaxes[] = {"intel", "att"};
-  if (!options.syntax.empty() && std::find(std::begin(kSyntaxes), std::end(kSyntaxes), options.syntax) == std::end(kSyntaxes)) {
+  if (!options.syntax.empty() &&
+      std::find(std::begin(kSyntaxes), std::end(kSyntaxes), options.syntax) == std::end(kSyntaxes)) {
     failUnknown("syntax", options.syntax, kSyntaxes);
   }
 }

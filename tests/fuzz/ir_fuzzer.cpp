@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "core/pipeline/pass_table.h"
+#include "core/pipeline/plan/pass_table.h"
 #include "core/pipeline/session.h"
 #include "core/support/hash_index.h"
 #include "targets/target_list.h"

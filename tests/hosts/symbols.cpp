@@ -57,9 +57,7 @@ auto sum(Terms&&... terms) -> decltype((terms + ...)) {
 }
 
 template <typename Item, int kRows, int kColumns>
-Item (&lastRow(Item (&grid)[kRows][kColumns]))[kColumns] {
-  return grid[kRows - 1];
-}
+Item (&lastRow(Item (&grid)[kRows][kColumns])) [kColumns] { return grid[kRows - 1]; }
 
 template <typename Result>
 Result (*choose(Result (*first)(int), Result (Flat::* /*member*/)(int) const noexcept))(int) {

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "core/pipeline/catalog.h"
-#include "core/pipeline/packed_arguments.h"
-#include "targets/ptx/launch.h"
+#include "core/pipeline/plan/catalog.h"
+#include "core/pipeline/run/packed_arguments.h"
+#include "targets/ptx/launch/kernel_launch.h"
 #include "targets/target_list.h"
 
 namespace passlens {
@@ -110,7 +110,8 @@ void printMessages(const char* file, const CompileResult& result) {
     std::fprintf(stderr, "%12s  %s\n", std::to_string(statistic.value).c_str(), statistic.name.c_str());
   }
   for (const api::Timing& timing : result.timings) {
-    std::fprintf(stderr, "%9.2f ms  %s\n", static_cast<double>(timing.milliseconds.nanoseconds) / 1e6, timing.name.c_str());
+    std::fprintf(stderr, "%9.2f ms  %s\n", static_cast<double>(timing.milliseconds.nanoseconds) / 1e6,
+                 timing.name.c_str());
   }
   for (const Diagnostic& diagnostic : result.diagnostics) {
     std::fprintf(stderr, "%s:%u:%u: %s: %s\n", file, diagnostic.line, diagnostic.column,
@@ -147,9 +148,10 @@ int run(Invocation invocation) {
     packed = readFile(invocation.argumentFile);
     invocation.arguments = unpackRunArguments(packed);
   }
-  CompileResult result = invocation.interprets ? session.run(source, invocation.options, makeRunRequest(invocation.arguments, invocation.settings)) : session.compile(source, invocation.options);
-  const bool isProgram = result.run.function == "main" ||
-                         result.run.ending == api::RunEnding::Exited;
+  CompileResult result = invocation.interprets ? session.run(source, invocation.options,
+                                                             makeRunRequest(invocation.arguments, invocation.settings))
+                                               : session.compile(source, invocation.options);
+  const bool isProgram = result.run.function == "main" || result.run.ending == api::RunEnding::Exited;
   if (!isProgram && !result.run.value.empty() && !invocation.wantsReport) {
     result.output += result.run.value + "\n";
   }

@@ -10,8 +10,10 @@ const edits = [
   (line) => `${line}\n  ; a note\n`,
   (line) => (/^ {2}(store|call void)/.test(line) ? "" : line),
   (line) => (/^ {2}(store|call void)/.test(line) ? `${line}\n${line}` : line),
-  (line, random) => (/^ {2}store/.test(line) ? `  %spare${random.below(999)} = alloca [${random.below(99)} x i256]\n${line}` : line),
-  (line, random) => line.replace(/^ {2}call void (.*?)( #\d+)?$/, `  call void $1 ${random.pick(["cold", "noinline", ""])}`),
+  (line, random) =>
+    /^ {2}store/.test(line) ? `  %spare${random.below(999)} = alloca [${random.below(99)} x i256]\n${line}` : line,
+  (line, random) =>
+    line.replace(/^ {2}call void (.*?)( #\d+)?$/, `  call void $1 ${random.pick(["cold", "noinline", ""])}`),
   (line) => line.replace(/, !tbaa !\d+/, ", !nontemporal !{i32 1}"),
   (line) => line.replace("define internal", "define"),
 ];
@@ -64,7 +66,11 @@ export function checkEdits({ kept, fresh }, source, seed, count) {
 }
 
 // Constants and files are numbered among those of the functions on show.
-const codeOf = (text) => text.replace(/\.LC\d+|\.loc\t\d+/g, "").match(/^(\t[^.].*|[.$]L\w+:)/gm)?.join("\n") ?? "";
+const codeOf = (text) =>
+  text
+    .replace(/\.LC\d+|\.loc\t\d+/g, "")
+    .match(/^(\t[^.].*|[.$]L\w+:)/gm)
+    ?.join("\n") ?? "";
 
 /** Each function alone must have the code that it has in the whole module. Gives how many were compared. */
 export function checkAgainstWhole(compiler, source, options) {
@@ -74,7 +80,9 @@ export function checkAgainstWhole(compiler, source, options) {
   const own = whole.status === "ok" ? survivors.filter(({ reach }) => reach !== "borrowed") : [];
   for (const { name } of own) {
     const alone = compiler.compile(source, { ...options, function: name });
-    const body = codeOf(alone.output.slice(Math.max(alone.output.search(/^[\w"{][^\n]*:$|^\{$/m), 0)).split(/^\t\.size|^\}/m)[0]);
+    const body = codeOf(
+      alone.output.slice(Math.max(alone.output.search(/^[\w"{][^\n]*:$|^\{$/m), 0)).split(/^\t\.size|^\}/m)[0],
+    );
     assert.ok(body !== "" && code.includes(body), `@${name} with ${JSON.stringify(options)}`);
   }
   return own.length;

@@ -43,9 +43,12 @@ test("a function that its callers inline is kept when it is the one asked for", 
 
 test("only what a function depends on is optimized for it", () => {
   const slot = (name, call = "") => `define void @${name}() {\n %slot = alloca i8\n ${call}\n ret void\n}\n`;
-  const source = slot("leaf") + slot("middle", "call void @leaf()") + slot("top", "call void @middle()") + slot("apart");
+  const source =
+    slot("leaf") + slot("middle", "call void @leaf()") + slot("top", "call void @middle()") + slot("apart");
   const runs = (name) =>
-    compilers.kept.compile(source, { function: name, passes: "dce", stats: true }).stats.find((row) => /dce/.test(row.name)).value;
+    compilers.kept
+      .compile(source, { function: name, passes: "dce", stats: true })
+      .stats.find((row) => /dce/.test(row.name)).value;
   assert.deepEqual(["leaf", "middle", "top", "apart"].map(runs), [1, 2, 3, 1]);
 });
 

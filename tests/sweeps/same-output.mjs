@@ -18,7 +18,8 @@ const tally = { passed: 0, failed: 0 };
 
 function compare(name, source, target) {
   for (const optLevel of levels.split(",").map(Number)) {
-    const isSame = textOf(compile(source, { target, optLevel })) === textOf(compileNatively(driver, source, { target, optLevel }));
+    const isSame =
+      textOf(compile(source, { target, optLevel })) === textOf(compileNatively(driver, source, { target, optLevel }));
     tally[isSame ? "passed" : "failed"] += 1;
     if (!isSame) {
       console.log(`${name} differs on ${target} at -O${optLevel}`);

@@ -41,7 +41,7 @@ clang(target, [
 flags.push("-include-pch", header);
 
 // Most files are as the front end makes them, some have debug information, and some have been through LLVM's -O2.
-const modules = findFiles(["core", "targets", "tests/native"], /\.cpp$/).map((path, index) => {
+const modules = findFiles(["core", "targets", "tests/native", "build/wasm/generated"], /\.cpp$/).map((path, index) => {
   const settings = { flags: index % 10 === 1 ? [...flags, "-g"] : flags, optimized: index % 8 === 0 };
   return { path, irPath: scratchFile("module.ll", irFromFile(join(root, path), target, settings)) };
 });

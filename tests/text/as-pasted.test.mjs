@@ -24,6 +24,7 @@ const readAlike = {
   "a byte-order mark": `\ufeff${clean}`,
   "UTF-16 from PowerShell": utf16(`\ufeff${clean.replaceAll("\n", "\r\n")}`),
   "big-endian UTF-16": utf16(`\ufeff${clean}`).swap16(),
+  "Latin-1 in a comment": Buffer.from(`; café\n${clean}`, "latin1"),
   "no final newline": clean.trimEnd(),
   "non-breaking spaces": clean.replace(/^ +| (?=i32)/gm, "\u00a0"),
   "non-ASCII names": clean.replaceAll("%x", '%"größe_名').replace(/(%"größe_名[\w.]*)/g, '$1"'),
@@ -49,6 +50,9 @@ for (const [name, text] of Object.entries(readAlike)) {
 const bitcode = clang("x86-64", ["-c", "-emit-llvm", scratchFile("a.c", source), "-o", "-"], { encoding: "buffer" });
 for (const [name, text, message] of [
   ["bitcode", bitcode, /bitcode.*llvm-dis/],
+  ["UTF-16 without a mark", utf16(clean), /UTF-16/],
+  ["Latin-1 in a string", Buffer.from('@text = constant [4 x i8] c"café"', "latin1"), /not UTF-8/],
+  ["Latin-1 in a symbol", Buffer.from('declare void @"café"()', "latin1"), /not UTF-8/],
   ["C", source, /looks like C/],
   ["Rust", "pub fn triple(x: i32) -> i32 { 3 * x }", /looks like Rust/],
   ["an empty file", "", /empty/],

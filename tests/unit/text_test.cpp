@@ -2,8 +2,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "core/text/parser.h"
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
+#include "core/text/read/parser.h"
 #include "core/verify/verifier.h"
 
 namespace passlens {

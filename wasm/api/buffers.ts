@@ -153,7 +153,7 @@ export function failKind(position: number): never {
 /** A letter for its kind, and its contents. */
 export type Piece = [string, string | Uint8Array];
 
-/** As core/pipeline/packed_arguments.h describes. */
+/** As core/pipeline/run/packed_arguments.h describes. */
 export function pack(pieces: readonly Piece[]): Uint8Array {
   const encoder = new TextEncoder();
   const parts = pieces.map(([kind, part]) => [kind, typeof part === "string" ? encoder.encode(part) : part] as const);

@@ -1,13 +1,25 @@
 // The typed API over the Embind module. An instance whose call did not return normally is in an unknown state, so it is
 // dropped, and the next call makes a fresh one.
+
+import type { NameLookup } from "../demangle/lookup.js";
 import { renderSvg } from "../render/svg.js";
+import { compileOptionRules } from "../schema/generated/options.js";
 import { finishLaunch, prepareLaunch } from "./launch.js";
-import { compileOptionRules } from "./generated/options.js";
 import { encodeOptions, findProblem, runRules } from "./options.js";
-import createEngine, { type Engine, type NameLookup } from "./passlens.mjs";
+import createEngine, { type Engine } from "./passlens.mjs";
 import { finishRun, prepareRun } from "./run.js";
 import { sourceBytes } from "./source.js";
-import type { Catalog, CompileOptions, CompileResult, Compiler, Outline, Report, Source, Status, Step } from "./types.js";
+import type {
+  Catalog,
+  CompileOptions,
+  CompileResult,
+  Compiler,
+  Outline,
+  Report,
+  Source,
+  Status,
+  Step,
+} from "./types.js";
 
 /** How many bytes of snapshots a trace keeps. Later steps are rebuilt by replay when they are asked for. */
 const snapshotBudget = 8 << 20;
@@ -161,12 +173,13 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     return { ...report, output };
   }
 
-  const catalog = (): Catalog =>
-    JSON.parse(withEngine((engine) => engine.catalog()));
+  const catalog = (): Catalog => JSON.parse(withEngine((engine) => engine.catalog()));
 
   return {
     outline(source, options = {}) {
-      const read: unknown = run(source, options, (engine, bytes, engineOptions) => engine.outline(bytes, engineOptions));
+      const read: unknown = run(source, options, (engine, bytes, engineOptions) =>
+        engine.outline(bytes, engineOptions),
+      );
       const { status, diagnostics, target, functions } = read as Outline;
       return { status, diagnostics, target, functions };
     },
@@ -179,8 +192,15 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       }
       let output = new Uint8Array();
       makeRoomFor(request.packed);
-      const report = run(source, request.options, (engine, bytes, engineOptions) =>
- engine.run(bytes, engineOptions, request.packed, (view) => { output = view.slice(); }), runRules);
+      const report = run(
+        source,
+        request.options,
+        (engine, bytes, engineOptions) =>
+          engine.run(bytes, engineOptions, request.packed, (view) => {
+            output = view.slice();
+          }),
+        runRules,
+      );
       return finishRun(report, request.args, output);
     },
     launch(source, options = {}) {

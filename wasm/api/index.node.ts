@@ -5,7 +5,7 @@ import { createCompiler } from "./compiler.js";
 import type { load as loadInBrowser } from "./index.js";
 
 export { formatBuffer } from "./buffers.js";
-export { sourceText, textBeforeColumn } from "./source.js";
+export { sourceBytes, sourceText, textBeforeColumn } from "./source.js";
 
 export const load: typeof loadInBrowser = async ({ wasm } = {}) => {
   const location = wasm ?? new URL("./passlens.wasm", import.meta.url);

@@ -5,7 +5,7 @@ import type { Compiler } from "./types.js";
 
 export { formatBuffer } from "./buffers.js";
 export type * from "./launch-types.js";
-export { sourceText, textBeforeColumn } from "./source.js";
+export { sourceBytes, sourceText, textBeforeColumn } from "./source.js";
 export type * from "./types.js";
 
 async function download(url: URL | string): Promise<Uint8Array> {

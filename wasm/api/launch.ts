@@ -22,7 +22,7 @@ export interface LaunchRequest {
   compileOptions: CompileOptions;
   launch: { grid: number[]; block: number[]; sharedBytes: number; stepLimit: number; memoryLimit: number };
   args: Argument[];
-  /** As targets/ptx/launch.h describes. */
+  /** As targets/ptx/launch/kernel_launch.h describes. */
   packed: Uint8Array;
 }
 

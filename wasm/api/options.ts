@@ -1,6 +1,6 @@
 // Checks the shape of a caller's options, and hands them to the engine. What the values mean is the compiler's to check.
-import { compileOptionRules, runSettingRules } from "./generated/options.js";
-import type { OptionRule } from "./option-rules.js";
+import { compileOptionRules, runSettingRules } from "../schema/generated/options.js";
+import type { OptionRule } from "../schema/option-rules.js";
 
 export const runRules = { ...compileOptionRules, ...runSettingRules };
 

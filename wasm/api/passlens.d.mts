@@ -1,6 +1,6 @@
 // The module that Emscripten builds from wasm/bindings. Only compiler.ts calls it.
+import type { NameLookup } from "../demangle/lookup.js";
 import type { LaunchRequest } from "./launch.js";
-
 
 /** Options are as `encodeOptions` gives them. */
 export interface Engine {
@@ -24,7 +24,7 @@ export interface Engine {
     source: Uint8Array,
     options: string,
     args: Uint8Array,
-    
+
     onOutput: (output: Uint8Array) => void,
   ): string;
   /** Gives the report and the launch's details, as a JSON array. The output is the buffers and then what was printed. */
@@ -38,12 +38,6 @@ export interface Engine {
   /** The passes and targets, as JSON. */
   catalog(): string;
 }
-
-/**
- * Is asked about a word that is none of the symbols. Gives the index of the one that it names, or an error's message,
- * or the names among which to suggest one. `kind` is "function" or "kernel".
- */
-export type NameLookup = (kind: string, word: string, symbols: string[]) => number | string | string[];
 
 /** Adds the engine's functions to `settings` before it returns. What it returns varies with Emscripten's version. */
 export default function createEngine(settings: {

@@ -2,6 +2,7 @@
 // results that the compiler itself knows are made from core/schema.
 import type {
   CompileOptions,
+  CompileResult,
   Outline,
   PassInfo,
   Report,
@@ -10,20 +11,16 @@ import type {
   Snapshot,
   Step,
   TargetInfo,
-} from "./generated/types.js";
+  Trace,
+} from "../schema/results.js";
 import type { KernelArgument, KernelBuffer, LaunchOptions, LaunchResult } from "./launch-types.js";
 
-export type * from "./generated/types.js";
+export type * from "../schema/results.js";
 
 export type Emit = NonNullable<CompileOptions["emit"]>;
 
 /** IR text, or the bytes of a file of it: UTF-8, or UTF-16 with a byte-order mark. */
 export type Source = string | Uint8Array;
-
-export interface CompileResult<Output = string> extends Report {
-  /** What `emit` names. When the back end refuses a function, this holds the others. */
-  output: Output;
-}
 
 export interface RunOptions extends CompileOptions, RunSettings {
   /**
@@ -39,14 +36,6 @@ export interface RunResult extends Report, RunReport {
   buffers: (KernelBuffer | undefined)[];
   /** What the program printed. */
   output: string;
-}
-
-/** Its output is the traced function's assembly. */
-export interface Trace extends CompileResult {
-  /** The symbol of the function that was traced. */
-  function: string;
-  /** After a failure, the steps that came before it. */
-  steps: Step[];
 }
 
 /** No method throws on bad input, and nothing that one returns needs freeing. */

@@ -3,10 +3,10 @@
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
-#include "core/pipeline/catalog.h"
-#include "core/pipeline/packed_arguments.h"
+#include "core/pipeline/plan/catalog.h"
+#include "core/pipeline/run/packed_arguments.h"
 #include "core/support/text.h"
-#include "targets/ptx/launch.h"
+#include "targets/ptx/launch/kernel_launch.h"
 #include "targets/target_list.h"
 
 namespace passlens {
@@ -75,9 +75,11 @@ std::string compileForHost(const std::string& source, const std::string& options
   return answer(session().compile(source, Options(options).compile), onOutput);
 }
 
-std::string runForHost(const std::string& source, const std::string& words, const std::string& arguments, val onOutput) {
+std::string runForHost(const std::string& source, const std::string& words, const std::string& arguments,
+                       val onOutput) {
   const Options options(words);
-  return answer(session().run(source, options.compile, makeRunRequest(unpackRunArguments(arguments), options.run)), onOutput);
+  return answer(session().run(source, options.compile, makeRunRequest(unpackRunArguments(arguments), options.run)),
+                onOutput);
 }
 
 std::string launchForHost(const std::string& source, const std::string& options, const ptx::simulator::Launch& launch,

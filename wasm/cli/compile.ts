@@ -1,11 +1,12 @@
 // passlens FILE [options]
-import { compileOptionFlags, compileOptionRules } from "../api/generated/options.js";
+
 import { describeUnknownEmit } from "../api/options.js";
-import { flagsFromSchema } from "./option-flags.js";
 import type { CompileOptions, Emit } from "../api/types.js";
+import { compileOptionFlags, compileOptionRules } from "../schema/generated/options.js";
 import { type Flag, parseFlags, suggestion, UsageError } from "./flags.js";
 import { load } from "./load.js";
 import { formatMessage, formatReport } from "./messages.js";
+import { flagsFromSchema } from "./option-flags.js";
 import { refuseOwnInput, writeOutput } from "./output-file.js";
 import { withProgress } from "./progress.js";
 import { print, printError, readInput } from "./streams.js";

@@ -1,5 +1,5 @@
 // The flags of the options in the schema.
-import type { OptionFlag, OptionRule } from "../api/option-rules.js";
+import type { OptionFlag, OptionRule } from "../schema/option-rules.js";
 import { type Flag, wholeNumber } from "./flags.js";
 
 interface Settings {

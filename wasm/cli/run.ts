@@ -2,13 +2,18 @@
 import { formatBuffer } from "../api/buffers.js";
 import type { LaunchOptions } from "../api/launch-types.js";
 import type { RunOptions, RunResult } from "../api/types.js";
-import { compileOptionFlags, compileOptionRules, runSettingFlags, runSettingRules } from "../api/generated/options.js";
+import {
+  compileOptionFlags,
+  compileOptionRules,
+  runSettingFlags,
+  runSettingRules,
+} from "../schema/generated/options.js";
 import { exitStatuses, onlyInput } from "./compile.js";
 import { type Flag, formatColumns, parseFlags } from "./flags.js";
-import { flagsFromSchema } from "./option-flags.js";
 import { formatLaunchCounts, launchFlags, withBranchNotes } from "./launch.js";
 import { load } from "./load.js";
 import { formatReport, printable } from "./messages.js";
+import { flagsFromSchema } from "./option-flags.js";
 import { withProgress } from "./progress.js";
 import { print, printError, readInput } from "./streams.js";
 

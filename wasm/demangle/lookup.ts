@@ -1,7 +1,12 @@
 // Finds a function by its name in C++ or Rust: with or without scopes, template arguments and parameters.
-import type { NameLookup } from "../api/passlens.mjs";
 import { standardNames } from "./codes.js";
 import { type SourceName, sourceNameOf } from "./source-name.js";
+
+/**
+ * Is asked about a word that is none of the symbols. Gives the index of the one that it names, or an error's message,
+ * or the names among which to suggest one. `kind` is "function" or "kernel".
+ */
+export type NameLookup = (kind: string, word: string, symbols: string[]) => number | string | string[];
 
 const mostListed = 8;
 

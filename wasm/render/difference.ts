@@ -1,5 +1,5 @@
 // What a step changed. Lines are matched by serial and text, so two that merely look alike are never confused.
-import type { Snapshot, SnapshotBlock, SnapshotInstruction } from "../api/types.js";
+import type { Snapshot, SnapshotBlock, SnapshotInstruction } from "../schema/results.js";
 
 export interface DifferenceLine {
   change: "kept" | "added" | "removed";

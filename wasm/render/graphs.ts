@@ -1,6 +1,6 @@
 // Graphs that are made from a function's blocks: marked with a step's changes, with loops folded, or as the dominator
 // tree. They keep the shape of a snapshot's blocks, so that one layout and one drawing serve all.
-import type { Snapshot, SnapshotBlock, SnapshotInstruction, Step } from "../api/types.js";
+import type { Snapshot, SnapshotBlock, SnapshotInstruction, Step } from "../schema/results.js";
 import { isSameInstruction } from "./difference.js";
 import { type Edge, findLoops } from "./loops.js";
 

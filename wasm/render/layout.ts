@@ -125,7 +125,12 @@ export function* layOutInStages(sizes: Sizes, edges: readonly Edge[]): Staged<La
   const pieces = edges.map(({ from, to }, index) => {
     const offset = Math.round((nodes[from].width * (portIndices[index] + 0.5)) / portCounts[from]);
     const sink = { box: nodes[to], offset: Math.round(nodes[to].width / 2) };
-    return cutIntoLegs(to, ranks[to] <= ranks[from], [{ box: nodes[from], offset }, sink], [regionOf(from), regionOf(to)]);
+    return cutIntoLegs(
+      to,
+      ranks[to] <= ranks[from],
+      [{ box: nodes[from], offset }, sink],
+      [regionOf(from), regionOf(to)],
+    );
   });
 
   const outermostFirst = [whole, ...loops.values()];

@@ -1,6 +1,6 @@
 // Puts live ranges beside allocated code, in a lane for each register and as few as the stack needs. The allocator
 // counts in the instructions that selection left; some of those have gone since, and spills and reloads have come.
-import type { Snapshot, SnapshotInstruction, Step } from "../api/types.js";
+import type { Snapshot, SnapshotInstruction, Step } from "../schema/results.js";
 import { loopDepths } from "./graphs.js";
 
 export interface AllocatedRow {

@@ -1,6 +1,6 @@
 // A function's whole pipeline as one HTML file. It has no script and names no other file, and its own policy holds it
 // to that, so it reads the same from a disk, in a mail and in ten years.
-import type { Snapshot, Step, Trace } from "../api/types.js";
+import type { Snapshot, Step, Trace } from "../schema/results.js";
 import { compareSnapshots, type DifferenceLine } from "./difference.js";
 import { markChanges, oneLine } from "./graphs.js";
 import { escapeMarkup, highlight, type Language } from "./highlight.js";

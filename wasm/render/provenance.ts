@@ -1,6 +1,6 @@
 // What came from what, over a whole trace. Kinship follows time: when one value takes over from another, the copies
 // that were made of it earlier are no kin of the other.
-import type { Lineage } from "../api/types.js";
+import type { Lineage } from "../schema/results.js";
 
 type Links = Map<number, { serial: number; step: number }[]>;
 

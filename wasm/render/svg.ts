@@ -1,5 +1,5 @@
 // Draws a graph of blocks as SVG text, whole or a piece at a time.
-import type { Snapshot } from "../api/types.js";
+import type { Snapshot } from "../schema/results.js";
 import { type GraphNode, joinedEdges, oneLine } from "./graphs.js";
 import { escapeMarkup, highlight, type Language } from "./highlight.js";
 import { type Box, layOutInStages, type Point } from "./layout.js";

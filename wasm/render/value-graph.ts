@@ -1,6 +1,6 @@
 // A block's values and their uses, partway through the legalizer. The snapshots on both sides of the step hold the
 // instructions, and its log says which action made each new one and which pieces took an old one's place.
-import type { Snapshot, SnapshotInstruction, Step } from "../api/types.js";
+import type { Snapshot, SnapshotInstruction, Step } from "../schema/results.js";
 import type { GraphNode } from "./graphs.js";
 
 export interface LegalizerAction {

@@ -128,7 +128,7 @@ export class Documents {
         warn("file", `${file.name} was not opened: ${reason}.`, { label: "How to make IR", run: showHelp });
         return;
       }
-      
+
       const { targets, showsDirectives, isTidy } = this.state;
       const isMangled = source.includes("\ufffd");
       const state = { ...defaultState(), source, fileName: file.name, targets, showsDirectives, isTidy };

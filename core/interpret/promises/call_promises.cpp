@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/interpret/promises/watcher.h"
+#include "core/interpret/promises/promise_watcher.h"
 #include "core/support/text.h"
 
 namespace passlens::interpreter {

@@ -4,7 +4,7 @@
 // the parameter has that loan for its origin. A pointer's loans form a chain, from the latest back to its object.
 #pragma once
 
-#include "core/interpret/machine.h"
+#include "core/interpret/machine/machine.h"
 #include "core/interpret/promises/promise.h"
 
 namespace passlens::interpreter {

@@ -1,7 +1,7 @@
 // What an attribute, or metadata that means the same, says that a program will not do.
 #pragma once
 
-#include "core/interpret/memory.h"
+#include "core/interpret/machine/memory.h"
 #include "core/support/small_vector.h"
 
 namespace passlens::interpreter {

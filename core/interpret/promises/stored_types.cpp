@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/interpret/memory.h"
+#include "core/interpret/machine/memory.h"
 
 namespace passlens::interpreter {
 namespace {

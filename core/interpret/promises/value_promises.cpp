@@ -113,7 +113,8 @@ void ValuePromises::spoil(Scalar& scalar, const std::string& deed) {
 
 Origin ValuePromises::findCause(const Instruction& header, Data operands, uint32_t lane) {
   const bool isByLane = header.opcode != Opcode::Bitcast && !machine_.types.isAggregate(header.type) &&
-                        (isCall(header.opcode) || (isPure(header.opcode) && !isLaneOperation(header.opcode) && !isMemberOperation(header.opcode)));
+                        (isCall(header.opcode) || (isPure(header.opcode) && !isLaneOperation(header.opcode) &&
+                                                   !isMemberOperation(header.opcode)));
   for (const Datum& operand : operands) {
     for (const Scalar& scalar : isByLane ? std::span(&operand[lane], 1) : operand.all()) {
       if (scalar.isPoison) {

@@ -2,7 +2,7 @@
 // poison, which is no fault until it decides something, so each poison value carries its cause.
 #pragma once
 
-#include "core/interpret/machine.h"
+#include "core/interpret/machine/machine.h"
 #include "core/interpret/promises/promise.h"
 
 namespace passlens::interpreter {

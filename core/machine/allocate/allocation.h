@@ -5,9 +5,8 @@
 // critical edge is split only if a copy really lands on it.
 #pragma once
 
-#include "schema_results.h"
-
 #include "core/machine/allocate/live_intervals.h"
+#include "schema_results.h"
 
 namespace passlens {
 

@@ -34,7 +34,7 @@ std::vector<api::Interval> viewAllocation(const MachineFunction& code, const All
 }
 
 AllocatorWork allocatorWorkOf(const MachineFunction& code, const MachineInstruction& instruction) {
-  AllocatorWork work{ .isCopy = instruction.opcode == kCopy};
+  AllocatorWork work{.isCopy = instruction.opcode == kCopy};
   for (const Operand& operand : code.operands(instruction)) {
     if (operand.kind == OperandKind::Slot) {
       ++(operand.writes() ? work.spills : work.reloads);

@@ -5,7 +5,7 @@
 
 #include "core/machine/allocate/occupancy.h"
 #include "core/machine/allocate/split.h"
-#include "core/machine/frame.h"
+#include "core/machine/ir/frame.h"
 
 namespace passlens {
 

@@ -4,7 +4,7 @@
 // what holds on all of them is kept. At the fixed point, each operand must hold the register that selection put there.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens {
 

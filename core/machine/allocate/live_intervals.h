@@ -8,7 +8,7 @@
 
 #include <optional>
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "core/support/bit_set.h"
 
 namespace passlens {

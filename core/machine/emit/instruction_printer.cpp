@@ -1,6 +1,6 @@
 #include "core/machine/emit/instruction_printer.h"
 
-#include "core/machine/frame.h"
+#include "core/machine/ir/frame.h"
 
 namespace passlens {
 

@@ -7,7 +7,7 @@
 
 #include "core/machine/emit/assembly_text.h"
 #include "core/machine/emit/source_files.h"
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "core/support/bit_set.h"
 
 namespace passlens {

@@ -1,5 +1,5 @@
 // `llvm.memcpy.inline` and `llvm.memset.inline` may call nothing, so a long one becomes loops.
-#include "core/legalize/legality.h"
+#include "core/legalize/legal_ir.h"
 #include "core/machine/lower/lowering.h"
 #include "core/transform/editor.h"
 

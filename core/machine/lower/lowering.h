@@ -1,7 +1,7 @@
 // Rewrites the constructs that no target selects into plainer IR, before types are legalized.
 #pragma once
 
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ir/treatments.h"
-#include "core/machine/target.h"
+#include "core/machine/ir/target.h"
 #include "core/support/bit_set.h"
 
 namespace passlens {

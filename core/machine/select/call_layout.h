@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "core/ir/builder.h"
-#include "core/machine/machine_function.h"
+#include "core/machine/ir/machine_function.h"
 
 namespace passlens {
 

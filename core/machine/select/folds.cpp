@@ -4,8 +4,8 @@
 
 #include "core/ir/effects.h"
 #include "core/legalize/pair_operations.h"
-#include "core/machine/code_edits.h"
-#include "core/machine/target.h"
+#include "core/machine/ir/code_edits.h"
+#include "core/machine/ir/target.h"
 
 namespace passlens {
 
@@ -216,7 +216,8 @@ class FoldFinder {
     const uint32_t serial = function_[value].serial;
     if (isTerminator(function_.opcode(value))) {
       // The call before it has become a jump.
-      function_.noteDerivation(DerivationKind::Folded, serial, code_[function_.blockOf(value)].instructions.back().serial);
+      function_.noteDerivation(DerivationKind::Folded, serial,
+                               code_[function_.blockOf(value)].instructions.back().serial);
     } else if (isCall(function_.opcode(value)) &&
                function_.constants().is(function_.callee(value), ConstantKind::InlineAssembly)) {
       function_.noteOmission(serial, Omission::EmptyAssembly);

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "core/machine/machine_function.h"
+#include "core/machine/ir/machine_function.h"
 
 namespace passlens {
 

@@ -4,8 +4,8 @@
 
 #include "core/ir/effects.h"
 #include "core/machine/lower/lowering.h"
+#include "core/machine/lower/stack_guard.h"
 #include "core/machine/select/folds.h"
-#include "core/machine/stack_guard.h"
 
 namespace passlens {
 

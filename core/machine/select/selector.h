@@ -6,9 +6,9 @@
 #pragma once
 
 #include "core/legalize/pair_operations.h"
+#include "core/machine/ir/target.h"
 #include "core/machine/select/call_layout.h"
 #include "core/machine/select/patterns.h"
-#include "core/machine/target.h"
 #include "core/support/bit_set.h"
 
 namespace passlens {

@@ -18,7 +18,9 @@ join:\n%result = phi i32 [ 0, %entry ], ${list(count, (index) => `[ %r${index}, 
     ir: `${opaque}${define(`entry:
 ${dispatch(
   count,
-  (index) => `%n${index} = phi i32 [ 1, %entry ], [ %m${index}, %arm${index} ]\n%m${index} = call i32 @twice(i32 %n${index})
+  (
+    index,
+  ) => `%n${index} = phi i32 [ 1, %entry ], [ %m${index}, %arm${index} ]\n%m${index} = call i32 @twice(i32 %n${index})
 switch i32 %m${index}, label %arm${index} [ i32 64, label %join i32 ${100 + index}, label %join ]`,
 )}
 join:\n%result = phi i32 [ 0, %entry ], ${list(count * 2, (index) => `[ %n${index >> 1}, %arm${index >> 1} ]`)}

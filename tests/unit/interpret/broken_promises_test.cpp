@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "core/interpret/interpreter.h"
-#include "core/text/parser.h"
+#include "core/text/read/parser.h"
 #include "core/verify/verifier.h"
 
 namespace passlens {

@@ -1,5 +1,5 @@
 // The rules for partly defined numbers, against trying every value of the undefined bits.
-#include "core/interpret/undefined_bits.h"
+#include "core/interpret/machine/undefined_bits.h"
 
 #include <catch2/catch_test_macros.hpp>
 

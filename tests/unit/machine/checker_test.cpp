@@ -8,7 +8,7 @@
 #include "core/machine/allocate/coalesce.h"
 #include "core/machine/lower/lowering.h"
 #include "core/machine/select/selector.h"
-#include "core/text/parser.h"
+#include "core/text/read/parser.h"
 #include "targets/target_list.h"
 
 namespace passlens {

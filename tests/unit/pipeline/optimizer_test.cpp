@@ -1,10 +1,10 @@
 // The driver and the plan, on a table of passes that exist only to be watched.
-#include "core/pipeline/optimizer.h"
+#include "core/pipeline/steps/optimizer.h"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "core/pipeline/run_checker.h"
-#include "core/text/parser.h"
+#include "core/pipeline/run/run_checker.h"
+#include "core/text/read/parser.h"
 #include "targets/target_list.h"
 
 namespace passlens {
@@ -58,8 +58,7 @@ const std::vector<PassInfo> kTable = {
 
 // What ran, or else the error.
 std::string run(const std::string& passes, const std::string& enable = "", const std::string& disable = "") {
-  const CompileOptions options{
-       .passes = passes, .enable = enable, .disable = disable, .remarks = true};
+  const CompileOptions options{.passes = passes, .enable = enable, .disable = disable, .remarks = true};
   CompileResult result;
   try {
     const Plan plan = makePlan(options, allTargets(), kTable);

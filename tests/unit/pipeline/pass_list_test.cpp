@@ -1,4 +1,4 @@
-#include "core/pipeline/pass_list.h"
+#include "core/pipeline/plan/pass_list.h"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -1,11 +1,11 @@
 // What the checker accuses and what it allows, with a pass that puts any code in the place of any other.
-#include "core/pipeline/run_checker.h"
+#include "core/pipeline/run/run_checker.h"
 
 #include <array>
 #include <catch2/catch_test_macros.hpp>
 
-#include "core/pipeline/optimizer.h"
-#include "core/text/parser.h"
+#include "core/pipeline/steps/optimizer.h"
+#include "core/text/read/parser.h"
 #include "targets/target_list.h"
 
 namespace passlens {
@@ -31,7 +31,7 @@ const std::vector<PassInfo> kTable = {{"substitute", "", substitute}, {"pretend"
 
 // "same", the note, or the error.
 std::string check(const std::string& source, const RunRequest& request = {}) {
-  const CompileOptions options{ .passes = "pretend,substitute,pretend"};
+  const CompileOptions options{.passes = "pretend,substitute,pretend"};
   CompileResult result;
   const Plan plan = makePlan(options, allTargets(), kTable);
   const std::unique_ptr<Module> module = parseModule(source, {}, result.diagnostics);

@@ -1,9 +1,9 @@
 // Which edits are read alone, and what the module is after those that are not.
-#include "core/text/editable_module.h"
+#include "core/text/read/editable_module.h"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "core/text/printer.h"
+#include "core/text/print/printer.h"
 #include "core/verify/verifier.h"
 
 namespace passlens {
@@ -28,7 +28,9 @@ std::string edited(std::string_view from, std::string_view to) {
 
 struct Subject {
   bool read(const std::string& text) { return editable.readEdit(text, verifyFunction); }
-  bool isAs(std::string_view text) { return printModule(editable.module()) == printModule(*parseModule(text, {}, warnings)); }
+  bool isAs(std::string_view text) {
+    return printModule(editable.module()) == printModule(*parseModule(text, {}, warnings));
+  }
   uint32_t lastLineOfSecond() const {
     const Function& second = *editable.module().body(editable.module().findGlobal("second"));
     return second[second.terminator(second.entry())].line;
@@ -52,9 +54,10 @@ TEST_CASE("an edit within a body is read alone, and later lines move") {
 
 TEST_CASE("a wrong or a wider edit leaves the module as it was") {
   Subject subject;
-  for (const std::string& text : {edited("%x, 1", "%x,"), edited("%x, 1", "%y, 1"), edited("global i32 0", "global i32 1"),
-                                  edited("ret i32 %y", "ret i32 %y\n}\ndefine void @third() {\n ret void"),
-                                  edited("%room = alloca [7 x i8]", "")}) {
+  for (const std::string& text :
+       {edited("%x, 1", "%x,"), edited("%x, 1", "%y, 1"), edited("global i32 0", "global i32 1"),
+        edited("ret i32 %y", "ret i32 %y\n}\ndefine void @third() {\n ret void"),
+        edited("%room = alloca [7 x i8]", "")}) {
     CHECK_FALSE(subject.read(text));
     CHECK(subject.isAs(kSource));
   }

@@ -1,0 +1,47 @@
+// npm run release-check [-- [--samples FOLDER] [STAGE...]]
+// What is too slow for `npm test`: the install from a git URL, the sweeps and the campaigns.
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { installDebianPackages, testPackages } from "./debian.mjs";
+import { buildAll } from "./products.mjs";
+import { main, ScriptError, succeeds } from "./shell.mjs";
+import { finish, runNodeTests, stage } from "./stages.mjs";
+import { ensureNodeModules } from "./toolchain.mjs";
+
+const sweeps = "allocation legalizer linking ptx self-host sessions signatures tangled torture".split(" ");
+const sampleSweeps = ["samples-text", "samples-passes", "samples-codegen"];
+
+/** @param {string | undefined} samples A folder of outside IR. */
+function listStages(samples) {
+  /** @type {Map<string, () => unknown>} */
+  const stages = new Map([["git-install", () => runNodeTests(["tests/package/git-install.mjs"])]]);
+  for (const name of sweeps) {
+    stages.set(name, () => succeeds(process.execPath, [`tests/sweeps/${name}.mjs`]));
+  }
+  if (samples) {
+    const folder = resolve(process.env.INIT_CWD ?? ".", samples);
+    for (const name of sampleSweeps) {
+      stages.set(name, () => succeeds(process.execPath, [`tests/sweeps/${name}.mjs`, folder]));
+    }
+  }
+  return stages.set("campaigns", () => succeeds(process.execPath, ["tests/campaign/run.mjs"]));
+}
+
+await main(async () => {
+  const { values, positionals } = parseArgs({ options: { samples: { type: "string" } }, allowPositionals: true });
+  const stages = listStages(values.samples);
+  const unknown = positionals.find((name) => !stages.has(name));
+  if (unknown) {
+    throw new ScriptError(`there is no stage '${unknown}'; choose from ${[...stages.keys()].join(", ")}`);
+  }
+  delete process.env.PASSLENS_NATIVE;
+  ensureNodeModules();
+  installDebianPackages(testPackages);
+  buildAll();
+  for (const [name, body] of stages) {
+    if (positionals.length === 0 || positionals.includes(name)) {
+      await stage(name, body);
+    }
+  }
+  finish();
+});

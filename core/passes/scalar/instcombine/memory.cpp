@@ -1,0 +1,162 @@
+// Rules for addresses and calls.
+#include <algorithm>
+
+#include "core/analysis/addresses.h"
+#include "core/ir/library.h"
+#include "core/passes/scalar/instcombine/combiner.h"
+#include "core/transform/constant_intrinsics.h"
+
+namespace passlens {
+
+ValueId Combiner::combineElementPointer(ValueId value) {
+  const std::optional<Address> address = splitElementPointer(function_, value);
+  if (!address) {
+    return {};
+  }
+  const ValueId base = address->base;
+  if (function_.operandCount(value) == 2 && !address->indices.empty()) {
+    return combineIndex(value, base, rightOf(value), function_[value].sourceType());
+  }
+  if (address->indices.empty()) {
+    const std::optional<Address> inner =
+        is(base, Opcode::GetElementPtr) ? splitElementPointer(function_, base) : std::nullopt;
+    if (inner && inner->indices.empty()) {
+      return builder_.offsetPointer(inner->base, wrappingAdd(inner->offset, address->offset),
+                                    has(value, kInBounds) && has(base, kInBounds) ? kInBounds | kNoSignedWrap : 0);
+    }
+    if (function_.operandCount(value) == 2 && function_[value].sourceType() == kI8) {
+      return {};
+    }
+  }
+  // Once the terms are reordered, the steps between may leave the object.
+  const uint32_t flags = address->offset == 0 || address->indices.empty()
+                             ? flagsOf(value) & (address->indices.size() > 1 ? 0 : kInBounds | kNoSignedWrap)
+                             : 0;
+  ValueId pointer = base;
+  for (const ScaledIndex& term : address->indices) {
+    pointer = builder_.elementPointer(term.element, pointer, term.index, flags);
+  }
+  return builder_.offsetPointer(pointer, address->offset, flags);
+}
+
+// Constants move to the end of the chain, where an addressing mode takes them, and what is left can be shared.
+ValueId Combiner::combineIndex(ValueId value, ValueId base, ValueId index, TypeId element) {
+  const TypeId indexType = types_.integer(indexWidth(value));
+  const auto scale = static_cast<int64_t>(layout_.allocationSize(element));
+  if (scale == 0) {
+    return base;
+  }
+  if (typeOf(index) != indexType) {
+    return withOperand(value, 1, builder_.resize(index, indexType, true));
+  }
+  if (is(base, Opcode::GetElementPtr)) {
+    const std::optional<Address> inner = splitElementPointer(function_, base);
+    if (inner && inner->indices.empty()) {
+      return builder_.offsetPointer(builder_.elementPointer(element, inner->base, index), inner->offset);
+    }
+  }
+  const bool isSigned = is(index, Opcode::SExt) || (is(index, Opcode::ZExt) && has(index, kNonNegative));
+  const ValueId sum = isExtension(index) ? leftOf(index) : index;
+  const bool isDisjoint = isWithNumber(sum, Opcode::Or) && has(sum, kDisjoint);
+  if (!isDisjoint && !isWithNumber(sum, Opcode::Add)) {
+    return {};
+  }
+  if (sum != index && !isDisjoint && !has(sum, isSigned ? kNoSignedWrap : kNoUnsignedWrap)) {
+    return {};
+  }
+  // A sum that a phi takes is computed anyway, and using its operand instead would keep both alive.
+  constexpr uint32_t kMostUsers = 8;
+  uint32_t seen = 0;
+  for (const ValueId user : function_.users(sum)) {
+    if (is(user, Opcode::Phi) || ++seen > kMostUsers) {
+      return {};
+    }
+  }
+  const int64_t step =
+      isSigned || sum == index ? signedNumber(rightOf(sum)) : static_cast<int64_t>(number(rightOf(sum)));
+  return builder_.offsetPointer(
+      builder_.elementPointer(element, base, builder_.resize(leftOf(sum), indexType, isSigned)),
+      wrappingMultiply(step, scale));
+}
+
+ValueId Combiner::combineBulkAccess(ValueId value) {
+  const ValueId destination = operand(value, 1);
+  const ValueId source = operand(value, 2);
+  const ValueId length = operand(value, 3);
+  if (constants_.isZero(length) || destination == source) {
+    return nothing();
+  }
+  if (!isNumber(length) || number(length) * 8 > layout_.pointerBits() || number(length) > 8 ||
+      !std::has_single_bit(number(length))) {
+    return {};
+  }
+  const TypeId type = types_.integer(static_cast<uint32_t>(number(length)) * 8);
+  const auto alignment = [&](uint32_t argument) {
+    const AttributeEntry* stated = function_.callArgumentAttribute(value, argument, Attribute::Align);
+    return stated != nullptr ? stated->number : 1;
+  };
+  const ValueId bits = isFill(value) ? emit(Opcode::Mul, builder_.resize(source, type, false), ~uint64_t{0} / 0xff)
+                                     : builder_.load(type, source, alignment(1));
+  builder_.store(bits, destination, alignment(0));
+  return nothing();
+}
+
+ValueId Combiner::combineCall(ValueId value) {
+  if (isBulkAccess(value)) {
+    return combineBulkAccess(value);
+  }
+  const ValueId first = function_.callArgumentCount(value) != 0 ? operand(value, 1) : ValueId();
+  switch (function_.intrinsic(value)) {
+    case Intrinsic::Assume:
+      return constants_.isOne(first) && function_.callInfo(value).bundles.empty() ? nothing() : ValueId();
+    case Intrinsic::LifetimeStart:
+    case Intrinsic::LifetimeEnd:
+      return isConstant(first) ? nothing() : ValueId();
+    case Intrinsic::IsConstant:
+      return isManifestConstant(function_, first) ? constants_.boolean(true) : ValueId();
+    case Intrinsic::ObjectSize:
+      return exactObjectSize(function_, value);
+    case Intrinsic::SMax:
+    case Intrinsic::SMin:
+    case Intrinsic::UMax:
+    case Intrinsic::UMin:
+      return isConstant(first) && !isConstant(operand(value, 2)) && !function_.callInfo(value).attributes
+                 ? withOperandsSwapped(value, 1)
+                 : ValueId();
+    case Intrinsic::Abs:
+      return known(first).isNonNegative() ? first : ValueId();
+    case Intrinsic::ByteSwap:
+      return function_.intrinsic(first) == Intrinsic::ByteSwap ? operand(first, 1) : ValueId();
+    case Intrinsic::FunnelLeft:
+    case Intrinsic::FunnelRight:
+      return constants_.isZero(operand(value, 3))
+                 ? operand(value, function_.intrinsic(value) == Intrinsic::FunnelLeft ? 1 : 2)
+                 : ValueId();
+    case Intrinsic::None:
+      break;
+    default:
+      return {};
+  }
+  if (!first || !types_.isInteger(typeOf(value))) {
+    return typeOf(value) == kPointer ? buildUncheckedCopy(builder_, value) : ValueId();
+  }
+  const std::string_view name = libraryCallee(function_, value);
+  if ((name == "abs" || name == "labs" || name == "llabs") && typeOf(first) == typeOf(value)) {
+    return builder_.intrinsic(Intrinsic::Abs, typeOf(value), {first, constants_.boolean(false)});
+  }
+  if (name == "strlen" && isConstant(first) && typeOf(first) == kPointer) {
+    constexpr int64_t kLongest = 256;
+    for (int64_t length = 0; length < kLongest; ++length) {
+      const ValueId letter = loadFromConstant(function_, offsetConstant(function_, first, length), kI8);
+      if (!isNumber(letter)) {
+        break;
+      }
+      if (number(letter) == 0) {
+        return numberLike(value, static_cast<uint64_t>(length));
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace passlens

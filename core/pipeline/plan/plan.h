@@ -1,0 +1,42 @@
+// The options, checked and resolved: which passes run, with which parameters, and what is emitted.
+#pragma once
+
+#include <vector>
+
+#include "core/machine/ir/target_info.h"
+#include "core/pipeline/plan/pass_table.h"
+#include "core/schema/options.h"
+
+namespace passlens {
+
+enum class Emit : uint8_t { Assembly, Ir, LegalIr, MachineIr, Dot, Json };
+
+struct PlannedPass {
+  const PassInfo* info = nullptr;
+  std::vector<PassParameter> parameters;
+};
+
+struct Plan {
+  // As they were given, but that the pass `verify` sets `verifyEach`.
+  CompileOptions options;
+  const TargetSet& targets;
+  Emit emit = Emit::Assembly;
+  // Null if the options name none.
+  const TargetInfo* target = nullptr;
+  std::vector<PlannedPass> passes;
+  // Of every target, since the module may choose it.
+  std::vector<const MachinePass*> backEndPasses;
+  std::vector<std::string_view> printedPasses;
+
+  bool needsBackEnd() const { return emit == Emit::Assembly || emit == Emit::LegalIr || emit == Emit::MachineIr; }
+  bool printsAfter(std::string_view pass) const;
+};
+
+// Throws OptionError. The plan refers to the options' text, the targets and the table.
+Plan makePlan(const CompileOptions& options, const TargetSet& targets,
+              std::span<const PassInfo> table = optimizerPasses());
+
+// The steps of all targets. Steps of different targets may share a name.
+std::vector<const MachinePass*> allMachinePasses(const TargetSet& targets);
+
+}  // namespace passlens

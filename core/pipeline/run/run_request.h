@@ -1,0 +1,20 @@
+// What a host asks of a run, besides the compiler's options.
+#pragma once
+
+#include "core/interpret/interpreter.h"
+#include "core/schema/options.h"
+
+namespace passlens {
+
+struct RunRequest {
+  std::vector<RunArgument> arguments;
+  RunLimits limits;
+  bool checkEach = false;
+};
+
+inline RunRequest makeRunRequest(std::vector<RunArgument> arguments, const RunSettings& settings) {
+  return {
+      std::move(arguments), {settings.stepLimit.value_or(RunLimits().steps), settings.memoryLimit}, settings.checkEach};
+}
+
+}  // namespace passlens

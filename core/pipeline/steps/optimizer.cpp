@@ -1,0 +1,124 @@
+// Function passes that stand together run on one function at a time, while it is in the cache. Callees go first, so
+// that inlining is a function pass which only ever copies optimized code.
+#include "core/pipeline/steps/optimizer.h"
+
+#include "core/pipeline/run/run_checker.h"
+#include "core/pipeline/steps/call_order.h"
+
+namespace passlens {
+namespace {
+
+// Side tables are as long as the stores, so these are compacted once a third of them is waste.
+bool isWasteful(const Function& function) {
+  constexpr uint32_t kSlack = 64;
+  const uint32_t live = function.instructionCount() + function.argumentCount();
+  return function.valueLimit() > live + (live / 2) + kSlack ||
+         function.blockLimit() > (function.blockCount() * 2) + kSlack;
+}
+
+class Optimizer {
+ public:
+  Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker)
+      : module_(module), plan_(plan), context_(context), monitor_(monitor), checker_(checker) {}
+
+  // The order and the counts are those of the input, so that no function's code depends on how others were optimized.
+  void run(const BitSet* only) {
+    if (plan_.passes.empty()) {
+      return;
+    }
+    std::vector<GlobalId> order = calleesFirst(module_, context_.referenceCounts);
+    std::erase_if(order, [&](GlobalId function) { return only != nullptr && !only->contains(function); });
+    for (std::span<const PlannedPass> rest = plan_.passes; !rest.empty();) {
+      size_t count = 0;
+      while (count < rest.size() && rest[count].info->run != nullptr) {
+        ++count;
+      }
+      if (count == 0) {
+        runOnModule(rest[count++]);
+      } else {
+        for (const GlobalId function : order) {
+          runOnFunction(function, rest.first(count));
+        }
+        if (checker_ != nullptr) {
+          checker_->checkChanges(monitor_);
+        }
+      }
+      rest = rest.subspan(count);
+    }
+    context_.parameters = {};
+  }
+
+ private:
+  void runOnFunction(GlobalId id, std::span<const PlannedPass> passes) {
+    Function* function = module_.body(id);
+    if (function == nullptr || function->hasAttribute(Attribute::OptimizeNone)) {
+      return;
+    }
+    context_.setFunction(*function);
+    if (checker_ != nullptr) {
+      checker_->startFunction(*function);
+    }
+    for (const PlannedPass& pass : passes) {
+      const bool changed = runPass(pass, function);
+      if (changed && checker_ != nullptr) {
+        checker_->noteChange(*function, checked(pass), monitor_);
+      }
+      monitor_.endStep(pass.info->name, module_, id, changed, IrSubject(function));
+      if (changed && isWasteful(*function)) {
+        function->compact();
+        context_.setFunction(*function);
+        monitor_.charge("compact", api::Phase::Optimize);
+      }
+    }
+  }
+
+  // A trace shows whether the pass changed its own function, and not whether it changed some other.
+  void runOnModule(const PlannedPass& pass) {
+    const auto tracedText = [&] {
+      return IrSubject(monitor_.isTracing() ? module_.body(monitor_.focus()) : nullptr).text();
+    };
+    const std::string before = tracedText();
+    const bool changed = runPass(pass, nullptr) && (!monitor_.isTracing() || tracedText() != before);
+    if (changed && checker_ != nullptr) {
+      checker_->checkModule(checked(pass), monitor_);
+    }
+    monitor_.endModuleStep(pass.info->name, module_, changed);
+  }
+
+  CheckedPass checked(const PlannedPass& pass) const {
+    return {pass.info->name, static_cast<uint32_t>(&pass - plan_.passes.data()) + 1};
+  }
+
+  bool runPass(const PlannedPass& pass, Function* function) {
+    const PassInfo& info = *pass.info;
+    const GlobalId id = function != nullptr ? function->id() : GlobalId();
+    context_.parameters = pass.parameters;
+    monitor_.startStep(info.name, module_, id);
+    try {
+      const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
+      monitor_.charge(info.name, api::Phase::Optimize);
+      monitor_.verify(module_, function);
+      if (changed && plan_.options.stats) {
+        monitor_.count("runs of " + std::string(info.name) + " that changed something", 1);
+      }
+      return changed;
+    } catch (const CompileError& error) {
+      throw blame(error, info.name, monitor_.nameOf(module_, id));
+    }
+  }
+
+  Module& module_;
+  const Plan& plan_;
+  PassContext& context_;
+  Monitor& monitor_;
+  RunChecker* checker_;
+};
+
+}  // namespace
+
+void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker,
+              const BitSet* only) {
+  Optimizer(module, plan, context, monitor, checker).run(only);
+}
+
+}  // namespace passlens
