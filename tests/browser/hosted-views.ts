@@ -1,15 +1,14 @@
 // The least that a host other than the playground writes to show the views: here, inside a shadow root.
 import { codeStyle, paletteProperties, palettes } from "passlens/render";
 import { CompilerClient } from "passlens/worker-client";
-import { AssemblyView } from "../../web/views/assembly-view.js";
-import controls from "../../web/views/controls.css?inline";
-import { element } from "../../web/views/dom.js";
-import { GraphView } from "../../web/views/graph-view.js";
-import { Links } from "../../web/views/links.js";
-import { PipelineView } from "../../web/views/pipeline-view.js";
-import { verbatim as presenter } from "../../web/views/presenter.js";
-import { loadCatalog, Session } from "../../web/views/session.js";
-import { defaultSettings, optionsFor, type PipelineRow, pipelineRows } from "../../web/views/settings.js";
+import { loadCatalog, Session } from "../../web/controller/session.js";
+import { defaultSettings, optionsFor, type PipelineRow, pipelineRows } from "../../web/state/settings.js";
+import { AssemblyView } from "../../web/views/assembly/assembly-view.js";
+import { element } from "../../web/views/common/dom.js";
+import { Links } from "../../web/views/common/links.js";
+import { verbatim as presenter } from "../../web/views/common/presenter.js";
+import { GraphView } from "../../web/views/graph/graph-view.js";
+import { PipelineView } from "../../web/views/pipeline/pipeline-view.js";
 import views from "../../web/views/views.css?inline";
 
 export async function mount(host: HTMLElement, source: string, workerUrl: string): Promise<void> {
@@ -29,7 +28,7 @@ export async function mount(host: HTMLElement, source: string, workerUrl: string
 
   const sheet = new CSSStyleSheet();
   const frame = `:host{${paletteProperties(palettes.light)}}.ui{display:flex;height:500px}`;
-  sheet.replaceSync([frame, codeStyle, controls, views].join("\n"));
+  sheet.replaceSync([frame, codeStyle, views].join("\n"));
   const root = element("div", { className: "ui" }, pipeline.element, graph.element, assembly.element);
   Object.assign(host.attachShadow({ mode: "open" }), { adoptedStyleSheets: [sheet] }).append(root);
   new Links(root, { kinOf: (subject) => traced?.kinOf(subject) });

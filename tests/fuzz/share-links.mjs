@@ -5,8 +5,8 @@ import { deflateSync } from "node:zlib";
 import { randomSource } from "../generate/tangled.mjs";
 import { importFromWeb } from "../playground/modules.mjs";
 
-const { decodeState, encodeState } = await importFromWeb("playground/share-link.ts");
-const { defaultState } = await importFromWeb("playground/state.ts");
+const { decodeState, encodeState } = await importFromWeb("state/share-link.ts");
+const { defaultState } = await importFromWeb("state/state.ts");
 
 const settings = {
   level: 1,

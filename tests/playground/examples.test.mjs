@@ -8,10 +8,10 @@ import { importFromWeb } from "./modules.mjs";
 const compiler = await load();
 const catalog = { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() };
 const { examples } = await importFromWeb("examples/index.ts");
-const { stateOfExample } = await importFromWeb("playground/state.ts");
-const { chooseRow, optionsFor, pipelineRows } = await importFromWeb("views/settings.ts");
-const { chooseFunction } = await importFromWeb("views/function-choice.ts");
-const { SourceIndex } = await importFromWeb("views/source-index.ts");
+const { stateOfExample } = await importFromWeb("state/state.ts");
+const { chooseRow, optionsFor, pipelineRows } = await importFromWeb("state/settings.ts");
+const { chooseFunction } = await importFromWeb("../wasm/api/function-choice.ts");
+const { SourceIndex } = await importFromWeb("views/editor/source-index.ts");
 
 const instructionsOf = ({ blocks }) => blocks.flatMap(({ instructions }) => instructions);
 const textOf = (snapshot) =>

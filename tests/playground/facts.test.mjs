@@ -10,11 +10,11 @@ import { importFromWeb } from "./modules.mjs";
 const compiler = await load();
 const catalog = { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() };
 const { examples } = await importFromWeb("examples/index.ts");
-const { assemblyLines } = await importFromWeb("views/assembly-view.ts");
-const { configurationOf, describeDifference } = await importFromWeb("views/configuration.ts");
-const { defaultSettings, parsePasses } = await importFromWeb("views/settings.ts");
+const { assemblyLines } = await importFromWeb("views/assembly/assembly-view.ts");
+const { configurationOf, describeDifference } = await importFromWeb("views/compare/configuration.ts");
+const { defaultSettings, parsePasses } = await importFromWeb("state/settings.ts");
 const { planFor, readOptions, rowsFor } = await importFromWeb("embed/options.ts");
-const { readState } = await importFromWeb("playground/state.ts");
+const { readState } = await importFromWeb("state/state.ts");
 
 const crowded = irFromC(
   `

@@ -6,9 +6,9 @@ import { irFromRust, runTool } from "../support/index.mjs";
 import { importFromWeb } from "./modules.mjs";
 
 const compiler = await load();
-const { chooseFunction } = await importFromWeb("views/function-choice.ts");
-const { tidyPresenter } = await importFromWeb("views/presenter.ts");
-const { SourceIndex } = await importFromWeb("views/source-index.ts");
+const { chooseFunction } = await importFromWeb("../wasm/api/function-choice.ts");
+const { tidyPresenter } = await importFromWeb("views/common/presenter.ts");
+const { SourceIndex } = await importFromWeb("views/editor/source-index.ts");
 const chosenIn = (ir) => chooseFunction(compiler.compile(ir, { optLevel: 0, emit: "ir" }).functions, ir);
 
 test("the user's own function is chosen among a library's", () => {

@@ -1,5 +1,5 @@
 // --emit html: one function's whole pipeline, as the playground exports it.
-import { chooseFunction } from "../../web/views/function-choice.js";
+import { chooseFunction } from "../api/function-choice.js";
 import { sourceText } from "../api/source.js";
 import type { CompileOptions, CompileResult, Compiler } from "../api/types.js";
 import { renderPipelinePage } from "../render/page.js";

@@ -1,7 +1,7 @@
 // Drafts in IndexedDB. A draft's text is stored apart from the rest, so that listing drafts reads no text. Each method
 // is one transaction, and rejects where storage is full or turned off.
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import type { State } from "../playground/state.js";
+import type { State } from "../state/state.js";
 import { type Draft, type DraftSummary, draftVersion, readDraft } from "./draft.js";
 
 interface DraftRecord extends Omit<Draft, "state"> {

@@ -1,6 +1,6 @@
 // A saved text, and the form in which it is stored. What a version has stored must open for ever, so a change that would
 // misread it needs a new version, and a migration.
-import { readState, type State } from "../playground/state.js";
+import { readState, type State } from "../state/state.js";
 
 export const draftVersion = 1;
 

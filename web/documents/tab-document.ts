@@ -1,8 +1,8 @@
 // The document that one tab has open, with no DOM. The promise is that typed text goes only when its user edits or
 // deletes it while looking at it. So each change is saved at once; a tab changes a draft only while it has the claim to
 // it, and else starts another; and a deletion spares a text that is newer than the one on show.
-import { decodeState, isShareLink } from "../playground/share-link.js";
-import type { State } from "../playground/state.js";
+import { decodeState, isShareLink } from "../state/share-link.js";
+import type { State } from "../state/state.js";
 import { Claims } from "./claims.js";
 import { type Draft, type DraftSummary, isOwnWork, lastExampleId, newDraftId } from "./draft.js";
 import { DraftStore } from "./draft-store.js";

@@ -1,5 +1,5 @@
 // Gives each entry of the tab's history a document of its own, which a reload, Back and Forward bring back.
-import { readState, type State } from "../playground/state.js";
+import { readState, type State } from "../state/state.js";
 import { recall, remember } from "./tab-memory.js";
 
 /** The text of a draft that a tab shows, which the draft may since have left behind. */

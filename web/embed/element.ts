@@ -4,12 +4,11 @@
 import type { Diagnostic } from "passlens";
 import { codeStyle, paletteProperties, palettes } from "passlens/render";
 import { Client } from "../../wasm/api/client.js";
-import { encodeState } from "../playground/share-link.js";
-import controls from "../views/controls.css?inline";
-import { element } from "../views/dom.js";
-import { loadCatalog, Session } from "../views/session.js";
-import { type Catalog, targetInfo } from "../views/settings.js";
-import type { TracedFunction } from "../views/traced-function.js";
+import { loadCatalog, Session } from "../controller/session.js";
+import { type Catalog, targetInfo } from "../state/settings.js";
+import { encodeState } from "../state/share-link.js";
+import type { TracedFunction } from "../steps/traced-function.js";
+import { element } from "../views/common/dom.js";
 import views from "../views/views.css?inline";
 import { inlineSource, readSource } from "./content.js";
 import { editKeyOf, keepEdit, keptEdit } from "./edits.js";
@@ -40,7 +39,7 @@ function sharedSheet(): CSSStyleSheet {
       ([name, palette]) => `[data-theme=${name}]{color-scheme:${name};${paletteProperties(palette)}}`,
     );
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([codeStyle, controls, views, embed, ...themes].join("\n"));
+    sheet.replaceSync([codeStyle, views, embed, ...themes].join("\n"));
   }
   return sheet;
 }

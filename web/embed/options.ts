@@ -12,7 +12,7 @@ import {
   pipelineRows,
   resolvePasses,
   type Settings,
-} from "../views/settings.js";
+} from "../state/settings.js";
 
 export const formatVersion = "1";
 

@@ -1,15 +1,15 @@
 // What a live embed shows: a bar, the chosen panes, and what the compiler has to say.
 import type { Diagnostic, TargetInfo } from "passlens";
-import { AssemblyView } from "../views/assembly-view.js";
-import { ChangesView } from "../views/changes-view.js";
-import { checkbox, element, labelled, notice, signButton } from "../views/dom.js";
-import { GraphView, type StepContent } from "../views/graph-view.js";
-import { Links } from "../views/links.js";
-import { PipelineView } from "../views/pipeline-view.js";
-import { tidyPresenter } from "../views/presenter.js";
-import { RemarksView } from "../views/remarks-view.js";
-import { type PipelineRow, stepAt } from "../views/settings.js";
-import type { TracedFunction } from "../views/traced-function.js";
+import { type PipelineRow, stepAt } from "../state/settings.js";
+import type { TracedFunction } from "../steps/traced-function.js";
+import { AssemblyView } from "../views/assembly/assembly-view.js";
+import { ChangesView } from "../views/changes/changes-view.js";
+import { checkbox, element, labelled, notice, signButton } from "../views/common/dom.js";
+import { Links } from "../views/common/links.js";
+import { tidyPresenter } from "../views/common/presenter.js";
+import { GraphView, type StepContent } from "../views/graph/graph-view.js";
+import { PipelineView } from "../views/pipeline/pipeline-view.js";
+import { RemarksView } from "../views/remarks/remarks-view.js";
 import type { Options, PaneName } from "./options.js";
 import { SourcePane } from "./source-pane.js";
 

@@ -2,10 +2,10 @@
 // it gets a blank frame to itself. A phone, or a page that refuses Monaco, gets a text area.
 import type { Diagnostic } from "passlens";
 import { palettes } from "passlens/render";
-import { button, element, toolbar } from "../views/dom.js";
-import type { Lit } from "../views/links.js";
-import { Listing } from "../views/listing.js";
-import { type EditorEvents, isPhone, PlainEditor, type SourceEditor } from "../views/plain-editor.js";
+import { button, element, toolbar } from "../views/common/dom.js";
+import type { Lit } from "../views/common/links.js";
+import { type EditorEvents, isPhone, PlainEditor, type SourceEditor } from "../views/editor/plain-editor.js";
+import { Listing } from "../views/listing/listing.js";
 import type { EditorClass } from "./editor-frame.js";
 import { files, startWorker } from "./files.js";
 import type { Theme } from "./theme.js";

@@ -1,6 +1,6 @@
 // Pages switch themes in many ways, but each way changes the colour of their text. A probe inherits that colour, and
 // is read again when a transition on it ends, when the page's root changes, and when the system's theme does.
-import { element } from "../views/dom.js";
+import { element } from "../views/common/dom.js";
 
 export type Theme = "light" | "dark";
 

@@ -1,11 +1,11 @@
 // The one renderer behind both plugins. It compiles a fenced block, and gives an embed with its static picture inside.
 import { readFileSync } from "node:fs";
 import { createCompiler } from "../../wasm/api/compiler.js";
+import { chooseFunction } from "../../wasm/api/function-choice.js";
 import type { Compiler } from "../../wasm/api/types.js";
 import { lookUpName } from "../../wasm/demangle/lookup.js";
 import { formatVersion, type OptionName, optionNames, planFor, readOptions, rowsFor } from "../embed/options.js";
-import { chooseFunction } from "../views/function-choice.js";
-import { type Catalog, stepAt } from "../views/settings.js";
+import { type Catalog, stepAt } from "../state/settings.js";
 import { picture } from "./picture.js";
 import { type Element, node } from "./tree.js";
 import type { PluginOptions } from "./types.js";

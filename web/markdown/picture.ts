@@ -11,9 +11,9 @@ import {
   renderGraph,
 } from "passlens/render";
 import type { Options, PaneName } from "../embed/options.js";
-import { assemblyLines, presentAssembly } from "../views/assembly-view.js";
-import { presentNodes, tidyPresenter } from "../views/presenter.js";
-import type { PipelineRow } from "../views/settings.js";
+import type { PipelineRow } from "../state/settings.js";
+import { assemblyLines, presentAssembly } from "../views/assembly/assembly-view.js";
+import { presentNodes, tidyPresenter } from "../views/common/presenter.js";
 import { type Element, type Node, node, styledTree } from "./tree.js";
 
 export interface Scene {

@@ -1,9 +1,10 @@
 // What the playground's panes share.
-import type { Presenter } from "../views/presenter.js";
-import type { Session } from "../views/session.js";
-import type { Catalog, PipelineRow, Settings } from "../views/settings.js";
-import type { TracedFunction } from "../views/traced-function.js";
-import type { State } from "./state.js";
+
+import type { Session } from "../controller/session.js";
+import type { Catalog, PipelineRow, Settings } from "../state/settings.js";
+import type { State } from "../state/state.js";
+import type { TracedFunction } from "../steps/traced-function.js";
+import type { Presenter } from "../views/common/presenter.js";
 
 /** The last compile that gave something to look at. */
 export interface Shown {

@@ -2,11 +2,11 @@
 import { sourceText } from "passlens";
 import { TabDocument } from "../documents/tab-document.js";
 import { examples } from "../examples/index.js";
-import { button, download } from "../views/dom.js";
+import { defaultState, type State, stateOfExample } from "../state/state.js";
+import { button, download } from "../views/common/dom.js";
 import { showDraftMenu } from "./draft-menu.js";
 import { fileNameFor } from "./file-name.js";
 import { byId, showHelp, warn, whileBusy } from "./page.js";
-import { defaultState, type State, stateOfExample } from "./state.js";
 
 const largestFile = 200 << 20;
 

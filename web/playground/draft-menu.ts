@@ -1,7 +1,7 @@
 // The list of drafts and examples, and the words that say what becomes of the open text.
 import type { Standing, TabDocument } from "../documents/tab-document.js";
 import { examples } from "../examples/index.js";
-import { element } from "../views/dom.js";
+import { element } from "../views/common/dom.js";
 import { byId } from "./page.js";
 
 const draftNotes: Record<Standing, string> = {

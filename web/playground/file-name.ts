@@ -1,6 +1,7 @@
 // The one name by which the download writes a text, and the command reads it.
-import { safeFileName } from "../views/dom.js";
-import type { State } from "./state.js";
+
+import type { State } from "../state/state.js";
+import { safeFileName } from "../views/common/dom.js";
 
 /** Six digits of FNV-1a. */
 function fingerprint(text: string): string {

@@ -1,5 +1,5 @@
 // A searchable list of the module's functions, by their demangled names.
-import { element } from "../views/dom.js";
+import { element } from "../views/common/dom.js";
 import { demangle } from "./demangle.js";
 
 const mostListed = 200;

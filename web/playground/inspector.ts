@@ -1,20 +1,20 @@
 // The pane that looks into the chosen step, through one view at a time.
 import type { Step } from "passlens";
-import { ChangesView } from "../views/changes-view.js";
-import { ChoiceBar } from "../views/choice-bar.js";
-import { CompareView } from "../views/compare-view.js";
-import { configurationOf } from "../views/configuration.js";
-import { breathe, countOf, element, notice } from "../views/dom.js";
-import { GraphView, type StepContent } from "../views/graph-view.js";
-import { LegalizerView } from "../views/legalizer-view.js";
-import type { Lit } from "../views/links.js";
-import { RegistersView } from "../views/registers-view.js";
-import { RemarksView } from "../views/remarks-view.js";
-import { optionsFor, type PipelineRow, stepAt, targetInfo } from "../views/settings.js";
+import { optionsFor, type PipelineRow, stepAt, targetInfo } from "../state/settings.js";
+import { type ViewName, viewNames } from "../state/state.js";
+import { ChangesView } from "../views/changes/changes-view.js";
+import { ChoiceBar } from "../views/common/choice-bar.js";
+import { breathe, countOf, element, notice } from "../views/common/dom.js";
+import type { Lit } from "../views/common/links.js";
+import { CompareView } from "../views/compare/compare-view.js";
+import { configurationOf } from "../views/compare/configuration.js";
+import { GraphView, type StepContent } from "../views/graph/graph-view.js";
+import { LegalizerView } from "../views/legalizer/legalizer-view.js";
+import { RegistersView } from "../views/registers/registers-view.js";
+import { RemarksView } from "../views/remarks/remarks-view.js";
 import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
 import type { Runner } from "./runner.js";
-import { type ViewName, viewNames } from "./state.js";
 
 /** A function of more instructions is drawn in a task of its own. */
 const largeFunction = 3000;

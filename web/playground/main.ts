@@ -1,7 +1,7 @@
 // Starts the playground. The compiler and the editor load side by side, and neither waits for the other.
 import { CompilerClient } from "passlens/worker-client";
+import { loadCatalog, Session } from "../controller/session.js";
 import { keepForOffline } from "../offline/register.js";
-import { loadCatalog, Session } from "../views/session.js";
 import { Documents } from "./documents.js";
 import { followServedFile } from "./followed-file.js";
 import { byId, whileBusy } from "./page.js";

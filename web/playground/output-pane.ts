@@ -1,10 +1,10 @@
 // The targets' assembly, side by side. The traced target's comes with its trace, and each other's takes a compile.
 import type { CompileResult } from "passlens";
-import { AssemblyView } from "../views/assembly-view.js";
-import { ChoiceBar } from "../views/choice-bar.js";
-import { breathe } from "../views/dom.js";
-import type { Lit } from "../views/links.js";
-import { optionsFor } from "../views/settings.js";
+import { optionsFor } from "../state/settings.js";
+import { AssemblyView } from "../views/assembly/assembly-view.js";
+import { ChoiceBar } from "../views/common/choice-bar.js";
+import { breathe } from "../views/common/dom.js";
+import type { Lit } from "../views/common/links.js";
 import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
 

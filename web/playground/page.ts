@@ -1,5 +1,5 @@
 // The parts of index.html that several modules use.
-import { button, element, signButton } from "../views/dom.js";
+import { button, element, signButton } from "../views/common/dom.js";
 
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;

@@ -1,5 +1,5 @@
 // The panes' sizes, and on a phone, which one is shown.
-import { ChoiceBar } from "../views/choice-bar.js";
+import { ChoiceBar } from "../views/common/choice-bar.js";
 import { byId } from "./page.js";
 import { readSetting, writeSetting } from "./preferences.js";
 

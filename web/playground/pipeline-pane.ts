@@ -1,7 +1,5 @@
 // The pipeline's list, its presets, and the controls that edit the chosen pass.
-import { ChoiceBar } from "../views/choice-bar.js";
-import { countOf, element, labelled, signButton } from "../views/dom.js";
-import { PipelineView } from "../views/pipeline-view.js";
+
 import {
   defaultSettings,
   type PassEntry,
@@ -9,10 +7,13 @@ import {
   passesOf,
   pipelineRows,
   type Settings,
-} from "../views/settings.js";
+} from "../state/settings.js";
+import { mostPasses } from "../state/state.js";
+import { ChoiceBar } from "../views/common/choice-bar.js";
+import { countOf, element, labelled, signButton } from "../views/common/dom.js";
+import { PipelineView } from "../views/pipeline/pipeline-view.js";
 import type { Context, Shown } from "./context.js";
 import { byId } from "./page.js";
-import { mostPasses } from "./state.js";
 
 export class PipelinePane {
   readonly view: PipelineView;

@@ -1,10 +1,10 @@
 // Runs the viewed function, in a worker of its own so that a long run never holds up a compile.
 import type { RunResult, SnapshotInstruction } from "passlens";
 import { CompilerClient } from "passlens/worker-client";
-import { element } from "../views/dom.js";
-import { bufferTables, describeLaunch } from "../views/kernel-view.js";
-import { argumentsFor, describeRun, errorsOf, RunView } from "../views/run-view.js";
-import { optionsFor } from "../views/settings.js";
+import { optionsFor } from "../state/settings.js";
+import { element } from "../views/common/dom.js";
+import { bufferTables, describeLaunch } from "../views/run/kernel-view.js";
+import { argumentsFor, describeRun, errorsOf, RunView } from "../views/run/run-view.js";
 import type { Context, Shown } from "./context.js";
 
 interface Call {

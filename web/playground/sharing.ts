@@ -1,12 +1,12 @@
 // The dialog with the link, the command and the exported page, and the help dialog's buttons.
 import type { CompileOptions } from "passlens";
 import { renderPipelinePage } from "passlens/render";
-import { button, copyButton, download, element } from "../views/dom.js";
-import type { TracedFunction } from "../views/traced-function.js";
+import { encodeState } from "../state/share-link.js";
+import type { TracedFunction } from "../steps/traced-function.js";
+import { button, copyButton, download, element } from "../views/common/dom.js";
 import { commandFor } from "./command.js";
 import type { Documents } from "./documents.js";
 import { byId, showHelp, whileBusy } from "./page.js";
-import { encodeState } from "./share-link.js";
 
 /** Chromium opens no longer address. */
 const longestLink = 2 << 20;

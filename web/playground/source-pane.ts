@@ -1,7 +1,7 @@
 // The editor, and the list of what the compiler has to say of its text.
 import type { Diagnostic } from "passlens";
-import { button, element } from "../views/dom.js";
-import { type EditorEvents, isPhone, PlainEditor, type SourceEditor } from "../views/plain-editor.js";
+import { button, element } from "../views/common/dom.js";
+import { type EditorEvents, isPhone, PlainEditor, type SourceEditor } from "../views/editor/plain-editor.js";
 import { demangle } from "./demangle.js";
 import { byId, showHelp } from "./page.js";
 import { currentTheme } from "./theme.js";
@@ -19,7 +19,7 @@ export class SourcePane {
   async load(events: EditorEvents): Promise<void> {
     // The list may scroll, which the keyboard must be able to do.
     byId("problems").tabIndex = 0;
-    const monaco = isPhone() ? undefined : await import("../views/editor.js").catch(() => undefined);
+    const monaco = isPhone() ? undefined : await import("../views/editor/editor.js").catch(() => undefined);
     if (monaco) {
       monaco.registerServices(demangle);
       this.applyTheme = () => monaco.Editor.setTheme(currentTheme());

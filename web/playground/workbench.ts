@@ -1,11 +1,12 @@
 // Keeps the panes in step with the state: it compiles when that is needed, and redraws only what a change touches.
 import type { CompileOptions, Step } from "passlens";
-import { HistoryView } from "../views/history-view.js";
-import { Links } from "../views/links.js";
-import { type Presenter, tidyPresenter, verbatim } from "../views/presenter.js";
-import type { Session } from "../views/session.js";
-import { type Catalog, chooseRow, optionsFor, ownTarget, pipelineRows } from "../views/settings.js";
-import type { TracedFunction } from "../views/traced-function.js";
+import type { Session } from "../controller/session.js";
+import { type Catalog, chooseRow, optionsFor, ownTarget, pipelineRows } from "../state/settings.js";
+import type { State } from "../state/state.js";
+import type { TracedFunction } from "../steps/traced-function.js";
+import { Links } from "../views/common/links.js";
+import { type Presenter, tidyPresenter, verbatim } from "../views/common/presenter.js";
+import { HistoryView } from "../views/history/history-view.js";
 import type { Context, Shown } from "./context.js";
 import { demangle, prepareDemangler } from "./demangle.js";
 import type { Documents } from "./documents.js";
@@ -17,7 +18,6 @@ import { PipelinePane } from "./pipeline-pane.js";
 import { Progress } from "./progress.js";
 import { Runner } from "./runner.js";
 import type { SourcePane } from "./source-pane.js";
-import type { State } from "./state.js";
 
 /** After a trace slower than this, in milliseconds, the next waits for a pause in typing. */
 const slowTrace = 80;

@@ -1,6 +1,6 @@
 // What a launch on the simulated GPU gave: its counts, its divergent branches, and its buffers.
 import type { KernelBuffer, LaunchResult } from "passlens";
-import { button, countOf, element, table } from "./dom.js";
+import { button, countOf, element, table } from "../common/dom.js";
 import { errorsOf, outputBox } from "./run-view.js";
 
 const perRow = 8;

@@ -1,11 +1,11 @@
 // One function under two configurations: how they differ, and what that does to the counts and the assembly.
 import { diffArrays } from "diff";
 import type { CompileResult } from "passlens";
-import { assemblyLines, countInstructions, presentAssembly } from "./assembly-view.js";
+import { assemblyLines, countInstructions, presentAssembly } from "../assembly/assembly-view.js";
+import { button, element, notice, signed, table, toolbar } from "../common/dom.js";
+import type { Presenter } from "../common/presenter.js";
+import { Listing, type ListingLine } from "../listing/listing.js";
 import { type Configuration, describeDifference } from "./configuration.js";
-import { button, element, notice, signed, table, toolbar } from "./dom.js";
-import { Listing, type ListingLine } from "./listing.js";
-import type { Presenter } from "./presenter.js";
 
 /** Past this many added and removed lines, finding the fewest takes too long. */
 const mostEdits = 600;

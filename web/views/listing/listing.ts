@@ -1,8 +1,8 @@
 // Highlighted lines of code. Only the pages near the scroll position exist, so length costs little. Arrow keys move a
 // cursor that points at its line, and Enter selects it.
 import { escapeMarkup, highlight, type Language, oneLine } from "passlens/render";
-import { element } from "./dom.js";
-import { announce, isLit, type Lit } from "./links.js";
+import { element } from "../common/dom.js";
+import { announce, isLit, type Lit } from "../common/links.js";
 
 export interface ListingLine {
   text: string;
@@ -22,7 +22,7 @@ export interface ListingStyle<Line> {
   overlay?(start: number, end: number): string;
 }
 
-/** In pixels, as in views.css. */
+/** In pixels, as in listing.css. */
 export const rowHeight = 18;
 const pageLength = 60;
 const longestLine = 2000;

@@ -1,9 +1,9 @@
 // A function's listing after a step, with what the step added and removed.
 import { compareSnapshots, type DifferenceLine, languageOf } from "passlens/render";
-import { ChoiceBar } from "./choice-bar.js";
-import { countOf, element, toolbar } from "./dom.js";
-import type { StepContent } from "./graph-view.js";
-import { Listing, originNotes } from "./listing.js";
+import { ChoiceBar } from "../common/choice-bar.js";
+import { countOf, element, toolbar } from "../common/dom.js";
+import type { StepContent } from "../graph/graph-view.js";
+import { Listing, originNotes } from "../listing/listing.js";
 
 type Side = "both" | "before" | "after";
 

@@ -2,9 +2,9 @@
 // first and alone goes through the back end, so a large module's other functions cost only their optimization.
 import type { CompileOptions, CompileResult, Report, Step, Trace } from "passlens";
 import type { CompilerClient } from "passlens/worker-client";
-import { chooseFunction } from "./function-choice.js";
-import type { Catalog } from "./settings.js";
-import { TracedFunction } from "./traced-function.js";
+import { chooseFunction } from "../../wasm/api/function-choice.js";
+import type { Catalog } from "../state/settings.js";
+import { TracedFunction } from "../steps/traced-function.js";
 
 export async function loadCatalog(client: CompilerClient): Promise<Catalog> {
   const [passes = [], targets = [], presets = []] = await Promise.all([

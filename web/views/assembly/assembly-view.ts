@@ -1,8 +1,8 @@
 // One target's assembly, with help for the opcode that is pointed at.
 import type { CompileResult, Diagnostic, TargetInfo } from "passlens";
-import { copyButton, countOf, download, element, notice, signButton } from "./dom.js";
-import { Listing, type ListingLine, originNotes } from "./listing.js";
-import type { Presenter } from "./presenter.js";
+import { copyButton, countOf, download, element, notice, signButton } from "../common/dom.js";
+import type { Presenter } from "../common/presenter.js";
+import { Listing, type ListingLine, originNotes } from "../listing/listing.js";
 
 export interface AssemblyContent {
   result: CompileResult;

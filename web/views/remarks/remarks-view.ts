@@ -1,6 +1,6 @@
 // What a pass says that it did and, where it declined, why.
 import type { Remark } from "passlens";
-import { button, element } from "./dom.js";
+import { button, element } from "../common/dom.js";
 
 const batch = 100;
 

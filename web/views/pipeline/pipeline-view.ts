@@ -1,7 +1,8 @@
 // The pipeline as one list: each pass with its toggle, and what it did to the function. Arrow keys go from one step
 // that changed something to the next, and with Shift to every step.
-import { button, element, signed } from "./dom.js";
-import type { PipelineRow } from "./settings.js";
+
+import type { PipelineRow } from "../../state/settings.js";
+import { button, element, signed } from "../common/dom.js";
 
 export interface PipelineEvents {
   onChoose(row: PipelineRow): void;

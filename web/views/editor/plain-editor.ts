@@ -1,6 +1,6 @@
 // An editor that is a plain text area, for phones, where Monaco does not work. It also defines what an editor is.
 import type { Diagnostic } from "passlens";
-import { element } from "./dom.js";
+import { element } from "../common/dom.js";
 
 export interface EditorEvents {
   onEdit(text: string): void;

@@ -1,9 +1,9 @@
 // Allocated machine code, with a lane beside it for each register and stack slot, and a slider for the budget.
 import type { TargetInfo } from "passlens";
 import { type Allocation, escapeMarkup, findLiveRanges, type LiveBar, type LiveRanges } from "passlens/render";
-import { countOf, element, labelled, toolbar } from "./dom.js";
-import { Listing, rowHeight } from "./listing.js";
-import type { Presenter } from "./presenter.js";
+import { countOf, element, labelled, toolbar } from "../common/dom.js";
+import type { Presenter } from "../common/presenter.js";
+import { Listing, rowHeight } from "../listing/listing.js";
 
 const laneWidth = 36;
 const loopPitch = 4;

@@ -1,7 +1,7 @@
 // A function goes through its own passes before it is inlined, so a line of it may arrive as part of another line.
 import type { Step } from "passlens";
-import type { Catalog } from "./settings.js";
-import type { TracedFunction } from "./traced-function.js";
+import type { Catalog } from "../../state/settings.js";
+import type { TracedFunction } from "../../steps/traced-function.js";
 
 /** Some steps of one function, and the instructions to follow through them. */
 export interface Stretch {

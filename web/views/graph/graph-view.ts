@@ -13,10 +13,10 @@ import {
   renderSvg,
   type Staged,
 } from "passlens/render";
-import { ChoiceBar } from "./choice-bar.js";
-import { breathe, button, checkbox, download, element, labelled, toolbar } from "./dom.js";
-import { type Find, GraphCanvas } from "./graph-canvas.js";
-import { type Presenter, presentNodes } from "./presenter.js";
+import { type Find, GraphCanvas } from "../canvas/graph-canvas.js";
+import { ChoiceBar } from "../common/choice-bar.js";
+import { breathe, button, checkbox, download, element, labelled, toolbar } from "../common/dom.js";
+import { type Presenter, presentNodes } from "../common/presenter.js";
 
 const mostRowsInBlock = 120;
 /** In milliseconds. */

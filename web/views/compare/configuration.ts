@@ -1,6 +1,6 @@
 // What some settings come to on one target, and how two such differ, in words.
 import { diffArrays } from "diff";
-import { type Catalog, optionsFor, passesOf, pipelineRows, type Settings, spellPass } from "./settings.js";
+import { type Catalog, optionsFor, passesOf, pipelineRows, type Settings, spellPass } from "../../state/settings.js";
 
 export interface Configuration {
   target: string;

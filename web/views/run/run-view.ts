@@ -1,6 +1,6 @@
 // Calls a function in the interpreter: a field for each argument, then the result, what it printed and its buffers.
 import { formatBuffer, type RunResult, type SnapshotInstruction } from "passlens";
-import { button, checkbox, countOf, element, labelled } from "./dom.js";
+import { button, checkbox, countOf, element, labelled } from "../common/dom.js";
 
 export interface RunInput {
   /** Whether to run now, and again after every change. */

@@ -1,7 +1,7 @@
 // All that the playground shows depends on this, and so all that a link or a reload must bring back.
 import type { Example } from "../examples/index.js";
-import { defaultRunInput, type RunInput } from "../views/run-view.js";
-import { defaultSettings, type PassEntry, parsePasses, type Settings } from "../views/settings.js";
+import { defaultRunInput, type RunInput } from "../views/run/run-view.js";
+import { defaultSettings, type PassEntry, parsePasses, type Settings } from "./settings.js";
 
 export const viewNames = ["graph", "changes", "legalizer", "registers", "run", "compare"] as const;
 export type ViewName = (typeof viewNames)[number];

@@ -1,12 +1,12 @@
 // The life of an instruction or a block, and of its kin: each step that made, changed or removed one of them.
 import type { Snapshot, Step } from "passlens";
 import { highlight, isSameInstruction, languageOf, oneLine, type PlacedInstruction } from "passlens/render";
-import { button, element, signButton } from "./dom.js";
+import type { Catalog } from "../../state/settings.js";
+import type { TracedFunction } from "../../steps/traced-function.js";
+import { button, element, signButton } from "../common/dom.js";
+import type { Subject } from "../common/links.js";
+import type { Presenter } from "../common/presenter.js";
 import { followToInlining, type Stretch } from "./inlined-line.js";
-import type { Subject } from "./links.js";
-import type { Presenter } from "./presenter.js";
-import type { Catalog } from "./settings.js";
-import type { TracedFunction } from "./traced-function.js";
 
 const mostShown = 4;
 const verbs = {

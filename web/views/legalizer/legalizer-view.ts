@@ -1,9 +1,9 @@
 // A block's value graph, stepped through the legalizer's actions.
 import { drawGraph, type GraphNode, Legalization } from "passlens/render";
-import { countOf, element, labelled, notice, signButton, toolbar } from "./dom.js";
-import { GraphCanvas } from "./graph-canvas.js";
-import type { StepContent } from "./graph-view.js";
-import { type Presenter, presentNodes, verbatim } from "./presenter.js";
+import { GraphCanvas } from "../canvas/graph-canvas.js";
+import { countOf, element, labelled, notice, signButton, toolbar } from "../common/dom.js";
+import { type Presenter, presentNodes, verbatim } from "../common/presenter.js";
+import type { StepContent } from "../graph/graph-view.js";
 
 const mostBlocksListed = 2000;
 

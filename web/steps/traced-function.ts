@@ -1,9 +1,9 @@
 // One function's trace, with the snapshots that have been looked at. Views read from this and never call the compiler.
 import type { CompileOptions, CompileResult, Snapshot, Step, Trace } from "passlens";
 import type { CompilerClient } from "passlens/worker-client";
+import type { Lit, Subject } from "../views/common/links.js";
+import { SourceIndex } from "../views/editor/source-index.js";
 import { Family } from "./family.js";
-import type { Lit, Subject } from "./links.js";
-import { SourceIndex } from "./source-index.js";
 
 /** How many instructions the snapshots that are kept may hold together. */
 const cacheSize = 250_000;

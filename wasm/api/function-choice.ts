@@ -1,6 +1,6 @@
 // Real modules are mostly library code. This guesses which function its author came to see.
 import type { Report } from "passlens";
-import { SourceIndex } from "./source-index.js";
+import { SourceIndex } from "../../web/views/editor/source-index.js";
 
 const libraryName =
   /^(?:_ZN?[KRO]*(?:S[tabsiod]|9__gnu_cxx)|_Z[nd][awl]|_ZN(?:3std|4core|5alloc|9hashbrown)|_ZN\d+_?\$LT\$.*(?:std|core|alloc)\.\.|_R\w*?_(?:3std|4core|5alloc|9hashbrown)|__|_GLOBAL__)/;
