@@ -90,7 +90,8 @@ pageTest(
     // An edit shows the viewed function before any other target is compiled, and no other function is asked for.
     await page.evaluate(() => spy.calls.splice(0));
     await act(page, page.keyboard.type(" "));
-    const calls = await page.evaluate(() => spy.calls);
+    const [reading, ...calls] = await page.evaluate(() => spy.calls);
+    assert.match(reading, /^outline /);
     assert.ok(calls.every((call) => call.endsWith(" triple")));
     assert.match(calls.map((call) => call.split(" ")[0]).join(), /^trace(,snapshot)+(,compile)+$/);
   },

@@ -3,15 +3,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "passlens";
 import { findLiveRanges, immediateDominators, Legalization, layOutGraph, Provenance } from "passlens/render";
+import { chooseFunction } from "../../dist/api/function-choice.js";
 import { importFromWeb } from "./modules.mjs";
 
 const compiler = await load();
 const catalog = { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() };
-const { examples } = await importFromWeb("examples/index.ts");
-const { stateOfExample } = await importFromWeb("state/state.ts");
-const { chooseRow, optionsFor, pipelineRows } = await importFromWeb("state/settings.ts");
-const { chooseFunction } = await importFromWeb("../wasm/api/function-choice.ts");
-const { SourceIndex } = await importFromWeb("views/editor/source-index.ts");
+const { examples, stateOfExample } = await importFromWeb("examples/index.ts");
+const { optionsFor } = await importFromWeb("state/settings.ts");
+const { chooseRow, pipelineRows } = await importFromWeb("state/pipeline-rows.ts");
+const { originsIn } = await importFromWeb("steps/origins.ts");
+const { foldingRanges } = await importFromWeb("views/editor/folding.ts");
 
 const instructionsOf = ({ blocks }) => blocks.flatMap(({ instructions }) => instructions);
 const textOf = (snapshot) =>
@@ -33,7 +34,7 @@ function loopsOf({ blocks }) {
 
 function open(example, changes = {}) {
   const { source, settings, target, step } = stateOfExample(example);
-  const name = chooseFunction(compiler.compile(source, { optLevel: 0, emit: "ir" }).functions, source);
+  const name = chooseFunction(compiler.outline(source).functions);
   const options = { ...optionsFor(settings, catalog, target), function: name, ...changes };
   const trace = compiler.trace(source, options);
   const rows = pipelineRows(settings, catalog, options.target, trace.steps);
@@ -235,12 +236,9 @@ const claims = {
     assert.match(loads(open(example, { disable: ["unique-def"] }).trace).join(), /^ld\.[bu]32,ld\.[bu]32$/);
   },
   clang({ example, after, run }) {
-    const index = new SourceIndex(example.source);
-    assert.equal(
-      index.originOf(instructionsOf(after("input")).find(({ text }) => /srem/.test(text)).line),
-      "prime.c:3",
-    );
-    assert.ok(index.foldingRanges().some(({ isNoise, start, end }) => isNoise && end - start > 20));
+    const originOf = originsIn(open(example, { mapLines: true }).trace.lineage);
+    assert.equal(originOf(instructionsOf(after("input")).find(({ text }) => /srem/.test(text)).line), "prime.c:3");
+    assert.ok(foldingRanges(example.source.split("\n")).some(({ isNoise, start, end }) => isNoise && end - start > 20));
     assert.equal(run().value, "1");
   },
   "clang-cpp"({ trace, remarks }) {

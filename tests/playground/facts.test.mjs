@@ -12,9 +12,10 @@ const catalog = { passes: compiler.passes(), targets: compiler.targets(), preset
 const { examples } = await importFromWeb("examples/index.ts");
 const { assemblyLines } = await importFromWeb("views/assembly/assembly-view.ts");
 const { configurationOf, describeDifference } = await importFromWeb("views/compare/configuration.ts");
-const { defaultSettings, parsePasses } = await importFromWeb("state/settings.ts");
-const { planFor, readOptions, rowsFor } = await importFromWeb("embed/options.ts");
-const { readState } = await importFromWeb("state/state.ts");
+const { optionsFor, parsePasses } = await importFromWeb("state/settings.ts");
+const { pipelineRows } = await importFromWeb("state/pipeline-rows.ts");
+const { planFor, readOptions } = await importFromWeb("embed/options.ts");
+const { defaultSettings, readState } = await importFromWeb("state/state.ts");
 
 const crowded = irFromC(
   `
@@ -229,6 +230,10 @@ test("a comparison says what differs, and nothing else", () => {
   assert.deepEqual(differ("sroa,dce", "dce,gvn,dce"), ["with gvn", "without sroa", "dce twice, not once"]);
   assert.deepEqual(differ("loop-unroll", "loop-unroll<count=4>"), ["loop-unroll<count=4> for loop-unroll"]);
   assert.deepEqual(differ({}, { machinePasses: { coalesce: true, peephole: false } }), ["without peephole"]);
+  assert.deepEqual(differ({ options: { gpu: "sm_90" } }, { options: { strict: true } }), [
+    "with --strict",
+    "without --gpu sm_90",
+  ]);
   const ranAt = (optLevel) => compiler.trace(illegal, { optLevel }).steps.map(({ name }) => name);
   for (const [pinned, now] of [
     [1, 2],
@@ -250,8 +255,9 @@ test("an embed's pass list has the steps that the compiler runs for it, and make
   const { source } = examples.find(({ id }) => id === "unswitch");
   for (const passes of ["default<O2>", "default<O0>", "dce,default<O1>,verify,licm", "sroa simple-loop-unswitch"]) {
     const options = readOptions((name) => ({ passes })[name]);
-    const plan = planFor(options, catalog, source);
-    const { rows } = rowsFor(options, plan, catalog, compiler.trace(source, plan.compileOptions));
+    const plan = planFor(options, catalog);
+    const { steps } = compiler.trace(source, optionsFor(plan.settings, catalog, "x86-64"));
+    const rows = pipelineRows(plan.settings, catalog, "x86-64", steps);
     const expected = compiler.trace(source, { passes: passes.replace(" ", ",") }).steps;
     assert.deepEqual(
       rows.map(({ step }) => step?.name),
@@ -264,7 +270,6 @@ test("an embed's pass list has the steps that the compiler runs for it, and make
       planFor(
         readOptions((name) => ({ passes: "default<O7>" })[name]),
         catalog,
-        source,
       ),
     /default<O2>/,
   );

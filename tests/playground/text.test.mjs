@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "passlens";
+import { chooseFunction } from "../../dist/api/function-choice.js";
 import { irFromRust, runTool } from "../support/index.mjs";
 import { importFromWeb } from "./modules.mjs";
 
 const compiler = await load();
-const { chooseFunction } = await importFromWeb("../wasm/api/function-choice.ts");
 const { tidyPresenter } = await importFromWeb("views/common/presenter.ts");
-const { SourceIndex } = await importFromWeb("views/editor/source-index.ts");
-const chosenIn = (ir) => chooseFunction(compiler.compile(ir, { optLevel: 0, emit: "ir" }).functions, ir);
+const { NameIndex } = await importFromWeb("views/editor/name-index.ts");
+const chosenIn = (ir) => chooseFunction(compiler.outline(ir).functions);
 
 test("the user's own function is chosen among a library's", () => {
   const cpp =
@@ -39,8 +39,10 @@ test("tidying removes only noise, and nothing inside a name or a string", () => 
 });
 
 test("a local name is found in its own function, and a type or a global anywhere", () => {
-  const index = new SourceIndex(
-    '%T = type { i8 }\r\ndefine void @f(%T %x) {\n"a b":\n  %y = alloca %T\n}\ndefine void @g() {\n  %y = alloca i8\n}',
+  const index = new NameIndex(
+    '%T = type { i8 }\ndefine void @f(%T %x) {\n"a b":\n  %y = alloca %T\n}\ndefine void @g() {\n  %y = alloca i8\n}'.split(
+      "\n",
+    ),
   );
   const found = [
     ["%y", 4],

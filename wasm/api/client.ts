@@ -1,6 +1,5 @@
-// Runs the compiler in a worker, so that it never blocks a page. Each call names a channel, such as one view, and
-// makes the channel's earlier call stale. A stale call that is waiting never runs; one that is running is given a
-// moment to end, and then its worker is replaced.
+// Runs the compiler in a worker, so that it never blocks a page. Each call has a channel, which says when it goes stale.
+// A stale call that is waiting never runs; one that is running is given a moment to end, and then its worker is replaced.
 import type { Call, Method, Reply } from "./protocol.js";
 import type { Compiler, Step } from "./types.js";
 
@@ -12,8 +11,11 @@ export interface WorkerLike {
   addEventListener(type: "error", listener: (event: ErrorEvent) => void): void;
 }
 
+/** A call under a name makes the earlier one under that name stale. Those under a signal go stale when it is aborted. */
+export type Channel = string | AbortSignal;
+
 interface Job {
-  channel: string;
+  channel: Channel;
   method: Method;
   args: unknown[];
   onStep?: (step: Step) => void;
@@ -27,7 +29,8 @@ const staleGraceMilliseconds = 400;
 
 export class Client {
   readonly #startWorker: () => WorkerLike;
-  readonly #waiting = new Map<string, Job>();
+  readonly #waiting = new Set<Job>();
+  readonly #onAbort = ({ target }: Event) => this.cancel(target as AbortSignal);
   #worker?: WorkerLike;
   #isReady = false;
   #running?: Job;
@@ -42,22 +45,30 @@ export class Client {
    * exception of a trace's listener.
    */
   call<Name extends Method>(
-    channel: string,
+    channel: Channel,
     method: Name,
     ...args: Parameters<Compiler[Name]>
   ): Promise<ReturnType<Compiler[Name]> | undefined> {
-    this.cancel(channel);
+    if (typeof channel === "string") {
+      this.cancel(channel);
+    } else if (channel.aborted) {
+      return Promise.resolve(undefined);
+    } else {
+      channel.addEventListener("abort", this.#onAbort, { once: true });
+    }
     const onStep = method === "trace" ? (args.splice(2)[0] as Job["onStep"]) : undefined;
     return new Promise((resolve, reject) => {
-      this.#waiting.set(channel, { channel, method, args, onStep, steps: [], resolve, reject });
+      this.#waiting.add({ channel, method, args, onStep, steps: [], resolve, reject });
       this.#advance();
     });
   }
 
-  /** Makes the channel's call stale. */
-  cancel(channel: string): void {
-    this.#waiting.get(channel)?.resolve(undefined);
-    this.#waiting.delete(channel);
+  /** Makes the channel's calls stale. */
+  cancel(channel: Channel): void {
+    for (const job of [...this.#waiting].filter((job) => job.channel === channel)) {
+      job.resolve(undefined);
+      this.#waiting.delete(job);
+    }
     if (this.#running?.channel === channel) {
       this.#abandonRunningCall();
     }
@@ -65,7 +76,7 @@ export class Client {
 
   /** Makes every call stale and ends the worker. A later call starts another. */
   close(): void {
-    for (const job of [...this.#waiting.values(), this.#running]) {
+    for (const job of [...this.#waiting, this.#running]) {
       job?.resolve(undefined);
     }
     this.#waiting.clear();
@@ -107,11 +118,11 @@ export class Client {
   }
 
   #advance(): void {
-    const [job] = this.#waiting.values();
+    const [job] = this.#waiting;
     if (this.#running || !job) {
       return;
     }
-    this.#waiting.delete(job.channel);
+    this.#waiting.delete(job);
     this.#running = job;
     try {
       this.#worker ??= this.#connect();

@@ -10,8 +10,7 @@ export async function compileToPage(
   given: CompileOptions,
 ): Promise<CompileResult<Uint8Array>> {
   const text = sourceText(source);
-  const functions = given.function ? [] : compiler.compile(source, { passes: "", emit: "ir" }).functions;
-  const name = functions.length > 0 ? chooseFunction(functions, text) : given.function;
+  const name = given.function || chooseFunction(compiler.outline(source, given).functions);
   const options: CompileOptions = { ...given, emit: "asm", function: name };
   const trace = compiler.trace(source, options);
   if (trace.steps.length > 0) {

@@ -1,29 +1,30 @@
 /// <reference types="vite/client" />
 // <passlens-view>. Its attributes are its state: the controls set them, and each change draws it anew. Until it is
 // live it shows its children, which a Markdown plugin fills with a static picture of the same.
-import type { Diagnostic } from "passlens";
+import { batch, signal } from "@preact/signals-core";
 import { codeStyle, paletteProperties, palettes } from "passlens/render";
 import { Client } from "../../wasm/api/client.js";
-import { loadCatalog, Session } from "../controller/session.js";
-import { type Catalog, targetInfo } from "../state/settings.js";
-import { encodeState } from "../state/share-link.js";
-import type { TracedFunction } from "../steps/traced-function.js";
+import { Controller } from "../controller/controller.js";
+import { Work } from "../controller/work.js";
+import type { Catalog } from "../state/settings.js";
+import { CompilerSource, loadCatalog } from "../steps/compiler-source.js";
 import { element } from "../views/common/dom.js";
 import views from "../views/views.css?inline";
 import { inlineSource, readSource } from "./content.js";
-import { editKeyOf, keepEdit, keptEdit } from "./edits.js";
+import { type Edit, editKeyOf, keepEdit, keptEdit } from "./edits.js";
 import embed from "./embed.css?inline";
-import { files, ownPlayground, startWorker } from "./files.js";
-import { type Options, optionNames, type Plan, planFor, readOptions, rowsFor } from "./options.js";
+import { files, startWorker } from "./files.js";
+import { checkNames, type Options, optionAttributes, planFor, readOptions } from "./options.js";
 import { Panel } from "./panel.js";
+import { linkTo, playgroundOf } from "./playground-link.js";
 import { ThemeProbe } from "./theme.js";
 import type { PasslensResult } from "./types.js";
 
-const reflected = [...optionNames, "src", "playground"];
+/** Each property, with the attribute that it reflects. */
+const reflected = new Map([...optionAttributes, ["src", "src"], ["playground", "playground"]]);
 const client = new Client(() => startWorker(files.worker, files.wasm));
 let catalogLoading: Promise<Catalog> | undefined;
 let sheet: CSSStyleSheet | undefined;
-let embedCount = 0;
 
 function sharedCatalog(): Promise<Catalog> {
   catalogLoading ??= loadCatalog(client).catch((error) => {
@@ -44,19 +45,32 @@ function sharedSheet(): CSSStyleSheet {
   return sheet;
 }
 
-function failure(diagnostics: Diagnostic[], status: PasslensResult["status"] = "invalid"): PasslensResult {
-  return { status, diagnostics, function: "", target: "", step: "", steps: [], assembly: "" };
+/** `mistake` is what kept the embed from asking the compiler, or from showing its answer. */
+function resultOf(controller: Controller | undefined, mistake: string | undefined): PasslensResult {
+  const [traced, row] = [controller?.latest.value, controller?.row.value];
+  const nothing = { function: "", target: "", step: "", steps: [], assembly: "" };
+  if (mistake !== undefined || !traced || !row) {
+    return {
+      ...nothing,
+      status: "invalid",
+      diagnostics: [{ severity: "error", message: `${mistake}`, line: 0, column: 0 }],
+    };
+  }
+  const { status, diagnostics, function: name, output: assembly } = traced.trace;
+  const steps = traced.rows.map(({ key }) => key);
+  const found = { function: name, target: traced.request.target, step: row.key, steps, assembly };
+  return { status, diagnostics, ...(traced.trace.steps.length > 0 ? found : nothing) };
 }
 
 /** A server that renders a page may import this, and has no elements. */
 const Base = globalThis.HTMLElement ?? Object;
 
 export class PasslensView extends Base {
-  static readonly observedAttributes = [...reflected, "source"];
+  static readonly observedAttributes = [...reflected.values(), "source"];
 
   static {
-    for (const name of reflected) {
-      Object.defineProperty(PasslensView.prototype, name, {
+    for (const [property, name] of reflected) {
+      Object.defineProperty(PasslensView.prototype, property, {
         get() {
           return this.getAttribute(name);
         },
@@ -67,7 +81,15 @@ export class PasslensView extends Base {
     }
   }
 
-  readonly #session = new Session(client, `embed ${++embedCount}`);
+  readonly #work = new Work({
+    onBusy: (isBusy) => (isBusy ? this.#frame.setAttribute("aria-busy", "true") : this.#finish()),
+    onFailure: ({ message }) => {
+      this.#mistake = message;
+    },
+  });
+  /** What the attributes say, from when the controller has been told until they change. */
+  readonly #options = signal<Options | undefined>(undefined);
+  readonly #awaitingResult: ((result: PasslensResult) => void)[] = [];
   readonly #probe = new ThemeProbe(() => this.#applyTheme());
   readonly #slot = element("slot");
   readonly #frame = element("div", { className: "embed", hidden: true });
@@ -75,13 +97,14 @@ export class PasslensView extends Base {
   #panel?: Panel;
   #reading?: Promise<string>;
   #original?: string;
-  #edited?: string;
+  #edit?: Edit;
   /** Under which the edit is kept, from when the original has been read. */
   #editKey?: string;
-  #compiled?: { key: string; traced: TracedFunction };
+  #isNewText = true;
+  #controller?: Controller;
+  #abortUpdate?: () => void;
+  #mistake?: string;
   #result?: PasslensResult;
-  #work?: Promise<PasslensResult | undefined>;
-  #turn = 0;
 
   constructor() {
     super();
@@ -96,7 +119,7 @@ export class PasslensView extends Base {
   }
 
   get source(): string {
-    return this.#edited ?? this.#original ?? (this.matches("[src]:not([source])") ? "" : inlineSource(this));
+    return this.#edit?.source ?? this.#original ?? (this.matches("[src]:not([source])") ? "" : inlineSource(this));
   }
 
   set source(text: string) {
@@ -107,20 +130,15 @@ export class PasslensView extends Base {
     return this.#result;
   }
 
-  async load(): Promise<PasslensResult> {
+  load(): Promise<PasslensResult> {
     this.#start();
-    for (;;) {
-      const work = this.#work;
-      const result = await work;
-      if (result && work === this.#work) {
-        return result;
-      }
-    }
+    const result = this.#work.isBusy ? undefined : this.#result;
+    return new Promise((resolve) => (result ? resolve(result) : this.#awaitingResult.push(resolve)));
   }
 
   connectedCallback(): void {
     // A property that was set before the script came hides the class's own.
-    for (const name of PasslensView.observedAttributes.filter((name) => Object.hasOwn(this, name))) {
+    for (const name of [...reflected.keys(), "source"].filter((name) => Object.hasOwn(this, name))) {
       const value = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
@@ -162,28 +180,17 @@ export class PasslensView extends Base {
   }
 
   #forgetSource(): void {
-    this.#reading = this.#original = this.#edited = this.#editKey = undefined;
-    this.#session.forget();
+    this.#reading = this.#original = this.#edit = this.#editKey = undefined;
+    this.#isNewText = true;
     this.#update();
   }
 
+  /** With the function that is on show. */
   #keepEdit(): void {
-    const [source, name] = [this.#edited, this.#compiled?.traced.trace.function ?? ""];
+    const name = this.#controller?.shown.peek()?.trace.function;
     if (this.#editKey) {
-      keepEdit(this.#editKey, source === undefined ? undefined : { source, function: name });
+      keepEdit(this.#editKey, this.#edit && { ...this.#edit, function: name || this.#edit.function });
     }
-  }
-
-  /** Says whether there was one. */
-  #restoreEdit(): boolean {
-    this.#editKey = editKeyOf(this);
-    const edit = keptEdit(this.#editKey);
-    if (edit) {
-      this.#edited = edit.source;
-      this.#session.forget(edit.function);
-      this.#announce("change", { name: "source", value: edit.source });
-    }
-    return edit !== undefined;
   }
 
   #announce(name: string, detail: unknown): void {
@@ -199,7 +206,7 @@ export class PasslensView extends Base {
       this.#announce("change", { name, value });
     };
     const edit = (text?: string) => {
-      this.#edited = text;
+      this.#edit = text === undefined ? undefined : { function: "", ...this.#edit, source: text };
       this.#keepEdit();
       this.#update();
       this.#announce("change", { name: "source", value: this.source });
@@ -219,74 +226,95 @@ export class PasslensView extends Base {
 
   #update(): void {
     const panel = this.#panel;
-    if (!panel) {
-      return;
+    if (panel) {
+      this.#abortUpdate?.();
+      this.#abortUpdate = this.#work.start((signal) => this.#tellController(panel, signal));
     }
-    const turn = ++this.#turn;
-    const isLatest = () => turn === this.#turn;
-    const finish = (result: PasslensResult | undefined) => {
-      if (!result || !isLatest()) {
-        return undefined;
-      }
-      panel.showProblems(result.diagnostics, result.steps.length === 0);
-      this.#applyTheme();
-      this.#frame.hidden = false;
-      this.#frame.ariaBusy = "false";
-      this.#result = result;
-      this.#announce("result", result);
-      return result;
-    };
-    this.#frame.ariaBusy = "true";
-    // Attributes that are set together are drawn once.
-    this.#work = Promise.resolve()
-      .then(() => (isLatest() ? this.#draw(panel, isLatest) : undefined))
-      .catch(({ message }) => failure([{ severity: "error", message, line: 0, column: 0 }]))
-      .then(finish);
   }
 
-  /** Gives nothing if a later call takes over. */
-  async #draw(panel: Panel, isLatest: () => boolean): Promise<PasslensResult | undefined> {
+  async #tellController(panel: Panel, signal: AbortSignal): Promise<void> {
+    this.#options.value = this.#mistake = undefined;
+    // Attributes that are set together are read once.
+    await Promise.resolve();
+    signal.throwIfAborted();
     const options = readOptions((name) => this.getAttribute(name));
     this.#reading ??= readSource(this);
     const [original, catalog] = await Promise.all([this.#reading, sharedCatalog()]);
-    if (!isLatest()) {
-      return undefined;
-    }
+    signal.throwIfAborted();
     this.#original = original;
-    if (!this.#editKey && this.#restoreEdit()) {
+    if (!this.#editKey) {
+      this.#restoreEdit(panel, options);
+      signal.throwIfAborted();
+    }
+    const plan = planFor(options, catalog);
+    const last = this.#controller?.state.settings;
+    const state = {
+      ...plan,
+      source: this.source,
+      settings: last && JSON.stringify(last) === JSON.stringify(plan.settings) ? last : plan.settings,
+      function: plan.function || (this.#edit?.function ?? ""),
+      // A reader may rename the function, but an author must name one that exists.
+      needsFunction: !this.#edit,
+    };
+    batch(() => {
+      if (!this.#controller) {
+        const controller = new Controller(new CompilerSource(client, catalog), this.#work, state);
+        this.#controller = controller;
+        panel.connect(controller);
+        this.#work.follow((signal) => this.#draw(controller, panel, signal));
+      } else if (this.#isNewText) {
+        this.#controller.open(state);
+      } else {
+        this.#controller.change(state);
+      }
+      this.#isNewText = false;
+      this.#options.value = options;
+    });
+  }
+
+  #restoreEdit(panel: Panel, options: Options): void {
+    this.#editKey = editKeyOf(this);
+    this.#edit = keptEdit(this.#editKey);
+    if (this.#edit) {
       // Whatever is wrong with the edit, it must be there to mend or reset.
       this.#showSource(panel, options);
+      this.#announce("change", { name: "source", value: this.#edit.source });
     }
-    const { source } = this;
-    const plan = planFor(options, catalog, source);
-    // A reader may rename the function, but an author must name one that exists.
-    const needsFunction = this.#edited === undefined;
-    const key = JSON.stringify([source, plan.compileOptions]);
-    const traced =
-      key === this.#compiled?.key
-        ? this.#compiled.traced
-        : await this.#session.trace(source, plan.compileOptions, { needsFunction });
-    if (!traced || !isLatest()) {
-      return undefined;
+  }
+
+  async #draw({ isAnswered, shown, row, subject, stepSource }: Controller, panel: Panel, signal: AbortSignal) {
+    const [options, traced, chosen] = [this.#options.value, shown.value, row.value];
+    if (!options || !isAnswered.value || !traced || !chosen) {
+      return;
     }
-    this.#compiled = { key, traced };
-    if (this.#edited !== undefined) {
+    const hasSteps = traced.trace.steps.length > 0;
+    const playground = playgroundOf(this);
+    if (this.#edit) {
       this.#keepEdit();
+    } else if (hasSteps) {
+      checkNames(options, traced.rows, stepSource.catalog);
     }
-    const { status, diagnostics, steps, function: name, output } = traced.trace;
-    const { rows, row } = rowsFor(options, plan, catalog, traced.trace, this.#edited !== undefined);
-    const link = await this.#linkTo(options, plan, name, row.key);
-    if (!isLatest()) {
-      return undefined;
-    }
-    Object.assign(panel.link, { href: link ?? "", hidden: !link });
     this.#showSource(panel, options);
-    if (steps.length === 0) {
-      return failure(diagnostics, status);
+    const [link] = await Promise.all([
+      playground && linkTo(playground, { ...traced.request, source: this.source }, chosen.key, options.show),
+      hasSteps && panel.show(traced, chosen, subject.value, options.show, signal),
+    ]);
+    signal.throwIfAborted();
+    Object.assign(panel.link, { href: link ?? "", hidden: !link });
+  }
+
+  #finish(): void {
+    const result = resultOf(this.#controller, this.#mistake);
+    this.#panel?.showProblems(result.diagnostics, result.steps.length === 0);
+    this.#applyTheme();
+    this.#frame.hidden = false;
+    this.#frame.ariaBusy = "false";
+    this.#result = result;
+    this.#announce("result", result);
+    // A listener may have changed an attribute.
+    for (const resolve of this.#work.isBusy ? [] : this.#awaitingResult.splice(0)) {
+      resolve(result);
     }
-    await panel.show({ traced, target: targetInfo(catalog, plan.target), rows, row }, options, isLatest);
-    const keys = rows.map((row) => row.key);
-    return { status, diagnostics, function: name, target: plan.target, step: row.key, steps: keys, assembly: output };
   }
 
   #showSource(panel: Panel, options: Options): void {
@@ -295,21 +323,5 @@ export class PasslensView extends Base {
     this.#applyTheme();
     this.#slot.hidden = true;
     this.#frame.hidden = false;
-  }
-
-  async #linkTo({ show }: Options, { settings, target }: Plan, name: string, step: string) {
-    const playground = this.getAttribute("playground") ?? ownPlayground();
-    if (!playground) {
-      return undefined;
-    }
-    const url = new URL(playground, document.baseURI);
-    if (!/^https?:$/.test(url.protocol)) {
-      throw new Error(`'playground' must be an http or https address, but it is '${playground}'`);
-    }
-    const view = show.includes("changes") && !show.includes("cfg") ? "changes" : "graph";
-    const state = { source: this.source, function: name, settings, target, step, view } as const;
-    // IR that is too large for a link is shown without one.
-    const fragment = await encodeState({ ...state, targets: [target] }).catch(() => undefined);
-    return fragment && new URL(fragment, url).href;
   }
 }

@@ -1,27 +1,24 @@
 // The attributes of an embed, which are also the options of a Markdown fence and of the iframe's address. Pages keep
 // them for years, so a change that would misread version 1 needs a new version. A wrong value throws.
-import type { Trace } from "passlens";
-import {
-  type Catalog,
-  chooseRow,
-  defaultSettings,
-  optionsFor,
-  ownName,
-  ownTarget,
-  passesOf,
-  pipelineRows,
-  resolvePasses,
-  type Settings,
-} from "../state/settings.js";
+
+import type { CompileOptions } from "passlens";
+import { levels, optionRules, type PlainOptions, plainOptionNames } from "../state/options.js";
+import type { PipelineRow } from "../state/pipeline-rows.js";
+import { type Catalog, ownName, passesOf, resolvePasses } from "../state/settings.js";
+import type { Settings } from "../state/state.js";
 
 export const formatVersion = "1";
 
-/** Those that say what to show. `source`, `src` and `playground` say where things are. */
-export const optionNames = [
-  ...(["version", "target", "level", "passes", "off", "toggles", "registers", "syntax"] as const),
-  ...(["function", "step", "show", "theme", "height"] as const),
-];
-export type OptionName = (typeof optionNames)[number];
+const attributeOf = (name: keyof CompileOptions) => optionRules[name].flag.slice("--".length);
+const compilerOptions = ["target", "function", "passes", "registers", "syntax", ...plainOptionNames] as const;
+const ownOptions = ["version", "level", "off", "toggles", "step", "show", "theme", "height"];
+
+/** Each property with its attribute, for those that say what to show. `source`, `src` and `playground` say where things are. */
+export const optionAttributes = new Map([
+  ...ownOptions.map((name) => [name, name] as const),
+  ...compilerOptions.map((name) => [name, attributeOf(name)] as const),
+]);
+export const optionNames = [...optionAttributes.values()];
 
 const paneNames = ["source", "pipeline", "cfg", "changes", "remarks", "asm"] as const;
 export type PaneName = (typeof paneNames)[number];
@@ -37,72 +34,105 @@ function oneOf<Value extends string>(name: string, value: string, known: readonl
   return value as Value;
 }
 
+function wholeNumber(name: string, text: string, least: number, most: number): number {
+  if (!(/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most)) {
+    throw new Error(`'${name}' must be a whole number from ${least} to ${most}, but it is '${text}'`);
+  }
+  return Number(text);
+}
+
+type Read = (attribute: string) => string | null | undefined;
+
+/** One of the compiler's options, by its rule. A switch is on if it is there, as in HTML, unless it is `false`. */
+function readOption<Name extends keyof CompileOptions>(name: Name, read: Read, least = 0): CompileOptions[Name] {
+  const { type, choices, most = 2 ** 31 - 1 } = optionRules[name];
+  const attribute = attributeOf(name);
+  const text = read(attribute) ?? undefined;
+  let value: unknown;
+  if (type === "switch") {
+    value = text === undefined ? undefined : oneOf(attribute, text || "true", ["true", "false"]) === "true";
+  } else if (text) {
+    value = type === "number" ? wholeNumber(attribute, text, least, most) : oneOf(attribute, text, choices ?? [text]);
+  }
+  return value as CompileOptions[Name];
+}
+
 /** Checks all that can be checked without the compiler. */
-export function readOptions(read: (name: OptionName) => string | null | undefined) {
-  const choice = <Value extends string>(name: OptionName, known: readonly Value[]) =>
+export function readOptions(read: Read) {
+  const choice = <Value extends string>(name: string, known: readonly Value[]) =>
     oneOf(name, read(name) || known[0], known);
-  const words = (name: OptionName, fallback = "") => [...new Set((read(name) || fallback).match(/[^\s,]+/g))];
-  const number = (name: OptionName, fallback: number, least: number, most: number) => {
-    const text = read(name);
-    if (text && !(/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most)) {
-      throw new Error(`'${name}' must be a whole number from ${least} to ${most}, but it is '${text}'`);
-    }
-    return text ? Number(text) : fallback;
-  };
+  const words = (name: string, fallback = "") => [...new Set((read(name) || fallback).match(/[^\s,]+/g))];
   choice("version", [formatVersion]);
   const passes = read("passes") ?? undefined;
   const wrongPass = passes?.match(/[^\s,]+/g)?.find((pass) => !plainPass.test(pass));
   if (wrongPass) {
     throw new Error(`'passes' must be a list such as sroa,loop-unroll<count=4>, but it has '${wrongPass}'`);
   }
+  const level = wholeNumber("level", read("level") || `${optionRules.optLevel.default}`, 0, Math.max(...levels.keys()));
+  const plain = plainOptionNames
+    .map((name) => [name, readOption(name, read)])
+    .filter(([, value]) => value !== undefined);
   return {
-    target: read("target") ?? "",
-    level: number("level", 2, 0, 2) as Settings["level"],
+    target: readOption("target", read) ?? "",
+    function: readOption("function", read) ?? "",
+    level: level as Settings["level"],
     passes,
     off: words("off"),
     toggles: words("toggles"),
-    registers: number("registers", 0, 1, 1024),
-    syntax: choice("syntax", ["intel", "att"]),
-    function: read("function") ?? "",
+    registers: readOption("registers", read, 1) ?? 0,
+    syntax: readOption("syntax", read) ?? "intel",
+    plain: plain.length > 0 ? (Object.fromEntries(plain) as PlainOptions) : undefined,
     step: read("step") ?? "",
     show: words("show", "source cfg asm").map((pane) => oneOf("show", pane, paneNames)),
     theme: choice("theme", ["auto", "light", "dark"]),
-    height: number("height", 340, 100, 4000),
+    height: wholeNumber("height", read("height") || "340", 100, 4000),
   };
 }
 
-export type Plan = ReturnType<typeof planFor>;
-
-/** What the options ask of the compiler. A pass that is offered as a toggle runs, unless it is named in `off`. */
-export function planFor(options: Options, catalog: Catalog, source: string) {
-  const { level, passes, registers, syntax } = options;
-  const [off, toggles] = [options.off, options.toggles].map((names) => names.map((name) => ownName(name, catalog)));
-  const targets = catalog.targets.map(({ name }) => name);
-  const target = oneOf("target", options.target || ownTarget(source), targets);
-  const settings: Settings = { ...defaultSettings(), level, registers, syntax };
-  settings.passes = passes === undefined ? null : resolvePasses(passes, catalog);
-  const optional = pipelineRows(settings, catalog, target).filter(({ isOn }) => isOn !== undefined);
-  for (const name of [...toggles, ...off]) {
-    oneOf(off.includes(name) ? "off" : "toggles", name, [...new Set(optional.map((row) => row.name))]);
-    if (optional.some((row) => row.name === name && row.kind === "back end")) {
-      settings.machinePasses[name] = !off.includes(name);
-    } else {
-      settings.passes = passesOf(settings, catalog).map((pass) => ({ ...pass, isOn: !off.includes(pass.name) }));
-    }
-  }
-  return { target, settings, compileOptions: { ...optionsFor(settings, catalog, target), function: options.function } };
+function stepKeyOf({ step }: Options, catalog: Catalog): string {
+  return step.replace(/^[^#]+/, (name) => ownName(name, catalog));
 }
 
-/** The trace's pipeline, and the row of it that the options choose. An edit may lead to a target that lacks the step. */
-export function rowsFor(
-  { step }: Options,
-  { settings, target }: Plan,
-  catalog: Catalog,
-  trace: Trace,
-  isEdited = false,
-) {
-  const rows = pipelineRows(settings, catalog, target, trace.steps);
-  const keys = rows.map(({ key }) => key);
-  const key = step.replace(/^[^#]+/, (name) => ownName(name, catalog));
-  return { rows, row: chooseRow(rows, key && !isEdited ? oneOf("step", key, keys) : key) };
+/** What the options ask of the compiler. A pass that is offered as a toggle runs, unless it is named in `off`. */
+export function planFor(options: Options, catalog: Catalog) {
+  const { level, registers, syntax, plain } = options;
+  const [off, toggles] = [options.off, options.toggles].map((names) => names.map((name) => ownName(name, catalog)));
+  const targets = catalog.targets.map(({ name }) => name);
+  const backEnd = catalog.targets.flatMap(({ steps }) => steps).filter(({ optional }) => optional);
+  const switched = [...toggles, ...off].filter((name) => backEnd.some((step) => step.name === name));
+  const settings: Settings = {
+    level,
+    passes: options.passes === undefined ? null : resolvePasses(options.passes, catalog),
+    machinePasses: Object.fromEntries(switched.map((name) => [name, !off.includes(name)])),
+    registers,
+    syntax,
+    ...(plain && { options: plain }),
+  };
+  const passes = passesOf(settings, catalog);
+  if (passes.some(({ name }) => off.includes(name))) {
+    settings.passes = passes.map((pass) => ({ ...pass, isOn: !off.includes(pass.name) }));
+  }
+  return {
+    target: options.target && oneOf("target", options.target, targets),
+    function: options.function,
+    settings,
+    step: stepKeyOf(options, catalog),
+  };
+}
+
+/** Checks the names of passes, once the target is known. A reader's edit may lead to a target that lacks them. */
+export function checkNames(options: Options, rows: readonly PipelineRow[], catalog: Catalog): void {
+  const optional = [...new Set(rows.filter(({ isOn }) => isOn !== undefined).map(({ name }) => name))];
+  for (const attribute of ["off", "toggles"] as const) {
+    for (const name of options[attribute]) {
+      oneOf(attribute, ownName(name, catalog), optional);
+    }
+  }
+  if (options.step) {
+    oneOf(
+      "step",
+      stepKeyOf(options, catalog),
+      rows.map(({ key }) => key),
+    );
+  }
 }

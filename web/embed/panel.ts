@@ -1,13 +1,15 @@
 // What a live embed shows: a bar, the chosen panes, and what the compiler has to say.
-import type { Diagnostic, TargetInfo } from "passlens";
-import { type PipelineRow, stepAt } from "../state/settings.js";
+import type { Diagnostic } from "passlens";
+import type { Controller } from "../controller/controller.js";
+import { Linking } from "../controller/linking.js";
+import { type PipelineRow, stepAt } from "../state/pipeline-rows.js";
+import { targetInfo } from "../state/settings.js";
 import type { TracedFunction } from "../steps/traced-function.js";
 import { AssemblyView } from "../views/assembly/assembly-view.js";
 import { ChangesView } from "../views/changes/changes-view.js";
 import { checkbox, element, labelled, notice, signButton } from "../views/common/dom.js";
-import { Links } from "../views/common/links.js";
 import { tidyPresenter } from "../views/common/presenter.js";
-import { GraphView, type StepContent } from "../views/graph/graph-view.js";
+import { GraphView } from "../views/graph/graph-view.js";
 import { PipelineView } from "../views/pipeline/pipeline-view.js";
 import { RemarksView } from "../views/remarks/remarks-view.js";
 import type { Options, PaneName } from "./options.js";
@@ -18,13 +20,6 @@ export interface PanelEvents {
   onReset(): void;
   onStep(key: string): void;
   onToggle(name: string, isOn: boolean): void;
-}
-
-export interface PanelContent {
-  traced: TracedFunction;
-  target: TargetInfo;
-  rows: PipelineRow[];
-  row: PipelineRow;
 }
 
 const presenter = tidyPresenter();
@@ -41,7 +36,6 @@ export class Panel {
   readonly source: SourcePane;
   readonly link = element("a", { target: "_blank", rel: "noopener", hidden: true }, "Open in the playground");
   readonly #events: PanelEvents;
-  readonly #links: Links;
   readonly #pipeline: PipelineView;
   readonly #graph = new GraphView();
   readonly #changes = new ChangesView();
@@ -54,16 +48,19 @@ export class Panel {
   readonly #arrows: HTMLButtonElement[];
   readonly #toggleRoom = element("div", { className: "toggles" });
   readonly #toggles = new Map<string, HTMLLabelElement>();
-  #assembly?: { view: AssemblyView; target: TargetInfo; traced?: TracedFunction };
-  #traced?: TracedFunction;
+  #linking?: Linking;
+  #subject = "";
+  #assembly?: { view: AssemblyView; traced: TracedFunction };
 
   constructor(events: PanelEvents) {
     this.#events = events;
     this.source = new SourcePane(
       {
         onEdit: events.onEdit,
-        onPoint: (line) => this.#links.point(line ? { serial: 0, line } : undefined),
-        onSelect: (line) => this.#links.select({ serial: 0, line }),
+        onPoint: (line) => this.#linking?.onPoint(line),
+        onSelect: (line) => this.#linking?.onSelect(line),
+        originOf: (line) => this.#linking?.originOf(line),
+        demangle: presenter.name,
       },
       events.onReset,
     );
@@ -79,20 +76,20 @@ export class Panel {
     this.#graph.tools.hidden = this.#gone.hidden = true;
     this.#graph.element.append(this.#gone);
     this.element = element("div", { className: "ui" }, bar, this.#panes, this.#remarks.element, this.#problems);
-    this.#links = new Links(this.element, {
-      kinOf: (subject) => this.#traced?.kinOf(subject),
-      onLight: (lit) => this.source.light(lit),
-      onSelect: (_, lit) => {
-        const [line] = lit?.lines ?? [];
-        if (line) {
-          this.source.reveal(line);
-          this.#graph.canvas.revealLit(lit);
-          this.#changes.listing.revealLit(lit);
-          this.#assembly?.view.listing.revealLit(lit);
-        }
+    this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#linking?.links.select(undefined));
+  }
+
+  /** The panel can tell of a mistake before there is a controller, which needs the compiler. */
+  connect(controller: Controller): void {
+    this.#linking = new Linking(controller, this.element, {
+      lightLines: (lines) => this.source.light(lines),
+      revealLine: (line) => this.source.reveal(line),
+      revealLit: (lit) => {
+        this.#graph.canvas.revealLit(lit);
+        this.#changes.listing.revealLit(lit);
+        this.#assembly?.view.listing.revealLit(lit);
       },
     });
-    this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#links.select(undefined));
   }
 
   arrange({ show, height, toggles, off }: Options): void {
@@ -132,31 +129,26 @@ export class Panel {
     this.#problems.replaceChildren(...items, ...(rest > 0 ? [element("li", {}, `and ${rest} more`)] : []));
   }
 
-  async show({ traced, target, rows, row }: PanelContent, { show }: Options, isLatest: () => boolean): Promise<void> {
-    const { trace } = traced;
-    const step = stepAt(rows, row);
-    const hasChanges = step && step === row.step && step.changed && step.index > 0;
-    const [, before, after] = await Promise.all([
-      traced.snapshot("input", 0),
-      hasChanges ? traced.snapshot("before", step.index - 1) : undefined,
-      step && traced.snapshot("after", step.index),
-    ]);
-    if (!isLatest()) {
+  async show(traced: TracedFunction, row: PipelineRow, subject: string, panes: PaneName[], signal: AbortSignal) {
+    const step = stepAt(traced.rows, row);
+    const content = step && (await traced.contentAt(step, step === row.step, signal));
+    if (subject !== this.#subject) {
+      this.#subject = subject;
+      this.source.reveal(traced.definition?.line ?? 1);
+    }
+    this.#showSteps(traced.rows, row);
+    this.#remarks.show(row.step?.remarks ?? [], (text) => text);
+    this.#showAssembly(traced);
+    if (!content) {
       return;
     }
-    if (trace.function !== this.#traced?.trace.function) {
-      this.source.reveal(trace.functions.find(({ name }) => name === trace.function)?.line ?? 1);
+    this.#gone.hidden = content.after.blocks.length > 0;
+    this.#graph.canvas.element.hidden = !this.#gone.hidden;
+    if (panes.includes("changes")) {
+      this.#changes.show(content, presenter, traced.originOf);
     }
-    if (traced !== this.#traced) {
-      this.#links.select(undefined);
-    }
-    this.#traced = traced;
-    this.#showSteps(rows, row);
-    this.#remarks.show(row.step?.remarks ?? [], (text) => text);
-    this.#showAssembly(traced, target);
-    if (step && after) {
-      traced.shownStep = step.index;
-      await this.#showStep({ step, before, after, presenter }, traced, show);
+    if (panes.includes("cfg") && this.#gone.hidden) {
+      await this.#graph.show({ ...content, presenter }, subject);
     }
   }
 
@@ -174,32 +166,16 @@ export class Panel {
     }
   }
 
-  #showAssembly(traced: TracedFunction, target: TargetInfo): void {
-    if (this.#assembly?.target !== target) {
-      this.#assembly = { view: new AssemblyView(target), target };
-      this.#assemblyRoom.replaceChildren(this.#assembly.view.element);
+  #showAssembly(traced: TracedFunction): void {
+    const last = this.#assembly;
+    if (last?.traced === traced) {
+      return;
     }
-    if (this.#assembly.traced !== traced) {
-      const { trace: result } = traced;
-      this.#assembly.traced = traced;
-      this.#assembly.view.show({
-        result,
-        name: result.function,
-        showsDirectives: false,
-        presenter,
-        hidesWarnings: true,
-      });
-    }
-  }
-
-  async #showStep(content: StepContent, traced: TracedFunction, show: PaneName[]): Promise<void> {
-    this.#gone.hidden = content.after.blocks.length > 0;
-    this.#graph.canvas.element.hidden = !this.#gone.hidden;
-    if (show.includes("changes")) {
-      this.#changes.show(content, (line) => traced.index.originOf(line));
-    }
-    if (show.includes("cfg") && this.#gone.hidden) {
-      await this.#graph.show(content, traced.trace.function);
-    }
+    const { trace: result, request, stepSource } = traced;
+    const isSameTarget = last?.traced.request.target === request.target;
+    const view = isSameTarget ? last.view : new AssemblyView(targetInfo(stepSource.catalog, request.target));
+    this.#assembly = { view, traced };
+    replaceIfOther(this.#assemblyRoom, [view.element]);
+    view.show({ result, name: result.function, showsDirectives: false, presenter, hidesWarnings: true });
   }
 }

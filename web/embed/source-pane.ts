@@ -3,8 +3,7 @@
 import type { Diagnostic } from "passlens";
 import { palettes } from "passlens/render";
 import { button, element, toolbar } from "../views/common/dom.js";
-import type { Lit } from "../views/common/links.js";
-import { type EditorEvents, isPhone, PlainEditor, type SourceEditor } from "../views/editor/plain-editor.js";
+import { type EditorHost, isPhone, PlainEditor, type SourceEditor } from "../views/editor/plain-editor.js";
 import { Listing } from "../views/listing/listing.js";
 import type { EditorClass } from "./editor-frame.js";
 import { files, startWorker } from "./files.js";
@@ -28,7 +27,7 @@ export class SourcePane {
   readonly #room = element("div", { className: "editor", hidden: true });
   readonly #edit = button("Edit", () => this.#openEditor(), { className: "plain" });
   readonly #reset: HTMLButtonElement;
-  readonly #events: EditorEvents;
+  readonly #host: EditorHost;
   #editor?: SourceEditor;
   #text?: string;
   #line = 1;
@@ -36,12 +35,12 @@ export class SourcePane {
   #theme: Theme = "light";
   #applyTheme?: () => void;
 
-  constructor(events: EditorEvents, onReset: () => void) {
-    this.#events = {
-      ...events,
+  constructor(host: EditorHost, onReset: () => void) {
+    this.#host = {
+      ...host,
       onEdit: (text) => {
         this.#text = text;
-        events.onEdit(text);
+        host.onEdit(text);
       },
     };
     this.#reset = button("Reset", onReset, { className: "plain", hidden: true });
@@ -66,8 +65,8 @@ export class SourcePane {
     this.#editor?.showDiagnostics(diagnostics);
   }
 
-  light(lit: Lit | undefined): void {
-    this.#editor?.light(lit?.lines ?? []);
+  light(lines: Iterable<number>): void {
+    this.#editor?.light(lines);
   }
 
   reveal(line: number): void {
@@ -105,7 +104,7 @@ export class SourcePane {
     const Monaco = await loading;
     this.#room.hidden = false;
     this.#listing.element.hidden = this.#edit.hidden = true;
-    this.#editor = Monaco ? this.#startMonaco(Monaco, frame) : new PlainEditor(this.#room, this.#events);
+    this.#editor = Monaco ? this.#startMonaco(Monaco, frame) : new PlainEditor(this.#room, this.#host);
     this.#editor.open(this.#text ?? "");
     this.#editor.showDiagnostics(this.#diagnostics);
     this.#editor.reveal(this.#line, true);
@@ -114,15 +113,15 @@ export class SourcePane {
   #startMonaco(Monaco: EditorClass, frame: HTMLIFrameElement): SourceEditor {
     const inside = frame.contentWindow as Window & typeof globalThis;
     const { body, head, documentElement } = inside.document;
-    const host = body.appendChild(inside.document.createElement("div"));
+    const room = body.appendChild(inside.document.createElement("div"));
     inside.MonacoEnvironment = { getWorker: () => startWorker(files.editorWorker) };
-    host.style.cssText = `position:fixed;inset:0;--mono:${getComputedStyle(frame).getPropertyValue("--mono")}`;
+    room.style.cssText = `position:fixed;inset:0;--mono:${getComputedStyle(frame).getPropertyValue("--mono")}`;
     head.append(element("style", {}, ".lit-line{background:#ffc40033}"));
     this.#applyTheme = () => {
       documentElement.style.cssText = `color-scheme:${this.#theme};background:${palettes[this.#theme].surface}`;
       Monaco.setTheme(this.#theme);
     };
     this.#applyTheme();
-    return new Monaco(host, this.#events);
+    return new Monaco(room, this.#host);
   }
 }

@@ -1,8 +1,9 @@
 // What scripts see of <passlens-view>. These are the types of `passlens/embed`.
 import type { Diagnostic, Status } from "../../wasm/api/types.js";
+import type { PlainOptions } from "../state/options.js";
 
 /** Each is an attribute, and a property that reflects it. Null leaves the attribute out. */
-export interface PasslensAttributes {
+export interface PasslensAttributes extends Record<keyof PlainOptions, string | null> {
   version: string | null;
   src: string | null;
   target: string | null;

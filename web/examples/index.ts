@@ -1,5 +1,7 @@
 /// <reference types="vite/client" />
 // The examples: examples.json says how each .ll file here is shown, and what to watch.
+import { parsePasses } from "../state/settings.js";
+import { readState, type State } from "../state/state.js";
 import list from "./examples.json" with { type: "json" };
 
 export interface Example {
@@ -27,3 +29,10 @@ export interface Example {
 const files = import.meta.glob<string>("./*.ll", { query: "?raw", import: "default", eager: true });
 
 export const examples: Example[] = list.map((entry) => ({ ...entry, source: files[`./${entry.id}.ll`] }));
+
+export function stateOfExample(example: Example): State {
+  const { id, source, passes, registers, target, targets, step, view, runs, grid, block } = example;
+  const settings = { passes: passes === undefined ? null : parsePasses(passes), registers };
+  const run = { isOn: runs, arguments: example.arguments, grid, block };
+  return readState({ source, fileName: `${id}.ll`, example: id, settings, target, targets, step, view, run });
+}

@@ -4,8 +4,9 @@ import { createCompiler } from "../../wasm/api/compiler.js";
 import { chooseFunction } from "../../wasm/api/function-choice.js";
 import type { Compiler } from "../../wasm/api/types.js";
 import { lookUpName } from "../../wasm/demangle/lookup.js";
-import { formatVersion, type OptionName, optionNames, planFor, readOptions, rowsFor } from "../embed/options.js";
-import { type Catalog, stepAt } from "../state/settings.js";
+import { checkNames, formatVersion, optionNames, planFor, readOptions } from "../embed/options.js";
+import { chooseRow, pipelineRows, stepAt } from "../state/pipeline-rows.js";
+import { type Catalog, optionsFor } from "../state/settings.js";
 import { picture } from "./picture.js";
 import { type Element, node } from "./tree.js";
 import type { PluginOptions } from "./types.js";
@@ -51,11 +52,11 @@ export function isExample(info: string): boolean {
   return marker.test(info);
 }
 
-function attributesOf(info: string): Partial<Record<OptionName, string>> {
+function attributesOf(info: string): Record<string, string> {
   const attributes: Record<string, string> = {};
   const pairs = info.replace(marker, "").matchAll(/([-\w]+)=(?:"([^"]*)"|'([^']*)'|([^\s"']+))(?=\s|$)|\S+/g);
   for (const [whole, name, ...values] of pairs) {
-    if (!optionNames.includes(name as OptionName)) {
+    if (!optionNames.includes(name)) {
       throw new Error(
         `cannot read the option '${whole}'; write name="value", with a name from ${optionNames.join(", ")}`,
       );
@@ -72,16 +73,19 @@ function render({ info, source, page, line }: Fence, { playground }: PluginOptio
   const attributes = attributesOf(info);
   const options = readOptions((name) => attributes[name]);
   const { compiler, catalog } = loadCompiler();
-  const plan = planFor(options, catalog, source);
-  const { functions } = compiler.compile(source, { passes: "", emit: "ir" });
-  const name = options.function || (functions.length > 0 ? chooseFunction(functions, source) : "");
-  const compileOptions = { ...plan.compileOptions, function: name, mapLines: true };
+  const plan = planFor(options, catalog);
+  const outline = compiler.outline(source, plan.settings.options);
+  const target = plan.target || outline.target;
+  const name = plan.function || chooseFunction(outline.functions);
+  const compileOptions = { ...optionsFor(plan.settings, catalog, target), function: name, mapLines: true };
   const trace = compiler.trace(source, compileOptions);
   const error = trace.diagnostics.find(({ severity }) => severity === "error");
   if (error || trace.steps.length === 0) {
     throw new FenceError(page, line + (error?.line ?? 0), error?.message ?? "the IR defines no function");
   }
-  const { rows, row } = rowsFor(options, plan, catalog, trace);
+  const rows = pipelineRows(plan.settings, catalog, target, trace.steps);
+  checkNames(options, rows, catalog);
+  const row = chooseRow(rows, plan.step);
   const step = stepAt(rows, row) ?? trace.steps[0];
   const hasChanges = step === row.step && step.changed && step.index > 0;
   const before = hasChanges ? compiler.snapshot(source, compileOptions, step.index - 1) : undefined;

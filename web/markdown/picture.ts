@@ -11,7 +11,7 @@ import {
   renderGraph,
 } from "passlens/render";
 import type { Options, PaneName } from "../embed/options.js";
-import type { PipelineRow } from "../state/settings.js";
+import type { PipelineRow } from "../state/pipeline-rows.js";
 import { assemblyLines, presentAssembly } from "../views/assembly/assembly-view.js";
 import { presentNodes, tidyPresenter } from "../views/common/presenter.js";
 import { type Element, type Node, node, styledTree } from "./tree.js";

@@ -1,27 +1,15 @@
-// What the playground's panes share.
-
-import type { Session } from "../controller/session.js";
-import type { Catalog, PipelineRow, Settings } from "../state/settings.js";
+// What the playground's panes share. Each pane follows what it reads of this.
+import type { ReadonlySignal } from "@preact/signals-core";
+import type { Controller } from "../controller/controller.js";
+import type { Catalog } from "../state/settings.js";
 import type { State } from "../state/state.js";
-import type { TracedFunction } from "../steps/traced-function.js";
 import type { Presenter } from "../views/common/presenter.js";
 
-/** The last compile that gave something to look at. */
-export interface Shown {
-  traced: TracedFunction;
-  /** What it was compiled with, which the state may have left behind. */
-  settings: Settings;
-  target: string;
-  rows: PipelineRow[];
-  /** Differs between functions and between documents. */
-  subject: string;
-}
-
 export interface Context {
+  readonly controller: Controller<State>;
   readonly catalog: Catalog;
-  readonly session: Session;
-  readonly state: State;
-  readonly presenter: Presenter;
+  readonly state: Readonly<State>;
+  readonly presenter: ReadonlySignal<Presenter>;
   /** Saves the change, and brings the page up to date. */
   change(patch: Partial<State>): void;
 }

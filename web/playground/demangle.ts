@@ -1,17 +1,21 @@
 // C++ and Rust names. The demangler is fetched when a module first needs it.
-let loaded: ((symbol: string) => string) | undefined;
-const known = new Map<string, string>();
+import { signal } from "@preact/signals-core";
 
-/** Resolves once `demangle` can do this source's names. If the download fails, they stay as they are. */
+const unchanged = (name: string) => name;
+
+/** Until the demangler has come, or if its download fails, names stay as they are. */
+export const demangler = signal(unchanged);
+
 export async function prepareDemangler(source: string): Promise<void> {
-  if (!loaded && /@"?__?[ZR]/.test(source)) {
-    loaded = (await import("../../wasm/demangle/demangle.js").catch(() => undefined))?.demangle;
+  const isNeeded = demangler.peek() === unchanged && /@"?__?[ZR]/.test(source);
+  const loaded = isNeeded && (await import("../../wasm/demangle/demangle.js").catch(() => undefined));
+  if (loaded) {
+    const known = new Map<string, string>();
+    demangler.value = (name) => {
+      if (name.startsWith("_") && !known.has(name)) {
+        known.set(name, loaded.demangle(name));
+      }
+      return known.get(name) ?? name;
+    };
   }
-}
-
-export function demangle(name: string): string {
-  if (loaded && name.startsWith("_") && !known.has(name)) {
-    known.set(name, loaded(name));
-  }
-  return known.get(name) ?? name;
 }

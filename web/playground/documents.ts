@@ -1,12 +1,12 @@
 // The page's ways to open a text, and to be rid of one: examples, drafts, files and links.
 import { sourceText } from "passlens";
 import { TabDocument } from "../documents/tab-document.js";
-import { examples } from "../examples/index.js";
-import { defaultState, type State, stateOfExample } from "../state/state.js";
+import { examples, stateOfExample } from "../examples/index.js";
+import { defaultState, type State } from "../state/state.js";
 import { button, download } from "../views/common/dom.js";
 import { showDraftMenu } from "./draft-menu.js";
 import { fileNameFor } from "./file-name.js";
-import { byId, showHelp, warn, whileBusy } from "./page.js";
+import { byId, showHelp, warn, work } from "./page.js";
 
 const largestFile = 200 << 20;
 
@@ -39,7 +39,7 @@ export class Documents {
       },
       onStatus: () => this.#showStatus(),
     });
-    this.#menu.onchange = () => whileBusy(() => this.#choose(this.#menu.value));
+    this.#menu.onchange = () => work.start(() => this.#choose(this.#menu.value));
     byId("draft-tools").append(this.#delete);
     const picker = byId<HTMLInputElement>("file");
     byId("open").onclick = () => picker.click();
@@ -51,7 +51,7 @@ export class Documents {
     for (const name of ["dragover", "drop"] as const) {
       addEventListener(name, (event) => this.#onDrag(event), { capture: true });
     }
-    addEventListener("popstate", () => whileBusy(() => this.followAddress()));
+    addEventListener("popstate", () => work.start(() => this.followAddress()));
   }
 
   get state(): State {
@@ -120,7 +120,7 @@ export class Documents {
       warn("file", `${file.name} was not opened: it is larger than ${largestFile >> 20} MB.`);
       return;
     }
-    whileBusy(async () => {
+    work.start(async () => {
       const bytes = new Uint8Array(await file.arrayBuffer());
       const source = sourceText(bytes);
       if (source.slice(0, 4096).includes("\0")) {
@@ -142,7 +142,7 @@ export class Documents {
     if (!confirm(`Delete your draft of ${fileName}?`)) {
       return;
     }
-    whileBusy(async () => {
+    work.start(async () => {
       const isGone = await this.#tab.deleteDraft();
       await this.#tab.open(stateOfExample(examples.find(({ id }) => id === example) ?? examples[0]), "example");
       this.#menu.focus();

@@ -1,6 +1,5 @@
 // A searchable list of the module's functions, by their demangled names.
 import { element } from "../views/common/dom.js";
-import { demangle } from "./demangle.js";
 
 const mostListed = 200;
 
@@ -10,6 +9,7 @@ export class FunctionPicker {
   readonly #onChoose: (name: string) => void;
   #names: readonly string[] = [];
   #current = "";
+  #demangle = (name: string) => name;
   #matches: string[] = [];
   #active = 0;
 
@@ -26,7 +26,8 @@ export class FunctionPicker {
     list.onmousedown = (event) => event.preventDefault();
   }
 
-  show(names: readonly string[], current: string): void {
+  show(names: readonly string[], current: string, demangle: (name: string) => string): void {
+    this.#demangle = demangle;
     this.#names = names;
     this.#current = current;
     this.#field.disabled = names.length === 0;
@@ -38,7 +39,7 @@ export class FunctionPicker {
   #open(query: string): void {
     const words = query.toLowerCase().split(/\s+/);
     const all = this.#names.filter(
-      (name) => !query || words.every((word) => `${demangle(name)} ${name}`.toLowerCase().includes(word)),
+      (name) => !query || words.every((word) => `${this.#demangle(name)} ${name}`.toLowerCase().includes(word)),
     );
     const place = query ? 0 : Math.max(all.indexOf(this.#current), 0);
     const first = place < mostListed ? 0 : place - mostListed / 2;
@@ -47,7 +48,7 @@ export class FunctionPicker {
       element(
         "div",
         { id: `function-${index}`, role: "option", title: name, onclick: () => this.#choose(name) },
-        demangle(name),
+        this.#demangle(name),
       ),
     );
     const hiddenCount = all.length - options.length;
@@ -74,7 +75,7 @@ export class FunctionPicker {
     this.#list.hidden = true;
     this.#field.ariaExpanded = "false";
     this.#field.removeAttribute("aria-activedescendant");
-    this.#field.value = this.#field.title = demangle(this.#current);
+    this.#field.value = this.#field.title = this.#demangle(this.#current);
   }
 
   #choose(name: string | undefined): void {

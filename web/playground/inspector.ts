@@ -1,28 +1,59 @@
 // The pane that looks into the chosen step, through one view at a time.
+import { effect } from "@preact/signals-core";
 import type { Step } from "passlens";
-import { optionsFor, type PipelineRow, stepAt, targetInfo } from "../state/settings.js";
-import { type ViewName, viewNames } from "../state/state.js";
+import { pause } from "../controller/work.js";
+import { type PipelineRow, stepAt } from "../state/pipeline-rows.js";
+import { targetInfo } from "../state/settings.js";
+import { viewNames } from "../state/state.js";
+import type { Lit } from "../steps/subject.js";
+import type { TracedFunction } from "../steps/traced-function.js";
 import { ChangesView } from "../views/changes/changes-view.js";
 import { ChoiceBar } from "../views/common/choice-bar.js";
-import { breathe, countOf, element, notice } from "../views/common/dom.js";
-import type { Lit } from "../views/common/links.js";
+import { countOf, element, notice } from "../views/common/dom.js";
+import type { Presenter } from "../views/common/presenter.js";
 import { CompareView } from "../views/compare/compare-view.js";
 import { configurationOf } from "../views/compare/configuration.js";
-import { GraphView, type StepContent } from "../views/graph/graph-view.js";
+import { GraphView } from "../views/graph/graph-view.js";
 import { LegalizerView } from "../views/legalizer/legalizer-view.js";
 import { RegistersView } from "../views/registers/registers-view.js";
 import { RemarksView } from "../views/remarks/remarks-view.js";
-import type { Context, Shown } from "./context.js";
-import { byId } from "./page.js";
-import type { Runner } from "./runner.js";
+import type { Context } from "./context.js";
+import { byId, work } from "./page.js";
+import { countsAt, type Runner } from "./runner.js";
 
 /** A function of more instructions is drawn in a task of its own. */
 const largeFunction = 3000;
 
+/** What any view is drawn from. */
+interface Scene {
+  traced: TracedFunction;
+  presenter: Presenter;
+  subject: string;
+  signal: AbortSignal;
+}
+
+async function contentOf({ traced, signal }: Scene, step: Step | undefined, showsChanges: boolean) {
+  const content = step && (await traced.contentAt(step, showsChanges, signal));
+  if (step && step.instructions > largeFunction) {
+    await pause(signal);
+  }
+  return content;
+}
+
+function describe({ name, help, step, isOn, kind }: PipelineRow): void {
+  const size = step && `${countOf(step.instructions, "instruction")}, ${countOf(step.blocks, "block")}`;
+  const outcome = isOn === false ? "turned off" : !step ? "not reached" : step.changed ? size : "no change";
+  byId("step-title").replaceChildren(
+    kind === "input" ? "" : "After ",
+    element("b", {}, kind === "input" ? "Input" : name),
+  );
+  byId("step-summary").textContent = `${outcome}`;
+  byId("step-help").textContent = byId("step-help").title = help;
+}
+
 export class Inspector {
   readonly #context: Context;
   readonly #runner: Runner;
-  readonly #tabs: ChoiceBar<ViewName>;
   readonly #graph = new GraphView({ takesWheel: true });
   readonly #changes = new ChangesView();
   readonly #legalizer = new LegalizerView({ takesWheel: true });
@@ -31,36 +62,32 @@ export class Inspector {
   readonly #remarks = new RemarksView();
   readonly #notice = notice();
   readonly #parts: HTMLElement[];
-  #turn = 0;
 
   constructor(context: Context, runner: Runner) {
+    const { state } = context;
     this.#context = context;
     this.#runner = runner;
     const labels = viewNames.map((name) => [name, name[0].toUpperCase() + name.slice(1)] as const);
-    this.#tabs = new ChoiceBar("View", labels, (view) => context.change({ view }));
-    this.#tabs.element.className = "tabs";
-    this.#registers = new RegistersView((registers) =>
-      context.change({ settings: { ...context.state.settings, registers } }),
-    );
-    this.#compare = new CompareView((isPinned) => context.change({ pinned: isPinned ? context.state.settings : null }));
+    const tabs = new ChoiceBar("View", labels, (view) => context.change({ view }));
+    tabs.element.className = "tabs";
+    const tidy = byId<HTMLInputElement>("tidy");
+    tidy.onchange = () => context.change({ isTidy: tidy.checked });
+    this.#registers = new RegistersView((registers) => context.change({ settings: { ...state.settings, registers } }));
+    this.#compare = new CompareView((isPinned) => context.change({ pinned: isPinned ? state.settings : null }));
     const views = [runner.view, this.#graph, this.#changes, this.#legalizer, this.#registers, this.#compare];
     this.#parts = [...views.map((view) => view.element), runner.buffers, this.#notice];
-    byId("views").prepend(this.#tabs.element);
+    byId("views").prepend(tabs.element);
     byId("view").append(...this.#parts);
     byId("inspected").append(this.#remarks.element);
-    this.say("Compiling…");
+    this.#say("Compiling…");
+    effect(() => {
+      tabs.press(state.view);
+      tidy.checked = state.isTidy;
+    });
+    work.follow((signal) => this.#show(signal));
   }
 
-  /** Shows a sentence in place of any view. */
-  say(text: string): void {
-    this.#turn++;
-    this.#tabs.press(this.#context.state.view);
-    this.#notice.textContent = text;
-    this.#showRemarks();
-    this.#display(this.#notice);
-  }
-
-  revealLit(lit: Lit | undefined): void {
+  revealLit(lit: Lit): void {
     for (const view of [this.#graph, this.#legalizer].filter(({ element }) => !element.hidden)) {
       view.canvas.revealLit(lit);
     }
@@ -69,148 +96,123 @@ export class Inspector {
     }
   }
 
-  async show(shown: Shown, row: PipelineRow): Promise<void> {
-    const turn = ++this.#turn;
-    const { view } = this.#context.state;
-    const isLatest = () => turn === this.#turn;
-    this.#tabs.press(view);
-    const followsStep = view === "graph" || view === "changes" || view === "run";
-    byId("step-bar").hidden = !followsStep;
-    this.#describe(row);
-    if (followsStep) {
-      await this.#showStep(shown, row, isLatest);
+  async #show(signal: AbortSignal): Promise<void> {
+    const { controller, state, presenter } = this.#context;
+    const traced = controller.shown.value;
+    if (!traced) {
+      return;
+    }
+    const scene = { traced, presenter: presenter.value, subject: controller.subject.value, signal };
+    const { view } = state;
+    const row = view === "graph" || view === "changes" || view === "run" ? controller.row.value : undefined;
+    byId("step-bar").hidden = !row;
+    if (row) {
+      await this.#showStep(scene, row);
     } else if (view === "legalizer") {
-      await this.#showLegalizer(shown, isLatest);
+      await this.#showLegalizer(scene);
     } else if (view === "registers") {
-      await this.#showRegisters(shown, isLatest);
+      await this.#showRegisters(scene);
     } else {
-      await this.#showComparison(shown, isLatest);
+      await this.#showComparison(scene);
     }
   }
 
+  /** Shows these parts alone, and no remarks. */
   #display(...visible: HTMLElement[]): void {
-    for (const part of this.#parts) {
+    for (const part of [...this.#parts, this.#remarks.element]) {
       part.hidden = !visible.includes(part);
     }
   }
 
   /** The list keeps its room at a step that has no remarks, so that the graph stays still. */
-  #showRemarks(...steps: (Step | undefined)[]): void {
-    this.#remarks.element.hidden = steps.length === 0;
+  #displayWithRemarks(part: HTMLElement, { presenter }: Scene, ...steps: (Step | undefined)[]): void {
+    this.#display(part, this.#remarks.element);
     const remarks = steps.flatMap((step) => step?.remarks ?? []);
-    this.#remarks.show(remarks, (text) => this.#context.presenter.code(text, "machine"));
+    this.#remarks.show(remarks, (text) => presenter.code(text, "machine"));
   }
 
-  #describe({ name, help, step, isOn, kind }: PipelineRow): void {
-    const size = step && `${countOf(step.instructions, "instruction")}, ${countOf(step.blocks, "block")}`;
-    const outcome = isOn === false ? "turned off" : !step ? "not reached" : step.changed ? size : "no change";
-    byId("step-title").replaceChildren(
-      kind === "input" ? "" : "After ",
-      element("b", {}, kind === "input" ? "Input" : name),
-    );
-    byId("step-summary").textContent = `${outcome}`;
-    byId("step-help").textContent = byId("step-help").title = help;
+  /** Shows a sentence in place of any view. */
+  #say(text: string): void {
+    this.#notice.textContent = text;
+    this.#display(this.#notice);
   }
 
-  async #contentOf({ traced }: Shown, step: Step, showsChanges: boolean): Promise<StepContent | undefined> {
-    // The earlier one goes first, since a replay that rebuilds it rebuilds the later one too.
-    const [before, after] = await Promise.all([
-      showsChanges && step.changed && step.index > 0 ? traced.snapshot("before", step.index - 1) : undefined,
-      traced.snapshot("after", step.index),
-    ]);
-    if (step.instructions > largeFunction) {
-      await breathe();
-    }
-    traced.shownStep = step.index;
-    return after && { step, before, after, presenter: this.#context.presenter };
-  }
-
-  #sayNotReached({ traced }: Shown, what: string): void {
+  #sayNotReached({ traced }: Scene, what: string): void {
     const { diagnostics } = traced.trace;
     const reason = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics.at(-1);
-    this.say(`${what}${reason ? `: ${reason.message}` : ""}.`);
+    this.#say(`${what}${reason ? `: ${reason.message}` : ""}.`);
   }
 
-  async #showStep(shown: Shown, row: PipelineRow, isLatest: () => boolean): Promise<void> {
-    const step = stepAt(shown.rows, row);
-    const content = step && (await this.#contentOf(shown, step, step === row.step));
-    if (!isLatest()) {
-      return;
-    }
-    if (!content?.after.blocks.length) {
-      this.#sayNotReached(shown, "There is no code to show");
-      return;
-    }
+  async #showStep(scene: Scene, row: PipelineRow): Promise<void> {
+    const { traced, presenter, subject } = scene;
     const { view } = this.#context.state;
-    this.#showRemarks(...(view === "run" ? [] : [row.step]));
-    if (view === "changes") {
-      this.#display(this.#changes.element);
-      this.#changes.show(content, (line) => shown.traced.index.originOf(line));
-    } else if (view === "run" && this.#runner.buffers.hasChildNodes()) {
-      this.#display(this.#runner.view.element, this.#runner.buffers);
+    const runner = this.#runner;
+    const [checks, showsBuffers] = [runner.checks.value, view === "run" && runner.hasBuffers.value];
+    const step = stepAt(traced.rows, row);
+    describe(row);
+    const content = await contentOf(scene, step, step === row.step);
+    if (!content?.after.blocks.length) {
+      this.#sayNotReached(scene, "There is no code to show");
+    } else if (view === "changes") {
+      this.#displayWithRemarks(this.#changes.element, scene, row.step);
+      this.#changes.show(content, presenter, traced.originOf);
+    } else if (showsBuffers) {
+      this.#display(runner.view.element, runner.buffers);
     } else {
-      this.#display(this.#graph.element, ...(view === "run" ? [this.#runner.view.element] : []));
+      if (view === "run") {
+        this.#display(runner.view.element, this.#graph.element);
+      } else {
+        this.#displayWithRemarks(this.#graph.element, scene, row.step);
+      }
       this.#graph.tools.hidden = view === "run";
-      await this.#graph.show({ ...content, counts: this.#runner.countsAt(shown, content.step.index) }, shown.subject);
+      await this.#graph.show({ ...content, presenter, counts: countsAt(traced, content.step.index, checks) }, subject);
     }
   }
 
-  async #showLegalizer(shown: Shown, isLatest: () => boolean): Promise<void> {
-    const step = shown.traced.stepNamed("legalize");
-    const content = step && (await this.#contentOf(shown, step, true));
-    if (isLatest() && content) {
-      this.#showRemarks();
+  async #showLegalizer(scene: Scene): Promise<void> {
+    const { traced, presenter, subject } = scene;
+    const content = await contentOf(scene, traced.stepNamed("legalize"), true);
+    if (content) {
       this.#display(this.#legalizer.element);
-      this.#legalizer.show(content, shown.target, shown.subject);
-    } else if (isLatest()) {
-      this.#sayNotReached(shown, "The function did not reach the legalizer");
+      this.#legalizer.show(content, presenter, traced.request.target, subject);
+    } else {
+      this.#sayNotReached(scene, "The function did not reach the legalizer");
     }
   }
 
-  async #showRegisters(shown: Shown, isLatest: () => boolean): Promise<void> {
-    const { traced, settings } = shown;
-    const { catalog, presenter } = this.#context;
-    const target = targetInfo(catalog, shown.target);
+  async #showRegisters(scene: Scene): Promise<void> {
+    const { traced, presenter, signal } = scene;
+    const target = targetInfo(this.#context.catalog, traced.request.target);
     if (!target.steps.some(({ name }) => name === "allocate")) {
-      this.say(
+      this.#say(
         `On ${target.name} every register is virtual, and the GPU's driver allocates them. Choose a CPU above the pipeline.`,
       );
       return;
     }
-    const [select, step] = [traced.stepNamed("select"), traced.stepNamed("allocate")];
-    const legal = select && (await traced.snapshot("before", select.index - 1));
-    const selected = select && isLatest() && (await traced.snapshot("before", select.index));
-    const content = step && isLatest() && (await this.#contentOf(shown, step, false));
-    if (isLatest() && legal && selected && content) {
-      this.#showRemarks(traced.stepNamed("split-loops"), step);
-      this.#display(this.#registers.element);
-      this.#registers.show({
-        legal,
-        selected,
-        allocated: content.after,
-        step: content.step,
-        target,
-        budget: settings.registers,
-        presenter,
-      });
-    } else if (isLatest()) {
-      this.#sayNotReached(shown, "The function did not reach the register allocator");
+    const select = traced.stepNamed("select");
+    const legal = select && (await traced.snapshot(select.index - 1, signal));
+    const selected = select && (await traced.snapshot(select.index, signal));
+    const content = await contentOf(scene, traced.stepNamed("allocate"), false);
+    if (legal && selected && content) {
+      const { after: allocated, step } = content;
+      const budget = traced.request.settings.registers;
+      this.#displayWithRemarks(this.#registers.element, scene, traced.stepNamed("split-loops"), step);
+      this.#registers.show({ legal, selected, allocated, step, target, budget, presenter });
+    } else {
+      this.#sayNotReached(scene, "The function did not reach the register allocator");
     }
   }
 
-  async #showComparison({ traced, settings, target }: Shown, isLatest: () => boolean): Promise<void> {
-    const { catalog, session, state, presenter } = this.#context;
+  async #showComparison({ traced, presenter, signal }: Scene): Promise<void> {
+    const { catalog, state } = this.#context;
+    const { settings, target } = traced.request;
     const { pinned } = state;
-    const options = pinned && optionsFor({ ...pinned, syntax: settings.syntax }, catalog, target);
-    const result = options && (await session.compile(traced, options, "pinned"));
-    if (isLatest() && (result || !pinned)) {
-      this.#showRemarks();
-      this.#display(this.#compare.element);
-      this.#compare.show(
-        pinned && result ? { configuration: configurationOf(pinned, catalog, target), result } : undefined,
-        { configuration: configurationOf(settings, catalog, target), result: traced.trace },
-        presenter,
-      );
-    }
+    const pinnedSide = pinned && {
+      configuration: configurationOf(pinned, catalog, target),
+      result: await traced.compileWith({ settings: { ...pinned, syntax: settings.syntax } }, signal),
+    };
+    const now = { configuration: configurationOf(settings, catalog, target), result: traced.trace };
+    this.#display(this.#compare.element);
+    this.#compare.show(pinnedSide ?? undefined, now, presenter);
   }
 }

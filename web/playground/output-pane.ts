@@ -1,12 +1,14 @@
 // The targets' assembly, side by side. The traced target's comes with its trace, and each other's takes a compile.
+import { computed, effect, signal } from "@preact/signals-core";
 import type { CompileResult } from "passlens";
-import { optionsFor } from "../state/settings.js";
+import { pause } from "../controller/work.js";
+import { originsIn } from "../steps/origins.js";
+import type { Lit } from "../steps/subject.js";
+import type { TracedFunction } from "../steps/traced-function.js";
 import { AssemblyView } from "../views/assembly/assembly-view.js";
 import { ChoiceBar } from "../views/common/choice-bar.js";
-import { breathe } from "../views/common/dom.js";
-import type { Lit } from "../views/common/links.js";
-import type { Context, Shown } from "./context.js";
-import { byId } from "./page.js";
+import type { Context } from "./context.js";
+import { byId, work } from "./page.js";
 
 /** Longer assembly is drawn in a task of its own. */
 const longOutput = 100_000;
@@ -14,99 +16,101 @@ const longOutput = 100_000;
 const briefWait = 40;
 
 export class OutputPane {
+  /** What the pane is waiting for, or nothing. */
+  readonly activity = signal("");
   readonly #context: Context;
   readonly #views: Map<string, AssemblyView>;
-  readonly #choices: ChoiceBar<string>;
-  readonly #directives = byId<HTMLInputElement>("directives");
-  readonly #att = byId<HTMLInputElement>("att");
-  #shown?: Shown;
-  #results = new Map<string, CompileResult>();
-  #turn = 0;
+  /** The traced one comes first. */
+  readonly #visibleTargets = computed(() => {
+    const { controller, state } = this.#context;
+    const names = new Set([controller.shown.value?.request.target ?? "", ...state.targets]);
+    return [...names].filter((name) => this.#views.has(name));
+  });
+  readonly #results = new WeakMap<TracedFunction, Map<string, CompileResult>>();
 
   constructor(context: Context) {
+    const { catalog, controller, state } = context;
     this.#context = context;
-    this.#views = new Map(context.catalog.targets.map((target) => [target.name, new AssemblyView(target)]));
+    this.#views = new Map(catalog.targets.map((target) => [target.name, new AssemblyView(target)]));
     const names = [...this.#views.keys()].map((name) => [name, name] as const);
-    this.#choices = new ChoiceBar("Targets", names, (name) => this.#toggle(name));
-    byId("targets").append(this.#choices.element);
-    byId("assembly").append(...[...this.#views.values()].map(({ element }) => element));
-    this.#directives.onchange = () => context.change({ showsDirectives: this.#directives.checked });
-    this.#att.onchange = () =>
-      context.change({ settings: { ...context.state.settings, syntax: this.#att.checked ? "att" : "intel" } });
-    this.clear();
-  }
-
-  clear(): void {
-    this.#turn++;
-    this.#shown = undefined;
-    for (const view of this.#views.values()) {
-      view.element.hidden = true;
+    const choices = new ChoiceBar("Targets", names, (name) => this.#toggle(name));
+    byId("targets").append(choices.element);
+    for (const { element } of this.#views.values()) {
+      element.hidden = true;
+      byId("assembly").append(element);
     }
+    const [directives, att] = ["directives", "att"].map((id) => byId<HTMLInputElement>(id));
+    directives.onchange = () => context.change({ showsDirectives: directives.checked });
+    att.onchange = () => context.change({ settings: { ...state.settings, syntax: att.checked ? "att" : "intel" } });
+    effect(() => {
+      choices.press(...this.#visibleTargets.value);
+      directives.checked = state.showsDirectives;
+      att.checked = state.settings.syntax === "att";
+    });
+    work.follow(async (signal) => {
+      const traced = controller.shown.value;
+      this.activity.value = traced ? "Compiling for the other targets" : "";
+      try {
+        await (traced && this.#show(traced, signal));
+      } finally {
+        if (!signal.aborted) {
+          this.activity.value = "";
+        }
+      }
+    });
   }
 
-  revealLit(lit: Lit | undefined): void {
+  revealLit(lit: Lit): void {
     for (const view of this.#views.values()) {
       view.listing.revealLit(lit);
     }
   }
 
-  async show(shown: Shown): Promise<void> {
-    const turn = ++this.#turn;
-    const { state, catalog, session, presenter } = this.#context;
-    const { traced, settings, target } = shown;
-    if (shown !== this.#shown) {
-      this.#shown = shown;
-      this.#results = new Map([[target, traced.trace]]);
-    }
-    const names = this.#visibleTargets();
-    this.#choices.press(...names);
-    this.#directives.checked = state.showsDirectives;
-    this.#att.checked = settings.syntax === "att";
+  async #show(traced: TracedFunction, signal: AbortSignal): Promise<void> {
+    const names = this.#visibleTargets.value;
+    const style = { showsDirectives: this.#context.state.showsDirectives, presenter: this.#context.presenter.value };
     for (const [name, view] of this.#views) {
       view.element.hidden = !names.includes(name);
       view.wait();
     }
-    const { steps, status } = traced.trace;
-    // What stopped the compiler for one target would stop it for the others.
-    const isHopeless = steps.length === 0 || (status === "internal" && !traced.trace.target);
-    const originOf = (line: number) => traced.index.originOf(line);
+    // The worker takes calls in order, so this lets the viewed step come before any other target's code.
+    await Promise.resolve();
     // All the calls are queued at once, so that the worker compiles one while the page draws another.
-    const results = names.map(
-      (name) =>
-        this.#results.get(name) ??
-        (isHopeless ? traced.trace : session.compile(traced, optionsFor(settings, catalog, name), name)),
-    );
+    const results = names.map((name) => this.#resultOf(traced, name, signal));
     // What comes quickly is drawn together, since each frame in between would cost more than the wait.
-    await Promise.race([Promise.all(results), new Promise((resolve) => setTimeout(resolve, briefWait))]);
+    await Promise.race([Promise.all(results), pause(signal, briefWait)]);
     for (const [index, name] of names.entries()) {
       const result = await results[index];
-      if (result && result.output.length > longOutput) {
-        await breathe();
+      if (result.output.length > longOutput) {
+        await pause(signal);
       }
-      if (turn !== this.#turn || !result) {
-        return;
-      }
-      this.#results.set(name, result);
-      const { showsDirectives } = state;
-      const serialOffset = traced.adopt(result);
-      this.#views
-        .get(name)
-        ?.show({ result, name: traced.trace.function, showsDirectives, presenter, serialOffset, originOf });
+      signal.throwIfAborted();
+      const [serialOffset, originOf] = [traced.adopt(result), originsIn(result.lineage)];
+      this.#views.get(name)?.show({ ...style, result, name: traced.trace.function, serialOffset, originOf });
     }
   }
 
-  /** The traced one comes first. */
-  #visibleTargets(): string[] {
-    const names = new Set([this.#shown?.target ?? "", ...this.#context.state.targets]);
-    return [...names].filter((name) => this.#views.has(name));
+  async #resultOf(traced: TracedFunction, target: string, signal: AbortSignal): Promise<CompileResult> {
+    const { trace, request } = traced;
+    // What stopped the compiler for one target would stop it for the others.
+    const isHopeless = trace.steps.length === 0 || (trace.status === "internal" && !trace.target);
+    if (isHopeless || target === request.target) {
+      return trace;
+    }
+    const known = this.#results.get(traced) ?? new Map<string, CompileResult>();
+    this.#results.set(traced, known);
+    const result = known.get(target) ?? (await traced.compileWith({ target }, signal));
+    known.set(target, result);
+    return result;
   }
 
   /** Hiding the traced target makes the next one the traced one. */
   #toggle(name: string): void {
-    const visible = this.#visibleTargets();
+    const visible = this.#visibleTargets.value;
     const targets = visible.includes(name) ? visible.filter((other) => other !== name) : [...visible, name];
+    const isTraced = name === this.#context.controller.shown.value?.request.target;
     if (targets.length > 0) {
-      this.#context.change(name === this.#shown?.target ? { targets, target: targets[0] } : { targets });
+      this.#context.change(isTraced ? { targets, target: targets[0] } : { targets });
     }
   }
 }

@@ -1,4 +1,5 @@
 // The parts of index.html that several modules use.
+import { Work } from "../controller/work.js";
 import { button, element, signButton } from "../views/common/dom.js";
 
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
@@ -30,17 +31,8 @@ export function showHelp(): void {
   byId<HTMLDialogElement>("help").showModal();
 }
 
-let pendingCount = 0;
-
-/** The page is marked busy until all such work has ended. */
-export async function whileBusy(work: () => Promise<unknown>): Promise<void> {
-  pendingCount++;
-  byId("workspace").ariaBusy = "true";
-  try {
-    await work();
-  } catch (error) {
-    warn("fault", `Something went wrong: ${error instanceof Error ? error.message : error}`);
-  } finally {
-    byId("workspace").ariaBusy = String(--pendingCount > 0);
-  }
-}
+/** The page is marked busy until all of this has ended. */
+export const work = new Work({
+  onBusy: (isBusy) => byId("workspace").setAttribute("aria-busy", String(isBusy)),
+  onFailure: ({ message }) => warn("fault", `Something went wrong: ${message}`),
+});

@@ -1,51 +1,55 @@
 // The pipeline's list, its presets, and the controls that edit the chosen pass.
 
-import {
-  defaultSettings,
-  type PassEntry,
-  type PipelineRow,
-  passesOf,
-  pipelineRows,
-  type Settings,
-} from "../state/settings.js";
-import { mostPasses } from "../state/state.js";
+import { effect } from "@preact/signals-core";
+import { flagsOf, type Level, levels } from "../state/options.js";
+import { type PipelineRow, pipelineRows } from "../state/pipeline-rows.js";
+import { passesOf } from "../state/settings.js";
+import { defaultSettings, mostPasses, type PassEntry, type Settings } from "../state/state.js";
 import { ChoiceBar } from "../views/common/choice-bar.js";
 import { countOf, element, labelled, signButton } from "../views/common/dom.js";
 import { PipelineView } from "../views/pipeline/pipeline-view.js";
-import type { Context, Shown } from "./context.js";
+import type { Context } from "./context.js";
 import { byId } from "./page.js";
+import type { Runner } from "./runner.js";
 
 export class PipelinePane {
-  readonly view: PipelineView;
+  readonly #view: PipelineView;
   readonly #context: Context;
-  readonly #levels: ChoiceBar<Settings["level"]>;
+  readonly #levels: ChoiceBar<Level>;
   readonly #target = byId<HTMLSelectElement>("traced-target");
   readonly #budget = element("span", { className: "spacer" });
-  #last?: { shown: Shown; chosen: PipelineRow; checked?: ReadonlySet<number> };
+  readonly #options = element("span", { className: "spacer" });
+  /** What was last shown, which stays until another document's result has come. */
+  #last?: { target: string; chosen: string };
   /** The pass that has just been removed, and the step that was then chosen in its place. */
   #removed?: { name: string; step: string };
   #controlsShape = "";
 
-  constructor(context: Context) {
+  constructor(context: Context, runner: Runner) {
     this.#context = context;
     const { catalog } = context;
-    this.view = new PipelineView({
+    this.#view = new PipelineView({
       onChoose: ({ key }) => {
-        this.#removed = undefined;
         context.change({ step: key });
+        // The step that stands in a removed pass's place gets its controls back, though the state stays the same.
+        if (this.#removed) {
+          this.#removed = undefined;
+          this.#draw(runner);
+        }
       },
       onToggle: (row, isOn) => this.#toggle(row, isOn),
       onMove: (from, to) => this.#move(from, to),
     });
-    byId("pipeline").append(this.view.element);
+    byId("pipeline").append(this.#view.element);
 
-    const levels = ([0, 1, 2] as const).map((level) => [level, `-O${level}`] as const);
-    this.#levels = new ChoiceBar("Preset", levels, (level) =>
+    this.#levels = new ChoiceBar("Preset", [...levels], (level) =>
       context.change({ settings: { ...defaultSettings(), level, syntax: context.state.settings.syntax }, step: "" }),
     );
     byId("presets").append(this.#levels.element);
-    const liftBudget = () => context.change({ settings: { ...context.state.settings, registers: 0 } });
-    byId("budget").append(this.#budget, signButton("×", "Use all registers", liftBudget));
+    const lift = (patch: Partial<Settings>) => () =>
+      context.change({ settings: { ...context.state.settings, ...patch } });
+    byId("budget").append(this.#budget, signButton("×", "Use all registers", lift({ registers: 0 })));
+    byId("options").append(this.#options, signButton("×", "Drop these options", lift({ options: undefined })));
 
     this.#target.append(...catalog.targets.map(({ name }) => new Option(name)));
     this.#target.onchange = () => context.change({ target: this.#target.value });
@@ -65,42 +69,53 @@ export class PipelinePane {
         this.#setPasses([...this.#passes, added], this.#passes.length);
       }
     };
-    this.view.optimizerEnd.append(adder);
-  }
+    this.#view.optimizerEnd.append(adder);
 
-  show(shown: Shown, chosen: PipelineRow, checked?: ReadonlySet<number>): void {
-    this.#last = { shown, chosen, checked };
-    this.#target.value = shown.target;
-    this.redraw();
-  }
-
-  /** Until the next `show`, what was compiled has nothing to do with the state. */
-  forget(): void {
-    this.#last = this.#last && { ...this.#last, shown: { ...this.#last.shown, rows: [] } };
-    this.#removed = undefined;
-    this.redraw();
+    for (const [id, direction] of Object.entries({ "previous-step": -1, "next-step": 1 })) {
+      byId(id).onclick = () => {
+        const row = this.#view.neighbour(direction);
+        row && context.change({ step: row.key });
+      };
+    }
+    effect(() => this.#draw(runner));
   }
 
   /** The list and its controls follow the state without waiting for the compiler, so they never act on an old place. */
-  redraw(): void {
+  #draw({ checks }: Runner): void {
+    const { catalog, controller, state } = this.#context;
+    const [shown, row] = [controller.shown.value, controller.row.value];
+    if (shown && row) {
+      this.#last = { target: shown.request.target, chosen: row.key };
+    } else {
+      this.#removed = undefined;
+    }
     if (!this.#last) {
       return;
     }
-    const { shown, checked } = this.#last;
-    const { catalog, state } = this.#context;
     const { settings } = state;
-    const planned = pipelineRows(settings, catalog, shown.target);
-    const isSameList =
-      planned.length === shown.rows.length && planned.every(({ key }, at) => key === shown.rows[at].key);
-    const rows = isSameList ? planned.map((row, at) => ({ ...row, step: shown.rows[at].step })) : planned;
+    const traced = shown?.rows ?? [];
+    const planned = pipelineRows(settings, catalog, this.#last.target);
+    const isSameList = planned.length === traced.length && planned.every(({ key }, at) => key === traced[at].key);
+    const ahead = isSameList ? planned.map((row, at) => ({ ...row, step: traced[at].step })) : planned;
+    const rows = shown?.request.settings === settings ? traced : ahead;
     const named = (wanted?: string) => rows.find(({ key }) => key === wanted);
-    const chosen = named(state.step) ?? named(this.#last.chosen.key) ?? rows[0];
-    this.view.show(rows, chosen, checked);
-    const isPreset = !settings.passes && Object.keys(settings.machinePasses).length === 0 && settings.registers === 0;
-    this.#levels.press(isPreset ? settings.level : undefined);
-    byId("budget").hidden = settings.registers === 0;
-    this.#budget.textContent = `Budget: ${countOf(settings.registers, "register")}`;
+    const chosen = named(state.step) ?? named(this.#last.chosen) ?? rows[0];
+    this.#target.value = this.#last.target;
+    this.#view.show(rows, chosen, new Set(checks.value?.map(({ step }) => step)));
+    this.#showSettings(settings);
     this.#showControls(chosen, passesOf(settings, catalog));
+  }
+
+  /** Only a link can bring other options, but they must be in sight. */
+  #showSettings({ level, passes, machinePasses, registers, options = {} }: Settings): void {
+    const flags = flagsOf(options).flat().join(" ");
+    this.#levels.press(
+      !passes && Object.keys(machinePasses).length === 0 && registers === 0 && !flags ? level : undefined,
+    );
+    byId("budget").hidden = registers === 0;
+    this.#budget.textContent = `Budget: ${countOf(registers, "register")}`;
+    byId("options").hidden = !flags;
+    this.#options.textContent = this.#options.title = flags;
   }
 
   get #passes(): PassEntry[] {
@@ -122,7 +137,7 @@ export class PipelinePane {
   #remove(position: number): void {
     const passes = this.#passes;
     this.#setPasses(passes.toSpliced(position, 1), position - 1, passes[position].name);
-    this.view.focus();
+    this.#view.focus();
   }
 
   #toggle({ name, position }: PipelineRow, isOn: boolean): void {

@@ -1,23 +1,19 @@
 // Tells of a compile only once it has taken long enough to be noticed.
+import { computed, effect, type ReadonlySignal } from "@preact/signals-core";
 import { byId } from "./page.js";
 
 const patience = 400;
 
-export class Progress {
-  #timer?: ReturnType<typeof setTimeout>;
-
-  constructor(onCancel: () => void) {
-    byId("cancel").onclick = onCancel;
-  }
-
-  say(text: string): void {
-    byId("progress-text").textContent = text;
-    this.#timer ??= setTimeout(() => byId("progress").removeAttribute("hidden"), patience);
-  }
-
-  end(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+/** `activity` is empty while the compiler is idle. */
+export function showProgress(activity: ReadonlySignal<string>, onCancel: () => void): void {
+  const isActive = computed(() => activity.value !== "");
+  byId("cancel").onclick = onCancel;
+  effect(() => {
+    byId("progress-text").textContent = activity.value;
+  });
+  effect(() => {
     byId("progress").hidden = true;
-  }
+    const timer = isActive.value ? setTimeout(() => byId("progress").removeAttribute("hidden"), patience) : undefined;
+    return () => clearTimeout(timer);
+  });
 }

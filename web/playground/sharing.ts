@@ -1,27 +1,26 @@
 // The dialog with the link, the command and the exported page, and the help dialog's buttons.
-import type { CompileOptions } from "passlens";
 import { renderPipelinePage } from "passlens/render";
+import { optionsFor } from "../state/settings.js";
 import { encodeState } from "../state/share-link.js";
 import type { TracedFunction } from "../steps/traced-function.js";
 import { button, copyButton, download, element } from "../views/common/dom.js";
 import { commandFor } from "./command.js";
+import type { Context } from "./context.js";
 import type { Documents } from "./documents.js";
-import { byId, showHelp, whileBusy } from "./page.js";
+import { byId, showHelp, work } from "./page.js";
 
 /** Chromium opens no longer address. */
 const longestLink = 2 << 20;
 const longLink = 8000;
 
-async function downloadPage(traced: TracedFunction): Promise<void> {
-  const { source, trace } = traced;
-  const page = await renderPipelinePage(source, trace, (step) => traced.snapshot("page", step));
+async function downloadPage(traced: TracedFunction, signal: AbortSignal): Promise<void> {
+  const { request, trace } = traced;
+  const page = await renderPipelinePage(request.source, trace, (step) => traced.snapshot(step, signal));
   download(`${trace.function}-${trace.target}.html`, page, "text/html");
 }
 
-export function setUpDialogs(
-  documents: Documents,
-  shown: { readonly options: CompileOptions; readonly traced: TracedFunction | undefined },
-): void {
+export function setUpDialogs(documents: Documents, { controller, catalog, state }: Context): void {
+  const { shown, current, isStale } = controller;
   const [link, command] = ["share-link", "share-command"].map((id) => byId<HTMLTextAreaElement>(id));
   const copyLink = copyButton("Copy link", () => link.value, { className: "primary", autofocus: true });
   byId("link-actions").prepend(copyLink);
@@ -30,11 +29,11 @@ export function setUpDialogs(
     button("Download the IR", () => documents.downloadSource()),
   );
   const savePage = button("Download the page", () =>
-    whileBusy(async () => shown.traced && (await downloadPage(shown.traced))),
+    work.start(async (signal) => current.value && (await downloadPage(current.value, signal))),
   );
   byId("page-actions").append(savePage);
   byId("share").onclick = () =>
-    whileBusy(async () => {
+    work.start(async () => {
       const fragment = await encodeState(documents.sharedState).catch(() => undefined);
       const fits = fragment !== undefined && fragment.length < longestLink;
       link.value = fits ? new URL(fragment, location.href).href : "";
@@ -46,11 +45,15 @@ export function setUpDialogs(
       byId("link-remark").textContent = fits
         ? warning
         : "This module is too large for a link. Send the file and the command.";
-      command.value = commandFor(documents.fileName, shown.options);
-      byId("command-remark").textContent = document.body.classList.contains("stale")
+      const options = optionsFor(state.settings, catalog, state.target || (shown.value?.request.target ?? ""));
+      command.value = commandFor(documents.fileName, {
+        ...options,
+        function: shown.value?.trace.function || undefined,
+      });
+      byId("command-remark").textContent = isStale.value
         ? "The IR has an error, which the command will report. The page shows the last valid text."
         : "";
-      savePage.disabled = !shown.traced?.trace.steps.length;
+      savePage.disabled = !current.value?.trace.steps.length;
       byId<HTMLDialogElement>("sharing").showModal();
     });
   byId("show-help").onclick = showHelp;

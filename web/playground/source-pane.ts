@@ -1,8 +1,7 @@
 // The editor, and the list of what the compiler has to say of its text.
 import type { Diagnostic } from "passlens";
 import { button, element } from "../views/common/dom.js";
-import { type EditorEvents, isPhone, PlainEditor, type SourceEditor } from "../views/editor/plain-editor.js";
-import { demangle } from "./demangle.js";
+import { type EditorHost, isPhone, PlainEditor, type SourceEditor } from "../views/editor/plain-editor.js";
 import { byId, showHelp } from "./page.js";
 import { currentTheme } from "./theme.js";
 
@@ -16,16 +15,15 @@ export class SourcePane {
   #line = 1;
   #diagnostics: readonly Diagnostic[] = [];
 
-  async load(events: EditorEvents): Promise<void> {
+  async load(host: EditorHost): Promise<void> {
     // The list may scroll, which the keyboard must be able to do.
     byId("problems").tabIndex = 0;
     const monaco = isPhone() ? undefined : await import("../views/editor/editor.js").catch(() => undefined);
     if (monaco) {
-      monaco.registerServices(demangle);
       this.applyTheme = () => monaco.Editor.setTheme(currentTheme());
       this.applyTheme();
     }
-    this.editor = new (monaco?.Editor ?? PlainEditor)(byId("editor"), events);
+    this.editor = new (monaco?.Editor ?? PlainEditor)(byId("editor"), host);
     this.editor.open(this.#text);
     this.editor.showDiagnostics(this.#diagnostics);
     this.editor.reveal(this.#line);

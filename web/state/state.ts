@@ -1,175 +1,112 @@
-// All that the playground shows depends on this, and so all that a link or a reload must bring back.
-import type { Example } from "../examples/index.js";
-import { defaultRunInput, type RunInput } from "../views/run/run-view.js";
-import { defaultSettings, type PassEntry, parsePasses, type Settings } from "./settings.js";
+// All that the playground shows depends on this, and so all that a link or a reload must bring back. A field that is
+// missing gets its default, and one that is unknown is left out. Each message says what a value must be.
+import * as v from "valibot";
+import { type Level, levels, optionRules, type PlainOptions, plainOptionNames, type Syntax } from "./options.js";
 
 export const viewNames = ["graph", "changes", "legalizer", "registers", "run", "compare"] as const;
-export type ViewName = (typeof viewNames)[number];
+export const mostPasses = 500;
 
-export interface State {
-  source: string;
+const text = (most: number) => v.message(v.pipe(v.string(), v.maxLength(most)), `a text of at most ${most} characters`);
+const word = v.message(v.pipe(v.string(), v.regex(/^[a-z][-\w]{0,63}$/)), "a name");
+const flag = v.boolean("true or false");
+const count = v.message(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 31 - 1)), "a whole number");
+const oneOf = <Value extends string | number>(known: readonly Value[]) =>
+  v.picklist(known, `one of ${known.join(", ")}`);
+const listOf = <Item extends v.GenericSchema>(item: Item, most: number) =>
+  v.message(v.pipe(v.array(item), v.maxLength(most)), `a list of at most ${most}`);
+
+/** Valibot takes an array for an object. */
+const notArray = v.check((value: unknown) => !Array.isArray(value), "an object");
+const fields = <Entries extends v.ObjectEntries>(entries: Entries) =>
+  v.pipe(
+    v.unknown(),
+    notArray,
+    v.object(entries, ({ path }) => (path ? "given" : "an object")),
+  );
+const byName = <Value>(value: v.GenericSchema<Value>) =>
+  v.message(v.pipe(v.record(word, value), v.maxEntries(64)), "an object of at most 64 names");
+
+const passEntry = fields({
+  name: word,
+  parameters: v.optional(byName(count), {}),
+  /** A pass that is turned off keeps its place. */
+  isOn: v.optional(flag, true),
+});
+
+const plainOptions = plainOptionNames.map((name) => {
+  const { type, choices } = optionRules[name];
+  const kinds = { switch: flag, number: count, text: text(65536), list: text(65536) };
+  return [name, v.optional(choices ? oneOf(choices) : kinds[type])];
+});
+
+const settings = fields({
+  level: v.optional(oneOf([...levels.keys()]), optionRules.optLevel.default as Level),
+  /** Null for the level's own. */
+  passes: v.nullish(listOf(passEntry, mostPasses), null),
+  /** The machine passes that are turned on or off, whatever the level does. */
+  machinePasses: v.optional(byName(flag), {}),
+  /** 0 for all that the target has. */
+  registers: v.optional(count, 0),
+  syntax: v.optional(oneOf(optionRules.syntax.choices as Syntax[]), "intel"),
+  options: v.optional(fields(Object.fromEntries(plainOptions)) as v.GenericSchema<unknown, PlainOptions>),
+});
+
+const runInput = fields({
+  /** Whether to run now, and again after every change. */
+  isOn: v.optional(flag, false),
+  /** As they were typed. Those that are missing get a default. */
+  arguments: v.optional(listOf(text(2 ** 20), 4096), []),
+  /** Calls `main` in the viewed function's place. */
+  fromMain: v.optional(flag, false),
+  /** A kernel's dimensions, as in `4` or `16,16`. */
+  grid: v.optional(text(256), "1"),
+  block: v.optional(text(256), "32"),
+});
+
+const state = fields({
+  source: v.optional(text(2 ** 28), ""),
   /** The name of the file that it came from, or that it is saved as. */
-  fileName: string;
+  fileName: v.optional(text(1024), "input.ll"),
   /** The id of the example that it is, or that it grew out of. */
-  example: string;
+  example: v.optional(text(64), ""),
   /** Empty for the one that looks like the user's own. */
-  function: string;
-  settings: Settings;
+  function: v.optional(text(65536), ""),
+  settings: v.optional(settings, {}),
   /** What Compare holds the settings against. */
-  pinned: Settings | null;
+  pinned: v.nullish(settings, null),
   /** The target whose pipeline is shown; empty for the module's own. */
-  target: string;
+  target: v.optional(text(64), ""),
   /** The targets whose assembly is shown, besides that one's. */
-  targets: string[];
+  targets: v.optional(listOf(word, 16), ["x86-64", "aarch64", "ptx"]),
   /** A pipeline row's key; empty for the optimizer's last change. */
-  step: string;
-  view: ViewName;
-  showsDirectives: boolean;
+  step: v.optional(text(80), ""),
+  view: v.optional(oneOf(viewNames), "graph"),
+  showsDirectives: v.optional(flag, false),
   /** Whether attributes and metadata are hidden, and names demangled. */
-  isTidy: boolean;
-  run: RunInput;
+  isTidy: v.optional(flag, true),
+  run: v.optional(runInput, {}),
+});
+
+export type PassEntry = v.InferOutput<typeof passEntry>;
+export type Settings = v.InferOutput<typeof settings>;
+export type RunInput = v.InferOutput<typeof runInput>;
+export type State = v.InferOutput<typeof state>;
+
+/** Checks a state that comes from outside, and throws an error that names the first field that is wrong. */
+export function readState(value: unknown): State {
+  const { success, output, issues } = v.safeParse(state, value, { abortEarly: true });
+  if (!success) {
+    const [{ path = [], message }] = issues;
+    const steps = path.map(({ type, key }) => (type === "array" ? `[${key}]` : `.${String(key).slice(0, 64)}`));
+    throw new Error(`its ${steps.join("").slice(1) || "content"} is not ${message}`);
+  }
+  return output;
 }
 
 export function defaultState(): State {
-  return {
-    source: "",
-    fileName: "input.ll",
-    example: "",
-    function: "",
-    settings: defaultSettings(),
-    pinned: null,
-    target: "",
-    targets: ["x86-64", "aarch64", "ptx"],
-    step: "",
-    view: "graph",
-    showsDirectives: false,
-    isTidy: true,
-    run: defaultRunInput(),
-  };
+  return readState({});
 }
 
-export function stateOfExample(example: Example): State {
-  const state = defaultState();
-  const {
-    id,
-    source,
-    passes,
-    registers = 0,
-    target = "",
-    targets = state.targets,
-    step = "",
-    view = "graph",
-  } = example;
-  const { arguments: given = [], runs = false, grid = state.run.grid, block = state.run.block } = example;
-  return {
-    ...state,
-    source,
-    fileName: `${id}.ll`,
-    example: id,
-    settings: { ...state.settings, passes: passes === undefined ? null : parsePasses(passes), registers },
-    target,
-    targets,
-    step,
-    view: view as ViewName,
-    run: { ...state.run, isOn: runs, arguments: given, grid, block },
-  };
-}
-
-/** Gives back a value that is what it should be, or throws an error that names its `path`. */
-type Reader<Value> = (value: unknown, path: string) => Value;
-
-function check<Value>(expected: string, test: (value: unknown) => boolean): Reader<Value> {
-  return (value, path) => {
-    if (!test(value)) {
-      throw new Error(`its ${path || "content"} is not ${expected}`);
-    }
-    return value as Value;
-  };
-}
-
-const text = (most: number) =>
-  check<string>(`a text of at most ${most} characters`, (value) => typeof value === "string" && value.length <= most);
-const word = check<string>("a name", (value) => typeof value === "string" && /^[a-z][-\w]{0,63}$/.test(value));
-const flag = check<boolean>("true or false", (value) => typeof value === "boolean");
-const count = check<number>(
-  "a whole number",
-  (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) < 2 ** 31,
-);
-const anyObject = check<Record<string, unknown>>(
-  "an object",
-  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
-);
-const oneOf = <Value>(...known: Value[]) =>
-  check<Value>(`one of ${known.join(", ")}`, (value) => known.includes(value as Value));
-
-function orNull<Value>(read: Reader<Value>): Reader<Value | null> {
-  return (value, path) => (value === null ? null : read(value, path));
-}
-
-function listOf<Value>(read: Reader<Value>, most: number): Reader<Value[]> {
-  const list = check<unknown[]>(`a list of at most ${most}`, (value) => Array.isArray(value) && value.length <= most);
-  return (value, path) => list(value, path).map((item, index) => read(item, `${path}[${index}]`));
-}
-
-function byName<Value>(read: Reader<Value>): Reader<Record<string, Value>> {
-  return (value, path) => {
-    const names = listOf(word, 64)(Object.keys(anyObject(value, path)), `${path} key`);
-    return Object.fromEntries(names.map((name) => [name, read(anyObject(value, path)[name], `${path}.${name}`)]));
-  };
-}
-
-/** A field that is missing gets its default, and one that is unknown is left out. */
-function fields<Value extends object>(
-  defaults: () => Partial<Value>,
-  readers: { [Key in keyof Value]: Reader<Value[Key]> },
-): Reader<Value> {
-  return (value, path) => {
-    const given: Record<string, unknown> = { ...defaults(), ...anyObject(value, path) };
-    const entries = Object.entries<Reader<unknown>>(readers);
-    return Object.fromEntries(
-      entries.map(([key, read]) => [key, read(given[key], path ? `${path}.${key}` : key)]),
-    ) as Value;
-  };
-}
-
-export const mostPasses = 500;
-
-const settings = fields<Settings>(defaultSettings, {
-  level: oneOf(0, 1, 2),
-  passes: orNull(
-    listOf(
-      fields<PassEntry>(() => ({ parameters: {}, isOn: true }), { name: word, parameters: byName(count), isOn: flag }),
-      mostPasses,
-    ),
-  ),
-  machinePasses: byName(flag),
-  registers: count,
-  syntax: oneOf("intel", "att"),
-});
-
-const state = fields<State>(defaultState, {
-  source: text(2 ** 28),
-  fileName: text(1024),
-  example: text(64),
-  function: text(65536),
-  settings,
-  pinned: orNull(settings),
-  target: text(64),
-  targets: listOf(word, 16),
-  step: text(80),
-  view: oneOf(...viewNames),
-  showsDirectives: flag,
-  isTidy: flag,
-  run: fields<RunInput>(defaultRunInput, {
-    isOn: flag,
-    arguments: listOf(text(2 ** 20), 4096),
-    fromMain: flag,
-    grid: text(256),
-    block: text(256),
-  }),
-});
-
-/** Checks every field of a state that comes from outside. */
-export function readState(value: unknown): State {
-  return state(value, "");
+export function defaultSettings(): Settings {
+  return v.parse(settings, {});
 }

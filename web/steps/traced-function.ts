@@ -1,9 +1,10 @@
-// One function's trace, with the snapshots that have been looked at. Views read from this and never call the compiler.
-import type { CompileOptions, CompileResult, Snapshot, Step, Trace } from "passlens";
-import type { CompilerClient } from "passlens/worker-client";
-import type { Lit, Subject } from "../views/common/links.js";
-import { SourceIndex } from "../views/editor/source-index.js";
+// One function's trace, with the snapshots that have been looked at. The views read from this alone.
+import type { CompileResult, DefinedFunction, Snapshot, Step, Trace } from "passlens";
+import type { PipelineRow } from "../state/pipeline-rows.js";
 import { Family } from "./family.js";
+import { type OriginOf, originsIn } from "./origins.js";
+import type { Request, StepSource } from "./step-source.js";
+import type { Lit, Subject } from "./subject.js";
 
 /** How many instructions the snapshots that are kept may hold together. */
 const cacheSize = 250_000;
@@ -13,17 +14,24 @@ interface Cached {
   size: number;
 }
 
+/** A function after a step. */
+export interface StepContent {
+  step: Step;
+  after: Snapshot;
+  /** Absent if the step changed nothing, or is the first, or its changes are not wanted. */
+  before?: Snapshot;
+}
+
 /** Each target numbers its machine instructions by itself, so on the page each has a range of serials this long. */
 const serialRange = 2 ** 32;
 
 export class TracedFunction {
-  readonly index: SourceIndex;
+  readonly rows: PipelineRow[];
+  readonly originOf: OriginOf;
   /** The step whose blocks are meant when one is pointed at. */
   shownStep = 0;
   /** For a line of an inlined function, the lines that had taken over its work by then, where that has been looked up. */
   readonly heirLines = new Map<number, number[]>();
-  readonly #client: CompilerClient;
-  readonly #channel: string;
   readonly #cache = new Map<number, Cached>();
   /** The other targets' compiles of the same function. */
   readonly #others: { result: CompileResult; family: Family }[] = [];
@@ -31,15 +39,23 @@ export class TracedFunction {
   #callee?: TracedFunction;
 
   constructor(
-    client: CompilerClient,
-    channel: string,
-    readonly source: string,
-    readonly options: CompileOptions,
+    readonly stepSource: StepSource,
+    readonly request: Request,
+    /** All that the module defines. */
+    readonly functions: readonly DefinedFunction[],
     readonly trace: Trace,
   ) {
-    this.#client = client;
-    this.#channel = channel;
-    this.index = new SourceIndex(source);
+    this.rows = stepSource.rows(request, trace.steps);
+    this.originOf = originsIn(trace.lineage);
+  }
+
+  get definition(): DefinedFunction | undefined {
+    return this.functions.find(({ name }) => name === this.trace.function);
+  }
+
+  /** The function as it was read, once that snapshot has been asked for. */
+  get input(): Snapshot | undefined {
+    return this.#cache.get(0)?.snapshot;
   }
 
   /** A trace that was cut short has no lineage, but its first snapshot has the instructions as they were read. */
@@ -68,12 +84,26 @@ export class TracedFunction {
     return this.trace.steps.find((step) => step.name === name);
   }
 
-  /** Gives nothing if a later call for the same `purpose` takes over. */
-  async snapshot(purpose: string, step: number): Promise<Snapshot | undefined> {
+  /** The same function under other settings, or for another target. */
+  compileWith(change: Partial<Pick<Request, "settings" | "target">>, signal: AbortSignal): Promise<CompileResult> {
+    return this.stepSource.compile({ ...this.request, ...change }, signal);
+  }
+
+  /** Makes the step the one that is shown. Nothing if it has no snapshot. */
+  async contentAt(step: Step, showsChanges: boolean, signal: AbortSignal): Promise<StepContent | undefined> {
+    // The earlier one goes first, since a replay that rebuilds it rebuilds the later one too.
+    const [before, after] = await Promise.all([
+      showsChanges && step.changed && step.index > 0 ? this.snapshot(step.index - 1, signal) : undefined,
+      this.snapshot(step.index, signal),
+    ]);
+    this.shownStep = step.index;
+    return after && { step, before, after };
+  }
+
+  async snapshot(step: number, signal: AbortSignal): Promise<Snapshot | undefined> {
     const index = this.#lastChange(step);
-    const snapshot =
-      this.#cache.get(index)?.snapshot ??
-      (await this.#client.call(`${this.#channel} ${purpose}`, "snapshot", this.source, this.options, index));
+    const snapshot = await (this.#cache.get(index)?.snapshot ?? this.stepSource.snapshot(this.request, index, signal));
+    signal.throwIfAborted();
     if (snapshot) {
       const cached = this.#cache.get(index) ?? { snapshot, size: this.trace.steps[index].instructions + 1 };
       this.#cache.delete(index);
@@ -100,37 +130,30 @@ export class TracedFunction {
     if (serial) {
       return [serial];
     }
-    const label = this.index.labelAt(line);
-    const isOwn = label !== undefined && this.functionAt(line) === this.trace.function;
-    const block = isOwn && this.#blocksAt(0).find(({ instructions }) => instructions[0].line > line);
-    return block && block.name.replaceAll('"', "") === label
-      ? [block.serial]
-      : this.family.sourcesOn([line, ...(this.heirLines.get(line) ?? [])]);
+    const block = this.#blocksAt(0).find((block) => block.line === line && block.instructions[0].line > line);
+    return block ? [block.serial] : this.family.sourcesOn([line, ...(this.heirLines.get(line) ?? [])]);
   }
 
-  /** The name of the function whose definition a line is part of. */
-  functionAt(line: number): string | undefined {
-    const start = this.index.functionStart(line);
-    return this.trace.functions.find((defined) => defined.line === start)?.name;
+  /** The function whose definition a line is part of. */
+  functionAt(line: number): DefinedFunction | undefined {
+    return this.functions.find((defined) => defined.line <= line && line <= defined.lastLine);
   }
 
   /** The first step that brings instructions of another function. */
-  arrivalOf(name: string): Step | undefined {
-    const { functions, lineage, steps } = this.trace;
-    const first = functions.find((defined) => defined.name === name)?.line ?? 0;
-    const end = functions.reduce((least, { line }) => (line > first ? Math.min(least, line) : least), Infinity);
+  arrivalOf({ line: first, lastLine }: DefinedFunction): Step | undefined {
+    const { lineage, steps } = this.trace;
     const arrived = new Set(
-      lineage?.sources.filter(({ line }) => first <= line && line < end).map(({ serial }) => serial),
+      lineage?.sources.filter(({ line }) => first <= line && line <= lastLine).map(({ serial }) => serial),
     );
     return steps.find(({ derivations }) => derivations.some(({ to }) => arrived.has(to)));
   }
 
-  /** Another function of the same compile, as far as the optimizer takes it. Nothing if a later call takes over. */
-  async traceOptimizerOn(name: string): Promise<TracedFunction | undefined> {
+  /** Another function of the same compile, as far as the optimizer takes it. */
+  async traceOptimizerOn(name: string, signal: AbortSignal): Promise<TracedFunction> {
     if (this.#callee?.trace.function !== name) {
-      const [channel, options] = [`${this.#channel} callee`, { ...this.options, function: name, emit: "ir" as const }];
-      const trace = await this.#client.call(channel, "trace", this.source, options);
-      this.#callee = trace && new TracedFunction(this.#client, channel, this.source, options, trace);
+      const request = { ...this.request, function: name, skipsBackEnd: true };
+      const trace = await this.stepSource.trace(request, signal);
+      this.#callee = new TracedFunction(this.stepSource, request, this.functions, trace);
     }
     return this.#callee;
   }

@@ -1,5 +1,6 @@
 // One target's assembly, with help for the opcode that is pointed at.
 import type { CompileResult, Diagnostic, TargetInfo } from "passlens";
+import type { OriginOf } from "../../steps/origins.js";
 import { copyButton, countOf, download, element, notice, signButton } from "../common/dom.js";
 import type { Presenter } from "../common/presenter.js";
 import { Listing, type ListingLine, originNotes } from "../listing/listing.js";
@@ -14,7 +15,7 @@ export interface AssemblyContent {
   serialOffset?: number;
   /** For a host that lists them elsewhere. */
   hidesWarnings?: boolean;
-  originOf?(line: number): string | undefined;
+  originOf?: OriginOf;
 }
 
 export interface AssemblyLine extends ListingLine {

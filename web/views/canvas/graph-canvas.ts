@@ -1,8 +1,9 @@
 // Shows any graph of blocks. A block keeps its element from one graph to the next, so it glides to its new place. Of a
 // large graph only what is near the window exists, and from far away only its outline.
 import { type Box, type Drawing, type GraphNode, type Point, rowBox } from "passlens/render";
+import type { Lit } from "../../steps/subject.js";
 import { element, signButton } from "../common/dom.js";
-import { announce, isLit, type Lit } from "../common/links.js";
+import { announce, isLit } from "../common/links.js";
 import { PanZoom } from "./pan-zoom.js";
 
 /** A graph of up to this many rows and blocks is drawn whole. */

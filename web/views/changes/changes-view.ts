@@ -1,8 +1,10 @@
 // A function's listing after a step, with what the step added and removed.
 import { compareSnapshots, type DifferenceLine, languageOf } from "passlens/render";
+import type { OriginOf } from "../../steps/origins.js";
+import type { StepContent } from "../../steps/traced-function.js";
 import { ChoiceBar } from "../common/choice-bar.js";
 import { countOf, element, toolbar } from "../common/dom.js";
-import type { StepContent } from "../graph/graph-view.js";
+import type { Presenter } from "../common/presenter.js";
 import { Listing, originNotes } from "../listing/listing.js";
 
 type Side = "both" | "before" | "after";
@@ -31,7 +33,7 @@ export class ChangesView {
     this.element = element("div", { className: "view changes-view" }, tools, this.listing.element);
   }
 
-  show({ before, after, presenter }: StepContent, originOf: (line: number) => string | undefined): void {
+  show({ before, after }: StepContent, presenter: Presenter, originOf: OriginOf): void {
     const all = compareSnapshots(before ?? after, after);
     const count = (kind: string) => all.reduce((sum, { change }) => sum + Number(change === kind), 0);
     this.#summary.textContent = before ? `${countOf(count("added"), "line")} added, ${count("removed")} removed` : "";

@@ -1,18 +1,6 @@
 // Lights what belongs with the thing that is pointed at, in every view under one root. An element takes part by having
 // `data-serial`, for the traced function's instructions and blocks, or else `data-line`, for an input line.
-
-/** An instruction or a block if `serial` is not 0, and else an input line. */
-export interface Subject {
-  serial: number;
-  line: number;
-}
-
-export interface Lit {
-  serials: ReadonlySet<number>;
-  lines: ReadonlySet<number>;
-  /** The line that is itself pointed at, or 0. */
-  ownLine: number;
-}
+import type { Lit, Subject } from "../../steps/subject.js";
 
 export interface LinkEvents {
   kinOf(subject: Subject): Lit | undefined;

@@ -1,6 +1,9 @@
 // What some settings come to on one target, and how two such differ, in words.
 import { diffArrays } from "diff";
-import { type Catalog, optionsFor, passesOf, pipelineRows, type Settings, spellPass } from "../../state/settings.js";
+import { flagsOf } from "../../state/options.js";
+import { pipelineRows } from "../../state/pipeline-rows.js";
+import { type Catalog, optionsFor, passesOf, spellPass } from "../../state/settings.js";
+import type { Settings } from "../../state/state.js";
 
 export interface Configuration {
   target: string;
@@ -8,6 +11,8 @@ export interface Configuration {
   /** Every pass that runs and could be turned off, in order, the back end's too. */
   passes: { name: string; spelling: string }[];
   registers?: number;
+  /** The other options, as on a command line. */
+  flags: string[];
 }
 
 export function configurationOf(settings: Settings, catalog: Catalog, target: string): Configuration {
@@ -15,7 +20,9 @@ export function configurationOf(settings: Settings, catalog: Catalog, target: st
   const passes = pipelineRows(settings, catalog, target)
     .filter(({ isOn }) => isOn)
     .map(({ name, position }) => ({ name, spelling: position === undefined ? name : spellPass(entries[position]) }));
-  return { target, level: settings.level, passes, registers: optionsFor(settings, catalog, target).registers };
+  const { registers } = optionsFor(settings, catalog, target);
+  const flags = flagsOf(settings.options ?? {}).map((words) => words.join(" "));
+  return { target, level: settings.level, passes, registers, flags };
 }
 
 function runsOf({ passes }: Configuration, wanted: string): string[] {
@@ -55,6 +62,8 @@ export function describeDifference(pinned: Configuration, now: Configuration): s
       passes.flatMap(({ was, is }) => (is.length === 0 ? was : [])),
     ),
     ...changes,
+    ...now.flags.filter((flag) => !pinned.flags.includes(flag)).map((flag) => `with ${flag}`),
+    ...pinned.flags.filter((flag) => !now.flags.includes(flag)).map((flag) => `without ${flag}`),
     ...list("", movedPasses(pinned, now, asOften), " moved"),
     ...(pinned.registers === now.registers
       ? []

@@ -1,8 +1,10 @@
 // Teaches Monaco LLVM IR, with the tokens and colours of the other views.
 import { editor, languages, type Position, Range } from "monaco-editor/editor.js";
 import { palettes, tokenize } from "passlens/render";
+import { foldingRanges } from "./folding.js";
 import { instructionHelp, keywordHelp } from "./ir-help.js";
-import { namePattern, SourceIndex } from "./source-index.js";
+import { NameIndex, namePattern } from "./name-index.js";
+import type { EditorHost } from "./plain-editor.js";
 
 export const languageId = "llvm";
 const wordPattern = new RegExp(`[%@]${namePattern}|[!#]?[-\\w$.]+`, "g");
@@ -41,12 +43,12 @@ export function registerLanguage(): void {
   }
 }
 
-const indices = new WeakMap<editor.ITextModel, { version: number; index: SourceIndex }>();
+const indices = new WeakMap<editor.ITextModel, { version: number; index: NameIndex }>();
 
-export function indexOf(model: editor.ITextModel): SourceIndex {
+function indexOf(model: editor.ITextModel): NameIndex {
   const version = model.getVersionId();
   const known = indices.get(model);
-  const index = known?.version === version ? known.index : new SourceIndex(model.getValue());
+  const index = known?.version === version ? known.index : new NameIndex(model.getLinesContent());
   indices.set(model, { version, index });
   return index;
 }
@@ -67,7 +69,7 @@ function asCode(text: string) {
   return { value: `${fence}${languageId}\n${shown}\n${fence}` };
 }
 
-function explain(index: SourceIndex, word: string, line: number, demangle: (name: string) => string) {
+function explain(index: NameIndex, word: string, line: number, { originOf, demangle }: EditorHost) {
   const help =
     instructionHelp.get(word) ??
     keywordHelp.get(word) ??
@@ -77,7 +79,7 @@ function explain(index: SourceIndex, word: string, line: number, demangle: (name
   }
   const definition = index.definitionOf(word, line);
   const name = word.slice(1).replaceAll('"', "");
-  const origin = index.text(line).includes(`!dbg ${word}`) && index.originOf(line);
+  const origin = index.text(line).includes(`!dbg ${word}`) && originOf(line);
   const texts = [
     origin && `; ${origin}`,
     demangle(name) !== name && `; ${demangle(name)}`,
@@ -87,13 +89,11 @@ function explain(index: SourceIndex, word: string, line: number, demangle: (name
 }
 
 /** Hover help, completion, go to definition and folding. */
-export function registerServices(demangle: (name: string) => string): void {
+export function registerServices(host: EditorHost): void {
   languages.registerHoverProvider(languageId, {
     provideHover(model, position) {
       const found = wordAt(model, position);
-      return (
-        found && { range: found.range, contents: explain(indexOf(model), found.word, position.lineNumber, demangle) }
-      );
+      return found && { range: found.range, contents: explain(indexOf(model), found.word, position.lineNumber, host) };
     },
   });
   languages.registerDefinitionProvider(languageId, {
@@ -133,12 +133,10 @@ export function registerServices(demangle: (name: string) => string): void {
   // Monaco folds ranges of the kind "imports" when it first shows a text.
   languages.registerFoldingRangeProvider(languageId, {
     provideFoldingRanges: (model) =>
-      indexOf(model)
-        .foldingRanges()
-        .map(({ start, end, isNoise }) => ({
-          start,
-          end,
-          kind: isNoise ? languages.FoldingRangeKind.Imports : undefined,
-        })),
+      foldingRanges(model.getLinesContent()).map(({ start, end, isNoise }) => ({
+        start,
+        end,
+        kind: isNoise ? languages.FoldingRangeKind.Imports : undefined,
+      })),
   });
 }

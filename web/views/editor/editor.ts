@@ -13,8 +13,9 @@ import "monaco-editor/editor/contrib/suggest/browser/suggestController.js";
 import "monaco-editor/features/toggleTabFocusMode/register.js";
 import "monaco-editor/features/wordOperations/register.js";
 import { type Diagnostic, textBeforeColumn } from "passlens";
-import { indexOf, languageId, registerLanguage, registerServices } from "./editor-language.js";
-import type { EditorEvents, SourceEditor } from "./plain-editor.js";
+import { languageId, registerLanguage, registerServices } from "./editor-language.js";
+import { foldingRanges } from "./folding.js";
+import type { EditorHost, SourceEditor } from "./plain-editor.js";
 
 globalThis.MonacoEnvironment = {
   getWorker: () => new Worker(new URL("./editor-worker.ts", import.meta.url), { type: "module" }),
@@ -25,16 +26,17 @@ const severities = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warnin
 
 const mostLitLines = 2000;
 
-export { registerServices };
-
+/** A window has one, since Monaco's services and theme are its window's. */
 export class Editor implements SourceEditor {
   readonly #editor: monaco.IStandaloneCodeEditor;
   readonly #litLines: monaco.IEditorDecorationsCollection;
   #model = monaco.createModel("", languageId);
 
-  constructor(host: HTMLElement, { onEdit, onPoint, onSelect }: EditorEvents) {
-    host.replaceChildren();
-    this.#editor = monaco.create(host, {
+  constructor(room: HTMLElement, host: EditorHost) {
+    const { onEdit, onPoint, onSelect } = host;
+    registerServices(host);
+    room.replaceChildren();
+    this.#editor = monaco.create(room, {
       model: this.#model,
       ariaLabel: "LLVM IR",
       // Pairing brackets parses the whole text at once, which stalls the page on a large module.
@@ -49,7 +51,7 @@ export class Editor implements SourceEditor {
       wordBasedSuggestions: "off",
       // Tab leaves the editor, as it does any other control, unless it takes a suggestion.
       tabFocusMode: true,
-      fontFamily: getComputedStyle(host).getPropertyValue("--mono"),
+      fontFamily: getComputedStyle(room).getPropertyValue("--mono"),
       fontSize: 12.5,
       lineHeight: 19,
       lineNumbersMinChars: 3,
@@ -74,8 +76,8 @@ export class Editor implements SourceEditor {
     this.#editor.onDidChangeModelContent(() => onEdit(this.#model.getValue()));
     this.#editor.onMouseMove(({ target }) => onPoint(target.position?.lineNumber ?? 0));
     // Monaco's own event comes after the next view's `pointerover`, and would put out what that lit.
-    host.addEventListener("pointerleave", () => onPoint(0));
-    host.addEventListener("pointerover", (event) => event.stopPropagation());
+    room.addEventListener("pointerleave", () => onPoint(0));
+    room.addEventListener("pointerover", (event) => event.stopPropagation());
     this.#editor.onDidChangeCursorPosition(({ position, reason, source }) => {
       if (source === "keyboard" && reason === monaco.CursorChangeReason.Explicit) {
         onPoint(position.lineNumber);
@@ -141,8 +143,7 @@ export class Editor implements SourceEditor {
 
   /** Monaco folds it by itself only in a text that is opened. */
   #foldNoise({ startLineNumber, endLineNumber }: Range): void {
-    const selectionLines = indexOf(this.#model)
-      .foldingRanges()
+    const selectionLines = foldingRanges(this.#model.getLinesContent())
       .filter(({ start, end, isNoise }) => isNoise && start >= startLineNumber && end <= endLineNumber)
       .map(({ start }) => start - 1);
     if (selectionLines.length > 0) {

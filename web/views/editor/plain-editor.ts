@@ -1,12 +1,15 @@
 // An editor that is a plain text area, for phones, where Monaco does not work. It also defines what an editor is.
 import type { Diagnostic } from "passlens";
+import type { OriginOf } from "../../steps/origins.js";
 import { element } from "../common/dom.js";
 
-export interface EditorEvents {
+export interface EditorHost {
   onEdit(text: string): void;
   /** The line under the pointer or the caret, or 0. */
   onPoint(line: number): void;
   onSelect(line: number): void;
+  originOf: OriginOf;
+  demangle(name: string): string;
 }
 
 export interface SourceEditor {
@@ -31,7 +34,7 @@ export class PlainEditor implements SourceEditor {
     autocapitalize: "off",
   });
 
-  constructor(host: HTMLElement, { onEdit }: Pick<EditorEvents, "onEdit">) {
+  constructor(host: HTMLElement, { onEdit }: Pick<EditorHost, "onEdit">) {
     this.#area.setAttribute("autocorrect", "off");
     this.#area.oninput = () => onEdit(this.#area.value);
     host.replaceChildren(this.#area);

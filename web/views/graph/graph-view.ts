@@ -1,5 +1,4 @@
 // A function's control-flow graph after a step, or its dominator tree, with the tools to search, fold and export it.
-import type { Snapshot, Step } from "passlens";
 import {
   dominatorTree,
   drawInStages,
@@ -13,6 +12,7 @@ import {
   renderSvg,
   type Staged,
 } from "passlens/render";
+import type { StepContent } from "../../steps/traced-function.js";
 import { type Find, GraphCanvas } from "../canvas/graph-canvas.js";
 import { ChoiceBar } from "../common/choice-bar.js";
 import { breathe, button, checkbox, download, element, labelled, toolbar } from "../common/dom.js";
@@ -22,11 +22,7 @@ const mostRowsInBlock = 120;
 /** In milliseconds. */
 const longestTask = 25;
 
-export interface StepContent {
-  step: Step;
-  after: Snapshot;
-  /** Absent if the step changed nothing, or is the first. */
-  before?: Snapshot;
+export interface GraphContent extends StepContent {
   presenter: Presenter;
   /** How often each block ran, by its serial. */
   counts?: ReadonlyMap<number, number>;
@@ -64,10 +60,10 @@ export class GraphView {
   readonly #found = element("output", { className: "quiet" });
   /** The loops that are folded, or with `#foldsAll` those that are not. */
   readonly #exceptions = new Set<number>();
-  #turn = 0;
+  #drawing = new AbortController();
   #foldsAll = false;
   #isTree = false;
-  #content?: StepContent;
+  #content?: GraphContent;
   #subject = "";
   #nodes: GraphNode[] = [];
   #current?: Find;
@@ -109,7 +105,7 @@ export class GraphView {
   }
 
   /** A new `subject` starts afresh, with the whole graph framed. */
-  show(content: StepContent, subject: string): Promise<void> {
+  show(content: GraphContent, subject: string): Promise<void> {
     if (subject !== this.#subject) {
       this.#exceptions.clear();
     }
@@ -121,13 +117,15 @@ export class GraphView {
 
   /** A large graph is made over several tasks, and given up if another is asked for meanwhile. */
   async #draw(revealsFind = false): Promise<void> {
-    const turn = ++this.#turn;
+    this.#drawing.abort();
+    this.#drawing = new AbortController();
+    const { signal } = this.#drawing;
     this.#shapes.press(this.#isTree);
     let start = performance.now();
     for (const _ of this.#content ? this.#stages(this.#content) : []) {
       if (performance.now() - start > longestTask) {
         await breathe();
-        if (turn !== this.#turn) {
+        if (signal.aborted) {
           return;
         }
         start = performance.now();
@@ -138,7 +136,7 @@ export class GraphView {
     }
   }
 
-  *#stages({ step, before, after, presenter, counts }: StepContent): Staged<void> {
+  *#stages({ step, before, after, presenter, counts }: GraphContent): Staged<void> {
     let nodes: GraphNode[] = before ? markChanges(before, after, step.derivations) : after.blocks;
     nodes = counts ? withHeat(nodes, counts) : nodes;
     yield;

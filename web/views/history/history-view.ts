@@ -1,10 +1,9 @@
 // The life of an instruction or a block, and of its kin: each step that made, changed or removed one of them.
 import type { Snapshot, Step } from "passlens";
 import { highlight, isSameInstruction, languageOf, oneLine, type PlacedInstruction } from "passlens/render";
-import type { Catalog } from "../../state/settings.js";
+import type { Subject } from "../../steps/subject.js";
 import type { TracedFunction } from "../../steps/traced-function.js";
 import { button, element, signButton } from "../common/dom.js";
-import type { Subject } from "../common/links.js";
 import type { Presenter } from "../common/presenter.js";
 import { followToInlining, type Stretch } from "./inlined-line.js";
 
@@ -100,12 +99,9 @@ export class HistoryView {
   readonly element: HTMLElement;
   readonly #list = element("ol", { tabIndex: 0, ariaLabel: "Steps" });
   readonly #reason = element("p", { hidden: true });
-  readonly #catalog: Catalog;
   readonly #events: HistoryEvents;
-  #turn = 0;
 
-  constructor(catalog: Catalog, events: HistoryEvents) {
-    this.#catalog = catalog;
+  constructor(events: HistoryEvents) {
     this.#events = events;
     const heading = element(
       "div",
@@ -122,50 +118,38 @@ export class HistoryView {
     );
   }
 
-  hide(): void {
-    this.#turn++;
-    this.element.hidden = true;
-  }
-
   /** The entries come one by one, since each step may need a replay. */
-  async show(traced: TracedFunction, subject: Subject, presenter: Presenter): Promise<void> {
-    const turn = ++this.#turn;
-    const isLatest = () => turn === this.#turn;
+  async show(traced: TracedFunction, subject: Subject, presenter: Presenter, signal: AbortSignal): Promise<void> {
     const owner = subject.serial ? undefined : traced.functionAt(subject.line);
-    const other = owner === traced.trace.function ? undefined : owner;
+    const other = owner?.name === traced.trace.function ? undefined : owner;
     const spell = (name: string) => presenter.code(`@${name}`, "machine");
     this.element.hidden = false;
     this.element.ariaBusy = "true";
     this.#reason.hidden = true;
     this.#list.replaceChildren();
-    const earlier =
-      other === undefined ? undefined : await followToInlining(traced, other, subject.line, this.#catalog);
-    if (!isLatest()) {
-      return;
-    }
+    const earlier = other && (await followToInlining(traced, other, subject.line, signal));
+    signal.throwIfAborted();
     const { provenance } = traced.family;
     const seeds = traced.serialsOf(subject);
     // An inlined line's history is its own, and not that of the call which brought it.
-    const kin = other === undefined ? provenance.kinOf(seeds) : new Set(provenance.descendantsOf(seeds));
+    const kin = other ? new Set(provenance.descendantsOf(seeds)) : provenance.kinOf(seeds);
     this.#list.hidden = kin.size === 0 && !earlier?.kin.size;
-    if (other !== undefined) {
-      const [name, shown] = [spell(other), spell(traced.trace.function)];
+    if (other) {
+      const [name, shown] = [spell(other.name), spell(traced.trace.function)];
       const outcome = !earlier
         ? `and no code of that is in ${shown}`
         : `which was inlined into ${shown}${kin.size > 0 ? "" : " with nothing left of this line"}`;
-      const link = button("Show it", () => this.#events.onChoose(other), { className: "link" });
+      const link = button("Show it", () => this.#events.onChoose(other.name), { className: "link" });
       this.#say(`Line ${subject.line} is in ${name}, ${outcome}. `, link);
       this.#events.onLearn();
     } else if (kin.size === 0) {
       this.#say(`No instruction of ${spell(traced.trace.function)} comes from line ${subject.line}.`);
     }
     if (earlier) {
-      await this.#listSteps(earlier, presenter, isLatest);
+      await this.#listSteps(earlier, presenter, signal);
     }
-    await this.#listSteps({ traced, steps: traced.trace.steps, kin }, presenter, isLatest, earlier && "inlined");
-    if (isLatest()) {
-      this.element.ariaBusy = "false";
-    }
+    await this.#listSteps({ traced, steps: traced.trace.steps, kin }, presenter, signal, earlier && "inlined");
+    this.element.ariaBusy = "false";
   }
 
   #say(...parts: (string | Node)[]): void {
@@ -174,13 +158,13 @@ export class HistoryView {
   }
 
   /** `firstVerb` says how the instructions came to be in this function, if they were not written there. */
-  async #listSteps({ traced, steps, kin }: Stretch, presenter: Presenter, isLatest: () => boolean, firstVerb?: string) {
+  async #listSteps({ traced, steps, kin }: Stretch, presenter: Presenter, signal: AbortSignal, firstVerb?: string) {
     let before = new Map<number, Member>();
     let verb = firstVerb;
     const reasons = new Map(traced.trace.lineage?.omissions.map(({ serial, reason }) => [serial, reason]));
     for (const step of steps.filter(({ changed }) => changed && kin.size > 0)) {
-      const snapshot = isLatest() && (await traced.snapshot("history", step.index));
-      if (!snapshot || !isLatest()) {
+      const snapshot = await traced.snapshot(step.index, signal);
+      if (!snapshot) {
         return;
       }
       const after = membersOf(snapshot, kin);

@@ -1,9 +1,9 @@
 // A block's value graph, stepped through the legalizer's actions.
 import { drawGraph, type GraphNode, Legalization } from "passlens/render";
+import type { StepContent } from "../../steps/traced-function.js";
 import { GraphCanvas } from "../canvas/graph-canvas.js";
 import { countOf, element, labelled, notice, signButton, toolbar } from "../common/dom.js";
 import { type Presenter, presentNodes, verbatim } from "../common/presenter.js";
-import type { StepContent } from "../graph/graph-view.js";
 
 const mostBlocksListed = 2000;
 
@@ -35,7 +35,7 @@ export class LegalizerView {
   }
 
   /** `content` is that of the step `legalize`. */
-  show({ step, before, after, presenter }: StepContent, target: string, subject: string): void {
+  show({ step, before, after }: StepContent, presenter: Presenter, target: string, subject: string): void {
     const isSame = subject === this.#subject;
     const [chosen, count] = isSame ? [this.#blocks.selectedIndex, this.#slider.valueAsNumber] : [0, 0];
     this.#legalization = new Legalization(before ?? after, after, step);

@@ -1,8 +1,10 @@
 // Highlighted lines of code. Only the pages near the scroll position exist, so length costs little. Arrow keys move a
 // cursor that points at its line, and Enter selects it.
 import { escapeMarkup, highlight, type Language, oneLine } from "passlens/render";
+import type { OriginOf } from "../../steps/origins.js";
+import type { Lit } from "../../steps/subject.js";
 import { element } from "../common/dom.js";
-import { announce, isLit, type Lit } from "../common/links.js";
+import { announce, isLit } from "../common/links.js";
 
 export interface ListingLine {
   text: string;
@@ -151,7 +153,7 @@ export class Listing<Line extends ListingLine = ListingLine> {
 }
 
 /** Notes the front end's source line wherever it changes. */
-export function originNotes(lines: readonly ListingLine[], originOf: (line: number) => string | undefined) {
+export function originNotes(lines: readonly ListingLine[], originOf: OriginOf) {
   return ({ line }: ListingLine, index: number) => {
     const origin = originOf(line);
     return origin === originOf(lines[index - 1]?.line ?? 0) ? undefined : origin;

@@ -1,7 +1,7 @@
 // The pipeline as one list: each pass with its toggle, and what it did to the function. Arrow keys go from one step
 // that changed something to the next, and with Shift to every step.
 
-import type { PipelineRow } from "../../state/settings.js";
+import type { PipelineRow } from "../../state/pipeline-rows.js";
 import { button, element, signed } from "../common/dom.js";
 
 export interface PipelineEvents {

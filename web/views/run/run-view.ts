@@ -1,25 +1,10 @@
 // Calls a function in the interpreter: a field for each argument, then the result, what it printed and its buffers.
 import { formatBuffer, type RunResult, type SnapshotInstruction } from "passlens";
+import { defaultState, type RunInput } from "../../state/state.js";
 import { button, checkbox, countOf, element, labelled } from "../common/dom.js";
-
-export interface RunInput {
-  /** Whether to run now, and again after every change. */
-  isOn: boolean;
-  /** As they were typed. Those that are missing get a default. */
-  arguments: string[];
-  /** Calls `main` in the viewed function's place. */
-  fromMain: boolean;
-  /** A kernel's dimensions, as in `4` or `16,16`. */
-  grid: string;
-  block: string;
-}
 
 const mostOutput = 100_000;
 const mostElements = 1024;
-
-export function defaultRunInput(): RunInput {
-  return { isOn: false, arguments: [], fromMain: false, grid: "1", block: "32" };
-}
 
 /** An argument for each parameter: what was typed, or else something that fits its type. */
 export function argumentsFor(parameters: readonly SnapshotInstruction[], input: RunInput, isKernel: boolean): string[] {
@@ -121,7 +106,7 @@ export class RunView {
   readonly #start = element("button", { className: "primary" });
   readonly #stop: HTMLButtonElement;
   readonly #onChange: (input: RunInput) => void;
-  #read: () => RunInput = defaultRunInput;
+  #read = () => defaultState().run;
   #shape = "";
 
   constructor(onChange: (input: RunInput) => void) {

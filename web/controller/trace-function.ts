@@ -1,0 +1,45 @@
+// Settles which function and which target a wish comes to, and traces that.
+import type { DefinedFunction, Step } from "passlens";
+import { chooseFunction } from "../../wasm/api/function-choice.js";
+import { cutShort, type Request, type StepSource } from "../steps/step-source.js";
+import { TracedFunction } from "../steps/traced-function.js";
+
+/** A request whose function may be empty or missing from the text, and whose target is empty for the module's own. */
+export interface Wish extends Request {
+  /** Whether a missing function is an error. If not, another stands in its place. */
+  needsFunction?: boolean;
+}
+
+/** The last function, or the one that now has its place, as when it is being renamed, or else the user's own. */
+function standIn(functions: readonly DefinedFunction[], last: TracedFunction | undefined): string {
+  const isLast = ({ name }: DefinedFunction) => name === last?.trace.function;
+  const place = last?.functions.length === functions.length ? last.functions.findIndex(isLast) : -1;
+  return (functions.find(isLast) ?? functions[place])?.name ?? chooseFunction(functions);
+}
+
+/** `last` is what the same document showed before. */
+export async function traceFunction(
+  stepSource: StepSource,
+  { needsFunction, ...wish }: Wish,
+  last: TracedFunction | undefined,
+  signal: AbortSignal,
+  onStep?: (step: Step) => void,
+): Promise<TracedFunction> {
+  const outline = await stepSource.outline(wish, signal);
+  const target = wish.target || outline.target || (last?.request.target ?? stepSource.catalog.targets[0].name);
+  if (outline.status !== "ok") {
+    const functions = outline.status === "internal" ? (last?.functions ?? []) : [];
+    const name = functions.length > 0 ? standIn(functions, last) : "";
+    return new TracedFunction(stepSource, { ...wish, target }, functions, cutShort(outline, name));
+  }
+  const { functions } = outline;
+  const traceNamed = async (name: string) => {
+    const trace = await stepSource.trace({ ...wish, target, function: name }, signal, onStep);
+    const symbol = trace.steps.length > 0 ? trace.function : name;
+    return new TracedFunction(stepSource, { ...wish, target, function: symbol }, functions, trace);
+  };
+  // What is no symbol may still be a name in C++ or Rust.
+  const traced = await traceNamed(wish.function || standIn(functions, last));
+  const isMissing = traced.trace.badOptions && wish.function !== "" && !traced.definition;
+  return isMissing && !needsFunction ? traceNamed(standIn(functions, last)) : traced;
+}
