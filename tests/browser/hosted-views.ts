@@ -3,7 +3,7 @@ import { codeStyle, paletteProperties, palettes } from "passlens/render";
 import { CompilerClient } from "passlens/worker-client";
 import { Controller } from "../../web/controller/controller.js";
 import { Work } from "../../web/controller/work.js";
-import { defaultSettings } from "../../web/state/state.js";
+import { defaultSettings } from "../../web/state/settings.js";
 import { CompilerSource, loadCatalog } from "../../web/steps/compiler-source.js";
 import { AssemblyView } from "../../web/views/assembly/assembly-view.js";
 import { element } from "../../web/views/common/dom.js";

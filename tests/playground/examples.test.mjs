@@ -189,7 +189,7 @@ const claims = {
   ),
   "expand-integer": legalizes("expand integer", (legal) => {
     assert.equal(count(legal, /xor i64/), 2);
-    assert.match(textOf(legal), /icmp ult i64.*zext i1/s);
+    assert.match(textOf(legal), /add_pairs\.i64/);
   }),
   "soften-float": legalizes("soften float", (legal) =>
     assert.match(textOf(legal), /__aeabi_fmul.*__aeabi_fadd.*xor i32 \S+ -2147483648/s),

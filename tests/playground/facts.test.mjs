@@ -12,10 +12,10 @@ const catalog = { passes: compiler.passes(), targets: compiler.targets(), preset
 const { examples } = await importFromWeb("examples/index.ts");
 const { assemblyLines } = await importFromWeb("views/assembly/assembly-view.ts");
 const { configurationOf, describeDifference } = await importFromWeb("views/compare/configuration.ts");
-const { optionsFor, parsePasses } = await importFromWeb("state/settings.ts");
+const { defaultSettings, optionsFor, parsePasses } = await importFromWeb("state/settings.ts");
 const { pipelineRows } = await importFromWeb("state/pipeline-rows.ts");
 const { planFor, readOptions } = await importFromWeb("embed/options.ts");
-const { defaultSettings, readState } = await importFromWeb("state/state.ts");
+const { readState } = await importFromWeb("state/state.ts");
 
 const crowded = irFromC(
   `

@@ -4,7 +4,7 @@
 import type { CompileOptions } from "passlens";
 import { levels, optionRules, type PlainOptions, plainOptionNames } from "../state/options.js";
 import type { PipelineRow } from "../state/pipeline-rows.js";
-import { type Catalog, ownName, passesOf, resolvePasses } from "../state/settings.js";
+import { type Catalog, defaultSettings, ownName, passesOf, resolvePasses } from "../state/settings.js";
 import type { Settings } from "../state/state.js";
 
 export const formatVersion = "1";
@@ -62,13 +62,14 @@ export function readOptions(read: Read) {
   const choice = <Value extends string>(name: string, known: readonly Value[]) =>
     oneOf(name, read(name) || known[0], known);
   const words = (name: string, fallback = "") => [...new Set((read(name) || fallback).match(/[^\s,]+/g))];
+  const usual = defaultSettings();
   choice("version", [formatVersion]);
   const passes = read("passes") ?? undefined;
   const wrongPass = passes?.match(/[^\s,]+/g)?.find((pass) => !plainPass.test(pass));
   if (wrongPass) {
     throw new Error(`'passes' must be a list such as sroa,loop-unroll<count=4>, but it has '${wrongPass}'`);
   }
-  const level = wholeNumber("level", read("level") || `${optionRules.optLevel.default}`, 0, Math.max(...levels.keys()));
+  const level = wholeNumber("level", read("level") || `${usual.level}`, 0, Math.max(...levels.keys()));
   const plain = plainOptionNames
     .map((name) => [name, readOption(name, read)])
     .filter(([, value]) => value !== undefined);
@@ -79,8 +80,8 @@ export function readOptions(read: Read) {
     passes,
     off: words("off"),
     toggles: words("toggles"),
-    registers: readOption("registers", read, 1) ?? 0,
-    syntax: readOption("syntax", read) ?? "intel",
+    registers: readOption("registers", read, 1) ?? usual.registers,
+    syntax: readOption("syntax", read) ?? usual.syntax,
     plain: plain.length > 0 ? (Object.fromEntries(plain) as PlainOptions) : undefined,
     step: read("step") ?? "",
     show: words("show", "source cfg asm").map((pane) => oneOf("show", pane, paneNames)),
@@ -120,7 +121,7 @@ export function planFor(options: Options, catalog: Catalog) {
   };
 }
 
-/** Checks the names of passes, once the target is known. A reader's edit may lead to a target that lacks them. */
+/** Checks the names of passes, which can be done only once the target is known. */
 export function checkNames(options: Options, rows: readonly PipelineRow[], catalog: Catalog): void {
   const optional = [...new Set(rows.filter(({ isOn }) => isOn !== undefined).map(({ name }) => name))];
   for (const attribute of ["off", "toggles"] as const) {

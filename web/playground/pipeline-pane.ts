@@ -3,8 +3,8 @@
 import { effect } from "@preact/signals-core";
 import { flagsOf, type Level, levels } from "../state/options.js";
 import { type PipelineRow, pipelineRows } from "../state/pipeline-rows.js";
-import { passesOf } from "../state/settings.js";
-import { defaultSettings, mostPasses, type PassEntry, type Settings } from "../state/state.js";
+import { defaultSettings, passesOf } from "../state/settings.js";
+import { mostPasses, type PassEntry, type Settings } from "../state/state.js";
 import { ChoiceBar } from "../views/common/choice-bar.js";
 import { countOf, element, labelled, signButton } from "../views/common/dom.js";
 import { PipelineView } from "../views/pipeline/pipeline-view.js";

@@ -1,11 +1,17 @@
 // How to compile, in the terms of the page's controls, and how that maps to the compiler's options.
 import type { CompileOptions, PassInfo, TargetInfo } from "passlens";
+import { type Level, optionRules } from "./options.js";
 import type { PassEntry, Settings } from "./state.js";
 
 export interface Catalog {
   passes: PassInfo[];
   targets: TargetInfo[];
   presets: string[];
+}
+
+export function defaultSettings() {
+  const level = optionRules.optLevel.default as Level;
+  return { level, passes: null, machinePasses: {}, registers: 0, syntax: "intel" as const };
 }
 
 /** Reads a plain list such as `sroa,loop-unroll<count=4>`. */

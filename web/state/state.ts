@@ -1,7 +1,8 @@
 // All that the playground shows depends on this, and so all that a link or a reload must bring back. A field that is
 // missing gets its default, and one that is unknown is left out. Each message says what a value must be.
 import * as v from "valibot";
-import { type Level, levels, optionRules, type PlainOptions, plainOptionNames, type Syntax } from "./options.js";
+import { levels, optionRules, type PlainOptions, plainOptionNames, type Syntax } from "./options.js";
+import { defaultSettings } from "./settings.js";
 
 export const viewNames = ["graph", "changes", "legalizer", "registers", "run", "compare"] as const;
 export const mostPasses = 500;
@@ -39,15 +40,16 @@ const plainOptions = plainOptionNames.map((name) => {
   return [name, v.optional(choices ? oneOf(choices) : kinds[type])];
 });
 
+const usual = defaultSettings();
 const settings = fields({
-  level: v.optional(oneOf([...levels.keys()]), optionRules.optLevel.default as Level),
+  level: v.optional(oneOf([...levels.keys()]), usual.level),
   /** Null for the level's own. */
-  passes: v.nullish(listOf(passEntry, mostPasses), null),
+  passes: v.nullish(listOf(passEntry, mostPasses), usual.passes),
   /** The machine passes that are turned on or off, whatever the level does. */
-  machinePasses: v.optional(byName(flag), {}),
+  machinePasses: v.optional(byName(flag), usual.machinePasses),
   /** 0 for all that the target has. */
-  registers: v.optional(count, 0),
-  syntax: v.optional(oneOf(optionRules.syntax.choices as Syntax[]), "intel"),
+  registers: v.optional(count, usual.registers),
+  syntax: v.optional(oneOf(optionRules.syntax.choices as Syntax[]), usual.syntax),
   options: v.optional(fields(Object.fromEntries(plainOptions)) as v.GenericSchema<unknown, PlainOptions>),
 });
 
@@ -105,8 +107,4 @@ export function readState(value: unknown): State {
 
 export function defaultState(): State {
   return readState({});
-}
-
-export function defaultSettings(): Settings {
-  return v.parse(settings, {});
 }
