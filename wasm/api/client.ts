@@ -1,6 +1,6 @@
 // Runs the compiler in a worker, so that it never blocks a page. Each call has a channel, which says when it goes stale.
 // A stale call that is waiting never runs; one that is running is given a moment to end, and then its worker is replaced.
-import type { Call, Method, Reply } from "./protocol.js";
+import { type Call, findEdit, type Method, type Reply } from "./protocol.js";
 import type { Compiler, Step } from "./types.js";
 
 /** What the client needs of a `Worker`. */
@@ -26,6 +26,8 @@ interface Job {
 
 /** A new worker starts with cold code, so a call that is nearly done is worth waiting for. */
 const staleGraceMilliseconds = 400;
+/** A page asks many things of nearly one text, and copying a longer one can cost more than the answer. */
+const longestSentWhole = 2 ** 16;
 
 export class Client {
   readonly #startWorker: () => WorkerLike;
@@ -33,6 +35,8 @@ export class Client {
   readonly #onAbort = ({ target }: Event) => this.cancel(target as AbortSignal);
   #worker?: WorkerLike;
   #isReady = false;
+  /** The one that the worker has. */
+  #longText = "";
   #running?: Job;
   #staleTimer?: ReturnType<typeof setTimeout>;
 
@@ -113,6 +117,7 @@ export class Client {
   #dropWorker(): void {
     this.#worker?.terminate();
     this.#worker = undefined;
+    this.#longText = "";
     this.#isReady = false;
     this.#endCall();
   }
@@ -126,10 +131,20 @@ export class Client {
     this.#running = job;
     try {
       this.#worker ??= this.#connect();
-      this.#worker.postMessage({ method: job.method, args: job.args });
+      this.#worker.postMessage(this.#messageFor(job));
     } catch (error) {
       this.#receive({ kind: "failure", message: String(error) });
     }
+  }
+
+  #messageFor({ method, args }: Job): Call {
+    const [text] = args;
+    if (typeof text !== "string" || text.length <= longestSentWhole) {
+      return { method, args };
+    }
+    const edit = findEdit(this.#longText, text);
+    this.#longText = text;
+    return { method, args: args.with(0, undefined), edit };
   }
 
   #connect(): WorkerLike {

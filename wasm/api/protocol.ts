@@ -3,9 +3,41 @@ import type { Compiler, Step } from "./types.js";
 
 export type Method = keyof Compiler;
 
+/** A text, as what stands between the first `head` and the last `tail` characters of an earlier one. */
+export interface TextEdit {
+  head: number;
+  middle: string;
+  tail: number;
+}
+
+/** Comparing slices is many times faster than comparing their characters one by one. */
+function sharedLength(most: number, isShared: (from: number, to: number) => boolean): number {
+  let length = 0;
+  for (let stride = 2 ** 16; stride >= 1; stride /= 2) {
+    while (length + stride <= most && isShared(length, length + stride)) {
+      length += stride;
+    }
+  }
+  return length;
+}
+
+export function findEdit(before: string, after: string): TextEdit {
+  const shorter = Math.min(before.length, after.length);
+  const fromEnd = (text: string, from: number, to: number) => text.slice(text.length - to, text.length - from);
+  const head = sharedLength(shorter, (from, to) => before.slice(from, to) === after.slice(from, to));
+  const tail = sharedLength(shorter - head, (from, to) => fromEnd(before, from, to) === fromEnd(after, from, to));
+  return { head, middle: after.slice(head, after.length - tail), tail };
+}
+
+function applyEdit(before: string, { head, middle, tail }: TextEdit): string {
+  return before.slice(0, head) + middle + before.slice(before.length - tail);
+}
+
 export interface Call {
   method: Method;
   args: unknown[];
+  /** Stands for a long text as the first argument. It is an edit of the last such text, or of an empty one. */
+  edit?: TextEdit;
 }
 
 export type Reply =
@@ -28,8 +60,12 @@ export function answerCalls(loading: Promise<Compiler>, port: Port = globalThis)
     () => reply({ kind: "ready" }),
     () => {},
   );
+  let longText = "";
   port.addEventListener("message", async (event) => {
-    const { method, args } = (event as MessageEvent<Call>).data;
+    const { method, args, edit } = (event as MessageEvent<Call>).data;
+    if (edit) {
+      args[0] = longText = applyEdit(longText, edit);
+    }
     try {
       const onStep = (step: Step) => reply({ kind: "step", step });
       const all = method === "trace" ? [args[0], args[1], onStep] : args;

@@ -73,28 +73,31 @@ export class OutputPane {
       view.element.hidden = !names.includes(name);
       view.wait();
     }
-    // The worker takes calls in order, so this lets the viewed step come before any other target's code.
-    await Promise.resolve();
-    // All the calls are queued at once, so that the worker compiles one while the page draws another.
-    const results = names.map((name) => this.#resultOf(traced, name, signal));
-    // What comes quickly is drawn together, since each frame in between would cost more than the wait.
-    await Promise.race([Promise.all(results), pause(signal, briefWait)]);
-    for (const [index, name] of names.entries()) {
-      const result = await results[index];
+    const draw = async (name: string, result: CompileResult) => {
       if (result.output.length > longOutput) {
         await pause(signal);
       }
       signal.throwIfAborted();
       const [serialOffset, originOf] = [traced.adopt(result), originsIn(result.lineage)];
       this.#views.get(name)?.show({ ...style, result, name: traced.trace.function, serialOffset, originOf });
+    };
+    // The worker takes calls in order, and the viewed step's are made meanwhile.
+    await draw(traced.request.target, traced.trace);
+    // The others' calls are queued at once, so that the worker compiles one while the page draws another.
+    const others = names.filter((name) => name !== traced.request.target);
+    const results = others.map((name) => this.#resultOf(traced, name, signal));
+    // What comes quickly is drawn together, since each frame in between would cost more than the wait.
+    await Promise.race([Promise.all(results), pause(signal, briefWait)]);
+    for (const [index, name] of others.entries()) {
+      await draw(name, await results[index]);
     }
   }
 
   async #resultOf(traced: TracedFunction, target: string, signal: AbortSignal): Promise<CompileResult> {
-    const { trace, request } = traced;
+    const { trace } = traced;
     // What stopped the compiler for one target would stop it for the others.
     const isHopeless = trace.steps.length === 0 || (trace.status === "internal" && !trace.target);
-    if (isHopeless || target === request.target) {
+    if (isHopeless) {
       return trace;
     }
     const known = this.#results.get(traced) ?? new Map<string, CompileResult>();

@@ -12,6 +12,12 @@ import type { Context } from "./context.js";
 import { byId } from "./page.js";
 import type { Runner } from "./runner.js";
 
+/** Rows that are not yet compiled keep their last figures, while the list is the same. */
+function withSteps(planned: PipelineRow[], traced: readonly PipelineRow[] = []): PipelineRow[] {
+  const isSameList = planned.length === traced.length && planned.every(({ key }, at) => key === traced[at].key);
+  return isSameList ? planned.map((row, at) => ({ ...row, step: traced[at].step })) : planned;
+}
+
 export class PipelinePane {
   readonly #view: PipelineView;
   readonly #context: Context;
@@ -93,11 +99,8 @@ export class PipelinePane {
       return;
     }
     const { settings } = state;
-    const traced = shown?.rows ?? [];
-    const planned = pipelineRows(settings, catalog, this.#last.target);
-    const isSameList = planned.length === traced.length && planned.every(({ key }, at) => key === traced[at].key);
-    const ahead = isSameList ? planned.map((row, at) => ({ ...row, step: traced[at].step })) : planned;
-    const rows = shown?.request.settings === settings ? traced : ahead;
+    const isCompiled = shown?.request.settings === settings;
+    const rows = isCompiled ? shown.rows : withSteps(pipelineRows(settings, catalog, this.#last.target), shown?.rows);
     const named = (wanted?: string) => rows.find(({ key }) => key === wanted);
     const chosen = named(state.step) ?? named(this.#last.chosen) ?? rows[0];
     this.#target.value = this.#last.target;
