@@ -157,6 +157,10 @@ stateTest(
     assert.doesNotMatch(await listing.innerText(), /!dbg|align/);
     await act(page, page.getByLabel("Tidy").uncheck());
     assert.match(await listing.innerText(), /align 4/);
+    await editorLine(page, "call void @g")
+      .getByText(/^!\d+$/)
+      .hover();
+    await page.locator(".monaco-hover").getByText("<stdin>:3").waitFor();
   },
 );
 

@@ -6,7 +6,7 @@ import { load } from "passlens";
 import { processors } from "../markdown/processors.mjs";
 import { example, fence, hostile, scale } from "../markdown/samples.mjs";
 import { startHosts, view } from "./embed-hosts.mjs";
-import { assembly, graph, launchChromium, phone, settled, watchForFaults } from "./site.mjs";
+import { assembly, graph, launchChromium, phone, press, settled, watchForFaults } from "./site.mjs";
 
 const [hosts, browser, compiler] = await Promise.all([startHosts(), launchChromium(), load()]);
 after(() => browser.close().then(hosts.close));
@@ -230,6 +230,30 @@ embedTest(
   },
 );
 
+const unspaced = `target triple="nvptx64"\n${scale(12345)}`;
+
+embedTest(
+  "any option of the compiler is an attribute and a property, and the playground shows and shares it",
+  hosts.page(view(unspaced, 'gpu="sm_90" verify-each')),
+  async (page) => {
+    const result = await resultOf(first(page));
+    assert.equal(result.target, "ptx");
+    assert.equal(result.assembly, compiler.compile(unspaced, { function: "scale", gpu: "sm_90" }).output);
+    await first(page).evaluate((element) =>
+      Object.assign(element, { target: "armv7", gpu: null, verifyEach: null, functionSections: "" }),
+    );
+    assert.match((await resultOf(first(page))).assembly, /\.text\.scale/);
+    await page.goto(await page.getByRole("link", { name: "Open in the playground" }).getAttribute("href"));
+    await settled(page);
+    assert.match(await page.locator("#options").innerText(), /--function-sections/);
+    await press(page, "Share");
+    assert.match(await page.locator("#share-command").inputValue(), / --function-sections /);
+    await page.keyboard.press("Escape");
+    await press(page, "Drop these options");
+    assert.ok(await page.locator("#options").isHidden());
+  },
+);
+
 const overloads = ["_Z5scalei", "_Z5scalel"].map((symbol) => `define void @${symbol}() {\n  ret void\n}\n`).join("");
 
 embedTest(
@@ -247,6 +271,8 @@ const mistakes = [
   [view(scale(3), 'passes="gvm"'), /gvm/],
   [view(scale(3), 'function="other"'), /unknown function 'other'; choose from 'scale'/],
   [view(overloads, 'function="scale"'), /'scale' names 2 functions.*\n +scale\(int\) +@_Z5scalei\n +scale\(long\)/],
+  [view(scale(3), 'toggles="lower"'), /'toggles' cannot be 'lower'/],
+  [view(scale(3), 'strict="maybe"'), /'strict' cannot be 'maybe'/],
   [view(scale(3), 'version="2"'), /'version' cannot be '2'/],
   [view(scale(3), 'playground="javascript:alert(1)"'), /must be an http/],
   [view("", 'src="absent.ll"'), /cannot load absent\.ll: status 404/],

@@ -122,6 +122,51 @@ stateTest("each target's column has that target's warnings", { source: foreign, 
   }
 });
 
+stateTest(
+  "the module's target is the one that the compiler reads, however the triple is spaced",
+  { source: `target triple="aarch64"\n${triple}`, targets: [] },
+  async (page) => {
+    assert.equal(await page.locator("#traced-target").inputValue(), "aarch64");
+    assert.match(await assembly(page, "aarch64").innerText(), /mul\s+w0/);
+  },
+);
+
+const annotated = `define void @k(ptr %out) {
+  store i32 7, ptr %out
+  ret void
+}
+!nvvm.annotations = !{!0}
+!0 = !{ptr @k,!"kernel",i32 1}`;
+
+stateTest("a kernel is what the compiler takes for one", { source: annotated, view: "run" }, async (page) => {
+  await press(page, "Launch");
+  assert.equal(await page.getByRole("region", { name: "%out" }).count(), 1);
+});
+
+stateTest(
+  "a function that the optimizer would delete is shown to the end",
+  { source: calling, function: "scale", targets: [] },
+  async (page) => {
+    assert.match(await assembly(page).innerText(), /scale:.*12345/s);
+    assert.equal(await page.locator("#problems").innerText(), "");
+  },
+);
+
+const unlabelled = `define i32 @f(i1 %c) {
+  br i1 %c, label %"a b", label %done
+"a b":
+  store volatile i32 77, ptr null
+  br label %done
+done:
+  ret i32 0
+}`;
+
+stateTest("a label's line stands for its block", { source: unlabelled, step: "input" }, async (page) => {
+  await clickLine(page, '"a b":');
+  assert.deepEqual(await graph(page).locator(".head.lit .name").allTextContents(), ['"a b"']);
+  assert.match(await litIn(page, "x86-64"), /77/);
+});
+
 const careless = `define ptx_kernel void @k(ptr %out) {
   %value = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 5, i32 9, i32 31)
   store i32 %value, ptr %out

@@ -26,7 +26,9 @@ export async function traceFunction(
   onStep?: (step: Step) => void,
 ): Promise<TracedFunction> {
   const outline = await stepSource.outline(wish, signal);
-  const target = wish.target || outline.target || (last?.request.target ?? stepSource.catalog.targets[0].name);
+  // A link may name a target that there is not, and broken text names none.
+  const known = stepSource.catalog.targets.map(({ name }): string => name);
+  const target = known.includes(wish.target) ? wish.target : outline.target || (last?.request.target ?? known[0]);
   if (outline.status !== "ok") {
     const functions = outline.status === "internal" ? (last?.functions ?? []) : [];
     const name = functions.length > 0 ? standIn(functions, last) : "";
