@@ -4,77 +4,19 @@ import { manyBlocks, swelling } from "../../browser/large-inputs.mjs";
 import { linkTo, openExample, openFile, openLink, press, settled, startSite } from "../../browser/site.mjs";
 import { root } from "../../support/tools.mjs";
 import { milliseconds } from "../measure.mjs";
-import { programsFor } from "../programs.mjs";
+import { cpuClock, installMeters, largeModule, median, timeKeys } from "../page-meters.mjs";
 
 export const title = `The playground in Chromium, without a GPU. An edit is timed from its key to the frame after the last
 target's assembly; compiling is the time that the worker was busy. Each example counts with its median of 5
 edits. A stall is the longest task of the main thread, while an input is opened and stepped through.`;
 
 const examples = JSON.parse(readFileSync(join(root, "web/examples/examples.json"), "utf8"));
-const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
-
-/** Runs in the page, before its own scripts. */
-function installMeters() {
-  const meters = { stall: 0 };
-  window.meters = meters;
-  new PerformanceObserver((list) => {
-    meters.stall = Math.max(meters.stall, ...list.getEntries().map(({ duration }) => duration));
-  }).observe({ type: "longtask" });
-  meters.nextEdit = () =>
-    new Promise((resolve) => {
-      const workspace = document.querySelector("main");
-      const onKey = ({ timeStamp }) => {
-        const observer = new MutationObserver(() => {
-          if (workspace.ariaBusy === "false") {
-            observer.disconnect();
-            const end = () => resolve(performance.now() - timeStamp);
-            requestAnimationFrame(() => setTimeout(end));
-          }
-        });
-        observer.observe(workspace, { attributeFilter: ["aria-busy"] });
-      };
-      addEventListener("keydown", onKey, { capture: true, once: true });
-    });
-}
-
-/** Runs in the compiler's worker. This listener comes after the worker's own, and so after the call. */
-function takeBusyTime() {
-  if (self.busy === undefined) {
-    addEventListener("message", ({ timeStamp }) =>
-      Object.assign(self, { busy: self.busy + performance.now() - timeStamp }),
-    );
-  }
-  const { busy } = self;
-  self.busy = 0;
-  return busy;
-}
-
-/** Gives a clock of the main thread's CPU time, in milliseconds, which other work on the machine disturbs less. */
-async function cpuClock(page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  return async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
-  };
-}
 
 /** A new first line moves every instruction's line, so all is drawn anew. */
 async function timeEdits(page, clock, count) {
   await page.locator("#editor").click({ position: { x: 100, y: 4 } });
   await page.keyboard.press("ControlOrMeta+Home");
-  const compiler = page.workers().find((worker) => /\/worker-/.test(worker.url()));
-  const [painted, compiling, drawing] = [[], [], []];
-  for (let turn = 0; turn < count; turn++) {
-    await compiler.evaluate(takeBusyTime);
-    await page.evaluate(() => void Object.assign(meters, { edit: meters.nextEdit() }));
-    const start = await clock();
-    await page.keyboard.press("Enter");
-    painted.push(await page.evaluate(() => meters.edit));
-    drawing.push((await clock()) - start);
-    compiling.push(await compiler.evaluate(takeBusyTime));
-  }
-  return { painted: median(painted), compiling: median(compiling), drawing: median(drawing) };
+  return timeKeys(page, clock, "Enter", count);
 }
 
 /** Opens something, goes through its first changes in the graph and its last in the listing, and tries the other views. */
@@ -147,14 +89,13 @@ export async function measure() {
       { figure: "layout of 1,000 blocks, cold", time: milliseconds(await timeLayout(page)), aim: "100 ms" },
     ];
 
-    const { ir } = programsFor("x86-64")[0].frontEnd("x86-64");
-    const module = ir + manyBlocks(Math.max(Math.ceil((50_000 - ir.split("\n").length) / 5), 1));
+    const module = largeModule();
     const lineCount = module.split("\n").length.toLocaleString("en");
     const stallRow = async (figure, open) =>
       rows.push({ figure: `stall: ${figure}`, time: await longestStall(page, open), aim: "200 ms" });
     await stallRow(`a module of ${lineCount} lines`, () => openFile(page, "module.ll", module));
     rows.push({
-      figure: "edit to painted result in that module",
+      figure: "a new first line to painted result in that module",
       time: milliseconds((await timeEdits(page, clock, 3)).painted),
     });
     await stallRow("one function of 50,000 lines", () => openFile(page, "function.ll", manyBlocks(10_000)));
