@@ -118,7 +118,7 @@ export class PipelinePane {
     byId("budget").hidden = registers === 0;
     this.#budget.textContent = `Budget: ${countOf(registers, "register")}`;
     byId("options").hidden = !flags;
-    this.#options.textContent = this.#options.title = flags;
+    this.#options.textContent = flags;
   }
 
   get #passes(): PassEntry[] {
