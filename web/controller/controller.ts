@@ -12,8 +12,11 @@ import { pause, type Work } from "./work.js";
 /** The least that a host's state has. */
 export type CoreState = Wish & Pick<State, "step">;
 
-/** An edit that comes before the last one is compiled waits this many milliseconds for a pause in the typing. */
-const typingPause = 150;
+/**
+ * Once changes have outrun the compiler for this many milliseconds, each waits as long for a pause in them. Any other
+ * change is compiled at once.
+ */
+const patience = 150;
 
 /** A copy of which each field is a signal. */
 function reactive<Fields extends object>(initial: Fields): Fields {
@@ -32,8 +35,8 @@ export class Controller<HostState extends CoreState = CoreState> {
   readonly #documentNumber = signal(0);
   readonly #answer = signal<{ wish: Wish; latest: TracedFunction; shown: TracedFunction } | undefined>(undefined);
   readonly #activity = signal("");
-  /** The text of the compile that is under way. */
-  #compiling?: string;
+  /** When the first change came that is not yet answered. */
+  #waitingSince?: number;
   /** The last trace that had a function, which the next stays on if it can. */
   #lastFound?: TracedFunction;
   #step = "";
@@ -87,18 +90,17 @@ export class Controller<HostState extends CoreState = CoreState> {
   open(state: HostState): void {
     batch(() => {
       this.#documentNumber.value++;
-      this.#answer.value = this.#compiling = this.#lastFound = undefined;
+      this.#answer.value = this.#waitingSince = this.#lastFound = undefined;
       this.change(state);
     });
   }
 
   async #compile(wish: Wish, last: TracedFunction | undefined, signal: AbortSignal): Promise<void> {
-    const isTyping = this.#compiling !== undefined && this.#compiling !== wish.source;
-    this.#compiling = wish.source;
+    this.#waitingSince ??= performance.now();
     this.#activity.value = "Compiling";
     try {
-      if (isTyping) {
-        await pause(signal, typingPause);
+      if (performance.now() - this.#waitingSince > patience) {
+        await pause(signal, patience);
       }
       const latest = await this.#trace(wish, signal);
       const isBroken = latest.trace.status === "invalid" && latest.trace.steps.length === 0;
@@ -111,7 +113,7 @@ export class Controller<HostState extends CoreState = CoreState> {
       this.#answer.value = { wish, latest, shown };
     } finally {
       if (!signal.aborted) {
-        this.#compiling = undefined;
+        this.#waitingSince = undefined;
         this.#activity.value = "";
       }
     }
