@@ -22,7 +22,13 @@ const layers = [
   ["wasm/bindings", "wasm/demangle", "wasm/schema"],
   ["wasm/render"],
   ["wasm/api"],
-  ["wasm/cli", "web"],
+  ["wasm/cli", "web/state", "web/offline"],
+  ["web/steps", "web/documents", "web/examples"],
+  ["web/views"],
+  ["web/controller"],
+  ["web/playground", "web/embed"],
+  ["web/markdown"],
+  ["web"],
 ];
 
 const targetName = /"(x86[-_]64|i[3-6]86|aarch64|arm(64|v\d\w*)?|thumb\w*|(nv)?ptx(64)?)(-[\w-]*)?"/;
@@ -108,7 +114,8 @@ export function findLayeringFaults(files) {
 }
 
 export function checkLayers() {
-  const paths = findFiles(["core", "targets", "wasm", "web"], /\.(h|cpp|ts)$/);
+  const sources = findFiles(["core", "targets", "wasm", "web"], /\.(h|cpp|ts)$/);
+  const paths = sources.filter((path) => !path.includes("/generated/"));
   const faults = findLayeringFaults(new Map(paths.map((path) => [path, readFileSync(`${root}/${path}`, "utf8")])));
   for (const fault of faults) {
     console.error(fault);

@@ -16,7 +16,7 @@ for (const [name, files, expected] of [
   ["core using a target", { "core/pipeline/a.cpp": '#include "targets/target_list.h"' }, /targets is not beneath/],
   ["one target using another", { "targets/ptx/a.h": '#include "targets/x86_64/b.h"' }, /x86_64 is not beneath/],
   ["the command using the page", { "wasm/cli/a.ts": 'import {\n b,\n} from "../../web/b.js";' }, /web is not beneath/],
-  ["a lazy import from above", { "wasm/api/a.ts": 'await import("../render/b.js");' }, /render is not beneath/],
+  ["a lazy import from above", { "wasm/render/a.ts": 'await import("../api/b.js");' }, /api is not beneath/],
   ["a folder without a layer", { "core/new/a.h": "" }, /is in no layer/],
   ["a target's name in core", { "core/legalize/a.cpp": 'if (name == "armv7-soft") {}' }, /names the target/],
   [

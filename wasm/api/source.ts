@@ -15,7 +15,10 @@ export function sourceBytes(source: Source): Uint8Array {
   if (source.length > largestInput) {
     return new Uint8Array(largestInput + 1);
   }
-  return new TextEncoder().encode(sourceText(source));
+  // `encode` takes three times as long in Chromium, which is most of the cost of an edit to a large module.
+  const text = sourceText(source);
+  const room = new Uint8Array(3 * text.length);
+  return room.subarray(0, new TextEncoder().encodeInto(text, room).written);
 }
 
 /** The part of a line that comes before a diagnostic's column, which counts characters and not UTF-16 units. */

@@ -1,6 +1,6 @@
 // The compiler's options as the page meets them. All is read off their schema, so a new option reaches the embed's
 // attributes, the Markdown fence, links, drafts and the shared command without being named here.
-import { compileOptionFlags, compileOptionRules } from "../../wasm/api/generated/options.js";
+import { compileOptionFlags, compileOptionRules } from "../../wasm/schema/generated/options.js";
 import type { CompileOptions } from "../../wasm/api/types.js";
 
 export const optionRules = compileOptionRules;
