@@ -411,7 +411,32 @@ void Function::reserve(uint32_t instructionCount) {
   uses_.reserve(uses_.size() + (instructionCount * 2));
 }
 
+ValueId Function::createArgument(TypeId type, StringId name) {
+  return values_.add(
+      {.opcode = Opcode::Argument, .type = type, .line = global().line, .name = name, .serial = nextSerial_++});
+}
+
+void Function::setArguments(std::span<const ValueId> arguments) {
+  for (uint32_t index = 0; index < argumentCount_; ++index) {
+    values_[argument(index)].opcode = Opcode::Erased;
+  }
+  argumentCount_ = 0;
+  for (const ValueId kept : arguments) {
+    values_[kept].opcode = Opcode::Argument;
+    values_[kept].detail = argumentCount_++;
+  }
+  compactWith(arguments);
+}
+
 void Function::compact() {
+  SmallVector<ValueId, 8> arguments;
+  for (uint32_t index = 0; index < argumentCount_; ++index) {
+    arguments.push_back(argument(index));
+  }
+  compactWith(arguments);
+}
+
+void Function::compactWith(std::span<const ValueId> arguments) {
   IdVector<ValueId, ValueId> newValues(valueLimit());
   IdVector<BlockId, BlockId> newBlocks(blockLimit());
   IdVector<ValueId, Instruction> values;
@@ -421,7 +446,7 @@ void Function::compact() {
   keptBlocks.reserve(blockCount_);
   uint32_t useCount = 0;
   for (uint32_t index = 0; index < argumentCount_; ++index) {
-    newValues[argument(index)] = values.add(values_[argument(index)]);
+    newValues[arguments[index]] = values.add(values_[arguments[index]]);
     values[argument(index)].firstUse = {};
   }
   for (const BlockId old : blocks()) {

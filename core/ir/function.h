@@ -216,6 +216,10 @@ class Function {
   void replaceAndErase(ValueId instruction, ValueId replacement);
   // Drops what was erased and renumbers the rest in the order of the text. Every id and side table is then stale.
   void compact();
+  // A change of signature: makes any new arguments, and then compacts with these as the arguments. Those that are left
+  // out must have no uses. The global's type is the caller's to change.
+  ValueId createArgument(TypeId type, StringId name);
+  void setArguments(std::span<const ValueId> arguments);
 
   // Debug records.
 
@@ -266,6 +270,7 @@ class Function {
   void unlinkBlock(BlockId block);
   void handOverDebugRecords(ValueId instruction);
   void prependDebugRecords(ValueId instruction, RecordList records);
+  void compactWith(std::span<const ValueId> arguments);
   void compactDebugRecords(const IdVector<ValueId, ValueId>& newValues, uint32_t newCount);
 
   Module* module_;

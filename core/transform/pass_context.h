@@ -52,13 +52,15 @@ class PassContext {
   IdVector<GlobalId, InliningFacts> inliningFacts;
   int64_t forcedGrowthLeft = 0;
   uint32_t inliningTurns = 0;
+  // By function and input line: the inliner has met a call there whose callee it did not know.
+  IntegerMap<bool> indirectCalls;
 
   // The driver takes these.
   std::vector<Diagnostic> warnings;
 
   // The driver sets these.
   std::span<const PassParameter> parameters;
-  // How many operands named each global before any pass ran.
+  // How many operands named each global before any pass ran, or after the last one that looked at users.
   IdVector<GlobalId, uint32_t> referenceCounts;
   uint32_t optLevel = 2;
   const MachineDescription* machine = &kNoMachine;

@@ -27,6 +27,8 @@ struct PassInfo {
   std::vector<ParameterInfo> parameters;
   // What `opt` calls it, where that differs.
   std::string_view alias;
+  // What it does to a function or a variable depends on the functions that use it.
+  bool looksAtUsers = false;
 };
 
 std::span<const PassInfo> optimizerPasses();
