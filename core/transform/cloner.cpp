@@ -221,7 +221,7 @@ void Cloner::repairUses(ValueId original) {
 void Cloner::removeRedundantPhis() {
   for (size_t next = 0; next < phis_.size(); ++next) {
     const ValueId phi = phis_[next];
-    if (const ValueId simpler = is(phi, Opcode::Phi) ? simplifyInstruction(function_, phi) : ValueId()) {
+    if (const ValueId simpler = is(phi, Opcode::Phi) ? simplifyInstruction(function_, context_, phi) : ValueId()) {
       for (const ValueId user : function_.users(phi)) {
         if (is(user, Opcode::Phi) && user != phi) {
           phis_.push_back(user);

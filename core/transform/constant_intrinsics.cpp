@@ -212,7 +212,7 @@ class Answerer : Editor {
       if (is(value, Opcode::Call) && function_.intrinsic(value) == Intrinsic::None) {
         dropNeedlessCheck(value);
       } else if (const ValueId simpler = function_.isInstruction(value) && function_.hasUses(value)
-                                             ? simplifyInstruction(function_, value)
+                                             ? simplifyInstruction(function_, context_, value)
                                              : ValueId()) {
         replaceAndNoteUsers(value, simpler);
       }

@@ -23,7 +23,7 @@ void Editor::eraseIfDead(ValueId value) {
 
 void Editor::simplifyBlock(BlockId block) {
   for (const ValueId instruction : function_.instructions(block)) {
-    if (const ValueId simpler = simplifyInstruction(function_, instruction)) {
+    if (const ValueId simpler = simplifyInstruction(function_, context_, instruction)) {
       function_.replaceAllUses(instruction, simpler);
     }
     eraseIfDead(instruction);

@@ -13,6 +13,10 @@
 
 namespace passlens {
 
+namespace rules {
+class RuleBook;
+}
+
 struct PassParameter {
   std::string name;
   uint32_t value = 0;
@@ -62,6 +66,8 @@ class PassContext {
   std::span<const PassParameter> parameters;
   // How many operands named each global before any pass ran, or after the last one that looked at users.
   IdVector<GlobalId, uint32_t> referenceCounts;
+  // Null stands for all the built-in rules, and no others.
+  const rules::RuleBook* rules = nullptr;
   uint32_t optLevel = 2;
   const MachineDescription* machine = &kNoMachine;
   // The one function that is asked for, if any. It is kept, though nothing may need it.

@@ -58,7 +58,7 @@ class Promoter : Editor {
     };
     std::stable_sort(phis_.begin(), phis_.end(), [&](ValueId left, ValueId right) { return rank(left) < rank(right); });
     for (const ValueId phi : phis_) {
-      if (const ValueId simpler = simplifyInstruction(function_, phi)) {
+      if (const ValueId simpler = simplifyInstruction(function_, context_, phi)) {
         function_.replaceAndErase(phi, simpler);
       }
     }

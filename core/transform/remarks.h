@@ -9,6 +9,19 @@
 
 namespace passlens {
 
+// The algorithms that can be followed one event at a time.
+enum class EventKind : uint8_t { PhiPlacement, Lattice };
+
+struct PassEvent {
+  EventKind kind;
+  // A value or a block: its name, serial and line.
+  std::string subject;
+  uint32_t serial = 0;
+  uint32_t line = 0;
+  std::string text;
+  std::vector<uint32_t> related;
+};
+
 // A message is given as a callable that returns its text, so that a compile which wants no remarks builds none.
 class Remarks {
  public:
@@ -31,6 +44,9 @@ class Remarks {
   std::string_view pass;
   std::string_view function;
   std::vector<Remark> list;
+  // Likewise.
+  bool wantsEvents = false;
+  std::vector<PassEvent> events;
 
  private:
   [[gnu::noinline]] void add(RemarkKind kind, uint32_t line, std::string message) {

@@ -268,7 +268,7 @@ class Simplifier : FunctionView {
 
 }  // namespace
 
-ValueId simplifyInstruction(Function& function, ValueId instruction) {
+ValueId simplifyInstruction(Function& function, PassContext& /*context*/, ValueId instruction) {
   const ValueId result = Simplifier(function).simplify(instruction);
   return result == instruction ? ValueId() : result;
 }

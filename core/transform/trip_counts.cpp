@@ -79,7 +79,7 @@ std::optional<ExitTest> LoopEditor::findExitTest() const {
 
 ValueId LoopEditor::folded(ValueId fresh) {
   const ValueId simpler =
-      function_.isInstruction(fresh) && !function_.hasUses(fresh) ? simplifyInstruction(function_, fresh) : ValueId();
+      function_.isInstruction(fresh) && !function_.hasUses(fresh) ? simplifyInstruction(function_, context_, fresh) : ValueId();
   if (simpler) {
     function_.erase(fresh);
   }

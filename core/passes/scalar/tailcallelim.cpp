@@ -170,7 +170,7 @@ class TailCallEliminator : Editor {
       }
     }
     for (const ValueId phi : phis) {
-      if (const ValueId simpler = simplifyInstruction(function_, phi)) {
+      if (const ValueId simpler = simplifyInstruction(function_, context_, phi)) {
         function_.replaceAndErase(phi, simpler);
       }
     }

@@ -150,7 +150,7 @@ class ValueNumberer : Editor {
   }
 
   void visit(ValueId value, LoadEliminator& loads) {
-    if (const ValueId simpler = simplifyInstruction(function_, value)) {
+    if (const ValueId simpler = simplifyInstruction(function_, context_, value)) {
       function_.replaceAndErase(value, simpler);
       ++count_;
       return;

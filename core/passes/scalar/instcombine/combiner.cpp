@@ -83,7 +83,7 @@ void Combiner::visit(ValueId value) {
   const uint32_t firstNew = function_.valueLimit();
   const bool isTraced = function_.provenance != nullptr;
   const auto oldOperands = isTraced ? function_.copyOperands(value) : SmallVector<ValueId, 8>();
-  ValueId result = simplifyInstruction(function_, value);
+  ValueId result = simplifyInstruction(function_, context_, value);
   if (!result) {
     builder_.placeBefore(value);
     result = combine(value);
