@@ -37,5 +37,9 @@ bool versionLoops(Function& function, PassContext& context);
 bool recognizeIdioms(Function& function, PassContext& context);
 bool simplifyCounters(Function& function, PassContext& context);
 bool reduceStrength(Function& function, PassContext& context);
+bool deleteLoops(Function& function, PassContext& context);
+bool hoistCommonCode(Function& function, PassContext& context);
+bool sinkCommonCode(Function& function, PassContext& context);
+bool optimizeCopies(Function& function, PassContext& context);
 
 }  // namespace passlens
