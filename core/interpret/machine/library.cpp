@@ -3,7 +3,7 @@
 
 #include "core/interpret/machine/machine.h"
 #include "core/interpret/machine/watcher.h"
-#include "core/support/text.h"
+#include "core/ir/library_table.h"
 
 namespace passlens::interpreter {
 namespace {
@@ -106,10 +106,6 @@ uint64_t compare(const Call& call, uint64_t limit, bool isString) {
   return 0;
 }
 
-uint64_t compareBytes(const Call& call) {
-  return compare(call, call[2], false);
-}
-
 uint64_t addExitHandler(const Call& call, std::vector<ExitHandler>& handlers, uint64_t function, uint64_t argument) {
   call.machine.memory.charge(sizeof(ExitHandler));
   handlers.push_back({function, argument});
@@ -210,7 +206,7 @@ struct Entry {
   uint64_t (*run)(const Call& call);
 };
 
-// All streams go to the one output.
+// Each is under the first of the names that the library's table has for it. All streams go to the one output.
 constexpr Entry kLibrary[] = {
     {"memcpy", copyApart},
     {"mempcpy", [](const Call& call) { return copyApart(call) + call[2]; }},
@@ -221,8 +217,7 @@ constexpr Entry kLibrary[] = {
        const auto cell = static_cast<Cell>(byte.bits.low64() | (byte.undefined.low64() << 8));
        return call.fill(call[0], call[2], call.scalar(1).isPoison ? kPoisonByte : cell);
      }},
-    {"memcmp", compareBytes},
-    {"bcmp", compareBytes},
+    {"memcmp", [](const Call& call) { return compare(call, call[2], false); }},
     {"memchr",
      [](const Call& call) {
        for (uint64_t index = 0; index < call[2]; ++index) {
@@ -252,7 +247,6 @@ constexpr Entry kLibrary[] = {
     {"puts", [](const Call& call) { return print(call, call.shownText(0) + "\n"); }},
     {"fputs", [](const Call& call) { return print(call, call.shownText(0)); }},
     {"putchar", printLetter},
-    {"putc", printLetter},
     {"fputc", printLetter},
     {"fwrite",
      [](const Call& call) {
@@ -345,31 +339,14 @@ constexpr Entry kLibrary[] = {
      }},
 };
 
-// Other names for the same work, among them C++'s `new` and `delete`.
-constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
-    {"malloc", "_Znwm,_Znam,_Znwj,_Znaj"},
-    {"free", "_ZdlPv,_ZdaPv,_ZdlPvm,_ZdaPvm,_ZdlPvj,_ZdaPvj"},
-    {"abs", "labs,llabs"},
-    {"atoi", "atol,atoll"},
-    {"strtol", "strtoll,strtoimax"},
-    {"strtoul", "strtoull,strtoumax"},
-    {"__isoc23_strtol", "__isoc23_strtoll,__isoc23_strtoimax"},
-    {"__isoc23_strtoul", "__isoc23_strtoull,__isoc23_strtoumax"},
-    {"_exit", "_Exit"},
-    {"__cxa_thread_atexit", "_tlv_atexit"}};
-
 const Entry* findEntry(std::string_view name) {
-  for (const Entry& entry : kLibrary) {
-    if (entry.name == name) {
-      return &entry;
-    }
+  if (const LibraryEntry* known = findLibraryEntry(name)) {
+    name = known->function == LibraryFunction::New      ? "malloc"
+           : known->function == LibraryFunction::Delete ? "free"
+                                                        : known->plainName();
   }
-  for (const auto& [meaning, aliases] : kAliases) {
-    if (isListed(aliases, name)) {
-      return findEntry(meaning);
-    }
-  }
-  return nullptr;
+  const Entry* found = std::ranges::find(kLibrary, name, &Entry::name);
+  return found != std::end(kLibrary) ? found : nullptr;
 }
 
 // What `_FORTIFY_SOURCE` calls: a plain function with more arguments, from `firstAdded` on. The last that is added is

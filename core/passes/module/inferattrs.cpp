@@ -1,7 +1,8 @@
-// Gives the C library's string functions the attributes that its standard promises, where a front end left them out.
+// Gives the C library's functions the attributes that its standard promises, where a front end left them out.
 #include <algorithm>
 
 #include "core/ir/library.h"
+#include "core/ir/library_table.h"
 #include "core/passes/passes.h"
 #include "core/support/bit_set.h"
 
@@ -33,45 +34,45 @@ BitSet findOwnFunctions(const Module& module) {
   return own;
 }
 
+std::string describeEffects(const Module& module, const LibraryEntry& entry) {
+  const bool writes = entry.signature.find_first_of("wWuU") != std::string_view::npos;
+  const bool reads = entry.signature.find_first_of("rR") != std::string_view::npos;
+  if (entry.effect == LibraryEffect::Arguments) {
+    return writes ? "touches only what its arguments point to" : reads ? "only reads its arguments" : "touches no memory";
+  }
+  if (entry.effect == LibraryEffect::Stream) {
+    return "does not unwind, and frees nothing";
+  }
+  if (entry.function != LibraryFunction::Free && namesErrno(module)) {
+    return "returns, and does not unwind; it may set `errno`, which this module reads";
+  }
+  return entry.effect == LibraryEffect::Heap ? "touches only the heap's records and what it is given"
+                                             : "touches nothing but `errno`";
+}
+
 }  // namespace
 
 bool inferLibraryAttributes(Module& module, PassContext& context) {
-  // Each only reads what its arguments point to.
-  constexpr std::string_view kReaders[] = {"bcmp",   "memchr", "memcmp",  "strchr",
-                                           "strcmp", "strlen", "strncmp", "strrchr"};
-  AttributeStore& store = module.attributes;
-  const BitSet own = findOwnFunctions(module);
+  std::optional<BitSet> own;
   bool changed = false;
-  for (const std::string_view name : kReaders) {
-    const GlobalId id = module.findGlobal(name);
-    if (!id || module.globals[id].kind != GlobalKind::Function || !module.isDeclaration(id)) {
+  for (const GlobalId id : module.globals.ids()) {
+    const LibraryEntry* entry = libraryEntryOf(module, id);
+    if (entry == nullptr || entry->effect == LibraryEffect::Unknown) {
       continue;
     }
-    Global& global = module.globals[id];
-    AttributeList list = store.list(global.attributes);
-    if (store.has(list.function, Attribute::Memory)) {
-      continue;
+    if (!own) {
+      own = findOwnFunctions(module);
     }
-    if (own.contains(id) || store.has(list.function, Attribute::NoBuiltin) ||
-        forbidsBuiltin(module, list.function, name)) {
-      context.remarks().declined(global.line,
-                                 [&] { return "@" + std::string(name) + " may be the program's own function"; });
-      continue;
+    const Global& global = module.globals[id];
+    const AttributeSetId stated = module.attributes.ofFunction(global.attributes);
+    const auto name = [&] { return "@" + std::string(module.name(id)); };
+    if (own->contains(id) || module.attributes.has(stated, Attribute::NoBuiltin) ||
+        forbidsBuiltin(module, stated, module.name(id))) {
+      context.remarks().declined(global.line, [&] { return name() + " may be the program's own function"; });
+    } else if (addLibraryAttributes(module, id, *entry)) {
+      context.remarks().applied(global.line, [&] { return name() + " " + describeEffects(module, *entry); });
+      changed = true;
     }
-    list.function = store.with(list.function, {.kind = Attribute::Memory, .number = kReadsArguments});
-    list.function = store.with(list.function, {.kind = Attribute::NoUnwind});
-    list.function = store.with(list.function, {.kind = Attribute::WillReturn});
-    // A search hands back a pointer into what it was given.
-    const std::span<const TypeId> parameters = module.types.members(global.valueType);
-    list.parameters.resize(std::max(list.parameters.size(), parameters.size()));
-    for (size_t index = 0; index < parameters.size() && !name.ends_with("chr"); ++index) {
-      if (module.types.isPointer(parameters[index])) {
-        list.parameters[index] = store.with(list.parameters[index], {.kind = Attribute::Captures});
-      }
-    }
-    global.attributes = store.internList(list);
-    context.remarks().applied(global.line, [&] { return "@" + std::string(name) + " only reads its arguments"; });
-    changed = true;
   }
   return changed;
 }

@@ -3,7 +3,7 @@
 #include "core/pipeline/steps/optimizer.h"
 
 #include "core/pipeline/run/run_checker.h"
-#include "core/pipeline/steps/call_order.h"
+#include "core/analysis/call_order.h"
 
 namespace passlens {
 namespace {

@@ -2,9 +2,10 @@
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
-#include "core/ir/library.h"
 #include "core/passes/scalar/instcombine/combiner.h"
+#include "core/transform/allocations.h"
 #include "core/transform/constant_intrinsics.h"
+#include "core/transform/library_calls.h"
 
 namespace passlens {
 
@@ -132,31 +133,21 @@ ValueId Combiner::combineCall(ValueId value) {
       return constants_.isZero(operand(value, 3))
                  ? operand(value, function_.intrinsic(value) == Intrinsic::FunnelLeft ? 1 : 2)
                  : ValueId();
+    case Intrinsic::Pow:
     case Intrinsic::None:
       break;
     default:
       return {};
   }
-  if (!first || !types_.isInteger(typeOf(value))) {
-    return typeOf(value) == kPointer ? buildUncheckedCopy(builder_, value) : ValueId();
-  }
-  const std::string_view name = libraryCallee(function_, value);
-  if ((name == "abs" || name == "labs" || name == "llabs") && typeOf(first) == typeOf(value)) {
-    return builder_.intrinsic(Intrinsic::Abs, typeOf(value), {first, constants_.boolean(false)});
-  }
-  if (name == "strlen" && isConstant(first) && typeOf(first) == kPointer) {
-    constexpr int64_t kLongest = 256;
-    for (int64_t length = 0; length < kLongest; ++length) {
-      const ValueId letter = loadFromConstant(function_, offsetConstant(function_, first, length), kI8);
-      if (!isNumber(letter)) {
-        break;
-      }
-      if (number(letter) == 0) {
-        return numberLike(value, static_cast<uint64_t>(length));
-      }
+  SmallVector<ValueId> touched;
+  if (const ValueId result = foldAllocation(builder_, context_, value, touched)) {
+    for (const ValueId instruction : touched) {
+      enqueue(instruction);
     }
+    return result;
   }
-  return {};
+  const ValueId unchecked = typeOf(value) == kPointer ? buildUncheckedCopy(builder_, value) : ValueId();
+  return unchecked ? unchecked : foldLibraryCall(builder_, context_, value);
 }
 
 }  // namespace passlens

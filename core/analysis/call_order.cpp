@@ -1,5 +1,5 @@
 // A postorder walk of the call graph. Any use of a function's address counts as a call, since it may become one.
-#include "core/pipeline/steps/call_order.h"
+#include "core/analysis/call_order.h"
 
 #include "core/ir/function.h"
 
