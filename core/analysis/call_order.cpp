@@ -2,8 +2,37 @@
 #include "core/analysis/call_order.h"
 
 #include "core/ir/function.h"
+#include "core/support/bit_set.h"
 
 namespace passlens {
+namespace {
+
+// Those in constant tables, such as virtual functions. They go first, since any caller may come to call them.
+std::vector<GlobalId> findTabledFunctions(const Module& module) {
+  std::vector<GlobalId> functions;
+  std::vector<ValueId> pending;
+  BitSet seen;
+  for (const Global& global : module.globals) {
+    if (global.isConstant && global.initializer) {
+      pending.push_back(global.initializer);
+    }
+  }
+  while (!pending.empty()) {
+    const ValueId constant = pending.back();
+    pending.pop_back();
+    if (module.body(module.asGlobal(constant)) != nullptr) {
+      functions.push_back(module.asGlobal(constant));
+    }
+    for (const ValueId part : module.constants.operands(constant)) {
+      if (seen.insert(constantIndex(part))) {
+        pending.push_back(part);
+      }
+    }
+  }
+  return functions;
+}
+
+}  // namespace
 
 std::vector<GlobalId> calleesFirst(const Module& module, IdVector<GlobalId, uint32_t>& referenceCounts) {
   referenceCounts.assign(module.globals.size());
@@ -16,7 +45,11 @@ std::vector<GlobalId> calleesFirst(const Module& module, IdVector<GlobalId, uint
       stack.push_back(global);
     }
   };
-  for (const GlobalId root : module.globals.ids()) {
+  std::vector<GlobalId> roots = findTabledFunctions(module);
+  for (const GlobalId id : module.globals.ids()) {
+    roots.push_back(id);
+  }
+  for (const GlobalId root : roots) {
     push(root);
     while (!stack.empty()) {
       const GlobalId global = stack.back();

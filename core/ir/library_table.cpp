@@ -227,8 +227,8 @@ bool addLibraryAttributes(Module& module, GlobalId function, const LibraryEntry&
   AttributeStore& store = module.attributes;
   Global& global = module.globals[function];
   AttributeList list = store.list(global.attributes);
-  const auto add = [&](AttributeSetId& set, Attribute attribute, uint64_t number = 0) {
-    set = store.has(set, attribute) ? set : store.with(set, {.kind = attribute, .number = number});
+  const auto add = [&](AttributeSetId& set, Attribute attribute) {
+    set = store.has(set, attribute) ? set : store.with(set, {.kind = attribute});
   };
   uint32_t effects = entry.effect == Errno  ? kWritesInaccessible
                      : entry.effect == Heap ? kReadsInaccessible | kWritesInaccessible
@@ -248,16 +248,20 @@ bool addLibraryAttributes(Module& module, GlobalId function, const LibraryEntry&
       add(set, access == kReadsArguments ? Attribute::ReadOnly : Attribute::WriteOnly);
     }
   }
-  if (entry.effect == Arguments || entry.function == Free || (entry.effect != Stream && !namesErrno(module))) {
-    add(list.function, Attribute::Memory, effects);
+  const bool hasKnownEffects =
+      entry.effect == Arguments || entry.function == Free || (entry.effect != Stream && !namesErrno(module));
+  const std::pair<bool, AttributeEntry> facts[] = {
+      {hasKnownEffects, {.kind = Attribute::Memory, .number = effects}},
+      {entry.function != Free && entry.function != Realloc, {.kind = Attribute::NoFree}},
+      {true, {.kind = Attribute::NoUnwind}},
+      {entry.effect != Stream, {.kind = Attribute::WillReturn}}};
+  SmallVector<AttributeEntry, 16> entries(store.entries(list.function));
+  for (const auto& [holds, fact] : facts) {
+    if (holds && !store.has(list.function, fact.kind)) {
+      entries.push_back(fact);
+    }
   }
-  if (entry.function != Free && entry.function != Realloc) {
-    add(list.function, Attribute::NoFree);
-  }
-  add(list.function, Attribute::NoUnwind);
-  if (entry.effect != Stream) {
-    add(list.function, Attribute::WillReturn);
-  }
+  list.function = store.internSet(entries);
   if (entry.signature[0] == 'a') {
     add(list.result, Attribute::NoAlias);
   }

@@ -1,10 +1,11 @@
 #include "core/pipeline/compilation.h"
 
+#include <algorithm>
+
 #include "core/machine/ir/target.h"
 #include "core/pipeline/run/run_checker.h"
 #include "core/pipeline/run/run_report.h"
 #include "core/pipeline/steps/code_generation.h"
-#include "core/pipeline/steps/dependencies.h"
 #include "core/pipeline/steps/optimizer.h"
 #include "core/pipeline/steps/preparation.h"
 #include "core/pipeline/steps/retargeting.h"
@@ -12,19 +13,6 @@
 #include "core/verify/verifier.h"
 
 namespace passlens {
-namespace {
-
-// The functions that must be optimized for this one's sake. Nothing stands for all.
-std::optional<BitSet> findNeeded(const Module& module, GlobalId viewed, const TargetInfo* target) {
-  if (!viewed) {
-    return std::nullopt;
-  }
-  BitSet needed = findDependencies(module, viewed);
-  const bool needsAll = target != nullptr && target->backEnd->atomicsDependOnModule && anyHasAtomics(module, needed);
-  return needsAll ? std::nullopt : std::optional(std::move(needed));
-}
-
-}  // namespace
 
 Compilation::Compilation(const CompileOptions& options, const TargetSet& targets, NameLookup lookup,
                          CompileResult& result)
@@ -60,8 +48,8 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
   }
   countCode("read");
   context_.viewedFunction = monitor_.focus();
-  const std::optional<BitSet> needed = findNeeded(*module_, monitor_.focus(), plan_.needsBackEnd() ? target : nullptr);
-  optimize(*module_, plan_, context_, monitor_, nullptr, needed ? &*needed : nullptr);
+  optimize(*module_, plan_, context_, monitor_, nullptr,
+           plan_.needsBackEnd() && target != nullptr && target->backEnd->atomicsDependOnModule);
   countCode("after optimizing");
   if (plan_.needsBackEnd()) {
     generateCode(*module_, *target, plan_, context_, monitor_, result_);
@@ -73,7 +61,7 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
 }
 
 void Compilation::run(const RunRequest& request) {
-  const bool isAsTraced = adoptPlatformToRun(*module_, plan_, result_);
+  bool isAsTraced = adoptPlatformToRun(*module_, plan_, result_);
   const TargetInfo* target = plan_.target != nullptr ? plan_.target : plan_.targets.findByTriple(module_->triple);
   if (target != nullptr) {
     context_.machine = &target->target().description;
@@ -85,7 +73,11 @@ void Compilation::run(const RunRequest& request) {
   const GlobalId function = findFunction(!plan_.options.function.empty() ? plan_.options.function
                                          : hasMain                       ? "main"
                                                                          : result_.functions[0].name);
-  // The passes must take it that the function is called from outside.
+  // The passes must take it that the function is called from outside. A trace may have fitted it to its callers.
+  const auto looksAtUsers = [](const PlannedPass& pass) { return pass.info->looksAtUsers; };
+  if (module_->globals[function].hasLocalLinkage() && std::ranges::any_of(plan_.passes, looksAtUsers)) {
+    isAsTraced = false;
+  }
   module_->globals[function].linkage = Linkage::External;
   if (!plan_.options.respectOptnone && !plan_.passes.empty()) {
     dropOptnone(*module_, result_);

@@ -147,7 +147,8 @@ class AllocationFolder : Editor {
         const ValueId user = function_[use].user;
         const uint32_t index = function_.operandIndex(use);
         const HeapCall other = index == 1 && is(user, Opcode::Call) ? classify(function_, user) : HeapCall();
-        if (is(user, Opcode::GetElementPtr) || (other.action == HeapAction::Reallocate && other.family == heap.family)) {
+        if (is(user, Opcode::GetElementPtr) ||
+            (other.action == HeapAction::Reallocate && other.family == heap.family)) {
           pointers.push_back(user);
         } else if (isNullTest(user, pointer) ? !isCall(opcode(pointer)) || !mayBeTakenToSucceed(pointer, heap)
                                              : !onlyWritesOrFrees(user, index, pointer, heap)) {

@@ -5,6 +5,7 @@
 #include "core/ir/treatments.h"
 #include "core/support/text.h"
 #include "core/transform/editor.h"
+#include "core/transform/inlined_scopes.h"
 
 namespace passlens {
 namespace {
@@ -121,6 +122,7 @@ class CallInliner : Editor {
         call_(call),
         callee_(callee),
         builder_(caller, call),
+        scopes_(caller, *module_.body(callee.id())),
         values_(callee.valueLimit()),
         blocks_(callee.blockLimit()) {}
 
@@ -209,11 +211,13 @@ class CallInliner : Editor {
   }
 
   // The callee's slots lived only as long as the call. Markers say so, so that those of several calls can share memory.
+  // Its alias scopes start in the same place.
   void startLifetimes(ValueId start) {
+    builder_.setOrigin(call_);
+    builder_.setPosition(function_.before(start));
+    scopes_.declare(builder_);
     for (const auto& [original, copy] : copies_) {
       if (is(copy, Opcode::Alloca) && !hasMarker(copy)) {
-        builder_.setOrigin(call_);
-        builder_.setPosition(function_.before(start));
         builder_.intrinsic(Intrinsic::LifetimeStart, kVoid, {copy});
         boundedSlots_.push_back(copy);
       }
@@ -298,7 +302,6 @@ class CallInliner : Editor {
       const ValueId copy = function_.insert(
           header.opcode == Opcode::Alloca ? function_.atStart(function_.entry()) : position, header, unset);
       function_.noteDerivation(DerivationKind::Rewritten, function_[call_].serial, function_[copy].serial);
-      dropAliasScopes(copy);
       adaptAttachments(copy);
       values_[instruction] = copy;
       copies_.emplace_back(instruction, copy);
@@ -335,6 +338,7 @@ class CallInliner : Editor {
       for (uint32_t index = 0; index < callee_.operandCount(original); ++index) {
         function_.setOperand(copy, index, mapped(callee_.operand(original, index)));
       }
+      scopes_.adapt(original, copy);
       for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation;
            id = callee_[id].next) {
         DebugRecord record = callee_[id];
@@ -434,6 +438,7 @@ class CallInliner : Editor {
   ValueId call_;
   const Function& callee_;
   Builder builder_;
+  InlinedScopes scopes_;
   IdVector<ValueId, ValueId> values_;
   IdVector<BlockId, BlockId> blocks_;
   std::vector<std::pair<ValueId, ValueId>> copies_;

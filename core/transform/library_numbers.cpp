@@ -15,11 +15,11 @@ struct ExactValue {
 };
 
 // Where the argument and the result are both zero, the sign is kept.
-constexpr ExactValue kExactValues[] = {
-    {Intrinsic::Sin, 0, 0},  {Intrinsic::Tan, 0, 0},  {Intrinsic::Asin, 0, 0}, {Intrinsic::Atan, 0, 0},
-    {Intrinsic::Sinh, 0, 0}, {Intrinsic::Tanh, 0, 0}, {Intrinsic::Cos, 0, 1},  {Intrinsic::Cosh, 0, 1},
-    {Intrinsic::Exp, 0, 1},  {Intrinsic::Exp2, 0, 1}, {Intrinsic::Log, 1, 0},  {Intrinsic::Log2, 1, 0},
-    {Intrinsic::Log10, 1, 0}, {Intrinsic::Acos, 1, 0}};
+constexpr ExactValue kExactValues[] = {{Intrinsic::Sin, 0, 0},   {Intrinsic::Tan, 0, 0},  {Intrinsic::Asin, 0, 0},
+                                       {Intrinsic::Atan, 0, 0},  {Intrinsic::Sinh, 0, 0}, {Intrinsic::Tanh, 0, 0},
+                                       {Intrinsic::Cos, 0, 1},   {Intrinsic::Cosh, 0, 1}, {Intrinsic::Exp, 0, 1},
+                                       {Intrinsic::Exp2, 0, 1},  {Intrinsic::Log, 1, 0},  {Intrinsic::Log2, 1, 0},
+                                       {Intrinsic::Log10, 1, 0}, {Intrinsic::Acos, 1, 0}};
 
 constexpr double kLargestExponent = 64;
 
@@ -74,8 +74,9 @@ ValueId LibraryFolder::foldMath(const LibraryEntry& entry) {
       entry.intrinsic == Intrinsic::Sqrt && ((known && *known >= 0) || !mayWriteMemory(function_, call_));
   if (entry.effect == LibraryEffect::Arguments || isSafeRoot) {
     const SmallVector<ValueId, 8> operands = function_.copyOperands(call_);
-    return became("call-to-intrinsic", builder_.intrinsic(entry.intrinsic, typeOf(call_),
-                                                          std::span(operands).subspan(1), flagsOf(call_) & kFastMathFlags));
+    return became("call-to-intrinsic",
+                  builder_.intrinsic(entry.intrinsic, typeOf(call_), std::span(operands).subspan(1),
+                                     flagsOf(call_) & kFastMathFlags));
   }
   for (const ExactValue& exact : kExactValues) {
     if (exact.function == entry.intrinsic && known == exact.argument) {
@@ -106,7 +107,8 @@ ValueId LibraryFolder::foldConstantPower(ValueId base, double exponent) {
     power = next;
   }
   const WideInteger result = exponent < 0 ? floatDivide(format, one, power) : power;
-  const bool isExact = exponent >= 0 || (isProduct(result, power, one) && floatClassify(format, result) == FloatClass::Normal);
+  const bool isExact =
+      exponent >= 0 || (isProduct(result, power, one) && floatClassify(format, result) == FloatClass::Normal);
   return isExact ? became("exact-math", constants_.fromBits(typeOf(base), result)) : ValueId();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
+#include "core/passes/memory/pointer_choices.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
 #include "core/transform/promotion.h"
@@ -36,9 +37,12 @@ class SlotSplitter : Editor {
       changed = true;
       promoteSlots(function_, context_, false);
     }
-    for (const auto& [slot, obstacle] : obstacles_) {
-      if (is(slot, Opcode::Alloca)) {
-        declined(lineOf(slot), obstacle, slot);
+    for (const Obstacle& obstacle : obstacles_) {
+      if (is(obstacle.slot, Opcode::Alloca)) {
+        context_.remarks().declined(lineOf(obstacle.slot), [&] {
+          return describe(obstacle.slot) + " stays in memory: " + obstacle.reason + ", on line " +
+                 std::to_string(obstacle.line);
+        });
       }
     }
     return changed;
@@ -55,6 +59,12 @@ class SlotSplitter : Editor {
     ValueId access;
     // For a bulk access: whether it writes the slot.
     bool isDestination = false;
+  };
+
+  struct Obstacle {
+    ValueId slot;
+    const char* reason;
+    uint32_t line;
   };
 
   struct Piece {
@@ -86,6 +96,7 @@ class SlotSplitter : Editor {
   const char* collectSlices(ValueId slot, uint64_t size) {
     slices_.clear();
     helpers_.clear();
+    choices_.clear();
     std::vector<std::pair<ValueId, uint64_t>> pointers{{slot, 0}};
     while (!pointers.empty()) {
       const auto [pointer, offset] = pointers.back();
@@ -99,12 +110,22 @@ class SlotSplitter : Editor {
         }
         if (const std::optional<Address> step = splitElementPointer(function_, user)) {
           if (!step->indices.empty()) {
-            return "{} stays in memory: it is indexed by a variable";
+            obstacle_ = user;
+            return "it is indexed by a variable";
           }
           helpers_.push_back(user);
           pointers.emplace_back(user, offset + static_cast<uint64_t>(step->offset));
           continue;
         }
+        if (is(user, Opcode::Select) || is(user, Opcode::Phi)) {
+          if (!unfolder_.canUnfold(user) || stripOffsets(function_, pointer).base != slot) {
+            obstacle_ = user;
+            return "its address is mixed with others";
+          }
+          choices_.push_back(user);
+          continue;
+        }
+        obstacle_ = user;
         if (isSimpleAccess(user) && accessedValue(user) != pointer &&
             layout_.hasFixedSize(typeOf(accessedValue(user)))) {
           length = layout_.storeSize(typeOf(accessedValue(user)));
@@ -113,10 +134,10 @@ class SlotSplitter : Editor {
                     splitAddress(function_, operand(user, 1)).base != splitAddress(function_, operand(user, 2)).base)) {
           length = number(operand(user, 3));
         } else {
-          return "{} stays in memory: its address is used for more than plain loads, stores and copies";
+          return "its address is used for more than plain loads, stores and copies";
         }
         if (offset >= size || length > size - offset || length == 0) {
-          return "{} stays in memory: an access is empty or out of its bounds";
+          return "an access is empty or out of its bounds";
         }
         slices_.push_back({offset, offset + length, user, function_.operandIndex(use) == 1});
       }
@@ -201,13 +222,39 @@ class SlotSplitter : Editor {
             std::partition_point(first, pieces_.end(), [&](const Piece& piece) { return piece.begin < slice.end; })};
   }
 
+  // A choice is listed once for each of its pointers into the slot, and unfolding one may change another's users.
+  void unfoldChoices(ValueId slot) {
+    for (const ValueId choice : choices_) {
+      if (function_.isInstruction(choice) && unfolder_.canUnfold(choice)) {
+        unfolder_.unfold(choice, slot);
+      }
+    }
+  }
+
+  std::string describePieces(ValueId slot) const {
+    constexpr size_t kMostNamed = 8;
+    if (pieces_.size() == 1) {
+      return describe(slot) + " is now accessed as one whole value";
+    }
+    std::string text = "split " + describe(slot) + " into pieces that start at bytes 0";
+    for (size_t index = 1; index < std::min(pieces_.size(), kMostNamed); ++index) {
+      text += (index + 1 == pieces_.size() ? " and " : ", ") + std::to_string(pieces_[index].begin);
+    }
+    return pieces_.size() > kMostNamed ? text + " and " + std::to_string(pieces_.size() - kMostNamed) + " more" : text;
+  }
+
   bool split(ValueId slot) {
     const uint64_t size = objectSize(function_, slot).value_or(0);
     bool changed = false;
     for (bool again = true; std::exchange(again, false);) {
       if (const char* obstacle = collectSlices(slot, size)) {
-        obstacles_.emplace_back(slot, obstacle);
+        obstacles_.push_back({slot, obstacle, lineOf(obstacle_)});
         return changed;
+      }
+      if (!choices_.empty()) {
+        unfoldChoices(slot);
+        again = changed = true;
+        continue;
       }
       for (const Slice& slice : slices_) {
         const TypeId type = isAccess(slice.access) ? typeOf(accessedValue(slice.access)) : kVoid;
@@ -224,7 +271,7 @@ class SlotSplitter : Editor {
         })) {
       return changed;
     }
-    applied(lineOf(slot), "split {} into pieces: #", slot, pieces_.size());
+    context_.remarks().applied(lineOf(slot), [&] { return describePieces(slot); });
     Builder builder(function_, slot);
     for (Piece& piece : pieces_) {
       piece.slot = builder.stackSlot(piece.type ? piece.type : types_.array(kI8, piece.end - piece.begin),
@@ -333,7 +380,12 @@ class SlotSplitter : Editor {
   // Lifetime markers and address arithmetic, each after its operand.
   std::vector<ValueId> helpers_;
   std::vector<Piece> pieces_;
-  std::vector<std::pair<ValueId, const char*>> obstacles_;
+  // The selects and phis that take the slot's address.
+  std::vector<ValueId> choices_;
+  ChoiceUnfolder unfolder_{function_, context_};
+  // The instruction at which `collectSlices` gave up.
+  ValueId obstacle_;
+  std::vector<Obstacle> obstacles_;
 };
 
 }  // namespace

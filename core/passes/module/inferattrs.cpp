@@ -38,7 +38,9 @@ std::string describeEffects(const Module& module, const LibraryEntry& entry) {
   const bool writes = entry.signature.find_first_of("wWuU") != std::string_view::npos;
   const bool reads = entry.signature.find_first_of("rR") != std::string_view::npos;
   if (entry.effect == LibraryEffect::Arguments) {
-    return writes ? "touches only what its arguments point to" : reads ? "only reads its arguments" : "touches no memory";
+    return writes  ? "touches only what its arguments point to"
+           : reads ? "only reads its arguments"
+                   : "touches no memory";
   }
   if (entry.effect == LibraryEffect::Stream) {
     return "does not unwind, and frees nothing";

@@ -1,10 +1,11 @@
-// Inlines small functions, and local ones that have one caller. Callees have been optimized already, so their size is
+// Inlines small functions, and local ones that have one caller. Callees have been optimized already, so their cost is
 // what they will really add, and the calls that they bring along are looked at again only if they have become direct.
 //
 // Down a chain of calls, each function would take in all below it, and cost the square of the chain's length. So large
 // code is handed up only so many times. An `alwaysinline` function that is itself to be inlined then leaves its call
 // for the final caller, which takes in the chain from the top.
 #include "core/analysis/addresses.h"
+#include "core/passes/module/inline_cost.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
 #include "core/transform/inlining.h"
@@ -17,14 +18,7 @@ class Inliner : Editor {
   using Editor::Editor;
 
   bool run() {
-    std::vector<ValueId> calls;
-    for (const BlockId block : function_.blocks()) {
-      for (const ValueId instruction : function_.instructions(block)) {
-        if (isCall(opcode(instruction)) && module_.body(function_.calledFunction(instruction)) != nullptr) {
-          calls.push_back(instruction);
-        }
-      }
-    }
+    std::vector<ValueId> calls = findCalls(context_.parameter("devirtualized").value_or(0) != 0);
     if (calls.empty()) {
       return false;
     }
@@ -49,22 +43,42 @@ class Inliner : Editor {
     }
     if (changed) {
       tidyFlow();
+      findCalls(false);
     }
     return changed;
   }
 
  private:
-  static constexpr uint32_t kThreshold = 40;
+  static constexpr uint32_t kLargeCallee = 40;
   static constexpr uint32_t kLargestSoleCallee = 3000;
   static constexpr uint32_t kLargestCaller = 12000;
   static constexpr uint32_t kLargestForcedCaller = 400000;
-  static constexpr uint32_t kLargestBonus = 400;
   static constexpr uint32_t kMostGenerations = 12;
   // What `alwaysinline` may add to a module: so many instructions, and so many times its own.
   static constexpr int64_t kForcedGrowth = 1'000'000;
   static constexpr int64_t kForcedFactor = 10;
   // The caller would hold these through its other calls, of which a recursion can have any number open.
   static constexpr uint64_t kLargestCalleeFrame = 1024;
+
+  // On the way it notes the indirect calls, by line, since a copy of one keeps that.
+  std::vector<ValueId> findCalls(bool wereIndirect) {
+    std::vector<ValueId> calls;
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (!isCall(opcode(instruction))) {
+          continue;
+        }
+        const uint64_t place = pairKey(function_.id().index, lineOf(instruction));
+        if (isLocal(leftOf(instruction))) {
+          context_.indirectCalls[place] = true;
+        } else if (module_.body(function_.calledFunction(instruction)) != nullptr &&
+                   (!wereIndirect || context_.indirectCalls.lookup(place))) {
+          calls.push_back(instruction);
+        }
+      }
+    }
+    return calls;
+  }
 
   static uint64_t frameBytesOf(Function& callee) {
     uint64_t bytes = 0;
@@ -93,43 +107,44 @@ class Inliner : Editor {
            !function_.global().isInterposable();
   }
 
-  // What will fold, or stay in registers, once the callee sees its arguments.
-  uint32_t bonusFor(ValueId call, const Function& callee) const {
-    uint32_t bonus = 0;
-    for (uint32_t index = 0; index < callee.argumentCount(); ++index) {
-      const ValueId argument = function_.callArgument(call, index);
-      bonus += 1;
-      if (!isConstant(argument) && !is(argument, Opcode::Alloca)) {
-        continue;
-      }
-      for (const ValueId user : callee.users(Function::argument(index))) {
-        if (bonus >= kLargestBonus) {
-          break;
-        }
-        const Opcode kind = callee.opcode(user);
-        const bool decides = kind == Opcode::ICmp || kind == Opcode::Switch || kind == Opcode::Branch ||
-                             isDivision(kind) || (isCall(kind) && callee.callee(user) == Function::argument(index));
-        bonus += decides && isConstant(argument) ? 10 : 1;
-      }
+  // The most that a copy may cost, in simple instructions.
+  int32_t allowanceFor(ValueId call, const Function& callee, bool isInLoop) const {
+    constexpr int32_t kForSize = 5;
+    constexpr int32_t kUsual = 45;
+    constexpr int32_t kWithHint = 65;
+    if (function_.hasAttribute(Attribute::MinSize) || is(terminator(blockOf(call)), Opcode::Unreachable)) {
+      return 0;
     }
-    return bonus;
+    if (function_.hasAttribute(Attribute::OptimizeSize) || function_.callAttribute(call, Attribute::Cold) != nullptr) {
+      return kForSize;
+    }
+    const int32_t base = callee.hasAttribute(Attribute::InlineHint) ? kWithHint : kUsual;
+    // A straight line of code joins the caller's own, and a call in a loop is paid for again and again.
+    const int32_t allowance = base + (callee.blockCount() == 1 ? base / 2 : 0) + (isInLoop ? kUsual / 2 : 0);
+    return context_.optLevel < 3 ? allowance : allowance + (isInLoop ? kUsual : kUsual / 3);
   }
 
-  uint32_t thresholdFor(ValueId call, const Function& callee, bool isInLoop) const {
+  bool isWorthInlining(ValueId call, Function& callee, bool isInLoop) const {
+    const uint32_t size = callee.instructionCount() - callee.blockCount();
     if (const std::optional<uint32_t> given = context_.parameter("threshold")) {
-      return *given;
+      return size <= *given || declined(lineOf(call), "{} is not inlined: it has # instructions", leftOf(call),
+                                        callee.instructionCount());
     }
     const bool isLastCall =
         context_.referenceCounts.lookup(callee.id()) == inlinedCounts_.lookup(callee.id().index) + 1;
-    if (callee.global().hasLocalLinkage() && isLastCall && !isWorn(callee)) {
-      return kLargestSoleCallee;
+    if (callee.global().hasLocalLinkage() && isLastCall && !isWorn(callee) && size <= kLargestSoleCallee) {
+      return true;
     }
-    if (function_.hasAttribute(Attribute::OptimizeSize) || function_.hasAttribute(Attribute::MinSize) ||
-        callee.hasAttribute(Attribute::Cold) || is(terminator(blockOf(call)), Opcode::Unreachable)) {
-      return kThreshold / 5;
+    const int32_t allowance = allowanceFor(call, callee, isInLoop);
+    if (estimateInliningCost(function_, call, callee, allowance) <= allowance) {
+      return true;
     }
-    return kThreshold + (callee.hasAttribute(Attribute::InlineHint) ? kThreshold / 2 : 0) +
-           (isInLoop ? kThreshold / 2 : 0) + (callee.blockCount() == 1 ? kThreshold / 2 : 0) + bonusFor(call, callee);
+    context_.remarks().declined(lineOf(call), [&] {
+      return describe(leftOf(call)) + " is not inlined: its " + std::to_string(callee.instructionCount()) +
+             " instructions" + (isWorn(callee) ? ", from a long chain of inlined calls," : "") +
+             " would cost more than the " + std::to_string(allowance) + " that this call may add";
+    });
+    return false;
   }
 
   bool inlineWhole(ValueId call, bool isInLoop) {
@@ -149,11 +164,8 @@ class Inliner : Editor {
     if (function_.instructionCount() + callee.instructionCount() > (isForced ? kLargestForcedCaller : kLargestCaller)) {
       return declined(lineOf(call), "{} is not inlined: the caller would grow too large", subject);
     }
-    if (!isForced && callee.instructionCount() - callee.blockCount() > thresholdFor(call, callee, isInLoop)) {
-      return declined(lineOf(call),
-                      isWorn(callee) ? "{} is not inlined: it has # instructions, from a long chain of inlined calls"
-                                     : "{} is not inlined: it has # instructions",
-                      subject, callee.instructionCount());
+    if (!isForced && !isWorthInlining(call, callee, isInLoop)) {
+      return false;
     }
     if (const uint64_t bytes = isForced ? 0 : frameBytesOf(callee); bytes > kLargestCalleeFrame) {
       return declined(lineOf(call), "{} is not inlined: its # bytes of stack would stay in the caller's frame", subject,
@@ -180,7 +192,7 @@ class Inliner : Editor {
   void copyIn(ValueId call, const Function& callee) {
     const InliningFacts facts = factsOf(callee);
     ++inlinedCounts_[callee.id().index];
-    if (callee.instructionCount() > kThreshold) {
+    if (callee.instructionCount() > kLargeCallee) {
       factsOf(function_).generation = std::max(factsOf(function_).generation, facts.generation + 1);
     }
     const CopiedCalls copied = inlineCall(function_, context_, call, callee);

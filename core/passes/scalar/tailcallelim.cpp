@@ -1,6 +1,7 @@
 // Turns a function's calls of itself in tail position into a loop, also where the result is still added to or
 // multiplied; and marks other calls in that position `tail`, each with a `ret` of its own, for the back end.
 #include "core/passes/passes.h"
+#include "core/support/bit_set.h"
 #include "core/transform/editor.h"
 #include "core/transform/simplify.h"
 
@@ -24,11 +25,15 @@ class TailCallEliminator : Editor {
     if (function_.hasAttribute("disable-tail-calls")) {
       return declined(lineOf(sites[0].call), "no tail call: the function has \"disable-tail-calls\"");
     }
-    if (usesItsFrame()) {
-      return declined(lineOf(sites[0].call), "no tail call: a callee may use this function's frame");
+    if (const ValueId obstacle = findFrameUse()) {
+      return declined(lineOf(sites[0].call), "no tail call: {} may let a callee use this function's frame", obstacle);
     }
     bool changed = false;
     for (const Site& site : sites) {
+      if (const ValueId slot = findSlotArgument(site.call)) {
+        declined(lineOf(site.call), "no tail call: it is passed {}, which lies in this function's frame", slot);
+        continue;
+      }
       if (isRecursive(site.call) && (!site.step || accumulation_ == Opcode::Erased || is(site.step, accumulation_))) {
         accumulation_ = site.step ? opcode(site.step) : accumulation_;
         recursions_.push_back(site);
@@ -37,6 +42,7 @@ class TailCallEliminator : Editor {
         continue;
       }
       function_[site.call].flags |= kTail;
+      endLifetimesBefore(site.call);
       returnInPlace(site);
       changed = applied(lineOf(site.call),
                         isRecursive(site.call) ? "the call of {} becomes a jump" : "the call of {} is a tail call",
@@ -49,6 +55,8 @@ class TailCallEliminator : Editor {
   }
 
  private:
+  static constexpr uint32_t kMostMarkers = 16;
+
   // `step` is an associative operation on the call's result, if that is what is returned.
   struct Site {
     ValueId call;
@@ -70,14 +78,36 @@ class TailCallEliminator : Editor {
     return typeOf(call) == function_.resultType();
   }
 
+  bool endsLifetime(ValueId value) const { return function_.intrinsic(value) == Intrinsic::LifetimeEnd; }
+
+  ValueId previousOf(ValueId instruction) const {
+    do {
+      instruction = function_[instruction].previous;
+    } while (instruction && endsLifetime(instruction));
+    return instruction;
+  }
+
+  // The callee cannot reach the slots.
+  void endLifetimesBefore(ValueId call) {
+    for (ValueId next = function_[call].next; next;) {
+      const ValueId instruction = std::exchange(next, function_[next].next);
+      if (endsLifetime(instruction)) {
+        function_.move(instruction, function_.before(call));
+      }
+    }
+  }
+
   Site findSite(BlockId block) const {
     ValueId exit = terminator(block);
-    const ValueId last = function_[exit].previous;
+    const ValueId last = previousOf(exit);
     if (is(exit, Opcode::Jump)) {
       exit = function_.firstNonPhi(function_.successor(exit, 0));
+      for (uint32_t step = 0; step < kMostMarkers && endsLifetime(exit); ++step) {
+        exit = function_[exit].next;
+      }
     }
     const bool isStep = last && isIntegerBinary(opcode(last)) && isCommutative(opcode(last));
-    const ValueId call = isStep ? function_[last].previous : last;
+    const ValueId call = isStep ? previousOf(last) : last;
     if (!is(exit, Opcode::Return) || !is(call, Opcode::Call) || function_.intrinsic(call) != Intrinsic::None ||
         has(call, kMustTail | kNoTail) || constants_.is(leftOf(call), ConstantKind::InlineAssembly)) {
       return {};
@@ -93,26 +123,72 @@ class TailCallEliminator : Editor {
     return !result || result == call ? Site{call} : Site();
   }
 
-  bool usesItsFrame() {
+  // What keeps the frame in use through every call, or no id.
+  ValueId findFrameUse() {
     for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
       for (const Attribute attribute :
            {Attribute::ByVal, Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftError}) {
         if (parameterAttribute(Function::argument(index), attribute) != nullptr) {
-          return true;
+          return Function::argument(index);
         }
       }
     }
     for (const BlockId block : function_.blocks()) {
       for (const ValueId instruction : function_.instructions(block)) {
-        if (is(instruction, Opcode::Alloca) || has(instruction, kMustTail) ||
-            function_.intrinsic(instruction) == Intrinsic::VaStart ||
-            function_.intrinsic(instruction) == Intrinsic::FrameAddress ||
-            (isCall(opcode(instruction)) && mayReturnTwice(function_, instruction))) {
-          return true;
+        if (isStaticAlloca(function_, instruction) && !has(instruction, kSwiftError)) {
+          slots_.push_back(instruction);
+        } else if (is(instruction, Opcode::Alloca) || has(instruction, kMustTail) ||
+                   function_.intrinsic(instruction) == Intrinsic::VaStart ||
+                   function_.intrinsic(instruction) == Intrinsic::FrameAddress ||
+                   (isCall(opcode(instruction)) && mayReturnTwice(function_, instruction))) {
+          return instruction;
         }
       }
     }
-    return false;
+    return findEscapingSlot();
+  }
+
+  ValueId findEscapingSlot() {
+    std::vector<std::pair<ValueId, ValueId>> pending;
+    for (const ValueId slot : slots_) {
+      inFrame_.insert(slot);
+      pending.emplace_back(slot, slot);
+    }
+    while (!pending.empty()) {
+      const auto [slot, pointer] = pending.back();
+      pending.pop_back();
+      for (const UseId use : function_.uses(pointer)) {
+        const ValueId user = function_[use].user;
+        if (is(user, Opcode::GetElementPtr) || is(user, Opcode::Phi) || is(user, Opcode::Select)) {
+          if (inFrame_.insert(user)) {
+            pending.emplace_back(slot, user);
+          }
+        } else if (!keepsNoCopy(user, function_.operandIndex(use))) {
+          return slot;
+        }
+      }
+    }
+    return {};
+  }
+
+  bool keepsNoCopy(ValueId user, uint32_t operandIndex) const {
+    if (!isCall(opcode(user))) {
+      return is(user, Opcode::Load) || (is(user, Opcode::Store) && operandIndex == 1);
+    }
+    if (operandIndex == 0 || operandIndex > function_.callArgumentCount(user)) {
+      return false;
+    }
+    const AttributeEntry* captures = function_.callArgumentAttribute(user, operandIndex - 1, Attribute::Captures);
+    return isMarker(user) || isBulkAccess(user) || (captures != nullptr && captures->number == 0);
+  }
+
+  ValueId findSlotArgument(ValueId call) const {
+    for (const ValueId source : function_.operands(call)) {
+      if (isLocal(source) && inFrame_.contains(source)) {
+        return source;
+      }
+    }
+    return {};
   }
 
   void returnInPlace(const Site& site) {
@@ -130,6 +206,9 @@ class TailCallEliminator : Editor {
   void makeLoop() {
     const BlockId entry = function_.entry();
     const BlockId header = splitBlockBefore(function_[entry].first, ".again");
+    for (const ValueId slot : slots_) {
+      function_.move(slot, function_.before(terminator(entry)));
+    }
     Builder builder(function_, recursions_[0].call);
     SmallVector<ValueId, 8> phis;
     for (uint32_t index = 0; index < function_.argumentCount(); ++index) {
@@ -176,6 +255,9 @@ class TailCallEliminator : Editor {
     }
   }
 
+  std::vector<ValueId> slots_;
+  // The slots, and the pointers that may be derived from them.
+  BitSet inFrame_;
   std::vector<Site> recursions_;
   Opcode accumulation_ = Opcode::Erased;
 };

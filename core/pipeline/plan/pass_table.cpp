@@ -20,11 +20,27 @@ std::span<const PassInfo> optimizerPasses() {
        "Replaces calls with the bodies of small or once-called functions",
        inlineCalls,
        nullptr,
-       {{"threshold", "The most instructions of a function that is inlined", 0, 100000}}},
+       {{"threshold", "The most instructions of a function that is inlined", 0, 100000},
+        {"devirtualized", "Looks only at the calls that were indirect when the pass last ran"}}},
       {"function-attrs", "Notes what memory a function touches and whether it unwinds, for its callers",
        inferAttributes},
-      {"inferattrs", "Notes that the C library's string functions only read their arguments", nullptr,
-       inferLibraryAttributes},
+      {"inferattrs", "Notes what the C library's functions read, write and keep", nullptr, inferLibraryAttributes},
+      {.name = "ipsccp",
+       .help = "Carries constant arguments and results across calls",
+       .runOnModule = propagateAcrossCalls,
+       .looksAtUsers = true},
+      {.name = "globalopt",
+       .help = "Makes constants of local variables that never change, and removes writes that are never read",
+       .runOnModule = optimizeGlobals,
+       .looksAtUsers = true},
+      {.name = "deadargelim",
+       .help = "Removes the parameters and results of local functions that nothing needs",
+       .runOnModule = eliminateDeadArguments,
+       .looksAtUsers = true},
+      {.name = "argpromotion",
+       .help = "Passes local functions the values that they only load through a pointer",
+       .runOnModule = promoteArguments,
+       .looksAtUsers = true},
       {"lower-constant-intrinsics", "Answers llvm.is.constant and llvm.objectsize, and removes what that makes dead",
        nullptr, lowerConstantIntrinsics},
       {"tailcallelim", "Turns tail recursion into loops, and marks other tail calls", eliminateTailCalls},
@@ -82,8 +98,9 @@ std::string_view presetPipeline(uint32_t level) {
       "",
       "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,gvn,dce,function-attrs,"
       "lower-constant-intrinsics,globaldce",
-      "inferattrs,sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
-      "gvn,licm,loop-unswitch,indvars,loop-idiom,loop-unroll,sroa,instcombine,gvn,dse,"
+      "inferattrs,sroa,simplifycfg,globalopt,ipsccp,argpromotion,deadargelim,"
+      "inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
+      "gvn,inline<devirtualized>,licm,loop-unswitch,indvars,loop-idiom,loop-unroll,sroa,instcombine,gvn,dse,"
       "dce,simplifycfg,function-attrs,lower-constant-intrinsics,globaldce,loop-reduce,dce"};
   return kPresets[level];
 }

@@ -52,6 +52,15 @@ BitSet findDependencies(const Module& module, GlobalId function) {
   return globals;
 }
 
+bool anyDependsOnUsers(const Module& module, const BitSet& globals) {
+  bool depends = false;
+  globals.forEach([&](uint32_t index) {
+    const Global& global = module.globals[GlobalId(index)];
+    depends |= global.hasLocalLinkage() && !global.isConstant;
+  });
+  return depends;
+}
+
 bool anyHasAtomics(const Module& module, const BitSet& functions) {
   bool hasAtomics = false;
   for (const GlobalId id : module.globals.ids()) {

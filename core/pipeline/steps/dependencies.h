@@ -6,9 +6,11 @@
 
 namespace passlens {
 
-// The function, and every global that it names, directly or through the bodies and initializers of those. No pass looks
-// the other way, from a function to its users, but through what was counted before any pass ran.
+// The function, and every global that it names, directly or through the bodies and initializers of those. Only the
+// passes that are marked `looksAtUsers` look the other way.
 BitSet findDependencies(const Module& module, GlobalId function);
+// Whether those passes could change any of these for its users' sake: a local function, or a local variable.
+bool anyDependsOnUsers(const Module& module, const BitSet& globals);
 bool anyHasAtomics(const Module& module, const BitSet& functions);
 
 }  // namespace passlens

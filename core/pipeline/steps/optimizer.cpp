@@ -2,8 +2,9 @@
 // that inlining is a function pass which only ever copies optimized code.
 #include "core/pipeline/steps/optimizer.h"
 
-#include "core/pipeline/run/run_checker.h"
 #include "core/analysis/call_order.h"
+#include "core/pipeline/run/run_checker.h"
+#include "core/pipeline/steps/dependencies.h"
 
 namespace passlens {
 namespace {
@@ -21,14 +22,41 @@ class Optimizer {
   Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker)
       : module_(module), plan_(plan), context_(context), monitor_(monitor), checker_(checker) {}
 
-  // The order and the counts are those of the input, so that no function's code depends on how others were optimized.
-  void run(const BitSet* only) {
+  // The order is that of the input, and the counts are taken only where all functions have had the same passes, so
+  // that no function's code depends on which others are optimized.
+  void run(bool atomicsDependOnModule) {
     if (plan_.passes.empty()) {
       return;
     }
-    std::vector<GlobalId> order = calleesFirst(module_, context_.referenceCounts);
-    std::erase_if(order, [&](GlobalId function) { return only != nullptr && !only->contains(function); });
-    for (std::span<const PlannedPass> rest = plan_.passes; !rest.empty();) {
+    const std::vector<GlobalId> order = calleesFirst(module_, context_.referenceCounts);
+    std::span<const PlannedPass> early = plan_.passes;
+    while (!early.empty() && !early.back().info->looksAtUsers) {
+      early = early.first(early.size() - 1);
+    }
+    std::optional<BitSet> needed = findNeeded(atomicsDependOnModule);
+    if (needed && !early.empty() && anyDependsOnUsers(module_, *needed)) {
+      runPasses(early, order, std::nullopt);
+      needed = findNeeded(atomicsDependOnModule);
+    } else {
+      runPasses(early, order, needed);
+    }
+    runPasses(std::span(plan_.passes).subspan(early.size()), order, needed);
+    context_.parameters = {};
+  }
+
+ private:
+  // The functions that must be optimized for the viewed one's sake. Nothing stands for all.
+  std::optional<BitSet> findNeeded(bool atomicsDependOnModule) const {
+    if (!context_.viewedFunction) {
+      return std::nullopt;
+    }
+    BitSet needed = findDependencies(module_, context_.viewedFunction);
+    return atomicsDependOnModule && anyHasAtomics(module_, needed) ? std::nullopt : std::optional(std::move(needed));
+  }
+
+  void runPasses(std::span<const PlannedPass> rest, std::span<const GlobalId> order,
+                 const std::optional<BitSet>& only) {
+    while (!rest.empty()) {
       size_t count = 0;
       while (count < rest.size() && rest[count].info->run != nullptr) {
         ++count;
@@ -37,7 +65,9 @@ class Optimizer {
         runOnModule(rest[count++]);
       } else {
         for (const GlobalId function : order) {
-          runOnFunction(function, rest.first(count));
+          if (!only || only->contains(function)) {
+            runOnFunction(function, rest.first(count));
+          }
         }
         if (checker_ != nullptr) {
           checker_->checkChanges(monitor_);
@@ -45,10 +75,8 @@ class Optimizer {
       }
       rest = rest.subspan(count);
     }
-    context_.parameters = {};
   }
 
- private:
   void runOnFunction(GlobalId id, std::span<const PlannedPass> passes) {
     Function* function = module_.body(id);
     if (function == nullptr || function->hasAttribute(Attribute::OptimizeNone)) {
@@ -79,10 +107,20 @@ class Optimizer {
     };
     const std::string before = tracedText();
     const bool changed = runPass(pass, nullptr) && (!monitor_.isTracing() || tracedText() != before);
+    if (pass.info->looksAtUsers) {
+      keepViewedRemarks();
+    }
     if (changed && checker_ != nullptr) {
       checker_->checkModule(checked(pass), monitor_);
     }
     monitor_.endModuleStep(pass.info->name, module_, changed);
+  }
+
+  void keepViewedRemarks() {
+    if (const GlobalId viewed = context_.viewedFunction) {
+      std::erase_if(context_.remarks().list,
+                    [&](const Remark& remark) { return remark.function != module_.name(viewed); });
+    }
   }
 
   CheckedPass checked(const PlannedPass& pass) const {
@@ -96,6 +134,9 @@ class Optimizer {
     monitor_.startStep(info.name, module_, id);
     try {
       const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
+      if (changed && info.looksAtUsers) {
+        calleesFirst(module_, context_.referenceCounts);
+      }
       monitor_.charge(info.name, api::Phase::Optimize);
       monitor_.verify(module_, function);
       if (changed && plan_.options.stats) {
@@ -117,8 +158,8 @@ class Optimizer {
 }  // namespace
 
 void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker,
-              const BitSet* only) {
-  Optimizer(module, plan, context, monitor, checker).run(only);
+              bool atomicsDependOnModule) {
+  Optimizer(module, plan, context, monitor, checker).run(atomicsDependOnModule);
 }
 
 }  // namespace passlens
