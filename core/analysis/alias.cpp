@@ -53,19 +53,97 @@ ValueId AliasAnalysis::findObject(ValueId pointer) const {
 Location AliasAnalysis::locationAt(ValueId pointer, uint64_t size) const {
   Location location{splitAddress(function_, pointer), {}, size};
   location.object = findObject(location.address.base);
+  location.leastSize = size == Location::kAnySize ? 0 : size;
   return location;
 }
 
-Location AliasAnalysis::locationOf(ValueId access) const {
-  if (!isAccess(access)) {
-    return locationAt(operand(access, 1),
-                      isNumber(operand(access, 3)) ? number(operand(access, 3)) : Location::kAnySize);
+void AliasAnalysis::readHints(Location& location, ValueId access) const {
+  for (const Attachment& hint : module_.metadata.attachments(function_[access].attachments)) {
+    if (hint.kind == tbaa_ && isAccess(access)) {
+      location.typeTag = hint.node;
+    } else if (hint.kind == scopeKind_) {
+      location.scopes = hint.node;
+    } else if (hint.kind == noAliasKind_) {
+      location.excludedScopes = hint.node;
+    } else if (hint.kind == invariantKind_) {
+      location.isInvariant = is(access, Opcode::Load);
+    }
   }
-  const TypeId type = typeOf(accessedValue(access));
-  Location location =
-      locationAt(pointerOf(access), layout_.hasFixedSize(type) ? layout_.storeSize(type) : Location::kAnySize);
-  location.typeTag = module_.metadata.attached(function_[access].attachments, tbaa_);
+}
+
+Location AliasAnalysis::locationOf(ValueId access) const {
+  uint64_t size = Location::kAnySize;
+  if (!isAccess(access)) {
+    size = isNumber(operand(access, 3)) ? number(operand(access, 3)) : size;
+  } else if (const TypeId type = typeOf(accessedValue(access)); layout_.hasFixedSize(type)) {
+    size = layout_.storeSize(type);
+  }
+  Location location = locationAt(isAccess(access) ? pointerOf(access) : operand(access, 1), size);
+  readHints(location, access);
   return location;
+}
+
+Location AliasAnalysis::sourceOf(ValueId copy) const {
+  Location location =
+      locationAt(operand(copy, 2), isNumber(operand(copy, 3)) ? number(operand(copy, 3)) : Location::kAnySize);
+  readHints(location, copy);
+  return location;
+}
+
+AliasAnalysis::Declaration AliasAnalysis::declarationOf(MetadataId scope) {
+  if (!std::exchange(hasReadDeclarations_, true)) {
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId call : function_.instructions(block)) {
+        if (function_.intrinsic(call) != Intrinsic::NoAliasScope ||
+            !constants_.is(operand(call, 1), ConstantKind::Metadata)) {
+          continue;
+        }
+        for (const MetadataId declared : membersOf(constants_.metadataOf(operand(call, 1)))) {
+          Declaration& declaration = declarations_[declared.index];
+          declaration = {call, static_cast<bool>(declaration.call)};
+        }
+      }
+    }
+  }
+  return declarations_.lookup(scope.index);
+}
+
+// Whether, in some domain, all the scopes of one access are among those that another excludes.
+bool AliasAnalysis::scopesExclude(MetadataId scopes, MetadataId excluded) {
+  constexpr size_t kLongestList = 64;
+  const std::span<const MetadataId> own = membersOf(scopes);
+  const std::span<const MetadataId> others = membersOf(excluded);
+  if (own.empty() || others.empty() || own.size() > kLongestList || others.size() > kLongestList) {
+    return false;
+  }
+  Answer& answer = scopesExclude_[pairKey(scopes.index, excluded.index)];
+  if (answer == Answer::Unknown) {
+    const auto domainOf = [&](MetadataId scope) {
+      return membersOf(scope).size() > 1 ? membersOf(scope)[1] : MetadataId();
+    };
+    const auto settlesDomain = [&](MetadataId first) {
+      return domainOf(first) && std::all_of(own.begin(), own.end(), [&](MetadataId scope) {
+               return domainOf(scope) != domainOf(first) ||
+                      (std::find(others.begin(), others.end(), scope) != others.end() &&
+                       !declarationOf(scope).isRepeated);
+             });
+    };
+    answer = std::any_of(own.begin(), own.end(), settlesDomain) ? Answer::Yes : Answer::No;
+  }
+  return answer == Answer::Yes;
+}
+
+// No access can be to an object that is smaller than it. Another module may define a variable with another size.
+bool AliasAnalysis::isTooSmall(ValueId object, uint64_t size) const {
+  const GlobalId global = module_.asGlobal(object);
+  if (size <= 1 || (global ? !module_.globals[global].initializer || module_.globals[global].isInterposable()
+                           : !is(object, Opcode::Alloca))) {
+    return false;
+  }
+  const uint64_t alignment =
+      global ? std::max<uint64_t>(module_.globals[global].alignment, 1) : function_[object].alignment();
+  const std::optional<uint64_t> bytes = objectSize(function_, object);
+  return bytes && *bytes != 0 && alignUp(*bytes, alignment) < size;
 }
 
 bool AliasAnalysis::isLocalObject(ValueId object) const {
@@ -206,12 +284,17 @@ bool AliasAnalysis::mayAlias(const Location& left, const Location& right) {
   if (left.object && right.object && left.object != right.object && areDistinct(left.object, right.object)) {
     return false;
   }
-  return typesMayAlias(left.typeTag, right.typeTag);
+  if (left.object != right.object &&
+      (isTooSmall(left.object, right.leastSize) || isTooSmall(right.object, left.leastSize))) {
+    return false;
+  }
+  return typesMayAlias(left.typeTag, right.typeTag) && !scopesExclude(left.scopes, right.excludedScopes) &&
+         !scopesExclude(right.scopes, left.excludedScopes);
 }
 
 bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool writes) {
   if (const GlobalId global = module_.asGlobal(location.object);
-      writes && global && module_.globals[global].isConstant) {
+      writes && (location.isInvariant || (global && module_.globals[global].isConstant))) {
     return false;
   }
   if (isSimpleAccess(instruction)) {
@@ -224,10 +307,21 @@ bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool
     return writes && mayAlias(locationAt(operand(instruction, 1)), location);
   }
   if (isBulkAccess(instruction)) {
-    const Location written = locationOf(instruction);
-    return writes ? mayAlias(written, location)
-                  : !isFill(instruction) && mayAlias(locationAt(operand(instruction, 2), written.size), location);
+    return writes ? mayAlias(locationOf(instruction), location)
+                  : !isFill(instruction) && mayAlias(sourceOf(instruction), location);
   }
+  if (!callMayTouch(instruction, location, writes)) {
+    return false;
+  }
+  if ((!location.scopes && !location.excludedScopes) || isConvergent(function_, instruction)) {
+    return true;
+  }
+  Location own;
+  readHints(own, instruction);
+  return !scopesExclude(own.scopes, location.excludedScopes) && !scopesExclude(location.scopes, own.excludedScopes);
+}
+
+bool AliasAnalysis::callMayTouch(ValueId instruction, const Location& location, bool writes) {
   const uint32_t effects = callMemoryEffects(function_, instruction) & (writes ? kWritesAnything : kReadsAnything);
   // `setjmp` and `stackrestore` reach even slots that they are not given.
   if (function_.intrinsic(instruction) == Intrinsic::StackRestore ||
@@ -249,7 +343,9 @@ bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool
       return function_.callArgumentAttribute(instruction, index, attribute) != nullptr;
     };
     if (!types_.isPointer(types_.scalar(typeOf(argument))) ||
-        (writes && (says(Attribute::ReadOnly) || says(Attribute::ByVal)))) {
+        (says(Attribute::ByVal)
+             ? writes
+             : says(Attribute::ReadNone) || says(writes ? Attribute::ReadOnly : Attribute::WriteOnly))) {
       continue;
     }
     if (!types_.isPointer(typeOf(argument)) || mayAlias(locationAt(argument), location)) {

@@ -1,5 +1,8 @@
-// Whether two accesses may touch the same bytes: by their objects and offsets, `noalias`, escape, and TBAA.
+// Whether two accesses may touch the same bytes: by their objects, sizes and offsets, `noalias`, escape, scopes and
+// TBAA.
 #pragma once
+
+#include <algorithm>
 
 #include "core/analysis/addresses.h"
 
@@ -14,20 +17,56 @@ struct Location {
   // With kAnySize, any bytes of the object, before the pointer or after it.
   uint64_t size = kAnySize;
   MetadataId typeTag;
+  // The lists of `!alias.scope` and `!noalias`.
+  MetadataId scopes;
+  MetadataId excludedScopes;
+  // The bytes that are touched for certain, which `size` stops saying once the place is widened.
+  uint64_t leastSize = 0;
+  // It is read by an `!invariant.load`.
+  bool isInvariant = false;
 
+  // Whether a block for which `holds` is true computes a part of the address.
+  template <typename Holds>
+  bool isComputedIn(const Function& function, Holds holds) const {
+    const auto isThere = [&](ValueId part) { return function.blockOf(part) && holds(function.blockOf(part)); };
+    return isThere(address.base) || std::any_of(address.indices.begin(), address.indices.end(),
+                                                [&](const ScaledIndex& term) { return isThere(term.index); });
+  }
   // How far past the other location this one starts, if that is a constant.
   std::optional<int64_t> distanceFrom(const Location& other) const;
   bool covers(const Location& other) const;
 };
 
-// An answer holds for one set of values of the pointers' operands, so not between iterations that change them.
+// An answer holds for one set of values of the pointers' operands, and for one run of each scope's declaration. To ask
+// about different trips of a cycle, pass one of the two locations through `acrossTrips`.
 class AliasAnalysis : FunctionView {
  public:
-  explicit AliasAnalysis(Function& function) : FunctionView(function), tbaa_(module_.strings.find("tbaa")) {}
+  using FunctionView::FunctionView;
 
   // What a load or store accesses, or what a bulk access writes.
   Location locationOf(ValueId access) const;
   Location locationAt(ValueId pointer, uint64_t size = Location::kAnySize) const;
+  // What a memcpy or memmove reads.
+  Location sourceOf(ValueId copy) const;
+  // What is left of a location over all the trips of the cycles that lie in the blocks for which `holds` is true.
+  template <typename Holds>
+  Location acrossTrips(Location location, Holds holds) {
+    if (location.isComputedIn(function_, holds)) {
+      location.size = Location::kAnySize;
+    }
+    dropScopesDeclaredIn(location, holds);
+    return location;
+  }
+  template <typename Holds>
+  void dropScopesDeclaredIn(Location& location, Holds holds) {
+    for (MetadataId* list : {&location.scopes, &location.excludedScopes}) {
+      for (const MetadataId scope : membersOf(*list)) {
+        if (const BlockId block = blockOf(declarationOf(scope).call); block && holds(block)) {
+          *list = {};
+        }
+      }
+    }
+  }
   bool mayAlias(const Location& left, const Location& right);
   bool mayWrite(ValueId instruction, const Location& location) { return mayTouch(instruction, location, true); }
   bool mayRead(ValueId instruction, const Location& location) { return mayTouch(instruction, location, false); }
@@ -37,6 +76,20 @@ class AliasAnalysis : FunctionView {
   bool isPrivate(ValueId object) { return isLocalObject(object) && !isCaptured(object); }
 
  private:
+  struct Declaration {
+    ValueId call;
+    // Copies of a declaration no longer show where one of its runs ends, so the scope says nothing.
+    bool isRepeated = false;
+  };
+
+  std::span<const MetadataId> membersOf(MetadataId list) const {
+    return list ? module_.metadata[list].operands : std::span<const MetadataId>();
+  }
+  Declaration declarationOf(MetadataId scope);
+  void readHints(Location& location, ValueId access) const;
+  bool scopesExclude(MetadataId scopes, MetadataId excluded);
+  bool isTooSmall(ValueId object, uint64_t size) const;
+  bool callMayTouch(ValueId call, const Location& location, bool writes);
   ValueId findObject(ValueId pointer) const;
   bool isLocalObject(ValueId object) const;
   bool areDistinct(ValueId left, ValueId right);
@@ -47,7 +100,13 @@ class AliasAnalysis : FunctionView {
 
   enum class Answer : uint8_t { Unknown, No, Yes };
 
-  StringId tbaa_;
+  StringId tbaa_ = module_.strings.find("tbaa");
+  StringId scopeKind_ = module_.strings.find("alias.scope");
+  StringId noAliasKind_ = module_.strings.find("noalias");
+  StringId invariantKind_ = module_.strings.find("invariant.load");
+  bool hasReadDeclarations_ = false;
+  IntegerMap<Declaration> declarations_;
+  IntegerMap<Answer> scopesExclude_;
   IntegerMap<Answer> captured_;
   IntegerMap<Answer> tagsAlias_;
 };

@@ -54,7 +54,12 @@ bool LoopEditor::visit(BlockId header) {
   const LoopEntrance entrance = findEntrance(function_, header, [&](BlockId block) { return contains(block); });
   preheader_ = entrance.preheader;
   latch_ = entrance.latch;
-  return entrance ? visitLoop() : refuse("the loop has no single entrance and latch");
+  if (!entrance) {
+    return refuse("the loop has no single entrance and latch");
+  }
+  recurrences_.emplace(function_,
+                       LoopShape{header_, preheader_, latch_, [this](BlockId block) { return contains(block); }});
+  return visitLoop();
 }
 
 bool LoopEditor::refuse(std::string_view reason, ValueId subject, uint64_t count) const {
@@ -98,6 +103,47 @@ std::optional<uint64_t> LoopEditor::hint(std::string_view name) const {
     }
   }
   return std::nullopt;
+}
+
+std::vector<Edge> LoopEditor::findExits() const {
+  std::vector<Edge> exits;
+  for (const BlockId block : blocks_) {
+    for (const BlockId successor : function_.successors(block)) {
+      if (!contains(successor)) {
+        exits.push_back({block, successor});
+      }
+    }
+  }
+  return exits;
+}
+
+ValueId LoopEditor::findEffect() const {
+  for (const BlockId block : blocks_) {
+    for (const ValueId instruction : function_.instructions(block)) {
+      const bool hasEffect = hasSideEffects(function_, instruction) || is(instruction, Opcode::Alloca) ||
+                             (is(instruction, Opcode::Call) && isConvergent(function_, instruction));
+      if (hasEffect && !isPlainJump(opcode(instruction)) && function_.intrinsic(instruction) != Intrinsic::Assume) {
+        return instruction;
+      }
+    }
+  }
+  return {};
+}
+
+bool LoopEditor::innerLoopsEnd() const {
+  const std::vector<LoopId>& children = (*nest_)[loop_].children;
+  return std::all_of(children.begin(), children.end(),
+                     [&](LoopId child) { return finite_.contains((*nest_)[child].header); });
+}
+
+void LoopEditor::bypass(Edge exit) {
+  const ValueId jump = terminator(preheader_);
+  Builder(function_, jump).branch(constants_.boolean(true), exit.to, header_);
+  function_.erase(jump);
+  for (const ValueId phi : function_.phis(exit.to)) {
+    function_.addIncoming(phi, function_.incomingValueFor(phi, exit.from), preheader_);
+  }
+  finite_.insert(header_);
 }
 
 BlockId LoopEditor::addDetour(BlockId source, ValueId condition, std::string_view suffix) {

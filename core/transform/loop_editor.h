@@ -1,34 +1,12 @@
-// The base of the passes that work on one loop at a time: it finds the loop's parts, its counters and its trip count.
+// The base of the passes that work on one loop at a time: it finds the loop's parts, and makes code of its recurrences.
 #pragma once
 
+#include "core/analysis/recurrences.h"
+#include "core/support/bit_set.h"
 #include "core/transform/cloner.h"
 #include "core/transform/loop_form.h"
 
 namespace passlens {
-
-// A header phi, an integer or a pointer, that moves by a constant in each iteration.
-struct Counter {
-  ValueId phi;
-  ValueId start;
-  ValueId next;
-  int64_t step = 0;
-  bool keepsSigned = false;
-  bool keepsUnsigned = false;
-};
-
-// A test that every full iteration makes: the loop goes on while `counter predicate bound`.
-struct ExitTest {
-  ValueId branch;
-  // The truth of the branch's condition that stays in the loop.
-  bool staysOn = false;
-  Counter counter;
-  bool testsNext = false;
-  Predicate predicate = Predicate::Ne;
-  ValueId bound;
-
-  // Otherwise the counter may step over the bound, and the count holds only if this exit is ever taken.
-  bool isCertain() const { return predicate != Predicate::Ne || counter.step == 1 || counter.step == -1; }
-};
 
 class LoopEditor : protected Editor {
  public:
@@ -50,6 +28,12 @@ class LoopEditor : protected Editor {
   bool report(std::string_view message, ValueId subject = {}, uint64_t count = 0) const {
     return applied(lineOf(header_), message, subject, count);
   }
+  // For a message that names more than one thing, as a callable that gives its text.
+  template <typename Describe>
+  bool refuseWith(Describe describe) const {
+    context_.remarks().declined(lineOf(header_), [&] { return std::string(refusal()) + ": " + describe(); });
+    return false;
+  }
   bool mayCopy(std::span<const BlockId> blocks, std::span<const BlockId> uniformBlocks = {}) const;
   // Whether the function may grow by so many instructions; if so, they are counted.
   bool mayGrow(uint64_t instructions, bool isForced);
@@ -66,28 +50,36 @@ class LoopEditor : protected Editor {
   // Makes a block's jump to the header a branch that, if the condition holds, goes by way of a new block.
   BlockId addDetour(BlockId source, ValueId condition, std::string_view suffix);
 
-  // trip_counts.cpp
-  std::optional<Counter> findCounter(ValueId phi) const;
-  // One whose count can be computed.
-  std::optional<ExitTest> findExitTest() const;
-  // How often the test stays in the loop, as an unsigned integer of the counter's width; a constant if it can be.
-  ValueId emitStayCount(const ExitTest& test);
-  // One more than that, which wraps to 0 for as many trips as the width has numbers.
-  ValueId emitTripCount(const ExitTest& test);
-  std::optional<uint64_t> constantStayCount(const ExitTest& test);
-  // If the loop has no effect and hands on only its counters, computes those and makes it leave at once.
+  // The edges that leave the loop.
+  std::vector<Edge> findExits() const;
+  // An instruction that keeps the loop from being skipped, or no id.
+  ValueId findEffect() const;
+  // Whether each loop directly within has been noted in `finite_`.
+  bool innerLoopsEnd() const;
+  // Makes the preheader go straight to where an exit leads. What the loop computes must have no use outside it.
+  void bypass(Edge exit);
+
+  // loop_values.cpp. All of these compute in the preheader.
+  // A polynomial with no trip number in it, as an integer or a pointer.
+  ValueId emit(const Polynomial& invariant, TypeId type);
+  // How often the test stays in the loop.
+  StayCount emitStayCount(const ExitTest& test);
+  ValueId emitInteger(const Polynomial& invariant) { return emit(invariant, types_.integer(invariant.width())); }
+  // What a polynomial is in the last trip.
+  Polynomial emitLast(const Polynomial& varying, const StayCount& count);
+  // The values of the loop that are used outside it.
+  std::vector<ValueId> findResults() const;
+  void replaceOutside(ValueId result, ValueId replacement);
+  // Replaces results that are all polynomials with their last values, and bypasses the loop's one exit.
+  void replaceLoop(std::span<const ValueId> results, const StayCount& count, Edge exit);
+  // If the loop has no effect and hands on only polynomials, does that.
   bool removeIdleLoop(const ExitTest& test);
   // A new instruction, or what it folds to.
   ValueId folded(ValueId fresh);
 
-  // progressions.cpp
-  // Whether an address or an integer moves by the same amount in each iteration. The counters
-  // and instructions of the loop that it is made of are added to `parts`.
-  bool isProgression(ValueId value, SmallVector<ValueId, 16>& parts, uint32_t depth = 0) const;
-  // These two compute in the preheader.
-  ValueId emitFirst(ValueId progression);
-  ValueId emitStep(ValueId progression);
-
+  std::optional<Recurrences> recurrences_;
+  // The headers of the loops that are known to end.
+  BitSet finite_;
   std::optional<LoopNest> nest_;
   std::optional<Cloner> cloner_;
   LoopId loop_;
@@ -98,7 +90,8 @@ class LoopEditor : protected Editor {
 
  private:
   bool visit(BlockId header);
-  std::optional<ExitTest> readExitTest(BlockId block) const;
+  ValueId emitProduct(const Term& term, TypeId type);
+  ValueId emitBinomial(ValueId count, uint32_t degree, TypeId type);
 
   uint64_t growth_ = 0;
 };

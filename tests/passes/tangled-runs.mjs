@@ -4,7 +4,7 @@ import { compile, describeDiagnostics, runTool, tryTool } from "../support/index
 
 /** For each cloning pass: pass lists that force it, and the remark that shows that it copied something. */
 export const cloningPasses = {
-  "loop-peel": { lists: ["loop-peel<count=1>", "loop-peel<count=2>"], mark: /^iterations peeled/ },
+  "loop-peel": { lists: ["loop-peel<count=1>", "loop-peel<count=2>"], mark: /^peeled the first/ },
   "loop-unroll": { lists: ["loop-unroll<count=2>", "loop-unroll<count=3>"], mark: /^unrolled|^replaced the loop/ },
   "loop-unswitch": { lists: ["loop-unswitch<threshold=1000>"], mark: /^made one loop for each/ },
   "loop-versioning": { lists: ["loop-versioning<threshold=1000>"], mark: /^made a copy/ },
@@ -19,7 +19,9 @@ const everyPass = [
   ..."mem2reg sroa reg2mem instcombine instcombine simplifycfg simplifycfg sccp gvn dse dce inline inline<threshold=1000> function-attrs".split(
     " ",
   ),
-  ..."tailcallelim globaldce loop-simplify lcssa licm indvars loop-idiom loop-reduce".split(" "),
+  ..."tailcallelim globaldce loop-simplify lcssa licm indvars loop-idiom loop-reduce loop-deletion gvn-hoist gvn-sink memcpyopt".split(
+    " ",
+  ),
 ];
 
 export function randomPassOrder(seed) {

@@ -1,6 +1,7 @@
 // Simplifies a loop's counters: merges equal ones, gives those that are extended in every iteration the wider type, and
-// computes what they end as, so that a loop which only counts can go.
+// computes what they and the sums of them end as, so that a loop which only counts can go.
 #include "core/analysis/known_bits.h"
+#include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 
@@ -16,14 +17,15 @@ class CounterSimplifier : public LoopEditor {
 
   bool visitLoop() override {
     constexpr size_t kMostCounters = 32;
-    const std::optional<ExitTest> test = findExitTest();
+    const std::optional<ExitTest> test = recurrences_->findExitTest();
     if (test && removeIdleLoop(*test)) {
       return true;
     }
-    bool changed = false;
+    bool changed = test && replaceKnownResults(*test);
     std::vector<Counter> counters;
     for (const ValueId phi : function_.phis(header_)) {
-      const std::optional<Counter> counter = counters.size() < kMostCounters ? findCounter(phi) : std::nullopt;
+      const std::optional<Counter> counter =
+          counters.size() < kMostCounters ? recurrences_->findCounter(phi) : std::nullopt;
       if (counter && mergeWithEarlier(*counter, counters)) {
         changed = true;
       } else if (counter) {
@@ -32,11 +34,40 @@ class CounterSimplifier : public LoopEditor {
     }
     for (const Counter& found : counters) {
       // Merging may have dropped flags.
-      Counter counter = *findCounter(found.phi);
+      Counter counter = *recurrences_->findCounter(found.phi);
       if (test && test->counter.phi == counter.phi) {
         learnFromTest(counter, *test);
       }
       changed |= widen(counter);
+    }
+    return changed;
+  }
+
+  // While the loop stays, a last value is worth computing only if that costs nothing.
+  bool replaceKnownResults(const ExitTest& test) {
+    const std::optional<StayCount> count = recurrences_->stayCount(test);
+    if (!count || (typeOf(test.tested) == kPointer && !count->stays.constant()) || findExits().size() != 1) {
+      return false;
+    }
+    bool changed = false;
+    for (const ValueId result : findResults()) {
+      const std::optional<Polynomial> varying = recurrences_->linear(result);
+      if (!varying || !varying->coefficient(header_, 1).constant() ||
+          (varying->width() != count->stays.width() && !count->stays.constant())) {
+        continue;
+      }
+      const Polynomial last = emitLast(*varying, *count);
+      const std::span<const Term> terms = last.terms();
+      const bool isAtHand = terms.size() == 1 && terms[0].coefficient.isOne() && terms[0].factors.size() == 1 &&
+                            typeOf(terms[0].factors[0].value) == typeOf(result);
+      if (isAtHand || last.constant()) {
+        const ValueId replacement = emit(last, typeOf(result));
+        context_.remarks().applied(lineOf(result), [&] {
+          return "after the loop, " + nameInWords(function_, result) + " is " + nameInWords(function_, replacement);
+        });
+        replaceOutside(result, replacement);
+        changed = true;
+      }
     }
     return changed;
   }
@@ -55,7 +86,7 @@ class CounterSimplifier : public LoopEditor {
 
   // A counter that rises by one, and goes on only while its next value is below something, cannot wrap.
   void learnFromTest(Counter& counter, const ExitTest& test) const {
-    if (counter.step != 1 || !test.testsNext || !isNumber(counter.start)) {
+    if (counter.step != 1 || !test.testsNext() || !isNumber(counter.start)) {
       return;
     }
     if (toUnsigned(test.predicate) != Predicate::Ult) {

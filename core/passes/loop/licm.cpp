@@ -1,8 +1,10 @@
-// Moves what is the same in every iteration to the loop's preheader, and keeps a place in memory that the loop reads
-// and writes in a register meanwhile. Inner loops go first, so what leaves them can go on to leave the outer ones.
+// Moves what is the same in every iteration to the loop's preheader, and what only the code after the loop needs to its
+// exit, and keeps a place in memory that the loop reads and writes in a register meanwhile. Inner loops go first, so
+// what leaves them can go on to leave the outer ones.
 #include <algorithm>
 
-#include "core/analysis/alias.h"
+#include "core/analysis/memory_dependences.h"
+#include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/support/bit_set.h"
 #include "core/transform/editor.h"
@@ -39,7 +41,16 @@ class InvariantHoister : Editor {
         continue;
       }
       hoistAll();
-      promoteAll();
+      sinkAll();
+    }
+    // This makes and moves writes, so it comes after all questions about them.
+    for (const LoopId loop : loops_.innermostFirst()) {
+      loop_ = loop;
+      collectAccesses();
+      entrance_ = findEntrance(function_, loops_, loop);
+      if (entrance_) {
+        promoteAll();
+      }
     }
     if (hasSlots_) {
       promoteSlots(function_, context_, false);
@@ -69,12 +80,7 @@ class InvariantHoister : Editor {
       }
     };
     for (const LoopId child : summary.children) {
-      const Summary inner = std::move(summaries_[child]);
-      for (const ValueId access : inner.accesses) {
-        if (loops_.contains(child, blockOf(access))) {
-          summary.accesses.push_back(access);
-        }
-      }
+      const Summary& inner = summaries_[child];
       for (const auto& [from, to] : inner.exits) {
         noteExit(from, to);
       }
@@ -83,23 +89,39 @@ class InvariantHoister : Editor {
     }
     for (const BlockId block : summary.blocks) {
       for (const ValueId instruction : function_.instructions(block)) {
-        if (isPure(opcode(instruction))) {
-          continue;
-        }
-        if (mayReadMemory(function_, instruction) || mayWriteMemory(function_, instruction)) {
-          summary.accesses.push_back(instruction);
-        }
-        summary.mayStop |= mayNotReachNext(function_, instruction);
+        summary.mayStop |= !isPure(opcode(instruction)) && mayNotReachNext(function_, instruction);
       }
       for (const BlockId successor : function_.successors(block)) {
         noteExit(block, successor);
       }
     }
-    if (summary.isOpaque || summary.accesses.size() > kMostAccesses || summary.exits.size() > kMostAccesses) {
-      summary = {.blocks = std::move(summary.blocks), .isOpaque = true, .mayStop = true};
+    if (summary.isOpaque || summary.exits.size() > kMostAccesses) {
+      summary.exits = {};
+      summary.isOpaque = summary.mayStop = true;
     }
     if (loops_[loop_].parent) {
       summaries_[loops_[loop_].parent].children.push_back(loop_);
+    }
+  }
+
+  void collectAccesses() {
+    Summary& summary = summaries_[loop_];
+    for (const LoopId child : summary.children) {
+      const std::vector<ValueId> inner = std::move(summaries_[child].accesses);
+      summary.accesses.insert(summary.accesses.end(), inner.begin(), inner.end());
+      summary.isOpaque |= summaries_[child].isOpaque;
+    }
+    for (const BlockId block : summary.blocks) {
+      for (const ValueId instruction : function_.instructions(block)) {
+        if (!isPure(opcode(instruction)) &&
+            (mayReadMemory(function_, instruction) || mayWriteMemory(function_, instruction))) {
+          summary.accesses.push_back(instruction);
+        }
+      }
+    }
+    if (summary.isOpaque || summary.accesses.size() > kMostAccesses) {
+      summary.accesses = {};
+      summary.isOpaque = true;
     }
   }
 
@@ -119,12 +141,28 @@ class InvariantHoister : Editor {
                        [&](auto exit) { return dominators_->dominates(block, exit.first); });
   }
 
-  bool isUnchanged(ValueId load) {
-    const Location location = alias_.locationOf(load);
-    const Summary& summary = summaries_[loop_];
-    return !summary.isOpaque && !slots_.contains(leftOf(load)) &&
-           std::none_of(summary.accesses.begin(), summary.accesses.end(),
-                        [&](ValueId other) { return alias_.mayWrite(other, location); });
+  bool isUnchanged(ValueId reader) {
+    if (!memory_) {
+      memory_.emplace(function_, context_.graph(), *dominators_);
+    }
+    if (!memory_->changesInLoop(loops_[loop_].header, reader)) {
+      return true;
+    }
+    context_.remarks().declined(lineOf(reader), [&] {
+      const ValueId write = memory_->obstacle();
+      return nameInWords(function_, reader) + (is(reader, Opcode::Load) ? " is loaded" : " is computed") +
+             " on every trip, since " +
+             (write ? accessInWords(function_, write) + " may change what it reads"
+                    : "the loop has too many writes to check");
+    });
+    return false;
+  }
+
+  // It returns, and changes nothing.
+  bool isMovableCall(ValueId value) const {
+    return is(value, Opcode::Call) && typeOf(value) != kVoid && typeOf(value) != kToken &&
+           !hasSideEffects(function_, value) && !isConvergent(function_, value) &&
+           function_.callInfo(value).bundles.empty();
   }
 
   void moveOut(ValueId value, bool isCertain) {
@@ -136,20 +174,31 @@ class InvariantHoister : Editor {
     }
     if (isCertain) {
       function_.move(value, position);
+      keepScopesOutside(value);
     } else {
       speculate(value, position);
     }
   }
 
+  void keepScopesOutside(ValueId hoisted) {
+    if (!function_[hoisted].attachments) {
+      return;
+    }
+    const Location location = is(hoisted, Opcode::Load) ? alias_.locationOf(hoisted) : Location();
+    const Location lasting = alias_.acrossTrips(location, [&](BlockId block) { return loops_.contains(loop_, block); });
+    if (!is(hoisted, Opcode::Load) || lasting.scopes != location.scopes ||
+        lasting.excludedScopes != location.excludedScopes) {
+      dropAliasScopes(hoisted);
+    }
+  }
+
   void hoistAll() {
-    uint32_t count = 0;
     for (const BlockId block : summaries_[loop_].blocks) {
       bool isCertain = block == loops_[loop_].header || alwaysRuns(block);
       for (const ValueId value : function_.instructions(block)) {
         isCertain = isCertain && !mayNotReachNext(function_, value);
         const bool isLoad = is(value, Opcode::Load) && isSimpleAccess(value);
-        if ((!isPure(opcode(value)) && !isLoad && !(is(value, Opcode::Call) && isSafeToSpeculate(function_, value))) ||
-            isFree(value)) {
+        if ((!isPure(opcode(value)) && !isLoad && !isMovableCall(value)) || isFree(value)) {
           continue;
         }
         bool invariant = true;
@@ -161,20 +210,55 @@ class InvariantHoister : Editor {
         }
         if (!isCertain && !isSafeToSpeculate(function_, value)) {
           declined(lineOf(value), "{} is not hoisted: it may trap, and the loop may not run it", value);
-        } else if (isLoad && !isUnchanged(value)) {
-          declined(lineOf(value), "{} is not hoisted: the loop may write what it reads", value);
-        } else {
+        } else if (!mayReadMemory(function_, value) || isUnchanged(value)) {
+          changed_ = applied(lineOf(value), "hoisted {}, which is the same in every trip", value);
           moveOut(value, isCertain);
-          ++count;
         }
       }
     }
-    changed_ |=
-        count != 0 && applied(lineOf(loops_[loop_].header), "instructions hoisted out of the loop: #", {}, count);
+  }
+
+  // The exit below which all of a value's uses lie, or no id. The value's last run before that had the same operands.
+  BlockId exitOfUses(ValueId value) const {
+    BlockId exit;
+    for (const UseId use : function_.uses(value)) {
+      const BlockId user = function_.blockOfUse(use);
+      if (loops_.contains(loop_, user)) {
+        return {};
+      }
+      for (const auto& [from, to] : summaries_[loop_].exits) {
+        exit = !exit && dominators_->dominates(to, user) ? to : exit;
+      }
+      if (!exit || !dominators_->dominates(exit, user)) {
+        return {};
+      }
+    }
+    const bool isOutward = exit && loops_.depth(exit) < loops_[loop_].depth && !loops_.isHeader(exit);
+    return isOutward && dominators_->dominates(blockOf(value), exit) && function_.firstInsertionPoint(exit).before
+               ? exit
+               : BlockId();
+  }
+
+  // Users go first, so that what only they need can follow.
+  void sinkAll() {
+    const std::vector<BlockId>& blocks = summaries_[loop_].blocks;
+    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
+      for (ValueId next = terminator(*block); next;) {
+        const ValueId value = std::exchange(next, function_[next].previous);
+        if (const BlockId exit = isPure(opcode(value)) ? exitOfUses(value) : BlockId();
+            exit && !isExceptionPad(opcode(function_.firstNonPhi(exit)))) {
+          changed_ = applied(lineOf(value), "sank {} out of the loop, since only its last value is used", value);
+          function_.move(value, function_.firstInsertionPoint(exit));
+        }
+      }
+    }
   }
 
   void promoteAll() {
     const Summary& summary = summaries_[loop_];
+    if (summary.isOpaque) {
+      return;
+    }
     std::vector<BlockId> exits;
     for (const auto& [from, to] : summary.exits) {
       exits.push_back(to);
@@ -202,9 +286,11 @@ class InvariantHoister : Editor {
   // The loop's accesses move to a new slot, which is filled before the loop and written back after it.
   void promote(ValueId store, std::span<const BlockId> exits) {
     const Summary& summary = summaries_[loop_];
-    const Location location = alias_.locationOf(store);
+    const Location location =
+        alias_.acrossTrips(alias_.locationOf(store), [&](BlockId block) { return loops_.contains(loop_, block); });
     const TypeId type = typeOf(leftOf(store));
     SmallVector<ValueId, 8> accesses;
+    bool sharesScopes = true;
     // A store on a path that had none could race with another thread, or hit memory that is not there.
     const bool isPrivate = is(location.object, Opcode::Alloca) && alias_.isPrivate(location.object);
     bool isSafe = isPrivate && isAlwaysAccessible(function_, store);
@@ -217,13 +303,25 @@ class InvariantHoister : Editor {
         if (alias_.locationOf(access).typeTag != location.typeTag) {
           return;
         }
+        sharesScopes = sharesScopes && alias_.locationOf(access).scopes == location.scopes &&
+                       alias_.locationOf(access).excludedScopes == location.excludedScopes;
         accesses.push_back(access);
         isSafe =
             isSafe || (is(access, Opcode::Store) && function_[access].alignment() >= function_[store].alignment() &&
                        alwaysRuns(blockOf(access)));
       } else if (alias_.mayRead(access, location) || alias_.mayWrite(access, location)) {
+        context_.remarks().declined(lineOf(store), [&] {
+          return accessInWords(function_, store) + " stays in the loop, since " + accessInWords(function_, access) +
+                 " may touch the same bytes";
+        });
         return;
       }
+    }
+    // One access's scopes say nothing of another's.
+    if (!sharesScopes && (location.scopes || location.excludedScopes)) {
+      dropAliasScopes(store);
+      promote(store, exits);
+      return;
     }
     if (!isSafe || exits.empty() || !layout_.hasFixedSize(type)) {
       return;
@@ -257,6 +355,7 @@ class InvariantHoister : Editor {
   }
 
   AliasAnalysis alias_;
+  std::optional<MemoryDependences> memory_;
   const LoopForest& loops_;
   const DominatorTree* dominators_ = nullptr;
   IdVector<LoopId, Summary> summaries_;

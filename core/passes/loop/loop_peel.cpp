@@ -18,7 +18,7 @@ class LoopPeeler : public LoopEditor {
       if (isInvariant(function_.incomingValueFor(phi, latch_))) {
         return true;
       }
-      if (const std::optional<Counter> counter = findCounter(phi)) {
+      if (const std::optional<Counter> counter = recurrences_->findCounter(phi)) {
         for (const ValueId user : function_.users(phi)) {
           if (is(user, Opcode::ICmp) && isEquality(predicateOf(user)) && rightOf(user) == counter->start) {
             return true;
@@ -62,7 +62,9 @@ class LoopPeeler : public LoopEditor {
         simplifyBlock(last);
       }
     }
-    return report("iterations peeled: #", {}, count);
+    return report(
+        count == 1 ? "peeled the first trip off the loop at {}" : "peeled the first # trips off the loop at {}",
+        asValue(header_), count);
   }
 };
 

@@ -25,7 +25,10 @@ class StrengthReducer : public LoopEditor {
   std::string_view refusal() const override { return "no multiplication is replaced"; }
 
   bool visitLoop() override {
-    const std::optional<ExitTest> test = isInnermost() ? findExitTest() : std::nullopt;
+    std::optional<ExitTest> test = isInnermost() ? recurrences_->findExitTest() : std::nullopt;
+    if (test && !test->counter.phi) {
+      test.reset();
+    }
     findCandidates();
     if (candidates_.size() > kMostNewValues) {
       return refuse("# more counters would take too many registers", {}, candidates_.size());
@@ -36,6 +39,31 @@ class StrengthReducer : public LoopEditor {
       changed |= reduce(candidate.value, prefersPointers);
     }
     return (test && countDown(*test)) || changed;
+  }
+
+  // Whether an address or an integer moves by the same amount in each trip. The counters and instructions of the loop
+  // that it is made of are added to `parts`.
+  bool isProgression(ValueId value, SmallVector<ValueId, 16>& parts) const {
+    if (widthOf(value) > 64 || !recurrences_->linear(value)) {
+      return false;
+    }
+    const uint32_t first = parts.size();
+    parts.push_back(value);
+    for (uint32_t next = first; next < parts.size(); ++next) {
+      const ValueId part = parts[next];
+      if (is(part, Opcode::Phi)) {
+        if (!recurrences_->findCounter(part)) {
+          return false;
+        }
+        continue;
+      }
+      for (const ValueId source : function_.operands(part)) {
+        if (!isInvariant(source) && !parts.contains(source)) {
+          parts.push_back(source);
+        }
+      }
+    }
+    return true;
   }
 
   // In a block that may be skipped, a product can be cheaper than a sum in every iteration.
@@ -102,12 +130,11 @@ class StrengthReducer : public LoopEditor {
     if (isAddress && is(leftOf(value), Opcode::Phi) && isInvariant(rightOf(value))) {
       return false;
     }
-    const ValueId step = emitStep(value);
-    const std::optional<Counter> counter = findCounter(soleCounter(parts));
+    const Polynomial stride = recurrences_->of(value)->coefficient(header_, 1);
+    const std::optional<Counter> counter = recurrences_->findCounter(soleCounter(parts));
+    const int64_t bytes = stride.smallConstant(32).value_or(0);
     const int64_t scale =
-        counter && isNumber(step) && fitsSigned(signedNumber(step), 32) && signedNumber(step) % counter->step == 0
-            ? signedNumber(step) / counter->step
-            : 0;
+        counter && widthOf(counter->phi) == stride.width() && bytes % counter->step == 0 ? bytes / counter->step : 0;
     const bool isIndexed =
         isAddress && !prefersPointers && scale > 0 && scale <= 8 && std::has_single_bit(static_cast<uint64_t>(scale));
     if (isIndexed && parts.size() == 2) {
@@ -119,17 +146,20 @@ class StrengthReducer : public LoopEditor {
       value =
           isWithNumber(user, Opcode::GetElementPtr) && !isInvariant(user) && isProgression(user, parts) ? user : value;
     }
-    const ValueId first = emitFirst(value);
+    Polynomial start = recurrences_->of(value)->coefficient(header_, 0);
+    if (isIndexed) {
+      start = start - (*recurrences_->of(counter->start) * Polynomial::number(start.width(), scale));
+    }
+    const ValueId first = emit(start, typeOf(value));
     Builder builder(function_, value);
     ValueId replacement = first;
     if (isIndexed) {
       applied(lineOf(value), "{} is now a fixed base with the counter as its index", value);
       const TypeId element = types_.array(kI8, static_cast<uint64_t>(scale));
-      const ValueId back = folded(inPreheader().negate(counter->start));
-      replacement =
-          builder.elementPointer(element, folded(inPreheader().elementPointer(element, first, back)), counter->phi);
-    } else if (!constants_.isZero(step)) {
+      replacement = builder.elementPointer(element, first, counter->phi);
+    } else if (!stride.terms().empty()) {
       applied(lineOf(value), "{} is now a counter of its own", value);
+      const ValueId step = emitInteger(stride);
       builder.setPosition(function_.before(terminator(latch_)));
       replacement = builder.phi(header_, typeOf(value));
       const ValueId next =
@@ -151,7 +181,7 @@ class StrengthReducer : public LoopEditor {
     if (!isPlain || (test.predicate == Predicate::Ne && constants_.isZero(test.bound)) || !servesOnly(test, {})) {
       return false;
     }
-    const ValueId trips = emitTripCount(test);
+    const ValueId trips = emitInteger(emitStayCount(test).stays + Polynomial::number(widthOf(counter.phi), 1));
     const ValueId condition = leftOf(test.branch);
     Builder builder(function_, condition);
     builder.setPosition(function_.before(test.branch));

@@ -1,5 +1,6 @@
 // Chains copies of a loop's body, and drops the exit tests that the trip count shows cannot leave. With as many copies
 // as trips, no loop is left. Where the count is known only at run time, a copy of the loop first runs the odd trips.
+#include "core/analysis/addresses.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 
@@ -10,10 +11,27 @@ class LoopUnroller : public LoopEditor {
  public:
   using LoopEditor::LoopEditor;
 
+  // A loop's size shows only once those within it have been unrolled, and an inner loop's count may be constant only
+  // in the copies of the outer one. So a nest takes several rounds.
+  bool run() {
+    constexpr uint32_t kMostRounds = 5;
+    bool changed = LoopEditor::run();
+    for (uint32_t round = 1; round < kMostRounds && revisited_.size() != 0; ++round) {
+      for (const BlockId block : context_.graph().reversePostorder()) {
+        simplifyBlock(block);
+      }
+      tidyFlow();
+      revisited_.clear();
+      changed |= LoopEditor::run();
+    }
+    return changed;
+  }
+
  private:
   static constexpr uint64_t kFullThreshold = 260;
   static constexpr uint64_t kMostCopies = 1024;
   static constexpr uint64_t kUsualCopies = 4;
+  static constexpr uint64_t kLargestSlot = 512;
 
   std::string_view refusal() const override { return "not unrolled"; }
 
@@ -34,24 +52,89 @@ class LoopUnroller : public LoopEditor {
     return hint("llvm.loop.disable_nonforced") ? 1 : 0;
   }
 
+  // The instructions that each copy keeps, where the counters are constants. Tables of constants are then read now, and
+  // `sroa` makes registers of slots. Nothing where neither is gained.
+  std::optional<uint64_t> sizeOnceFolded() const {
+    IntegerMap<bool> folds;
+    const auto isKnown = [&](ValueId value) { return isConstant(value) || folds.lookup(value.index); };
+    uint64_t saved = 0;
+    bool isWorthwhile = false;
+    for (const BlockId block : blocks_) {
+      for (const ValueId value : function_.instructions(block)) {
+        bool vanishes = isPure(opcode(value)) || is(value, Opcode::Branch);
+        for (const ValueId source : function_.operands(value)) {
+          const bool isBase = is(value, Opcode::GetElementPtr) && source == leftOf(value) && isInvariant(source);
+          vanishes = vanishes && (isKnown(source) || isBlockValue(source) || isBase);
+        }
+        if (const std::optional<Counter> counter = recurrences_->findCounter(value)) {
+          folds[value.index] = isConstant(counter->start) || typeOf(value) == kPointer;
+        } else if (isSimpleAccess(value) && isKnown(pointerOf(value))) {
+          const ValueId base = splitAddress(function_, pointerOf(value)).base;
+          const GlobalId table = module_.asGlobal(base);
+          folds[value.index] = table && module_.globals[table].isConstant && module_.globals[table].initializer;
+          vanishes =
+              isKnown(value) || (is(base, Opcode::Alloca) && objectSize(function_, base).value_or(0) <= kLargestSlot);
+          isWorthwhile |= vanishes;
+        } else {
+          folds[value.index] = vanishes;
+        }
+        saved += vanishes ? 1 : 0;
+      }
+    }
+    return isWorthwhile ? std::optional(countInstructions(blocks_) - saved) : std::nullopt;
+  }
+
+  bool fullUnrollingPays(uint64_t size, uint64_t trips) const {
+    constexpr uint64_t kMostBoost = 4;
+    if (trips > kMostCopies) {
+      return false;
+    }
+    // The counter's step and its test fold away in each copy.
+    const uint64_t total = (size - 2) * trips;
+    if (isForSize()) {
+      return total <= size;
+    }
+    return total <= kFullThreshold ||
+           (total <= kMostBoost * kFullThreshold && sizeOnceFolded().value_or(size) * trips <= kFullThreshold);
+  }
+
+  // Copies save a test and a step for each, which counts only beside a short straight body.
+  uint64_t copiesThatPay(const std::optional<ExitTest>& test, uint64_t size) const {
+    const uint64_t longestBody = context_.parameter("runtime").value_or(0);
+    const bool isStraight = blocks_.size() == 1 || (blocks_.size() == 2 && is(function_[latch_].first, Opcode::Jump));
+    if (!test || !isStraight || size > longestBody || isForSize() || hint("llvm.loop.unroll.runtime.disable")) {
+      return 0;
+    }
+    for (const ValueId instruction : function_.instructions(header_)) {
+      if (isDivision(opcode(instruction)) ||
+          (isCall(opcode(instruction)) && !isArithmeticIntrinsic(function_.intrinsic(instruction)))) {
+        return 0;
+      }
+    }
+    return 2 * size <= longestBody ? kUsualCopies : 2;
+  }
+
   bool visitLoop() override {
-    const std::optional<ExitTest> test = findExitTest();
-    const std::optional<uint64_t> stays = test ? constantStayCount(*test) : std::nullopt;
+    if (!isInnermost() &&
+        std::any_of(blocks_.begin(), blocks_.end(), [&](BlockId block) { return revisited_.lookup(block.index); })) {
+      return false;
+    }
+    const std::optional<ExitTest> test = recurrences_->findExitTest();
+    const std::optional<WideInteger> stays = test ? recurrences_->constantStayCount(*test) : std::nullopt;
     // How often the header runs; 0 if that is not known.
-    const uint64_t trips = stays ? *stays + 1 : 0;
+    const uint64_t trips = stays && stays->fitsUnsigned(64) ? stays->low64() + 1 : 0;
     const uint64_t size = countInstructions(blocks_);
     const uint64_t requested = requestedCopies(trips);
     uint64_t copies = trips != 0 && (requested == 0 || requested > trips) ? trips : requested;
     if (requested == 1 && trips != 1) {
       return refuse("a hint or the count asks for one copy");
     }
-    if (copies == 0) {
-      return refuse("its trip count is not a constant");
+    if (requested == 0 && trips != 1 && (trips == 0 || !fullUnrollingPays(size, trips))) {
+      copies = !explained_.contains(header_) ? copiesThatPay(test, size) : 0;
     }
-    // The counter's step and its test fold away in each copy.
-    if (requested == 0 && trips != 1 &&
-        (trips > kMostCopies || (size - 2) * trips > (isForSize() ? size : kFullThreshold))) {
-      return refuse("its # trips would take too much code", {}, trips);
+    if (copies == 0) {
+      return explained_.insert(header_) && (trips == 0 ? refuse("its trip count is not a constant")
+                                                       : refuse("its # trips would take too much code", {}, trips));
     }
     // With a constant count, all threads make the same trips.
     const BlockId everyTrip[] = {header_, latch_};
@@ -59,11 +142,15 @@ class LoopUnroller : public LoopEditor {
         !mayGrow(size * copies, requested != 0)) {
       return false;
     }
-    const uint32_t width = test ? layout_.sizeInBits(typeOf(test->bound)) : 0;
+    const uint32_t width = test ? test->first.width() : 0;
     const bool hasRemainder =
         trips == 0 && test && copies <= lowMask(width) && !hint("llvm.loop.unroll.runtime.disable");
     if (copies == trips) {
-      report("replaced the loop with its trips: #", {}, copies);
+      report(trips == 1 ? "replaced the loop at {} with its one trip" : "replaced the loop at {} with its # trips",
+             asValue(header_), copies);
+      if (requested == 0 && ((*nest_)[loop_].parent || !isInnermost())) {
+        revisited_[header_.index] = true;
+      }
     } else {
       report(hasRemainder ? "unrolled # times, after a loop for the odd trips" : "unrolled # times", {}, copies);
     }
@@ -103,7 +190,7 @@ class LoopUnroller : public LoopEditor {
   }
 
   void runOddTripsFirst(const ExitTest& test, uint64_t copies) {
-    ValueId stays = emitStayCount(test);
+    ValueId stays = emitInteger(emitStayCount(test).stays);
     Builder builder = inPreheader();
     // The loop may have left by another exit before it ever looked at its bound.
     stays = frozen(builder, stays);
@@ -134,6 +221,11 @@ class LoopUnroller : public LoopEditor {
     blocks_.pop_back();
     eraseIfDead(left);
   }
+
+  // The headers of the loops that have had their remark.
+  BitSet explained_;
+  // The headers of the loops of nests that this round has unrolled fully.
+  IntegerMap<bool> revisited_;
 };
 
 }  // namespace

@@ -75,11 +75,8 @@ class TailDuplicator : Editor {
       return declined(lineOf(block), "{} is not duplicated: it has # instructions", asValue(block), size);
     }
     for (const ValueId instruction : shared) {
+      applied(lineOf(instruction), "hoisted {} out of its block, so that it is not copied", instruction);
       speculate(instruction, function_.before(destination));
-    }
-    if (!shared.empty()) {
-      applied(lineOf(block), "instructions hoisted out of {}, so that they are not copied: #", asValue(block),
-              shared.size());
     }
     return true;
   }

@@ -14,7 +14,11 @@ std::span<const PassInfo> optimizerPasses() {
       {"simplifycfg", "Removes needless blocks and edges, and turns small branches into selects", simplifyFlow},
       {"sccp", "Finds the values that are constant on every path that can run", propagateConstants},
       {"gvn", "Removes computations and loads whose results are already at hand", numberValues},
-      {"dse", "Removes stores that nothing can read", eliminateDeadStores},
+      {"gvn-hoist", "Moves what every successor of a branch does to before the branch", hoistCommonCode},
+      {"gvn-sink", "Moves what the predecessors of a block all do last into that block", sinkCommonCode},
+      {"dse", "Removes stores that nothing can read, or that change nothing", eliminateDeadStores},
+      {"memcpyopt", "Shortens the way of copied bytes through temporaries, and makes memsets of runs of stores",
+       optimizeCopies},
       {"dce", "Removes instructions whose results are never needed", eliminateDeadCode},
       {"inline",
        "Replaces calls with the bodies of small or once-called functions",
@@ -72,7 +76,8 @@ std::span<const PassInfo> optimizerPasses() {
        "Repeats a loop's body, or replaces the loop with all its iterations",
        unrollLoops,
        nullptr,
-       {{"count", "How many copies of the body every loop gets", 1, 1024}}},
+       {{"count", "How many copies of the body every loop gets", 1, 1024},
+        {"runtime", "The most instructions of a loop that is unrolled without a constant count", 0, 10000}}},
       {"loop-unswitch",
        "Makes two loops of one, to test an unchanging condition only once",
        unswitchLoops,
@@ -86,7 +91,8 @@ std::span<const PassInfo> optimizerPasses() {
        {{"threshold", "The most instructions of a loop that is copied", 0, 100000}}},
       {"indvars", "Widens loop counters, computes their final values, and removes loops that do nothing",
        simplifyCounters},
-      {"loop-idiom", "Replaces a loop that fills or copies memory with memset or memcpy", recognizeIdioms},
+      {"loop-idiom", "Replaces loops with memset, memcpy, memmove, strlen or a count of bits", recognizeIdioms},
+      {"loop-deletion", "Removes loops that have no effect and are sure to end", deleteLoops},
       {"loop-reduce", "Replaces multiplications of a loop's counter with additions, and simplifies its addresses",
        reduceStrength},
   };
@@ -100,8 +106,9 @@ std::string_view presetPipeline(uint32_t level) {
       "lower-constant-intrinsics,globaldce",
       "inferattrs,sroa,simplifycfg,globalopt,ipsccp,argpromotion,deadargelim,"
       "inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
-      "gvn,inline<devirtualized>,licm,loop-unswitch,indvars,loop-idiom,loop-unroll,sroa,instcombine,gvn,dse,"
-      "dce,simplifycfg,function-attrs,lower-constant-intrinsics,globaldce,loop-reduce,dce"};
+      "gvn,inline<devirtualized>,licm,loop-unswitch,indvars,loop-idiom,loop-deletion,loop-unroll,"
+      "sroa,instcombine,gvn-hoist,gvn,memcpyopt,dse,"
+      "dce,gvn-sink,simplifycfg,function-attrs,lower-constant-intrinsics,globaldce,loop-reduce,dce"};
   return kPresets[level];
 }
 

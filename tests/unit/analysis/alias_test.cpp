@@ -22,6 +22,9 @@ declare void @writesArguments(ptr) memory(argmem: write)
 !10 = !{!1, !1, i64 0}
 !20 = !{!2, !2, i64 0}
 !30 = !{!3, !3, i64 0}
+!40 = distinct !{!40}
+!41 = distinct !{!41, !40}
+!42 = distinct !{!42, !40}
 define void @f(ptr %p, ptr %q, ptr noalias %own, i64 %i, i1 %c) {
   %slot = alloca [4 x i32]
   %other = alloca [4 x i32]
@@ -78,6 +81,19 @@ TEST_CASE("a call writes only what its attributes allow") {
   CHECK_FALSE(clobbers("call void @reader()", "i32, ptr @first"));
   CHECK_FALSE(clobbers("call void @writesArguments(ptr @second)", "i32, ptr @first"));
   CHECK(clobbers("call void @writesArguments(ptr %p)", "i32, ptr @first"));
+}
+
+TEST_CASE("an access misses one that excludes all its scopes of a domain") {
+  CHECK_FALSE(clobbers("store i32 0, ptr %q, !noalias !{!41}", "i32, ptr %p, !alias.scope !{!41}"));
+  CHECK_FALSE(clobbers("call void @anything(), !noalias !{!41, !42}", "i32, ptr %p, !alias.scope !{!41}"));
+  CHECK(clobbers("store i32 0, ptr %q, !noalias !{!41}", "i32, ptr %p, !alias.scope !{!41, !42}"));
+  CHECK(clobbers("store i32 0, ptr %q, !noalias !{!41}", "i32, ptr %p, !noalias !{!41}"));
+}
+
+TEST_CASE("nothing writes what an invariant load reads, or an object that is smaller than the write") {
+  CHECK_FALSE(clobbers("call void @anything()", "i32, ptr %p, !invariant.load !{}"));
+  CHECK_FALSE(clobbers("store i256 0, ptr %q", "i32, ptr @first"));
+  CHECK(clobbers("store i128 0, ptr %q", "i32, ptr @first"));
 }
 
 TEST_CASE("types keep accesses apart, but a character may be anything") {

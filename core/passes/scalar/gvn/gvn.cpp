@@ -1,10 +1,10 @@
 // Removes computations and loads whose results are at hand. It walks the dominator tree with a table of expressions and
-// of the conditions that hold.
-#include <algorithm>
-
+// of the conditions that hold; then it takes what is at hand on all paths but one.
 #include "core/analysis/conditions.h"
+#include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/passes/scalar/gvn/loads.h"
+#include "core/passes/scalar/gvn/partial_redundancy.h"
 #include "core/transform/editor.h"
 #include "core/transform/simplify.h"
 
@@ -18,7 +18,8 @@ class ValueNumberer : Editor {
   bool run() {
     const bool pruned = removeUnreachableBlocks();
     dominators_ = &context_.dominators();
-    LoadEliminator loads(function_, context_);
+    EdgeCode edgeCode(function_, context_);
+    LoadEliminator loads(function_, context_, edgeCode);
     for (const BlockId block : dominators_->preorder()) {
       learnFromEdge(block);
       loads.enter(block);
@@ -26,7 +27,9 @@ class ValueNumberer : Editor {
         visit(instruction, loads);
       }
     }
-    return summarize("redundant values removed: #", count_) || pruned;
+    changed_ |= removePartialRedundancy(function_, context_, table_, edgeCode);
+    edgeCode.finish();
+    return changed_ || pruned;
   }
 
  private:
@@ -128,6 +131,7 @@ class ValueNumberer : Editor {
       return;
     }
     uint32_t budget = kMostUses;
+    bool isReplaced = false;
     for (const UseId use : function_.uses(value)) {
       if (--budget == 0) {
         break;
@@ -136,8 +140,15 @@ class ValueNumberer : Editor {
       if (dominators_->dominates(block, function_.blockOfUse(use)) &&
           (typeOf(value) == kI1 || is(value, Opcode::Select) || !is(function_[use].user, Opcode::Phi))) {
         function_.setUse(use, replacement);
-        ++count_;
+        isReplaced = true;
       }
+    }
+    if (isReplaced) {
+      changed_ = true;
+      context_.remarks().applied(lineOf(block), [&] {
+        return "from " + nameInWords(function_, asValue(block)) + " on, " + nameInWords(function_, value) + " is " +
+               nameInWords(function_, replacement);
+      });
     }
   }
 
@@ -146,22 +157,23 @@ class ValueNumberer : Editor {
       return isPure(opcode(value)) || is(value, Opcode::Phi);
     }
     return typeOf(value) != kVoid && typeOf(value) != kToken && !isGuaranteedTailCall(function_, value) &&
-           callMemoryEffects(function_, value) == 0 && !isConvergent(function_, value);
+           !mayWriteMemory(function_, value) && !isConvergent(function_, value);
   }
 
   void visit(ValueId value, LoadEliminator& loads) {
     if (const ValueId simpler = simplifyInstruction(function_, context_, value)) {
       function_.replaceAndErase(value, simpler);
-      ++count_;
+      changed_ = true;
       return;
     }
-    if (isSimpleAccess(value)) {
-      count_ += loads.visit(value) ? 1 : 0;
+    if (isSimpleAccess(value) || isBulkAccess(value)) {
+      changed_ |= loads.visit(value);
       return;
     }
     if (const std::optional<bool> truth = is(value, Opcode::ICmp) ? knownTruth(value) : std::nullopt) {
+      changed_ =
+          applied(lineOf(value), *truth ? "{} is true, by an earlier test" : "{} is false, by an earlier test", value);
       function_.replaceAndErase(value, constants_.boolean(*truth));
-      ++count_;
       return;
     }
     if (function_.intrinsic(value) == Intrinsic::Assume) {
@@ -170,41 +182,25 @@ class ValueNumberer : Editor {
     if (!isExpression(value)) {
       return;
     }
-    const Instruction& header = function_[value];
-    const uint32_t detail = header.opcode == Opcode::Phi ? header.block.index : header.detail;
-    uint64_t hash = mixHash(0, pairKey(header.type.index, detail));
-    hash = mixHash(hash, pairKey(header.variant, static_cast<uint8_t>(header.opcode)));
-    if (isCommutative(header.opcode)) {
-      hash = mixHash(
-          hash, pairKey(std::min(leftOf(value), rightOf(value)).index, std::max(leftOf(value), rightOf(value)).index));
-    } else {
-      for (const ValueId source : function_.operands(value)) {
-        hash = mixHash(hash, source.index);
-      }
-    }
-    const uint32_t entry = index_.intern(
-        hash, [&](uint32_t known) { return isSameOperation(function_, leaders_[known], value); },
-        [&] {
-          leaders_.push_back(value);
-          return static_cast<uint32_t>(leaders_.size()) - 1;
-        });
     // A leader that does not dominate this block dominates none that is still to come.
-    ValueId& leader = leaders_[entry];
-    if (leader != value && dominators_->dominates(blockOf(leader), blockOf(value)) &&
-        (!is(value, Opcode::Phi) || blockOf(leader) == blockOf(value))) {
+    ValueId& leader = table_.slotOf(value);
+    if (leader && dominators_->dominates(blockOf(leader), blockOf(value)) &&
+        (!is(value, Opcode::Call) || !mayReadMemory(function_, value) || loads.readsTheSame(leader, value))) {
+      context_.remarks().applied(lineOf(value), [&] {
+        return nameInWords(function_, value) + " repeats " + placedInWords(function_, leader);
+      });
       mergeDuplicate(value, leader);
-      ++count_;
+      changed_ = true;
     } else {
-      leader = value;
+      table_.put(leader, value);
     }
   }
 
   const DominatorTree* dominators_ = nullptr;
-  HashIndex index_;
-  std::vector<ValueId> leaders_;
+  ExpressionTable table_{function_};
   std::vector<Fact> facts_{1};
   IdVector<ValueId, uint32_t> latestFact_;
-  uint32_t count_ = 0;
+  bool changed_ = false;
 };
 
 }  // namespace

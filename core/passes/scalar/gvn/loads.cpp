@@ -2,25 +2,18 @@
 
 #include <algorithm>
 
+#include "core/analysis/value_words.h"
+
 namespace passlens {
 
-constexpr uint32_t kSearchBudget = 96;
+// The blocks and states that the search for one load may look at.
+constexpr uint32_t kSearchBudget = 128;
 
-LoadEliminator::LoadEliminator(Function& function, PassContext& context)
-    : Editor(function, context),
-      alias_(function),
-      repair_(function),
-      dominators_(context.dominators()),
-      visits_(function.blockLimit()) {
-  earlierAccess_.assign(function_.valueLimit());
-  lastAccess_.assign(function_.blockLimit());
-  for (const BlockId block : function_.blocks()) {
-    for (const ValueId instruction : function_.instructions(block)) {
-      if (!isPure(opcode(instruction)) && (isAccess(instruction) || mayWriteMemory(function_, instruction))) {
-        earlierAccess_[instruction] = std::exchange(lastAccess_[block], instruction);
-      }
-    }
+MemoryDependences& LoadEliminator::memory() {
+  if (!memory_) {
+    memory_.emplace(function_, context_.graph(), dominators_);
   }
+  return *memory_;
 }
 
 void LoadEliminator::enter(BlockId block) {
@@ -30,75 +23,167 @@ void LoadEliminator::enter(BlockId block) {
   }
 }
 
+uint32_t LoadEliminator::keyOf(const Address& address) {
+  uint64_t hash = mixHash(mixHash(0, address.base.index), static_cast<uint64_t>(address.offset));
+  for (const ScaledIndex& term : address.indices) {
+    hash = mixHash(hash, term.index.index);
+  }
+  return static_cast<uint32_t>(hash);
+}
+
+bool LoadEliminator::readsTheSame(ValueId earlier, ValueId call) {
+  const MemoryState then = memory().before(earlier);
+  return !memory().isNewer(memory().lastChangeForCall(memory().before(call), call, then), then);
+}
+
 bool LoadEliminator::visit(ValueId access) {
-  const Address address = stripOffsets(function_, pointerOf(access));
+  const Address address = splitAddress(function_, isAccess(access) ? pointerOf(access) : operand(access, 1));
+  const uint32_t key = keyOf(address);
+  if (!is(access, Opcode::Load)) {
+    const bool isPlain = isAccess(access) && layout_.hasFixedSize(typeOf(leftOf(access)));
+    uint64_t& widest = widestWrite_[address.base.index];
+    widest = std::max(widest, isPlain ? layout_.storeSize(typeOf(leftOf(access))) : Location::kAnySize);
+    latestLoad_[key];
+    return false;
+  }
+  loads_.grownTo(access).key = key;
   // Only a place that was accessed before, perhaps under a phi's other names, can have a value at hand.
-  const bool seen =
-      std::exchange(accessed_[mixHash(address.base.index, static_cast<uint64_t>(address.offset) << 32)], true);
-  if (is(access, Opcode::Load)) {
-    const bool isRenamed = is(address.base, Opcode::Phi) && blockOf(address.base) == blockOf(access);
-    return (seen || isAtLoopHeader_ || isRenamed) && eliminateLoad(access, address.base);
+  const BlockId block = blockOf(access);
+  const bool isSeen = latestLoad_.find(key) != nullptr || !layout_.hasFixedSize(typeOf(access)) ||
+                      widestWrite_.lookup(address.base.index) > layout_.storeSize(typeOf(access));
+  const auto isOwnPhi = [&](ValueId part) { return is(part, Opcode::Phi) && blockOf(part) == block; };
+  const bool isRenamed = isOwnPhi(address.base) || (!address.indices.empty() && isOwnPhi(address.indices.back().index));
+  if (isSeen || isAtLoopHeader_ || isRenamed) {
+    const Location location = memory().alias().locationOf(access);
+    if (const Source source = isSeen ? findAbove(block, memory().before(access), access, location) : Source()) {
+      context_.remarks().applied(lineOf(access), [&] {
+        return nameInWords(function_, access) + " is known from " + accessInWords(function_, source.access);
+      });
+      function_.replaceAndErase(access, valueOf(source, access));
+      return true;
+    }
+    const ValueId obstacle = isSeen ? memory().obstacle() : ValueId();
+    if (eliminateAtJoin(access, location)) {
+      return true;
+    }
+    if (const ValueId twin = latestLoad_.lookup(key); obstacle && twin && dominators_.dominates(blockOf(twin), block)) {
+      context_.remarks().declined(lineOf(access), [&] {
+        return nameInWords(function_, access) + " is loaded again, since " + accessInWords(function_, obstacle) +
+               " may have changed it";
+      });
+    }
   }
-  const bool storesBack = seen && is(leftOf(access), Opcode::Load) && earlierAccess_.lookup(access) == leftOf(access) &&
-                          leftOf(leftOf(access)) == rightOf(access);
-  if (storesBack) {
-    function_.erase(access);
-  }
-  return storesBack;
+  loads_[access].earlierTwin = std::exchange(latestLoad_[key], access);
+  return false;
 }
 
-// Looks back from an access to the start of its block.
-LoadEliminator::Finding LoadEliminator::scan(ValueId& access, ValueId load, const Location& location,
-                                             uint32_t& budget) {
-  for (; access; access = earlierAccess_[access]) {
-    if (budget == 0) {
-      return Finding::Clobber;
-    }
-    --budget;
-    if (is(access, Opcode::Erased)) {
-      continue;
-    }
-    if (!isSimpleAccess(access)) {
-      if (alias_.mayWrite(access, location)) {
-        return Finding::Clobber;
+bool LoadEliminator::isTwin(ValueId other, ValueId load, const Location& location) {
+  return is(other, Opcode::Load) && canReinterpret(typeOf(other), typeOf(load)) &&
+         memory().alias().locationOf(other).distanceFrom(location) == 0;
+}
+
+// A vector is not taken apart, since one lane's poison would spread to the others.
+LoadEliminator::Source LoadEliminator::offerOf(MemoryState change, ValueId load, const Location& location) {
+  const ValueId write = memory().writeOf(change);
+  if (!is(write, Opcode::Store) ? !isBulkAccess(write) : !isSimpleAccess(write)) {
+    return {};
+  }
+  const Location written = memory().alias().locationOf(write);
+  const std::optional<int64_t> distance = location.distanceFrom(written);
+  const TypeId type = typeOf(load);
+  if (is(write, Opcode::Store) && distance == 0 && canReinterpret(typeOf(leftOf(write)), type)) {
+    return {write};
+  }
+  constexpr uint64_t kLargestPart = 64;
+  if (!written.covers(location) || location.size == 0 || location.size > kLargestPart ||
+      !canReinterpret(types_.integer(static_cast<uint32_t>(location.size) * 8), type)) {
+    return {};
+  }
+  const ValueId from = operand(write, is(write, Opcode::Store) ? 0 : 2);
+  bool isKnown = false;
+  if (is(write, Opcode::Store)) {
+    isKnown = types_.isInteger(typeOf(from)) && widthOf(from) % 8 == 0 && type != kPointer;
+  } else if (isFill(write)) {
+    isKnown = isNumber(from) && (type != kPointer || number(from) == 0);
+  } else {
+    isKnown = isConstant(from) && loadFromConstant(function_, offsetConstant(function_, from, *distance), type);
+  }
+  return isKnown ? Source{write, static_cast<uint64_t>(*distance)} : Source();
+}
+
+// From a visited load or a write that dominates a point of the block.
+LoadEliminator::Source LoadEliminator::findAbove(BlockId block, MemoryState state, ValueId load,
+                                                 const Location& location) {
+  constexpr uint32_t kMostTwins = 12;
+  ValueId twin = latestLoad_.lookup(keyOf(location.address));
+  for (uint32_t count = 1; twin && !(dominators_.dominates(blockOf(twin), block) && isTwin(twin, load, location));
+       ++count) {
+    twin = count < kMostTwins ? loads_[twin].earlierTwin : ValueId();
+  }
+  const MemoryState oldest = twin ? memory().before(twin) : MemoryDependences::kOnEntry;
+  const MemoryState change = memory().lastChange(state, location, oldest);
+  return twin && !memory().isNewer(change, oldest) ? Source{twin} : offerOf(change, load, location);
+}
+
+ValueId LoadEliminator::lastTwinIn(BlockId block, ValueId load, const Location& location) {
+  if (!lastLoad_.grownTo(block)) {
+    ValueId last;
+    for (const ValueId other : function_.instructions(block)) {
+      if (is(other, Opcode::Load) && isSimpleAccess(other)) {
+        LoadRecord& record = loads_.grownTo(other);
+        record.key = record.key != 0 ? record.key : keyOf(splitAddress(function_, leftOf(other)));
+        record.earlierInBlock = std::exchange(last, other);
       }
-      continue;
     }
-    const bool fits = canReinterpret(typeOf(accessedValue(access)), typeOf(load));
-    if (!fits && is(access, Opcode::Load)) {
-      continue;
-    }
-    const Location other = alias_.locationOf(access);
-    if (fits && other.distanceFrom(location) == 0) {
-      return Finding::Value;
-    }
-    if (is(access, Opcode::Store) && alias_.mayAlias(other, location)) {
-      return Finding::Clobber;
+    lastLoad_[block] = last;
+  }
+  const uint32_t key = keyOf(location.address);
+  ValueId other = *lastLoad_[block];
+  for (uint32_t count = 0; other && count < kSearchBudget; ++count, other = loads_[other].earlierInBlock) {
+    if (loads_[other].key == key && memory().before(other) && isTwin(other, load, location)) {
+      return other;
     }
   }
-  return Finding::Nothing;
+  return {};
 }
 
-// Adds the sources for the end of a block. The search stops where `anchor` is computed: above, it is another place.
-bool LoadEliminator::search(BlockId start, ValueId load, ValueId anchor, const Location& location, uint32_t& budget) {
+// What a block says of the bytes at its end: nothing if it changes them in an unknown way, and no source if it leaves
+// them alone.
+std::optional<LoadEliminator::Source> LoadEliminator::findWithin(BlockId block, ValueId load,
+                                                                 const Location& location) {
+  if (budget_ == 0) {
+    return std::nullopt;
+  }
+  const ValueId twin = lastTwinIn(block, load, location);
+  const MemoryState oldest = twin ? memory().before(twin) : memory().atStart(block);
+  const MemoryState change = memory().lastChange(memory().atEnd(block), location, oldest);
+  budget_ -= std::min(budget_, 1 + memory().stepsTaken());
+  if (!memory().isNewer(change, oldest)) {
+    return Source{twin, 0, block};
+  }
+  const Source source = offerOf(change, load, location);
+  return source ? std::optional(Source{source.access, source.offset, block}) : std::nullopt;
+}
+
+// Adds the sources for the end of a block. The search stops where the address is computed: above, it is another place.
+bool LoadEliminator::search(BlockId start, ValueId load, const Location& location) {
   SmallVector<BlockId, 16> pending{start};
   while (!pending.empty()) {
     const BlockId block = pending.back();
     pending.pop_back();
-    if (std::exchange(visits_[block], visit_) == visit_) {
+    if (std::exchange(visits_.grownTo(block), visit_) == visit_) {
       continue;
     }
-    ValueId access = lastAccess_[block];
-    const Finding finding = scan(access, load, location, budget);
-    if (finding == Finding::Value) {
-      sources_.push_back({block, access});
+    const std::optional<Source> source = findWithin(block, load, location);
+    if (source && *source) {
+      sources_.push_back(*source);
       continue;
     }
-    if (finding == Finding::Clobber || block == blockOf(anchor) || block == function_.entry() ||
-        function_[block].predecessorCount > budget) {
+    if (!source || block == function_.entry() || function_[block].predecessorCount > budget_ ||
+        location.isComputedIn(function_, [&](BlockId home) { return home == block; })) {
       return false;
     }
-    budget -= function_[block].predecessorCount;
+    budget_ -= function_[block].predecessorCount;
     for (const BlockId predecessor : function_.predecessors(block)) {
       pending.push_back(predecessor);
     }
@@ -106,40 +191,71 @@ bool LoadEliminator::search(BlockId start, ValueId load, ValueId anchor, const L
   return true;
 }
 
-ValueId LoadEliminator::valueOf(ValueId access, ValueId load) {
+ValueId LoadEliminator::valueOf(const Source& source, ValueId load) {
+  const ValueId access = source.access;
+  const TypeId type = typeOf(load);
   if (is(access, Opcode::Load) && access != load) {
     keepCommonHints(access, load);
   }
   Builder builder(function_, function_[access].next);
-  return reinterpret(builder, accessedValue(access), typeOf(load));
+  if (isAccess(access) && canReinterpret(typeOf(accessedValue(access)), type)) {
+    return reinterpret(builder, accessedValue(access), type);
+  }
+  const auto width = static_cast<uint32_t>(layout_.sizeInBits(type));
+  const TypeId integer = types_.integer(width);
+  if (is(access, Opcode::Store)) {
+    ValueId whole = leftOf(access);
+    const auto skipped = static_cast<uint32_t>(source.offset * 8);
+    const uint32_t shift = layout_.isBigEndian() ? widthOf(whole) - width - skipped : skipped;
+    if (constants_.is(whole, ConstantKind::Integer)) {
+      return reinterpret(builder, constants_.fromBits(integer, constants_.bits(whole).extract(shift, width)), type);
+    }
+    whole = shift != 0 ? builder.binary(Opcode::LShr, whole, shift) : whole;
+    return reinterpret(builder, builder.cast(Opcode::Trunc, whole, integer), type);
+  }
+  const ValueId from = operand(access, 2);
+  if (!isFill(access)) {
+    return loadFromConstant(function_, offsetConstant(function_, from, static_cast<int64_t>(source.offset)), type);
+  }
+  WideInteger bits(width, 0);
+  for (uint32_t position = 0; position < width; position += 8) {
+    bits.insert(position, constants_.bits(from));
+  }
+  return bits.isZero() ? constants_.zero(type) : reinterpret(builder, constants_.fromBits(integer, bits), type);
 }
 
-bool LoadEliminator::eliminateLoad(ValueId load, ValueId anchor) {
-  const Location location = alias_.locationOf(load);
+void LoadEliminator::reportJoin(ValueId load, BlockId lacking) const {
+  context_.remarks().applied(lineOf(load), [&] {
+    return nameInWords(function_, load) +
+           (lacking ? " is now loaded only on the way from " + nameInWords(function_, asValue(lacking)) +
+                          ", since the other paths have its value"
+                    : " has its value on every path");
+  });
+}
+
+// One predecessor without the value may load it itself, since that makes no path longer.
+bool LoadEliminator::eliminateAtJoin(ValueId load, const Location& exact) {
   const BlockId block = blockOf(load);
-  uint32_t budget = kSearchBudget;
-  ValueId access = earlierAccess_[load];
-  const Finding finding = scan(access, load, location, budget);
-  if (finding == Finding::Value) {
-    function_.replaceAndErase(load, valueOf(access, load));
-    return true;
-  }
-  if (finding == Finding::Clobber || block == function_.entry() || function_[block].predecessorCount > budget) {
+  if (block == function_.entry() || function_[block].predecessorCount > kSearchBudget / 2 ||
+      !memory().isUnchanged(memory().atStart(block), memory().before(load), exact)) {
     return false;
   }
-  if (block == blockOf(anchor)) {
+  // Some of the paths may be of other trips.
+  Location location = exact;
+  memory().alias().dropScopesDeclaredIn(location, [&](BlockId home) { return home != function_.entry(); });
+  budget_ = kSearchBudget;
+  sources_.clear();
+  if (location.isComputedIn(function_, [&](BlockId home) { return home == block; })) {
     return eliminateAcrossPhis(load, location);
   }
-  // One predecessor without the value may load it itself, since that makes no path longer.
-  sources_.clear();
   BlockId lacking;
   ++visit_;
   for (const BlockId predecessor : function_.predecessors(block)) {
     const size_t before = sources_.size();
-    if (search(predecessor, load, anchor, location, budget)) {
+    if (search(predecessor, load, location)) {
       continue;
     }
-    if (lacking || !is(terminator(predecessor), Opcode::Jump)) {
+    if (lacking || !edgeCode_.canHold({predecessor, block}, dominators_) || budget_ == 0) {
       return false;
     }
     lacking = predecessor;
@@ -148,15 +264,16 @@ bool LoadEliminator::eliminateLoad(ValueId load, ValueId anchor) {
   }
   const bool onlyItself =
       std::all_of(sources_.begin(), sources_.end(), [&](const Source& source) { return source.access == load; });
-  if (sources_.empty() || (onlyItself && !lacking) || (lacking && !startsItsBlock(load))) {
+  if (sources_.empty() || (onlyItself && !lacking) || (lacking && !edgeCode_.startsItsBlock(load))) {
     return false;
   }
+  reportJoin(load, lacking);
   repair_.startVariable(load, poisonLike(load));
   for (const Source& source : sources_) {
-    repair_.define(source.block, valueOf(source.access, load));
+    repair_.define(source.block, valueOf(source, load));
   }
   if (lacking) {
-    repair_.define(lacking, loadAtEnd(lacking, load, stripOffsets(function_, leftOf(load))));
+    repair_.define(lacking, loadOnEdge(lacking, load, location.address));
   }
   repair_.need(block);
   repair_.solve();
@@ -174,7 +291,7 @@ std::optional<Location> LoadEliminator::locationOnEdge(Location location, BlockI
     return incoming;
   };
   const Address address = location.address;
-  const Location base = alias_.locationAt(translate(address.base));
+  const Location base = memory().alias().locationAt(translate(address.base));
   location.object = base.object;
   location.address = base.address;
   location.address.offset = wrappingAdd(base.address.offset, address.offset);
@@ -193,11 +310,9 @@ std::optional<Location> LoadEliminator::locationOnEdge(Location location, BlockI
   return isKnown ? std::optional(std::move(location)) : std::nullopt;
 }
 
-// Each predecessor has an address of its own, so each is searched alone, along a straight line.
+// Each predecessor has an address of its own, so each is searched alone: along a straight line, and then above.
 bool LoadEliminator::eliminateAcrossPhis(ValueId load, const Location& location) {
   const BlockId block = blockOf(load);
-  uint32_t budget = kSearchBudget / 2;
-  sources_.clear();
   BlockId lacking;
   Address lackingAddress;
   for (const BlockId predecessor : function_.predecessors(block)) {
@@ -205,66 +320,66 @@ bool LoadEliminator::eliminateAcrossPhis(ValueId load, const Location& location)
     if (!earlier) {
       return false;
     }
-    const auto computesAddress = [&](BlockId here) {
-      const auto isHere = [&](const ScaledIndex& term) { return blockOf(term.index) == here; };
-      return blockOf(earlier->address.base) == here ||
-             std::any_of(earlier->address.indices.begin(), earlier->address.indices.end(), isHere);
-    };
-    Finding finding = Finding::Nothing;
-    ValueId access;
-    for (BlockId here = predecessor; here && finding == Finding::Nothing && budget != 0;
-         here = computesAddress(here) ? BlockId() : function_.singlePredecessor(here)) {
-      --budget;
-      access = lastAccess_[here];
-      finding = scan(access, load, *earlier, budget);
+    std::optional<Source> source = Source();
+    BlockId here = predecessor;
+    for (; here && source && !*source; here = function_.singlePredecessor(here)) {
+      source = findWithin(here, load, *earlier);
+      if (source && !*source && earlier->isComputedIn(function_, [&](BlockId home) { return home == here; })) {
+        source.reset();
+      }
     }
-    if (finding == Finding::Value && access != load) {
-      sources_.push_back({predecessor, access});
-    } else if (lacking || !is(terminator(predecessor), Opcode::Jump) || dominators_.dominates(block, predecessor)) {
+    if (source && !*source && latestLoad_.find(keyOf(earlier->address)) != nullptr) {
+      source = findAbove(predecessor, memory().atEnd(predecessor), load, *earlier);
+    }
+    if (source && *source && source->access != load) {
+      sources_.push_back({source->access, source->offset, predecessor});
+    } else if (lacking || !edgeCode_.canHold({predecessor, block}, dominators_) ||
+               dominators_.dominates(block, predecessor)) {
       return false;
     } else {
       lacking = predecessor;
       lackingAddress = earlier->address;
     }
   }
-  if (sources_.empty() || (lacking && !startsItsBlock(load))) {
+  if (sources_.empty() || (lacking && !edgeCode_.startsItsBlock(load))) {
     return false;
   }
+  reportJoin(load, lacking);
   const ValueId phi = Builder(function_, load).phi(block, typeOf(load));
   function_[phi].name = function_[load].name;
   for (const Source& source : sources_) {
     const uint32_t twin = function_.findIncoming(phi, source.block);
     const bool isNew = twin == function_.incomingCount(phi);
-    function_.addIncoming(phi, isNew ? valueOf(source.access, load) : function_.incomingValue(phi, twin), source.block);
+    function_.addIncoming(phi, isNew ? valueOf(source, load) : function_.incomingValue(phi, twin), source.block);
   }
   if (lacking) {
-    function_.addIncoming(phi, loadAtEnd(lacking, load, lackingAddress), lacking);
+    function_.addIncoming(phi, loadOnEdge(lacking, load, lackingAddress), lacking);
   }
   function_.replaceAndErase(load, phi);
   return true;
 }
 
-bool LoadEliminator::startsItsBlock(ValueId load) const {
-  uint32_t budget = kSearchBudget;
-  for (ValueId earlier = function_[load].previous; earlier; earlier = function_[earlier].previous) {
-    if (--budget == 0 || mayNotReachNext(function_, earlier)) {
-      return false;
-    }
-  }
-  return true;
-}
-
-ValueId LoadEliminator::loadAtEnd(BlockId block, ValueId load, const Address& address) {
-  const ValueId copy = function_.clone(load, function_.before(terminator(block)));
-  if (blockOf(leftOf(load)) == blockOf(load)) {
+// A copy that waits for its edge to be split has no state, so no search finds it.
+ValueId LoadEliminator::loadOnEdge(BlockId source, ValueId load, const Address& address) {
+  const Edge edge{source, blockOf(load)};
+  const ValueId lastBefore = function_[terminator(source)].previous;
+  const ValueId copy = edgeCode_.copyOnto(edge, load);
+  dropAliasScopes(copy);
+  if (blockOf(leftOf(load)) == edge.to) {
     Builder builder(function_, copy);
     ValueId pointer = address.base;
     for (const ScaledIndex& term : address.indices) {
       pointer = builder.elementPointer(term.element, pointer, term.index);
     }
     function_.setOperand(copy, 0, builder.offsetPointer(pointer, address.offset));
+    edgeCode_.adoptBefore(edge, lastBefore, copy);
   }
-  earlierAccess_.grownTo(copy) = std::exchange(lastAccess_[block], copy);
+  if (!edgeCode_.isSplit(source)) {
+    memory().noteRead(copy, memory().atEnd(source));
+    if (std::optional<ValueId>& last = lastLoad_.grownTo(source)) {
+      loads_.grownTo(copy) = {keyOf(address), std::exchange(*last, copy)};
+    }
+  }
   return copy;
 }
 
