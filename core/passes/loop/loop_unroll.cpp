@@ -15,14 +15,17 @@ class LoopUnroller : public LoopEditor {
   // in the copies of the outer one. So a nest takes several rounds.
   bool run() {
     constexpr uint32_t kMostRounds = 5;
-    bool changed = LoopEditor::run();
-    for (uint32_t round = 1; round < kMostRounds && revisited_.size() != 0; ++round) {
-      for (const BlockId block : context_.graph().reversePostorder()) {
-        simplifyBlock(block);
-      }
-      tidyFlow();
+    bool changed = false;
+    for (uint32_t round = 0; round == 0 || (round < kMostRounds && revisited_.size() != 0); ++round) {
       revisited_.clear();
       changed |= LoopEditor::run();
+      // The counters become constants, as the next round and `sroa` need them.
+      if (std::exchange(hasUnrolledFully_, false)) {
+        for (const BlockId block : context_.graph().reversePostorder()) {
+          simplifyBlock(block);
+        }
+        tidyFlow();
+      }
     }
     return changed;
   }
@@ -148,6 +151,7 @@ class LoopUnroller : public LoopEditor {
     if (copies == trips) {
       report(trips == 1 ? "replaced the loop at {} with its one trip" : "replaced the loop at {} with its # trips",
              asValue(header_), copies);
+      hasUnrolledFully_ = true;
       if (requested == 0 && ((*nest_)[loop_].parent || !isInnermost())) {
         revisited_[header_.index] = true;
       }
@@ -222,6 +226,7 @@ class LoopUnroller : public LoopEditor {
     eraseIfDead(left);
   }
 
+  bool hasUnrolledFully_ = false;
   // The headers of the loops that have had their remark.
   BitSet explained_;
   // The headers of the loops of nests that this round has unrolled fully.
