@@ -48,6 +48,13 @@ SmallVector<AttributeEntry> attributesBeyond(const Function& caller, const Funct
 // A restriction on the callee's code goes where that code does.
 void inheritRestrictions(Function& caller, const Function& callee) {
   Module& module = caller.module();
+  // The callee's loops may be meant to run for ever.
+  if (caller.hasAttribute(Attribute::MustProgress) && !callee.hasAttribute(Attribute::MustProgress) &&
+      !callee.hasAttribute(Attribute::WillReturn)) {
+    AttributeList list = module.attributes.list(caller.global().attributes);
+    list.function = module.attributes.without(list.function, Attribute::MustProgress);
+    caller.global().attributes = module.attributes.internList(list);
+  }
   for (const AttributeEntry& entry : attributesBeyond(caller, callee)) {
     const std::string_view name = module.strings[entry.name];
     const bool strengthens =

@@ -18,7 +18,7 @@ const programs = [
   [
     "'noalias'",
     /^define .*@make/,
-    fromC(`int only, count; APART __attribute__((malloc)) int* make(void) { count++; return &only; }
+    fromC(`int pool[2], count; APART __attribute__((malloc)) int* make(void) { return &pool[count++ / 9]; }
       int main(void) { int *a = make(), *b = make(); *a = 1; *b = 2; return *a; }`),
   ],
   [

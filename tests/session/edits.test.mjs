@@ -34,6 +34,34 @@ test("a function alone has the code that it has in the whole module", () => {
   }
 });
 
+test("a function that is fitted to its callers has that code alone too, in any order of the passes", () => {
+  const source = `@limit = internal global i32 777
+    define internal i32 @scale(i32 %unused, ptr %place, i32 %by) noinline {
+      %value = load i32, ptr %place
+      %limit = load i32, ptr @limit
+      %product = mul i32 %value, %by
+      %sum = add i32 %product, %limit
+      ret i32 %sum
+    }
+    define internal i32 @pass(ptr %place, i32 %by) {
+      %result = call i32 @scale(i32 1, ptr %place, i32 %by)
+      ret i32 %result
+    }
+    define i32 @first(ptr %place) {
+      %result = call i32 @pass(ptr %place, i32 555)
+      ret i32 %result
+    }
+    define i32 @second(ptr %place) {
+      %by = add i32 550, 5
+      %result = call i32 @scale(i32 2, ptr %place, i32 %by)
+      ret i32 %result
+    }`;
+  for (const passes of [undefined, "inline,instcombine,globaldce,ipsccp,globalopt,argpromotion,deadargelim,gvn"]) {
+    assert.equal(checkAgainstWhole(compilers.kept, source, { target: "x86-64", passes }), 3);
+    assert.match(compilers.kept.compile(source, { passes, function: "scale", emit: "ir" }).output, /777/);
+  }
+});
+
 test("a function that its callers inline is kept when it is the one asked for", () => {
   const source = `define internal i32 @inner(i32 %x) {\n %y = mul i32 %x, 777\n ret i32 %y\n}
     define i32 @outer(i32 %x) {\n %y = call i32 @inner(i32 %x)\n ret i32 %y\n}`;

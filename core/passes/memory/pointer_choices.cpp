@@ -32,13 +32,24 @@ bool ChoiceUnfolder::collectAccesses(ValueId choice) {
   return true;
 }
 
+// As the tail of a list that is being built does. Every trip would then pay for a test of whether it is the first.
+bool ChoiceUnfolder::walksThroughMemory(ValueId phi) const {
+  for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
+    const ValueId base = stripOffsets(function_, function_.incomingValue(phi, index)).base;
+    if (blockOf(base) && context_.dominators().dominates(blockOf(phi), blockOf(base))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool ChoiceUnfolder::canUnfold(ValueId choice) {
   constexpr uint32_t kWidestPhi = 8;
   if (is(choice, Opcode::Phi) && (function_.incomingCount(choice) > kWidestPhi ||
                                   is(function_.firstNonPhi(blockOf(choice)), Opcode::CatchSwitch))) {
     return false;
   }
-  return branchesLeft_ != 0 && collectAccesses(choice);
+  return branchesLeft_ != 0 && collectAccesses(choice) && !(is(choice, Opcode::Phi) && walksThroughMemory(choice));
 }
 
 // What a phi's entries all are, apart from poison, if that is at hand everywhere; otherwise the phi.

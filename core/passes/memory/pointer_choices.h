@@ -22,6 +22,7 @@ class ChoiceUnfolder : Editor {
   };
 
   bool collectAccesses(ValueId choice);
+  bool walksThroughMemory(ValueId phi) const;
   ValueId solePointer(ValueId phi) const;
   ValueId asSelect(ValueId phi, ValueId slot);
   void unfoldAccess(const Access& access, ValueId select);

@@ -88,7 +88,8 @@ bool GlobalUses::isOnlyCalled(GlobalId function) const {
 }
 
 bool mayChangeBody(const Function& function) {
-  return !function.hasAttribute(Attribute::OptimizeNone) && !function.hasAttribute(Attribute::Naked);
+  return !function.hasAttribute(Attribute::OptimizeNone) && !function.hasAttribute(Attribute::Naked) &&
+         function.global().foreignLine == 0;
 }
 
 bool hasLocalFunction(const Module& module) {

@@ -41,6 +41,7 @@ class GlobalUses {
   BitSet seenConstants_;
 };
 
+// Not one that the back end is to refuse for depending on another platform, since a fold would hide that.
 bool mayChangeBody(const Function& function);
 bool hasLocalFunction(const Module& module);
 // "%name of @function", or "parameter 2 of @function".

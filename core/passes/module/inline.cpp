@@ -80,6 +80,21 @@ class Inliner : Editor {
     return calls;
   }
 
+  static bool isRecursive(const Function& callee) {
+    constexpr uint32_t kLargestSearched = 1000;
+    if (callee.instructionCount() > kLargestSearched) {
+      return false;
+    }
+    for (const BlockId block : callee.blocks()) {
+      for (const ValueId instruction : callee.instructions(block)) {
+        if (isCall(callee.opcode(instruction)) && callee.calledFunction(instruction) == callee.id()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   static uint64_t frameBytesOf(Function& callee) {
     uint64_t bytes = 0;
     for (const ValueId instruction : callee.instructions(callee.entry())) {
@@ -140,6 +155,9 @@ class Inliner : Editor {
       return true;
     }
     context_.remarks().declined(lineOf(call), [&] {
+      if (isRecursive(callee)) {
+        return describe(leftOf(call)) + " is not inlined: it calls itself";
+      }
       return describe(leftOf(call)) + " is not inlined: its " + std::to_string(callee.instructionCount()) +
              " instructions" + (isWorn(callee) ? ", from a long chain of inlined calls," : "") +
              " would cost more than the " + std::to_string(allowance) + " that this call may add";

@@ -1,6 +1,8 @@
 // Walks the blocks that the arguments leave reachable, and charges for what would not fold away.
 #include "core/passes/module/inline_cost.h"
 
+#include <algorithm>
+
 #include "core/analysis/addresses.h"
 #include "core/ir/constant_folding.h"
 #include "core/support/bit_set.h"
@@ -112,6 +114,10 @@ class CostEstimator : FunctionView {
     const Intrinsic intrinsic = function_.intrinsic(call);
     if (intrinsic != Intrinsic::None && !isBulkIntrinsic(intrinsic)) {
       return familyOf(intrinsic) == IntrinsicFamily::Advice ? 0 : 1;
+    }
+    // A copy of a recursion only puts the same call one level down.
+    if (function_.calledFunction(call) == function_.id()) {
+      return limit_ + 1 - std::min(cost_, 0);
     }
     // A call that becomes direct may be inlined in its turn.
     const bool becomesDirect = isLocal(leftOf(call)) && factsOf(leftOf(call)).constant;

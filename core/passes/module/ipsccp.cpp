@@ -1,6 +1,9 @@
 // Carries constants across calls: into a local function to which every call passes the same one, and out of a function
 // that always returns the same one. `sccp` then follows each through its function, which may bring more to light.
+#include <algorithm>
+
 #include "core/analysis/call_order.h"
+#include "core/ir/treatments.h"
 #include "core/passes/module/global_uses.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
@@ -91,6 +94,14 @@ class CallPropagator {
     return constants.isZero(constant) ? constants.type(constant) == kPointer ? "null" : "zero" : "the same constant";
   }
 
+  // Its calls must stay, so that the refusal does.
+  bool asksForWhatIsRefused(const Function& function) const {
+    const AttributeStore& store = module_.attributes;
+    return std::ranges::any_of(store.entries(store.ofFunction(function.global().attributes)), [&](const auto& entry) {
+      return entry.name && isRefused(module_, findTreatment(module_, Subject::FunctionAttribute, entry));
+    });
+  }
+
   ValueId constantResult(const Function& function) const {
     if (function.resultType() == kVoid || uses_.sites(function.id()).empty() || !mayChangeBody(function) ||
         function.hasAttribute(Attribute::ReturnsTwice) || function.attributeText("presplitcoroutine")) {
@@ -103,7 +114,7 @@ class CallPropagator {
         break;
       }
     }
-    return result.value();
+    return result.value() && !asksForWhatIsRefused(function) ? result.value() : ValueId();
   }
 
   void handBack(GlobalId callee, ValueId result) {

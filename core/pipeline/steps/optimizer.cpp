@@ -134,8 +134,10 @@ class Optimizer {
     monitor_.startStep(info.name, module_, id);
     try {
       const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
-      if (changed && info.looksAtUsers) {
+      hasStaleCounts_ = hasStaleCounts_ || (changed && info.looksAtUsers);
+      if (hasStaleCounts_ && &pass != &plan_.passes.back() && !(&pass + 1)->info->looksAtUsers) {
         calleesFirst(module_, context_.referenceCounts);
+        hasStaleCounts_ = false;
       }
       monitor_.charge(info.name, api::Phase::Optimize);
       monitor_.verify(module_, function);
@@ -153,6 +155,7 @@ class Optimizer {
   PassContext& context_;
   Monitor& monitor_;
   RunChecker* checker_;
+  bool hasStaleCounts_ = false;
 };
 
 }  // namespace

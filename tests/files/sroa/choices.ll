@@ -26,6 +26,21 @@ join:
   ret i32 %v
 }
 
+define ptr @builds_a_list(ptr %first) {
+entry:
+  %head = alloca ptr
+  br label %loop
+loop:
+  %tail = phi ptr [ %head, %entry ], [ %node, %loop ]
+  %node = load volatile ptr, ptr %first
+  store ptr %node, ptr %tail
+  %last = icmp eq ptr %node, null
+  br i1 %last, label %done, label %loop
+done:
+  %list = load ptr, ptr %head
+  ret ptr %list
+}
+
 define void @escapes(i1 %c, ptr %other) {
   %slot = alloca i32
   %p = select i1 %c, ptr %slot, ptr %other
