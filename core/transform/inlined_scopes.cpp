@@ -1,5 +1,7 @@
 #include "core/transform/inlined_scopes.h"
 
+#include <algorithm>
+
 #include "core/support/bit_set.h"
 
 namespace passlens {
@@ -48,7 +50,6 @@ void InlinedScopes::findParameters() {
   const MetadataId domain = makeNode({}, text(name));
   for (Parameter& parameter : parameters_) {
     parameter.scope = makeNode(domain, text(name + ": argument " + std::to_string(parameter.argument.index)));
-    scopes_.push_back(parameter.scope);
   }
 }
 
@@ -134,6 +135,9 @@ void InlinedScopes::addParameterScopes(ValueId original, ValueId copy) {
   for (const auto& [argument, scope] : parameters_) {
     if (argument == object) {
       own.push_back(scope);
+      if (std::ranges::find(scopes_, scope) == scopes_.end()) {
+        scopes_.insert(scopes_.begin(), scope);
+      }
     } else if (isNamed || !calleeAlias_.isCaptured(argument)) {
       others.push_back(scope);
     }

@@ -35,6 +35,7 @@ class InlinedScopes : FunctionView {
   // Of scopes, domains and lists.
   IntegerMap<MetadataId> copies_;
   IntegerMap<MetadataId> lists_;
+  // Those that some copy is in, the parameters' first.
   std::vector<MetadataId> scopes_;
   IntegerMap<bool> isDeclared_;
 };

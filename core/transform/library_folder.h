@@ -40,6 +40,8 @@ class LibraryFolder : Editor {
 
   // library_numbers.cpp
   ValueId foldInteger(LibraryFunction which);
+  bool isNeverBelowZero(ValueId value) const;
+  ValueId foldWidenedRoot(bool isSafe);
   ValueId foldMath(const LibraryEntry& entry);
   ValueId foldConstantPower(ValueId base, double exponent);
   std::optional<double> floatOf(ValueId value) const;

@@ -62,6 +62,37 @@ ValueId LibraryFolder::floatLike(double value) const {
   return constants_.fromBits(typeOf(call_), floatFromDouble(formatOf(types_.scalar(typeOf(call_))), value));
 }
 
+// A NaN is not, and its root sets no `errno`.
+bool LibraryFolder::isNeverBelowZero(ValueId value) const {
+  constexpr uint32_t kMostTerms = 16;
+  SmallVector<ValueId, kMostTerms> terms{value};
+  for (uint32_t next = 0; next < terms.size() && terms.size() <= kMostTerms; ++next) {
+    const ValueId term = terms[next];
+    const Intrinsic intrinsic = function_.intrinsic(term);
+    if (is(term, Opcode::FpExt) || is(term, Opcode::FpTrunc) || is(term, Opcode::FAdd)) {
+      terms.append(function_.copyOperands(term));
+    } else if ((intrinsic == Intrinsic::FMulAdd || intrinsic == Intrinsic::Fma) &&
+               operand(term, 1) == operand(term, 2)) {
+      terms.push_back(operand(term, 3));
+    } else if (!(is(term, Opcode::FMul) && leftOf(term) == rightOf(term)) && !is(term, Opcode::UiToFp) &&
+               intrinsic != Intrinsic::FAbs && !(floatOf(term) >= 0.0)) {
+      return false;
+    }
+  }
+  return terms.size() <= kMostTerms;
+}
+
+// A double has over twice a float's digits, so rounding its root to a float gives the float's own root.
+ValueId LibraryFolder::foldWidenedRoot(bool isSafe) {
+  const ValueId narrow = is(argument(0), Opcode::FpExt) ? leftOf(argument(0)) : ValueId();
+  if (!narrow || typeOf(narrow) != kFloat || !function_.hasOneUse(call_) ||
+      !is(function_.firstUser(call_), Opcode::FpTrunc) || typeOf(function_.firstUser(call_)) != kFloat) {
+    return {};
+  }
+  const ValueId root = isSafe ? builder_.intrinsic(Intrinsic::Sqrt, kFloat, {narrow}) : callOf("sqrtf", {narrow});
+  return root ? became("sqrt-to-float", builder_.cast(Opcode::FpExt, root, typeOf(call_)), root) : ValueId();
+}
+
 ValueId LibraryFolder::foldMath(const LibraryEntry& entry) {
   if (function_.hasAttribute(Attribute::StrictFp)) {
     return {};
@@ -70,8 +101,11 @@ ValueId LibraryFolder::foldMath(const LibraryEntry& entry) {
     return foldPower();
   }
   const std::optional<double> known = floatOf(argument(0));
-  const bool isSafeRoot =
-      entry.intrinsic == Intrinsic::Sqrt && ((known && *known >= 0) || !mayWriteMemory(function_, call_));
+  const bool isRoot = entry.intrinsic == Intrinsic::Sqrt;
+  const bool isSafeRoot = isRoot && (isNeverBelowZero(argument(0)) || !mayWriteMemory(function_, call_));
+  if (const ValueId narrow = isRoot ? foldWidenedRoot(isSafeRoot) : ValueId()) {
+    return narrow;
+  }
   if (entry.effect == LibraryEffect::Arguments || isSafeRoot) {
     const SmallVector<ValueId, 8> operands = function_.copyOperands(call_);
     return became("call-to-intrinsic",

@@ -31,6 +31,7 @@ const onNumbers = (x, y) => `{ double x = ${x}, y = ${y}; volatile double v = x;
   real(pow(x, y)); real(pow(v, y)); real(powf(x, y)); }`;
 
 const onNumber = (x) => `{ double x = ${x};
+  volatile float f = x; real((float)sqrt(f)); real(sqrt(f)); real(sqrt(fabs(f) + x * x));
   real(sqrt(x)); real(sin(x)); real(cos(x)); real(exp(x)); real(exp2(x)); real(log(x)); real(acos(x)); }`;
 
 const cases = [

@@ -124,7 +124,7 @@ class Inliner : Editor {
 
   // The most that a copy may cost, in simple instructions.
   int32_t allowanceFor(ValueId call, const Function& callee, bool isInLoop) const {
-    constexpr int32_t kForSize = 5;
+    constexpr int32_t kForSize = 10;
     constexpr int32_t kUsual = 45;
     constexpr int32_t kWithHint = 65;
     if (function_.hasAttribute(Attribute::MinSize) || is(terminator(blockOf(call)), Opcode::Unreachable)) {

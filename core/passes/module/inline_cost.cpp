@@ -132,6 +132,7 @@ class CostEstimator : FunctionView {
       case Opcode::Unreachable:
       case Opcode::Alloca:
       case Opcode::Trunc:
+      case Opcode::ZExt:
       case Opcode::Bitcast:
       case Opcode::PtrToInt:
       case Opcode::IntToPtr:
