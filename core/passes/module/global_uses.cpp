@@ -77,7 +77,7 @@ bool GlobalUses::isPlainCall(const UseSite& site) {
     return false;
   }
   const GlobalId callee = caller.calledFunction(site.user);
-  return callee && !isGuaranteedTailCall(caller, site.user) &&
+  return callee && !isGuaranteedTailCall(caller, site.user) && caller.callInfo(site.user).bundles.empty() &&
          caller.callInfo(site.user).callingConvention == caller.module().globals[callee].callingConvention;
 }
 

@@ -26,7 +26,7 @@ class GlobalUses {
   bool areAllKnown(GlobalId global) const {
     return module_.globals[global].hasLocalLinkage() && !hidden_.contains(global);
   }
-  // The site calls the function that it names, and need not stay a tail call.
+  // The site calls the function that it names, with no bundle, and need not stay a tail call.
   static bool isPlainCall(const UseSite& site);
   // A function whose body may be changed, and that has some uses, all of them known and plain calls.
   bool isOnlyCalled(GlobalId function) const;
