@@ -11,6 +11,8 @@
 namespace passlens {
 namespace {
 
+constexpr char kZeroByte = 0;
+
 std::string spellString(std::string_view text) {
   constexpr size_t kLongest = 40;
   std::string spelled = "\"";
@@ -46,7 +48,7 @@ std::string_view LibraryFolder::bytesAt(ValueId pointer) const {
       return constants_.bytesOf(part).substr(static_cast<size_t>(offset), kMostBytes);
     }
     if (constants_.isZero(part)) {
-      return {"", 1};
+      return {&kZeroByte, 1};
     }
     if (!constants_.is(part, ConstantKind::Aggregate) || !types_.isAggregate(typeOf(part))) {
       break;

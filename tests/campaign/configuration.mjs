@@ -6,7 +6,7 @@ const optimizerPasses = passes.filter(({ kind }) => kind !== "machine");
 
 function withParameters({ name, parameters }, { below, chance, pick }) {
   const given = parameters.filter(() => chance(50));
-  const choose = (parameter) => (parameter.name === "count" ? 1 + below(3) : pick([0, 8, 60, 300]));
+  const choose = ({ name, most }) => (name === "count" ? 1 + below(3) : Math.min(pick([0, 8, 60, 300]), most));
   return given.length > 0 ? `${name}<${given.map((each) => `${each.name}=${choose(each)}`).join(";")}>` : name;
 }
 
