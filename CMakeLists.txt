@@ -59,8 +59,27 @@ add_custom_command(
   COMMENT "Making the options and the results from their schema")
 add_custom_target(passlens-generated DEPENDS ${generated}/runtime_sources.h ${schema_outputs})
 
+# The reader of rules also makes the tables of the built-in ones. Under Emscripten, Node runs it.
+file(GLOB notation_sources CONFIGURE_DEPENDS core/rules/notation/*.cpp core/ir/opcodes.cpp core/support/diagnostics.cpp)
+add_library(passlens-notation OBJECT ${notation_sources})
+target_include_directories(passlens-notation PUBLIC ${PROJECT_SOURCE_DIR})
+add_executable(passlens-rule-tables build-scripts/rule_tables.cpp)
+target_link_libraries(passlens-rule-tables PRIVATE passlens-notation)
+if(EMSCRIPTEN)
+  set_target_properties(passlens-rule-tables PROPERTIES SUFFIX .cjs CROSSCOMPILING_EMULATOR ${NODE})
+  target_link_options(passlens-rule-tables PRIVATE -Wno-version-check -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+endif()
+file(GLOB rule_files CONFIGURE_DEPENDS core/rules/identities/*.rules)
+add_custom_command(
+  OUTPUT ${generated}/built_in_rules.cpp
+  COMMAND passlens-rule-tables ${generated}/built_in_rules.cpp ${rule_files}
+  DEPENDS passlens-rule-tables ${rule_files}
+  COMMENT "Making the tables of the built-in rules")
+
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS core/*.cpp targets/*.cpp)
-add_library(passlens-core STATIC ${compiler_sources} ${generated}/schema_results.cpp)
+list(REMOVE_ITEM compiler_sources ${notation_sources})
+add_library(passlens-core STATIC ${compiler_sources} $<TARGET_OBJECTS:passlens-notation> ${generated}/schema_results.cpp
+            ${generated}/built_in_rules.cpp)
 add_dependencies(passlens-core passlens-generated)
 target_include_directories(passlens-core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
 # Reading these takes most of the time of compiling a file. clang-tidy runs without them, and so finds a missing include.

@@ -5,7 +5,7 @@ import { generateTypeScript } from "./schema/generate.mjs";
 import { findFiles, succeeds } from "./shell.mjs";
 import { nodeTool } from "./toolchain.mjs";
 
-const cppFolders = ["core", "targets", "wasm", "tests"];
+const cppFolders = ["build-scripts", "core", "targets", "wasm", "tests"];
 
 /**
  * @param {{ fix?: boolean, under?: string[] }} options `under` limits the C++ checks to paths that start so.

@@ -30,7 +30,7 @@ export const testPackages = [
   ...benchPackages,
   ...nativePackages,
   ...["llvm-22-tools", "libclang-rt-22-dev", "csmith", "libcsmith-dev"],
-  "firefox-esr",
+  ...["firefox-esr", "z3"],
 ];
 
 /**

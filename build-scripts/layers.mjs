@@ -11,6 +11,7 @@ const layers = [
   ["core/support"],
   ["core/ir", "core/schema"],
   ["core/text", "core/description", "core/analysis"],
+  ["core/rules"],
   ["core/verify", "core/transform", "core/interpret"],
   ["core/passes", "core/legalize"],
   ["core/machine"],

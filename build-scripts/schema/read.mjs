@@ -14,6 +14,7 @@ import { readFileSync } from "node:fs";
  * @property {string[]} [aliases] Other tools' names for its flag.
  * @property {Record<string, { sets: string | number, help?: string }>} [switches] Flags that each stand for a value.
  * @property {boolean} [shapesOnlyOutput] It means nothing to `passlens run`.
+ * @property {boolean} [isFile] The command takes the name of a file that holds its text.
  * @property {boolean} [isOnlyInApi]
  *
  * @typedef {object} Results

@@ -53,9 +53,9 @@ export function optionsModule() {
     ]);
     const flags = rows
       .filter(([, option]) => !option.isOnlyInApi)
-      .map(([name, { help, value, aliases, switches, shapesOnlyOutput }]) => [
+      .map(([name, { help, value, aliases, switches, shapesOnlyOutput, isFile }]) => [
         name,
-        { help, value, aliases, switches, shapesOnlyOutput },
+        { help, value, aliases, switches, shapesOnlyOutput, isFile },
       ]);
     const stem = group[0].toLowerCase() + group.slice(1, -1);
     const json = (/** @type {unknown[][]} */ entries) => JSON.stringify(Object.fromEntries(entries), undefined, 2);

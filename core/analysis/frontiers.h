@@ -10,6 +10,7 @@ class DominanceFrontiers {
  public:
   // Fails where the frontiers would not be linear in the graph's size, as in a very deep nest of loops.
   bool build(const FlowGraph& graph, const DominatorTree& dominators);
+  std::span<const BlockId> of(BlockId block) const { return frontiers_[block]; }
   // The blocks' frontiers, and the frontiers of those, and so on, as far as `top` strictly dominates them. The result
   // lasts until the next call.
   std::span<const BlockId> iterated(std::span<const BlockId> blocks, const DominatorTree& dominators, BlockId top);

@@ -1,5 +1,5 @@
 // Division without a divide instruction: by a constant, a multiplication by its reciprocal; otherwise a helper.
-#include "core/analysis/known_bits.h"
+#include "core/analysis/value_facts.h"
 #include "core/legalize/lowering.h"
 
 namespace passlens::legalize {
@@ -90,7 +90,7 @@ Value expandDivision(const Node& node) {
     return node[0].bitAnd(node[1].sub(1));
   }
   if (magnitude.isPowerOfTwo() || (divisor && !node[0].isVector() && bits <= rewriter.wordBits * 2)) {
-    const bool hasSpareBit = !node[0].isCompound() && knownBits(rewriter.function, node[0].id()).isNonNegative();
+    const bool hasSpareBit = !node[0].isCompound() && factsOf(rewriter.function, node[0].id()).isNonNegative();
     quotient = isSigned ? divideSigned(node[0], magnitude, (node.flags & kExact) != 0)
                         : divideUnsigned(node[0], magnitude, hasSpareBit ? 1 : 0);
     quotient = isSigned && divisor->isNegative() ? quotient.negate() : quotient;

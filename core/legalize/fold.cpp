@@ -1,20 +1,22 @@
 // Constants and identities, which keep expansions short: most words of a wide constant are zeros or ones.
 #include "core/legalize/lowering.h"
+#include "core/rules/shallow.h"
 
 namespace passlens::legalize {
 namespace {
 
-Value foldIdentity(Opcode opcode, Value left, const WideInteger& right) {
-  if (right.isZero()) {
-    return opcode == Opcode::Mul || opcode == Opcode::And ? left.constant(0) : left;
+Value applyRules(const Node& node, bool isConstantFirst, const WideInteger& bits) {
+  const std::optional<rules::ShallowResult> result =
+      rules::applyShallowRules({node.opcode, node.predicate(), isConstantFirst, bits});
+  const Value value = node[isConstantFirst ? 1 : 0];
+  if (!result || !result->constant) {
+    return result ? value : Value();
   }
-  if (isShift(opcode) && right.limitedTo(right.width()) == right.width()) {
-    return left.constant(0);
+  const Value constant = node.rewriter().zero(node.type).constant(*result->constant);
+  if (result->opcode == Opcode::Erased) {
+    return constant;
   }
-  if (right.isAllOnes() && (opcode == Opcode::And || opcode == Opcode::Or)) {
-    return opcode == Opcode::And ? left : left.constant(-1);
-  }
-  return opcode == Opcode::Mul && right.isPowerOfTwo() ? left.shl(right.countTrailingZeros()) : Value();
+  return result->isConstantFirst ? constant.binary(result->opcode, value) : value.binary(result->opcode, constant);
 }
 
 }  // namespace
@@ -38,7 +40,7 @@ Value fold(const Node& node) {
     if (left) {
       return node[1].compare(swapped(node.predicate()), node[0]);
     }
-    return node[1].isZero() && node.predicate() == Predicate::Ult ? rewriter.zero(node.type) : Value();
+    return right ? applyRules(node, false, *right) : Value();
   }
   if (isDivision(node.opcode) && right && right->isZero()) {
     return node[0];
@@ -51,10 +53,11 @@ Value fold(const Node& node) {
   if (left && isCommutative(node.opcode)) {
     return node[1].binary(node.opcode, node[0]);
   }
-  if (right) {
-    return foldIdentity(node.opcode, node[0], *right);
+  // Poison would spread through the other words of an expansion.
+  if (right && isShift(node.opcode) && right->limitedTo(right->width()) == right->width()) {
+    return node[0].constant(0);
   }
-  return isShift(node.opcode) && node[0].isZero() ? node[0] : Value();
+  return left || right ? applyRules(node, left.has_value(), left ? *left : *right) : Value();
 }
 
 }  // namespace passlens::legalize

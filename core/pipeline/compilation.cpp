@@ -18,6 +18,7 @@ Compilation::Compilation(const CompileOptions& options, const TargetSet& targets
                          CompileResult& result)
     : plan_(makePlan(options, targets)), lookup_(lookup), result_(result), monitor_(plan_, context_.remarks(), result) {
   context_.optLevel = options.optLevel;
+  context_.rules = plan_.ruleBook.get();
   context_.verifyEach = plan_.options.verifyEach;
   context_.respectOptnone = options.respectOptnone;
 }
@@ -43,13 +44,12 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
     monitor_.startTrace(*function, request, *listener);
     monitor_.endStep("input", *module_, function->id(), true, IrSubject(function));
   }
-  if (!options.respectOptnone && !plan_.passes.empty()) {
-    dropOptnone(*module_, result_);
-  }
+  prepareForPasses();
   countCode("read");
   context_.viewedFunction = monitor_.focus();
   optimize(*module_, plan_, context_, monitor_, nullptr,
            plan_.needsBackEnd() && target != nullptr && target->backEnd->atomicsDependOnModule);
+  monitor_.endOptimizing(*module_);
   countCode("after optimizing");
   if (plan_.needsBackEnd()) {
     generateCode(*module_, *target, plan_, context_, monitor_, result_);
@@ -79,9 +79,7 @@ void Compilation::run(const RunRequest& request) {
     isAsTraced = false;
   }
   module_->globals[function].linkage = Linkage::External;
-  if (!plan_.options.respectOptnone && !plan_.passes.empty()) {
-    dropOptnone(*module_, result_);
-  }
+  prepareForPasses();
   if (request.checkEach) {
     const bool isRight = optimizeWithChecks(function, request);
     if (result_.run.checks && !isAsTraced) {
@@ -94,6 +92,15 @@ void Compilation::run(const RunRequest& request) {
     optimize(*module_, plan_, context_, monitor_);
   }
   reportRun(*module_, function, interpret(*module_, function, request.arguments, request.limits), monitor_, result_);
+}
+
+void Compilation::prepareForPasses() {
+  if (!plan_.options.respectOptnone && !plan_.passes.empty()) {
+    dropOptnone(*module_, result_);
+  }
+  if (plan_.options.optimizeSize) {
+    markForSize(*module_);
+  }
 }
 
 // Gives false, with the run in the result, if the program itself does not finish or is at fault.

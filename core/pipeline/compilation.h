@@ -19,6 +19,7 @@ class Compilation {
   void run(const RunRequest& request);
 
  private:
+  void prepareForPasses();
   bool optimizeWithChecks(GlobalId function, const RunRequest& request);
   GlobalId findFunction(std::string_view name) const;
   std::vector<const Function*> functionsInFocus() const;

@@ -6,6 +6,7 @@
 
 #include "core/analysis/frontiers.h"
 #include "core/transform/editor.h"
+#include "core/transform/events.h"
 #include "core/transform/simplify.h"
 #include "core/transform/ssa_repair.h"
 
@@ -191,6 +192,11 @@ class Promoter : Editor {
     return std::all_of(slot.loads.begin(), slot.loads.end(), isBelow) ? top : function_.entry();
   }
 
+  void note(const Slot& slot, BlockId block, std::string_view text, ValueId value = {}, bool namesValue = false) {
+    noteEvent(context_, EventKind::PhiPlacement, slot.address, {asValue(block), value},
+              [&] { return fillIn(text, asValue(block), 0) + (namesValue ? " " + spellName(function_, value) : ""); });
+  }
+
   void listDefinitions(const Slot& slot) {
     definitions_.clear();
     SmallVector<BlockId, 16> blocks;
@@ -198,10 +204,12 @@ class Promoter : Editor {
       if (dominators_->contains(blockOf(store))) {
         blocks.push_back(blockOf(store));
         definitions_.push_back({blockOf(store), store});
+        note(slot, blockOf(store), "is stored to in {}", store);
       }
     }
     for (const BlockId join : frontiers_.iterated(blocks, *dominators_, findTop(slot, blocks))) {
       definitions_.push_back({join, {}, true});
+      note(slot, join, "may need a phi in {}, which is in the iterated dominance frontier of its stores");
     }
     std::sort(definitions_.begin(), definitions_.end(), [&](const Definition& left, const Definition& right) {
       return rankOf(left.block, !left.isJoin) < rankOf(right.block, !right.isJoin);
@@ -244,6 +252,7 @@ class Promoter : Editor {
       definition->phi = Builder(function_, slot.address).phi(definition->block, slot.type);
       function_[definition->phi].name = function_[slot.address].name;
       phis_.push_back(definition->phi);
+      note(slot, definition->block, "gets a phi in {}, since a read needs its value from there", definition->phi);
     }
     return definition->isJoin ? definition->phi : leftOf(definition->store);
   }
@@ -254,12 +263,16 @@ class Promoter : Editor {
     allowance_ -= static_cast<int64_t>(definitions_.size() / kBlocksPerEntry);
     size_t next = phis_.size();
     for (const ValueId load : slot.loads) {
-      replaceLoad(load, valueIn(slot, blockOf(load), false));
+      const ValueId value = valueIn(slot, blockOf(load), false);
+      note(slot, blockOf(load), "is read in {}, where its value is", value, true);
+      replaceLoad(load, value);
     }
     for (; next < phis_.size(); ++next) {
       const ValueId phi = phis_[next];
       for (const BlockId source : function_.predecessors(blockOf(phi))) {
-        function_.addIncoming(phi, valueIn(slot, source, true), source);
+        const ValueId value = valueIn(slot, source, true);
+        note(slot, source, "leaves {} for a phi with the value", value, true);
+        function_.addIncoming(phi, value, source);
       }
     }
   }

@@ -3,278 +3,161 @@
 #include "core/analysis/addresses.h"
 #include "core/analysis/conditions.h"
 #include "core/ir/constant_folding.h"
+#include "core/transform/rule_editor.h"
 
 namespace passlens {
-namespace {
 
-class Simplifier : FunctionView {
- public:
-  using FunctionView::FunctionView;
-
-  ValueId simplify(ValueId value) {
-    const Opcode kind = opcode(value);
-    if (kind == Opcode::Phi) {
-      return simplifyPhi(value);
-    }
-    if (kind == Opcode::Load) {
-      return function_[value].isSimpleAccess() ? loadFromConstant(function_, leftOf(value), typeOf(value)) : ValueId();
-    }
-    if (!isPure(kind) && (kind != Opcode::Call || function_.intrinsic(value) == Intrinsic::None)) {
-      return {};
-    }
-    bool allConstant = true;
-    for (const ValueId source : function_.operands(value)) {
-      allConstant = allConstant && isConstant(source);
-    }
-    if (allConstant) {
-      if (const ValueId folded = foldConstant(function_, function_[value], function_.copyOperands(value))) {
-        return folded;
-      }
-    }
-    if (isIntegerBinary(kind)) {
-      const ValueId result = simplifyInteger(kind, leftOf(value), rightOf(value));
-      return result || !isCommutative(kind) ? result : simplifyInteger(kind, rightOf(value), leftOf(value));
-    }
-    switch (kind) {
-      case Opcode::ICmp:
-        return simplifyComparison(value);
-      case Opcode::Select:
-        return simplifySelect(leftOf(value), operand(value, 1), operand(value, 2));
-      case Opcode::Freeze:
-        return isNeverPoison(leftOf(value), 2) ? leftOf(value) : ValueId();
-      case Opcode::FNeg:
-        return is(leftOf(value), Opcode::FNeg) ? leftOf(leftOf(value)) : ValueId();
-      case Opcode::GetElementPtr: {
-        const std::optional<Address> address = splitElementPointer(function_, value);
-        if (!address || !address->indices.empty()) {
-          return {};
-        }
-        if (address->offset == 0) {
-          return address->base;
-        }
-        return allConstant ? offsetConstant(function_, address->base, address->offset) : ValueId();
-      }
-      case Opcode::ExtractValue:
-      case Opcode::ExtractElement:
-        return findInsertedPart(value);
-      case Opcode::Call: {
-        const Intrinsic intrinsic = function_.intrinsic(value);
-        const bool isExtreme = familyOf(intrinsic) == IntrinsicFamily::Extreme;
-        return isExtreme && operand(value, 1) == operand(value, 2) ? operand(value, 1) : ValueId();
-      }
-      default:
-        return isCast(kind) ? simplifyCast(value) : ValueId();
-    }
+ValueId RuleEditor::simplifyByHand(ValueId value) {
+  const Opcode kind = opcode(value);
+  if (kind == Opcode::Phi) {
+    return attempt(Rewrite::SameEntries, value, [&] { return simplifyPhi(value); });
   }
-
-  bool isNeverPoison(ValueId value, uint32_t depth) const {
-    if (isConstant(value)) {
-      return isNumberOrZeroKind(constants_.kind(value)) || module_.asGlobal(value);
-    }
-    const Opcode kind = opcode(value);
-    if (kind == Opcode::Argument) {
-      return parameterAttribute(value, Attribute::NoUndef) != nullptr;
-    }
-    if (kind == Opcode::Freeze || kind == Opcode::Alloca) {
-      return true;
-    }
-    const bool isTotal = kind == Opcode::ICmp || isBitwise(kind) || isWrappingArithmetic(kind) || isIntegerResize(kind);
-    if (!isTotal || depth == 0 || has(value, kPoisonFlags)) {
-      return false;
-    }
-    return isNeverPoison(leftOf(value), depth - 1) && (isCast(kind) || isNeverPoison(rightOf(value), depth - 1));
+  if (kind == Opcode::Load && isConstant(leftOf(value)) && isSimpleAccess(value)) {
+    return attempt(Rewrite::ConstantLoad, value,
+                   [&] { return loadFromConstant(function_, leftOf(value), typeOf(value)); });
   }
-
- private:
-  // An undefined entry may take the others' value only if that is available on every path.
-  ValueId simplifyPhi(ValueId phi) const {
-    ValueId common;
-    ValueId undefined;
-    // A wide phi is asked about again as each input in turn becomes like the first. Read in strides, it soon shows one
-    // that differs. A prime stride reaches every entry.
-    constexpr uint32_t kMostReadInOrder = 16;
-    constexpr uint32_t kPrime = 2654435761U;
-    const uint32_t count = function_.incomingCount(phi);
-    const uint32_t stride = count > kMostReadInOrder ? kPrime % count : 1;
-    for (uint32_t read = 0, index = 0; read < count; ++read, index += stride) {
-      index -= index >= count ? count : 0;
-      const ValueId incoming = function_.incomingValue(phi, index);
-      if (constants_.isUndefOrPoison(incoming)) {
-        undefined = constants_.is(undefined, ConstantKind::Undef) ? undefined : incoming;
-      } else if (incoming != phi) {
-        if (common && common != incoming) {
-          return {};
-        }
-        common = incoming;
-      }
-    }
-    if (!common) {
-      return undefined ? undefined : poisonLike(phi);
-    }
-    if (undefined && (function_.isInstruction(common) ||
-                      (constants_.is(undefined, ConstantKind::Undef) && !isNeverPoison(common, 0)))) {
-      return {};
-    }
-    return blockOf(common) == blockOf(phi) ? ValueId() : common;
-  }
-
-  ValueId simplifyInteger(Opcode kind, ValueId left, ValueId right) const {
-    const auto zero = [&] { return constants_.zero(typeOf(left)); };
-    const auto isUsedBy = [&](ValueId user, Opcode userKind) {
-      return is(user, userKind) && (leftOf(user) == right || rightOf(user) == right);
-    };
-    const auto otherOperand = [&](ValueId user) { return leftOf(user) == right ? rightOf(user) : leftOf(user); };
-    if (constants_.is(left, ConstantKind::Poison)) {
-      return left;
-    }
-    if (constants_.isZero(right)) {
-      if (isDivision(kind)) {
-        return poisonLike(left);
-      }
-      return kind == Opcode::Mul || kind == Opcode::And ? right : left;
-    }
-    if ((isShift(kind) || isDivision(kind)) && constants_.isZero(left)) {
-      return left;
-    }
-    if (isShift(kind) && isNumber(right) && number(right) >= widthOf(left)) {
-      return poisonLike(left);
-    }
-    switch (kind) {
-      case Opcode::Add:
-        return is(left, Opcode::Sub) && rightOf(left) == right ? leftOf(left) : ValueId();
-      case Opcode::Sub:
-        if (is(right, Opcode::Sub) && leftOf(right) == left) {
-          return rightOf(right);
-        }
-        [[fallthrough]];
-      case Opcode::Xor:
-        if (left == right) {
-          return zero();
-        }
-        return isUsedBy(left, kind == Opcode::Sub ? Opcode::Add : kind) ? otherOperand(left) : ValueId();
-      case Opcode::Mul:
-      case Opcode::UDiv:
-      case Opcode::SDiv:
-        return constants_.isOne(right) ? left : ValueId();
-      case Opcode::URem:
-      case Opcode::SRem:
-        return constants_.isOne(right) || left == right ? zero() : ValueId();
-      case Opcode::And:
-      case Opcode::Or:
-        if (constants_.isAllOnes(right)) {
-          return kind == Opcode::And ? left : right;
-        }
-        if (left == right || isUsedBy(left, kind)) {
-          return left;
-        }
-        if (isNot(left) && leftOf(left) == right) {
-          return kind == Opcode::And ? zero() : constants_.allOnes(typeOf(left));
-        }
-        return isUsedBy(left, kind == Opcode::And ? Opcode::Or : Opcode::And) ? right : ValueId();
-      case Opcode::LShr:
-      case Opcode::AShr:
-        return is(left, Opcode::Shl) && rightOf(left) == right &&
-                       has(left, kind == Opcode::LShr ? kNoUnsignedWrap : kNoSignedWrap)
-                   ? leftOf(left)
-                   : ValueId();
-      default:
-        return {};
-    }
-  }
-
-  ValueId simplifyComparison(ValueId value) const {
-    const ValueId left = leftOf(value);
-    const ValueId right = rightOf(value);
-    const Predicate predicate = predicateOf(value);
-    if (left == right) {
-      return numberLike(value, outcomesOf(predicate) & 1);
-    }
-    if (isNumber(right)) {
-      if (typeOf(left) == kI1 && predicate == (number(right) != 0 ? Predicate::Eq : Predicate::Ne)) {
-        return left;
-      }
-      const std::optional<bool> answer =
-          compareRange({0, lowMask(widthOf(left))}, predicate, number(right), widthOf(left));
-      return answer ? constants_.boolean(*answer) : ValueId();
-    }
-    if (isEquality(predicate) && constants_.isZero(right) && isNeverNull(function_, left)) {
-      return constants_.boolean(predicate == Predicate::Ne);
-    }
+  if (!isPure(kind) && (kind != Opcode::Call || function_.intrinsic(value) == Intrinsic::None)) {
     return {};
   }
-
-  ValueId simplifySelect(ValueId condition, ValueId whenTrue, ValueId whenFalse) const {
-    if (constants_.isOne(condition) || whenTrue == whenFalse || constants_.is(whenFalse, ConstantKind::Poison)) {
-      return whenTrue;
-    }
-    if (constants_.isZero(condition) || constants_.isUndefOrPoison(condition) ||
-        constants_.is(whenTrue, ConstantKind::Poison)) {
-      return whenFalse;
-    }
-    if (typeOf(condition) == typeOf(whenTrue) && (whenTrue == condition || constants_.isOne(whenTrue)) &&
-        (whenFalse == condition || constants_.isZero(whenFalse))) {
-      return condition;
-    }
-    if (is(condition, Opcode::ICmp) && isEquality(predicateOf(condition)) && types_.isInteger(typeOf(whenTrue)) &&
-        ((leftOf(condition) == whenTrue && rightOf(condition) == whenFalse) ||
-         (leftOf(condition) == whenFalse && rightOf(condition) == whenTrue))) {
-      return predicateOf(condition) == Predicate::Eq ? whenFalse : whenTrue;
-    }
-    return {};
+  bool areAllConstant = true;
+  bool isAnyUndefined = false;
+  for (const ValueId source : function_.operands(value)) {
+    areAllConstant = areAllConstant && isConstant(source);
+    isAnyUndefined = isAnyUndefined || constants_.isUndefOrPoison(source);
   }
-
-  ValueId simplifyCast(ValueId value) const {
-    const ValueId source = leftOf(value);
-    if (is(value, Opcode::Bitcast) && typeOf(source) == typeOf(value)) {
-      return source;
-    }
-    if (!isCast(opcode(source)) || typeOf(leftOf(source)) != typeOf(value)) {
-      return {};
-    }
-    const bool keepsAddress = typeOf(value) == kPointer
-                                  ? widthOf(source) == layout_.pointerBits()
-                                  : typeOf(source) == kPointer && widthOf(value) == layout_.pointerBits();
-    const bool undoes = (is(value, Opcode::Trunc) && isExtension(source)) ||
-                        (is(value, Opcode::Bitcast) && is(source, Opcode::Bitcast)) ||
-                        (is(value, Opcode::FpTrunc) && is(source, Opcode::FpExt)) ||
-                        (keepsAddress && (is(source, Opcode::PtrToInt) || is(source, Opcode::IntToPtr))) ||
-                        (isExtension(value) && is(source, Opcode::Trunc) &&
-                         has(source, is(value, Opcode::ZExt) ? kNoUnsignedWrap : kNoSignedWrap));
-    return undoes ? leftOf(source) : ValueId();
+  const auto fold = [&] { return foldConstant(function_, function_[value], function_.copyOperands(value)); };
+  if (const ValueId folded = areAllConstant ? attempt(Rewrite::FoldConstants, value, fold) : ValueId()) {
+    return folded;
   }
-
-  ValueId findInsertedPart(ValueId value) const {
-    constexpr uint32_t kLongestChain = 32;
-    ValueId whole = leftOf(value);
-    for (uint32_t step = 0; step < kLongestChain; ++step, whole = leftOf(whole)) {
-      if (is(value, Opcode::ExtractValue) && is(whole, Opcode::InsertValue)) {
-        if (function_[whole].detail == function_[value].detail) {
-          return rightOf(whole);
-        }
-        if (module_.indices(function_[whole].detail)[0] != module_.indices(function_[value].detail)[0]) {
-          continue;
-        }
-      } else if (is(whole, Opcode::InsertElement) && isNumber(rightOf(value)) && isNumber(operand(whole, 2))) {
-        if (number(rightOf(value)) == number(operand(whole, 2))) {
-          return rightOf(whole);
-        }
-        continue;
-      }
-      break;
-    }
-    return {};
+  const auto spread = [&] { return spreadPoison(value); };
+  if (const ValueId spoiled = isAnyUndefined ? attempt(Rewrite::PoisonOperand, value, spread) : ValueId()) {
+    return spoiled;
   }
-};
-
-}  // namespace
-
-ValueId simplifyInstruction(Function& function, PassContext& /*context*/, ValueId instruction) {
-  const ValueId result = Simplifier(function).simplify(instruction);
-  return result == instruction ? ValueId() : result;
+  if ((isDivision(kind) && constants_.isZero(rightOf(value))) ||
+      (isShift(kind) && isNumber(rightOf(value)) && number(rightOf(value)) >= widthOf(value))) {
+    return attempt(Rewrite::UndefinedOperation, value, [&] { return poisonLike(value); });
+  }
+  switch (kind) {
+    case Opcode::ICmp:
+      return attempt(Rewrite::NeverNull, value, [&] {
+        const bool isTest = isEquality(predicateOf(value)) && constants_.isZero(rightOf(value));
+        return isTest && isNeverNull(function_, leftOf(value)) ? constants_.boolean(predicateOf(value) == Predicate::Ne)
+                                                               : ValueId();
+      });
+    case Opcode::Freeze:
+      return attempt(Rewrite::NeedlessFreeze, value,
+                     [&] { return isNeverPoison(function_, leftOf(value)) ? leftOf(value) : ValueId(); });
+    case Opcode::GetElementPtr:
+      return attempt(Rewrite::FixedAddress, value, [&] {
+        const std::optional<Address> address =
+            isConstant(operand(value, function_.operandCount(value) - 1)) || function_.operandCount(value) == 1
+                ? splitElementPointer(function_, value)
+                : std::nullopt;
+        if (!address || !address->indices.empty() || (address->offset != 0 && !areAllConstant)) {
+          return ValueId();
+        }
+        return address->offset == 0 ? address->base : offsetConstant(function_, address->base, address->offset);
+      });
+    case Opcode::ExtractValue:
+    case Opcode::ExtractElement:
+      return attempt(Rewrite::InsertedPart, value, [&] { return findInsertedPart(value); });
+    default:
+      return isReinterpretation(kind) ? attempt(Rewrite::UndoneCast, value, [&] { return undoCast(value); })
+                                      : ValueId();
+  }
 }
 
-bool isNeverPoison(Function& function, ValueId value) {
-  return Simplifier(function).isNeverPoison(value, 3);
+ValueId RuleEditor::spreadPoison(ValueId value) const {
+  const auto isPoison = [&](uint32_t index) { return constants_.is(operand(value, index), ConstantKind::Poison); };
+  if (is(value, Opcode::Select)) {
+    // An undefined arm may take the other's value, unless that could be poison.
+    const auto givesWay = [&](uint32_t arm) {
+      return isPoison(arm) ||
+             (constants_.isUndefOrPoison(operand(value, arm)) && isNeverPoison(function_, operand(value, 3 - arm)));
+    };
+    return givesWay(2)                                                ? operand(value, 1)
+           : givesWay(1) || constants_.isUndefOrPoison(leftOf(value)) ? operand(value, 2)
+                                                                      : ValueId();
+  }
+  const bool isStrict = isBinary(opcode(value)) || isComparison(opcode(value));
+  return isStrict && (isPoison(0) || isPoison(1)) ? poisonLike(value) : ValueId();
+}
+
+// An undefined entry may take the others' value only if that is available on every path.
+ValueId RuleEditor::simplifyPhi(ValueId phi) const {
+  ValueId common;
+  ValueId undefined;
+  // A wide phi is asked about again as each input in turn becomes like the first. Read in strides, it soon shows one
+  // that differs. A prime stride reaches every entry.
+  constexpr uint32_t kMostReadInOrder = 16;
+  constexpr uint32_t kPrime = 2654435761U;
+  const uint32_t count = function_.incomingCount(phi);
+  const uint32_t stride = count > kMostReadInOrder ? kPrime % count : 1;
+  for (uint32_t read = 0, index = 0; read < count; ++read, index += stride) {
+    index -= index >= count ? count : 0;
+    const ValueId incoming = function_.incomingValue(phi, index);
+    if (constants_.isUndefOrPoison(incoming)) {
+      undefined = constants_.is(undefined, ConstantKind::Undef) ? undefined : incoming;
+    } else if (incoming != phi) {
+      if (common && common != incoming) {
+        return {};
+      }
+      common = incoming;
+    }
+  }
+  if (!common) {
+    return undefined ? undefined : poisonLike(phi);
+  }
+  if (undefined && (function_.isInstruction(common) ||
+                    (constants_.is(undefined, ConstantKind::Undef) && !isNeverPoison(function_, common)))) {
+    return {};
+  }
+  return blockOf(common) == blockOf(phi) ? ValueId() : common;
+}
+
+ValueId RuleEditor::undoCast(ValueId value) const {
+  const ValueId source = leftOf(value);
+  if (is(value, Opcode::Bitcast) && typeOf(source) == typeOf(value)) {
+    return source;
+  }
+  if (!isCast(opcode(source)) || typeOf(leftOf(source)) != typeOf(value)) {
+    return {};
+  }
+  const bool keepsAddress = typeOf(value) == kPointer
+                                ? widthOf(source) == layout_.pointerBits()
+                                : typeOf(source) == kPointer && widthOf(value) == layout_.pointerBits();
+  const bool undoes = (is(value, Opcode::Bitcast) && is(source, Opcode::Bitcast)) ||
+                      (keepsAddress && (is(source, Opcode::PtrToInt) || is(source, Opcode::IntToPtr)));
+  return undoes ? leftOf(source) : ValueId();
+}
+
+ValueId RuleEditor::findInsertedPart(ValueId value) const {
+  constexpr uint32_t kLongestChain = 32;
+  ValueId whole = leftOf(value);
+  for (uint32_t step = 0; step < kLongestChain; ++step, whole = leftOf(whole)) {
+    if (is(value, Opcode::ExtractValue) && is(whole, Opcode::InsertValue)) {
+      if (function_[whole].detail == function_[value].detail) {
+        return rightOf(whole);
+      }
+      if (module_.indices(function_[whole].detail)[0] != module_.indices(function_[value].detail)[0]) {
+        continue;
+      }
+    } else if (is(whole, Opcode::InsertElement) && isNumber(rightOf(value)) && isNumber(operand(whole, 2))) {
+      if (number(rightOf(value)) == number(operand(whole, 2))) {
+        return rightOf(whole);
+      }
+      continue;
+    }
+    break;
+  }
+  return {};
+}
+
+ValueId simplifyInstruction(Function& function, PassContext& context, ValueId instruction) {
+  RuleEditor editor(function, context);
+  const ValueId byHand = editor.simplifyByHand(instruction);
+  const ValueId result = byHand ? byHand : editor.applyRules(instruction, rules::Selection::MakingNothing, nullptr);
+  return result == instruction ? ValueId() : result;
 }
 
 bool isSameOperation(const Function& function, ValueId left, ValueId right) {

@@ -1,11 +1,11 @@
 // A file test is tests/files/<topic>/<idea>.ll. Its first line gives the flags, as in `; flags: --passes dce --emit ir`,
 // and <idea>.expected beside it holds all that the compiler says: the output, then remarks and diagnostics.
+// One in C, C++ or Rust goes through its front end first, and its expected assembly is without directives.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "../support/compiler.mjs";
-import { findFiles, root } from "../support/tools.mjs";
+import { compile, findFiles, irFromFile, irFromRust, root } from "../support/index.mjs";
 
-const listOptions = new Set(["enable", "disable", "printAfter"]);
+const listOptions = new Set(["enable", "disable", "printAfter", "analysis"]);
 
 function parseFlags(line) {
   const words = [...line.matchAll(/'([^']*)'|\S+/g)].map((match) => match[1] ?? match[0]);
@@ -14,6 +14,10 @@ function parseFlags(line) {
     const word = words.shift();
     if (/^-O\d$/.test(word)) {
       options.optLevel = Number(word[2]);
+      continue;
+    }
+    if (word === "-Os") {
+      options.optimizeSize = true;
       continue;
     }
     if (!/^--[a-z-]+$/.test(word)) {
@@ -30,14 +34,26 @@ function parseFlags(line) {
   return options;
 }
 
+function irOf(path, source) {
+  if (path.endsWith(".ll")) {
+    return source;
+  }
+  return path.endsWith(".rs") ? irFromRust(source, ["--crate-type=lib"]).ir : irFromFile(path);
+}
+
 function transcribe(path) {
   const source = readFileSync(path, "utf8");
-  const flags = /^; flags:(.*)/.exec(source);
+  const flags = /^(?:;|\/\/) flags:(.*)/.exec(source);
   if (!flags) {
     throw new Error(`${path} does not start with '; flags:'`);
   }
-  const { status, output, remarks = [], stats = [], diagnostics } = compile(source, parseFlags(flags[1]));
+  const result = compile(irOf(path, source), parseFlags(flags[1]));
+  const { status, remarks = [], stats = [], analyses = [], diagnostics } = result;
+  const output = path.endsWith(".ll") ? result.output : result.output.replace(/^(\t\..*)?\n/gm, "");
   const notes = [
+    ...analyses.flatMap(({ name, facts }) =>
+      facts.map(({ line, subject, text }) => `${line}: ${name}: ${subject}: ${text}`),
+    ),
     ...remarks.map(({ line, pass, message }) => `${line}: remark: ${pass}: ${message}`),
     ...stats.map(({ name, value }) => `stat: ${name}: ${value}`),
     ...diagnostics.map(({ line, column, severity, message }) => `${line}:${column}: ${severity}: ${message}`),
@@ -46,8 +62,8 @@ function transcribe(path) {
   return { status, text: output + notes.map((note) => `; ${note}\n`).join("") };
 }
 
-export const cases = findFiles(["tests/files"], /\.ll$/).map((name) => ({
+export const cases = findFiles(["tests/files"], /\.(ll|c|cpp|rs)$/).map((name) => ({
   name,
-  expectedPath: join(root, name.replace(/\.ll$/, ".expected")),
+  expectedPath: join(root, name.replace(/\.\w+$/, ".expected")),
   run: () => transcribe(join(root, name)),
 }));

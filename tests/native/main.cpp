@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "core/pipeline/plan/catalog.h"
+#include "core/pipeline/plan/own_rules.h"
 #include "core/pipeline/run/packed_arguments.h"
 #include "targets/ptx/launch/kernel_launch.h"
 #include "targets/target_list.h"
+#include "tests/native/rule_nodes.h"
 
 namespace passlens {
 namespace {
@@ -103,6 +105,13 @@ void printMessages(const char* file, const CompileResult& result) {
   for (const api::Dump& dump : result.dumps) {
     std::fprintf(stderr, "; *** After %s on @%s ***\n%s", dump.pass.c_str(), dump.function.c_str(), dump.text.c_str());
   }
+  for (const api::Analysis& analysis : result.analyses) {
+    std::fprintf(stderr, "; *** %s after %s on @%s ***\n", analysis.name.c_str(), analysis.pass.c_str(),
+                 analysis.function.c_str());
+    for (const api::AnalysisFact& fact : analysis.facts) {
+      std::fprintf(stderr, "%s:%u: %s: %s\n", file, fact.line, fact.subject.c_str(), fact.text.c_str());
+    }
+  }
   for (const Remark& remark : result.remarks) {
     std::fprintf(stderr, "%s:%u: remark: %s [%s]\n", file, remark.line, remark.message.c_str(), remark.pass.c_str());
   }
@@ -136,6 +145,16 @@ int launch(Session& session, const Invocation& invocation, const std::string& so
 int run(Invocation invocation) {
   if (invocation.input == "catalog") {
     std::puts(asJson(makeCatalog(allTargets())).c_str());
+    return 0;
+  }
+  std::string& ownRules = invocation.options.rules;
+  ownRules = ownRules.empty() ? "" : readFile(ownRules);
+  if (invocation.input == "rules") {
+    std::puts(asJson(ownRules.empty() ? listBuiltInRules() : checkRules(ownRules)).c_str());
+    return 0;
+  }
+  if (invocation.input == "rule-nodes") {
+    std::puts(ruleNodesAsJson(ownRules).c_str());
     return 0;
   }
   const std::string source = readFile(invocation.input);

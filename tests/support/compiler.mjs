@@ -20,6 +20,9 @@ export function flagsFor(options) {
     if (name === "optLevel") {
       return [`-O${value}`];
     }
+    if (name === "rules") {
+      return ["--rules", scratchFile("own.rules", value)];
+    }
     const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     return value === true ? [flag] : [value].flat().flatMap((item) => [flag, String(item)]);
   });
@@ -95,6 +98,14 @@ export const command = native ? [native] : [process.execPath, cliPath];
 /** The compiler's { passes, targets }. */
 export function catalog() {
   return native ? JSON.parse(runTool(native, ["catalog"])) : { passes: compiler.passes(), targets: compiler.targets() };
+}
+
+/** The built-in rules; or, for a text, what checking it gives. */
+export function ruleList(text) {
+  if (native) {
+    return JSON.parse(runTool(native, ["rules", ...flagsFor({ rules: text })]));
+  }
+  return text === undefined ? { rules: compiler.rules() } : compiler.checkRules(text);
 }
 
 export function targetNames() {

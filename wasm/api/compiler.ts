@@ -16,6 +16,7 @@ import type {
   Compiler,
   Outline,
   Report,
+  RuleList,
   Source,
   Status,
   Step,
@@ -42,7 +43,16 @@ interface TraceMemory {
 
 function failure(status: Status, message: string, badOptions = false): Report {
   const diagnostics = [{ severity: "error" as const, message, line: 0, column: 0 }];
-  const empty = { target: "", functions: [], remarks: [], stats: [], timings: [], dumps: [], outputLines: [] };
+  const empty = {
+    target: "",
+    functions: [],
+    remarks: [],
+    stats: [],
+    timings: [],
+    dumps: [],
+    analyses: [],
+    outputLines: [],
+  };
   return { status, badOptions, diagnostics, ...empty };
 }
 
@@ -262,6 +272,12 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       memory.lastRead = step;
       const json = memory.snapshots.get(step);
       return json ? JSON.parse(json) : undefined;
+    },
+    rules: () => JSON.parse(withEngine((engine) => engine.rules())).rules,
+    checkRules(text) {
+      const read: unknown = run(text, {}, (engine, bytes) => engine.checkRules(bytes));
+      const { status, diagnostics, rules = [] } = read as RuleList;
+      return { status, diagnostics, rules };
     },
     passes: () => catalog().passes,
     targets: () => catalog().targets,

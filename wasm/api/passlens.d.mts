@@ -35,6 +35,9 @@ export interface Engine {
     args: Uint8Array,
     onOutput: (output: Uint8Array) => void,
   ): string;
+  /** These two give a `RuleList` as JSON. */
+  rules(): string;
+  checkRules(text: Uint8Array): string;
   /** The passes and targets, as JSON. */
   catalog(): string;
 }

@@ -6,6 +6,8 @@ import type {
   Outline,
   PassInfo,
   Report,
+  RuleInfo,
+  RuleList,
   RunReport,
   RunSettings,
   Snapshot,
@@ -53,6 +55,10 @@ export interface Compiler {
   trace(source: Source, options?: CompileOptions, onStep?: (step: Step) => void): Trace;
   /** The traced function after a step. It comes from the last trace's memory if it is there, and else by replay. */
   snapshot(source: Source, options: CompileOptions, step: number): Snapshot | undefined;
+  /** The built-in rules and rewrites. The option `disable` takes their names. */
+  rules(): RuleInfo[];
+  /** Reads rules of your own, for the option `rules`, and looks for a counterexample to each. */
+  checkRules(text: Source): RuleList;
   passes(): PassInfo[];
   targets(): TargetInfo[];
   /** The optimizer's pass list at each level. */

@@ -4,6 +4,7 @@
 #include <emscripten/val.h>
 
 #include "core/pipeline/plan/catalog.h"
+#include "core/pipeline/plan/own_rules.h"
 #include "core/pipeline/run/packed_arguments.h"
 #include "core/support/text.h"
 #include "targets/ptx/launch/kernel_launch.h"
@@ -95,6 +96,14 @@ std::string traceForHost(const std::string& source, const std::string& options, 
   return answer(session().trace(source, Options(options).compile, request, listener), onOutput);
 }
 
+std::string rulesForHost() {
+  return asJson(listBuiltInRules());
+}
+
+std::string checkRulesForHost(const std::string& text) {
+  return asJson(checkRules(text));
+}
+
 std::string catalogForHost() {
   return asJson(makeCatalog(allTargets()));
 }
@@ -121,6 +130,8 @@ EMSCRIPTEN_BINDINGS(passlens) {
   emscripten::function("compile", &compileForHost);
   emscripten::function("trace", &traceForHost);
   emscripten::function("catalog", &catalogForHost);
+  emscripten::function("rules", &rulesForHost);
+  emscripten::function("checkRules", &checkRulesForHost);
   emscripten::function("outline", &outlineForHost);
 }
 

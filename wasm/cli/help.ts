@@ -1,6 +1,7 @@
 // The text of --help, for the whole program or for one command.
 import { compileFlags } from "./compile.js";
 import { describeFlags, formatColumns } from "./flags.js";
+import { rulesFlags } from "./rules.js";
 import { runFlags } from "./run.js";
 import { serveFlags } from "./serve-flags.js";
 
@@ -8,7 +9,7 @@ function runHelp(): string {
   return `Usage: passlens run FILE|- [options] [-- ARG...]
 
 Interprets main, or the function that --function names. With --target ptx, --grid or --block it simulates a kernel.
-The IR runs as it is, unless -O1, -O2 or --passes is given. The optimizer's options in 'passlens --help' work too.
+The IR runs as it is, unless a level such as -O2, or --passes, is given. The optimizer's options in 'passlens --help' work too.
 
 Options:
 ${describeFlags(runFlags)}
@@ -32,6 +33,15 @@ Options:
 ${describeFlags(serveFlags)}`;
 }
 
+function rulesHelp(): string {
+  return `Usage: passlens rules [options]
+
+Lists the optimizer's rules, each under its reason. --disable takes their names, and --rules adds your own.
+
+Options:
+${describeFlags(rulesFlags)}`;
+}
+
 function mainHelp(): string {
   return `Passlens optimizes LLVM IR and compiles it to assembly.
 
@@ -41,8 +51,9 @@ ${formatColumns([
   ["passlens run FILE|- [-- ARG...]", "interpret a function, or simulate a kernel"],
   ["passlens serve [FILE]", "open the playground, and follow the file as it changes"],
   ["passlens passes", "list the passes"],
+  ["passlens rules [--check FILE]", "list the optimizer's rules, or check your own"],
   ["passlens targets", "list the targets"],
-  ["passlens help run|serve", "show that command's options"],
+  ["passlens help run|serve|rules", "show that command's options"],
   ["passlens --version", "show the version"],
 ])}
 Options:
@@ -57,8 +68,10 @@ Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in P
 }
 
 export function helpText(command?: string): string {
-  if (command === "run") {
-    return runHelp();
-  }
-  return command === "serve" ? serveHelp() : mainHelp();
+  const pages = new Map([
+    ["run", runHelp],
+    ["serve", serveHelp],
+    ["rules", rulesHelp],
+  ]);
+  return (pages.get(command ?? "") ?? mainHelp)();
 }

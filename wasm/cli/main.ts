@@ -52,6 +52,7 @@ const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
     ),
   ],
   ["run", async (args) => (await import("./run.js")).runCommand(args)],
+  ["rules", async (args) => (await import("./rules.js")).rulesCommand(args)],
   ["help", showHelp],
   ["serve", async (args) => (await import("./serve.js")).serveCommand(args)],
 ]);

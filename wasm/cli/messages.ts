@@ -1,7 +1,7 @@
 // A compile's report, as text for stderr.
 import { fstatSync } from "node:fs";
 import { sourceText, textBeforeColumn } from "../api/source.js";
-import type { Diagnostic, Report } from "../api/types.js";
+import type { Analysis, Diagnostic, Report } from "../api/types.js";
 import { formatColumns } from "./flags.js";
 
 const colours = { error: "1;31", warning: "1;35", note: "1;36", remark: "1;34", caret: "1;32" };
@@ -34,7 +34,11 @@ function excerpt(line: string, column: number): string {
   return `${lead}${printable(line.slice(start, end))}${end < line.length ? "..." : ""}\n${indent}${paint("^", "caret")}\n`;
 }
 
-function formatDiagnostics(file: string, source: Uint8Array, { diagnostics, badOptions }: Report): string {
+export function formatDiagnostics(
+  file: string,
+  source: Uint8Array,
+  { diagnostics, badOptions }: Pick<Report, "diagnostics" | "badOptions">,
+): string {
   const hasPlaces = diagnostics.some(({ line }) => line > 0);
   const lines = hasPlaces ? sourceText(source).split(/\r?\n/) : [];
   return diagnostics
@@ -63,12 +67,18 @@ function formatTimings({ timings }: Report): string {
   return formatColumns([...timings.map(({ name, milliseconds }) => row(name, milliseconds)), row("total", total)]);
 }
 
+function formatAnalysis(file: string, { name, pass, function: symbol, facts }: Analysis): string {
+  const lines = facts.map(({ line, subject, text }) => `${file}:${line}: ${subject}: ${text}\n`);
+  return printable(`; *** ${name} after ${pass} on @${symbol} ***\n${lines.join("")}`);
+}
+
 export function formatReport(file: string, source: Uint8Array, report: Report): string {
   const { dumps, remarks, stats, timings } = report;
   return [
     ...dumps.map(
       (dump) => `; *** After ${dump.pass}${dump.function && ` on @${printable(dump.function)}`} ***\n${dump.text}`,
     ),
+    ...report.analyses.map((analysis) => formatAnalysis(file, analysis)),
     ...remarks.map(({ line, pass, message }) =>
       formatMessage(line > 0 ? `${file}:${line}` : file, "remark", `${message} [${pass}]`),
     ),

@@ -19,4 +19,6 @@ export interface OptionFlag {
   /** Flags that each stand for a value. */
   switches?: Record<string, { sets: string | number; help?: string }>;
   shapesOnlyOutput?: boolean;
+  /** The flag names a file that holds the text. */
+  isFile?: boolean;
 }

@@ -1,6 +1,6 @@
 // Simplifies a loop's counters: merges equal ones, gives those that are extended in every iteration the wider type, and
 // computes what they and the sums of them end as, so that a loop which only counts can go.
-#include "core/analysis/known_bits.h"
+#include "core/analysis/value_facts.h"
 #include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
@@ -134,7 +134,7 @@ class CounterSimplifier : public LoopEditor {
       return false;
     }
     const bool isPositive =
-        counter.keepsSigned && counter.step > 0 && knownBits(function_, counter.start).isNonNegative();
+        counter.keepsSigned && counter.step > 0 && factsOf(function_, counter.start).isNonNegative();
     const bool mayWrap = !counter.keepsSigned && !counter.keepsUnsigned;
     if (!leadsToExtension(counter.phi, widening, isPositive || mayWrap, kDepth) &&
         !leadsToExtension(counter.next, widening, isPositive || mayWrap, kDepth)) {

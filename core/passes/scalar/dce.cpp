@@ -31,12 +31,13 @@ class DeadCodeEliminator : Editor {
     // A lifetime marker lives as long as its slot does.
     std::erase_if(doubtful, [&](ValueId value) { return live.contains(isMarker(value) ? operand(value, 1) : value); });
     for (const ValueId instruction : doubtful) {
+      applied(lineOf(instruction), "removed {}, which nothing needs", instruction);
       function_.truncateOperands(instruction, 0);
     }
     for (const ValueId instruction : doubtful) {
       function_.erase(instruction);
     }
-    return summarize("unused instructions removed: #", doubtful.size());
+    return !doubtful.empty();
   }
 };
 

@@ -5,6 +5,7 @@
 #include "core/passes/passes.h"
 #include "core/support/bit_set.h"
 #include "core/transform/editor.h"
+#include "core/transform/events.h"
 
 namespace passlens {
 namespace {
@@ -22,18 +23,20 @@ class ConstantPropagator : Editor {
       queued_.erase(instruction);
       visit(instruction);
     }
-    uint32_t count = 0;
+    bool changed = false;
     for (const ValueId value : states_.ids()) {
       if (isConstant(states_[value])) {
+        context_.remarks().applied(lineOf(value), [&] {
+          return describe(value) + " is " + spellName(function_, states_[value]) + " on every path that can run";
+        });
         function_.replaceAllUses(value, states_[value]);
         if (isDead(value)) {
           function_.erase(value);
         }
-        ++count;
+        changed = true;
       }
     }
-    const bool pruned = tidyFlow();
-    return summarize("values found to be constant: #", count) || pruned;
+    return ((changed || skipsEdges_) && tidyFlow()) || changed;
   }
 
  private:
@@ -48,6 +51,7 @@ class ConstantPropagator : Editor {
 
   void reach(BlockId block) {
     if (reached_.insert(block)) {
+      noteEvent(context_, EventKind::Lattice, asValue(block), {}, [] { return std::string("can run"); });
       for (ValueId instruction = terminator(block); instruction; instruction = function_[instruction].previous) {
         enqueue(instruction);
       }
@@ -72,6 +76,7 @@ class ConstantPropagator : Editor {
         return;
       }
       if (const BlockId target = targetFor(instruction, condition)) {
+        skipsEdges_ |= chooses;
         take(blockOf(instruction), target);
         return;
       }
@@ -83,6 +88,11 @@ class ConstantPropagator : Editor {
     }
     if (state && state != states_[instruction]) {
       states_[instruction] = states_[instruction] ? instruction : state;
+      if (typeOf(instruction) != kVoid) {
+        noteEvent(context_, EventKind::Lattice, instruction, {}, [&] {
+          return isConstant(states_[instruction]) ? "is " + spellName(function_, state) + " so far" : "varies";
+        });
+      }
       for (const ValueId user : function_.users(instruction)) {
         if (reached_.contains(blockOf(user))) {
           enqueue(user);
@@ -138,6 +148,7 @@ class ConstantPropagator : Editor {
   // Only those that lead to phis.
   IntegerMap<bool> takenEdges_;
   std::vector<ValueId> pending_;
+  bool skipsEdges_ = false;
 };
 
 }  // namespace

@@ -84,7 +84,7 @@ api::Catalog makeCatalog(const TargetSet& targets) {
     catalog.targets.push_back(describeTarget(target));
   }
   for (uint32_t level = 0; level <= kHighestLevel; ++level) {
-    catalog.presets.emplace_back(presetPipeline(level));
+    catalog.presets.emplace_back(presetPipeline(static_cast<char>('0' + level)));
   }
   return catalog;
 }

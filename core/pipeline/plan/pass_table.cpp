@@ -11,6 +11,11 @@ std::span<const PassInfo> optimizerPasses() {
       {"sroa", "Splits structs and arrays on the stack into pieces, and turns those into SSA values", splitAggregates},
       {"reg2mem", "Moves every phi, and every value used outside its block, to a stack slot", demoteRegisters},
       {"instcombine", "Rewrites small patterns of instructions as simpler ones", combineInstructions},
+      {"instsimplify", "Replaces instructions that equal a constant or a value at hand", simplifyInstructions},
+      {"reassociate", "Reorders sums and products, so that terms cancel or leave a loop", reassociate},
+      {"early-cse", "Removes the plainest repeated computations and loads, quickly", eliminateCommonExpressions},
+      {"correlated-propagation", "Uses what branches say of values to decide comparisons, such as bounds checks",
+       propagateCorrelations},
       {"simplifycfg", "Removes needless blocks and edges, and turns small branches into selects", simplifyFlow},
       {"sccp", "Finds the values that are constant on every path that can run", propagateConstants},
       {"gvn", "Removes computations and loads whose results are already at hand", numberValues},
@@ -20,6 +25,8 @@ std::span<const PassInfo> optimizerPasses() {
       {"memcpyopt", "Shortens the way of copied bytes through temporaries, and makes memsets of runs of stores",
        optimizeCopies},
       {"dce", "Removes instructions whose results are never needed", eliminateDeadCode},
+      {"adce", "Removes the instructions, and the branches, on which nothing depends", eliminateDeadBranches},
+      {"bdce", "Removes the work on bits that nothing looks at", eliminateDeadBits},
       {"inline",
        "Replaces calls with the bodies of small or once-called functions",
        inlineCalls,
@@ -99,17 +106,40 @@ std::span<const PassInfo> optimizerPasses() {
   return passes;
 }
 
-std::string_view presetPipeline(uint32_t level) {
-  constexpr std::string_view kPresets[kHighestLevel + 1] = {
-      "",
-      "sroa,simplifycfg,inline,sroa,instcombine,simplifycfg,gvn,dce,function-attrs,"
-      "lower-constant-intrinsics,globaldce",
-      "inferattrs,sroa,simplifycfg,globalopt,ipsccp,argpromotion,deadargelim,"
-      "inline,sroa,instcombine,simplifycfg,jump-threading,tailcallelim,loop-rotate,"
-      "gvn,inline<devirtualized>,licm,loop-unswitch,indvars,loop-idiom,loop-deletion,loop-unroll,"
-      "sroa,instcombine,gvn-hoist,gvn,memcpyopt,dse,"
-      "dce,gvn-sink,simplifycfg,function-attrs,lower-constant-intrinsics,globaldce,loop-reduce,dce"};
-  return kPresets[level];
+std::span<const Stage> pipelineStages() {
+  // clang-format off
+  static constexpr Stage kStages[] = {
+      // Out of memory, and across functions. A session does all this for every function, so it must stay short.
+      {"inferattrs", "23s"}, {"mem2reg", ""}, {"sroa", "123s"}, {"simplifycfg", "123s"},
+      {"globalopt", "23s"}, {"ipsccp", "23s"}, {"argpromotion", "23s"}, {"deadargelim", "23s"},
+      // Scalars.
+      {"inline", "123s"}, {"sroa", "123s"}, {"early-cse", "23s"}, {"instsimplify", ""}, {"instcombine", "123s"},
+      {"simplifycfg", "123s"}, {"jump-threading", "23s"}, {"tail-duplicate", ""}, {"tailcallelim", "23s"},
+      // Loops.
+      {"loop-simplify", ""}, {"lcssa", ""}, {"loop-rotate", "23s"}, {"gvn", "123s"}, {"inline<devirtualized>", "23s"},
+      {"sccp", "23s"}, {"reassociate", "23s"}, {"licm", "23s"}, {"correlated-propagation", "23s"},
+      {"loop-peel", ""}, {"loop-unswitch", "23"}, {"loop-versioning", ""},
+      {"indvars", "23s"}, {"loop-idiom", "23s"}, {"loop-deletion", "23s"}, {"loop-unroll", "23s"},
+      // What all that has laid bare.
+      {"sroa", "23s"}, {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"bdce", "3"}, {"instcombine", "23s"},
+      {"memcpyopt", "23s"}, {"dse", "23s"},
+      {"adce", "3"}, {"dce", "12s"}, {"gvn-sink", "23s"}, {"simplifycfg", "23s"}, {"function-attrs", "123s"},
+      {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
+      // For the back end. Other passes understand these loops less well.
+      {"loop-reduce", "23s"}, {"dce", "23s"}, {"reg2mem", ""},
+  };
+  // clang-format on
+  return kStages;
+}
+
+std::string presetPipeline(char level) {
+  std::string list;
+  for (const Stage& stage : pipelineStages()) {
+    if (stage.levels.find(level) != std::string_view::npos) {
+      list.append(list.empty() ? "" : ",").append(stage.pass);
+    }
+  }
+  return list;
 }
 
 }  // namespace passlens

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -33,9 +34,18 @@ struct PassInfo {
 
 std::span<const PassInfo> optimizerPasses();
 
-constexpr uint32_t kHighestLevel = 2;
+// One place in the order that all the levels share.
+struct Stage {
+  // As in a pass list.
+  std::string_view pass;
+  // The last letters of the levels that run it, such as "23s". With none, it is only where `--enable` puts the pass.
+  std::string_view levels;
+};
 
-// A level's pipeline, as a pass list.
-std::string_view presetPipeline(uint32_t level);
+std::span<const Stage> pipelineStages();
+
+constexpr uint32_t kHighestLevel = 3;
+// A level's pipeline, as a pass list. `level` is a digit, or 's'.
+std::string presetPipeline(char level);
 
 }  // namespace passlens

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "core/pipeline/plan/own_rules.h"
 #include "core/pipeline/plan/pass_list.h"
+#include "core/pipeline/results/analyses.h"
+#include "core/rules/rule_book.h"
 #include "core/support/text.h"
 
 namespace passlens {
@@ -10,7 +13,7 @@ namespace {
 
 // In the order of `Emit`.
 constexpr std::string_view kEmitNames[] = {"asm", "ir", "legal-ir", "mir", "dot", "json"};
-constexpr std::string_view kLevelNames[] = {"O0", "O1", "O2"};
+constexpr std::string_view kLevelNames[] = {"O0", "O1", "O2", "O3", "Os"};
 
 size_t choose(std::string_view kind, std::string_view word, std::span<const std::string_view> known) {
   const auto found = std::find(known.begin(), known.end(), word);
@@ -62,18 +65,26 @@ class PassPlanner {
   PassPlanner(Plan& plan, std::span<const PassInfo> table) : plan_(plan), table_(table) {}
 
   void run(const CompileOptions& options) {
-    append(options.passes ? *options.passes : presetPipeline(options.optLevel));
+    append(options.passes ? *options.passes
+                          : presetPipeline(options.optimizeSize ? 's' : static_cast<char>('0' + options.optLevel)));
     std::vector<std::string_view> enabled;
     for (const PassMention& mention : parsePassList(options.enable)) {
       enabled.push_back(knownName(mention));
       enable(mention);
     }
     std::vector<std::string_view> disabled;
+    bool disablesRules = false;
     for (const PassMention& mention : parsePassList(options.disable)) {
-      disabled.push_back(knownName(mention));
+      disabled.push_back(knownName(mention, ruleNames()));
+      disablesRules |= find(mention.name) == nullptr;
       if (contains(enabled, disabled.back())) {
         throw OptionError{"the pass " + quoted(mention.name) + " is both enabled and disabled"};
       }
+    }
+    if (disablesRules || plan_.ownRules) {
+      const std::span<const rules::Rule> own =
+          plan_.ownRules ? plan_.ownRules->rules() : std::span<const rules::Rule>();
+      plan_.ruleBook = std::make_shared<rules::RuleBook>(own, disabled);
     }
     std::erase_if(plan_.passes, [&](const PlannedPass& pass) { return contains(disabled, pass.info->name); });
     for (const MachinePass* step : allMachinePasses(plan_.targets)) {
@@ -98,8 +109,16 @@ class PassPlanner {
     return found != table_.end() ? &*found : nullptr;
   }
 
-  // Our name for an optimizer pass or a machine pass.
-  std::string_view knownName(const PassMention& mention) const {
+  std::vector<std::string_view> ruleNames() const {
+    std::vector<std::string_view> names = rules::builtInNames();
+    for (const rules::Rule& rule : plan_.ownRules ? plan_.ownRules->rules() : std::span<const rules::Rule>()) {
+      names.push_back(rule.name);
+    }
+    return names;
+  }
+
+  // Our name for an optimizer pass, a machine pass, or one of the others.
+  std::string_view knownName(const PassMention& mention, std::span<const std::string_view> others = {}) const {
     if (const PassInfo* info = find(mention.name)) {
       return info->name;
     }
@@ -109,6 +128,7 @@ class PassPlanner {
         names.push_back(pass->name);
       }
     }
+    names.insert(names.end(), others.begin(), others.end());
     choose("pass", mention.name, names);
     readParameters(mention, {});
     return mention.name;
@@ -121,7 +141,7 @@ class PassPlanner {
         plan_.passes.push_back({info, readParameters(mention, info->parameters)});
       } else if (mention.name == "default") {
         const std::string_view level = mention.arguments.size() == 1 ? mention.arguments[0].name : "";
-        append(presetPipeline(static_cast<uint32_t>(choose("level", level, kLevelNames))));
+        append(presetPipeline(kLevelNames[choose("level", level, kLevelNames)][1]));
       } else if (mention.name == "verify") {
         plan_.options.verifyEach = true;
       } else {
@@ -139,13 +159,30 @@ class PassPlanner {
     bool isPresent = false;
     for (PlannedPass& pass : plan_.passes) {
       isPresent = isPresent || pass.info == info;
-      if (pass.info == info && !parameters.empty()) {
-        pass.parameters = parameters;
+      for (const PassParameter& given : pass.info == info ? parameters : std::vector<PassParameter>()) {
+        std::erase_if(pass.parameters, [&](const PassParameter& earlier) { return earlier.name == given.name; });
+        pass.parameters.push_back(given);
       }
     }
     if (!isPresent) {
-      plan_.passes.push_back({info, parameters});
+      plan_.passes.insert(placeFor(info->name), {info, parameters});
     }
+  }
+
+  // Lines the planned passes up with the stages, and gives the first that lies past the pass's own stage.
+  std::vector<PlannedPass>::iterator placeFor(std::string_view name) {
+    const std::span<const Stage> stages = pipelineStages();
+    const auto findStage = [&](auto first, std::string_view wanted) {
+      return std::find_if(first, stages.end(),
+                          [&](const Stage& stage) { return stage.pass.substr(0, stage.pass.find('<')) == wanted; });
+    };
+    const auto home = findStage(stages.begin(), name);
+    auto next = stages.begin();
+    return std::find_if(plan_.passes.begin(), plan_.passes.end(), [&](const PlannedPass& pass) {
+      const auto stage = findStage(next, pass.info->name);
+      next = stage != stages.end() ? stage + 1 : next;
+      return stage != stages.end() && stage > home;
+    });
   }
 
   Plan& plan_;
@@ -172,12 +209,19 @@ bool Plan::printsAfter(std::string_view pass) const {
 
 Plan makePlan(const CompileOptions& options, const TargetSet& targets, std::span<const PassInfo> table) {
   if (options.optLevel > kHighestLevel) {
-    throw OptionError{"the optimization level must be 0, 1 or 2"};
+    throw OptionError{"the optimization level must be 0, 1, 2 or 3"};
+  }
+  if (options.optimizeSize && options.optLevel != 2) {
+    throw OptionError{"-Os is a level of its own, so it cannot go with -O" + std::to_string(options.optLevel)};
   }
   Plan plan{options, targets};
   plan.emit = static_cast<Emit>(choose("kind of output", options.emit, kEmitNames));
   plan.target = options.target.empty() ? nullptr : chooseTarget(options.target, targets);
+  plan.ownRules = options.rules.empty() ? nullptr : readCheckedRules(options.rules);
   PassPlanner(plan, table).run(options);
+  for (std::string_view rest = options.analysis; !rest.empty();) {
+    plan.analyses.push_back(kAnalysisNames[choose("analysis", takeUntil(rest, ','), kAnalysisNames)]);
+  }
   for (const TargetInfo& target : targets.targets) {
     if (target.checkOptions != nullptr) {
       target.checkOptions(options);

@@ -1,6 +1,7 @@
 // The options, checked and resolved: which passes run, with which parameters, and what is emitted.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/machine/ir/target_info.h"
@@ -8,6 +9,10 @@
 #include "core/schema/options.h"
 
 namespace passlens {
+
+namespace rules {
+class RuleSet;
+}
 
 enum class Emit : uint8_t { Assembly, Ir, LegalIr, MachineIr, Dot, Json };
 
@@ -27,6 +32,10 @@ struct Plan {
   // Of every target, since the module may choose it.
   std::vector<const MachinePass*> backEndPasses;
   std::vector<std::string_view> printedPasses;
+  std::vector<std::string_view> analyses;
+  // Null unless the options add rules or disable some.
+  std::shared_ptr<const rules::RuleSet> ownRules;
+  std::shared_ptr<const rules::RuleBook> ruleBook;
 
   bool needsBackEnd() const { return emit == Emit::Assembly || emit == Emit::LegalIr || emit == Emit::MachineIr; }
   bool printsAfter(std::string_view pass) const;

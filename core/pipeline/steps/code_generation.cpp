@@ -122,7 +122,7 @@ class CodeGenerator {
       monitor_.endStep(pass.name, module_, function.id(), changed, MachineSubject(backEnd_));
     } else {
       monitor_.verify(module_, &function);
-      monitor_.endStep(pass.name, module_, function.id(), changed, IrSubject(&function));
+      monitor_.endStep(pass.name, module_, function.id(), changed, IrSubject(module_.body(function.id())));
     }
   }
 

@@ -48,6 +48,19 @@ bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result)
   return isAsCompiled;
 }
 
+void markForSize(Module& module) {
+  AttributeStore& store = module.attributes;
+  for (const GlobalId id : module.globals.ids()) {
+    const Function* function = module.body(id);
+    if (function != nullptr && !function->hasAttribute(Attribute::OptimizeSize) &&
+        !function->hasAttribute(Attribute::OptimizeNone)) {
+      AttributeList list = store.list(function->global().attributes);
+      list.function = store.with(list.function, {.kind = Attribute::OptimizeSize});
+      function->global().attributes = store.internList(list);
+    }
+  }
+}
+
 void warnOfNoDefinitions(CompileResult& result) {
   result.addWarning(
       "the module defines no function. Front ends leave out what nothing uses: in Rust, mark a small function "

@@ -13,6 +13,9 @@ bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result)
 
 void warnOfNoDefinitions(CompileResult& result);
 
+// Passes look for `optsize`, as a front end writes it under -Os.
+void markForSize(Module& module);
+
 // `clang -O0` puts `optnone` and `noinline` on everything, which would make the optimizer seem broken.
 void dropOptnone(Module& module, CompileResult& result);
 

@@ -1,7 +1,9 @@
 #include "core/pipeline/trace/monitor.h"
 
+#include <algorithm>
 #include <ctime>
 
+#include "core/pipeline/results/analyses.h"
 #include "core/pipeline/results/outline.h"
 #include "core/text/print/printer.h"
 #include "core/verify/verifier.h"
@@ -79,6 +81,8 @@ void Monitor::startStep(std::string_view pass, const Module& module, GlobalId fu
     finishStep();
   }
   remarks_.enabled = (plan_.options.remarks || isTracing()) && (!function || isInFocus(function));
+  remarks_.wantsEvents = function && isInFocus(function) && std::ranges::any_of(plan_.analyses, isOfEvents);
+  remarks_.events.clear();
   remarks_.pass = pass;
   remarks_.function = nameOf(module, function);
 }
@@ -144,6 +148,9 @@ void Monitor::endStep(std::string_view pass, const Module& module, GlobalId func
   if (isDumped) {
     result_.dumps.push_back({std::string(pass), std::string(nameOf(module, function)), subject.text()});
   }
+  if (!plan_.analyses.empty() && subject.function() != nullptr && !isTracing()) {
+    report(analyse(*subject.function(), pass, isDumped || plan_.printedPasses.empty(), isDumped));
+  }
   if (lineage_ && changed && !subject.isMachine() && module.body(function) != nullptr) {
     lineage_->noteArrivals(*module.body(function));
   }
@@ -154,6 +161,36 @@ void Monitor::endStep(std::string_view pass, const Module& module, GlobalId func
   }
   if (isDumped || isTracing() || lineage_ || !remarks_.list.empty()) {
     finishStep();
+  }
+}
+
+std::vector<api::Analysis> Monitor::analyse(Function& function, std::string_view pass, bool wantsEvents,
+                                            bool wantsOthers) const {
+  std::vector<api::Analysis> analyses;
+  for (const std::string_view name : plan_.analyses) {
+    if (isOfEvents(name) ? wantsEvents : wantsOthers) {
+      std::vector<api::AnalysisFact> facts = findFacts(name, function, remarks_.events);
+      if (!facts.empty() || !isOfEvents(name)) {
+        analyses.push_back({std::string(name), std::string(nameOf(function.module(), function.id())), std::string(pass),
+                            std::move(facts)});
+      }
+    }
+  }
+  return analyses;
+}
+
+void Monitor::report(std::vector<api::Analysis> analyses) {
+  std::move(analyses.begin(), analyses.end(), std::back_inserter(result_.analyses));
+}
+
+void Monitor::endOptimizing(const Module& module) {
+  if (plan_.analyses.empty() || !plan_.printedPasses.empty() || isTracing()) {
+    return;
+  }
+  for (const GlobalId id : module.globals.ids()) {
+    if (module.body(id) != nullptr && isInFocus(id)) {
+      report(analyse(*module.body(id), plan_.passes.empty() ? "input" : plan_.passes.back().info->name, false, true));
+    }
   }
 }
 
@@ -207,9 +244,13 @@ void Monitor::traceStep(std::string_view pass, std::string_view function, bool c
 
   std::string rendered;
   const bool hasBudget = bytesRendered_ < request_.byteBudget;
-  if (index == request_.firstRendered || (index > request_.firstRendered && changed && hasBudget)) {
+  if (index == request_.firstRendered ||
+      (index > request_.firstRendered && (changed || !remarks_.events.empty()) && hasBudget)) {
     api::Snapshot snapshot = subject.snapshot();
     snapshot.function = function;
+    if (!plan_.analyses.empty() && subject.function() != nullptr) {
+      snapshot.analyses = analyse(*subject.function(), pass, true, true);
+    }
     rendered = asJson(snapshot);
     bytesRendered_ += rendered.size();
   }

@@ -19,6 +19,8 @@ class StepSubject {
   virtual uint32_t blockCount() const = 0;
   virtual api::Snapshot snapshot() const = 0;
   virtual std::string text() const = 0;
+  // Null for machine code.
+  virtual Function* function() const { return nullptr; }
 
  protected:
   ~StepSubject() = default;
@@ -27,16 +29,17 @@ class StepSubject {
 // Null stands for a function that a pass has deleted.
 class IrSubject final : public StepSubject {
  public:
-  explicit IrSubject(const Function* function) : function_(function) {}
+  explicit IrSubject(Function* function) : function_(function) {}
 
   bool isMachine() const override { return false; }
   uint32_t instructionCount() const override { return function_ != nullptr ? function_->instructionCount() : 0; }
   uint32_t blockCount() const override { return function_ != nullptr ? function_->blockCount() : 0; }
   api::Snapshot snapshot() const override { return function_ != nullptr ? snapshotOf(*function_) : api::Snapshot(); }
   std::string text() const override;
+  Function* function() const override { return function_; }
 
  private:
-  const Function* function_;
+  Function* function_;
 };
 
 // The input was valid, so a failure in a pass, or of the verifier after it, is that pass's fault unless it is a
@@ -76,6 +79,8 @@ class Monitor {
   // Call it after charging the step's time.
   void endStep(std::string_view pass, const Module& module, GlobalId function, bool changed,
                const StepSubject& subject);
+  // Where no pass is printed, the analyses are of the optimized functions.
+  void endOptimizing(const Module& module);
   void endModuleStep(std::string_view pass, const Module& module, bool changed);
   // Keeps the block counts of a run that agreed with the first: those of one function, or of all for no id.
   void noteCheck(const Module& module, GlobalId changed, uint32_t step, const Execution& execution);
@@ -84,6 +89,10 @@ class Monitor {
   bool isTiming() const { return plan_.options.timePasses || isTracing(); }
   static uint64_t now();
   void traceStep(std::string_view pass, std::string_view function, bool changed, const StepSubject& subject);
+  // Of those that are asked for: the events of the step, the rest, or both.
+  std::vector<api::Analysis> analyse(Function& function, std::string_view pass, bool wantsEvents,
+                                     bool wantsOthers) const;
+  void report(std::vector<api::Analysis> analyses);
   void finishStep();
 
   const Plan& plan_;

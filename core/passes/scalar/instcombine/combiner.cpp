@@ -1,9 +1,7 @@
 // One sweep visits operands before their users; after each change, whatever it touched is visited again.
 #include "core/passes/scalar/instcombine/combiner.h"
 
-#include "core/ir/constant_folding.h"
 #include "core/passes/passes.h"
-#include "core/transform/simplify.h"
 
 namespace passlens {
 
@@ -12,7 +10,7 @@ bool Combiner::run() {
   for (uint32_t index = 0; index < function_.valueLimit(); ++index) {
     waiting_.insert(index);
   }
-  // The rules do not undo each other, but no input may depend on that to end.
+  // The built-in rules do not undo each other, but a user's may.
   const uint32_t mostChanges = (function_.instructionCount() * 16) + 256;
   std::vector<ValueId> order;
   order.reserve(function_.instructionCount());
@@ -32,7 +30,13 @@ bool Combiner::run() {
       }
     }
   }
-  return summarize("instructions simplified: #", count_);
+  if (count_ >= mostChanges && lastRule_ != nullptr) {
+    context_.warnings.push_back(
+        {Severity::Warning,
+         "the rules undo each other, so rewriting was stopped; the last was '" + std::string(lastRule_->name) + "'",
+         function_.global().line});
+  }
+  return count_ != 0;
 }
 
 void Combiner::enqueue(ValueId value) {
@@ -83,16 +87,13 @@ void Combiner::visit(ValueId value) {
   const uint32_t firstNew = function_.valueLimit();
   const bool isTraced = function_.provenance != nullptr;
   const auto oldOperands = isTraced ? function_.copyOperands(value) : SmallVector<ValueId, 8>();
-  ValueId result = simplifyInstruction(function_, context_, value);
-  if (!result) {
-    builder_.placeBefore(value);
-    result = combine(value);
-  }
+  const ValueId result = rewrite(value);
   if (!result) {
     return;
   }
   ++count_;
   for (const ValueId user : function_.users(value)) {
+    facts_.forget(user);
     enqueue(user);
   }
   if (result == value) {
@@ -118,81 +119,114 @@ ValueId Combiner::withOperand(ValueId value, uint32_t index, ValueId replacement
   return value;
 }
 
-ValueId Combiner::withOperandsSwapped(ValueId value, uint32_t first) {
+ValueId Combiner::moveConstantRight(ValueId value) {
+  const bool isExtreme = familyOf(function_.intrinsic(value)) == IntrinsicFamily::Extreme;
+  const uint32_t first = isExtreme ? 1 : 0;
   const ValueId moved = operand(value, first);
+  if (!isConstant(moved) || isConstant(operand(value, first + 1)) ||
+      (isExtreme && function_.callInfo(value).attributes)) {
+    return {};
+  }
+  if (isComparison(opcode(value))) {
+    function_[value].setPredicate(swapped(predicateOf(value)));
+  }
   function_.setOperand(value, first, operand(value, first + 1));
   function_.setOperand(value, first + 1, moved);
   return value;
 }
 
-ValueId Combiner::combine(ValueId value) {
-  const Opcode kind = opcode(value);
-  if (isCommutative(kind) && isConstant(leftOf(value)) && !isConstant(rightOf(value))) {
-    return withOperandsSwapped(value, 0);
+ValueId Combiner::firstOf(ValueId value, std::initializer_list<Attempt> attempts) {
+  for (const Attempt& next : attempts) {
+    if (const ValueId result = attempt(next.rewrite, value, [&] { return (this->*next.method)(value); })) {
+      return result;
+    }
   }
-  if (isCast(kind) || ((isBinary(kind) || kind == Opcode::ICmp) && isConstant(rightOf(value)))) {
-    if (const ValueId folded = foldIntoChoice(value)) {
+  return {};
+}
+
+ValueId Combiner::rewrite(ValueId value) {
+  const Opcode kind = opcode(value);
+  if (isTerminator(kind) && !isCall(kind)) {
+    return {};
+  }
+  if (book_.hasOwnRules()) {
+    const uint32_t firstNew = function_.valueLimit();
+    const ValueId result = applyRules(value, rules::Selection::Own, &facts_);
+    for (uint32_t index = firstNew; index < function_.valueLimit(); ++index) {
+      pinned_.insert(index);
+    }
+    if (result) {
+      return result;
+    }
+  }
+  ValueId result = simplifyByHand(value);
+  if ((result && result != value) || pinned_.contains(value)) {
+    return result;
+  }
+  keepText(value);
+  const bool isSymmetric =
+      isCommutative(kind) || isComparison(kind) || familyOf(function_.intrinsic(value)) == IntrinsicFamily::Extreme;
+  result = isSymmetric ? firstOf(value, {{Rewrite::ConstantToTheRight, &Combiner::moveConstantRight}}) : ValueId();
+  result = result ? result : applyRules(value, rules::Selection::All, &facts_);
+  result = result ? result : foldByFacts(value, facts_);
+  builder_.placeBefore(value);
+  return result ? result : combine(value);
+}
+
+ValueId Combiner::combine(ValueId value) {
+  using enum Rewrite;
+  const Opcode kind = opcode(value);
+  const bool hasConstant =
+      (isBinary(kind) || isComparison(kind)) && (isConstant(rightOf(value)) || isConstant(leftOf(value)));
+  if (isCast(kind) || hasConstant) {
+    if (const ValueId folded = firstOf(value, {{FoldIntoChoice, &Combiner::foldIntoChoice}})) {
       return folded;
     }
   }
-  if (isIntegerBinary(kind)) {
-    return combineInteger(value);
+  if (isCommutative(kind) && hasConstant && types_.isVector(typeOf(value))) {
+    return firstOf(value, {{CombineLanes, &Combiner::combineLanes}});
   }
-  if (isBinary(kind)) {
-    return combineFloat(value, leftOf(value), rightOf(value));
-  }
-  if (isCast(kind)) {
-    return combineCast(value, leftOf(value), typeOf(value));
+  if (typeOf(value) == kI1 && (kind == Opcode::And || kind == Opcode::Or || kind == Opcode::Select)) {
+    return firstOf(value, {{ImpliedCondition, &Combiner::useImplication}, {JoinRanges, &Combiner::joinRanges}});
   }
   switch (kind) {
+    case Opcode::Add:
+    case Opcode::Or:
+      return firstOf(value, {{TraceBytes, &Combiner::combineBytes}});
+    case Opcode::Sub:
+      return firstOf(value, {{PointerDifference, &Combiner::subtractAddresses}});
+    case Opcode::FDiv:
+      return firstOf(value, {{Reciprocal, &Combiner::multiplyByReciprocal}});
+    case Opcode::Trunc:
+    case Opcode::ZExt:
+    case Opcode::SExt:
+      return firstOf(value, {{Resize, &Combiner::computeInType}});
+    case Opcode::Bitcast:
+      return firstOf(value, {{LoadAsType, &Combiner::loadAsType}, {UndoneCast, &Combiner::chainBitcasts}});
+    case Opcode::FpTrunc:
+      return firstOf(value, {{NarrowFloat, &Combiner::narrowFloat}});
     case Opcode::ICmp:
-    case Opcode::FCmp:
-      return combineComparison(value, leftOf(value), rightOf(value));
-    case Opcode::Select:
-      return combineSelect(value, leftOf(value), operand(value, 1), operand(value, 2));
+      return firstOf(value, {{CompareAddresses, &Combiner::compareAddresses}});
+    case Opcode::Phi:
+      return firstOf(value, {{SinkThroughPhi, &Combiner::sinkThroughPhi}});
+    case Opcode::ExtractValue: {
+      const ValueId unchecked = dropOverflowCheck(value, facts_);
+      return unchecked ? unchecked : firstOf(value, {{SplitAggregate, &Combiner::splitAggregate}});
+    }
     case Opcode::GetElementPtr:
-      return combineElementPointer(value);
-    case Opcode::Call:
-      return combineCall(value);
+      return firstOf(value, {{SplitAddress, &Combiner::combineElementPointer}});
     case Opcode::Store:
-      return isSimpleAccess(value) && constants_.is(leftOf(value), ConstantKind::Poison) ? nothing() : ValueId();
+      return firstOf(value, {{NoEffect, &Combiner::dropIfIdle}});
+    case Opcode::Call:
+      return function_.intrinsic(value) == Intrinsic::None || function_.intrinsic(value) == Intrinsic::Pow
+                 ? combineCall(value)
+                 : firstOf(value, {{NoEffect, &Combiner::dropIfIdle},
+                                   {SmallCopy, &Combiner::combineBulkAccess},
+                                   {AnswerIntrinsic, &Combiner::answerIntrinsic},
+                                   {SwapTwice, &Combiner::undoSwap}});
     default:
       return {};
   }
-}
-
-// An operation on a choice between constants is a choice between the results.
-ValueId Combiner::foldIntoChoice(ValueId value) {
-  const ValueId choice = leftOf(value);
-  // Each operation of a chain would make the phi afresh.
-  constexpr uint32_t kWidestPhi = 256;
-  const bool isPhi = isSoleUse(choice, Opcode::Phi) && function_.incomingCount(choice) <= kWidestPhi;
-  const bool isTest = is(value, Opcode::ICmp);
-  if (!isPhi &&
-      !(is(choice, Opcode::Select) && (isTest || function_.hasOneUse(choice)) && typeOf(leftOf(choice)) == kI1)) {
-    return {};
-  }
-  SmallVector<ValueId, 8> results = function_.copyOperands(choice);
-  SmallVector<ValueId, 8> sources = function_.copyOperands(value);
-  for (uint32_t index = isPhi ? 0 : 1; index < results.size(); index += isPhi ? 2 : 1) {
-    sources[0] = results[index];
-    // A test of a widened condition is that condition or a constant, so it is as good as folded.
-    if (isPhi && isTest && is(sources[0], Opcode::ZExt) && typeOf(leftOf(sources[0])) == kI1 &&
-        predicateOf(value) == Predicate::Ne && constants_.isZero(sources[1])) {
-      results[index] = leftOf(sources[0]);
-      continue;
-    }
-    results[index] = isConstant(sources[0]) ? foldConstant(function_, function_[value], sources) : ValueId();
-    if (!results[index]) {
-      return {};
-    }
-  }
-  if (!isPhi) {
-    return builder_.select(results[0], results[1], results[2]);
-  }
-  const ValueId phi = builder_.phi(blockOf(choice), typeOf(value));
-  function_.setOperands(phi, results);
-  return phi;
 }
 
 bool combineInstructions(Function& function, PassContext& context) {

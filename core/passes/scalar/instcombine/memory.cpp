@@ -1,4 +1,4 @@
-// Rules for addresses and calls.
+// Rewrites of addresses and calls.
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
@@ -8,6 +8,31 @@
 #include "core/transform/library_calls.h"
 
 namespace passlens {
+
+ValueId Combiner::subtractAddresses(ValueId value) {
+  const ValueId left = leftOf(value);
+  const ValueId right = rightOf(value);
+  if (!is(left, Opcode::PtrToInt) || !is(right, Opcode::PtrToInt) || !isSmallInteger(typeOf(value)) ||
+      widthOf(value) != indexWidth(leftOf(left))) {
+    return {};
+  }
+  const Address end = stripOffsets(function_, leftOf(left));
+  const Address start = stripOffsets(function_, leftOf(right));
+  const uint64_t distance = static_cast<uint64_t>(end.offset) - static_cast<uint64_t>(start.offset);
+  if (end.base == start.base) {
+    return numberLike(value, distance);
+  }
+  const std::optional<Address> step = splitElementPointer(function_, end.base);
+  if (!step || step->base != start.base || step->offset != 0 || step->indices.size() != 1 ||
+      typeOf(step->indices[0].index) != typeOf(value)) {
+    return {};
+  }
+  const uint32_t flags =
+      is(end.base, Opcode::GetElementPtr) ? flagsOf(end.base) & (kNoSignedWrap | kNoUnsignedWrap) : 0;
+  const ValueId bytes =
+      emit(Opcode::Mul, step->indices[0].index, layout_.allocationSize(step->indices[0].element), flags);
+  return emit(Opcode::Add, bytes, distance);
+}
 
 ValueId Combiner::combineElementPointer(ValueId value) {
   const std::optional<Address> address = splitElementPointer(function_, value);
@@ -80,13 +105,34 @@ ValueId Combiner::combineIndex(ValueId value, ValueId base, ValueId index, TypeI
       wrappingMultiply(step, scale));
 }
 
+ValueId Combiner::dropIfIdle(ValueId value) {
+  bool isIdle = false;
+  if (is(value, Opcode::Store)) {
+    isIdle = isSimpleAccess(value) && constants_.is(leftOf(value), ConstantKind::Poison);
+  } else if (isBulkAccess(value)) {
+    isIdle = constants_.isZero(operand(value, 3)) || operand(value, 1) == operand(value, 2);
+  } else if (function_.intrinsic(value) == Intrinsic::Assume) {
+    isIdle = constants_.isOne(operand(value, 1)) && function_.callInfo(value).bundles.empty();
+  } else if (isMarker(value)) {
+    isIdle = isConstant(operand(value, 1));
+  }
+  return isIdle ? nothing() : ValueId();
+}
+
+ValueId Combiner::answerIntrinsic(ValueId value) {
+  if (function_.intrinsic(value) == Intrinsic::IsConstant) {
+    return isManifestConstant(function_, operand(value, 1)) ? constants_.boolean(true) : ValueId();
+  }
+  return function_.intrinsic(value) == Intrinsic::ObjectSize ? exactObjectSize(function_, value) : ValueId();
+}
+
 ValueId Combiner::combineBulkAccess(ValueId value) {
+  if (!isBulkAccess(value)) {
+    return {};
+  }
   const ValueId destination = operand(value, 1);
   const ValueId source = operand(value, 2);
   const ValueId length = operand(value, 3);
-  if (constants_.isZero(length) || destination == source) {
-    return nothing();
-  }
   if (!isNumber(length) || number(length) * 8 > layout_.pointerBits() || number(length) > 8 ||
       !std::has_single_bit(number(length))) {
     return {};
@@ -103,42 +149,6 @@ ValueId Combiner::combineBulkAccess(ValueId value) {
 }
 
 ValueId Combiner::combineCall(ValueId value) {
-  if (isBulkAccess(value)) {
-    return combineBulkAccess(value);
-  }
-  const ValueId first = function_.callArgumentCount(value) != 0 ? operand(value, 1) : ValueId();
-  switch (function_.intrinsic(value)) {
-    case Intrinsic::Assume:
-      return constants_.isOne(first) && function_.callInfo(value).bundles.empty() ? nothing() : ValueId();
-    case Intrinsic::LifetimeStart:
-    case Intrinsic::LifetimeEnd:
-      return isConstant(first) ? nothing() : ValueId();
-    case Intrinsic::IsConstant:
-      return isManifestConstant(function_, first) ? constants_.boolean(true) : ValueId();
-    case Intrinsic::ObjectSize:
-      return exactObjectSize(function_, value);
-    case Intrinsic::SMax:
-    case Intrinsic::SMin:
-    case Intrinsic::UMax:
-    case Intrinsic::UMin:
-      return isConstant(first) && !isConstant(operand(value, 2)) && !function_.callInfo(value).attributes
-                 ? withOperandsSwapped(value, 1)
-                 : ValueId();
-    case Intrinsic::Abs:
-      return known(first).isNonNegative() ? first : ValueId();
-    case Intrinsic::ByteSwap:
-      return function_.intrinsic(first) == Intrinsic::ByteSwap ? operand(first, 1) : ValueId();
-    case Intrinsic::FunnelLeft:
-    case Intrinsic::FunnelRight:
-      return constants_.isZero(operand(value, 3))
-                 ? operand(value, function_.intrinsic(value) == Intrinsic::FunnelLeft ? 1 : 2)
-                 : ValueId();
-    case Intrinsic::Pow:
-    case Intrinsic::None:
-      break;
-    default:
-      return {};
-  }
   SmallVector<ValueId> touched;
   if (const ValueId result = foldAllocation(builder_, context_, value, touched)) {
     for (const ValueId instruction : touched) {

@@ -1,0 +1,6 @@
+// flags: -O2
+#include <numeric>
+#include <vector>
+int accumulate(const std::vector<int>& v) {
+  return std::accumulate(v.begin(), v.end(), 0);
+}

@@ -1,0 +1,4 @@
+// flags: -O2
+int factor(int a, int b, int c) {
+  return a * b + a * c;
+}

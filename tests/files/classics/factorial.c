@@ -1,0 +1,4 @@
+// flags: -O2
+int factorial(int n) {
+  return n <= 1 ? 1 : n * factorial(n - 1);
+}

@@ -1,0 +1,5 @@
+// flags: -O2
+#[no_mangle]
+pub fn iter_chain(v: &[i32]) -> i32 {
+    v.iter().filter(|&&x| x % 2 == 0).map(|&x| x * x).sum()
+}

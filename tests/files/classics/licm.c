@@ -1,0 +1,6 @@
+// flags: -O2
+void licm(int* a, int n, int x, int y) {
+  for (int i = 0; i < n; i++) {
+    a[i] = x * y + i;
+  }
+}

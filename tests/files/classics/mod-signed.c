@@ -1,0 +1,4 @@
+// flags: -O2
+int mod_signed(int x) {
+  return x % 7;
+}

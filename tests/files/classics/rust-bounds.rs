@@ -1,0 +1,9 @@
+// flags: -O2
+#[no_mangle]
+pub fn rust_bounds(v: &[i32]) -> i32 {
+    let mut s = 0;
+    for i in 0..v.len() {
+        s += v[i];
+    }
+    s
+}

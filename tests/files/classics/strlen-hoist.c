@@ -1,0 +1,9 @@
+// flags: -O2
+#include <string.h>
+int strlen_hoist(const char* s) {
+  int n = 0;
+  for (size_t i = 0; i < strlen(s); i++) {
+    n += s[i] == ' ';
+  }
+  return n;
+}
