@@ -44,7 +44,7 @@ bool absorb(Function& function, Address& address, bool takesIndices) {
       offset = wrappingAdd(
           offset, wrappingMultiply(constants.signedValue(index), static_cast<int64_t>(layout.allocationSize(type))));
     } else {
-      address.indices.push_back({index, type});
+      address.indices.push_back({index, type, !isExpression && function[pointer].has(kInBounds)});
     }
   }
   address.base = operand(0);

@@ -10,8 +10,10 @@ namespace passlens {
 struct ScaledIndex {
   ValueId index;
   TypeId element;
+  // The step stays within its object, so the product does not wrap.
+  bool isInBounds = false;
 
-  bool operator==(const ScaledIndex&) const = default;
+  bool operator==(const ScaledIndex& other) const { return index == other.index && element == other.element; }
 };
 
 struct Address {

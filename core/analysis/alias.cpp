@@ -1,6 +1,7 @@
 #include "core/analysis/alias.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace passlens {
 
@@ -18,28 +19,31 @@ bool Location::covers(const Location& other) const {
   return distance && size != kAnySize && other.size <= size && static_cast<uint64_t>(*distance) <= size - other.size;
 }
 
-ValueId AliasAnalysis::findObject(ValueId pointer) const {
+void AliasAnalysis::findObjects(Location& location) const {
+  constexpr uint32_t kMostObjects = 4;
+  const ValueId pointer = location.address.base;
   constexpr uint32_t kMostSteps = 16;
   const auto isDerived = [&](ValueId value) {
     return is(value, Opcode::Phi) || is(value, Opcode::Select) || is(value, Opcode::GetElementPtr);
   };
   if (!isDerived(pointer)) {
-    return pointer;
+    location.object = pointer;
+    return;
   }
   SmallVector<ValueId, kMostSteps * 2> seen{pointer};
-  ValueId object;
+  SmallVector<ValueId> objects;
   for (uint32_t next = 0; next < seen.size(); ++next) {
     const ValueId value = seen[next];
     if (!isDerived(value)) {
-      if (object) {
-        return {};
+      if (objects.size() == kMostObjects) {
+        return;
       }
-      object = value;
+      objects.push_back(value);
       continue;
     }
     const uint32_t end = is(value, Opcode::GetElementPtr) ? 1 : function_.operandCount(value);
     if (seen.size() + end > kMostSteps) {
-      return {};
+      return;
     }
     for (uint32_t index = is(value, Opcode::Select) ? 1 : 0; index < end; index += is(value, Opcode::Phi) ? 2 : 1) {
       if (!seen.contains(operand(value, index))) {
@@ -47,12 +51,16 @@ ValueId AliasAnalysis::findObject(ValueId pointer) const {
       }
     }
   }
-  return object;
+  if (objects.size() == 1) {
+    location.object = objects[0];
+  } else {
+    location.candidates = objects;
+  }
 }
 
 Location AliasAnalysis::locationAt(ValueId pointer, uint64_t size) const {
   Location location{splitAddress(function_, pointer), {}, size};
-  location.object = findObject(location.address.base);
+  findObjects(location);
   location.leastSize = size == Location::kAnySize ? 0 : size;
   return location;
 }
@@ -131,6 +139,28 @@ bool AliasAnalysis::scopesExclude(MetadataId scopes, MetadataId excluded) {
     answer = std::any_of(own.begin(), own.end(), settlesDomain) ? Answer::Yes : Answer::No;
   }
   return answer == Answer::Yes;
+}
+
+// Whatever the indices, they move by multiples of one stride, within which the two lie apart: as different fields of
+// any two elements of an array do. Of a product that may wrap, only its factors of two are certain.
+bool AliasAnalysis::areOutOfStep(const Location& left, const Location& right) const {
+  if (left.address.base != right.address.base || left.hasVaryingBase || right.hasVaryingBase || left.leastSize == 0 ||
+      right.leastSize == 0 || !fitsSigned(left.address.offset, 24) || !fitsSigned(right.address.offset, 24)) {
+    return false;
+  }
+  uint64_t stride = 0;
+  for (const Location* side : {&left, &right}) {
+    for (const ScaledIndex& term : side->address.indices) {
+      const uint64_t scale = layout_.allocationSize(term.element);
+      stride = std::gcd(stride, term.isInBounds ? scale : scale & (~scale + 1));
+    }
+  }
+  if (stride < 2 || stride > INT16_MAX) {
+    return false;
+  }
+  const auto period = static_cast<int64_t>(stride);
+  const auto phase = static_cast<uint64_t>((((right.address.offset - left.address.offset) % period) + period) % period);
+  return phase >= left.leastSize && stride - phase >= right.leastSize;
 }
 
 // No access can be to an object that is smaller than it. Another module may define a variable with another size.
@@ -220,6 +250,22 @@ bool AliasAnalysis::areDistinct(ValueId left, ValueId right) {
   return (is(right, Opcode::Load) || isCall(opcode(right)) || is(right, Opcode::IntToPtr)) && !isCaptured(left);
 }
 
+// Nothing is accessed through a null pointer, so that among several objects is distinct from all.
+bool AliasAnalysis::areAllDistinct(const Location& left, const Location& right) {
+  const auto isNull = [&](ValueId object, const Location& location) {
+    return !location.object && typeOf(object) == kPointer && constants_.isZero(object) &&
+           !function_.hasAttribute(Attribute::NullPointerIsValid);
+  };
+  for (const ValueId first : objectsOf(left)) {
+    for (const ValueId second : objectsOf(right)) {
+      if (!isNull(first, left) && !isNull(second, right) && (first == second || !areDistinct(first, second))) {
+        return false;
+      }
+    }
+  }
+  return !objectsOf(left).empty() && !objectsOf(right).empty();
+}
+
 // Follows an access from its outermost type down through fields, and then up through more general scalar types. If it
 // meets the outermost type of `part`, the two alias exactly when they are at the same place in that.
 std::optional<bool> AliasAnalysis::findWithin(MetadataId tag, MetadataId part, MetadataId& root) const {
@@ -281,7 +327,7 @@ bool AliasAnalysis::mayAlias(const Location& left, const Location& right) {
     return (static_cast<uint64_t>(*distance) & mask) < left.size ||
            (static_cast<uint64_t>(wrappingNegate(*distance)) & mask) < right.size;
   }
-  if (left.object && right.object && left.object != right.object && areDistinct(left.object, right.object)) {
+  if (areAllDistinct(left, right) || areOutOfStep(left, right)) {
     return false;
   }
   if (left.object != right.object &&

@@ -17,11 +17,15 @@ struct Location {
   // With kAnySize, any bytes of the object, before the pointer or after it.
   uint64_t size = kAnySize;
   MetadataId typeTag;
+  // Where there is no one object, the few that it may be; or none.
+  SmallVector<ValueId> candidates;
   // The lists of `!alias.scope` and `!noalias`.
   MetadataId scopes;
   MetadataId excludedScopes;
   // The bytes that are touched for certain, which `size` stops saying once the place is widened.
   uint64_t leastSize = 0;
+  // It has been widened over trips that compute its base anew.
+  bool hasVaryingBase = false;
   // It is read by an `!invariant.load`.
   bool isInvariant = false;
 
@@ -53,6 +57,7 @@ class AliasAnalysis : FunctionView {
   Location acrossTrips(Location location, Holds holds) {
     if (location.isComputedIn(function_, holds)) {
       location.size = Location::kAnySize;
+      location.hasVaryingBase |= blockOf(location.address.base) && holds(blockOf(location.address.base));
     }
     dropScopesDeclaredIn(location, holds);
     return location;
@@ -88,9 +93,14 @@ class AliasAnalysis : FunctionView {
   Declaration declarationOf(MetadataId scope);
   void readHints(Location& location, ValueId access) const;
   bool scopesExclude(MetadataId scopes, MetadataId excluded);
+  bool areOutOfStep(const Location& left, const Location& right) const;
   bool isTooSmall(ValueId object, uint64_t size) const;
   bool callMayTouch(ValueId call, const Location& location, bool writes);
-  ValueId findObject(ValueId pointer) const;
+  void findObjects(Location& location) const;
+  static std::span<const ValueId> objectsOf(const Location& location) {
+    return location.object ? std::span(&location.object, 1) : std::span<const ValueId>(location.candidates);
+  }
+  bool areAllDistinct(const Location& left, const Location& right);
   bool isLocalObject(ValueId object) const;
   bool areDistinct(ValueId left, ValueId right);
   bool typesMayAlias(MetadataId left, MetadataId right);

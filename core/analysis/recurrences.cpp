@@ -151,12 +151,12 @@ std::optional<Polynomial> Recurrences::evaluateAddress(ValueId pointer, View vie
   if (!sum) {
     return std::nullopt;
   }
-  for (const auto& [index, element] : address->indices) {
-    const std::optional<Polynomial> steps = evaluate(index, {view.width, true});
+  for (const ScaledIndex& term : address->indices) {
+    const std::optional<Polynomial> steps = evaluate(term.index, {view.width, true});
     if (!steps) {
       return std::nullopt;
     }
-    sum = *sum + steps->scaled(WideInteger(view.width, layout_.allocationSize(element)));
+    sum = *sum + steps->scaled(WideInteger(view.width, layout_.allocationSize(term.element)));
   }
   return *sum + Polynomial::number(view.width, address->offset);
 }

@@ -1,6 +1,7 @@
 // Makes a loop's addresses cheap. One that is linear in a counter becomes a fixed base indexed by that counter, where
 // an addressing mode can scale it, and otherwise a pointer that steps. Products of a counter become counters too, and a
-// counter that is left with only the exit test counts down to zero, which needs no comparison.
+// counter that is left with only the exit test counts down to zero, which needs no comparison. Any other is tested for
+// reaching its last value, after its step, so that the value before the step need not be kept.
 #include <algorithm>
 
 #include "core/passes/passes.h"
@@ -38,7 +39,7 @@ class StrengthReducer : public LoopEditor {
     for (const Candidate& candidate : candidates_) {
       changed |= reduce(candidate.value, prefersPointers);
     }
-    return (test && countDown(*test)) || changed;
+    return (test && (countDown(*test) || testForLast(*test))) || changed;
   }
 
   // Whether an address or an integer moves by the same amount in each trip. The counters and instructions of the loop
@@ -193,6 +194,30 @@ class StrengthReducer : public LoopEditor {
     function_.setOperand(test.branch, 0, builder.compare(test.staysOn ? Predicate::Ne : Predicate::Eq, fewer, 0));
     eraseIfDead(condition);
     return report("{} only counts the trips, so it now counts down to zero", counter.phi);
+  }
+
+  bool testForLast(const ExitTest& test) {
+    const Counter& counter = test.counter;
+    const ValueId condition = leftOf(test.branch);
+    const std::optional<StayCount> count = recurrences_->stayCount(test);
+    // A longer step may come to its last value sooner, by wrapping around.
+    if ((test.predicate == Predicate::Ne && test.testsNext()) || !count || !test.isUnit() ||
+        !isSmallInteger(typeOf(counter.phi)) || !function_.hasOneUse(condition) ||
+        (blockOf(counter.next) != blockOf(test.branch) && blockOf(counter.next) != header_)) {
+      return false;
+    }
+    if (!test.testsNext()) {
+      function_[counter.next].flags &= ~kPoisonFlags;
+    }
+    const Polynomial steps = count->stays + Polynomial::number(widthOf(counter.phi), 1);
+    const ValueId last =
+        emitInteger(*recurrences_->of(counter.start) + (steps * Polynomial::number(steps.width(), counter.step)));
+    Builder builder(function_, condition);
+    builder.setPosition(function_.before(test.branch));
+    const ValueId isLast = builder.compare(test.staysOn ? Predicate::Ne : Predicate::Eq, counter.next, last);
+    function_[isLast].name = function_[condition].name;
+    function_.replaceAndErase(condition, isLast);
+    return report("the loop now ends when {} reaches its last value", counter.next);
   }
 
   std::vector<Candidate> candidates_;

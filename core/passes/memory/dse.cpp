@@ -24,7 +24,8 @@ class DeadStoreEliminator : Editor {
       const Location location = alias_.locationOf(write);
       const bool hasRival = writeCounts_.lookup(location.address.base.index) > 1;
       const bool mayDie = diesAtReturn(location.object) || (location.object && freed_.lookup(location.object.index));
-      if (((hasRival || mayDie) && isNeverSeen(write, location)) || isHeldAlready(write, location, hasRival)) {
+      if (storesNothing(write) || ((hasRival || mayDie) && isNeverSeen(write, location)) ||
+          isHeldAlready(write, location, hasRival)) {
         const SmallVector<ValueId, 8> operands = function_.copyOperands(write);
         function_.erase(write);
         orphans_.insert(orphans_.end(), operands.begin(), operands.end());
@@ -111,6 +112,11 @@ class DeadStoreEliminator : Editor {
         }
       }
     }
+  }
+
+  bool storesNothing(ValueId write) const {
+    return is(write, Opcode::Store) && constants_.isUndefOrPoison(leftOf(write)) &&
+           applied(lineOf(write), "removed a store of no particular value to {}", rightOf(write));
   }
 
   bool diesAtReturn(ValueId object) {

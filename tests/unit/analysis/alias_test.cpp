@@ -57,6 +57,24 @@ TEST_CASE("a variable index may lead anywhere, but the same one twice cancels") 
   CHECK_FALSE(clobbers(element + "%b = getelementptr inbounds i32, ptr %a, i64 1\nstore i32 0, ptr %b", "i32, ptr %a"));
 }
 
+TEST_CASE("different fields of any two elements do not alias, unless a product may wrap") {
+  const auto fields = [](const std::string& flags, int offset) {
+    return "%a = getelementptr " + flags + " [3 x i32], ptr %p, i64 %i\n%b = getelementptr i8, ptr %a, i64 " +
+           std::to_string(offset) + "\nstore i32 0, ptr %b";
+  };
+  for (int offset = -12; offset <= 12; ++offset) {
+    const int phase = (offset + 12) % 12;
+    CHECK(clobbers(fields("inbounds", offset), "i32, ptr %p") == (phase < 4 || phase > 8));
+    CHECK(clobbers(fields("", offset), "i32, ptr %p"));
+  }
+}
+
+TEST_CASE("a pointer that may be one of several objects misses all others") {
+  const std::string either = "%a = select i1 %c, ptr %other, ptr @first\nstore i32 0, ptr %a";
+  CHECK_FALSE(clobbers(either, "i32, ptr %slot"));
+  CHECK(clobbers(either, "i32, ptr %p"));
+}
+
 TEST_CASE("distinct objects do not alias") {
   CHECK(clobbers("store i32 0, ptr %q", "i32, ptr %p"));
   CHECK(clobbers("store i32 0, ptr %q", "i32, ptr @first"));

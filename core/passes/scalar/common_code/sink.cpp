@@ -1,8 +1,9 @@
 // Moves what the predecessors of a join all do last into it, where it is written once. One operand may differ, and is
-// then chosen by a phi. Where only some of them end in the same store or call, those get a join of their own.
+// then chosen by a phi. A store need not be last, if what follows it misses its place. Where only some of them end in
+// the same store or call, those get a join of their own.
 #include <algorithm>
 
-#include "core/analysis/addresses.h"
+#include "core/analysis/alias.h"
 #include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/passes/scalar/common_code/twins.h"
@@ -94,6 +95,49 @@ class CommonCodeSinker : TwinEditor {
     return row;
   }
 
+  // The plain stores near a block's end that could as well be its last effect.
+  Row movableStores(BlockId block) {
+    constexpr uint32_t kFarthest = 24;
+    Row stores;
+    Row passed;
+    ValueId value = function_[terminator(block)].previous;
+    for (uint32_t count = 0; value && count < kFarthest && !mayNotReachNext(function_, value);
+         ++count, value = function_[value].previous) {
+      if (is(value, Opcode::Store) && isSimpleAccess(value)) {
+        const Location location = alias_.locationOf(value);
+        if (std::none_of(passed.begin(), passed.end(), [&](ValueId later) {
+              return alias_.mayRead(later, location) || alias_.mayWrite(later, location) ||
+                     function_.intrinsic(later) == Intrinsic::NoAliasScope;
+            })) {
+          stores.push_back(value);
+        }
+      }
+      if (!isPure(opcode(value))) {
+        passed.push_back(value);
+      }
+    }
+    return stores;
+  }
+
+  // One to the same place from each source, or else an empty row.
+  Row findStores(BlockId join) {
+    std::vector<Row> rows;
+    for (const ValueId store : movableStores(sources_[0])) {
+      rows.push_back({store});
+    }
+    for (uint32_t index = 1; index < sources_.size() && !rows.empty(); ++index) {
+      const Row stores = movableStores(sources_[index]);
+      for (Row& row : rows) {
+        const ValueId* twin =
+            std::find_if(stores.begin(), stores.end(), [&](ValueId store) { return isAlikeEnough(row[0], store); });
+        row.push_back(twin != stores.end() ? *twin : ValueId());
+      }
+      std::erase_if(rows, [](const Row& row) { return !row.back(); });
+    }
+    const auto found = std::find_if(rows.begin(), rows.end(), [&](const Row& row) { return canSink(row, join); });
+    return found != rows.end() ? *found : Row();
+  }
+
   // The same value, or the same offset from one, which will sink too and then need no phi.
   bool isSameAddress(ValueId left, ValueId right) const {
     return left == right || (isSoleUse(left, Opcode::GetElementPtr) && isSoleUse(right, Opcode::GetElementPtr) &&
@@ -167,6 +211,18 @@ class CommonCodeSinker : TwinEditor {
     if (std::all_of(row.begin(), row.end(), [&](ValueId value) { return operand(value, index) == first; })) {
       return first;
     }
+    uint32_t count = 0;
+    for (const ValueId phi : function_.phis(join)) {
+      if (++count > kMostPhis) {
+        break;
+      }
+      if (std::all_of(row.begin(), row.end(), [&](ValueId value) {
+            return function_.incomingValueFor(phi, blockOf(value)) == operand(value, index);
+          })) {
+        pending_.push_back(phi);
+        return phi;
+      }
+    }
     const ValueId phi = Builder(function_, row[0]).phi(join, typeOf(first));
     function_[phi].name = isLocal(first) ? derivedName(function_[first].name, ".sink") : StringId();
     for (const ValueId value : row) {
@@ -225,8 +281,9 @@ class CommonCodeSinker : TwinEditor {
     sinkBehindPhis(join);
     // Each phi takes a register at the join.
     for (uint32_t count = 0; count < kMostPhis; ++count) {
-      const Row row = lastEffects();
-      if (!canSink(row, join)) {
+      Row row = lastEffects();
+      row = canSink(row, join) ? row : findStores(join);
+      if (row.empty()) {
         break;
       }
       sink(row, join);
@@ -234,6 +291,7 @@ class CommonCodeSinker : TwinEditor {
     }
   }
 
+  AliasAnalysis alias_{function_};
   SmallVector<BlockId> sources_;
   std::vector<ValueId> pending_;
   bool changed_ = false;

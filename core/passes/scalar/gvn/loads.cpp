@@ -293,6 +293,7 @@ std::optional<Location> LoadEliminator::locationOnEdge(Location location, BlockI
   const Address address = location.address;
   const Location base = memory().alias().locationAt(translate(address.base));
   location.object = base.object;
+  location.candidates = base.candidates;
   location.address = base.address;
   location.address.offset = wrappingAdd(base.address.offset, address.offset);
   for (ScaledIndex term : address.indices) {
@@ -304,7 +305,7 @@ std::optional<Location> LoadEliminator::locationOnEdge(Location location, BlockI
       location.address.offset = wrappingAdd(location.address.offset, wrappingMultiply(steps, scale));
     }
     if (!isNumber(term.index)) {
-      location.address.indices.push_back({isSum ? leftOf(term.index) : term.index, term.element});
+      location.address.indices.push_back({isSum ? leftOf(term.index) : term.index, term.element, term.isInBounds});
     }
   }
   return isKnown ? std::optional(std::move(location)) : std::nullopt;
