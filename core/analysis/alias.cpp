@@ -91,6 +91,31 @@ Location AliasAnalysis::locationOf(ValueId access) const {
   return location;
 }
 
+const Location& AliasAnalysis::keptLocationOf(ValueId access) {
+  if (!keptPlaces_.contains(access)) {
+    keptPlaces_.resize(function_.valueLimit());
+  }
+  uint32_t& place = keptPlaces_[access];
+  if (place == 0) {
+    kept_.push_back({access});
+    place = static_cast<uint32_t>(kept_.size());
+  }
+  KeptLocation& kept = kept_[place - 1];
+  const ValueId pointer = operand(access, is(access, Opcode::Load) ? 0 : 1);
+  if (kept.pointer != pointer || kept.hints != function_[access].attachments) {
+    kept = {access, pointer, function_[access].attachments,
+            isMarker(access) ? locationAt(pointer) : locationOf(access)};
+  }
+  return kept.location;
+}
+
+void AliasAnalysis::forgetLocations() {
+  for (const KeptLocation& kept : kept_) {
+    keptPlaces_[kept.access] = 0;
+  }
+  kept_.clear();
+}
+
 Location AliasAnalysis::sourceOf(ValueId copy) const {
   Location location =
       locationAt(operand(copy, 2), isNumber(operand(copy, 3)) ? number(operand(copy, 3)) : Location::kAnySize);
@@ -344,16 +369,16 @@ bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool
     return false;
   }
   if (isSimpleAccess(instruction)) {
-    return is(instruction, Opcode::Store) == writes && mayAlias(locationOf(instruction), location);
+    return is(instruction, Opcode::Store) == writes && mayAlias(keptLocationOf(instruction), location);
   }
   if (!isCall(opcode(instruction))) {
     return writes ? mayWriteMemory(function_, instruction) : mayReadMemory(function_, instruction);
   }
   if (isMarker(instruction)) {
-    return writes && mayAlias(locationAt(operand(instruction, 1)), location);
+    return writes && mayAlias(keptLocationOf(instruction), location);
   }
   if (isBulkAccess(instruction)) {
-    return writes ? mayAlias(locationOf(instruction), location)
+    return writes ? mayAlias(keptLocationOf(instruction), location)
                   : !isFill(instruction) && mayAlias(sourceOf(instruction), location);
   }
   if (!callMayTouch(instruction, location, writes)) {
@@ -368,16 +393,21 @@ bool AliasAnalysis::mayTouch(ValueId instruction, const Location& location, bool
 }
 
 bool AliasAnalysis::callMayTouch(ValueId instruction, const Location& location, bool writes) {
-  const uint32_t effects = callMemoryEffects(function_, instruction) & (writes ? kWritesAnything : kReadsAnything);
-  // `setjmp` and `stackrestore` reach even slots that they are not given.
-  if (function_.intrinsic(instruction) == Intrinsic::StackRestore ||
-      (effects != 0 && function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr)) {
+  if (function_.intrinsic(instruction) == Intrinsic::StackRestore) {
     return true;
+  }
+  const uint32_t effects = callMemoryEffects(function_, instruction) & (writes ? kWritesAnything : kReadsAnything);
+  if (effects == 0) {
+    return false;
   }
   // At a barrier other threads' accesses take effect, and they have the same `noalias` arguments.
   if ((effects & (kReadsOther | kWritesOther)) != 0 &&
       (!isPrivate(location.object) || location.object == instruction ||
        (is(location.object, Opcode::Argument) && isConvergent(function_, instruction)))) {
+    return true;
+  }
+  // `setjmp` reaches even slots that it is not given.
+  if (function_.callAttribute(instruction, Attribute::ReturnsTwice) != nullptr) {
     return true;
   }
   if ((effects & (kReadsArguments | kWritesArguments)) == 0) {
@@ -389,12 +419,12 @@ bool AliasAnalysis::callMayTouch(ValueId instruction, const Location& location, 
       return function_.callArgumentAttribute(instruction, index, attribute) != nullptr;
     };
     if (!types_.isPointer(types_.scalar(typeOf(argument))) ||
-        (says(Attribute::ByVal)
-             ? writes
-             : says(Attribute::ReadNone) || says(writes ? Attribute::ReadOnly : Attribute::WriteOnly))) {
+        (types_.isPointer(typeOf(argument)) && !mayAlias(locationAt(argument), location))) {
       continue;
     }
-    if (!types_.isPointer(typeOf(argument)) || mayAlias(locationAt(argument), location)) {
+    if (says(Attribute::ByVal)
+            ? !writes
+            : !says(Attribute::ReadNone) && !says(writes ? Attribute::ReadOnly : Attribute::WriteOnly)) {
       return true;
     }
   }

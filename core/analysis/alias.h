@@ -50,6 +50,10 @@ class AliasAnalysis : FunctionView {
   // What a load or store accesses, or what a bulk access writes.
   Location locationOf(ValueId access) const;
   Location locationAt(ValueId pointer, uint64_t size = Location::kAnySize) const;
+  // The same, or a lifetime marker's slot, computed once. The reference lasts until the next question.
+  const Location& keptLocationOf(ValueId access);
+  // What is kept outlasts replacing values by their equals, and an access's pointer or hints, but not copying code.
+  void forgetLocations();
   // What a memcpy or memmove reads.
   Location sourceOf(ValueId copy) const;
   // What is left of a location over all the trips of the cycles that lie in the blocks for which `holds` is true.
@@ -87,6 +91,13 @@ class AliasAnalysis : FunctionView {
     bool isRepeated = false;
   };
 
+  struct KeptLocation {
+    ValueId access;
+    ValueId pointer;
+    AttachmentsId hints;
+    Location location;
+  };
+
   std::span<const MetadataId> membersOf(MetadataId list) const {
     return list ? module_.metadata[list].operands : std::span<const MetadataId>();
   }
@@ -114,6 +125,9 @@ class AliasAnalysis : FunctionView {
   StringId scopeKind_ = module_.strings.find("alias.scope");
   StringId noAliasKind_ = module_.strings.find("noalias");
   StringId invariantKind_ = module_.strings.find("invariant.load");
+  std::vector<KeptLocation> kept_;
+  // An access's place in that, plus one.
+  IdVector<ValueId, uint32_t> keptPlaces_;
   bool hasReadDeclarations_ = false;
   IntegerMap<Declaration> declarations_;
   IntegerMap<Answer> scopesExclude_;

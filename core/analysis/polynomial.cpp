@@ -99,12 +99,18 @@ bool Polynomial::mentions(ValueId value) const {
   });
 }
 
-Polynomial Polynomial::operator+(const Polynomial& other) const {
-  Polynomial sum = *this;
-  for (const Term& term : other.terms_) {
-    sum.add(term);
+Polynomial operator+(Polynomial left, const Polynomial& right) {
+  for (const Term& term : right.terms_) {
+    left.add(term);
   }
-  return sum;
+  return left;
+}
+
+Polynomial operator-(Polynomial left, const Polynomial& right) {
+  for (const Term& term : right.terms_) {
+    left.add({-term.coefficient, term.factors});
+  }
+  return left;
 }
 
 // C(k, a) C(k, b) counts the pairs of two subsets, which is a sum over the size of their union.

@@ -50,8 +50,9 @@ class Polynomial {
   Polynomial coefficient(BlockId header, uint32_t degree) const;
   bool mentions(ValueId value) const;
 
-  Polynomial operator+(const Polynomial& other) const;
-  Polynomial operator-(const Polynomial& other) const { return *this + other.scaled(WideInteger::allOnes(width_)); }
+  // The left side is taken by value, so that a temporary's storage serves the result.
+  friend Polynomial operator+(Polynomial left, const Polynomial& right);
+  friend Polynomial operator-(Polynomial left, const Polynomial& right);
   Polynomial operator*(const Polynomial& other) const;
   Polynomial scaled(const WideInteger& scale) const;
   // Over the trips before the current one.

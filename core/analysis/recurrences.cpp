@@ -131,7 +131,7 @@ std::optional<Polynomial> Recurrences::evaluateArithmetic(ValueId value, View vi
       (view.width > widthOf(value) && !isDisjoint && !has(value, view.isSigned ? kNoSignedWrap : kNoUnsignedWrap))) {
     return std::nullopt;
   }
-  const std::optional<Polynomial> left = evaluate(leftOf(value), view);
+  std::optional<Polynomial> left = evaluate(leftOf(value), view);
   if (left && isScaling) {
     return left->scaled(WideInteger::oneBit(view.width, static_cast<uint32_t>(number(rightOf(value)))));
   }
@@ -142,7 +142,7 @@ std::optional<Polynomial> Recurrences::evaluateArithmetic(ValueId value, View vi
   if (kind == Opcode::Mul) {
     return *left * *right;
   }
-  return kind == Opcode::Sub ? *left - *right : *left + *right;
+  return kind == Opcode::Sub ? *std::move(left) - *right : *std::move(left) + *right;
 }
 
 std::optional<Polynomial> Recurrences::evaluateAddress(ValueId pointer, View view) const {
@@ -156,9 +156,9 @@ std::optional<Polynomial> Recurrences::evaluateAddress(ValueId pointer, View vie
     if (!steps) {
       return std::nullopt;
     }
-    sum = *sum + steps->scaled(WideInteger(view.width, layout_.allocationSize(term.element)));
+    sum = *std::move(sum) + steps->scaled(WideInteger(view.width, layout_.allocationSize(term.element)));
   }
-  return *sum + Polynomial::number(view.width, address->offset);
+  return *std::move(sum) + Polynomial::number(view.width, address->offset);
 }
 
 // A phi whose next value is itself plus something is its start plus the sum of that over the trips so far.
@@ -170,6 +170,11 @@ std::optional<Polynomial> Recurrences::evaluatePhi(ValueId phi, View view) const
   }
   if (open_.contains(phi)) {
     return phi == open_.back() ? std::optional(symbol(phi, view)) : std::nullopt;
+  }
+  // Most are plain counters.
+  if (const std::optional<Counter> counter = view.width <= naturalWidth(phi) ? findCounter(phi) : std::nullopt) {
+    const Polynomial trip(view.width, {asValue(loop_.header), 1});
+    return *evaluate(counter->start, view) + trip.scaled(WideInteger::fromSigned(view.width, counter->step));
   }
   open_.push_back(phi);
   const std::optional<Polynomial> next = evaluate(function_.incomingValueFor(phi, loop_.latch), view);

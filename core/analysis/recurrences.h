@@ -99,6 +99,7 @@ class Recurrences : FunctionView {
   std::optional<Polynomial> evaluatePhi(ValueId phi, View view) const;
   Polynomial evaluateInvariant(ValueId value, View view) const;
   Polynomial symbol(ValueId value, View view) const;
+  bool findProgress(ExitTest& test) const;
   std::optional<ExitTest> readExitTest(BlockId block) const;
   bool cannotWrap(const ExitTest& test, bool isSigned) const;
   ValueId valueBeforeFirst(const ExitTest& test) const;

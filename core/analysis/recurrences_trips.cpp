@@ -14,6 +14,25 @@ bool Recurrences::cannotWrap(const ExitTest& test, bool isSigned) const {
   return wide && wide->degree(loop_.header) == 1 && wide->coefficient(loop_.header, 1).smallConstant(32) == test.step;
 }
 
+// Fills in how the tested value moves, if it does so by a constant.
+bool Recurrences::findProgress(ExitTest& test) const {
+  const bool isStep = is(test.tested, Opcode::Add) || is(test.tested, Opcode::GetElementPtr);
+  const std::optional<Counter> counter = findCounter(isStep ? leftOf(test.tested) : test.tested);
+  if (counter && (counter->phi == test.tested || counter->next == test.tested)) {
+    test.counter = *counter;
+    test.step = counter->step;
+    test.first = *of(counter->start) + Polynomial::number(naturalWidth(counter->phi), isStep ? counter->step : 0);
+    return true;
+  }
+  const std::optional<Polynomial> tested = linear(test.tested);
+  if (!tested || tested->width() == 1) {
+    return false;
+  }
+  test.step = tested->coefficient(loop_.header, 1).smallConstant(32).value_or(0);
+  test.first = tested->coefficient(loop_.header, 0);
+  return test.step != 0;
+}
+
 std::optional<ExitTest> Recurrences::readExitTest(BlockId block) const {
   const ValueId branch = terminator(block);
   if (!is(branch, Opcode::Branch) || !is(leftOf(branch), Opcode::ICmp) ||
@@ -24,15 +43,8 @@ std::optional<ExitTest> Recurrences::readExitTest(BlockId block) const {
   const uint32_t side = isInvariant(rightOf(condition)) ? 0 : 1;
   ExitTest test{branch, loop_.contains(function_.successor(branch, 0)), operand(condition, side),
                 predicateOf(condition), operand(condition, 1 - side)};
-  const std::optional<Polynomial> tested = isInvariant(test.bound) ? linear(test.tested) : std::nullopt;
-  test.step = tested && tested->width() > 1 ? tested->coefficient(loop_.header, 1).smallConstant(32).value_or(0) : 0;
-  if (test.step == 0) {
+  if (!isInvariant(test.bound) || isInvariant(test.tested) || !findProgress(test)) {
     return std::nullopt;
-  }
-  test.first = tested->coefficient(loop_.header, 0);
-  const std::optional<Counter> counter = findCounter(is(test.tested, Opcode::Phi) ? test.tested : leftOf(test.tested));
-  if (counter && (counter->phi == test.tested || counter->next == test.tested)) {
-    test.counter = *counter;
   }
   test.predicate = side == 0 ? test.predicate : swapped(test.predicate);
   test.predicate = test.staysOn ? test.predicate : inverse(test.predicate);

@@ -299,7 +299,7 @@ class InvariantHoister : Editor {
         continue;
       }
       if (isSimpleAccess(access) && typeOf(accessedValue(access)) == type &&
-          alias_.locationOf(access).distanceFrom(location) == 0) {
+          alias_.keptLocationOf(access).distanceFrom(location) == 0) {
         if (alias_.locationOf(access).typeTag != location.typeTag) {
           return;
         }

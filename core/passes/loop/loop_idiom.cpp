@@ -25,6 +25,7 @@ class IdiomRecognizer : public LoopEditor {
     if (exits.size() != 1) {
       return false;
     }
+    alias_.forgetLocations();
     return findEffect() ? replaceStores(exits[0]) : replaceSearch(exits[0]);
   }
 

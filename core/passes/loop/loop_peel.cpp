@@ -30,23 +30,20 @@ class LoopPeeler : public LoopEditor {
   }
 
   bool visitLoop() override {
-    constexpr uint32_t kThreshold = 100;
+    constexpr uint32_t kThreshold = 60;
     const std::optional<uint32_t> forced = context_.parameter("count");
-    const uint32_t size = countInstructions(blocks_);
-    if (!mayCopy(blocks_)) {
-      return false;
-    }
     if (!forced && hint("llvm.loop.disable_nonforced")) {
       return refuse("a hint forbids it");
     }
     if (!forced && !firstIterationDiffers()) {
       return refuse("its first iteration is like the others");
     }
-    if (!forced && size > kThreshold) {
+    const uint32_t size = countInstructions(blocks_);
+    if (!forced && size > (isForSize() ? 0 : kThreshold)) {
       return refuse("it has # instructions", {}, size);
     }
     const uint32_t count = forced.value_or(1);
-    if (!mayGrow(uint64_t{size} * count, forced.has_value())) {
+    if (!mayCopy(blocks_) || !mayGrow(uint64_t{size} * count, forced.has_value())) {
       return false;
     }
     cloner_->clone({.region = blocks_,

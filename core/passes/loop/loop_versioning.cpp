@@ -43,6 +43,7 @@ class LoopVersioner : public LoopEditor {
     if (size > forced.value_or(kThreshold)) {
       return refuse("it has # instructions", {}, size);
     }
+    alias_.forgetLocations();
     Dependences dependences(function_, *recurrences_, alias_);
     std::vector<ValueId> writers;
     for (const BlockId block : blocks_) {

@@ -21,11 +21,11 @@ class DeadStoreEliminator : Editor {
     }
     collect();
     for (const ValueId write : writes_) {
-      const Location location = alias_.locationOf(write);
+      const Location location = alias_.keptLocationOf(write);
       const bool hasRival = writeCounts_.lookup(location.address.base.index) > 1;
       const bool mayDie = diesAtReturn(location.object) || (location.object && freed_.lookup(location.object.index));
       if (storesNothing(write) || ((hasRival || mayDie) && isNeverSeen(write, location)) ||
-          isHeldAlready(write, location, hasRival)) {
+          isHeldAlready(write, location)) {
         const SmallVector<ValueId, 8> operands = function_.copyOperands(write);
         function_.erase(write);
         orphans_.insert(orphans_.end(), operands.begin(), operands.end());
@@ -106,7 +106,7 @@ class DeadStoreEliminator : Editor {
         link = &next_[instruction];
         if (isPlainWrite(instruction)) {
           writes_.push_back(instruction);
-          ++writeCounts_[splitAddress(function_, operand(instruction, 1)).base.index];
+          ++writeCounts_[alias_.keptLocationOf(instruction).address.base.index];
         } else if (const ValueId pointer = freedBy(instruction)) {
           freed_[pointer.index] = true;
         }
@@ -127,14 +127,15 @@ class DeadStoreEliminator : Editor {
   }
 
   // What is left of the bytes after an instruction.
-  Bytes survivors(ValueId instruction, const Location& location, Bytes bytes) const {
-    if (function_.intrinsic(instruction) == Intrinsic::LifetimeEnd || freedBy(instruction)) {
-      return operand(instruction, 1) == location.object ? 0 : bytes;
-    }
+  Bytes survivors(ValueId instruction, const Location& location, Bytes bytes) {
     if (!isPlainWrite(instruction)) {
-      return bytes;
+      const bool isGivenObject = isCall(opcode(instruction)) && function_.operandCount(instruction) > 1 &&
+                                 operand(instruction, 1) == location.object;
+      return isGivenObject && (function_.intrinsic(instruction) == Intrinsic::LifetimeEnd || freedBy(instruction))
+                 ? 0
+                 : bytes;
     }
-    const Location later = alias_.locationOf(instruction);
+    const Location& later = alias_.keptLocationOf(instruction);
     const std::optional<int64_t> distance = later.distanceFrom(location);
     if (!distance) {
       return bytes;
@@ -263,7 +264,13 @@ class DeadStoreEliminator : Editor {
     return isFilled && alias_.locationOf(earlier).covers(location) ? earlier : ValueId();
   }
 
-  bool isHeldAlready(ValueId write, const Location& location, bool hasRival) {
+  bool isHeldAlready(ValueId write, const Location& location) {
+    // Only a write of the same value, or a fill, through the same base can show it.
+    const ValueId value = operand(write, is(write, Opcode::Store) ? 0 : 2);
+    const uint32_t base = location.address.base.index;
+    const bool isFirst =
+        !std::exchange(written_[pairKey(base, is(write, Opcode::Store) ? value.index : ValueId::kNone)], true);
+    const bool hasRival = !isFirst || (isConstant(value) && written_.lookup(pairKey(base, ValueId::kNone)));
     const ValueId witness = is(write, Opcode::Store) ? findWitness(write, location, hasRival) : ValueId();
     if (witness) {
       context_.remarks().applied(lineOf(write), [&] {
@@ -281,6 +288,8 @@ class DeadStoreEliminator : Editor {
   // By base, and by object.
   IntegerMap<uint32_t> writeCounts_;
   IntegerMap<bool> freed_;
+  // By base and value, the writes so far.
+  IntegerMap<bool> written_;
   // Each block's instructions that do more than compute, as a list.
   IdVector<BlockId, ValueId> first_;
   IdVector<ValueId, ValueId> next_;

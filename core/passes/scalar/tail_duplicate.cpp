@@ -52,6 +52,10 @@ class TailDuplicator : Editor {
       return declined(lineOf(block), "{} is not duplicated: it has # predecessors", asValue(block),
                       function_[block].predecessorCount);
     }
+    // A copy of a header gives its loop a second entrance, which pays only where each copy dispatches by itself.
+    if (context_.parameters.empty() && context_.loops().isHeader(block) && !is(terminator(block), Opcode::Switch)) {
+      return declined(lineOf(block), "{} is not duplicated: it heads a loop", asValue(block));
+    }
     const std::span<const BlockId> region(&block, 1);
     if (const CloningObstacle obstacle = findCloningObstacle(function_, region)) {
       return declined(lineOf(block), std::string("not duplicated: ") + obstacle.reason, obstacle.subject);

@@ -1,4 +1,4 @@
-; flags: --passes 'tail-duplicate' --emit ir --remarks
+; flags: --passes 'tail-duplicate<threshold=4>' --emit ir --remarks
 ; The product is hoisted, not copied; the sum folds in one copy.
 declare void @use(i32)
 

@@ -13,14 +13,15 @@ class ExpressionTable : FunctionView {
 
   // The latest instruction that is like the model but has these operands, or no id.
   ValueId find(ValueId model, std::span<const ValueId> operands) const {
-    const uint32_t entry = position(hashOf(model, operands), model, operands);
+    const auto operandAt = [&](uint32_t index) { return operands[index]; };
+    const uint32_t entry = position(hashOf(model, operandAt), model, operandAt);
     return entry == HashIndex::kAbsent ? ValueId() : latest_[entry];
   }
   // The place of the latest that is like this one; it holds no id if there is none yet.
   ValueId& slotOf(ValueId value) {
-    const SmallVector<ValueId, 8> operands = function_.copyOperands(value);
-    const uint64_t hash = hashOf(value, operands);
-    if (const uint32_t entry = position(hash, value, operands); entry != HashIndex::kAbsent) {
+    const auto operandAt = [&](uint32_t index) { return operand(value, index); };
+    const uint64_t hash = hashOf(value, operandAt);
+    if (const uint32_t entry = position(hash, value, operandAt); entry != HashIndex::kAbsent) {
       return latest_[entry];
     }
     index_.insert(hash, static_cast<uint32_t>(latest_.size()));
@@ -39,31 +40,35 @@ class ExpressionTable : FunctionView {
     return is(value, Opcode::Phi) ? blockOf(value).index : function_[value].detail;
   }
 
-  uint64_t hashOf(ValueId model, std::span<const ValueId> operands) const {
+  template <typename OperandAt>
+  uint64_t hashOf(ValueId model, OperandAt operandAt) const {
     const Instruction& header = function_[model];
     uint64_t hash = mixHash(0, pairKey(header.type.index, detailOf(model)));
     hash = mixHash(hash, pairKey(header.variant, static_cast<uint8_t>(header.opcode)));
     if (isCommutative(header.opcode)) {
-      return mixHash(hash, pairKey(std::min(operands[0], operands[1]).index, std::max(operands[0], operands[1]).index));
+      return mixHash(hash,
+                     pairKey(std::min(operandAt(0), operandAt(1)).index, std::max(operandAt(0), operandAt(1)).index));
     }
-    for (const ValueId source : operands) {
-      hash = mixHash(hash, source.index);
+    for (uint32_t index = 0; index < header.operandCount; ++index) {
+      hash = mixHash(hash, operandAt(index).index);
     }
     return hash;
   }
 
-  uint32_t position(uint64_t hash, ValueId model, std::span<const ValueId> operands) const {
+  template <typename OperandAt>
+  uint32_t position(uint64_t hash, ValueId model, OperandAt operandAt) const {
     return index_.find(hash, [&](uint32_t entry) {
       const ValueId known = latest_[entry];
       if (opcode(known) != opcode(model) || typeOf(known) != typeOf(model) || detailOf(known) != detailOf(model) ||
-          function_[known].variant != function_[model].variant || function_.operandCount(known) != operands.size()) {
+          function_[known].variant != function_[model].variant ||
+          function_.operandCount(known) != function_.operandCount(model)) {
         return false;
       }
-      if (isCommutative(opcode(known)) && leftOf(known) == operands[1] && rightOf(known) == operands[0]) {
+      if (isCommutative(opcode(known)) && leftOf(known) == operandAt(1) && rightOf(known) == operandAt(0)) {
         return true;
       }
-      for (uint32_t index = 0; index < operands.size(); ++index) {
-        if (operand(known, index) != operands[index]) {
+      for (uint32_t index = 0; index < function_.operandCount(model); ++index) {
+        if (operand(known, index) != operandAt(index)) {
           return false;
         }
       }
