@@ -132,7 +132,7 @@ exit:
   %tagged = add i32 %result, %i
   ret i32 %tagged
 }`;
-  assertKeepsResult(nest, "loop-peel<count=3>", /first 3 trips.*\n.*first 3 trips/, "0 11 32 63 104 6 6");
+  assertKeepsResult(nest, "loop-peel<count=3>", /first 3 trips.*first 3 trips/s, "0 11 32 63 104 6 6");
 });
 
 const fibonacci = `define i32 @f(i32 %n) {

@@ -114,11 +114,11 @@ std::span<const Stage> pipelineStages() {
       {"globalopt", "23s"}, {"ipsccp", "23s"}, {"argpromotion", "23s"}, {"deadargelim", "23s"},
       // Scalars.
       {"inline", "123s"}, {"sroa", "123s"}, {"early-cse", "23s"}, {"instsimplify", ""}, {"instcombine", "123s"},
-      {"simplifycfg", "123s"}, {"jump-threading", "23s"}, {"tail-duplicate", ""}, {"tailcallelim", "23s"},
+      {"simplifycfg", "123s"}, {"jump-threading", "23s"}, {"tailcallelim", "23s"},
       // Loops.
       {"loop-simplify", ""}, {"lcssa", ""}, {"loop-rotate", "23s"}, {"gvn", "123s"}, {"inline<devirtualized>", "23s"},
       {"sccp", "23s"}, {"reassociate", "23s"}, {"licm", "23s"}, {"correlated-propagation", "23s"},
-      {"loop-peel", ""}, {"loop-unswitch", "23"}, {"loop-versioning", ""},
+      {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
       {"indvars", "23s"}, {"loop-idiom", "23s"}, {"loop-deletion", "23s"}, {"loop-unroll", "23s"},
       // What all that has laid bare.
       {"sroa", "23s"}, {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"bdce", "3"}, {"instcombine", "23s"},
@@ -126,7 +126,8 @@ std::span<const Stage> pipelineStages() {
       {"adce", "3"}, {"dce", "12s"}, {"gvn-sink", "23s"}, {"simplifycfg", "23s"}, {"function-attrs", "123s"},
       {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
       // For the back end. Other passes understand these loops less well.
-      {"loop-reduce", "23s"}, {"dce", "23s"}, {"reg2mem", ""},
+      {"loop-unroll<runtime=20>", "3"}, {"instcombine", "3"}, {"gvn", "3"}, {"simplifycfg", "3"},
+      {"loop-reduce", "23s"}, {"dce", "23s"}, {"tail-duplicate", "3"}, {"reg2mem", ""},
   };
   // clang-format on
   return kStages;
