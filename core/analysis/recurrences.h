@@ -77,6 +77,8 @@ class Recurrences : FunctionView {
 
   // One whose count can be computed.
   std::optional<ExitTest> findExitTest() const;
+  // The test that ends any block of the loop. Its count is that of the first trip in which it would leave.
+  std::optional<ExitTest> readExitTest(BlockId block) const;
   // Where the count needs no division and no check that the first trip stays.
   std::optional<StayCount> stayCount(const ExitTest& test) const;
   std::optional<WideInteger> constantStayCount(const ExitTest& test) const;
@@ -100,7 +102,6 @@ class Recurrences : FunctionView {
   Polynomial evaluateInvariant(ValueId value, View view) const;
   Polynomial symbol(ValueId value, View view) const;
   bool findProgress(ExitTest& test) const;
-  std::optional<ExitTest> readExitTest(BlockId block) const;
   bool cannotWrap(const ExitTest& test, bool isSigned) const;
   ValueId valueBeforeFirst(const ExitTest& test) const;
   bool isGuarded(const ExitTest& test) const;

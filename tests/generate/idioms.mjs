@@ -34,6 +34,8 @@ function writer({ below, chance, pick }) {
       `for (${type} i = 0; i != ${small()} * ${Math.min(step, 2)}; i += ${Math.min(step, 2)})`,
       `for (${type} i = ${small()} + 9; i > ${below(4) + 2}; i -= ${step})`,
       `for (${type} i = ${small()}; i-- > 0;)`,
+      `for (${type} i = 0; i < ${small()} + 2 ${pick(["&&", "||"])} i < ${small()}; i++)`,
+      `for (${type} i = 0; i < ${20 + below(3)}; i++) if (i + 1 > ${19 + below(5)}) break; else`,
     ]);
   }
 

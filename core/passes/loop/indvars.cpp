@@ -1,5 +1,6 @@
-// Simplifies a loop's counters: merges equal ones, gives those that are extended in every iteration the wider type, and
-// computes what they and the sums of them end as, so that a loop which only counts can go.
+// Simplifies a loop's counters: merges equal ones and their tests, gives those that are extended in every iteration the
+// wider type, and computes what they and the sums of them end as, so that a loop which only counts can go.
+#include "core/analysis/conditions.h"
 #include "core/analysis/value_facts.h"
 #include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
@@ -17,11 +18,18 @@ class CounterSimplifier : public LoopEditor {
 
   bool visitLoop() override {
     constexpr size_t kMostCounters = 32;
+    const std::vector<Edge> exits = findExits();
+    bool changed = false;
+    for (const Edge exit : exits) {
+      changed |= mergeBounds(terminator(exit.from));
+    }
     const std::optional<ExitTest> test = recurrences_->findExitTest();
     if (test && removeIdleLoop(*test)) {
       return true;
     }
-    bool changed = test && replaceKnownResults(*test);
+    if (test) {
+      changed |= exits.size() == 1 ? replaceKnownResults(*test) : removeLaterExits(*test, exits);
+    }
     std::vector<Counter> counters;
     for (const ValueId phi : function_.phis(header_)) {
       const std::optional<Counter> counter =
@@ -43,10 +51,55 @@ class CounterSimplifier : public LoopEditor {
     return changed;
   }
 
+  // `i < a && i < b` is `i < min(a, b)`, which takes one comparison in each trip, and gives a trip count.
+  bool mergeBounds(ValueId branch) {
+    const ValueId condition = is(branch, Opcode::Branch) ? leftOf(branch) : ValueId();
+    const bool isAnd = static_cast<bool>(secondCondition(function_, condition, true));
+    const ValueId second = secondCondition(function_, condition, isAnd);
+    const ValueId first = second ? leftOf(condition) : ValueId();
+    if (!isSoleUse(first, Opcode::ICmp) || !isSoleUse(second, Opcode::ICmp) ||
+        predicateOf(first) != predicateOf(second) || isEquality(predicateOf(first)) ||
+        leftOf(first) != leftOf(second) || isInvariant(leftOf(first)) || !types_.isInteger(typeOf(leftOf(first))) ||
+        !isInvariant(rightOf(first)) || !isInvariant(rightOf(second))) {
+      return false;
+    }
+    const Predicate predicate = predicateOf(first);
+    const bool takesLeast = (toUnsigned(predicate) >= Predicate::Ult) == isAnd;
+    const Intrinsic extreme = isSigned(predicate) ? (takesLeast ? Intrinsic::SMin : Intrinsic::SMax)
+                                                  : (takesLeast ? Intrinsic::UMin : Intrinsic::UMax);
+    applied(lineOf(condition), "{} is now compared with one bound, which is chosen before the loop", leftOf(first));
+    // The first comparison may have kept the second's bound from being used.
+    Builder builder = inPreheader();
+    const ValueId other = frozen(builder, rightOf(second));
+    const ValueId bound = folded(builder.intrinsic(extreme, typeOf(other), {rightOf(first), other}));
+    function_.replaceAndErase(condition, Builder(function_, condition).compare(predicate, leftOf(first), bound));
+    function_.erase(first);
+    function_.erase(second);
+    return true;
+  }
+
+  // A test that would leave only after the loop's last trip never does.
+  bool removeLaterExits(const ExitTest& test, std::span<const Edge> exits) {
+    const std::optional<WideInteger> stays = recurrences_->constantStayCount(test);
+    bool changed = false;
+    for (const Edge exit : stays ? exits : std::span<const Edge>()) {
+      const std::optional<ExitTest> other = recurrences_->readExitTest(exit.from);
+      const std::optional<WideInteger> longer = other ? recurrences_->constantStayCount(*other) : std::nullopt;
+      if (longer && stays->limitedTo(UINT64_MAX) < longer->limitedTo(UINT64_MAX)) {
+        const ValueId condition = leftOf(other->branch);
+        changed = applied(lineOf(other->branch), "{} never leaves the loop, which ends sooner, after # trips",
+                          condition, stays->low64() + 1);
+        function_.setOperand(other->branch, 0, constants_.boolean(other->staysOn));
+        eraseIfDead(condition);
+      }
+    }
+    return changed;
+  }
+
   // While the loop stays, a last value is worth computing only if that costs nothing.
   bool replaceKnownResults(const ExitTest& test) {
     const std::optional<StayCount> count = recurrences_->stayCount(test);
-    if (!count || (typeOf(test.tested) == kPointer && !count->stays.constant()) || findExits().size() != 1) {
+    if (!count || (typeOf(test.tested) == kPointer && !count->stays.constant())) {
       return false;
     }
     bool changed = false;

@@ -35,6 +35,9 @@ class LoopPeeler : public LoopEditor {
     if (!forced && hint("llvm.loop.disable_nonforced")) {
       return refuse("a hint forbids it");
     }
+    if (!forced && !isInnermost()) {
+      return refuse("it holds another loop, beside which its own first trip costs little");
+    }
     if (!forced && !firstIterationDiffers()) {
       return refuse("its first iteration is like the others");
     }
