@@ -177,8 +177,8 @@ std::string MemoryDependences::explain(MemoryState change) const {
   if (writeOf(change)) {
     return "depends on " + accessInWords(function_, writeOf(change));
   }
-  return "depends on the way into " + nameInWords(function_, asValue(blockOf(change))) + ", since one has " +
-         accessInWords(function_, obstacle_);
+  return "depends on " + accessInWords(function_, obstacle_) + ", on some of the paths that meet at " +
+         nameInWords(function_, asValue(blockOf(change)));
 }
 
 }  // namespace passlens

@@ -1,6 +1,14 @@
 #include "core/analysis/value_words.h"
 
 namespace passlens {
+namespace {
+
+bool hasName(const Function& function, ValueId value) {
+  return isLocal(value) ? static_cast<bool>(function[value].name)
+                        : static_cast<bool>(function.module().asGlobal(value));
+}
+
+}  // namespace
 
 std::string nameInWords(const Function& function, ValueId value) {
   const Module& module = function.module();
@@ -23,11 +31,13 @@ std::string nameInWords(const Function& function, ValueId value) {
   if (function.opcode(value) == Opcode::Argument) {
     return "argument " + std::to_string(value.index + 1);
   }
-  const ValueId pointer = function.opcode(value) == Opcode::Load ? function.operand(value, 0) : ValueId();
-  if (isLocal(pointer) ? static_cast<bool>(function[pointer].name) : static_cast<bool>(module.asGlobal(pointer))) {
-    return "the value at " + nameInWords(function, pointer);
+  const Opcode opcode = function.opcode(value);
+  if (const ValueId source = opcode == Opcode::Load || isIntegerResize(opcode) ? function.operand(value, 0) : ValueId();
+      hasName(function, source)) {
+    return opcode == Opcode::Load ? "the value at " + nameInWords(function, source)
+                                  : std::string(opcodeName(opcode)) + "(" + nameInWords(function, source) + ")";
   }
-  return "the " + std::string(opcodeName(function.opcode(value))) + " of line " + std::to_string(function[value].line);
+  return "the " + std::string(opcodeName(opcode)) + " of line " + std::to_string(function[value].line);
 }
 
 std::string placedInWords(const Function& function, ValueId value) {
@@ -39,9 +49,7 @@ std::string accessInWords(const Function& function, ValueId instruction) {
   const Opcode opcode = function.opcode(instruction);
   const auto withPointer = [&](std::string_view word, uint32_t index) {
     const ValueId pointer = function.operand(instruction, index);
-    const bool isNamed = isLocal(pointer) ? static_cast<bool>(function[pointer].name)
-                                          : static_cast<bool>(function.module().asGlobal(pointer));
-    return isNamed ? std::string(word) + nameInWords(function, pointer) : "";
+    return hasName(function, pointer) ? std::string(word) + nameInWords(function, pointer) : "";
   };
   std::string text = "the " + std::string(opcodeName(opcode));
   if (opcode == Opcode::Store) {

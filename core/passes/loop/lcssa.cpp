@@ -21,11 +21,12 @@ class LoopCloser : Editor {
         }
       }
     }
-    uint32_t count = 0;
+    bool changed = reshaped;
     for (size_t next = 0; next < pending_.size(); ++next) {
-      count += close(pending_[next], loops) ? 1 : 0;
+      const ValueId value = pending_[next];
+      changed |= close(value, loops) && applied(lineOf(value), "{} now leaves its loop through a phi", value);
     }
-    return summarize("values that now leave their loop through phis: #", count) || reshaped;
+    return changed;
   }
 
  private:

@@ -110,12 +110,12 @@ std::string explainLoad(const std::string& before, const std::string& body) {
 
 TEST_CASE("what sets two accesses apart within a trip may not do so between trips") {
   CHECK(explainLoad("", "load i8, ptr %at\nstore i8 0, ptr %next") ==
-        "depends on the way into %loop, since one has the store to %next on line 13");
+        "depends on the store to %next on line 13, on some of the paths that meet at %loop");
   const std::string declaration = "call void @llvm.experimental.noalias.scope.decl(metadata !2)\n";
   const std::string scoped = "load i8, ptr %p, !alias.scope !2\nstore i8 0, ptr %q, !noalias !2";
   CHECK(explainLoad(declaration, scoped) == "depends on no write of this function");
-  CHECK(explainLoad("", declaration + scoped).starts_with("depends on the way into %loop"));
-  CHECK(explainLoad(declaration + declaration, scoped).starts_with("depends on the way into %loop"));
+  CHECK(explainLoad("", declaration + scoped).starts_with("depends on the store to %q"));
+  CHECK(explainLoad(declaration + declaration, scoped).starts_with("depends on the store to %q"));
 }
 
 }  // namespace

@@ -187,7 +187,10 @@ class ValueNumberer : Editor {
     if (leader && dominators_->dominates(blockOf(leader), blockOf(value)) &&
         (!is(value, Opcode::Call) || !mayReadMemory(function_, value) || loads.readsTheSame(leader, value))) {
       context_.remarks().applied(lineOf(value), [&] {
-        return nameInWords(function_, value) + " repeats " + placedInWords(function_, leader);
+        const bool isCopy = lineOf(value) == lineOf(leader) && function_[value].name == function_[leader].name;
+        return nameInWords(function_, value) + " repeats " +
+               (isCopy ? "its copy in " + nameInWords(function_, asValue(blockOf(leader)))
+                       : placedInWords(function_, leader));
       });
       mergeDuplicate(value, leader);
       changed_ = true;
