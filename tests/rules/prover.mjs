@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { findTool, root, runTool, scratchFile } from "../support/tools.mjs";
-import { all, any, bits, breachOf, floatSort, isSet, trapOf, valueOf } from "./terms.mjs";
+import { all, any, bits, breachOf, floatSort, isSet, trapOf, meaningOf } from "./terms.mjs";
 
 const driver = resolve(process.env.PASSLENS_NATIVE ?? join(root, "build/native/passlens-native"));
 
@@ -98,7 +98,7 @@ class Query {
     const parts = node.operands.map((operand) => this.visit(operand));
     const [width, from] = [this.widths[node.type], this.widths[this.rule.nodes[node.operands[0]]?.type]];
     const values = [...parts.map((part) => part.value), bits(node.variant, 8)];
-    const value = this.name(`v${place}`, this.sortOf(node), valueOf(node.name, values, width, from));
+    const value = this.name(`v${place}`, this.sortOf(node), meaningOf(node.name, values, width, from));
     const known = parts.map((part) => part.known);
     if (node.kind === "instruction") {
       return { value, known: all(known), ...this.effectsOf(node, place, parts, value, from) };

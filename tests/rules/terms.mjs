@@ -61,7 +61,7 @@ const order = (test, a, b, width) =>
   `(ite (= ${a} ${b}) ${bits(0, width)} (ite (${test} ${a} ${b}) ${bits(-1, width)} ${bits(1, width)}))`;
 
 /** `width` is the result's, and `from` the first operand's. A comparison has its predicate's code as a third operand. */
-export function valueOf(name, operands, width, from) {
+export function meaningOf(name, operands, width, from) {
   const [a, b, c] = operands;
   const rounded = () => `((_ to_fp ${floatSort(width)}) RNE ${a})`;
   const meanings = {

@@ -52,6 +52,35 @@ class CommonExpressionEliminator : Editor {
     return function_.isInstruction(earlier) && dominators_.dominates(blockOf(earlier), blockOf(value));
   }
 
+  // An addressing mode takes it in wherever it is used, so it costs nothing to compute it early.
+  bool isFreeAddress(ValueId value) const {
+    constexpr uint32_t kMostUses = 8;
+    if (!is(value, Opcode::GetElementPtr) || function_.operandCount(value) != 2 || !isNumber(rightOf(value)) ||
+        isTerminator(opcode(leftOf(value))) ||
+        (is(leftOf(value), Opcode::Phi) && !function_.firstInsertionPoint(blockOf(leftOf(value))).before)) {
+      return false;
+    }
+    uint32_t count = 0;
+    for (const ValueId user : function_.users(value)) {
+      if (!isAccess(user) || accessedValue(user) == value) {
+        return false;
+      }
+      if (++count == kMostUses) {
+        break;
+      }
+    }
+    return true;
+  }
+
+  // Right after its base, it dominates all that could be equal to it.
+  void moveUp(ValueId address) {
+    const ValueId base = leftOf(address);
+    const Position position = is(base, Opcode::Phi)           ? function_.firstInsertionPoint(blockOf(base))
+                              : function_.isInstruction(base) ? function_.after(base)
+                                                              : function_.before(terminator(function_.entry()));
+    function_.move(address, position);
+  }
+
   void replace(ValueId value, ValueId earlier) {
     context_.remarks().applied(lineOf(value), [&] {
       return "`" + spellExpression(function_, value) + "` is at hand from line " + std::to_string(lineOf(earlier));
@@ -83,6 +112,10 @@ class CommonExpressionEliminator : Editor {
     } else if (isPure(opcode(value))) {
       ValueId& earlier = expressions_[hashOf(value)];
       if (isAtHand(earlier, value) && isSameOperation(function_, earlier, value)) {
+        replace(value, earlier);
+      } else if (function_.isInstruction(earlier) && isFreeAddress(value) && isFreeAddress(earlier) &&
+                 isSameOperation(function_, earlier, value)) {
+        moveUp(earlier);
         replace(value, earlier);
       } else {
         earlier = value;

@@ -70,7 +70,14 @@ class InstanceWriter final : Calculator {
     }
   }
 
+  bool isPointer(const Node& node) const {
+    return rule->types[node.type].sort == TypeSort::Compared && widths[node.type] == 8;
+  }
+
   std::string typeOf(const Node& node) const {
+    if (isPointer(node)) {
+      return "ptr";
+    }
     return isFloat(node) ? (widths[node.type] == 32 ? "float" : "double") : "i" + std::to_string(widths[node.type]);
   }
 
@@ -82,7 +89,7 @@ class InstanceWriter final : Calculator {
     };
     const auto condition =
         rule->nodes.first(rule->condition + 1).subspan(std::min<uint32_t>(rule->patternSize, rule->condition));
-    if (rule->needsFacts() && std::ranges::any_of(condition, isAsked) && pick(4) != 0) {
+    if (rule->needsFacts() && !isPointer(node) && std::ranges::any_of(condition, isAsked) && pick(4) != 0) {
       const WideInteger other = bits_[place] ^ (pick(4) == 0 ? WideInteger::allOnes(widths[node.type]) : sample(node));
       phis_ += name + " = phi " + typeOf(node) + " [" + bits_[place].toDecimal(true) + ", %entry], [" +
                other.toDecimal(true) + ", %other]\n";
@@ -134,7 +141,7 @@ class InstanceWriter final : Calculator {
       case NodeKind::Matched:
         return names_[node.operands[0]];
       case NodeKind::Number:
-        return std::to_string(node.number);
+        return isPointer(node) ? "null" : std::to_string(node.number);
       case NodeKind::Float:
         return "0x" + WideInteger(64, static_cast<uint64_t>(node.number)).toHexadecimal();
       default:

@@ -7,7 +7,6 @@ namespace passlens {
 
 bool FlowSimplifier::run() {
   constexpr uint32_t kMostRounds = 8;
-  const uint32_t blocksBefore = function_.blockCount();
   bool changed = false;
   for (uint32_t round = 0;; ++round) {
     changed |= removeUnreachableBlocks();
@@ -29,7 +28,7 @@ bool FlowSimplifier::run() {
     movesLeft_ = 10000 + (int64_t{2} * function_.instructionCount());
     bool progressed = false;
     for (const BlockId block : order) {
-      progressed |= mergeIntoPredecessor(block);
+      progressed |= merge(block);
     }
     for (size_t index = order.size(); index-- > 0;) {
       const BlockId block = order[index];
@@ -43,7 +42,6 @@ bool FlowSimplifier::run() {
     }
     changed = true;
   }
-  summarize("blocks removed: #", blocksBefore - function_.blockCount());
   return changed;
 }
 
@@ -51,17 +49,18 @@ bool FlowSimplifier::simplify(BlockId block) {
   if (function_[block].predecessorCount == 0 && block != function_.entry()) {
     return false;
   }
-  if (foldTerminator(block)) {
-    return true;
+  if (const uint32_t line = lineOf(terminator(block)); foldTerminator(block)) {
+    return applied(line, "the branch at the end of {} has only one way to go", asValue(block));
   }
   const ValueId last = terminator(block);
   switch (opcode(last)) {
     case Opcode::Jump:
       return mergeUpward(function_.successor(last, 0)) || skipEmptyBlock(block);
     case Opcode::Branch:
-      return simplifyBranch(last) || hoistCommonStart(last) || makeSelects(last) || joinConditions(last);
+      return simplifyBranch(last) || hoistCommonStart(last) || makeSelects(last) || gatherCases(last) ||
+             joinConditions(last);
     case Opcode::Switch:
-      return branchOnOrder(last) || simplifySwitch(last) || makeTable(last);
+      return branchOnOrder(last) || simplifySwitch(last) || gatherCases(last) || makeTable(last);
     default:
       return false;
   }
@@ -76,7 +75,12 @@ bool FlowSimplifier::mergeUpward(BlockId block) {
   for (const ValueId instruction : function_.instructions(block)) {
     movesLeft_ -= 1 + (function_.operandCount(instruction) / 4);
   }
-  return mergeIntoPredecessor(block);
+  return merge(block);
+}
+
+bool FlowSimplifier::merge(BlockId block) {
+  return canMergeIntoPredecessor(block) &&
+         applied(lineOf(block), "merged {} into its only predecessor", asValue(block)) && mergeIntoPredecessor(block);
 }
 
 bool FlowSimplifier::simplifyCalls(BlockId block) {
@@ -153,6 +157,7 @@ bool FlowSimplifier::skipEmptyBlock(BlockId block) {
       function_.addIncoming(phi, through(value, source), source);
     }
   }
+  applied(lineOf(block), "removed {}, which only jumps", asValue(block));
   const StringId loopHint = function_[jump].attachments ? module_.strings.intern("llvm.loop") : StringId();
   for (const UseId edge : function_.uses(asValue(block))) {
     if (const MetadataId hint = module_.metadata.attached(function_[jump].attachments, loopHint)) {
@@ -202,6 +207,7 @@ bool FlowSimplifier::simplifyBranch(ValueId branch) {
     if (const ValueId earlier = terminator(above); is(earlier, Opcode::Branch)) {
       if (const std::optional<bool> truth =
               impliedTruth(function_, leftOf(earlier), function_.successor(earlier, 0) == below, condition)) {
+        applied(lineOf(branch), "the branch of line # has decided {}", condition, lineOf(earlier));
         replaceWithJump(branch, targets[*truth ? 0 : 1]);
         return true;
       }

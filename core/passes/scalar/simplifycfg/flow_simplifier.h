@@ -13,6 +13,7 @@ class FlowSimplifier : Editor {
 
  private:
   bool simplify(BlockId block);
+  bool merge(BlockId block);
   bool mergeUpward(BlockId block);
   bool simplifyCalls(BlockId block);
   bool skipEmptyBlock(BlockId block);
@@ -26,6 +27,9 @@ class FlowSimplifier : Editor {
   // What it costs to run the block's instructions always; very much if that is not safe.
   uint32_t speculationCost(BlockId block) const;
   void hoistBody(BlockId block, ValueId before);
+
+  // cases.cpp
+  bool gatherCases(ValueId branch);
 
   // switches.cpp
   bool simplifySwitch(ValueId branch);

@@ -101,7 +101,7 @@ bool FlowSimplifier::makeSelects(ValueId branch) {
     }
     function_.addIncoming(phi, chosen, block);
   }
-  applied(lineOf(branch), "replaced a branch with straight-line code");
+  applied(lineOf(branch), "replaced the branch on {} with straight-line code", leftOf(branch));
   const ValueId condition = leftOf(branch);
   builder.jump(join);
   function_.erase(branch);
