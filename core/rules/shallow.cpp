@@ -35,7 +35,9 @@ class ShallowMatcher final : Calculator {
         (root.opcode == Opcode::ICmp && root.variant != static_cast<uint8_t>(operation_.predicate))) {
       return std::nullopt;
     }
-    widths[root.type] = 1;
+    for (uint32_t index = 0; index < rule->typeCount; ++index) {
+      widths[index] = rule->types[index].width;
+    }
     widths[constant.type] = operation_.constant.width();
     if ((constant.kind == NodeKind::Number && calculate(constant) != operation_.constant) ||
         !takesWidths(*rule, widths) ||
