@@ -29,7 +29,10 @@ const readAheadBudget = 192 << 20;
 const largeArguments = 16 << 20;
 const largestKeptText = 16 << 20;
 
-/** What is kept of the last trace. Steps that changed nothing share the snapshot before. */
+/**
+ * What is kept of the last trace. Steps that changed nothing share the snapshot before, unless it has analyses, which
+ * name their own pass and hold its events.
+ */
 interface TraceMemory {
   text?: string;
   bytes: Uint8Array;
@@ -54,6 +57,13 @@ function failure(status: Status, message: string, badOptions = false): Report {
     outputLines: [],
   };
   return { status, badOptions, diagnostics, ...empty };
+}
+
+/** The options reach the engine with zero bytes between them, so rules can hold none. */
+function refuseZeroByte(rules: Uint8Array): RuleList {
+  const line = rules.subarray(0, rules.indexOf(0)).filter((byte) => byte === 0x0a).length + 1;
+  const message = "this has a zero byte, as UTF-16 without a byte-order mark does; save it as UTF-8";
+  return { status: "invalid", diagnostics: [{ severity: "error", message, line, column: 0 }], rules: [] };
 }
 
 function startEngine(wasmBinary: Uint8Array, lookUpName: NameLookup): Engine {
@@ -169,7 +179,8 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       const request = { firstRendered: replayFrom ?? 0, byteBudget: isKnownToEnd ? budget : 0, isReplay };
       const keepStep = (json: string, view: Uint8Array) => {
         const step: Step = JSON.parse(json);
-        const snapshot = view.length > 0 ? decoder.decode(view) : !step.changed && snapshots.get(step.index - 1);
+        const isShared = !step.changed && !options.analysis?.length;
+        const snapshot = view.length > 0 ? decoder.decode(view) : isShared && snapshots.get(step.index - 1);
         if (snapshot) {
           snapshots.set(step.index, snapshot);
         }
@@ -275,7 +286,9 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     },
     rules: () => JSON.parse(withEngine((engine) => engine.rules())).rules,
     checkRules(text) {
-      const read: unknown = run(text, {}, (engine, bytes) => engine.checkRules(bytes));
+      const read: unknown = run(text, {}, (engine, bytes) =>
+        bytes.includes(0) ? JSON.stringify(refuseZeroByte(bytes)) : engine.checkRules(bytes),
+      );
       const { status, diagnostics, rules = [] } = read as RuleList;
       return { status, diagnostics, rules };
     },

@@ -1,6 +1,7 @@
 // Checks the shape of a caller's options, and hands them to the engine. What the values mean is the compiler's to check.
 import { compileOptionRules, runSettingRules } from "../schema/generated/options.js";
 import type { OptionRule } from "../schema/option-rules.js";
+import { sourceText } from "./source.js";
 
 export const runRules = { ...compileOptionRules, ...runSettingRules };
 
@@ -50,6 +51,9 @@ export function findProblem(options: unknown, rules: Record<string, OptionRule>)
 /** For options that have no problem: each one's flag and then any value, in a fixed order, with a zero after each. */
 export function encodeOptions(options: object): string {
   const given = new Map(givenIn(options));
+  if (given.has("rules")) {
+    given.set("rules", sourceText(String(given.get("rules"))));
+  }
   let words = "";
   for (const [name, { flag }] of Object.entries(runRules)) {
     const value = name === "emit" && given.get(name) === "svg" ? "json" : given.get(name);

@@ -94,7 +94,7 @@ export function prepareRun(options: RunOptions): RunRequest | string {
     const room = new Room(rest.memoryLimit ?? Number(runRules.memoryLimit.default));
     const args = Array.from(given, (value, position) => readArgument(value, position, room));
     return {
-      options: { ...rest, optLevel: rest.optLevel ?? (rest.checkEach ? 2 : 0) },
+      options: { ...rest, optLevel: rest.optLevel ?? (rest.checkEach || rest.optimizeSize ? 2 : 0) },
       args,
       packed: pack(args.flatMap(piecesOf)),
     };

@@ -44,7 +44,7 @@ export interface RunResult extends Report, RunReport {
 export interface Compiler {
   /** Reads and verifies the module, and says what it defines. Of the options, only `strict` has a bearing. */
   outline(source: Source, options?: CompileOptions): Outline;
-  /** Interprets `options.function`, or else `main`, or else the first. `optLevel` is 0 by default, or 2 with `checkEach`. */
+  /** Interprets `options.function`, or else `main`, or else the first. `optLevel` is 0 by default, or 2 with `checkEach` or `optimizeSize`. */
   run(source: Source, options?: RunOptions): RunResult;
   /** Runs a kernel, given as IR or as PTX, on a simulated GPU. */
   launch(source: Source, options?: LaunchOptions): LaunchResult;
@@ -61,6 +61,6 @@ export interface Compiler {
   checkRules(text: Source): RuleList;
   passes(): PassInfo[];
   targets(): TargetInfo[];
-  /** The optimizer's pass list at each level. */
+  /** The optimizer's pass list at each level from -O0 to -O3, and then at -Os. */
   presets(): string[];
 }

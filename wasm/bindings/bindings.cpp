@@ -5,6 +5,7 @@
 
 #include "core/pipeline/plan/catalog.h"
 #include "core/pipeline/plan/own_rules.h"
+#include "core/pipeline/plan/pass_table.h"
 #include "core/pipeline/run/packed_arguments.h"
 #include "core/support/text.h"
 #include "targets/ptx/launch/kernel_launch.h"
@@ -105,7 +106,10 @@ std::string checkRulesForHost(const std::string& text) {
 }
 
 std::string catalogForHost() {
-  return asJson(makeCatalog(allTargets()));
+  api::Catalog catalog = makeCatalog(allTargets());
+  // -Os has no number, so its list follows those of the levels that have.
+  catalog.presets.push_back(presetPipeline('s'));
+  return asJson(catalog);
 }
 
 }  // namespace

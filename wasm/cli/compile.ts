@@ -9,7 +9,8 @@ import { formatMessage, formatReport } from "./messages.js";
 import { flagsFromSchema } from "./option-flags.js";
 import { refuseOwnInput, writeOutput } from "./output-file.js";
 import { withProgress } from "./progress.js";
-import { print, printError, readInput } from "./streams.js";
+import { readRuleFiles } from "./rule-files.js";
+import { nameOfInput, print, printError, readInput } from "./streams.js";
 
 export const exitStatuses = { ok: 0, invalid: 1, usage: 2, unsupported: 3, internal: 4 };
 
@@ -18,6 +19,7 @@ const shortInput = 1 << 16;
 
 interface Settings {
   options: CompileOptions;
+  ruleFiles: string[];
   output: string;
   /** `opt -S` asks for IR, unless `--emit` says otherwise. */
   defaultEmit: Emit;
@@ -50,17 +52,20 @@ export function onlyInput(files: readonly string[]): string {
 }
 
 export async function compileCommand(args: readonly string[]): Promise<number> {
-  const settings: Settings = { options: {}, output: "-", defaultEmit: "asm" };
+  const settings: Settings = { options: {}, ruleFiles: [], output: "-", defaultEmit: "asm" };
   const files = parseFlags(args, compileFlags, settings);
   checkEmitKind(settings.options.emit ?? settings.defaultEmit);
   const file = onlyInput(files);
   if (settings.output !== "-") {
-    refuseOwnInput(file, settings.output);
+    for (const input of [file, ...settings.ruleFiles]) {
+      refuseOwnInput(input, settings.output);
+    }
   }
   const source = readInput(file);
-  const name = file === "-" ? "<stdin>" : file;
+  const name = nameOfInput(file);
   const compiler = load();
-  const options = { emit: settings.defaultEmit, ...settings.options };
+  const rules = readRuleFiles(compiler, settings.ruleFiles, file);
+  const options = { emit: settings.defaultEmit, ...settings.options, rules };
   const html = String(options.emit) === "html" && (await import("./html.js"));
   const compile = () =>
     html ? html.compileToPage(compiler, source, options) : compiler.compileToBytes(source, options);

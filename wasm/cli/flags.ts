@@ -4,6 +4,9 @@
 /** A mistake on the command line. */
 export class UsageError extends Error {}
 
+/** Mistakes in a file that a flag names. The message is their whole report. */
+export class ReportedError extends UsageError {}
+
 export interface Flag<Settings> {
   /** As the help shows it. Further names are other tools' spellings, which the help leaves out. */
   names: readonly string[];

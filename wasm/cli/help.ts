@@ -9,7 +9,7 @@ function runHelp(): string {
   return `Usage: passlens run FILE|- [options] [-- ARG...]
 
 Interprets main, or the function that --function names. With --target ptx, --grid or --block it simulates a kernel.
-The IR runs as it is, unless a level such as -O2, or --passes, is given. The optimizer's options in 'passlens --help' work too.
+The IR runs as it is, unless a level or --passes is given. The optimizer's options in 'passlens --help' work too.
 
 Options:
 ${describeFlags(runFlags)}
@@ -39,7 +39,11 @@ function rulesHelp(): string {
 Lists the optimizer's rules, each under its reason. --disable takes their names, and --rules adds your own.
 
 Options:
-${describeFlags(rulesFlags)}`;
+${describeFlags(rulesFlags)}
+A rule is a name, a pattern, perhaps a condition, and a result:
+  times-three: mul %x, 3 => add (shl %x, 1), %x
+  low-bits: urem %x, C if is_power_of_2(C) => and %x, C - 1
+`;
 }
 
 function mainHelp(): string {

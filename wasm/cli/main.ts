@@ -2,20 +2,31 @@
 // The command line's entry: chooses the command, and turns failures into exit statuses.
 import { existsSync, readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import type { PassInfo } from "../api/types.js";
+import type { Compiler, PassInfo } from "../api/types.js";
 import { compileCommand, exitStatuses } from "./compile.js";
-import { formatColumns, suggestion, UsageError } from "./flags.js";
+import { formatColumns, ReportedError, suggestion, UsageError } from "./flags.js";
 import { load } from "./load.js";
 import { formatMessage } from "./messages.js";
 import { print, printError } from "./streams.js";
 
-function describePasses(passes: readonly PassInfo[]): string {
+function describePasses(compiler: Compiler): string {
+  const sizePasses = new Set(
+    compiler
+      .presets()
+      .at(-1)
+      ?.match(/(?<=^|,)[-\w]+/g),
+  );
+  const levelsOf = ({ name, kind, levels }: PassInfo) => {
+    const runsForSize = kind === "machine" ? levels.includes(2) : sizePasses.has(name);
+    return [...levels, ...(runsForSize ? ["s"] : [])].map((level) => `-O${level}`).join(" ");
+  };
+  const passes = compiler.passes();
   const rows = (isMachine: boolean) =>
     passes
       .filter(({ kind }) => (kind === "machine") === isMachine)
-      .flatMap(({ name, help, levels, parameters }) => [
-        [name, levels.length > 0 ? `${help} (${levels.map((level) => `-O${level}`).join(" ")})` : help] as const,
-        ...parameters.map((parameter) => [`  <${parameter.name}=N>`, parameter.help] as const),
+      .flatMap((pass) => [
+        [pass.name, levelsOf(pass) ? `${pass.help} (${levelsOf(pass)})` : pass.help] as const,
+        ...pass.parameters.map((parameter) => [`  <${parameter.name}=N>`, parameter.help] as const),
       ]);
   return `Optimizer passes:\n${formatColumns(rows(false))}\nMachine passes:\n${formatColumns(rows(true))}`;
 }
@@ -40,7 +51,7 @@ async function showHelp([command]: readonly string[]): Promise<number> {
 }
 
 const commands = new Map<string, (args: readonly string[]) => Promise<number>>([
-  ["passes", listing(() => describePasses(load().passes()))],
+  ["passes", listing(() => describePasses(load()))],
   [
     "targets",
     listing(() =>
@@ -83,6 +94,10 @@ async function dispatch(args: readonly string[]): Promise<number> {
 }
 
 function explain(error: unknown): number {
+  if (error instanceof ReportedError) {
+    printError(error.message);
+    return exitStatuses.usage;
+  }
   const isUsage = error instanceof UsageError;
   printError(formatMessage("passlens", "error", isUsage ? error.message : `internal fault: ${(error as Error).stack}`));
   return isUsage ? exitStatuses.usage : exitStatuses.internal;

@@ -69,7 +69,7 @@ function formatTimings({ timings }: Report): string {
 
 function formatAnalysis(file: string, { name, pass, function: symbol, facts }: Analysis): string {
   const lines = facts.map(({ line, subject, text }) => `${file}:${line}: ${subject}: ${text}\n`);
-  return printable(`; *** ${name} after ${pass} on @${symbol} ***\n${lines.join("")}`);
+  return printable(`; *** ${name} after ${pass} on @${symbol} ***\n${lines.join("") || "; it finds nothing\n"}`);
 }
 
 export function formatReport(file: string, source: Uint8Array, report: Report): string {

@@ -1,14 +1,20 @@
 // The flags of the options in the schema.
-import { sourceText } from "../api/source.js";
 import type { OptionFlag, OptionRule } from "../schema/option-rules.js";
 import { type Flag, wholeNumber } from "./flags.js";
-import { readInput } from "./streams.js";
 
 interface Settings {
   options: object;
+  /** They are read once the whole command line has been. */
+  ruleFiles: string[];
 }
 
+/** Each of these options chooses the level, and as in any compiler the last flag counts. */
+const levelOptions = ["optLevel", "optimizeSize"];
+
 function store({ options }: Settings, name: string, rule: OptionRule, value: unknown): void {
+  for (const rival of levelOptions.includes(name) ? levelOptions : []) {
+    Reflect.deleteProperty(options, rival);
+  }
   Reflect.set(options, name, rule.type === "list" ? [...(Reflect.get(options, name) ?? []), value] : value);
 }
 
@@ -23,11 +29,11 @@ export function flagsFromSchema(rules: Record<string, OptionRule>, rows: [string
   return rows.flatMap(([name, { help, value, aliases = [], switches = {}, isFile }]) => {
     const rule = rules[name];
     const own: Flag<Settings> = {
-      names: [rule.flag, ...aliases],
+      names: levelOptions.includes(name) ? [...aliases, rule.flag] : [rule.flag, ...aliases],
       value,
       help,
       apply: (settings, text) =>
-        store(settings, name, rule, isFile ? sourceText(readInput(text)) : readValue(rule, text)),
+        isFile ? settings.ruleFiles.push(text) : store(settings, name, rule, readValue(rule, text)),
     };
     const fixed = Object.entries(switches).map(
       ([flag, { sets, help }]): Flag<Settings> => ({

@@ -3,8 +3,8 @@ import type { RuleInfo } from "../api/types.js";
 import { exitStatuses } from "./compile.js";
 import { type Flag, parseFlags, UsageError } from "./flags.js";
 import { load } from "./load.js";
-import { formatDiagnostics, printable } from "./messages.js";
-import { print, printError, readInput } from "./streams.js";
+import { formatDiagnostics, formatMessage, printable } from "./messages.js";
+import { nameOfInput, print, printError, readInput } from "./streams.js";
 
 export const rulesFlags: readonly Flag<{ file?: string }>[] = [
   {
@@ -40,7 +40,10 @@ export async function rulesCommand(args: readonly string[]): Promise<number> {
   const { status, diagnostics, rules } = load().checkRules(source);
   const passed = rules.filter(({ line }) => !diagnostics.some((diagnostic) => diagnostic.line === line));
   print(passed.map(({ name }) => `${printable(name)}: checked\n`).join(""));
-  const name = settings.file === "-" ? "<stdin>" : settings.file;
+  const name = nameOfInput(settings.file);
   printError(formatDiagnostics(name, source, { diagnostics, badOptions: false }));
+  if (status === "ok" && rules.length === 0) {
+    printError(formatMessage(name, "note", "it holds no rules"));
+  }
   return exitStatuses[status];
 }

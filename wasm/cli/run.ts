@@ -15,10 +15,12 @@ import { load } from "./load.js";
 import { formatReport, printable } from "./messages.js";
 import { flagsFromSchema } from "./option-flags.js";
 import { withProgress } from "./progress.js";
-import { print, printError, readInput } from "./streams.js";
+import { readRuleFiles } from "./rule-files.js";
+import { nameOfInput, print, printError, readInput } from "./streams.js";
 
 interface Settings {
   options: RunOptions & LaunchOptions;
+  ruleFiles: string[];
   showsCounts: boolean;
 }
 
@@ -49,12 +51,12 @@ function formatCounts({ blocks }: RunResult): string {
 
 export async function runCommand(args: readonly string[]): Promise<number> {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const settings: Settings = { options: { arguments: args.slice(end + 1) }, showsCounts: false };
+  const settings: Settings = { options: { arguments: args.slice(end + 1) }, ruleFiles: [], showsCounts: false };
   const file = onlyInput(parseFlags(args.slice(0, end), [...runFlags, ...optimizerFlags], settings));
   const source = readInput(file);
-  const name = file === "-" ? "<stdin>" : file;
-  const { options } = settings;
+  const name = nameOfInput(file);
   const compiler = load();
+  const options = { ...settings.options, rules: readRuleFiles(compiler, settings.ruleFiles, file) };
   if (
     options.target === "ptx" ||
     [options.grid, options.block, options.sharedBytes].some((given) => given !== undefined)

@@ -41,6 +41,10 @@ function readAll(descriptor: number): Uint8Array {
   return Buffer.concat(chunks);
 }
 
+export function nameOfInput(path: string): string {
+  return path === "-" ? "<stdin>" : path;
+}
+
 export function readInput(path: string): Uint8Array {
   try {
     if (path === "-") {
