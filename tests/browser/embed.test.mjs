@@ -6,7 +6,7 @@ import { load } from "passlens";
 import { processors } from "../markdown/processors.mjs";
 import { example, fence, hostile, scale } from "../markdown/samples.mjs";
 import { startHosts, view } from "./embed-hosts.mjs";
-import { assembly, graph, launchChromium, phone, press, settled, watchForFaults } from "./site.mjs";
+import { assembly, graph, launchChromium, phone, press, settled, stateOfLink, watchForFaults } from "./site.mjs";
 
 const [hosts, browser, compiler] = await Promise.all([startHosts(), launchChromium(), load()]);
 after(() => browser.close().then(hosts.close));
@@ -58,6 +58,31 @@ embedTest(
       files.filter((name) => name.startsWith("passlens")),
       ["passlens-embed.js", "passlens-worker.js", "passlens.wasm"],
     );
+  },
+);
+
+const timesThree = "; Mine.\ntimes-three: mul %x, 3 => add (shl %x, 1), %x";
+
+embedTest(
+  "the attributes give a level and rules, a rule has its toggle, and a wrong rule is an error",
+  hosts.page(
+    view(scale(3), `level="s" rules="${timesThree}" playground="/play/"`) + view(scale(8), 'toggles="mul-power"'),
+  ),
+  async (page) => {
+    const expected = compiler.compile(scale(3), { function: "scale", optimizeSize: true, rules: timesThree });
+    assert.equal((await resultOf(first(page))).assembly, expected.output);
+    assert.match(await graph(first(page)).textContent(), /shl i32 %x, 1/);
+    const { rules, settings } = stateOfLink(await first(page).getByRole("link").getAttribute("href"));
+    assert.deepEqual([rules, settings.level], [timesThree, "s"]);
+
+    const second = page.locator("passlens-view").last();
+    await second.getByLabel("mul-power").uncheck();
+    await resultOf(second);
+    assert.match(await graph(second).textContent(), /mul i32 %x, 8/);
+
+    await first(page).evaluate((element) => element.setAttribute("rules", "\nsame: mul %x, 3 => %x"));
+    assert.equal((await resultOf(first(page))).status, "invalid");
+    assert.match(await first(page).locator(".problems").innerText(), /line 2 of the rules, the rule 'same' is wrong/);
   },
 );
 

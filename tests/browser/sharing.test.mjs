@@ -54,7 +54,7 @@ pageTest(
     assert.equal(await page.getByLabel("count").inputValue(), "3");
     const { link, command, state } = await share(page);
     assert.ok(link.startsWith(`${site.address}#v1=`));
-    assert.deepEqual(state, sample.state);
+    assert.deepEqual(state, { ...sample.state, rules: "" });
     assert.equal(
       command,
       "passlens sample.ll -O1 --target armv7 --passes 'loop-unroll<count=3>' --disable peephole --registers 7 --function 'größe'",

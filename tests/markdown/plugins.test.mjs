@@ -16,6 +16,14 @@ for (const [name, render] of Object.entries(processors)) {
     assert.doesNotMatch(html, /<script|<style/);
   });
 
+  test(`${name} compiles at any level, with the block's own rules and without those that are off`, () => {
+    const textOf = (factor, options) => render(fence(scale(factor), `show=cfg ${options}`)).replace(/<[^>]*>/g, "");
+    const rules = 'rules="times-three: mul %x, 3 => add (shl %x, 1), %x"';
+    assert.match(textOf(3, `level=s ${rules}`), /shl i32 %x, 1/);
+    assert.match(textOf(8, "level=3"), /shl i32 %x, 3/);
+    assert.match(textOf(8, "level=3 off=mul-power"), /mul i32 %x, 8/);
+  });
+
   test(`${name} loads the script once a page`, () => {
     const options = { script: "/embed.js", playground: "/play/" };
     for (const _ of ["one page", "the next"]) {
@@ -38,6 +46,8 @@ for (const [name, render] of Object.entries(processors)) {
       [fence(scale(3), "show=source cfg"), /^guide\.md:3: cannot read the option 'cfg'/],
       [fence(scale(3), "registers=many"), /^guide\.md:3: 'registers' must be a whole number/],
       [fence(scale(3), "level=1 level=2"), /^guide\.md:3: 'level' is given twice/],
+      [fence(scale(3), "level=z"), /^guide\.md:3: 'level' cannot be 'z'; choose from 0, 1, 2, 3, s$/],
+      [fence(scale(3), 'rules="same: mul %x, 3 => %x"'), /^guide\.md:3: .*the rule 'same' is wrong: with %x = /],
       [fence(scale(3), "version=2"), /^guide\.md:3: 'version' cannot be '2'/],
     ]) {
       assert.throws(() => render(`# Title\n\n${block}`), { message });

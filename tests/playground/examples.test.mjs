@@ -7,7 +7,12 @@ import { chooseFunction } from "../../dist/api/function-choice.js";
 import { importFromWeb } from "./modules.mjs";
 
 const compiler = await load();
-const catalog = { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() };
+const catalog = {
+  passes: compiler.passes(),
+  targets: compiler.targets(),
+  presets: compiler.presets(),
+  rules: compiler.rules(),
+};
 const { examples, stateOfExample } = await importFromWeb("examples/index.ts");
 const { optionsFor } = await importFromWeb("state/settings.ts");
 const { chooseRow, pipelineRows } = await importFromWeb("state/pipeline-rows.ts");

@@ -8,7 +8,12 @@ import { findFiles, irFromC } from "../support/index.mjs";
 import { importFromWeb } from "./modules.mjs";
 
 const compiler = await load();
-const catalog = { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() };
+const catalog = {
+  passes: compiler.passes(),
+  targets: compiler.targets(),
+  presets: compiler.presets(),
+  rules: compiler.rules(),
+};
 const { examples } = await importFromWeb("examples/index.ts");
 const { assemblyLines } = await importFromWeb("views/assembly/assembly-view.ts");
 const { configurationOf, describeDifference } = await importFromWeb("views/compare/configuration.ts");
@@ -234,6 +239,10 @@ test("a comparison says what differs, and nothing else", () => {
     "with --strict",
     "without --gpu sm_90",
   ]);
+  assert.deepEqual(differ({ disabledRules: ["or-zero"] }, { disabledRules: ["mul-power"] }), [
+    "with the rule or-zero",
+    "without the rule mul-power",
+  ]);
   const ranAt = (optLevel) => compiler.trace(illegal, { optLevel }).steps.map(({ name }) => name);
   for (const [pinned, now] of [
     [1, 2],
@@ -253,7 +262,14 @@ test("a comparison says what differs, and nothing else", () => {
 
 test("an embed's pass list has the steps that the compiler runs for it, and makes a link that opens", () => {
   const { source } = examples.find(({ id }) => id === "unswitch");
-  for (const passes of ["default<O2>", "default<O0>", "dce,default<O1>,verify,licm", "sroa simple-loop-unswitch"]) {
+  for (const passes of [
+    "default<O2>",
+    "default<O0>",
+    "default<O3>",
+    "default<Os>",
+    "dce,default<O1>,verify,licm",
+    "sroa simple-loop-unswitch",
+  ]) {
     const options = readOptions((name) => ({ passes })[name]);
     const plan = planFor(options, catalog);
     const { steps } = compiler.trace(source, optionsFor(plan.settings, catalog, "x86-64"));

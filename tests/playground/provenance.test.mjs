@@ -44,12 +44,19 @@ function fatesOf(source, given) {
 
 // What each reason can be true of.
 const glue = /^(trunc|[zs]ext|bitcast|ptrtoint|inttoptr|addrspacecast|freeze|(extract|insert)value|shl|lshr|or)$/;
+/** x86's shifts read only the low bits of their count, so a mask that keeps those is a copy. */
+const masksCount = (text, users) =>
+  /= and \w+ \S+ (31|63|255)$/.test(text) && users.every((user) => /^(zext|shl|[al]shr)$/.test(opcodeOf(user.text)));
 const truths = [
   [/in a register already|is a constant/, ({ text }) => glue.test(opcodeOf(text))],
   [/template is empty/, ({ text }) => text.includes('asm sideeffect ""')],
   [/never reached/, ({ text }) => text === "unreachable"],
   [/jump/, ({ text }) => text.startsWith("br label")],
-  [/one register|undefined/, ({ text }) => /^(phi|landingpad|call)$/.test(opcodeOf(text)) || glue.test(opcodeOf(text))],
+  [
+    /one register|undefined/,
+    ({ text }, users) =>
+      /^(phi|landingpad|call)$/.test(opcodeOf(text)) || glue.test(opcodeOf(text)) || masksCount(text, users),
+  ],
   // Glue may take only a part of what it is given, and a phi's copy may be passed by.
   [
     /nothing reads/,

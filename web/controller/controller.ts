@@ -18,6 +18,8 @@ export type CoreState = Wish & Pick<State, "step">;
  */
 const patience = 150;
 
+const isAboutRules = /^in line \d+ of the rules,|^the option 'rules' /;
+
 /** A copy of which each field is a signal. */
 function reactive<Fields extends object>(initial: Fields): Fields {
   const properties = Object.entries(initial).map(([key, value]) => {
@@ -43,15 +45,20 @@ export class Controller<HostState extends CoreState = CoreState> {
 
   /** What the state asks to be traced. It is another object for each document. */
   readonly #wish = computed(() => {
-    const { source, function: name, target, settings, needsFunction } = this.state;
-    return { source, function: name, target, settings, needsFunction, document: this.#documentNumber.value };
+    const { source, rules, function: name, target, settings, needsFunction } = this.state;
+    return { source, rules, function: name, target, settings, needsFunction, document: this.#documentNumber.value };
   });
 
   /** The outcome of the last compile, good or bad. */
   readonly latest = computed(() => this.#answer.value?.latest);
-  /** What the views show: the latest, or while the text is broken, the last text that was valid. */
+  /** What the views show: the latest, or while the text or the rules are broken, the last that were valid. */
   readonly shown = computed(() => this.#answer.value?.shown);
   readonly isStale = computed(() => this.shown.value !== this.latest.value);
+  /** Whether the user's own rules are what stopped the last compile. */
+  readonly hasWrongRules = computed(() => {
+    const trace = this.latest.value?.trace;
+    return Boolean(trace?.badOptions && trace.diagnostics.some(({ message }) => isAboutRules.test(message)));
+  });
   /** Whether the latest is the outcome of the state as it is now. */
   readonly isAnswered = computed(() => this.#answer.value?.wish === this.#wish.value);
   /** What is shown, if the lines that it knows are still those of the state's text. */
@@ -119,12 +126,12 @@ export class Controller<HostState extends CoreState = CoreState> {
     }
   }
 
-  /** The controls go on working on the last text that was valid. */
+  /** The controls go on working on the last text and rules that were valid. */
   async #retrace(wish: Wish, last: TracedFunction, signal: AbortSignal): Promise<TracedFunction> {
-    const { source, settings, target, function: name } = last.request;
+    const { source, rules, settings, target, function: name } = last.request;
     const isSame =
       wish.settings === settings && [target, ""].includes(wish.target) && [name, ""].includes(wish.function);
-    return isSame ? last : this.#trace({ ...wish, source }, signal);
+    return isSame ? last : this.#trace({ ...wish, source, rules }, signal);
   }
 
   #trace(wish: Wish, signal: AbortSignal): Promise<TracedFunction> {

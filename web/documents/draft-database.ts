@@ -74,7 +74,8 @@ export class DraftDatabase {
   async merge(draft: Draft, isSuccessor: boolean): Promise<void> {
     await this.#write(async (transaction) => {
       const stored = await transaction.objectStore("drafts").get(draft.id);
-      const isSameText = (await transaction.objectStore("texts").get(draft.id)) === draft.state.source;
+      const source = await transaction.objectStore("texts").get(draft.id);
+      const isSameText = source === draft.state.source && (stored?.state.rules ?? "") === draft.state.rules;
       if (!stored || (isSuccessor && stored.savedAt <= draft.savedAt)) {
         await put(transaction, draft);
       } else if (!isSameText) {

@@ -6,7 +6,7 @@ export const draftVersion = 1;
 
 export interface Draft {
   id: string;
-  /** When its text last changed. Each change makes it greater, so it also tells a draft's texts apart. */
+  /** When its text or its rules last changed. Each change makes it greater, so it also tells a draft's texts apart. */
   savedAt: number;
   /** Whether the text is no longer that of the file whose name it has. */
   isEdited: boolean;

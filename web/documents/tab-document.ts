@@ -1,6 +1,6 @@
-// The document that one tab has open, with no DOM. The promise is that typed text goes only when its user edits or
-// deletes it while looking at it. So each change is saved at once; a tab changes a draft only while it has the claim to
-// it, and else starts another; and a deletion spares a text that is newer than the one on show.
+// The document that one tab has open, with no DOM. The promise is that typed text, be it IR or rules, goes only when
+// its user edits or deletes it while looking at it. So each change is saved at once; a tab changes a draft only while it
+// has the claim to it, and else starts another; and a deletion spares a text that is newer than the one on show.
 import { decodeState, isShareLink } from "../state/share-link.js";
 import type { State } from "../state/state.js";
 import { Claims } from "./claims.js";
@@ -152,14 +152,16 @@ export class TabDocument {
   change(patch: Partial<State>): void {
     const { state: old, draft } = this.#document;
     const state = { ...old, ...patch };
-    if (state.source === old.source) {
+    if (state.source === old.source && state.rules === old.rules) {
       this.#document = { ...this.#document, state };
       this.#saveSettings();
     } else {
       const isOurs = draft && this.#claims.has(draft.id) && this.draft?.standing !== "outdated";
       // One who pastes over the text that a tab opens with wants a blank page, and not to lose that text.
-      const isInPlace = isOurs && (draft.isAuthor || keepsText(old.source, state.source));
-      this.#replace(this.#saveAs(isInPlace ? draft : this.#newDraft(), state, true));
+      const isInPlace =
+        isOurs && (draft.isAuthor || (keepsText(old.source, state.source) && keepsText(old.rules, state.rules)));
+      const isEdited = this.isEdited || state.source !== old.source;
+      this.#replace(this.#saveAs(isInPlace ? draft : this.#newDraft(), state, isEdited));
     }
     this.#visits.note(this.#document, true);
     this.#events.onStatus();

@@ -4,13 +4,13 @@
 import type { CompileOptions } from "passlens";
 import { levels, optionRules, type PlainOptions, plainOptionNames } from "../state/options.js";
 import type { PipelineRow } from "../state/pipeline-rows.js";
-import { type Catalog, defaultSettings, ownName, passesOf, resolvePasses } from "../state/settings.js";
+import { type Catalog, defaultSettings, ownName, passesOf, resolvePasses, ruleNamed } from "../state/settings.js";
 import type { Settings } from "../state/state.js";
 
 export const formatVersion = "1";
 
 const attributeOf = (name: keyof CompileOptions) => optionRules[name].flag.slice("--".length);
-const compilerOptions = ["target", "function", "passes", "registers", "syntax", ...plainOptionNames] as const;
+const compilerOptions = ["target", "function", "passes", "rules", "registers", "syntax", ...plainOptionNames] as const;
 const ownOptions = ["version", "level", "off", "toggles", "step", "show", "theme", "height"];
 
 /** Each property with its attribute, for those that say what to show. `source`, `src` and `playground` say where things are. */
@@ -69,15 +69,17 @@ export function readOptions(read: Read) {
   if (wrongPass) {
     throw new Error(`'passes' must be a list such as sroa,loop-unroll<count=4>, but it has '${wrongPass}'`);
   }
-  const level = wholeNumber("level", read("level") || `${usual.level}`, 0, Math.max(...levels.keys()));
+  const levelNames = levels.map(String);
+  const level = levels[levelNames.indexOf(oneOf("level", read("level") || `${usual.level}`, levelNames))];
   const plain = plainOptionNames
     .map((name) => [name, readOption(name, read)])
     .filter(([, value]) => value !== undefined);
   return {
     target: readOption("target", read) ?? "",
     function: readOption("function", read) ?? "",
-    level: level as Settings["level"],
+    level,
     passes,
+    rules: readOption("rules", read) ?? "",
     off: words("off"),
     toggles: words("toggles"),
     registers: readOption("registers", read, 1) ?? usual.registers,
@@ -101,12 +103,14 @@ export function planFor(options: Options, catalog: Catalog) {
   const targets = catalog.targets.map(({ name }) => name);
   const backEnd = catalog.targets.flatMap(({ steps }) => steps).filter(({ optional }) => optional);
   const switched = [...toggles, ...off].filter((name) => backEnd.some((step) => step.name === name));
+  const disabledRules = off.filter((name) => ruleNamed(name, catalog));
   const settings: Settings = {
     level,
     passes: options.passes === undefined ? null : resolvePasses(options.passes, catalog),
     machinePasses: Object.fromEntries(switched.map((name) => [name, !off.includes(name)])),
     registers,
     syntax,
+    ...(disabledRules.length > 0 && { disabledRules }),
     ...(plain && { options: plain }),
   };
   const passes = passesOf(settings, catalog);
@@ -117,6 +121,7 @@ export function planFor(options: Options, catalog: Catalog) {
     target: options.target && oneOf("target", options.target, targets),
     function: options.function,
     settings,
+    rules: options.rules,
     step: stepKeyOf(options, catalog),
   };
 }
@@ -125,7 +130,7 @@ export function planFor(options: Options, catalog: Catalog) {
 export function checkNames(options: Options, rows: readonly PipelineRow[], catalog: Catalog): void {
   const optional = [...new Set(rows.filter(({ isOn }) => isOn !== undefined).map(({ name }) => name))];
   for (const attribute of ["off", "toggles"] as const) {
-    for (const name of options[attribute]) {
+    for (const name of options[attribute].filter((name) => !ruleNamed(name, catalog))) {
       oneOf(attribute, ownName(name, catalog), optional);
     }
   }

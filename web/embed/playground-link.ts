@@ -16,9 +16,9 @@ export function playgroundOf(host: HTMLElement): URL | undefined {
 
 /** Nothing if the IR is too large for a link. */
 export async function linkTo(playground: URL, request: Request, step: string, panes: readonly PaneName[]) {
-  const { source, function: name, settings, target } = request;
+  const { source, rules, function: name, settings, target } = request;
   const view = panes.includes("changes") && !panes.includes("cfg") ? "changes" : "graph";
-  const state = { source, function: name, settings, target, step, view } as const;
+  const state = { source, rules: rules || undefined, function: name, settings, target, step, view } as const;
   const fragment = await encodeState({ ...state, targets: [target] }).catch(() => undefined);
   return fragment && new URL(fragment, playground).href;
 }

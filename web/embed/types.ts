@@ -9,6 +9,7 @@ export interface PasslensAttributes extends Record<keyof PlainOptions, string | 
   target: string | null;
   level: string | null;
   passes: string | null;
+  rules: string | null;
   off: string | null;
   toggles: string | null;
   registers: string | null;

@@ -1,10 +1,10 @@
-define i32 @fourth_power(i32 %x) {
+define i32 @times_fourth_power(i32 %start, i32 %x) {
 entry:
   br label %loop
 
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %p = phi i32 [ 1, %entry ], [ %product, %loop ]
+  %p = phi i32 [ %start, %entry ], [ %product, %loop ]
   %product = mul i32 %p, %x
   %next = add i32 %i, 1
   %more = icmp ult i32 %next, 4

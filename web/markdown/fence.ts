@@ -40,10 +40,8 @@ let loaded: { compiler: Compiler; catalog: Catalog } | undefined;
 function loadCompiler() {
   if (!loaded) {
     const compiler = createCompiler(readFileSync(new URL(wasmPath, import.meta.url)), lookUpName);
-    loaded = {
-      compiler,
-      catalog: { passes: compiler.passes(), targets: compiler.targets(), presets: compiler.presets() },
-    };
+    const { passes, targets, presets, rules } = compiler;
+    loaded = { compiler, catalog: { passes: passes(), targets: targets(), presets: presets(), rules: rules() } };
   }
   return loaded;
 }
@@ -77,7 +75,7 @@ function render({ info, source, page, line }: Fence, { playground }: PluginOptio
   const outline = compiler.outline(source, plan.settings.options);
   const target = plan.target || outline.target;
   const name = plan.function || chooseFunction(outline.functions);
-  const compileOptions = { ...optionsFor(plan.settings, catalog, target), function: name, mapLines: true };
+  const compileOptions = { ...optionsFor(plan.settings, catalog, target, plan.rules), function: name, mapLines: true };
   const trace = compiler.trace(source, compileOptions);
   const error = trace.diagnostics.find(({ severity }) => severity === "error");
   if (error || trace.steps.length === 0) {

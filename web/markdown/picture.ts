@@ -14,6 +14,7 @@ import type { Options, PaneName } from "../embed/options.js";
 import type { PipelineRow } from "../state/pipeline-rows.js";
 import { assemblyLines, presentAssembly } from "../views/assembly/assembly-view.js";
 import { presentNodes, tidyPresenter } from "../views/common/presenter.js";
+import { partsOfRemark } from "../views/remarks/remarks-view.js";
 import { type Element, type Node, node, styledTree } from "./tree.js";
 
 export interface Scene {
@@ -76,7 +77,7 @@ function remarkLine({ kind, message }: Remark): Element {
     "div",
     { style: "padding:2px 10px" },
     node("b", {}, kind === "applied" ? "Applied" : "Declined"),
-    ` ${message}`,
+    partsOfRemark(` ${message}`).map((part, index) => (index % 2 === 1 ? node("code", {}, part) : part)),
   );
 }
 

@@ -5,7 +5,7 @@ import { examples, stateOfExample } from "../examples/index.js";
 import { defaultState, type State } from "../state/state.js";
 import { button, download } from "../views/common/dom.js";
 import { showDraftMenu } from "./draft-menu.js";
-import { fileNameFor } from "./file-name.js";
+import { fileNameFor, fileNameForRules } from "./file-name.js";
 import { byId, showHelp, warn, work } from "./page.js";
 
 const largestFile = 200 << 20;
@@ -16,9 +16,15 @@ export interface DocumentEvents {
   describeBinary(bytes: Uint8Array): Promise<string | undefined>;
 }
 
+/** To a file that is called plain text, a browser may add an ending of its own. */
+const anyBytes = "application/octet-stream";
+
 function downloadText(state: State, isEdited: boolean): void {
-  // To a file that is called plain text, a browser may add an ending of its own.
-  download(fileNameFor(state, isEdited), state.source, "application/octet-stream");
+  download(fileNameFor(state, isEdited), state.source, anyBytes);
+}
+
+export function downloadRules({ rules }: Pick<State, "rules">): void {
+  download(fileNameForRules(rules), rules, anyBytes);
 }
 
 export class Documents {
@@ -168,6 +174,9 @@ export class Documents {
     const chosen = unsaved.find(({ id }) => id === draft?.id) ?? unsaved.at(-1);
     if (chosen) {
       downloadText(chosen.state, chosen.isEdited);
+    }
+    if (chosen?.state.rules) {
+      downloadRules(chosen.state);
     }
   }
 }

@@ -12,6 +12,10 @@ function fingerprint(text: string): string {
   return (hash >>> 8).toString(16).padStart(6, "0");
 }
 
+export function fileNameForRules(rules: string): string {
+  return `own-${fingerprint(rules)}.rules`;
+}
+
 /** An edited text is named after its content, so that neither the file it began as nor an earlier download has its name. */
 export function fileNameFor({ fileName, source }: State, isEdited: boolean): string {
   // Browsers rename files with some other endings, and the command takes a name with none for a subcommand.

@@ -19,6 +19,7 @@ import { RegistersView } from "../views/registers/registers-view.js";
 import { RemarksView } from "../views/remarks/remarks-view.js";
 import type { Context } from "./context.js";
 import { byId, work } from "./page.js";
+import { offerToDisable } from "./rules-pane.js";
 import { countsAt, type Runner } from "./runner.js";
 
 /** A function of more instructions is drawn in a task of its own. */
@@ -59,7 +60,7 @@ export class Inspector {
   readonly #legalizer = new LegalizerView({ takesWheel: true });
   readonly #registers: RegistersView;
   readonly #compare: CompareView;
-  readonly #remarks = new RemarksView();
+  readonly #remarks: RemarksView;
   readonly #notice = notice();
   readonly #parts: HTMLElement[];
 
@@ -73,7 +74,11 @@ export class Inspector {
     const tidy = byId<HTMLInputElement>("tidy");
     tidy.onchange = () => context.change({ isTidy: tidy.checked });
     this.#registers = new RegistersView((registers) => context.change({ settings: { ...state.settings, registers } }));
-    this.#compare = new CompareView((isPinned) => context.change({ pinned: isPinned ? state.settings : null }));
+    this.#compare = new CompareView((isPinned) => {
+      const rules = context.controller.shown.value?.request.rules || undefined;
+      context.change({ pinned: isPinned ? { ...state.settings, rules } : null });
+    });
+    this.#remarks = new RemarksView((remark) => offerToDisable(context, remark));
     const views = [runner.view, this.#graph, this.#changes, this.#legalizer, this.#registers, this.#compare];
     this.#parts = [...views.map((view) => view.element), runner.buffers, this.#notice];
     byId("views").prepend(tabs.element);
@@ -205,13 +210,16 @@ export class Inspector {
 
   async #showComparison({ traced, presenter, signal }: Scene): Promise<void> {
     const { catalog, state } = this.#context;
-    const { settings, target } = traced.request;
+    const { settings, rules, target } = traced.request;
     const { pinned } = state;
     const pinnedSide = pinned && {
-      configuration: configurationOf(pinned, catalog, target),
-      result: await traced.compileWith({ settings: { ...pinned, syntax: settings.syntax } }, signal),
+      configuration: configurationOf(pinned, catalog, target, pinned.rules),
+      result: await traced.compileWith(
+        { settings: { ...pinned, syntax: settings.syntax }, rules: pinned.rules },
+        signal,
+      ),
     };
-    const now = { configuration: configurationOf(settings, catalog, target), result: traced.trace };
+    const now = { configuration: configurationOf(settings, catalog, target, rules), result: traced.trace };
     this.#display(this.#compare.element);
     this.#compare.show(pinnedSide ?? undefined, now, presenter);
   }

@@ -40,16 +40,18 @@ function setUpSplitter(splitter: HTMLElement): void {
   };
 }
 
+const names = { source: "IR", pipeline: "Pipeline", inspector: "View", output: "Assembly" };
+const bar = new ChoiceBar("Pane", Object.entries(names), showPane);
+
+export function showPane(name: string): void {
+  byId("workspace").dataset.pane = name;
+  bar.press(name);
+}
+
 export function setUpPanes(history: HTMLElement): void {
   document.querySelectorAll<HTMLElement>(".splitter").forEach(setUpSplitter);
-  const names = { source: "IR", pipeline: "Pipeline", inspector: "View", output: "Assembly" };
-  const show = (name: string) => {
-    byId("workspace").dataset.pane = name;
-    bar.press(name);
-  };
-  const bar: ChoiceBar<string> = new ChoiceBar("Pane", Object.entries(names), show);
   byId("pane-choice").append(bar.element);
-  show("inspector");
+  showPane("inspector");
   const placeHistory = () => byId(isNarrow.matches ? "workspace" : "source").append(history);
   isNarrow.addEventListener("change", placeHistory);
   placeHistory();

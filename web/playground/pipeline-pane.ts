@@ -1,7 +1,7 @@
 // The pipeline's list, its presets, and the controls that edit the chosen pass.
 
 import { effect } from "@preact/signals-core";
-import { flagsOf, type Level, levels } from "../state/options.js";
+import { flagsOf, type Level, levels, optLevelOf } from "../state/options.js";
 import { type PipelineRow, pipelineRows } from "../state/pipeline-rows.js";
 import { defaultSettings, passesOf } from "../state/settings.js";
 import { mostPasses, type PassEntry, type Settings } from "../state/state.js";
@@ -48,7 +48,8 @@ export class PipelinePane {
     });
     byId("pipeline").append(this.#view.element);
 
-    this.#levels = new ChoiceBar("Preset", [...levels], (level) =>
+    const presets = levels.map((level) => [level, `-O${level}`] as const);
+    this.#levels = new ChoiceBar("Preset", presets, (level) =>
       context.change({ settings: { ...defaultSettings(), level, syntax: context.state.settings.syntax }, step: "" }),
     );
     byId("presets").append(this.#levels.element);
@@ -110,11 +111,10 @@ export class PipelinePane {
   }
 
   /** Only a link can bring other options, but they must be in sight. */
-  #showSettings({ level, passes, machinePasses, registers, options = {} }: Settings): void {
+  #showSettings({ level, passes, machinePasses, disabledRules, registers, options = {} }: Settings): void {
     const flags = flagsOf(options).flat().join(" ");
-    this.#levels.press(
-      !passes && Object.keys(machinePasses).length === 0 && registers === 0 && !flags ? level : undefined,
-    );
+    const hasOwnSteps = passes || Object.keys(machinePasses).length > 0 || disabledRules?.length;
+    this.#levels.press(hasOwnSteps || registers > 0 || flags ? undefined : level);
     byId("budget").hidden = registers === 0;
     this.#budget.textContent = `Budget: ${countOf(registers, "register")}`;
     byId("options").hidden = !flags;
@@ -150,7 +150,7 @@ export class PipelinePane {
       return;
     }
     const machinePasses = { ...state.settings.machinePasses, [name]: isOn };
-    if (catalog.passes.find((pass) => pass.name === name)?.levels.includes(state.settings.level) === isOn) {
+    if (catalog.passes.find((pass) => pass.name === name)?.levels.includes(optLevelOf(state.settings.level)) === isOn) {
       delete machinePasses[name];
     }
     this.#context.change({ settings: { ...state.settings, machinePasses } });

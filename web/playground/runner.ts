@@ -84,7 +84,7 @@ export class Runner {
 
   async #interpret({ request, trace }: TracedFunction, call: Call, signal: AbortSignal): Promise<Outcome> {
     const options = {
-      ...optionsFor(request.settings, this.#context.catalog, request.target),
+      ...optionsFor(request.settings, this.#context.catalog, request.target, request.rules),
       ...call,
       checkEach: true,
     };
@@ -102,7 +102,12 @@ export class Runner {
     signal: AbortSignal,
   ): Promise<Outcome> {
     const [grid, block] = [input.grid, input.block].map((text) => text.split(/[,x×]/).map(Number));
-    const options = { ...optionsFor(request.settings, this.#context.catalog, "ptx"), ...call, grid, block };
+    const options = {
+      ...optionsFor(request.settings, this.#context.catalog, "ptx", request.rules),
+      ...call,
+      grid,
+      block,
+    };
     const result = await this.#client.call(signal, "launch", request.source, options);
     return result ? { description: describeLaunch(result), buffers: bufferTables(result, names) } : {};
   }

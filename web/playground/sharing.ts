@@ -6,7 +6,7 @@ import type { TracedFunction } from "../steps/traced-function.js";
 import { button, copyButton, download, element } from "../views/common/dom.js";
 import { commandFor } from "./command.js";
 import type { Context } from "./context.js";
-import type { Documents } from "./documents.js";
+import { type Documents, downloadRules } from "./documents.js";
 import { byId, showHelp, work } from "./page.js";
 
 /** Chromium opens no longer address. */
@@ -20,13 +20,15 @@ async function downloadPage(traced: TracedFunction, signal: AbortSignal): Promis
 }
 
 export function setUpDialogs(documents: Documents, { controller, catalog, state }: Context): void {
-  const { shown, current, isStale } = controller;
+  const { shown, current, isStale, hasWrongRules } = controller;
   const [link, command] = ["share-link", "share-command"].map((id) => byId<HTMLTextAreaElement>(id));
   const copyLink = copyButton("Copy link", () => link.value, { className: "primary", autofocus: true });
   byId("link-actions").prepend(copyLink);
+  const saveRules = button("Download the rules", () => downloadRules(state));
   byId("command-actions").prepend(
     copyButton("Copy command", () => command.value),
     button("Download the IR", () => documents.downloadSource()),
+    saveRules,
   );
   const savePage = button("Download the page", () =>
     work.start(async (signal) => current.value && (await downloadPage(current.value, signal))),
@@ -45,13 +47,15 @@ export function setUpDialogs(documents: Documents, { controller, catalog, state 
       byId("link-remark").textContent = fits
         ? warning
         : "This module is too large for a link. Send the file and the command.";
-      const options = optionsFor(state.settings, catalog, state.target || (shown.value?.request.target ?? ""));
+      const target = state.target || (shown.value?.request.target ?? "");
+      const options = optionsFor(state.settings, catalog, target, state.rules);
+      saveRules.hidden = !state.rules;
       command.value = commandFor(documents.fileName, {
         ...options,
         function: shown.value?.trace.function || undefined,
       });
       byId("command-remark").textContent = isStale.value
-        ? "The IR has an error, which the command will report. The page shows the last valid text."
+        ? `The ${hasWrongRules.value ? "rules have" : "IR has"} an error, which the command will report. The page shows the last valid text.`
         : "";
       savePage.disabled = !current.value?.trace.steps.length;
       byId<HTMLDialogElement>("sharing").showModal();

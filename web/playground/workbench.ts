@@ -17,6 +17,7 @@ import { OutputPane } from "./output-pane.js";
 import { byId, work } from "./page.js";
 import { PipelinePane } from "./pipeline-pane.js";
 import { showProgress } from "./progress.js";
+import { RulesPane } from "./rules-pane.js";
 import { Runner } from "./runner.js";
 import type { SourcePane } from "./source-pane.js";
 
@@ -39,6 +40,7 @@ export class Workbench implements Context {
     this.#documents = documents;
     const runner = new Runner(this);
     new PipelinePane(this, runner);
+    new RulesPane(this);
     const inspector = new Inspector(this, runner);
     const output = new OutputPane(this);
     this.linking = new Linking(controller, byId("workspace"), {
@@ -56,8 +58,14 @@ export class Workbench implements Context {
       () => stepSource.cancel(),
     );
     work.follow(() => prepareDemangler(this.state.source));
-    controller.latest.subscribe((latest) => latest && source.showProblems(latest.trace.diagnostics));
+    // The pane of rules shows their errors, with their lines.
+    controller.latest.subscribe(
+      (latest) => latest && source.showProblems(controller.hasWrongRules.value ? [] : latest.trace.diagnostics),
+    );
     effect(() => {
+      byId("stale-mark").textContent = controller.hasWrongRules.value
+        ? "Stale: your rules have an error"
+        : "Stale: this shows the last valid IR";
       document.body.classList.toggle("stale", controller.isStale.value);
     });
   }

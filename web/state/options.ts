@@ -1,13 +1,25 @@
 // The compiler's options as the page meets them. All is read off their schema, so a new option reaches the embed's
 // attributes, the Markdown fence, links, drafts and the shared command without being named here.
-import { compileOptionFlags, compileOptionRules } from "../../wasm/schema/generated/options.js";
+
 import type { CompileOptions } from "../../wasm/api/types.js";
+import { compileOptionFlags, compileOptionRules } from "../../wasm/schema/generated/options.js";
 
 export const optionRules = compileOptionRules;
 
-const withControls = ["target", "function", "optLevel", "passes", "enable", "disable", "registers", "syntax"] as const;
+const withControls = [
+  "target",
+  "function",
+  "optLevel",
+  "optimizeSize",
+  "passes",
+  "enable",
+  "disable",
+  "rules",
+  "registers",
+  "syntax",
+] as const;
 /** What the compiler reports is for the views to say. */
-const aboutReports = ["emit", "printAfter", "remarks", "stats", "timePasses", "mapLines"] as const;
+const aboutReports = ["emit", "printAfter", "analysis", "remarks", "stats", "timePasses", "mapLines"] as const;
 
 /** The options that the page hands to the compiler as they are given. */
 export type PlainOptions = Omit<CompileOptions, (typeof withControls | typeof aboutReports)[number]>;
@@ -17,13 +29,20 @@ export const plainOptionNames = Object.keys(optionRules).filter(
   (name) => !notPlain.has(name),
 ) as (keyof PlainOptions)[];
 
-export type Level = NonNullable<CompileOptions["optLevel"]>;
+/** What follows `-O`. */
+export type Level = NonNullable<CompileOptions["optLevel"]> | "s";
 export type Syntax = NonNullable<CompileOptions["syntax"]>;
 
-/** Each level, with its flag. */
-export const levels = new Map(
-  Object.entries(compileOptionFlags.optLevel.switches ?? {}).map(([flag, { sets }]) => [sets as Level, flag]),
-);
+/** In the order of the compiler's presets. */
+export const levels: readonly Level[] = [
+  ...Object.values(compileOptionFlags.optLevel.switches ?? {}).map(({ sets }) => sets as Level),
+  "s",
+];
+
+/** At -Os the back end works as it does by default. */
+export function optLevelOf(level: Level) {
+  return (level === "s" ? optionRules.optLevel.default : level) as Exclude<Level, "s">;
+}
 
 /** The words of a command line for each option that is given. */
 export function flagsOf(options: CompileOptions): string[][] {

@@ -1,5 +1,6 @@
 // The pipeline as the page lists it: a row for each step that could run, with the step if it did.
 import type { Step } from "passlens";
+import { optLevelOf } from "./options.js";
 import { type Catalog, ownName, passesOf, targetInfo } from "./settings.js";
 import type { Settings } from "./state.js";
 
@@ -32,7 +33,7 @@ export function pipelineRows(settings: Settings, catalog: Catalog, target: strin
       };
     }),
     ...targetInfo(catalog, target).steps.map(({ name, help, optional }) => {
-      const isOn = settings.machinePasses[name] ?? infoOf(name)?.levels.includes(settings.level);
+      const isOn = settings.machinePasses[name] ?? infoOf(name)?.levels.includes(optLevelOf(settings.level));
       return { name, help, kind: "back end" as const, isOn: optional ? isOn : undefined };
     }),
   ];

@@ -1,12 +1,13 @@
 // How to compile, in the terms of the page's controls, and how that maps to the compiler's options.
-import type { CompileOptions, PassInfo, TargetInfo } from "passlens";
-import { type Level, optionRules } from "./options.js";
+import type { CompileOptions, PassInfo, RuleInfo, TargetInfo } from "passlens";
+import { type Level, levels, optionRules, optLevelOf } from "./options.js";
 import type { PassEntry, Settings } from "./state.js";
 
 export interface Catalog {
   passes: PassInfo[];
   targets: TargetInfo[];
   presets: string[];
+  rules: RuleInfo[];
 }
 
 export function defaultSettings() {
@@ -31,10 +32,10 @@ export function ownName(name: string, catalog: Catalog): string {
 export function resolvePasses(list: string, catalog: Catalog): PassEntry[] {
   return parsePasses(list).flatMap((pass) => {
     if (pass.name === "default") {
-      const levels = catalog.presets.map((_, level) => `default<O${level}>`);
-      const preset = catalog.presets[levels.indexOf(`default<${Object.keys(pass.parameters)}>`)];
+      const names = levels.map((level) => `default<O${level}>`);
+      const preset = catalog.presets[names.indexOf(`default<${Object.keys(pass.parameters)}>`)];
       if (preset === undefined) {
-        throw new Error(`a level is one of ${levels.join(", ")}`);
+        throw new Error(`a level is one of ${names.join(", ")}`);
       }
       return parsePasses(preset);
     }
@@ -49,7 +50,16 @@ export function spellPass({ name, parameters }: PassEntry): string {
 }
 
 export function passesOf(settings: Settings, catalog: Catalog): PassEntry[] {
-  return settings.passes ?? parsePasses(catalog.presets[settings.level]);
+  return settings.passes ?? parsePasses(catalog.presets[levels.indexOf(settings.level)]);
+}
+
+export function ruleNamed(name: string, catalog: Catalog): RuleInfo | undefined {
+  return catalog.rules.find((rule) => rule.name === name);
+}
+
+/** A link may name a rule that there no longer is, and that one is as good as off. */
+export function disabledRulesOf({ disabledRules = [] }: Settings, catalog: Catalog): string[] {
+  return disabledRules.filter((name) => ruleNamed(name, catalog));
 }
 
 export function targetInfo(catalog: Catalog, name: string): TargetInfo {
@@ -57,11 +67,12 @@ export function targetInfo(catalog: Catalog, name: string): TargetInfo {
 }
 
 /** Leaves out what is the default, and what means nothing to the target. */
-export function optionsFor(settings: Settings, catalog: Catalog, targetName: string): CompileOptions {
+export function optionsFor(settings: Settings, catalog: Catalog, targetName: string, rules = ""): CompileOptions {
   const target = targetInfo(catalog, targetName);
-  const switched = (isOn: boolean) => {
-    const names = target.steps.filter(({ name, optional }) => optional && settings.machinePasses[name] === isOn);
-    return names.length > 0 ? names.map(({ name }) => name) : undefined;
+  const switched = (isOn: boolean, others: string[] = []) => {
+    const steps = target.steps.filter(({ name, optional }) => optional && settings.machinePasses[name] === isOn);
+    const names = [...steps.map(({ name }) => name), ...others];
+    return names.length > 0 ? names : undefined;
   };
   const spell = (passes: PassEntry[]) =>
     passes
@@ -72,10 +83,12 @@ export function optionsFor(settings: Settings, catalog: Catalog, targetName: str
   const hasBudget = settings.registers > 0 && target.registers.most > target.registers.least;
   return {
     target: target.name,
-    optLevel: settings.level,
-    passes: passes === spell(parsePasses(catalog.presets[settings.level])) ? undefined : passes,
+    optLevel: optLevelOf(settings.level),
+    optimizeSize: settings.level === "s" || undefined,
+    passes: passes === spell(passesOf({ ...settings, passes: null }, catalog)) ? undefined : passes,
     enable: switched(true),
-    disable: switched(false),
+    disable: switched(false, disabledRulesOf(settings, catalog)),
+    rules: rules || undefined,
     registers: hasBudget ? Math.max(settings.registers, target.registers.least) : undefined,
     syntax: target.name === "x86-64" && settings.syntax === "att" ? "att" : undefined,
     ...settings.options,

@@ -41,17 +41,22 @@ const plainOptions = plainOptionNames.map((name) => {
 });
 
 const usual = defaultSettings();
-const settings = fields({
-  level: v.optional(oneOf([...levels.keys()]), usual.level),
+const settingsFields = {
+  level: v.optional(oneOf(levels), usual.level),
   /** Null for the level's own. */
   passes: v.nullish(listOf(passEntry, mostPasses), usual.passes),
   /** The machine passes that are turned on or off, whatever the level does. */
   machinePasses: v.optional(byName(flag), usual.machinePasses),
+  /** The built-in rules that are turned off. */
+  disabledRules: v.optional(listOf(word, 4096)),
   /** 0 for all that the target has. */
   registers: v.optional(count, usual.registers),
   syntax: v.optional(oneOf(optionRules.syntax.choices as Syntax[]), usual.syntax),
   options: v.optional(fields(Object.fromEntries(plainOptions)) as v.GenericSchema<unknown, PlainOptions>),
-});
+};
+const settings = fields(settingsFields);
+/** It has no limit that typing could pass, since a draft that is past one cannot be opened. */
+const typedText = text(2 ** 28);
 
 const runInput = fields({
   /** Whether to run now, and again after every change. */
@@ -66,7 +71,9 @@ const runInput = fields({
 });
 
 const state = fields({
-  source: v.optional(text(2 ** 28), ""),
+  source: v.optional(typedText, ""),
+  /** The user's own rules, as they were typed, right or wrong. */
+  rules: v.optional(typedText, ""),
   /** The name of the file that it came from, or that it is saved as. */
   fileName: v.optional(text(1024), "input.ll"),
   /** The id of the example that it is, or that it grew out of. */
@@ -74,8 +81,8 @@ const state = fields({
   /** Empty for the one that looks like the user's own. */
   function: v.optional(text(65536), ""),
   settings: v.optional(settings, {}),
-  /** What Compare holds the settings against. */
-  pinned: v.nullish(settings, null),
+  /** What Compare holds the settings and the rules against. */
+  pinned: v.nullish(fields({ ...settingsFields, rules: v.optional(typedText) }), null),
   /** The target whose pipeline is shown; empty for the module's own. */
   target: v.optional(text(64), ""),
   /** The targets whose assembly is shown, besides that one's. */

@@ -1,18 +1,19 @@
 // Steps from the compiler in a worker. Every call names one function, so the worker reads again only what an edit has
 // changed, and optimizes only what that function depends on. Several of these can share a client.
-import type { CompileOptions, CompileResult, Outline, Snapshot, Step, Trace } from "passlens";
+import type { CompileOptions, CompileResult, Outline, RuleList, Snapshot, Step, Trace } from "passlens";
 import type { Client } from "../../wasm/api/client.js";
 import { type PipelineRow, pipelineRows } from "../state/pipeline-rows.js";
 import { type Catalog, optionsFor } from "../state/settings.js";
 import { cutShort, type Request, type StepSource } from "./step-source.js";
 
 export async function loadCatalog(client: Pick<Client, "call">): Promise<Catalog> {
-  const [passes = [], targets = [], presets = []] = await Promise.all([
+  const [passes = [], targets = [], presets = [], rules = []] = await Promise.all([
     client.call("passes", "passes"),
     client.call("targets", "targets"),
     client.call("presets", "presets"),
+    client.call("rules", "rules"),
   ]);
-  return { passes, targets, presets };
+  return { passes, targets, presets, rules };
 }
 
 function stopped(severity: "error" | "note", message: string): Pick<Trace, "status" | "diagnostics"> {
@@ -61,15 +62,19 @@ export class CompilerSource implements StepSource {
     return "output" in result ? result : cutShort(result);
   }
 
+  async checkRules(text: string, signal: AbortSignal): Promise<RuleList> {
+    return { rules: [], ...(await this.#outcomeOf(this.#client.call(signal, "checkRules", text), signal)) };
+  }
+
   cancel(): void {
     for (const signal of this.#underWay.values()) {
       this.#client.cancel(signal);
     }
   }
 
-  #optionsOf({ settings, target, function: name, skipsBackEnd }: Request): CompileOptions {
+  #optionsOf({ settings, rules, target, function: name, skipsBackEnd }: Request): CompileOptions {
     const emit = skipsBackEnd ? "ir" : undefined;
-    return { ...optionsFor(settings, this.catalog, target), function: name, emit, mapLines: true, stats: true };
+    return { ...optionsFor(settings, this.catalog, target, rules), function: name, emit, mapLines: true, stats: true };
   }
 
   /** The call's result, or else why it has none. */

@@ -1,6 +1,6 @@
 // Where a function's steps come from. The controller and the views know only this, and not whether the answers are
 // compiled on the spot or read from a record.
-import type { CompileResult, Outline, Snapshot, Step, Trace } from "passlens";
+import type { CompileResult, Outline, RuleList, Snapshot, Step, Trace } from "passlens";
 import type { PipelineRow } from "../state/pipeline-rows.js";
 import type { Catalog } from "../state/settings.js";
 import type { Settings } from "../state/state.js";
@@ -11,12 +11,14 @@ export interface Request {
   function: string;
   target: string;
   settings: Settings;
+  /** The user's own. */
+  rules?: string;
   skipsBackEnd?: boolean;
 }
 
 /** A call rejects, with its signal's reason, once that is aborted. What is wrong with the text is in the result. */
 export interface StepSource {
-  /** The passes and targets that it knows of. */
+  /** The passes, targets and rules that it knows of. */
   readonly catalog: Catalog;
   /** The module's own target, and its functions. */
   outline(request: Pick<Request, "source" | "settings">, signal: AbortSignal): Promise<Outline>;
@@ -28,6 +30,8 @@ export interface StepSource {
   snapshot(request: Request, step: number, signal: AbortSignal): Promise<Snapshot | undefined>;
   /** The function's assembly and lineage, without its steps. */
   compile(request: Request, signal: AbortSignal): Promise<CompileResult>;
+  /** The rules of a text, and what is wrong with them. */
+  checkRules(text: string, signal: AbortSignal): Promise<RuleList>;
   /** Has what is under way, but for snapshots, end with what it has got. */
   cancel(): void;
 }
@@ -38,6 +42,6 @@ export function cutShort(
   name = "",
   steps: Step[] = [],
 ): Trace {
-  const nothing = { functions: [], remarks: [], stats: [], timings: [], dumps: [], outputLines: [], output: "" };
-  return { ...nothing, status, badOptions: false, target: "", diagnostics, function: name, steps };
+  const nothing = { functions: [], remarks: [], stats: [], timings: [], dumps: [], analyses: [], outputLines: [] };
+  return { ...nothing, output: "", status, badOptions: false, target: "", diagnostics, function: name, steps };
 }

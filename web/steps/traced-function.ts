@@ -85,7 +85,10 @@ export class TracedFunction {
   }
 
   /** The same function under other settings, or for another target. */
-  compileWith(change: Partial<Pick<Request, "settings" | "target">>, signal: AbortSignal): Promise<CompileResult> {
+  compileWith(
+    change: Partial<Pick<Request, "settings" | "rules" | "target">>,
+    signal: AbortSignal,
+  ): Promise<CompileResult> {
     return this.stepSource.compile({ ...this.request, ...change }, signal);
   }
 

@@ -1,28 +1,31 @@
 // What some settings come to on one target, and how two such differ, in words.
 import { diffArrays } from "diff";
-import { flagsOf } from "../../state/options.js";
+import { flagsOf, type Level } from "../../state/options.js";
 import { pipelineRows } from "../../state/pipeline-rows.js";
-import { type Catalog, optionsFor, passesOf, spellPass } from "../../state/settings.js";
+import { type Catalog, disabledRulesOf, optionsFor, passesOf, spellPass } from "../../state/settings.js";
 import type { Settings } from "../../state/state.js";
 
 export interface Configuration {
   target: string;
-  level: number;
+  level: Level;
   /** Every pass that runs and could be turned off, in order, the back end's too. */
   passes: { name: string; spelling: string }[];
+  disabledRules: string[];
+  ownRules: string;
   registers?: number;
   /** The other options, as on a command line. */
   flags: string[];
 }
 
-export function configurationOf(settings: Settings, catalog: Catalog, target: string): Configuration {
+export function configurationOf(settings: Settings, catalog: Catalog, target: string, rules = ""): Configuration {
   const entries = passesOf(settings, catalog);
   const passes = pipelineRows(settings, catalog, target)
     .filter(({ isOn }) => isOn)
     .map(({ name, position }) => ({ name, spelling: position === undefined ? name : spellPass(entries[position]) }));
   const { registers } = optionsFor(settings, catalog, target);
   const flags = flagsOf(settings.options ?? {}).map((words) => words.join(" "));
-  return { target, level: settings.level, passes, registers, flags };
+  const disabledRules = disabledRulesOf(settings, catalog);
+  return { target, level: settings.level, passes, disabledRules, ownRules: rules.trim(), registers, flags };
 }
 
 function runsOf({ passes }: Configuration, wanted: string): string[] {
@@ -33,6 +36,17 @@ function runsOf({ passes }: Configuration, wanted: string): string[] {
 function movedPasses(pinned: Configuration, now: Configuration, names: readonly string[]): string[] {
   const order = ({ passes }: Configuration) => passes.map(({ name }) => name).filter((name) => names.includes(name));
   return [...new Set(diffArrays(order(pinned), order(now)).flatMap(({ added, value }) => (added ? value : [])))];
+}
+
+function describeRules(pinned: Configuration, now: Configuration): string[] {
+  const offOnlyIn = (one: Configuration, other: Configuration) =>
+    one.disabledRules.filter((name) => !other.disabledRules.includes(name));
+  const own = !now.ownRules ? "without your rules" : pinned.ownRules ? "your rules changed" : "with your rules";
+  return [
+    ...offOnlyIn(pinned, now).map((name) => `with the rule ${name}`),
+    ...offOnlyIn(now, pinned).map((name) => `without the rule ${name}`),
+    ...(pinned.ownRules === now.ownRules ? [] : [own]),
+  ];
 }
 
 /** A phrase for each way in which `now` differs. */
@@ -62,6 +76,7 @@ export function describeDifference(pinned: Configuration, now: Configuration): s
       passes.flatMap(({ was, is }) => (is.length === 0 ? was : [])),
     ),
     ...changes,
+    ...describeRules(pinned, now),
     ...now.flags.filter((flag) => !pinned.flags.includes(flag)).map((flag) => `with ${flag}`),
     ...pinned.flags.filter((flag) => !now.flags.includes(flag)).map((flag) => `without ${flag}`),
     ...list("", movedPasses(pinned, now, asOften), " moved"),

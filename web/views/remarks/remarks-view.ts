@@ -4,17 +4,31 @@ import { button, element } from "../common/dom.js";
 
 const batch = 100;
 
+/** A remark quotes code between backticks. Every second part is such code. */
+export function partsOfRemark(message: string): string[] {
+  return message.split(/`([^`]+)`/);
+}
+
 export class RemarksView {
   readonly element = element("ul", { className: "remarks", ariaLabel: "Remarks", tabIndex: 0 });
+  readonly #controlFor?: (remark: Remark) => HTMLElement | undefined;
+
+  /** The host may put a control at the end of a remark. */
+  constructor(controlFor?: (remark: Remark) => HTMLElement | undefined) {
+    this.#controlFor = controlFor;
+  }
 
   show(remarks: readonly Remark[], present: (text: string) => string, most = batch): void {
-    const items = remarks.slice(0, most).map(({ kind, message, line }) => {
+    const items = remarks.slice(0, most).map((remark) => {
+      const { kind, message, line } = remark;
+      const parts = partsOfRemark(present(message));
       const item = element(
         "li",
         { className: kind },
         element("b", {}, kind === "applied" ? "Applied" : "Declined"),
-        element("span", {}, present(message)),
+        element("span", {}, ...parts.map((part, index) => (index % 2 === 1 ? element("code", {}, part) : part))),
         element("small", {}, line > 0 ? `line ${line}` : ""),
+        this.#controlFor?.(remark) ?? "",
       );
       item.dataset.line = String(line);
       return item;
