@@ -282,7 +282,7 @@ function statesIn({ localStorage, database = { drafts: [] } }) {
       states.push([id, kind === "state" ? JSON.parse(text) : JSON.parse(text).state]);
     }
   }
-  return new Map(states);
+  return new Map(states.map(([id, state]) => [id, { rules: "", ...state }]));
 }
 
 for (const version of ["unversioned", "v1"]) {

@@ -50,7 +50,7 @@ manualTest("search, the sidebar and the playground's link work under a sub-path"
   await page.locator('.result[href$="/sub-path/manual/cli.html#exit-status"]').click();
   await page.getByRole("heading", { name: "Exit status" }).waitFor();
   await page.locator(".VPSidebar").getByRole("link", { name: "JavaScript API" }).click();
-  await page.getByRole("link", { name: "wasm/api/types.ts" }).click();
+  await page.getByRole("link", { name: "types.ts", exact: true }).click();
   await page.getByText("export interface Compiler ").waitFor();
   await page.goBack();
   await page.locator(".VPNavBar").getByRole("link", { name: "Playground" }).click();

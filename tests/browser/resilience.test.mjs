@@ -127,6 +127,15 @@ async function seriousViolations(page) {
 }
 
 const scenes = {
+  async rules(page) {
+    await press(page, "Rules");
+    await act(page, page.getByLabel("Your rules").fill("zero: add %x, 0 => %x\none: add %x, 1 => %x"));
+  },
+  async "built-in rules"(page) {
+    await act(page, page.getByLabel("Your rules").fill(""));
+    await press(page, "Built in");
+    await page.getByLabel("Find a rule").fill("power");
+  },
   "a graph with a history": async (page) => {
     await openExample(page, "unswitch");
     await act(page, graph(page).locator(".row").first().click());

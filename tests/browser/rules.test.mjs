@@ -1,6 +1,6 @@
 // The levels' presets, and rules in the playground: one's own, and the built-in ones.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { load } from "passlens";
 import { cliPath, runTool, scratchPath } from "../support/index.mjs";
@@ -144,6 +144,15 @@ stateTest(
   { ...state, settings: { disabledRules: ["gone-long-ago", "mul-power"] } },
   async (page) => assert.match((await share(page)).command, / --disable mul-power /),
 );
+
+stateTest("a stored link with rules and -Os opens whole", "sum", async (page) => {
+  const sample = JSON.parse(readFileSync(new URL("link-v1-rules.json", import.meta.url), "utf8"));
+  await openLink(page, sample.fragment);
+  const { link, command } = await share(page, "Download the rules");
+  assert.match(command, / -Os .* --disable mul-power --rules own-/);
+  const { rules, pinned } = stateOfLink(link);
+  assert.deepEqual([rules, pinned.rules, pinned.level], [sample.state.rules, sample.state.pinned.rules, 3]);
+});
 
 pageTest("on a phone, the pipeline's button leads to the rules", phone, async (page) => {
   await press(page, "Pipeline");

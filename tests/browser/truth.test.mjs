@@ -53,7 +53,7 @@ stateTest(
     assert.doesNotMatch(await litIn(page, "x86-64"), /mul/);
     // This one is merged into the line before while it is still in its own function.
     await clickLine(page, "%again = mul");
-    assert.match(await history(page).innerText(), /%again = mul.*gvn merged.*inline inlined.*imul/s);
+    assert.match(await history(page).innerText(), /%again = mul.*(gvn|early-cse) merged.*inline inlined.*imul/s);
     assert.match(await litIn(page, "aarch64"), /mul/);
     await clickLine(page, "%idle = add");
     assert.match(

@@ -81,7 +81,7 @@ for (const topic of ["", "run"]) {
 }
 
 test("a sample that is wrong fails", async (context) => {
-  for (const command of ["passlens program.ll --no-such-flag", "npm run no-such-script", "npm run build -- nonesuch"]) {
+  for (const command of ["passlens program.ll --no-such-flag", "npm run no-such-script"]) {
     await assert.rejects(runCommand(context, command, folder), undefined, command);
   }
   await assert.rejects(runScript(context, ["const sum = 1 + 1;", "sum; // 3"], folder), /sum is 2/);

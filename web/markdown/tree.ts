@@ -10,7 +10,11 @@ export interface Element {
 }
 export type Node = Element | { type: "text"; value: string };
 
-export function node(tagName: string, properties: Element["properties"], ...content: (Node | Node[] | string)[]) {
+export function node(
+  tagName: string,
+  properties: Element["properties"],
+  ...content: (Node | string | (Node | string)[])[]
+) {
   const children = content.flat().map((child) => (typeof child === "string" ? { type: "text", value: child } : child));
   return { type: "element", tagName, properties, children } as Element;
 }
