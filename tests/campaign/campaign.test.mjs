@@ -23,7 +23,12 @@ for (const [name, planted, fault] of [
   ["stress", ["mov", "move"], "an instruction that does not exist"],
 ]) {
   test(`the ${name} campaign sees ${fault}, and so does the shrinker's test`, () => {
-    const found = campaigns[name](4, { targets: ["x86-64"], planted }).fault;
+    // A seed's options may leave no such instruction in its code.
+    let found;
+    for (let seed = 1; !found && seed <= 8; seed++) {
+      found = campaigns[name](seed, { targets: ["x86-64"], planted }).fault;
+    }
+    assert.ok(found, "no seed shows the fault");
     assert.ok(stillFails(found.ir, found));
     assert.ok(!stillFails(found.ir, { ...found, options: { ...found.options, planted: undefined } }));
   });

@@ -12,7 +12,8 @@ function withParameters({ name, parameters }, { below, chance, pick }) {
 
 export function randomOptions(random, target) {
   const { below, chance, pick } = random;
-  const options = { target, optLevel: pick([0, 1, 2, 2, 2, 2, 2, 2]), verifyEach: true };
+  const level = pick([0, 1, 2, 2, 2, 3, 3, "s"]);
+  const options = { target, ...(level === "s" ? { optimizeSize: true } : { optLevel: level }), verifyEach: true };
   const some = (count) => Array.from({ length: count }, () => withParameters(pick(optimizerPasses), random));
   const disable = passes.filter(({ kind, targets }) => kind === "machine" && targets.includes(target) && chance(15));
   const style = below(4);
