@@ -91,6 +91,7 @@ for (const [way, path] of [
       .evaluateAll((views) => Promise.all(views.map((view) => view.load())));
     assert.deepEqual(new Set(results.map(({ status }) => status)), new Set(["ok"]));
     const code = Object.fromEntries(results.map((result) => [result.function, result.assembly]));
+    assert.match(code.differ, /xor/);
     assert.match(code.mix, /adds.*\n\s*adc/);
     assert.match(code.churn, /\[rsp/);
     assert.doesNotMatch(/(\.LBB\w+):.*\1/s.exec(code.churn)[0], /\[/);

@@ -139,7 +139,7 @@ const claims = {
   },
   peel({ after, last }) {
     assert.equal(count(after("loop-peel"), /i32 42/), 2);
-    assert.doesNotMatch(textOf(last), /%first/);
+    assert.doesNotMatch(textOf(after("loop-peel")), /%first/);
     assert.equal(count(last, /i32 44/), 1);
   },
   unroll({ after, trace }) {
