@@ -222,6 +222,13 @@ class PoisonFinder : FunctionView {
     if (kind == Opcode::Freeze || kind == Opcode::Alloca) {
       return true;
     }
+    if (kind == Opcode::Call || kind == Opcode::Invoke) {
+      return function_.callResultAttribute(value, Attribute::NoUndef) != nullptr;
+    }
+    if (kind == Opcode::Load) {
+      return function_[value].attachments &&
+             module_.metadata.attached(function_[value].attachments, module_.strings.find("noundef"));
+    }
     const bool isTotal = isComparison(kind) || isBitwise(kind) || isWrappingArithmetic(kind) || isIntegerResize(kind);
     if (!isTotal || depth == 0 || has(value, kPoisonFlags)) {
       return false;

@@ -205,6 +205,18 @@ class Folder {
     });
   }
 
+  // The number that a pointer is made from, or no id.
+  ValueId addressOf(ValueId pointer) {
+    const TypeId word = types_.integer(module_.layout.pointerBits());
+    if (constants_.type(pointer) != kPointer || constants_.isZero(pointer)) {
+      return constants_.type(pointer) == kPointer ? constants_.zero(word) : ValueId();
+    }
+    const bool isCast =
+        constants_.is(pointer, ConstantKind::Expression) && constants_.contents(pointer).opcode == Opcode::IntToPtr;
+    const ValueId number = isCast ? constants_.operands(pointer)[0] : ValueId();
+    return constants_.is(number, ConstantKind::Integer) && constants_.type(number) == word ? number : ValueId();
+  }
+
   // Nothing defined here is at address zero, and two variables that take room are at different addresses.
   ValueId comparePointers(Predicate predicate, ValueId left, ValueId right) {
     const auto isObject = [&](ValueId value) {
@@ -222,6 +234,9 @@ class Folder {
     };
     if (left == right) {
       return constants_.boolean(compareIntegers(predicate, {}, {}));
+    }
+    if (const ValueId first = addressOf(left), second = addressOf(right); first && second) {
+      return constants_.boolean(compareIntegers(predicate, constants_.bits(first), constants_.bits(second)));
     }
     const bool differ = (isObject(left) && constants_.isZero(right)) || (isObject(right) && constants_.isZero(left)) ||
                         (isDistinct(left) && isDistinct(right));

@@ -20,6 +20,7 @@ bool propagateConstants(Function& function, PassContext& context);
 bool numberValues(Function& function, PassContext& context);
 bool eliminateDeadStores(Function& function, PassContext& context);
 bool eliminateDeadCode(Function& function, PassContext& context);
+bool dropAssumptions(Function& function, PassContext& context);
 bool inlineCalls(Function& function, PassContext& context);
 bool inferAttributes(Function& function, PassContext& context);
 bool inferLibraryAttributes(Module& module, PassContext& context);

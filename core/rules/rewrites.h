@@ -24,10 +24,12 @@ namespace passlens::rules {
   X(ConstantToTheRight, "constant-to-the-right", "One order of operands serves all later rules.") \
   X(FoldIntoChoice, "fold-into-choice", "An operation on a choice of constants is a choice of the results.") \
   X(SinkThroughPhi, "sink-through-phi", "What is done on every way in can be done once, after they meet.") \
+  X(TwinPhi, "twin-phi", "Another phi of the block gets the same values on every way in.") \
+  X(RebuiltAggregate, "rebuilt-aggregate", "All the parts are put back where they were taken from.") \
   X(CombineLanes, "combine-lanes", "Two vectors of constants in a row are one.") \
   X(Resize, "compute-in-type", "The whole expression can be done in the type that is wanted, with no cast.") \
   X(TraceBytes, "trace-bytes", "Each byte comes from one value in reverse, or from neighbouring memory.") \
-  X(SwapTwice, "swap-twice", "Two byte swaps cancel.") \
+  X(SwapTwice, "swap-twice", "Two byte swaps cancel, also across a test for equality.") \
   X(ImpliedCondition, "implied-condition", "One of the two conditions decides the other.") \
   X(JoinRanges, "join-ranges", "The numbers that pass the two tests form one range.") \
   X(CompareAddresses, "compare-addresses", "Pointers compare as their addresses, or their offsets in one object, do.") \

@@ -7,9 +7,11 @@
 namespace passlens {
 namespace {
 
-// By the order of the text, which is enough to tell whether scopes would pay.
-bool hasBackwardEdge(const Function& function) {
+// A loop, by the order of the text; or a store and two other accesses, one of which may then go.
+bool hasAccessesToSave(const Function& function) {
   BitSet passed;
+  uint32_t accesses = 0;
+  bool hasStore = false;
   for (const BlockId block : function.blocks()) {
     passed.insert(block);
     for (const BlockId successor : function.successors(block)) {
@@ -17,8 +19,12 @@ bool hasBackwardEdge(const Function& function) {
         return true;
       }
     }
+    for (const ValueId instruction : function.instructions(block)) {
+      hasStore = hasStore || function.opcode(instruction) == Opcode::Store;
+      accesses += function.opcode(instruction) == Opcode::Store || function.opcode(instruction) == Opcode::Load ? 1 : 0;
+    }
   }
-  return false;
+  return hasStore && accesses > 2;
 }
 
 }  // namespace
@@ -28,8 +34,7 @@ InlinedScopes::InlinedScopes(Function& caller, Function& callee)
   findParameters();
 }
 
-// The callee has been optimized with its promises in view. Only its loops have more to gain, and a declaration is one
-// more instruction for every later pass to step around.
+// A declaration is one more instruction for every later pass to step around, so it is made only where it may pay.
 void InlinedScopes::findParameters() {
   constexpr uint32_t kMostParameters = 8;
   const AttributeStore& store = module_.attributes;
@@ -39,7 +44,7 @@ void InlinedScopes::findParameters() {
       parameters_.push_back({Function::argument(index)});
     }
   }
-  if (parameters_.empty() || !hasBackwardEdge(callee_)) {
+  if (parameters_.empty() || !hasAccessesToSave(callee_)) {
     parameters_.clear();
     return;
   }

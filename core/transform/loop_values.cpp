@@ -99,6 +99,14 @@ StayCount LoopEditor::emitStayCount(const ExitTest& test) {
   ValueId count;
   if (test.predicate == Predicate::Ne) {
     count = apply(Opcode::UDiv, emitInteger(distance), stride);
+  } else if (test.isUnit() && test.isStrict() && typeOf(test.bound) != kPointer) {
+    // The value ends on the bound, unless it starts beyond it.
+    const Intrinsic farther = isSigned(test.predicate) ? (test.step > 0 ? Intrinsic::SMax : Intrinsic::SMin)
+                                                       : (test.step > 0 ? Intrinsic::UMax : Intrinsic::UMin);
+    const ValueId first = emit(test.first, typeOf(test.bound));
+    const Polynomial last =
+        *recurrences_->of(folded(inPreheader().intrinsic(farther, typeOf(first), {test.bound, first})));
+    return {test.step > 0 ? last - test.first : test.first - last};
   } else {
     const Polynomial passed = distance - Polynomial::number(bound.width(), test.isStrict() ? 1 : 0);
     count = test.isUnit() && test.isStrict() ? emitInteger(distance)

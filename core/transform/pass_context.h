@@ -30,6 +30,7 @@ struct InliningFacts {
   uint32_t turn = 0;
   // It has left calls of `alwaysinline` functions for its own callers to inline.
   bool postponesCalls = false;
+  bool hasMetIndirectCall = false;
   // What last kept it from being inlined, and is the first thing to look at again.
   ValueId obstacle;
 };

@@ -137,6 +137,24 @@ class Query {
     return node.name === "is_defined" ? `(not ${poison})` : `(or ${poison} (and ${known} ${isSet(value)}))`;
   }
 
+  /** Claims of which one always holds, and each of which makes a shift's count or a power of two a number. */
+  cases() {
+    const { nodes } = this.rule;
+    const leafOf = (place) => (nodes[place].kind === "matched" ? nodes[place].operands[0] : place);
+    const isLeaf = (place) => ["value", "constant"].includes(nodes[place].kind);
+    for (const { name, operands } of nodes) {
+      const isPower = name === "is_power_of_2";
+      const place = isPower || /^(f?shl|[la]shr)$/.test(name) ? leafOf(operands.at(-1)) : 0;
+      if (isLeaf(place)) {
+        const width = this.widths[nodes[place].type];
+        const numbers = Array.from({ length: width }, (_, count) => (isPower ? 1n << BigInt(count) : count));
+        const claims = numbers.map((number) => `(= v${place} ${bits(number, width)})`);
+        return [...claims, `(not ${any(claims)})`];
+      }
+    }
+    return ["true"];
+  }
+
   /** It is satisfiable just where the rule is wrong. */
   text() {
     const { nodes, condition } = this.rule;
@@ -153,26 +171,37 @@ class Query {
 
 export const isNarrow = ({ text }) => text.includes("[narrow]");
 
+/** Gives each query its `answer`: "unsat" if all its claims have that, and otherwise the first other. */
+async function solve(queries, seconds, claimsOf) {
+  const count = availableParallelism();
+  const shares = Array.from({ length: count }, (_, share) => queries.filter((_query, at) => at % count === share));
+  const answered = shares.map(async (share) => {
+    const scripts = share.map(({ query }) => {
+      const text = query.text();
+      const solver = `(try-for (then simplify propagate-values default) ${seconds * 1000})`;
+      const checks = claimsOf(query).map((claim) => `(reset)\n${text}(assert ${claim})(check-sat-using ${solver})\n`);
+      return `${checks.join("")}(echo "end")\n`;
+    });
+    const { stdout } = await promisify(execFile)(findTool("z3"), [scratchFile("proofs.smt2", scripts.join(""))]);
+    const answers = stdout.split("\nend\n");
+    for (const [at, entry] of share.entries()) {
+      entry.answer = answers[at].split("\n").find((answer) => answer !== "unsat") ?? "unsat";
+    }
+  });
+  await Promise.all(answered);
+}
+
 /** Gives { name, widths, answer } for each rule and choice of widths. The answer of a proof is "unsat". */
 export async function prove(rules, seconds = 120) {
   const queries = rules.flatMap((rule) => {
-    const choices = chooseWidths(rule, isNarrow(rule) ? [4, 6, 8] : [8, 32, 64]);
+    const choices = chooseWidths(rule, isNarrow(rule) ? [3, 4, 6] : [8, 32, 64]);
     if (choices.length === 0) {
       throw new Error(`${rule.name} takes none of the widths`);
     }
-    return choices.map((widths) => ({ name: rule.name, widths, text: new Query(rule, widths).text() }));
+    return choices.map((widths) => ({ name: rule.name, widths, query: new Query(rule, widths) }));
   });
-  const count = availableParallelism();
-  const shares = Array.from({ length: count }, (_, share) =>
-    queries.filter((_query, index) => index % count === share),
-  );
-  const answered = shares.map(async (share) => {
-    const script = share
-      .map(({ text }) => `(reset)\n(set-option :timeout ${seconds * 1000})\n${text}(check-sat)\n`)
-      .join("");
-    const { stdout } = await promisify(execFile)(findTool("z3"), [scratchFile("proofs.smt2", script)]);
-    const answers = stdout.trim().split("\n");
-    return share.map(({ name, widths }, index) => ({ name, widths, answer: answers[index] }));
-  });
-  return (await Promise.all(answered)).flat();
+  await solve(queries, 0.5, () => ["true"]);
+  const hard = queries.filter(({ answer }) => answer === "unknown");
+  await solve(hard, seconds, (query) => query.cases());
+  return queries.map(({ name, widths, answer }) => ({ name, widths, answer }));
 }

@@ -47,7 +47,7 @@ class LoopUnswitcher : public LoopEditor {
     report("made one loop for each outcome of {}", subject);
     // The loop may never have reached the branch, so its condition may be poison.
     Builder builder = inPreheader();
-    const ValueId value = frozen(builder, subject);
+    const ValueId value = isAlwaysReached(branch) ? subject : frozen(builder, subject);
     const BlockId entrance =
         addDetour(preheader_, isSwitch ? builder.compare(Predicate::Eq, value, chosen) : value, ".when");
     cloner_->clone({.region = blocks_, .entering = {{entrance, header_}}, .suffix = ".when"});
@@ -58,6 +58,15 @@ class LoopUnswitcher : public LoopEditor {
       }
     }
     return true;
+  }
+
+  bool isAlwaysReached(ValueId branch) const {
+    for (const ValueId instruction : function_.instructions(header_)) {
+      if (instruction == branch || mayNotReachNext(function_, instruction)) {
+        return instruction == branch;
+      }
+    }
+    return false;
   }
 
   void substitute(BlockId block, ValueId subject, ValueId constant) {

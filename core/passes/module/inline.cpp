@@ -18,12 +18,12 @@ class Inliner : Editor {
   using Editor::Editor;
 
   bool run() {
+    if (context_.inliningFacts.empty()) {
+      startModule();
+    }
     std::vector<ValueId> calls = findCalls(context_.parameter("devirtualized").value_or(0) != 0);
     if (calls.empty()) {
       return false;
-    }
-    if (context_.inliningFacts.empty()) {
-      startModule();
     }
     uint32_t& turn = factsOf(function_).turn;
     turn = turn != 0 ? turn : ++context_.inliningTurns;
@@ -71,6 +71,7 @@ class Inliner : Editor {
         const uint64_t place = pairKey(function_.id().index, lineOf(instruction));
         if (isLocal(leftOf(instruction))) {
           context_.indirectCalls[place] = true;
+          factsOf(function_).hasMetIndirectCall = true;
         } else if (module_.body(function_.calledFunction(instruction)) != nullptr &&
                    (!wereIndirect || context_.indirectCalls.lookup(place))) {
           calls.push_back(instruction);

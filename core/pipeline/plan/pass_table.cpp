@@ -27,14 +27,18 @@ std::span<const PassInfo> optimizerPasses() {
       {"dce", "Removes instructions whose results are never needed", eliminateDeadCode},
       {"adce", "Removes the instructions, and the branches, on which nothing depends", eliminateDeadBranches},
       {"bdce", "Removes the work on bits that nothing looks at", eliminateDeadBits},
-      {"inline",
-       "Replaces calls with the bodies of small or once-called functions",
-       inlineCalls,
-       nullptr,
-       {{"threshold", "The most instructions of a function that is inlined", 0, 100000},
-        {"devirtualized", "Looks only at the calls that were indirect when the pass last ran"}}},
-      {"function-attrs", "Notes what memory a function touches and whether it unwinds, for its callers",
-       inferAttributes},
+      {"drop-unnecessary-assumes", "Removes assumptions and alias scopes, once no pass is left to use them",
+       dropAssumptions},
+      {.name = "inline",
+       .help = "Replaces calls with the bodies of small or once-called functions",
+       .run = inlineCalls,
+       .parameters = {{"threshold", "The most instructions of a function that is inlined", 0, 100000},
+                      {"devirtualized", "Looks only at the calls that were indirect when the pass last ran"}},
+       .servesCallers = true},
+      {.name = "function-attrs",
+       .help = "Notes what memory a function touches and whether it unwinds, for its callers",
+       .run = inferAttributes,
+       .servesCallers = true},
       {"inferattrs", "Notes what the C library's functions read, write and keep", nullptr, inferLibraryAttributes},
       {.name = "ipsccp",
        .help = "Carries constant arguments and results across calls",
@@ -112,22 +116,26 @@ std::span<const Stage> pipelineStages() {
       // Out of memory, and across functions. A session does all this for every function, so it must stay short.
       {"inferattrs", "23s"}, {"mem2reg", ""}, {"sroa", "123s"}, {"simplifycfg", "123s"},
       {"globalopt", "23s"}, {"ipsccp", "23s"}, {"argpromotion", "23s"}, {"deadargelim", "23s"},
-      // Scalars.
+      // Just enough to inline well, since most functions end here, and their code is seen again in each caller.
       {"inline", "123s"}, {"sroa", "123s"}, {"early-cse", "23s"}, {"instsimplify", ""}, {"instcombine", "123s"},
-      {"simplifycfg", "123s"}, {"jump-threading", "23s"}, {"tailcallelim", "23s"},
-      // Loops.
+      {"simplifycfg", "123s"}, {"jump-threading", "23s"}, {"tailcallelim", "23s"}, {"function-attrs", "123s"},
+      {"globaldce", "123s"},
+      // Scalars.
       {"loop-simplify", ""}, {"lcssa", ""}, {"loop-rotate", "23s"}, {"gvn", "123s"}, {"inline<devirtualized>", "23s"},
-      {"sccp", "23s"}, {"reassociate", "23s"}, {"licm", "23s"}, {"correlated-propagation", "23s"},
-      {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
+      {"memcpyopt", "23s"}, {"sroa", "23s"}, {"sccp", "23s"}, {"correlated-propagation", "23s"}, {"instcombine", "23s"},
+      {"jump-threading", "23s"}, {"simplifycfg", "23s"}, {"reassociate", "23s"},
+      // Loops.
+      {"licm", "23s"}, {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
       {"indvars", "23s"}, {"loop-idiom", "23s"}, {"loop-deletion", "23s"}, {"loop-unroll", "23s"},
       // What all that has laid bare.
-      {"sroa", "23s"}, {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"bdce", "3"}, {"instcombine", "23s"},
-      {"memcpyopt", "23s"}, {"dse", "23s"},
-      {"adce", "3"}, {"dce", "12s"}, {"gvn-sink", "23s"}, {"simplifycfg", "23s"}, {"function-attrs", "123s"},
+      {"sroa", "23s"}, {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"bdce", "23s"}, {"correlated-propagation", "23s"},
+      {"instcombine", "23s"}, {"jump-threading", "23s"}, {"memcpyopt", "23s"}, {"dse", "23s"},
+      {"adce", "3"}, {"dce", "12s"}, {"gvn-sink", "23s"}, {"simplifycfg", "23s"},
       {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
       // For the back end. Other passes understand these loops less well.
       {"loop-unroll<runtime=20>", "3"}, {"instcombine", "3"}, {"gvn", "3"}, {"simplifycfg", "3"},
-      {"loop-reduce", "23s"}, {"dce", "23s"}, {"tail-duplicate", "3"}, {"reg2mem", ""},
+      {"drop-unnecessary-assumes", "23s"}, {"loop-reduce", "23s"}, {"early-cse", "23s"}, {"instcombine", "23s"},
+      {"dce", "23s"}, {"simplifycfg", "23s"}, {"tail-duplicate", "3"}, {"reg2mem", ""},
   };
   // clang-format on
   return kStages;

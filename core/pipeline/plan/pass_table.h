@@ -30,6 +30,8 @@ struct PassInfo {
   std::string_view alias;
   // What it does to a function or a variable depends on the functions that use it.
   bool looksAtUsers = false;
+  // Through it, a function's code depends on what this pass and those before it have made of its callees.
+  bool servesCallers = false;
 };
 
 std::span<const PassInfo> optimizerPasses();

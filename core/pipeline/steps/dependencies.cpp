@@ -61,6 +61,15 @@ bool anyDependsOnUsers(const Module& module, const BitSet& globals) {
   return depends;
 }
 
+bool hasIndirectCalls(const Module& module, GlobalId function) {
+  const Function* body = module.body(function);
+  bool hasAny = false;
+  forEachInstruction(body, [&](ValueId instruction) {
+    hasAny |= isCall(body->opcode(instruction)) && isLocal(body->operand(instruction, 0));
+  });
+  return hasAny;
+}
+
 bool anyHasAtomics(const Module& module, const BitSet& functions) {
   bool hasAtomics = false;
   for (const GlobalId id : module.globals.ids()) {

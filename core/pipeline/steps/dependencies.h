@@ -11,6 +11,8 @@ namespace passlens {
 BitSet findDependencies(const Module& module, GlobalId function);
 // Whether those passes could change any of these for its users' sake: a local function, or a local variable.
 bool anyDependsOnUsers(const Module& module, const BitSet& globals);
+
+bool hasIndirectCalls(const Module& module, GlobalId function);
 bool anyHasAtomics(const Module& module, const BitSet& functions);
 
 }  // namespace passlens

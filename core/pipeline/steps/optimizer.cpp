@@ -2,6 +2,8 @@
 // that inlining is a function pass which only ever copies optimized code.
 #include "core/pipeline/steps/optimizer.h"
 
+#include <algorithm>
+
 #include "core/analysis/call_order.h"
 #include "core/pipeline/run/run_checker.h"
 #include "core/pipeline/steps/dependencies.h"
@@ -40,7 +42,14 @@ class Optimizer {
     } else {
       runPasses(early, order, needed);
     }
-    runPasses(std::span(plan_.passes).subspan(early.size()), order, needed);
+    const std::span<const PlannedPass> rest = std::span(plan_.passes).subspan(early.size());
+    const size_t sharedCount = countShared(rest);
+    runPasses(rest.first(sharedCount), order, needed);
+    if (needed && !atomicsDependOnModule && !mayDevirtualize()) {
+      needed = BitSet();
+      needed->insert(context_.viewedFunction);
+    }
+    runPasses(rest.subspan(sharedCount), order, needed);
     context_.parameters = {};
   }
 
@@ -52,6 +61,28 @@ class Optimizer {
     }
     BitSet needed = findDependencies(module_, context_.viewedFunction);
     return atomicsDependOnModule && anyHasAtomics(module_, needed) ? std::nullopt : std::optional(std::move(needed));
+  }
+
+  // How many passes must run on a function's callees for its sake, if it has no indirect calls.
+  static size_t countShared(std::span<const PlannedPass> passes) {
+    const auto isOnlyForIndirectCalls = [](const PassParameter& parameter) {
+      return parameter.name == "devirtualized" && parameter.value != 0;
+    };
+    size_t count = passes.size();
+    while (count != 0 && (!passes[count - 1].info->servesCallers ||
+                          std::ranges::any_of(passes[count - 1].parameters, isOnlyForIndirectCalls))) {
+      --count;
+    }
+    // A callee gets all the function passes that stand together before its caller gets any.
+    while (count != 0 && count < passes.size() && passes[count].info->run != nullptr) {
+      ++count;
+    }
+    return count;
+  }
+
+  bool mayDevirtualize() const {
+    const GlobalId viewed = context_.viewedFunction;
+    return context_.inliningFacts.lookup(viewed).hasMetIndirectCall || hasIndirectCalls(module_, viewed);
   }
 
   void runPasses(std::span<const PlannedPass> rest, std::span<const GlobalId> order,

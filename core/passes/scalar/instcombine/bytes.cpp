@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/analysis/addresses.h"
+#include "core/ir/constant_folding.h"
 #include "core/passes/scalar/instcombine/combiner.h"
 
 namespace passlens {
@@ -142,6 +143,19 @@ ValueId Combiner::undoSwap(ValueId call) {
   const bool isTwice =
       function_.intrinsic(call) == Intrinsic::ByteSwap && function_.intrinsic(operand(call, 1)) == Intrinsic::ByteSwap;
   return isTwice ? operand(operand(call, 1), 1) : ValueId();
+}
+
+ValueId Combiner::compareSwapped(ValueId value) {
+  const ValueId left = leftOf(value);
+  const ValueId right = rightOf(value);
+  if (!isEquality(predicateOf(value)) || function_.intrinsic(left) != Intrinsic::ByteSwap) {
+    return {};
+  }
+  const ValueId swapping[] = {leftOf(left), right};
+  const ValueId other = function_.intrinsic(right) == Intrinsic::ByteSwap ? operand(right, 1)
+                        : isConstant(right) ? foldConstant(function_, function_[left], swapping)
+                                            : ValueId();
+  return other ? builder_.compare(predicateOf(value), operand(left, 1), other) : ValueId();
 }
 
 }  // namespace passlens

@@ -6,6 +6,19 @@ namespace passlens {
 
 // Each operation of a chain would make the phi afresh.
 constexpr uint32_t kWidestPhi = 256;
+constexpr uint32_t kMostEntries = 16;
+
+// The edge is the only way out of its source and does not go round a loop, so the work is done no more often there.
+bool Combiner::canComputeOnEdge(ValueId value, ValueId phi, uint32_t entry) {
+  const BlockId source = function_.incomingBlock(phi, entry);
+  const ValueId incoming = function_.incomingValue(phi, entry);
+  const FlowGraph& graph = context_.graph();
+  // Nothing is gained where the operation then only stands in another block.
+  const bool leadsOn = is(value, Opcode::ICmp) || (isIntegerResize(opcode(value)) && isIntegerResize(opcode(incoming))) ||
+                       (isExtension(value) && isSoleUse(incoming, Opcode::Load));
+  return leadsOn && blockOf(value) == blockOf(phi) && is(terminator(source), Opcode::Jump) && isLocal(incoming) &&
+         graph.reversePostorderIndex(source) < graph.reversePostorderIndex(blockOf(phi));
+}
 
 ValueId Combiner::foldIntoChoice(ValueId value) {
   const uint32_t side = isConstant(leftOf(value)) && !isCast(opcode(value)) ? 1 : 0;
@@ -18,6 +31,7 @@ ValueId Combiner::foldIntoChoice(ValueId value) {
   }
   SmallVector<ValueId, 8> results = function_.copyOperands(choice);
   SmallVector<ValueId, 8> sources = function_.copyOperands(value);
+  std::optional<uint32_t> computed;
   for (uint32_t index = isPhi ? 0 : 1; index < results.size(); index += isPhi ? 2 : 1) {
     const ValueId entry = sources[side] = results[index];
     // A test of a widened condition is that condition or a constant, so it is as good as folded.
@@ -26,6 +40,8 @@ ValueId Combiner::foldIntoChoice(ValueId value) {
       results[index] = leftOf(entry);
     } else if (isPhi && is(value, Opcode::Trunc) && isExtension(entry) && typeOf(leftOf(entry)) == typeOf(value)) {
       results[index] = leftOf(entry);
+    } else if (isPhi && !computed && canComputeOnEdge(value, choice, index / 2)) {
+      computed = index;
     } else {
       results[index] = isConstant(entry) ? foldConstant(function_, function_[value], sources) : ValueId();
     }
@@ -36,6 +52,13 @@ ValueId Combiner::foldIntoChoice(ValueId value) {
   if (!isPhi) {
     return builder_.select(results[0], results[1], results[2]);
   }
+  if (computed) {
+    const Instruction& model = function_[value];
+    sources[side] = results[*computed];
+    builder_.setPosition(function_.before(terminator(function_.incomingBlock(choice, *computed / 2))));
+    results[*computed] =
+        builder_.emit({.opcode = model.opcode, .variant = model.variant, .type = model.type}, sources);
+  }
   const ValueId phi = builder_.phi(blockOf(choice), typeOf(value));
   function_.setOperands(phi, results);
   return phi;
@@ -43,7 +66,6 @@ ValueId Combiner::foldIntoChoice(ValueId value) {
 
 // The entries are one operation, which nothing else uses, and differ in at most one operand.
 ValueId Combiner::sinkThroughPhi(ValueId phi) {
-  constexpr uint32_t kMostEntries = 16;
   const uint32_t count = function_.incomingCount(phi);
   const ValueId model = count >= 2 && count <= kMostEntries ? function_.incomingValue(phi, 0) : ValueId();
   const Opcode kind = opcode(model);
@@ -89,34 +111,39 @@ ValueId Combiner::sinkThroughPhi(ValueId phi) {
       operands);
 }
 
-// A part of a phi of aggregates that were put together on the way in is a phi of those parts.
-ValueId Combiner::splitAggregate(ValueId value) {
-  constexpr uint32_t kLongestChain = 8;
-  const ValueId whole = leftOf(value);
-  if (!is(whole, Opcode::Phi) || function_.incomingCount(whole) > kWidestPhi) {
+// Of the nearest phis before it, and of those that share its first value.
+ValueId Combiner::findTwinPhi(ValueId phi) {
+  constexpr uint32_t kMostTried = 8;
+  const auto isTwin = [&](ValueId other) {
+    if (other == phi || !is(other, Opcode::Phi) || blockOf(other) != blockOf(phi) || typeOf(other) != typeOf(phi) ||
+        flagsOf(other) != flagsOf(phi)) {
+      return false;
+    }
+    for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
+      if (function_.incomingValueFor(other, function_.incomingBlock(phi, index)) != function_.incomingValue(phi, index)) {
+        return false;
+      }
+    }
+    return true;
+  };
+  if (function_.incomingCount(phi) == 0 || function_.incomingCount(phi) > kMostEntries) {
     return {};
   }
-  const uint32_t field = module_.indices(function_[value].detail)[0];
-  SmallVector<ValueId, 8> parts = function_.copyOperands(whole);
-  for (uint32_t index = 0; index < parts.size(); index += 2) {
-    ValueId& part = parts[index];
-    for (uint32_t step = 0;
-         step < kLongestChain && is(part, Opcode::InsertValue) && module_.indices(function_[part].detail)[0] != field;
-         ++step) {
-      part = leftOf(part);
+  uint32_t tried = 0;
+  if (isLocal(leftOf(phi))) {
+    for (const ValueId user : function_.users(leftOf(phi))) {
+      if (++tried > kMostTried || isTwin(user)) {
+        return tried > kMostTried ? ValueId() : user;
+      }
     }
-    if (is(part, Opcode::InsertValue) && function_[part].detail == function_[value].detail) {
-      part = rightOf(part);
-    } else {
-      part = isConstant(part) ? foldConstant(function_, function_[value], {&part, 1}) : ValueId();
-    }
-    if (!part) {
-      return {};
+    return {};
+  }
+  for (ValueId other = function_[phi].previous; other && ++tried <= kMostTried; other = function_[other].previous) {
+    if (isTwin(other)) {
+      return other;
     }
   }
-  const ValueId phi = builder_.phi(blockOf(whole), typeOf(value));
-  function_.setOperands(phi, parts);
-  return phi;
+  return {};
 }
 
 }  // namespace passlens

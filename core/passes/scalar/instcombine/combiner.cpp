@@ -206,9 +206,11 @@ ValueId Combiner::combine(ValueId value) {
     case Opcode::FpTrunc:
       return firstOf(value, {{NarrowFloat, &Combiner::narrowFloat}});
     case Opcode::ICmp:
-      return firstOf(value, {{CompareAddresses, &Combiner::compareAddresses}});
+      return firstOf(value, {{CompareAddresses, &Combiner::compareAddresses}, {SwapTwice, &Combiner::compareSwapped}});
     case Opcode::Phi:
-      return firstOf(value, {{SinkThroughPhi, &Combiner::sinkThroughPhi}});
+      return firstOf(value, {{TwinPhi, &Combiner::findTwinPhi}, {SinkThroughPhi, &Combiner::sinkThroughPhi}});
+    case Opcode::InsertValue:
+      return firstOf(value, {{RebuiltAggregate, &Combiner::rebuildAggregate}});
     case Opcode::ExtractValue: {
       const ValueId unchecked = dropOverflowCheck(value, facts_);
       return unchecked ? unchecked : firstOf(value, {{SplitAggregate, &Combiner::splitAggregate}});

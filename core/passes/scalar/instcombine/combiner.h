@@ -35,8 +35,14 @@ class Combiner : RuleEditor {
 
   // choices.cpp
   ValueId foldIntoChoice(ValueId value);
+  bool canComputeOnEdge(ValueId value, ValueId phi, uint32_t entry);
   ValueId sinkThroughPhi(ValueId phi);
+  ValueId findTwinPhi(ValueId phi);
+
+  // aggregates.cpp
   ValueId splitAggregate(ValueId value);
+  ValueId findSourceOfParts(std::span<const ValueId> parts, TypeId type, BlockId source) const;
+  ValueId rebuildAggregate(ValueId value);
 
   // numbers.cpp
   ValueId combineLanes(ValueId value);
@@ -51,6 +57,7 @@ class Combiner : RuleEditor {
   // bytes.cpp
   ValueId combineBytes(ValueId value);
   ValueId undoSwap(ValueId call);
+  ValueId compareSwapped(ValueId value);
 
   // conditions.cpp
   ValueId useImplication(ValueId value);
