@@ -64,6 +64,12 @@ void PointFacts::learn(const Comparison& comparison, uint32_t line) {
     const Comparison& fact = side == 0 ? comparison : turned;
     if (isLocal(fact.left)) {
       narrow(fact.left, sides[side].given(fact.predicate, sides[1 - side]), kDeepestPart);
+      // A sum that is no less than one term has not wrapped, and so is no less than the other.
+      if (fact.predicate == Predicate::Uge && is(fact.left, Opcode::Add) && sides[side].width != 0 &&
+          (leftOf(fact.left) == fact.right || rightOf(fact.left) == fact.right)) {
+        const ValueId other = operand(fact.left, leftOf(fact.left) == fact.right ? 1 : 0);
+        narrow(fact.left, sides[side].given(Predicate::Uge, of(other)), 0);
+      }
       uint32_t& newest = newest_.grownTo(fact.left);
       relations_.push_back({fact, line, newest});
       newest = static_cast<uint32_t>(relations_.size()) - 1;

@@ -105,6 +105,7 @@ class Recurrences : FunctionView {
   bool cannotWrap(const ExitTest& test, bool isSigned) const;
   ValueId valueBeforeFirst(const ExitTest& test) const;
   bool isGuarded(const ExitTest& test) const;
+  bool startsWithinBound(const ExitTest& test) const;
 
   LoopShape loop_;
   const Recurrences* outer_;

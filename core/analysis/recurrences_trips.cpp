@@ -116,13 +116,22 @@ bool Recurrences::isGuarded(const ExitTest& test) const {
   return false;
 }
 
+// A counter that is tested before its step may stand on a strict bound in the first trip, but not beyond it.
+bool Recurrences::startsWithinBound(const ExitTest& test) const {
+  if (test.tested != test.counter.phi || typeOf(test.tested) == kPointer) {
+    return false;
+  }
+  const Predicate beyond = swapped(test.predicate);
+  return truthOnEdge(function_, loop_.preheader, loop_.header, {beyond, test.counter.start, test.bound}) == false;
+}
+
 std::optional<StayCount> Recurrences::stayCount(const ExitTest& test) const {
   if (const std::optional<WideInteger> count = constantStayCount(test)) {
     return StayCount{Polynomial(*count), !count->isAllOnes()};
   }
   const bool isPlain = test.isUnit() && (test.predicate == Predicate::Ne || test.isStrict());
   const bool guarded = test.isUnit() && isGuarded(test);
-  if (!(isPlain && test.predicate == Predicate::Ne) && !guarded) {
+  if (!guarded && !(isPlain && (test.predicate == Predicate::Ne || startsWithinBound(test)))) {
     return std::nullopt;
   }
   const Polynomial bound = *of(test.bound);

@@ -5,6 +5,7 @@
 #include "core/analysis/memory_dependences.h"
 #include "core/analysis/value_words.h"
 #include "core/ir/library.h"
+#include "core/passes/memory/constant_slots.h"
 #include "core/passes/memory/fill_runs.h"
 #include "core/passes/passes.h"
 #include "core/transform/bulk_accesses.h"
@@ -19,7 +20,11 @@ class CopyOptimizer : Editor {
 
   bool run() {
     bool changed = false;
-    if (findCopies()) {
+    const std::vector<ValueId> copies = findCopies();
+    for (const ValueId copy : copies) {
+      changed |= replaceConstantSlot(function_, context_, copy);
+    }
+    if (!copies.empty()) {
       memory_.emplace(function_, context_.graph(), context_.dominators());
       for (const BlockId block : context_.graph().reversePostorder()) {
         for (const ValueId instruction : function_.instructions(block)) {
@@ -46,12 +51,12 @@ class CopyOptimizer : Editor {
            isBulkAccess(value);
   }
 
-  bool findCopies() {
-    bool found = false;
+  std::vector<ValueId> findCopies() {
+    std::vector<ValueId> found;
     for (const BlockId block : function_.blocks()) {
       for (const ValueId instruction : function_.instructions(block)) {
         if (isCopy(instruction)) {
-          found = true;
+          found.push_back(instruction);
           copiedInto_[stripOffsets(function_, operand(instruction, 1)).base.index] = true;
         }
       }

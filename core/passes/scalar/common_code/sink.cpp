@@ -140,7 +140,9 @@ class CommonCodeSinker : TwinEditor {
 
   // The same value, or the same offset from one, which will sink too and then need no phi.
   bool isSameAddress(ValueId left, ValueId right) const {
-    return left == right || (isSoleUse(left, Opcode::GetElementPtr) && isSoleUse(right, Opcode::GetElementPtr) &&
+    const Opcode kind =
+        function_.intrinsic(left) == Intrinsic::ThreadLocalAddress ? Opcode::Call : Opcode::GetElementPtr;
+    return left == right || (isSoleUse(left, kind) && isSoleUse(right, kind) &&
                              isSameKind(left, right) && function_.operandCount(left) == 2 &&
                              leftOf(left) == leftOf(right) && rightOf(left) == rightOf(right));
   }
@@ -263,7 +265,8 @@ class CommonCodeSinker : TwinEditor {
       Row row;
       for (uint32_t index = 0; index < sources_.size() && is(phi, Opcode::Phi); ++index) {
         const ValueId value = function_.incomingValueFor(phi, sources_[index]);
-        const bool isOwn = blockOf(value) == sources_[index] && isPure(opcode(value)) && mayMerge(value);
+        const bool isOwn = blockOf(value) == sources_[index] && mayMerge(value) &&
+                           (isPure(opcode(value)) || function_.intrinsic(value) == Intrinsic::ThreadLocalAddress);
         row.push_back(isOwn ? value : ValueId());
       }
       if (!row.empty() && canSink(row, join)) {

@@ -205,6 +205,9 @@ ValueId Combiner::combine(ValueId value) {
       return firstOf(value, {{LoadAsType, &Combiner::loadAsType}, {UndoneCast, &Combiner::chainBitcasts}});
     case Opcode::FpTrunc:
       return firstOf(value, {{NarrowFloat, &Combiner::narrowFloat}});
+    case Opcode::FpToSi:
+    case Opcode::FpToUi:
+      return firstOf(value, {{NarrowFloat, &Combiner::narrowExactOperation}});
     case Opcode::ICmp:
       return firstOf(value, {{CompareAddresses, &Combiner::compareAddresses}, {SwapTwice, &Combiner::compareSwapped}});
     case Opcode::Phi:
@@ -225,6 +228,7 @@ ValueId Combiner::combine(ValueId value) {
                  : firstOf(value, {{NoEffect, &Combiner::dropIfIdle},
                                    {SmallCopy, &Combiner::combineBulkAccess},
                                    {AnswerIntrinsic, &Combiner::answerIntrinsic},
+                                   {NarrowFloat, &Combiner::narrowExactOperation},
                                    {SwapTwice, &Combiner::undoSwap}});
     default:
       return {};

@@ -52,6 +52,7 @@ class Combiner : RuleEditor {
   ValueId loadAsType(ValueId cast);
   ValueId chainBitcasts(ValueId cast);
   ValueId narrowFloat(ValueId cast);
+  ValueId narrowExactOperation(ValueId value);
   ValueId multiplyByReciprocal(ValueId division);
 
   // bytes.cpp

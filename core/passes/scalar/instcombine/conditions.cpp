@@ -35,8 +35,10 @@ ValueId Combiner::joinRanges(ValueId value) {
   const uint64_t mask = lowMask(width);
   for (uint32_t side = 0; side < 2; ++side) {
     const ValueId test = tests[side];
+    const bool areOrdersAlike = signedNumber(rightOf(test)) >= 0 && facts_.of(leftOf(test)).isNonNegative();
+    const Predicate order = areOrdersAlike ? toUnsigned(predicateOf(test)) : predicateOf(test);
     const std::optional<NumberRange> range =
-        satisfyingRange(isAnd ? inverse(predicateOf(test)) : predicateOf(test), number(rightOf(test)), width);
+        satisfyingRange(isAnd ? inverse(order) : order, number(rightOf(test)), width);
     if (!range) {
       return {};
     }

@@ -75,6 +75,12 @@ ValueId Combiner::combineIndex(ValueId value, ValueId base, ValueId index, TypeI
   if (typeOf(index) != indexType) {
     return withOperand(value, 1, builder_.resize(index, indexType, true));
   }
+  const bool isShiftedDown = (isWithNumber(index, Opcode::AShr) || isWithNumber(index, Opcode::LShr)) &&
+                             number(rightOf(index)) < 63 && scale == int64_t{1} << number(rightOf(index));
+  const bool isDivided = isWithNumber(index, Opcode::SDiv) && scale == signedNumber(rightOf(index));
+  if ((isShiftedDown || isDivided) && has(index, kExact) && scale > 1) {
+    return builder_.elementPointer(kI8, base, leftOf(index), is(index, Opcode::LShr) ? 0 : flagsOf(value));
+  }
   if (is(base, Opcode::GetElementPtr)) {
     const std::optional<Address> inner = splitElementPointer(function_, base);
     if (inner && inner->indices.empty()) {

@@ -1,5 +1,6 @@
 // Rewrites of arithmetic and casts that take a whole expression, a vector's lanes or a float's format into account.
 #include "core/ir/constant_folding.h"
+#include "core/ir/library.h"
 #include "core/passes/scalar/instcombine/combiner.h"
 
 namespace passlens {
@@ -125,6 +126,27 @@ ValueId Combiner::narrowFloat(ValueId cast) {
     narrow[side] = bits ? constants_.fromBits(kFloat, *bits) : leftOf(wide);
   }
   return emit(opcode(source), narrow[0], narrow[1]);
+}
+
+// A whole number next to a float is a float, and widening changes no number.
+ValueId Combiner::narrowExactOperation(ValueId value) {
+  const bool isCall = is(value, Opcode::Call);
+  const Intrinsic intrinsic = function_.intrinsic(value);
+  if (isCall && familyOf(intrinsic) != IntrinsicFamily::ToWhole && intrinsic != Intrinsic::FAbs) {
+    return {};
+  }
+  const ValueId wide = operand(value, isCall ? 1 : 0);
+  if (!is(wide, Opcode::FpExt) || typeOf(leftOf(wide)) != kFloat || function_.hasAttribute(Attribute::StrictFp)) {
+    return {};
+  }
+  if (!isCall) {
+    return builder_.cast(opcode(value), leftOf(wide), typeOf(value));
+  }
+  const bool mayCall = intrinsic == Intrinsic::FAbs || context_.machine->library.hasCLibrary;
+  const std::string name = std::string(intrinsicInfo(intrinsic).name) + "f";
+  return function_.hasOneUse(wide) && mayCall && mayIntroduceCall(function_, name)
+             ? builder_.cast(Opcode::FpExt, builder_.intrinsic(intrinsic, kFloat, {leftOf(wide)}), typeOf(value))
+             : ValueId();
 }
 
 ValueId Combiner::multiplyByReciprocal(ValueId division) {

@@ -60,7 +60,7 @@ bool FlowSimplifier::simplify(BlockId block) {
       return simplifyBranch(last) || hoistCommonStart(last) || makeSelects(last) || gatherCases(last) ||
              joinConditions(last);
     case Opcode::Switch:
-      return branchOnOrder(last) || simplifySwitch(last) || gatherCases(last) || makeTable(last);
+      return branchOnOrder(last) || branchOnSelect(last) || simplifySwitch(last) || gatherCases(last) || makeTable(last);
     default:
       return false;
   }
@@ -136,7 +136,8 @@ bool FlowSimplifier::skipEmptyBlock(BlockId block) {
     return false;
   }
   for (const BlockId source : function_.predecessors(block)) {
-    if (!isPlainJump(opcode(terminator(source))) && (hasPhis || !is(terminator(source), Opcode::Invoke))) {
+    if (!isPlainJump(opcode(terminator(source))) &&
+        ((hasPhis && loopHeaders_.contains(target)) || !is(terminator(source), Opcode::Invoke))) {
       return false;
     }
     for (const ValueId phi : function_.phis(target)) {

@@ -34,6 +34,7 @@ class FlowSimplifier : Editor {
   // switches.cpp
   bool simplifySwitch(ValueId branch);
   bool branchOnOrder(ValueId branch);
+  bool branchOnSelect(ValueId branch);
   bool makeTable(ValueId branch);
 
   BitSet loopHeaders_;

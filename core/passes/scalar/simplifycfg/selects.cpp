@@ -19,7 +19,8 @@ uint32_t FlowSimplifier::speculationCost(BlockId block) const {
     }
     const Opcode kind = opcode(instruction);
     const bool isSlow =
-        isDivision(kind) || kind == Opcode::FDiv || kind == Opcode::FRem || kind == Opcode::Load ||
+        isDivision(kind) || kind == Opcode::FDiv || kind == Opcode::FRem ||
+        (kind == Opcode::Load && !is(stripOffsets(function_, leftOf(instruction)).base, Opcode::Alloca)) ||
         (isModelled(function_.intrinsic(instruction)) && !isCheapIntegerIntrinsic(function_.intrinsic(instruction)));
     if (isSlow || !isSafeToSpeculate(function_, instruction)) {
       return kTooCostly;

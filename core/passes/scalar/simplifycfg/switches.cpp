@@ -81,6 +81,32 @@ bool FlowSimplifier::branchOnOrder(ValueId branch) {
   return true;
 }
 
+// A switch on a choice of two constants is a branch on that choice's condition.
+bool FlowSimplifier::branchOnSelect(ValueId branch) {
+  const ValueId choice = leftOf(branch);
+  if (!is(choice, Opcode::Select) || !isNumber(operand(choice, 1)) || !isNumber(operand(choice, 2))) {
+    return false;
+  }
+  const BlockId block = blockOf(branch);
+  const BlockId targets[] = {targetFor(branch, operand(choice, 1)), targetFor(branch, operand(choice, 2))};
+  if (targets[0] == targets[1]) {
+    replaceWithJump(branch, targets[0]);
+    return true;
+  }
+  bool isKept[] = {false, false};
+  for (const BlockId successor : function_.successors(block)) {
+    const uint32_t side = successor == targets[0] ? 0 : 1;
+    if (successor != targets[side] || std::exchange(isKept[side], true)) {
+      removePhiEntries(block, successor);
+    }
+  }
+  applied(lineOf(branch), "the switch has only two ways to go, so it is a branch on {}", leftOf(choice));
+  Builder(function_, branch).branch(leftOf(choice), targets[0], targets[1]);
+  function_.erase(branch);
+  eraseIfDead(choice);
+  return true;
+}
+
 bool FlowSimplifier::makeTable(ValueId branch) {
   constexpr uint32_t kFewestCases = 4;
   constexpr uint32_t kMostCases = 512;
