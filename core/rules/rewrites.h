@@ -40,7 +40,7 @@ namespace passlens::rules {
   X(AnswerIntrinsic, "answer-intrinsic", "What the intrinsic asks of the compiler is known by now.") \
   X(LoadAsType, "load-as-type", "The bytes can be loaded as the type that is wanted.") \
   X(SplitAggregate, "split-aggregate", "A part can be had without the whole.") \
-  X(NarrowFloat, "narrow-float", "A double has over twice a float's digits, so rounding twice is rounding once.") \
+  X(NarrowFloat, "narrow-float", "The operands are floats, and a double's digits would not change the result.") \
   X(Reciprocal, "reciprocal", "The reciprocal is exact, or `arcp` allows it not to be.")
 // clang-format on
 

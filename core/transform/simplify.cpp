@@ -150,7 +150,8 @@ ValueId RuleEditor::findInsertedPart(ValueId value) const {
     }
     break;
   }
-  return {};
+  return is(value, Opcode::ExtractValue) && isConstant(whole) ? foldConstant(function_, function_[value], {&whole, 1})
+                                                              : ValueId();
 }
 
 ValueId simplifyInstruction(Function& function, PassContext& context, ValueId instruction) {

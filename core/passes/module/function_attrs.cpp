@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/alias.h"
+#include "core/analysis/value_facts.h"
 #include "core/passes/passes.h"
 #include "core/support/bit_set.h"
 #include "core/transform/editor.h"
@@ -34,6 +35,8 @@ class AttributeInferrer : Editor {
     }
     if (function_.resultType() == kPointer && !results_.empty()) {
       inferForResult();
+    } else if (isSmallInteger(function_.resultType()) && !results_.empty()) {
+      inferRange();
     }
     const AttributeListId inferred = module_.attributes.internList(list_);
     if (std::exchange(function_.global().attributes, inferred) == inferred) {
@@ -283,6 +286,24 @@ class AttributeInferrer : Editor {
     if (isNonNull) {
       add(list_.result, Attribute::NonNull);
     }
+  }
+
+  void inferRange() {
+    Facts facts = factsOf(function_, results_[0]);
+    for (const ValueId result : std::span<const ValueId>(results_).subspan(1)) {
+      facts = facts.either(factsOf(function_, result));
+    }
+    const Facts nothing = Facts::unknown(facts.width);
+    if (facts.signedGreatest == nothing.signedGreatest || facts.width == 1 ||
+        module_.attributes.has(list_.result, Attribute::Range)) {
+      return;
+    }
+    const std::string bounds = "i" + std::to_string(facts.width) + " " + std::to_string(facts.signedLeast) + ", " +
+                               std::to_string(facts.signedGreatest + 1);
+    list_.result = module_.attributes.with(
+        list_.result,
+        {.kind = Attribute::Range, .argument = module_.strings.intern(bounds), .type = function_.resultType()});
+    note([&] { return facts.describeRange() + " in its result"; });
   }
 
   // `access` holds kReadsArguments, kWritesArguments or both.

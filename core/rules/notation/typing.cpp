@@ -32,8 +32,8 @@ class TypeInferrer {
       narrow(condition.unknown, kTruth, condition);
     }
     join(written.pattern.unknown, written.result.unknown, written.result);
-    // Pointers that compare equal may still not stand for each other.
-    if (at(written.pattern.unknown).type.sort == TypeSort::Compared) {
+    // Two pointers that compare equal may still not stand for each other.
+    if (at(written.pattern.unknown).type.sort == TypeSort::Compared && hasSeveralValues(written.pattern.unknown)) {
       narrow(written.pattern.unknown, {TypeSort::Integer}, written.pattern);
     }
     for (Term* part : parts) {
@@ -61,6 +61,17 @@ class TypeInferrer {
       unknown = unknowns_[unknown].parent;
     }
     return unknowns_[unknown];
+  }
+
+  bool hasSeveralValues(uint32_t unknown) {
+    std::string_view first;
+    for (const Term* term : named_) {
+      if (&at(term->unknown) == &at(unknown) && !first.empty() && term->name != first) {
+        return true;
+      }
+      first = &at(term->unknown) == &at(unknown) ? term->name : first;
+    }
+    return false;
   }
 
   uint32_t fresh() {

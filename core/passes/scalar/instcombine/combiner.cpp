@@ -205,6 +205,8 @@ ValueId Combiner::combine(ValueId value) {
       return firstOf(value, {{LoadAsType, &Combiner::loadAsType}, {UndoneCast, &Combiner::chainBitcasts}});
     case Opcode::FpTrunc:
       return firstOf(value, {{NarrowFloat, &Combiner::narrowFloat}});
+    case Opcode::FCmp:
+      return firstOf(value, {{NarrowFloat, &Combiner::compareAsFloats}});
     case Opcode::FpToSi:
     case Opcode::FpToUi:
       return firstOf(value, {{NarrowFloat, &Combiner::narrowExactOperation}});

@@ -51,7 +51,9 @@ class Combiner : RuleEditor {
   ValueId emitIn(ValueId value, TypeId type);
   ValueId loadAsType(ValueId cast);
   ValueId chainBitcasts(ValueId cast);
+  ValueId asFloat(ValueId wide) const;
   ValueId narrowFloat(ValueId cast);
+  ValueId compareAsFloats(ValueId value);
   ValueId narrowExactOperation(ValueId value);
   ValueId multiplyByReciprocal(ValueId division);
 

@@ -81,6 +81,11 @@ ValueId Combiner::compareAddresses(ValueId value) {
            widthOf(rightOf(part)) == layout_.indexBits() && layout_.hasFixedSize(function_[part].sourceType()) &&
            layout_.allocationSize(function_[part].sourceType()) != 0;
   };
+  // No object lies at null, so a step within one neither starts nor ends there.
+  if (is(left, Opcode::GetElementPtr) && has(left, kInBounds) && isEquality(predicate) && constants_.isZero(right) &&
+      !function_.hasAttribute(Attribute::NullPointerIsValid)) {
+    return builder_.compare(predicate, leftOf(left), right);
+  }
   if (isStep(left) && leftOf(left) == right) {
     return builder_.compare(toSigned(predicate), rightOf(left), 0);
   }

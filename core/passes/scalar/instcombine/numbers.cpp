@@ -107,25 +107,30 @@ ValueId Combiner::chainBitcasts(ValueId cast) {
              : ValueId();
 }
 
+// The float that a double is known to equal, or no id.
+ValueId Combiner::asFloat(ValueId wide) const {
+  if (constants_.is(wide, ConstantKind::Float)) {
+    const auto bits = floatConvertExactly(FloatFormat::Double, FloatFormat::Single, constants_.bits(wide));
+    return bits ? constants_.fromBits(kFloat, *bits) : ValueId();
+  }
+  return is(wide, Opcode::FpExt) && typeOf(leftOf(wide)) == kFloat ? leftOf(wide) : ValueId();
+}
+
 ValueId Combiner::narrowFloat(ValueId cast) {
   const ValueId source = leftOf(cast);
   if (typeOf(cast) != kFloat || typeOf(source) != kDouble || !isRoundingArithmetic(opcode(source)) ||
       !function_.hasOneUse(source)) {
     return {};
   }
-  ValueId narrow[2];
-  for (uint32_t side = 0; side < 2; ++side) {
-    const ValueId wide = operand(source, side);
-    const std::optional<WideInteger> bits =
-        constants_.is(wide, ConstantKind::Float)
-            ? floatConvertExactly(FloatFormat::Double, FloatFormat::Single, constants_.bits(wide))
-            : std::nullopt;
-    if (!bits && (!is(wide, Opcode::FpExt) || typeOf(leftOf(wide)) != kFloat)) {
-      return {};
-    }
-    narrow[side] = bits ? constants_.fromBits(kFloat, *bits) : leftOf(wide);
-  }
-  return emit(opcode(source), narrow[0], narrow[1]);
+  const ValueId left = asFloat(leftOf(source));
+  const ValueId right = asFloat(rightOf(source));
+  return left && right ? emit(opcode(source), left, right) : ValueId();
+}
+
+ValueId Combiner::compareAsFloats(ValueId value) {
+  const ValueId left = typeOf(leftOf(value)) == kDouble ? asFloat(leftOf(value)) : ValueId();
+  const ValueId right = left ? asFloat(rightOf(value)) : ValueId();
+  return right ? builder_.compare(predicateOf(value), left, right) : ValueId();
 }
 
 // A whole number next to a float is a float, and widening changes no number.

@@ -1,4 +1,7 @@
 // Makes one switch of a ladder of tests that compare one value with constants.
+#include <algorithm>
+
+#include "core/analysis/conditions.h"
 #include "core/passes/scalar/simplifycfg/flow_simplifier.h"
 
 namespace passlens {
@@ -65,6 +68,82 @@ bool FlowSimplifier::gatherCases(ValueId branch) {
   function_.erase(branch);
   function_.eraseBlock(next);
   eraseIfDead(test);
+  return true;
+}
+
+// The few numbers for which a comparison has this truth. Its subject must be that of those before.
+bool FlowSimplifier::collectCases(ValueId test, bool truth, ValueId& subject, std::vector<uint64_t>& cases) const {
+  constexpr uint64_t kWidestRange = 8;
+  if (!isWithNumber(test, Opcode::ICmp)) {
+    return false;
+  }
+  const ValueId tested = leftOf(test);
+  const std::optional<NumberRange> range =
+      satisfyingRange(truth ? predicateOf(test) : inverse(predicateOf(test)), number(rightOf(test)), widthOf(tested));
+  if (!range || range->span >= kWidestRange) {
+    return false;
+  }
+  const bool isOffset = isWithNumber(tested, Opcode::Add) && tested != subject;
+  const bool isPair = isWithNumber(tested, Opcode::Or) && tested != subject && range->span == 0 &&
+                      std::has_single_bit(number(rightOf(tested))) && (range->first & number(rightOf(tested))) != 0;
+  const ValueId own = isOffset || isPair ? leftOf(tested) : tested;
+  if (subject && subject != own) {
+    return false;
+  }
+  subject = own;
+  for (uint64_t step = 0; step <= range->span; ++step) {
+    cases.push_back((range->first + step - (isOffset ? number(rightOf(tested)) : 0)) & lowMask(widthOf(tested)));
+  }
+  if (isPair) {
+    cases.push_back(range->first ^ number(rightOf(tested)));
+  }
+  return true;
+}
+
+// `x == a || x == b || x == c`, or its opposite.
+bool FlowSimplifier::switchOnChain(ValueId branch) {
+  constexpr uint32_t kFewestTests = 3;
+  constexpr uint32_t kMostTests = 32;
+  const ValueId condition = leftOf(branch);
+  const bool isAnd = static_cast<bool>(secondCondition(function_, condition, true));
+  if (function_[branch].attachments || !function_.isInstruction(condition) || !function_.hasOneUse(condition)) {
+    return false;
+  }
+  ValueId subject;
+  std::vector<uint64_t> cases;
+  uint32_t tests = 0;
+  SmallVector<ValueId, 8> pending{condition};
+  for (uint32_t next = 0; next < pending.size(); ++next) {
+    const ValueId part = pending[next];
+    if (const ValueId second = secondCondition(function_, part, isAnd); second && pending.size() < 2 * kMostTests) {
+      pending.push_back(leftOf(part));
+      pending.push_back(second);
+    } else if (collectCases(part, !isAnd, subject, cases)) {
+      ++tests;
+    } else {
+      return false;
+    }
+  }
+  if (tests < kFewestTests) {
+    return false;
+  }
+  std::ranges::sort(cases);
+  cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
+  const BlockId matched = function_.successor(branch, isAnd ? 1 : 0);
+  SmallVector<ValueId, 8> operands{subject, asValue(function_.successor(branch, isAnd ? 0 : 1))};
+  for (const uint64_t value : cases) {
+    operands.push_back(numberLike(subject, value));
+    operands.push_back(asValue(matched));
+  }
+  for (const ValueId phi : function_.phis(matched)) {
+    for (size_t edge = 1; edge < cases.size(); ++edge) {
+      function_.addIncoming(phi, function_.incomingValueFor(phi, blockOf(branch)), blockOf(branch));
+    }
+  }
+  applied(lineOf(branch), "the # tests of {} became one switch", subject, tests);
+  Builder(function_, branch).emit({.opcode = Opcode::Switch}, operands);
+  function_.erase(branch);
+  eraseIfDead(condition);
   return true;
 }
 

@@ -57,7 +57,8 @@ bool FlowSimplifier::simplify(BlockId block) {
     case Opcode::Jump:
       return mergeUpward(function_.successor(last, 0)) || skipEmptyBlock(block);
     case Opcode::Branch:
-      return simplifyBranch(last) || hoistCommonStart(last) || makeSelects(last) || gatherCases(last) ||
+      return simplifyBranch(last) || hoistCommonStart(last) || mergeStores(last) || makeSelects(last) ||
+             gatherCases(last) || switchOnChain(last) ||
              joinConditions(last);
     case Opcode::Switch:
       return branchOnOrder(last) || branchOnSelect(last) || simplifySwitch(last) || gatherCases(last) || makeTable(last);

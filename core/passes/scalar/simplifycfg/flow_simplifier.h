@@ -23,6 +23,7 @@ class FlowSimplifier : Editor {
   // selects.cpp
   bool hoistCommonStart(ValueId branch);
   bool makeSelects(ValueId branch);
+  bool mergeStores(ValueId branch);
   bool joinConditions(ValueId branch);
   // What it costs to run the block's instructions always; very much if that is not safe.
   uint32_t speculationCost(BlockId block) const;
@@ -30,6 +31,8 @@ class FlowSimplifier : Editor {
 
   // cases.cpp
   bool gatherCases(ValueId branch);
+  bool switchOnChain(ValueId branch);
+  bool collectCases(ValueId test, bool truth, ValueId& subject, std::vector<uint64_t>& cases) const;
 
   // switches.cpp
   bool simplifySwitch(ValueId branch);

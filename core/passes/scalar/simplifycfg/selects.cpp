@@ -115,6 +115,38 @@ bool FlowSimplifier::makeSelects(ValueId branch) {
   return true;
 }
 
+// An arm that only stores again to what was just stored to. The two become one store, of a choice.
+bool FlowSimplifier::mergeStores(ValueId branch) {
+  constexpr uint32_t kFarthest = 8;
+  for (uint32_t side = 0; side < 2; ++side) {
+    const BlockId arm = function_.successor(branch, side);
+    const ValueId store = function_[arm].first;
+    if (!is(store, Opcode::Store) || !isSimpleAccess(store) || !function_.singlePredecessor(arm) ||
+        !is(function_[store].next, Opcode::Jump) ||
+        function_.successor(terminator(arm), 0) != function_.successor(branch, 1 - side)) {
+      continue;
+    }
+    ValueId earlier = function_[branch].previous;
+    for (uint32_t count = 0; earlier && isPure(opcode(earlier)) && count < kFarthest; ++count) {
+      earlier = function_[earlier].previous;
+    }
+    const TypeId type = typeOf(leftOf(store));
+    if (!is(earlier, Opcode::Store) || !isSimpleAccess(earlier) || rightOf(earlier) != rightOf(store) ||
+        typeOf(leftOf(earlier)) != type || (!types_.isPointer(type) && !isSmallInteger(type))) {
+      continue;
+    }
+    applied(lineOf(store), "this store to {} and that of line # became one", rightOf(store), lineOf(earlier));
+    const ValueId values[] = {leftOf(store), leftOf(earlier)};
+    function_.setOperand(earlier, 0, Builder(function_, branch).select(leftOf(branch), values[side], values[1 - side]));
+    function_.move(earlier, function_.before(branch));
+    keepCommonHints(earlier, store);
+    function_.noteDerivation(DerivationKind::Merged, function_[store].serial, function_[earlier].serial);
+    function_.erase(store);
+    return true;
+  }
+  return false;
+}
+
 // Two tests of one value in a row, which share a target, become one branch; `instcombine` may then make them one test.
 bool FlowSimplifier::joinConditions(ValueId branch) {
   const BlockId block = blockOf(branch);
