@@ -90,6 +90,7 @@ void Compilation::run(const RunRequest& request) {
     }
   } else {
     optimize(*module_, plan_, context_, monitor_);
+    monitor_.endOptimizing(*module_);
   }
   reportRun(*module_, function, interpret(*module_, function, request.arguments, request.limits), monitor_, result_);
 }
@@ -114,6 +115,7 @@ bool Compilation::optimizeWithChecks(GlobalId function, const RunRequest& reques
   }
   try {
     optimize(*module_, plan_, context_, monitor_, &checker);
+    monitor_.endOptimizing(*module_);
   } catch (const ProgramFault& fault) {
     reportRun(*module_, function, fault.execution, monitor_, result_);
     return false;

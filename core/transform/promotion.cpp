@@ -194,7 +194,12 @@ class Promoter : Editor {
 
   void note(const Slot& slot, BlockId block, std::string_view text, ValueId value = {}, bool namesValue = false) {
     noteEvent(context_, EventKind::PhiPlacement, slot.address, {asValue(block), value},
-              [&] { return fillIn(text, asValue(block), 0) + (namesValue ? " " + spellName(function_, value) : ""); });
+              [&] { return fillIn(text, asValue(block), 0) + (namesValue ? " " + spellValue(value) : ""); });
+  }
+
+  // A phi has its slot's name.
+  std::string spellValue(ValueId value) const {
+    return is(value, Opcode::Phi) ? fillIn("the phi in {}", asValue(blockOf(value)), 0) : spellName(function_, value);
   }
 
   void listDefinitions(const Slot& slot) {

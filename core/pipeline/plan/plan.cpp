@@ -129,7 +129,10 @@ class PassPlanner {
       }
     }
     names.insert(names.end(), others.begin(), others.end());
-    choose("pass", mention.name, names);
+    if (others.empty() && contains(ruleNames(), mention.name)) {
+      throw OptionError{quoted(mention.name) + " is a rule, so it can only be disabled"};
+    }
+    choose(others.empty() ? "pass" : "pass or rule", mention.name, names);
     readParameters(mention, {});
     return mention.name;
   }

@@ -184,12 +184,18 @@ void Monitor::report(std::vector<api::Analysis> analyses) {
 }
 
 void Monitor::endOptimizing(const Module& module) {
-  if (plan_.analyses.empty() || !plan_.printedPasses.empty() || isTracing()) {
+  if (plan_.printedPasses.empty()) {
+    analyseFunctions(module, plan_.passes.empty() ? "input" : plan_.passes.back().info->name);
+  }
+}
+
+void Monitor::analyseFunctions(const Module& module, std::string_view pass) {
+  if (plan_.analyses.empty() || isTracing()) {
     return;
   }
   for (const GlobalId id : module.globals.ids()) {
     if (module.body(id) != nullptr && isInFocus(id)) {
-      report(analyse(*module.body(id), plan_.passes.empty() ? "input" : plan_.passes.back().info->name, false, true));
+      report(analyse(*module.body(id), pass, false, true));
     }
   }
 }
@@ -201,6 +207,7 @@ void Monitor::endModuleStep(std::string_view pass, const Module& module, bool ch
   }
   if (plan_.printsAfter(pass)) {
     result_.dumps.push_back({std::string(pass), "", printModule(module)});
+    analyseFunctions(module, pass);
   }
   finishStep();
 }

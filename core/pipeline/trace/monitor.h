@@ -92,6 +92,7 @@ class Monitor {
   // Of those that are asked for: the events of the step, the rest, or both.
   std::vector<api::Analysis> analyse(Function& function, std::string_view pass, bool wantsEvents,
                                      bool wantsOthers) const;
+  void analyseFunctions(const Module& module, std::string_view pass);
   void report(std::vector<api::Analysis> analyses);
   void finishStep();
 
