@@ -177,6 +177,26 @@ void PointFacts::leave(BlockId block) {
   }
 }
 
+// Of one that not all its edges have reached yet.
+Facts PointFacts::ofHeaderPhi(ValueId phi, const Arrival& arrival) {
+  constexpr uint32_t kDeepestRise = 4;
+  Facts facts = Facts::unknown(laneWidthOf(phi));
+  if (arrival.count != 1 || function_.incomingCount(phi) != 2) {
+    return facts;
+  }
+  const uint32_t back = dominators_.dominates(blockOf(phi), function_.incomingBlock(phi, 0)) ? 0 : 1;
+  if (!dominators_.dominates(blockOf(phi), function_.incomingBlock(phi, back))) {
+    return facts;
+  }
+  if (uint32_t start = 0; findStep(phi, start) && start != back) {
+    return ofCounter(function_.incomingValue(phi, back), arrival.facts);
+  }
+  if (neverFallsBelow(function_.incomingValue(phi, back), phi, kDeepestRise)) {
+    facts.signedLeast = arrival.facts.signedLeast;
+  }
+  return facts.tightened();
+}
+
 // Phis get their answers now. Later, what is known of their entries could be of the next time round.
 void PointFacts::enter(BlockId block) {
   while (scopes_.size() > dominators_.depth(block) - dominators_.depth(function_.entry())) {
@@ -186,13 +206,7 @@ void PointFacts::enter(BlockId block) {
   for (const ValueId phi : function_.phis(block)) {
     const Arrival arrival = arrivals_.lookup(phi.index);
     if (laneWidthOf(phi) != 0) {
-      uint32_t start = 0;
-      const ValueId step = findStep(phi, start);
-      const bool isCounter =
-          step && arrival.count == 1 && dominators_.dominates(block, function_.incomingBlock(phi, 1 - start));
-      keep(phi, arrival.count == function_.incomingCount(phi) ? arrival.facts
-                : isCounter                                   ? ofCounter(step, arrival.facts)
-                                                              : Facts::unknown(laneWidthOf(phi)));
+      keep(phi, arrival.count == function_.incomingCount(phi) ? arrival.facts : ofHeaderPhi(phi, arrival));
     }
     if (arrival.invariant.line != 0) {
       learn(arrival.invariant.comparison, arrival.invariant.line);

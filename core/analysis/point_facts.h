@@ -61,6 +61,7 @@ class PointFacts final : public ValueFacts {
   std::optional<Relation> findLatchTest(ValueId phi, uint32_t entry) const;
   void arrive(ValueId phi, uint32_t entry);
 
+  Facts ofHeaderPhi(ValueId phi, const Arrival& arrival);
   Facts current(ValueId value);
   bool isAtMost(ValueId low, ValueId high, bool isSigned, bool isStrict);
   bool followsByRelation(ValueId low, ValueId high, bool isSigned, bool isStrict);

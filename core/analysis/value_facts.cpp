@@ -165,6 +165,31 @@ Facts ValueFacts::ofCounter(ValueId step, const Facts& start) {
   return facts.tightened();
 }
 
+bool ValueFacts::neverFallsBelow(ValueId value, ValueId phi, uint32_t depth) const {
+  constexpr uint32_t kWidest = 4;
+  if (value == phi || depth == 0) {
+    return value == phi;
+  }
+  const auto holdsFor = [&](ValueId part) { return neverFallsBelow(part, phi, depth - 1); };
+  if (is(value, Opcode::Add) && has(value, kNoSignedWrap)) {
+    const ValueId amount = rightOf(value);
+    return holdsFor(leftOf(value)) && factsOf(function_, amount).isNonNegative();
+  }
+  if (is(value, Opcode::Select)) {
+    return holdsFor(operand(value, 1)) && holdsFor(operand(value, 2));
+  }
+  // Another phi of the same block has the values of the time before.
+  if (!is(value, Opcode::Phi) || blockOf(value) == blockOf(phi) || function_.incomingCount(value) > kWidest) {
+    return false;
+  }
+  for (uint32_t index = 0; index < function_.incomingCount(value); ++index) {
+    if (!holdsFor(function_.incomingValue(value, index))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Facts ValueFacts::ofPhi(ValueId phi, uint32_t depth) {
   constexpr uint32_t kWidest = 16;
   const Facts nothing = Facts::unknown(laneWidthOf(phi));

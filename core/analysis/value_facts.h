@@ -29,6 +29,8 @@ class ValueFacts : protected FunctionView {
   // A phi's own step, if it adds or takes the same constant each time round; and the place of its other entry.
   ValueId findStep(ValueId phi, uint32_t& start) const;
   Facts ofCounter(ValueId step, const Facts& start);
+  // Whether the value is the phi, plus amounts that are not negative and do not wrap, on every path.
+  bool neverFallsBelow(ValueId value, ValueId phi, uint32_t depth) const;
 
   // How far a question looks for values that have no answer yet.
   static constexpr uint32_t kDeepest = 6;

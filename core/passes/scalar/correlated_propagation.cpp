@@ -58,6 +58,13 @@ class CorrelationPropagator : RuleEditor {
     });
   }
 
+  ValueId findSoleValue(ValueId phi) {
+    return attempt(Rewrite::KnownValue, phi, [&] {
+      const Facts known = isSmallInteger(typeOf(phi)) ? facts_.of(phi) : Facts();
+      return known.isExact() ? numberLike(phi, known.least) : ValueId();
+    });
+  }
+
   void visit(ValueId value) {
     const Opcode kind = opcode(value);
     ValueId result;
@@ -65,6 +72,8 @@ class CorrelationPropagator : RuleEditor {
       result = foldByFacts(value, facts_);
     } else if (kind == Opcode::Select) {
       result = chooseArm(value);
+    } else if (kind == Opcode::Phi) {
+      result = findSoleValue(value);
     } else if (kind == Opcode::ExtractValue) {
       result = dropOverflowCheck(value, facts_);
     } else if (kind == Opcode::Switch) {

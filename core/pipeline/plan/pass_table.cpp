@@ -118,14 +118,14 @@ std::span<const Stage> pipelineStages() {
       {"globalopt", "23s"}, {"ipsccp", "23s"}, {"argpromotion", "23s"}, {"deadargelim", "23s"},
       // Just enough to inline well, since most functions end here, and their code is seen again in each caller.
       {"inline", "123s"}, {"sroa", "123s"}, {"early-cse", "23s"}, {"instsimplify", ""}, {"instcombine", "123s"},
-      {"simplifycfg", "123s"}, {"jump-threading", "23s"}, {"tailcallelim", "23s"}, {"function-attrs", "123s"},
+      {"jump-threading", "23s"}, {"simplifycfg", "123s"}, {"tailcallelim", "23s"}, {"function-attrs", "123s"},
       {"globaldce", "123s"},
       // Scalars.
       {"loop-simplify", ""}, {"lcssa", ""}, {"loop-rotate", "23s"}, {"gvn", "123s"}, {"inline<devirtualized>", "23s"},
       {"memcpyopt", "23s"}, {"sroa", "23s"}, {"sccp", "23s"}, {"correlated-propagation", "23s"}, {"instcombine", "23s"},
       {"jump-threading", "23s"}, {"simplifycfg", "23s"}, {"reassociate", "23s"},
       // Loops.
-      {"licm", "23s"}, {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
+      {"loop-rotate", "23s"}, {"licm", "23s"}, {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
       {"indvars", "23s"}, {"loop-idiom", "23s"}, {"loop-deletion", "23s"}, {"loop-unroll", "23s"},
       // What all that has laid bare.
       {"sroa", "23s"}, {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"bdce", "23s"}, {"correlated-propagation", "23s"},

@@ -64,6 +64,57 @@ ValueId Combiner::foldIntoChoice(ValueId value) {
   return phi;
 }
 
+// It is computed before the join, or as one cheap step from what is.
+bool Combiner::canStandBefore(ValueId arm, BlockId join) const {
+  if (blockOf(arm) != join) {
+    return !isTerminator(opcode(arm));
+  }
+  const bool isStep = (isWrappingArithmetic(opcode(arm)) || isBitwise(opcode(arm))) && isConstant(rightOf(arm));
+  return isStep && function_.hasOneUse(arm) && blockOf(leftOf(arm)) != join && !isTerminator(opcode(leftOf(arm)));
+}
+
+// A select on a phi of truths is a phi of its arms. One way in may still have to choose.
+ValueId Combiner::chooseOnEdges(ValueId select) {
+  const ValueId test = leftOf(select);
+  const BlockId join = blockOf(select);
+  if (!is(test, Opcode::Phi) || blockOf(test) != join || typeOf(test) != kI1 ||
+      function_.incomingCount(test) > kMostEntries || !canStandBefore(operand(select, 1), join) ||
+      !canStandBefore(operand(select, 2), join)) {
+    return {};
+  }
+  const DominatorTree& dominators = context_.dominators();
+  uint32_t openCount = 0;
+  for (uint32_t index = 0; index < function_.incomingCount(test); ++index) {
+    const BlockId source = function_.incomingBlock(test, index);
+    const bool isOpen = !isNumber(function_.incomingValue(test, index));
+    openCount += isOpen ? 1 : 0;
+    if (!dominators.contains(source) || dominators.dominates(join, source) || openCount > 1 ||
+        (isOpen && (!is(terminator(source), Opcode::Jump) || !function_.hasOneUse(test)))) {
+      return {};
+    }
+  }
+  const ValueId above = terminator(dominators.parent(join));
+  if (!isPlainJump(opcode(above))) {
+    return {};
+  }
+  for (const uint32_t arm : {1, 2}) {
+    if (blockOf(operand(select, arm)) == join) {
+      function_.move(operand(select, arm), function_.before(above));
+    }
+  }
+  const ValueId phi = builder_.phi(join, typeOf(select));
+  for (uint32_t index = 0; index < function_.incomingCount(test); ++index) {
+    const ValueId truth = function_.incomingValue(test, index);
+    const BlockId source = function_.incomingBlock(test, index);
+    builder_.setPosition(function_.before(terminator(source)));
+    function_.addIncoming(phi,
+                          isNumber(truth) ? operand(select, number(truth) != 0 ? 1 : 2)
+                                          : builder_.select(truth, operand(select, 1), operand(select, 2)),
+                          source);
+  }
+  return phi;
+}
+
 // The entries are one operation, which nothing else uses, and differ in at most one operand.
 ValueId Combiner::sinkThroughPhi(ValueId phi) {
   const uint32_t count = function_.incomingCount(phi);

@@ -195,6 +195,8 @@ ValueId Combiner::combine(ValueId value) {
       return firstOf(value, {{TraceBytes, &Combiner::combineBytes}});
     case Opcode::Sub:
       return firstOf(value, {{PointerDifference, &Combiner::subtractAddresses}});
+    case Opcode::Select:
+      return firstOf(value, {{FoldIntoChoice, &Combiner::chooseOnEdges}});
     case Opcode::FDiv:
       return firstOf(value, {{Reciprocal, &Combiner::multiplyByReciprocal}});
     case Opcode::Trunc:

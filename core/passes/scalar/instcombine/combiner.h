@@ -36,6 +36,8 @@ class Combiner : RuleEditor {
   // choices.cpp
   ValueId foldIntoChoice(ValueId value);
   bool canComputeOnEdge(ValueId value, ValueId phi, uint32_t entry);
+  bool canStandBefore(ValueId arm, BlockId join) const;
+  ValueId chooseOnEdges(ValueId select);
   ValueId sinkThroughPhi(ValueId phi);
   ValueId findTwinPhi(ValueId phi);
 
@@ -65,6 +67,7 @@ class Combiner : RuleEditor {
   // conditions.cpp
   ValueId useImplication(ValueId value);
   ValueId joinRanges(ValueId value);
+  ValueId originOfSteps(ValueId pointer);
   ValueId compareAddresses(ValueId value);
 
   // memory.cpp

@@ -59,6 +59,23 @@ ValueId Combiner::joinRanges(ValueId value) {
   return {};
 }
 
+// Where a pointer has come from by one step within its object, or by a loop of them; or no id.
+ValueId Combiner::originOfSteps(ValueId pointer) {
+  const auto isStep = [&](ValueId part) { return is(part, Opcode::GetElementPtr) && has(part, kInBounds); };
+  if (!is(pointer, Opcode::Phi) || function_.incomingCount(pointer) != 2) {
+    return isStep(pointer) ? leftOf(pointer) : ValueId();
+  }
+  for (uint32_t side = 0; side < 2; ++side) {
+    const ValueId next = function_.incomingValue(pointer, side);
+    const ValueId start = function_.incomingValue(pointer, 1 - side);
+    if (isStep(next) && leftOf(next) == pointer && blockOf(start) != blockOf(pointer) && !isTerminator(opcode(start)) &&
+        (!blockOf(start) || context_.dominators().dominates(blockOf(start), blockOf(pointer)))) {
+      return start;
+    }
+  }
+  return {};
+}
+
 ValueId Combiner::compareAddresses(ValueId value) {
   const Predicate predicate = predicateOf(value);
   const ValueId left = leftOf(value);
@@ -82,9 +99,9 @@ ValueId Combiner::compareAddresses(ValueId value) {
            layout_.allocationSize(function_[part].sourceType()) != 0;
   };
   // No object lies at null, so a step within one neither starts nor ends there.
-  if (is(left, Opcode::GetElementPtr) && has(left, kInBounds) && isEquality(predicate) && constants_.isZero(right) &&
-      !function_.hasAttribute(Attribute::NullPointerIsValid)) {
-    return builder_.compare(predicate, leftOf(left), right);
+  if (isEquality(predicate) && constants_.isZero(right) && !function_.hasAttribute(Attribute::NullPointerIsValid)) {
+    const ValueId origin = originOfSteps(left);
+    return origin ? builder_.compare(predicate, origin, right) : ValueId();
   }
   if (isStep(left) && leftOf(left) == right) {
     return builder_.compare(toSigned(predicate), rightOf(left), 0);

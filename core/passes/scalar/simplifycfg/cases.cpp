@@ -106,7 +106,7 @@ bool FlowSimplifier::switchOnChain(ValueId branch) {
   constexpr uint32_t kMostTests = 32;
   const ValueId condition = leftOf(branch);
   const bool isAnd = static_cast<bool>(secondCondition(function_, condition, true));
-  if (function_[branch].attachments || !function_.isInstruction(condition) || !function_.hasOneUse(condition)) {
+  if (!function_.isInstruction(condition) || !function_.hasOneUse(condition)) {
     return false;
   }
   ValueId subject;
@@ -141,7 +141,10 @@ bool FlowSimplifier::switchOnChain(ValueId branch) {
     }
   }
   applied(lineOf(branch), "the # tests of {} became one switch", subject, tests);
-  Builder(function_, branch).emit({.opcode = Opcode::Switch}, operands);
+  const ValueId whole = Builder(function_, branch).emit({.opcode = Opcode::Switch}, operands);
+  // A loop's hints stay, but weights are of two edges.
+  function_[whole].attachments =
+      module_.metadata.withAttachment(function_[branch].attachments, module_.strings.intern("prof"), {});
   function_.erase(branch);
   eraseIfDead(condition);
   return true;

@@ -147,7 +147,8 @@ bool FlowSimplifier::mergeStores(ValueId branch) {
   return false;
 }
 
-// Two tests of one value in a row, which share a target, become one branch; `instcombine` may then make them one test.
+// Two tests in a row, which share a target, become one branch. That pays if they are of one value, and so may become
+// one test, or if they only choose what a phi gets.
 bool FlowSimplifier::joinConditions(ValueId branch) {
   const BlockId block = blockOf(branch);
   const auto subjectOf = [&](ValueId test) {
@@ -167,8 +168,11 @@ bool FlowSimplifier::joinConditions(ValueId branch) {
     const uint32_t sharedSide = function_.successor(second, 0) == shared ? 0 : 1;
     const BlockId other = function_.successor(second, 1 - sharedSide);
     const ValueId subject = subjectOf(leftOf(branch));
-    if (function_.successor(second, sharedSide) != shared || other == shared || !subject ||
-        subject != subjectOf(leftOf(second)) || speculationCost(next) > kConditionBudget) {
+    const bool onlyChooses = is(function_[shared].first, Opcode::Jump) && function_[shared].predecessorCount == 2 &&
+                             function_.successor(terminator(shared), 0) == other;
+    if (function_.successor(second, sharedSide) != shared || other == shared ||
+        (!onlyChooses && (!subject || subject != subjectOf(leftOf(second)))) ||
+        speculationCost(next) > kConditionBudget) {
       continue;
     }
     bool agree = true;
