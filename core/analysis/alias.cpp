@@ -62,6 +62,11 @@ Location AliasAnalysis::locationAt(ValueId pointer, uint64_t size) const {
   Location location{splitAddress(function_, pointer), {}, size};
   findObjects(location);
   location.leastSize = size == Location::kAnySize ? 0 : size;
+  // A field's object also holds the bytes in front of it.
+  if (location.leastSize != 0 && isWithNumber(pointer, Opcode::GetElementPtr) && has(pointer, kInBounds) &&
+      function_.operandCount(pointer) == 2 && function_[pointer].sourceType() == kI8) {
+    location.leastSize += static_cast<uint64_t>(std::clamp<int64_t>(signedNumber(rightOf(pointer)), 0, INT32_MAX));
+  }
   return location;
 }
 

@@ -1,5 +1,7 @@
 // Simplifies a loop's counters: merges equal ones and their tests, gives those that are extended in every iteration the
 // wider type, and computes what they and the sums of them end as, so that a loop which only counts can go.
+#include <algorithm>
+
 #include "core/analysis/conditions.h"
 #include "core/analysis/value_facts.h"
 #include "core/analysis/value_words.h"
@@ -96,7 +98,7 @@ class CounterSimplifier : public LoopEditor {
     return changed;
   }
 
-  // While the loop stays, a last value is worth computing only if that costs nothing.
+  // While the loop stays, a last value is worth computing only if that costs next to nothing.
   bool replaceKnownResults(const ExitTest& test) {
     const std::optional<StayCount> count = recurrences_->stayCount(test);
     if (!count || (typeOf(test.tested) == kPointer && !count->stays.constant())) {
@@ -113,7 +115,9 @@ class CounterSimplifier : public LoopEditor {
       const std::span<const Term> terms = last.terms();
       const bool isAtHand = terms.size() == 1 && terms[0].coefficient.isOne() && terms[0].factors.size() == 1 &&
                             typeOf(terms[0].factors[0].value) == typeOf(result);
-      if (isAtHand || last.constant()) {
+      const bool isOffset = typeOf(result) == kPointer && terms.size() == 2 && count->stays.constant() &&
+                            std::ranges::any_of(terms, [](const Term& term) { return term.factors.empty(); });
+      if (isAtHand || isOffset || last.constant()) {
         const ValueId replacement = emit(last, typeOf(result));
         context_.remarks().applied(lineOf(result), [&] {
           return "after the loop, " + nameInWords(function_, result) + " is " + nameInWords(function_, replacement);

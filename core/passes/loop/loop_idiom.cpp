@@ -53,14 +53,16 @@ class IdiomRecognizer : public LoopEditor {
         }
       }
     }
-    if (stores.empty()) {
+    const bool onlyFills = accesses_.size() == 1 && isBulkAccess(accesses_[0]) && isFill(accesses_[0]) &&
+                           (blockOf(accesses_[0]) == header_ || blockOf(accesses_[0]) == exit.from);
+    if (stores.empty() && !onlyFills) {
       return false;
     }
     const std::optional<ExitTest> test = recurrences_->findExitTest();
     if (!test || test->first.width() > layout_.indexBits()) {
       return refuse("its trip count is not known");
     }
-    bool changed = false;
+    bool changed = onlyFills && joinFills(accesses_[0], *test);
     for (const ValueId store : stores) {
       changed |= replaceStore(store, *test);
     }
@@ -68,6 +70,29 @@ class IdiomRecognizer : public LoopEditor {
       removeIdleLoop(*test);
     }
     return changed;
+  }
+
+  // A memset of one element in each trip.
+  bool joinFills(ValueId fill, const ExitTest& test) {
+    const ValueId pointer = operand(fill, 1);
+    const std::optional<Polynomial> address = typeOf(pointer) == kPointer ? recurrences_->linear(pointer) : std::nullopt;
+    const int64_t stride = address ? address->coefficient(header_, 1).smallConstant(32).value_or(0) : 0;
+    if (stride <= 0 || !isNumber(operand(fill, 3)) || signedNumber(operand(fill, 3)) != stride ||
+        !isInvariant(operand(fill, 2)) || function_.intrinsic(fill) != Intrinsic::Memset) {
+      return refuseWith([&] { return accessInWords(function_, fill) + " is not to consecutive bytes"; });
+    }
+    report("the memset of each trip became one before the loop");
+    const uint32_t width = layout_.indexBits();
+    const Polynomial stays = emitLast(Polynomial(width, {asValue(header_), 1}), emitStayCount(test));
+    const AlignedPointer start{emit(address->coefficient(header_, 0), kPointer),
+                               alignedArgument(function_, fill, 0).alignment};
+    const ValueId length = emitInteger((stays + Polynomial::number(width, 1)) * Polynomial::number(width, stride));
+    Builder builder = inPreheader();
+    builder.setOrigin(fill);
+    emitBulkAccess(builder, Intrinsic::Memset, start, {operand(fill, 2)}, length);
+    function_.erase(fill);
+    eraseIfDead(pointer);
+    return true;
   }
 
   // Another access of the loop that would see the bulk access come early; no id if there is none.

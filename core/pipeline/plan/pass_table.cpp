@@ -128,8 +128,9 @@ std::span<const Stage> pipelineStages() {
       {"loop-rotate", "23s"}, {"licm", "23s"}, {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
       {"indvars", "23s"}, {"loop-idiom", "23s"}, {"loop-deletion", "23s"}, {"loop-unroll", "23s"},
       // What all that has laid bare.
-      {"sroa", "23s"}, {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"bdce", "23s"}, {"correlated-propagation", "23s"},
-      {"instcombine", "23s"}, {"jump-threading", "23s"}, {"memcpyopt", "23s"}, {"dse", "23s"},
+      {"sroa", "23s"}, {"gvn", "23s"}, {"licm", "23s"}, {"indvars", "23s"}, {"bdce", "23s"},
+      {"correlated-propagation", "23s"}, {"instcombine", "23s"}, {"jump-threading", "23s"}, {"simplifycfg", "23s"},
+      {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"memcpyopt", "23s"}, {"dse", "23s"},
       {"adce", "3"}, {"dce", "12s"}, {"gvn-sink", "23s"}, {"simplifycfg", "23s"},
       {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
       // For the back end. Other passes understand these loops less well.

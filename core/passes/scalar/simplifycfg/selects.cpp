@@ -1,5 +1,6 @@
 // Trades a branch for a little work that is done on both of its paths.
 #include "core/analysis/addresses.h"
+#include "core/analysis/conditions.h"
 #include "core/passes/scalar/simplifycfg/flow_simplifier.h"
 #include "core/transform/simplify.h"
 
@@ -152,6 +153,10 @@ bool FlowSimplifier::mergeStores(ValueId branch) {
 bool FlowSimplifier::joinConditions(ValueId branch) {
   const BlockId block = blockOf(branch);
   const auto subjectOf = [&](ValueId test) {
+    // Of a test that has been joined already, the last part stands for all.
+    for (const bool isAnd : {true, false}) {
+      test = secondCondition(function_, test, isAnd) ? secondCondition(function_, test, isAnd) : test;
+    }
     if (!isWithNumber(test, Opcode::ICmp)) {
       return ValueId();
     }
