@@ -46,6 +46,9 @@ struct MachineDescription {
   bool mergesAccesses = false;
   uint32_t variadicListBytes = 8;
 
+  // The `"target-features"` that a function has without naming them, as a list.
+  std::string_view baselineFeatures;
+
   Costs costs;
 
   bool isLegalFloatOrVector(const TypeStore& types, TypeId type) const {

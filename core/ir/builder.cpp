@@ -113,6 +113,11 @@ ValueId Builder::offsetPointer(ValueId pointer, int64_t bytes, uint32_t flags) {
   return elementPointer(kI8, pointer, function_->constants().signedInteger(indexType, bytes), flags);
 }
 
+ValueId Builder::extractElement(ValueId vector, uint32_t lane) {
+  return emit({.opcode = Opcode::ExtractElement, .type = function_->types().element(function_->type(vector))},
+              {vector, function_->constants().integer(kI32, lane)});
+}
+
 ValueId Builder::insertElement(ValueId vector, ValueId element, uint32_t lane) {
   return emit({.opcode = Opcode::InsertElement, .type = function_->type(vector)},
               {vector, element, function_->constants().integer(kI32, lane)});

@@ -50,6 +50,7 @@ class Builder {
   // The pointer itself for no bytes.
   ValueId offsetPointer(ValueId pointer, int64_t bytes, uint32_t flags = 0);
 
+  ValueId extractElement(ValueId vector, uint32_t lane);
   ValueId insertElement(ValueId vector, ValueId element, uint32_t lane);
   // A negative lane is poison.
   ValueId shuffle(ValueId first, ValueId second, std::span<const int32_t> lanes);

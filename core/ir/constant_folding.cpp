@@ -257,6 +257,13 @@ class Folder {
     if (header.opcode == Opcode::ICmp && types_.isPointer(operandType)) {
       return comparePointers(header.predicate(), operands[0], operands[1]);
     }
+    if (header.opcode == Opcode::PtrToInt && type == types_.integer(module_.layout.pointerBits())) {
+      return addressOf(operands[0]);
+    }
+    if (header.opcode == Opcode::IntToPtr && type == kPointer && constants_.is(operands[0], ConstantKind::Integer) &&
+        !constants_.isZero(operands[0]) && types_.bits(operandType) == module_.layout.pointerBits()) {
+      return constants_.composite(ConstantKind::Expression, type, {.operands = {operands[0]}, .opcode = header.opcode});
+    }
     if (header.opcode == Opcode::PtrToInt || header.opcode == Opcode::IntToPtr) {
       return constants_.isZero(operands[0]) ? constants_.zero(type) : ValueId();
     }

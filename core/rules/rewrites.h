@@ -21,6 +21,7 @@ namespace passlens::rules {
   X(KnownValue, "known-value", "What is known of its operands' bits and ranges leaves one result.") \
   X(KnownComparison, "known-comparison", "What is known of the two sides decides it.") \
   X(CannotOverflow, "cannot-overflow", "The operands' ranges keep the result in range, or nothing asks.") \
+  X(BoundProduct, "bound-product", "A product with a constant overflows just where its other factor is above a bound.") \
   X(ConstantToTheRight, "constant-to-the-right", "One order of operands serves all later rules.") \
   X(FoldIntoChoice, "fold-into-choice", "An operation on a choice of constants is a choice of the results.") \
   X(SinkThroughPhi, "sink-through-phi", "What is done on every way in can be done once, after they meet.") \

@@ -11,7 +11,7 @@ namespace passlens {
 namespace {
 
 // Whether every processor feature that the callee may use is one that the caller has.
-bool hasFeaturesOf(const Function& caller, const Function& callee) {
+bool hasFeaturesOf(const Function& caller, const Function& callee, std::string_view baseline) {
   std::string_view needed = callee.attributeText("target-features").value_or("");
   const std::string_view available = caller.attributeText("target-features").value_or("");
   if (needed == available) {
@@ -19,7 +19,10 @@ bool hasFeaturesOf(const Function& caller, const Function& callee) {
   }
   while (!needed.empty()) {
     const std::string_view feature = takeUntil(needed, ',');
-    if (feature.starts_with('+') && !isListed(available, feature)) {
+    // To turn one feature off may turn off others that rest on it.
+    const bool isImplied = isListed(baseline, feature) && !available.starts_with('-') &&
+                           available.find(",-") == std::string_view::npos;
+    if (feature.starts_with('+') && !isImplied && !isListed(available, feature)) {
       return false;
     }
   }
@@ -489,7 +492,7 @@ const char* findInliningObstacle(Function& caller, PassContext& context, ValueId
   }
   if ((inner.personality && outer.personality && inner.personality != outer.personality) ||
       inner.collector != outer.collector || differ(Attribute::StrictFp) || differ(Attribute::NullPointerIsValid) ||
-      !hasFeaturesOf(caller, callee) || asksForMore(caller, callee) ||
+      !hasFeaturesOf(caller, callee, context.machine->baselineFeatures) || asksForMore(caller, callee) ||
       ((protectionOf(caller) == 0) != (protectionOf(callee) == 0) && !callee.hasAttribute(Attribute::AlwaysInline))) {
     return "{} is not inlined: it is compiled under other rules than its caller";
   }

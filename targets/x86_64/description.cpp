@@ -113,7 +113,8 @@ MachineDescription describe(const Cpu& cpu) {
           .hasCarryFlag = true,
           .library = {.find = findHelper, .longDouble = kX86Fp80},
           .copiesWithVectors = cpu.volunteersVectors,
-          .variadicListBytes = 24};
+          .variadicListBytes = 24,
+          .baselineFeatures = "+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87"};
 }
 
 }  // namespace passlens::x86

@@ -213,6 +213,38 @@ class SlotSplitter : Editor {
         }
       }
     }
+    preferLanes();
+  }
+
+  bool isLaneOf(TypeId vector, uint64_t offset, TypeId type) const {
+    const TypeId lane = types_.scalar(vector);
+    return types_.isVector(vector) && layout_.sizeInBits(lane) == layout_.allocationSize(lane) * 8 &&
+           offset % layout_.allocationSize(lane) == 0 && canReinterpret(lane, type);
+  }
+
+  // A vector that is also accessed lane by lane stays one. As an integer, each write would need masks and a `freeze`.
+  void preferLanes() {
+    std::vector<TypeId> vectors;
+    for (const Slice& slice : slices_) {
+      const TypeId type = isAccess(slice.access) ? typeOf(accessedValue(slice.access)) : kVoid;
+      const Piece* piece = types_.isVector(type) ? piecesOf(slice).data() : nullptr;
+      if (piece != nullptr && piece->type && types_.isInteger(piece->type) && canReinterpret(piece->type, type)) {
+        vectors.resize(pieces_.size());
+        vectors[static_cast<size_t>(piece - pieces_.data())] = type;
+      }
+    }
+    for (const Slice& slice : vectors.empty() ? std::span<const Slice>() : slices_) {
+      for (const Piece& piece : piecesOf(slice)) {
+        TypeId& vector = vectors[static_cast<size_t>(&piece - pieces_.data())];
+        const TypeId type = isAccess(slice.access) ? typeOf(accessedValue(slice.access)) : TypeId();
+        const bool fits = vector && (type ? canReinterpret(vector, type) || isLaneOf(vector, slice.begin - piece.begin, type)
+                                          : slice.begin <= piece.begin && slice.end >= piece.end);
+        vector = fits ? vector : TypeId();
+      }
+    }
+    for (size_t index = 0; index < vectors.size(); ++index) {
+      pieces_[index].type = vectors[index] ? vectors[index] : pieces_[index].type;
+    }
   }
 
   std::span<Piece> piecesOf(const Slice& slice) {
@@ -312,12 +344,18 @@ class SlotSplitter : Editor {
            8;
   }
 
+  uint32_t laneAt(const Piece& piece, uint64_t offset) const {
+    return static_cast<uint32_t>((offset - piece.begin) / layout_.allocationSize(types_.scalar(piece.type)));
+  }
+
   ValueId read(Builder& builder, const Piece& piece, uint64_t offset, TypeId type) {
     if (!piece.type) {
       return builder.load(type, pointerInto(builder, piece, offset), alignmentIn(piece, offset));
     }
     ValueId value = builder.load(piece.type, piece.slot, alignmentIn(piece, piece.begin));
-    if (!canReinterpret(piece.type, type)) {
+    if (!canReinterpret(piece.type, type) && types_.isVector(piece.type)) {
+      value = builder.extractElement(value, laneAt(piece, offset));
+    } else if (!canReinterpret(piece.type, type)) {
       value =
           builder.cast(Opcode::Trunc, builder.binary(Opcode::LShr, value, shiftFor(piece, offset, type)), bitsOf(type));
     }
@@ -326,7 +364,10 @@ class SlotSplitter : Editor {
 
   void write(Builder& builder, const Piece& piece, uint64_t offset, ValueId value) {
     const TypeId type = typeOf(value);
-    if (piece.type && !canReinterpret(piece.type, type)) {
+    if (piece.type && !canReinterpret(piece.type, type) && types_.isVector(piece.type)) {
+      const ValueId lane = reinterpret(builder, value, types_.scalar(piece.type));
+      value = builder.insertElement(read(builder, piece, piece.begin, piece.type), lane, laneAt(piece, offset));
+    } else if (piece.type && !canReinterpret(piece.type, type)) {
       const uint32_t shift = shiftFor(piece, offset, type);
       const WideInteger mask = WideInteger::lowBits(types_.bits(piece.type), types_.bits(bitsOf(type))).shl(shift);
       // Poison in one part must not spread to the others.

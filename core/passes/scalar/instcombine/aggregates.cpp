@@ -85,4 +85,35 @@ ValueId Combiner::rebuildAggregate(ValueId value) {
   return phi;
 }
 
+// A chain that sets every lane needs no vector to start from, and may only put another's lanes back.
+ValueId Combiner::rebuildVector(ValueId value) {
+  constexpr uint32_t kMostLanes = 16;
+  const uint64_t count = types_.isVector(typeOf(value)) ? types_.partCount(typeOf(value)) : 0;
+  if (count == 0 || count > kMostLanes) {
+    return {};
+  }
+  const ValueId model = is(rightOf(value), Opcode::ExtractElement) ? leftOf(rightOf(value)) : ValueId();
+  bool isCopy = model && typeOf(model) == typeOf(value);
+  bool isShared = false;
+  uint32_t lanes = 0;
+  ValueId first;
+  for (ValueId link = value; lanes != lowMask(static_cast<uint32_t>(count)); link = leftOf(link)) {
+    const ValueId lane = is(link, Opcode::InsertElement) ? operand(link, 2) : ValueId();
+    if (!isNumber(lane) || number(lane) >= count || ((lanes >> number(lane)) & 1) != 0) {
+      return {};
+    }
+    lanes |= 1U << number(lane);
+    const ValueId part = rightOf(link);
+    isCopy = isCopy && isWithNumber(part, Opcode::ExtractElement) && leftOf(part) == model &&
+             number(rightOf(part)) == number(lane);
+    isShared = isShared || (link != value && !function_.hasOneUse(link));
+    first = link;
+  }
+  if (isCopy || isShared || isConstant(leftOf(first))) {
+    return isCopy ? model : ValueId();
+  }
+  withOperand(first, 0, poisonLike(value));
+  return value;
+}
+
 }  // namespace passlens

@@ -216,11 +216,13 @@ ValueId Combiner::combine(ValueId value) {
       return firstOf(value, {{CompareAddresses, &Combiner::compareAddresses}, {SwapTwice, &Combiner::compareSwapped}});
     case Opcode::Phi:
       return firstOf(value, {{TwinPhi, &Combiner::findTwinPhi}, {SinkThroughPhi, &Combiner::sinkThroughPhi}});
+    case Opcode::InsertElement:
+      return firstOf(value, {{RebuiltAggregate, &Combiner::rebuildVector}});
     case Opcode::InsertValue:
       return firstOf(value, {{RebuiltAggregate, &Combiner::rebuildAggregate}});
     case Opcode::ExtractValue: {
       const ValueId unchecked = dropOverflowCheck(value, facts_);
-      return unchecked ? unchecked : firstOf(value, {{SplitAggregate, &Combiner::splitAggregate}});
+      return unchecked ? unchecked : firstOf(value, {{SplitAggregate, &Combiner::splitAggregate}, {BoundProduct, &Combiner::boundProduct}});
     }
     case Opcode::GetElementPtr:
       return firstOf(value, {{SplitAddress, &Combiner::combineElementPointer}});

@@ -45,12 +45,14 @@ class Combiner : RuleEditor {
   ValueId splitAggregate(ValueId value);
   ValueId findSourceOfParts(std::span<const ValueId> parts, TypeId type, BlockId source) const;
   ValueId rebuildAggregate(ValueId value);
+  ValueId rebuildVector(ValueId value);
 
   // numbers.cpp
   ValueId combineLanes(ValueId value);
   ValueId computeInType(ValueId cast);
   bool canComputeIn(ValueId value, TypeId type, uint32_t depth, uint32_t& saved);
   ValueId emitIn(ValueId value, TypeId type);
+  ValueId boundProduct(ValueId part);
   ValueId loadAsType(ValueId cast);
   ValueId chainBitcasts(ValueId cast);
   ValueId asFloat(ValueId wide) const;

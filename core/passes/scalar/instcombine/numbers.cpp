@@ -90,6 +90,23 @@ ValueId Combiner::computeInType(ValueId cast) {
                                             : ValueId();
 }
 
+// An unsigned product with a constant overflows just where the other factor is above a bound.
+ValueId Combiner::boundProduct(ValueId part) {
+  const ValueId call = leftOf(part);
+  if (function_.intrinsic(call) != Intrinsic::UMulOverflow) {
+    return {};
+  }
+  const uint32_t side = isNumber(operand(call, 2)) ? 2 : 1;
+  const ValueId factor = operand(call, side);
+  const ValueId other = operand(call, 3 - side);
+  if (!isNumber(factor) || number(factor) == 0) {
+    return {};
+  }
+  return module_.indices(function_[part].detail)[0] == 0
+             ? emit(Opcode::Mul, other, factor)
+             : builder_.compare(Predicate::Ugt, other, numberLike(other, lowMask(widthOf(other)) / number(factor)));
+}
+
 ValueId Combiner::loadAsType(ValueId cast) {
   const ValueId source = leftOf(cast);
   if (!isSoleUse(source, Opcode::Load) || !isSimpleAccess(source) || !canReinterpret(typeOf(source), typeOf(cast)) ||

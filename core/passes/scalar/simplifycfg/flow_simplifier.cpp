@@ -84,9 +84,34 @@ bool FlowSimplifier::merge(BlockId block) {
          applied(lineOf(block), "merged {} into its only predecessor", asValue(block)) && mergeIntoPredecessor(block);
 }
 
+// The exception is not caught, and nothing is done on its way out but to end the lives of slots.
+bool FlowSimplifier::onlyResumes(BlockId pad) const {
+  constexpr uint32_t kMostSteps = 32;
+  ValueId exception = function_.firstNonPhi(pad);
+  if (!is(exception, Opcode::LandingPad) || function_.operandCount(exception) != 0) {
+    return false;
+  }
+  ValueId next = function_[exception].next;
+  for (uint32_t step = 0; step < kMostSteps && (isMarker(next) || is(next, Opcode::Jump)); ++step) {
+    if (isMarker(next)) {
+      next = function_[next].next;
+      continue;
+    }
+    const BlockId source = blockOf(next);
+    const ValueId arriving = exception;
+    next = function_[function_.successor(next, 0)].first;
+    for (; is(next, Opcode::Phi) && ++step < kMostSteps; next = function_[next].next) {
+      exception = function_.incomingValueFor(next, source) == arriving ? next : exception;
+    }
+  }
+  return is(next, Opcode::Resume) && leftOf(next) == exception;
+}
+
 bool FlowSimplifier::simplifyCalls(BlockId block) {
   const ValueId last = terminator(block);
-  if (is(last, Opcode::Invoke) && function_.callAttribute(last, Attribute::NoUnwind) != nullptr) {
+  if (is(last, Opcode::Invoke) &&
+      (function_.callAttribute(last, Attribute::NoUnwind) != nullptr || onlyResumes(function_.successor(last, 1)))) {
+    applied(lineOf(last), "the invoke of {} is now a call, since nothing is left to do if it unwinds", leftOf(last));
     SmallVector<ValueId, 8> operands = function_.copyOperands(last);
     operands.resize(operands.size() - 2);
     Instruction header = function_[last];

@@ -16,6 +16,7 @@ class FlowSimplifier : Editor {
   bool merge(BlockId block);
   bool mergeUpward(BlockId block);
   bool simplifyCalls(BlockId block);
+  bool onlyResumes(BlockId pad) const;
   bool skipEmptyBlock(BlockId block);
   bool simplifyBranch(ValueId branch);
   bool isDeadEnd(BlockId block) const { return is(function_[block].first, Opcode::Unreachable); }
