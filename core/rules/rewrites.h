@@ -42,7 +42,48 @@ namespace passlens::rules {
   X(LoadAsType, "load-as-type", "The bytes can be loaded as the type that is wanted.") \
   X(SplitAggregate, "split-aggregate", "A part can be had without the whole.") \
   X(NarrowFloat, "narrow-float", "The operands are floats, and a double's digits would not change the result.") \
-  X(Reciprocal, "reciprocal", "The reciprocal is exact, or `arcp` allows it not to be.")
+  X(Reciprocal, "reciprocal", "The reciprocal is exact, or `arcp` allows it not to be.") \
+  X(AppendNothing, "append-nothing", "An empty string adds nothing to another.") \
+  X(CallToIntrinsic, "call-to-intrinsic", "The intrinsic does the same, and every pass knows it.") \
+  X(CompareConstants, "compare-constants", "Both texts are known.") \
+  X(CompareNothing, "compare-nothing", "No bytes, or the same ones, compare equal.") \
+  X(CompareOneByte, "compare-one-byte", "The first byte decides the comparison.") \
+  X(ExactMath, "exact-math", "The arguments are known, and the result needs no rounding.") \
+  X(FprintfToFputs, "fprintf-to-fputs", "The format only passes a string on.") \
+  X(IsasciiToRange, "isascii-to-range", "The ASCII letters are those below 128.") \
+  X(IsdigitToRange, "isdigit-to-range", "The digits are ten neighbours in every locale.") \
+  X(MemcmpToWords, "memcmp-to-words", "Only equality is asked, which one word of each shows.") \
+  X(PowIsOne, "pow-is-one", "One to any power, and anything to the power of zero, is one.") \
+  X(PowOfOne, "pow-of-one", "The first power is the number itself.") \
+  X(PowToProduct, "pow-to-product", "A small whole power is a product.") \
+  X(PowToReciprocal, "pow-to-reciprocal", "The power of minus one is a quotient.") \
+  X(PowToSqrt, "pow-to-sqrt", "The power of one half is a root.") \
+  X(PrintNothing, "print-nothing", "There is nothing to print.") \
+  X(PrintToFputc, "print-to-fputc", "One letter is printed.") \
+  X(PrintToFwrite, "print-to-fwrite", "The length of the text is known.") \
+  X(PrintfToPutchar, "printf-to-putchar", "One letter is printed, and no format is needed.") \
+  X(PrintfToPuts, "printf-to-puts", "One line is printed, and no format is needed.") \
+  X(PutsToPutchar, "puts-to-putchar", "An empty line is one letter.") \
+  X(ReallocToMalloc, "realloc-to-malloc", "There is no old block to keep.") \
+  X(SearchConstant, "search-constant", "The text that is searched is known.") \
+  X(SearchNothing, "search-nothing", "What is searched, or searched for, is empty.") \
+  X(SearchOneLetter, "search-one-letter", "What is searched for is one letter.") \
+  X(SnprintfOnlyMeasures, "snprintf-only-measures", "There is no room to write to, and the length is known.") \
+  X(SprintfToMemcpy, "sprintf-to-memcpy", "The text that is written is known.") \
+  X(SprintfToStores, "sprintf-to-stores", "One letter and its end are written.") \
+  X(SprintfToStrcpy, "sprintf-to-strcpy", "The format only copies a string.") \
+  X(SqrtToFloat, "sqrt-to-float", "The root of a float rounds the same by way of a double.") \
+  X(StrcatToMemcpy, "strcat-to-memcpy", "The length of what is appended is known.") \
+  X(StrchrToStrlen, "strchr-to-strlen", "The only zero byte of a string is its end.") \
+  X(StrcpyToMemcpy, "strcpy-to-memcpy", "The length of what is copied is known.") \
+  X(StrlenOfChoice, "strlen-of-choice", "The string is one of two whose lengths are known.") \
+  X(StrlenOfConstant, "strlen-of-constant", "The string is known.") \
+  X(StrlenTestedForZero, "strlen-tested-for-zero", "A string is empty if its first byte is zero.") \
+  X(StrncpyToMemcpy, "strncpy-to-memcpy", "The text and the room for it are known.") \
+  X(ToasciiToMask, "toascii-to-mask", "ASCII has seven bits.") \
+  X(FreeOfNull, "free-of-null", "Freeing a null pointer does nothing.") \
+  X(MallocToCalloc, "malloc-to-calloc", "The whole new block is set to zero.") \
+  X(UnusedAllocation, "unused-allocation", "Nothing reads the block, so it need not exist.")
 // clang-format on
 
 enum class Rewrite : uint8_t {
@@ -59,5 +100,9 @@ struct RewriteInfo {
 #define PASSLENS_INFO(enumerator, name, reason) {name, reason},
 inline constexpr RewriteInfo kRewrites[] = {PASSLENS_REWRITES(PASSLENS_INFO)};
 #undef PASSLENS_INFO
+
+constexpr std::string_view nameOf(Rewrite rewrite) {
+  return kRewrites[static_cast<uint8_t>(rewrite)].name;
+}
 
 }  // namespace passlens::rules

@@ -4,8 +4,6 @@
 
 namespace passlens::rules {
 
-static_assert(std::size(kRewrites) <= 64);
-
 RuleBook::RuleBook(std::span<const Rule> own, std::span<const std::string_view> disabled) : hasOwnRules_(!own.empty()) {
   const auto isDisabled = [&](std::string_view name) {
     return std::find(disabled.begin(), disabled.end(), name) != disabled.end();
@@ -24,7 +22,7 @@ RuleBook::RuleBook(std::span<const Rule> own, std::span<const std::string_view> 
     }
   }
   for (size_t index = 0; index < std::size(kRewrites); ++index) {
-    disabledRewrites_ |= uint64_t{isDisabled(kRewrites[index].name)} << index;
+    disabledRewrites_[index] = isDisabled(kRewrites[index].name);
   }
 }
 

@@ -1,6 +1,7 @@
 // The rules that are in force, indexed by their patterns' opcode, predicate and kinds of operand.
 #pragma once
 
+#include <bitset>
 #include <vector>
 
 #include "core/rules/matcher.h"
@@ -16,7 +17,7 @@ class RuleBook {
   RuleBook(std::span<const Rule> own, std::span<const std::string_view> disabled);
   static const RuleBook& builtIn();
 
-  bool allows(Rewrite rewrite) const { return ((disabledRewrites_ >> static_cast<uint8_t>(rewrite)) & 1) == 0; }
+  bool allows(Rewrite rewrite) const { return !disabledRewrites_[static_cast<uint8_t>(rewrite)]; }
   bool hasOwnRules() const { return hasOwnRules_; }
   bool hasRulesFor(Opcode opcode) const { return !shelves_[static_cast<uint8_t>(opcode)].empty(); }
   // The first rule that the matcher matches, or null.
@@ -45,7 +46,7 @@ class RuleBook {
   static uint32_t keyOf(const Function& function, ValueId operand);
 
   std::vector<Shelf> shelves_[kOpcodeCount];
-  uint64_t disabledRewrites_ = 0;
+  std::bitset<std::size(kRewrites)> disabledRewrites_;
   bool hasOwnRules_;
 };
 

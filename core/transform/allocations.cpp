@@ -1,7 +1,7 @@
 #include "core/transform/allocations.h"
 
 #include "core/ir/library_table.h"
-#include "core/transform/editor.h"
+#include "core/transform/rule_editor.h"
 
 namespace passlens {
 namespace {
@@ -68,30 +68,32 @@ HeapCall classify(const Function& function, ValueId call) {
   }
 }
 
-class AllocationFolder : Editor {
+class AllocationFolder : RuleEditor {
  public:
   AllocationFolder(Builder& builder, PassContext& context, SmallVector<ValueId>& touched)
-      : Editor(builder.function(), context), builder_(builder), touched_(touched) {}
+      : RuleEditor(builder.function(), context), builder_(builder), touched_(touched) {}
 
   ValueId foldAllocating(ValueId call, const HeapCall& heap) {
-    if (removeUsers(call, heap)) {
+    if (book_.allows(Rewrite::UnusedAllocation) && removeUsers(call, heap)) {
       for (const ValueId user : users_) {
         erase(user);
       }
       return poisonLike(call);
     }
-    return heap.function == LibraryFunction::Malloc ? joinWithFill(call) : ValueId();
+    return heap.function == LibraryFunction::Malloc && book_.allows(Rewrite::MallocToCalloc) ? joinWithFill(call)
+                                                                                             : ValueId();
   }
 
   ValueId foldRelease(ValueId call, const HeapCall& heap) {
     const ValueId pointer = function_.callArgument(call, 0);
-    if (heap.function != LibraryFunction::Other && constants_.isZero(pointer)) {
+    if (heap.function != LibraryFunction::Other && constants_.isZero(pointer) && book_.allows(Rewrite::FreeOfNull)) {
       applied(lineOf(call), "{} does nothing with a null pointer (free-of-null)", leftOf(call));
       return poisonLike(call);
     }
     // An invoke is looked at from here, since the combiner visits only calls.
     const HeapCall source = is(pointer, Opcode::Invoke) ? classify(function_, pointer) : HeapCall();
-    if (source.action != HeapAction::Allocate || !removeUsers(pointer, source)) {
+    if (source.action != HeapAction::Allocate || !book_.allows(Rewrite::UnusedAllocation) ||
+        !removeUsers(pointer, source)) {
       return {};
     }
     for (const ValueId user : users_) {

@@ -86,10 +86,6 @@ class Editor : public FunctionView {
     context_.remarks().declined(line, [&] { return fillIn(message, subject, count); });
     return false;
   }
-  // One remark for the function, if the count is not zero.
-  bool summarize(std::string_view message, uint64_t count) const {
-    return count != 0 && applied(function_.global().line, message, {}, count);
-  }
 
  protected:
   std::string fillIn(std::string_view message, ValueId subject, uint64_t count) const;

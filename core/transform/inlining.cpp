@@ -20,8 +20,8 @@ bool hasFeaturesOf(const Function& caller, const Function& callee, std::string_v
   while (!needed.empty()) {
     const std::string_view feature = takeUntil(needed, ',');
     // To turn one feature off may turn off others that rest on it.
-    const bool isImplied = isListed(baseline, feature) && !available.starts_with('-') &&
-                           available.find(",-") == std::string_view::npos;
+    const bool isImplied =
+        isListed(baseline, feature) && !available.starts_with('-') && available.find(",-") == std::string_view::npos;
     if (feature.starts_with('+') && !isImplied && !isListed(available, feature)) {
       return false;
     }

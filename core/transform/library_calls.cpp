@@ -124,22 +124,31 @@ std::string LibraryFolder::spell(ValueId value, uint32_t depth) const {
   return text + ')';
 }
 
-ValueId LibraryFolder::became(std::string_view rule, ValueId result, ValueId shown) const {
+ValueId LibraryFolder::became(Rewrite rule, ValueId result, ValueId shown) const {
   constexpr uint32_t kDeepest = 3;
+  if (!book_.allows(rule)) {
+    for (uint32_t index = function_.valueLimit(); index-- > firstNew_;) {
+      function_.erase(ValueId(index));
+    }
+    return {};
+  }
   context_.remarks().applied(lineOf(call_), [&] {
-    return "`" + spell(call_, 1) + "` became `" + spell(shown ? shown : result, kDeepest) + "` (" + std::string(rule) +
-           ")";
+    return "`" + spell(call_, 1) + "` became `" + spell(shown ? shown : result, kDeepest) + "` (" +
+           std::string(nameOf(rule)) + ")";
   });
   return result;
 }
 
-ValueId LibraryFolder::becameCall(std::string_view rule, ValueId replacement) const {
+ValueId LibraryFolder::becameCall(Rewrite rule, ValueId replacement) const {
   return replacement ? became(rule, poisonLike(call_), replacement) : ValueId();
 }
 
-ValueId LibraryFolder::vanished(std::string_view rule) const {
-  context_.remarks().applied(lineOf(call_),
-                             [&] { return "`" + spell(call_, 1) + "` does nothing (" + std::string(rule) + ")"; });
+ValueId LibraryFolder::vanished(Rewrite rule) const {
+  if (!book_.allows(rule)) {
+    return {};
+  }
+  context_.remarks().applied(
+      lineOf(call_), [&] { return "`" + spell(call_, 1) + "` does nothing (" + std::string(nameOf(rule)) + ")"; });
   return constants_.zero(typeOf(call_));
 }
 
@@ -180,7 +189,7 @@ ValueId LibraryFolder::fold(const LibraryEntry& entry) {
       return foldPrint();
     case Puts:
       return !function_.hasUses(call_) && stringAt(argument(0)) == ""
-                 ? becameCall("puts-to-putchar", callOf("putchar", {constants_.integer(kI32, '\n')}))
+                 ? becameCall(Rewrite::PutsToPutchar, callOf("putchar", {constants_.integer(kI32, '\n')}))
                  : ValueId();
     case Fprintf:
       return foldStreamPrint();
@@ -194,7 +203,7 @@ ValueId LibraryFolder::fold(const LibraryEntry& entry) {
       return isNumber(argument(1)) ? foldPrintToMemory(2, number(argument(1))) : ValueId();
     case Realloc: {
       const ValueId fresh = constants_.isZero(argument(0)) ? callOf("malloc", {argument(1)}) : ValueId();
-      return fresh ? became("realloc-to-malloc", fresh) : ValueId();
+      return fresh ? became(Rewrite::ReallocToMalloc, fresh) : ValueId();
     }
     case Abs:
     case IsDigit:

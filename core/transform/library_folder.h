@@ -2,14 +2,14 @@
 #pragma once
 
 #include "core/ir/library_table.h"
-#include "core/transform/editor.h"
+#include "core/transform/rule_editor.h"
 
 namespace passlens {
 
-class LibraryFolder : Editor {
+class LibraryFolder : RuleEditor {
  public:
   LibraryFolder(Builder& builder, PassContext& context, ValueId call)
-      : Editor(builder.function(), context), builder_(builder), call_(call) {}
+      : RuleEditor(builder.function(), context), builder_(builder), call_(call), firstNew_(function_.valueLimit()) {}
 
   // No id if the call stays.
   ValueId fold(const LibraryEntry& entry);
@@ -58,15 +58,17 @@ class LibraryFolder : Editor {
   // These two give no id, and build nothing, where the function may not be called.
   ValueId callOf(std::string_view name, std::initializer_list<ValueId> arguments);
   ValueId copy(ValueId destination, ValueId source, ValueId length);
-  // Makes the remark, and gives the result. `shown` is what does the work, where that is not the result.
-  ValueId became(std::string_view rule, ValueId result, ValueId shown = {}) const;
+  // Makes the remark, and gives the result. `shown` is what does the work, where that is not the result. If the rule
+  // is turned off, it takes back what was built, and gives no id.
+  ValueId became(Rewrite rule, ValueId result, ValueId shown = {}) const;
   // For a call whose result is unused: the same, if there is a replacement.
-  ValueId becameCall(std::string_view rule, ValueId replacement) const;
-  ValueId vanished(std::string_view rule) const;
+  ValueId becameCall(Rewrite rule, ValueId replacement) const;
+  ValueId vanished(Rewrite rule) const;
   std::string spell(ValueId value, uint32_t depth) const;
 
   Builder& builder_;
   ValueId call_;
+  uint32_t firstNew_;
 };
 
 }  // namespace passlens

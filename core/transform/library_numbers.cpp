@@ -35,17 +35,17 @@ ValueId LibraryFolder::foldInteger(LibraryFunction which) {
   switch (which) {
     case LibraryFunction::Abs:
       return typeOf(value) == typeOf(call_)
-                 ? became("call-to-intrinsic",
+                 ? became(Rewrite::CallToIntrinsic,
                           builder_.intrinsic(Intrinsic::Abs, typeOf(value), {value, constants_.boolean(false)}))
                  : ValueId();
     case LibraryFunction::ToAscii:
-      return became("toascii-to-mask", builder_.binary(Opcode::And, value, kLastAscii));
+      return became(Rewrite::ToasciiToMask, builder_.binary(Opcode::And, value, kLastAscii));
     case LibraryFunction::IsAscii:
-      return became("isascii-to-range",
+      return became(Rewrite::IsasciiToRange,
                     builder_.resize(builder_.compare(Predicate::Ult, value, kLastAscii + 1), kI32, false));
     default: {
       const ValueId digit = builder_.binary(Opcode::Add, value, -int64_t{'0'});
-      return became("isdigit-to-range", builder_.resize(builder_.compare(Predicate::Ult, digit, 10), kI32, false));
+      return became(Rewrite::IsdigitToRange, builder_.resize(builder_.compare(Predicate::Ult, digit, 10), kI32, false));
     }
   }
 }
@@ -90,7 +90,7 @@ ValueId LibraryFolder::foldWidenedRoot(bool isSafe) {
     return {};
   }
   const ValueId root = isSafe ? builder_.intrinsic(Intrinsic::Sqrt, kFloat, {narrow}) : callOf("sqrtf", {narrow});
-  return root ? became("sqrt-to-float", builder_.cast(Opcode::FpExt, root, typeOf(call_)), root) : ValueId();
+  return root ? became(Rewrite::SqrtToFloat, builder_.cast(Opcode::FpExt, root, typeOf(call_)), root) : ValueId();
 }
 
 ValueId LibraryFolder::foldMath(const LibraryEntry& entry) {
@@ -108,13 +108,13 @@ ValueId LibraryFolder::foldMath(const LibraryEntry& entry) {
   }
   if (entry.effect == LibraryEffect::Arguments || isSafeRoot) {
     const SmallVector<ValueId, 8> operands = function_.copyOperands(call_);
-    return became("call-to-intrinsic",
+    return became(Rewrite::CallToIntrinsic,
                   builder_.intrinsic(entry.intrinsic, typeOf(call_), std::span(operands).subspan(1),
                                      flagsOf(call_) & kFastMathFlags));
   }
   for (const ExactValue& exact : kExactValues) {
     if (exact.function == entry.intrinsic && known == exact.argument) {
-      return became("exact-math", exact.argument == exact.result ? argument(0) : floatLike(exact.result));
+      return became(Rewrite::ExactMath, exact.argument == exact.result ? argument(0) : floatLike(exact.result));
     }
   }
   return known && entry.intrinsic == Intrinsic::Exp2 ? foldConstantPower(floatLike(2), *known) : ValueId();
@@ -143,7 +143,7 @@ ValueId LibraryFolder::foldConstantPower(ValueId base, double exponent) {
   const WideInteger result = exponent < 0 ? floatDivide(format, one, power) : power;
   const bool isExact =
       exponent >= 0 || (isProduct(result, power, one) && floatClassify(format, result) == FloatClass::Normal);
-  return isExact ? became("exact-math", constants_.fromBits(typeOf(base), result)) : ValueId();
+  return isExact ? became(Rewrite::ExactMath, constants_.fromBits(typeOf(base), result)) : ValueId();
 }
 
 ValueId LibraryFolder::foldPower() {
@@ -153,13 +153,13 @@ ValueId LibraryFolder::foldPower() {
     return {};
   }
   if (exponent == 0.0 || floatOf(base) == 1.0) {
-    return became("pow-is-one", floatLike(1));
+    return became(Rewrite::PowIsOne, floatLike(1));
   }
   if (!exponent) {
     return {};
   }
   if (exponent == 1.0) {
-    return became("pow-of-one", base);
+    return became(Rewrite::PowOfOne, base);
   }
   if (const ValueId exact = floatOf(base) ? foldConstantPower(base, *exponent) : ValueId()) {
     return exact;
@@ -183,7 +183,7 @@ ValueId LibraryFolder::foldPower() {
   }
   const uint32_t flags = flagsOf(call_) & kFastMathFlags;
   if (isRoot) {
-    return became("pow-to-sqrt", builder_.intrinsic(Intrinsic::Sqrt, typeOf(call_), {base}, flags));
+    return became(Rewrite::PowToSqrt, builder_.intrinsic(Intrinsic::Sqrt, typeOf(call_), {base}, flags));
   }
   const auto count = static_cast<uint32_t>(std::fabs(*exponent));
   ValueId power = base;
@@ -191,8 +191,8 @@ ValueId LibraryFolder::foldPower() {
     power = builder_.binary(Opcode::FMul, power, power, flags);
     power = (count & bit) != 0 ? builder_.binary(Opcode::FMul, power, base, flags) : power;
   }
-  return *exponent < 0 ? became("pow-to-reciprocal", builder_.binary(Opcode::FDiv, floatLike(1), power, flags))
-                       : became("pow-to-product", power);
+  return *exponent < 0 ? became(Rewrite::PowToReciprocal, builder_.binary(Opcode::FDiv, floatLike(1), power, flags))
+                       : became(Rewrite::PowToProduct, power);
 }
 
 }  // namespace passlens

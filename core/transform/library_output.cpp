@@ -52,34 +52,35 @@ ValueId LibraryFolder::foldPrint() {
   const ValueId literal = literalOutput(0);
   const Text text = literal ? stringAt(literal) : stringAt(argument(0)) == "%%" ? Text("%") : std::nullopt;
   if (text == "") {
-    return vanished("print-nothing");
+    return vanished(Rewrite::PrintNothing);
   }
   if (function_.hasUses(call_)) {
     return {};
   }
   if (text && text->size() == 1) {
-    return becameCall("printf-to-putchar", callOf("putchar", {numberOfLetter(text->front())}));
+    return becameCall(Rewrite::PrintfToPutchar, callOf("putchar", {numberOfLetter(text->front())}));
   }
   if (text && text->ends_with('\n')) {
-    return becameCall("printf-to-puts", printLine(text->substr(0, text->size() - 1), literal));
+    return becameCall(Rewrite::PrintfToPuts, printLine(text->substr(0, text->size() - 1), literal));
   }
   if (const ValueId line = soleConversion(0, "%s\n", kPointer)) {
-    return becameCall("printf-to-puts", callOf("puts", {line}));
+    return becameCall(Rewrite::PrintfToPuts, callOf("puts", {line}));
   }
   const ValueId letter = soleConversion(0, "%c", kI32);
-  return letter ? becameCall("printf-to-putchar", callOf("putchar", {letter})) : ValueId();
+  return letter ? becameCall(Rewrite::PrintfToPutchar, callOf("putchar", {letter})) : ValueId();
 }
 
 ValueId LibraryFolder::foldStreamText(ValueId source, ValueId stream) {
   const Text text = stringAt(source);
   if (text && text->size() == 1) {
-    return becameCall("print-to-fputc", callOf("fputc", {numberOfLetter(text->front()), stream}));
+    return becameCall(Rewrite::PrintToFputc, callOf("fputc", {numberOfLetter(text->front()), stream}));
   }
   // `fwrite` takes two more arguments.
   if (!text || function_.hasAttribute(Attribute::OptimizeSize) || function_.hasAttribute(Attribute::MinSize)) {
     return {};
   }
-  return becameCall("print-to-fwrite", callOf("fwrite", {source, sizeConstant(1), sizeConstant(text->size()), stream}));
+  return becameCall(Rewrite::PrintToFwrite,
+                    callOf("fwrite", {source, sizeConstant(1), sizeConstant(text->size()), stream}));
 }
 
 ValueId LibraryFolder::foldStreamPrint() {
@@ -90,14 +91,14 @@ ValueId LibraryFolder::foldStreamPrint() {
     return foldStreamText(literal, argument(0));
   }
   if (const ValueId text = soleConversion(1, "%s", kPointer)) {
-    return becameCall("fprintf-to-fputs", callOf("fputs", {text, argument(0)}));
+    return becameCall(Rewrite::FprintfToFputs, callOf("fputs", {text, argument(0)}));
   }
   const ValueId letter = soleConversion(1, "%c", kI32);
-  return letter ? becameCall("print-to-fputc", callOf("fputc", {letter, argument(0)})) : ValueId();
+  return letter ? becameCall(Rewrite::PrintToFputc, callOf("fputc", {letter, argument(0)})) : ValueId();
 }
 
 ValueId LibraryFolder::foldStreamWrite() {
-  return constants_.isZero(argument(1)) || constants_.isZero(argument(2)) ? vanished("print-nothing") : ValueId();
+  return constants_.isZero(argument(1)) || constants_.isZero(argument(2)) ? vanished(Rewrite::PrintNothing) : ValueId();
 }
 
 ValueId LibraryFolder::foldPrintToMemory(uint32_t formatIndex, uint64_t room) {
@@ -105,18 +106,18 @@ ValueId LibraryFolder::foldPrintToMemory(uint32_t formatIndex, uint64_t room) {
   if (const ValueId literal = literalOutput(formatIndex)) {
     const uint64_t length = stringAt(literal)->size();
     if (room == 0) {
-      return became("snprintf-only-measures", numberLike(call_, length));
+      return became(Rewrite::SnprintfOnlyMeasures, numberLike(call_, length));
     }
     const ValueId bulk = length < room ? copy(destination, literal, sizeConstant(length + 1)) : ValueId();
-    return bulk ? became("sprintf-to-memcpy", numberLike(call_, length), bulk) : ValueId();
+    return bulk ? became(Rewrite::SprintfToMemcpy, numberLike(call_, length), bulk) : ValueId();
   }
   if (const ValueId letter = room >= 2 ? soleConversion(formatIndex, "%c", kI32) : ValueId()) {
     const ValueId store = builder_.store(builder_.cast(Opcode::Trunc, letter, kI8), destination, 1);
     builder_.store(constants_.zero(kI8), builder_.offsetPointer(destination, 1), 1);
-    return became("sprintf-to-stores", numberLike(call_, 1), store);
+    return became(Rewrite::SprintfToStores, numberLike(call_, 1), store);
   }
   const ValueId text = formatIndex == 1 && !function_.hasUses(call_) ? soleConversion(1, "%s", kPointer) : ValueId();
-  return text ? becameCall("sprintf-to-strcpy", callOf("strcpy", {destination, text})) : ValueId();
+  return text ? becameCall(Rewrite::SprintfToStrcpy, callOf("strcpy", {destination, text})) : ValueId();
 }
 
 }  // namespace passlens

@@ -35,7 +35,9 @@ class LoopShaper : Editor {
         return {};
       }
     }
-    return splitPredecessors(block, sources, suffix);
+    const BlockId gathered = splitPredecessors(block, sources, suffix);
+    applied(lineOf(block), "made {}, as a loop's own " + std::string(suffix.substr(1)), asValue(gathered));
+    return gathered;
   }
 
   void shapeEdgesInto(BlockId block, const LoopForest& loops) {

@@ -42,8 +42,7 @@ void RuleEditor::announce(Rewrite rewrite, ValueId value, ValueId result, uint32
   const std::string after = result == nothing() ? ""
                             : result == value   ? spellExpression(function_, value)
                                                 : spellExpression(function_, result, isNew);
-  announce(rules::kRewrites[static_cast<uint8_t>(rewrite)].name, value,
-           result == value ? keptText_ : spellExpression(function_, value), after);
+  announce(rules::nameOf(rewrite), value, result == value ? keptText_ : spellExpression(function_, value), after);
 }
 
 void RuleEditor::announce(std::string_view name, ValueId value, const std::string& before, const std::string& after) {

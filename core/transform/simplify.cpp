@@ -10,7 +10,9 @@ namespace passlens {
 ValueId RuleEditor::simplifyByHand(ValueId value) {
   const Opcode kind = opcode(value);
   if (kind == Opcode::Phi) {
-    return attempt(Rewrite::SameEntries, value, [&] { return simplifyPhi(value); });
+    // Copying a block leaves phis of one entry, which are no news.
+    const auto simplify = [&] { return simplifyPhi(value); };
+    return function_.incomingCount(value) == 1 ? simplify() : attempt(Rewrite::SameEntries, value, simplify);
   }
   if (kind == Opcode::Load && isConstant(leftOf(value)) && isSimpleAccess(value)) {
     return attempt(Rewrite::ConstantLoad, value,

@@ -137,6 +137,7 @@ MachineDescription describe(Abi abi, const Cpu& cpu) {
           .inlineCopyBytes = is64Bit ? 128U : 64U,
           .copiesWithVectors = hasVectors && cpu.volunteersVectors && cpu.has(kUnalignedAccess),
           .variadicListBytes = is64Bit ? 32U : 4U,
+          .baselineFeatures = is64Bit ? "+fp-armv8,+neon" : "",
           .costs = {.pointerStep = 0}};
 }
 

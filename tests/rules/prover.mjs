@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { findTool, root, runTool, scratchFile } from "../support/tools.mjs";
-import { all, any, bits, breachOf, floatSort, isSet, trapOf, meaningOf } from "./terms.mjs";
+import { all, any, bits, breachOf, floatSort, isSet, meaningOf, trapOf } from "./terms.mjs";
 
 const driver = resolve(process.env.PASSLENS_NATIVE ?? join(root, "build/native/passlens-native"));
 

@@ -75,7 +75,8 @@ class IdiomRecognizer : public LoopEditor {
   // A memset of one element in each trip.
   bool joinFills(ValueId fill, const ExitTest& test) {
     const ValueId pointer = operand(fill, 1);
-    const std::optional<Polynomial> address = typeOf(pointer) == kPointer ? recurrences_->linear(pointer) : std::nullopt;
+    const std::optional<Polynomial> address =
+        typeOf(pointer) == kPointer ? recurrences_->linear(pointer) : std::nullopt;
     const int64_t stride = address ? address->coefficient(header_, 1).smallConstant(32).value_or(0) : 0;
     if (stride <= 0 || !isNumber(operand(fill, 3)) || signedNumber(operand(fill, 3)) != stride ||
         !isInvariant(operand(fill, 2)) || function_.intrinsic(fill) != Intrinsic::Memset) {

@@ -43,8 +43,8 @@ class ConstantSlotReplacer : Editor {
     SmallVector<ValueId, 8> pointers{slot};
     for (uint32_t next = 0; next < pointers.size(); ++next) {
       for (const ValueId user : function_.users(pointers[next])) {
-        const bool isRead = is(user, Opcode::Load) ? isSimpleAccess(user)
-                                                   : isBulkAccess(user) && operand(user, 1) != pointers[next];
+        const bool isRead =
+            is(user, Opcode::Load) ? isSimpleAccess(user) : isBulkAccess(user) && operand(user, 1) != pointers[next];
         if (is(user, Opcode::GetElementPtr)) {
           pointers.push_back(user);
         } else if (isMarker(user)) {

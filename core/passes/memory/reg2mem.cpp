@@ -43,7 +43,7 @@ class Demoter : Editor {
         demoteValue(value);
       }
     }
-    return summarize("values moved to stack slots: #", count_) || function_.blockCount() != blocksBefore;
+    return changed_ || function_.blockCount() != blocksBefore;
   }
 
  private:
@@ -52,7 +52,7 @@ class Demoter : Editor {
     builder_.setPosition(function_.atStart(function_.entry()));
     const ValueId slot = builder_.stackSlot(typeOf(value), layout_.alignment(typeOf(value)));
     function_[slot].name = derivedName(function_[value].name, ".slot");
-    ++count_;
+    changed_ = applied(lineOf(value), "{} now lives in a stack slot", value);
     return slot;
   }
 
@@ -105,7 +105,7 @@ class Demoter : Editor {
   }
 
   Builder builder_;
-  uint32_t count_ = 0;
+  bool changed_ = false;
 };
 
 }  // namespace

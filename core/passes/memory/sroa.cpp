@@ -237,8 +237,9 @@ class SlotSplitter : Editor {
       for (const Piece& piece : piecesOf(slice)) {
         TypeId& vector = vectors[static_cast<size_t>(&piece - pieces_.data())];
         const TypeId type = isAccess(slice.access) ? typeOf(accessedValue(slice.access)) : TypeId();
-        const bool fits = vector && (type ? canReinterpret(vector, type) || isLaneOf(vector, slice.begin - piece.begin, type)
-                                          : slice.begin <= piece.begin && slice.end >= piece.end);
+        const bool fits =
+            vector && (type ? canReinterpret(vector, type) || isLaneOf(vector, slice.begin - piece.begin, type)
+                            : slice.begin <= piece.begin && slice.end >= piece.end);
         vector = fits ? vector : TypeId();
       }
     }

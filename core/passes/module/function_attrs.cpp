@@ -42,7 +42,7 @@ class AttributeInferrer : Editor {
     if (std::exchange(function_.global().attributes, inferred) == inferred) {
       return false;
     }
-    context_.remarks().applied(global.line, [&] { return describe(global.address) + " is now known to be" + added_; });
+    context_.remarks().applied(global.line, [&] { return describe(global.address) + " gains:" + added_; });
     return true;
   }
 
@@ -74,12 +74,12 @@ class AttributeInferrer : Editor {
 
   static std::string describeEffects(uint64_t effects) {
     if (effects == 0) {
-      return "free of memory accesses";
+      return "no access to memory";
     }
-    const std::string kind = (effects & kWritesAnything) == 0  ? "only a reader"
-                             : (effects & kReadsAnything) == 0 ? "only a writer"
-                                                               : "a user";
-    return kind + ((effects & ~kArgumentAccess) == 0               ? " of its arguments' memory"
+    const std::string kind = (effects & kWritesAnything) == 0  ? "only reads"
+                             : (effects & kReadsAnything) == 0 ? "only writes"
+                                                               : "accesses";
+    return kind + ((effects & ~kArgumentAccess) == 0               ? " of its arguments' memory alone"
                    : (effects & (kReadsOther | kWritesOther)) == 0 ? " of no variable but through its arguments"
                                                                    : " of memory");
   }

@@ -123,7 +123,12 @@ class JumpThreader : Editor {
       for (; way != ways.end() && way->first == target; ++way) {
         plan.entering.push_back({way->second, block});
       }
-      applied(lineOf(block), "predecessors that now go straight on to {}: #", asValue(target), plan.entering.size());
+      context_.remarks().applied(lineOf(block), [&] {
+        const size_t others = plan.entering.size() - 1;
+        return "on the way from " + describe(asValue(plan.entering[0].from)) +
+               (others == 0 ? "" : " and " + std::to_string(others) + " more") + ", " + describe(leftOf(branch)) +
+               " is known, so that way now goes straight on to " + describe(asValue(target));
+      });
       cloner_.clone(plan);
       const BlockId copy = cloner_.blockIn(1, block);
       replaceWithJump(terminator(copy), target);

@@ -142,9 +142,9 @@ class CommonCodeSinker : TwinEditor {
   bool isSameAddress(ValueId left, ValueId right) const {
     const Opcode kind =
         function_.intrinsic(left) == Intrinsic::ThreadLocalAddress ? Opcode::Call : Opcode::GetElementPtr;
-    return left == right || (isSoleUse(left, kind) && isSoleUse(right, kind) &&
-                             isSameKind(left, right) && function_.operandCount(left) == 2 &&
-                             leftOf(left) == leftOf(right) && rightOf(left) == rightOf(right));
+    return left == right ||
+           (isSoleUse(left, kind) && isSoleUse(right, kind) && isSameKind(left, right) &&
+            function_.operandCount(left) == 2 && leftOf(left) == leftOf(right) && rightOf(left) == rightOf(right));
   }
 
   // The callee of a call and the address of a store are what a group has in common.

@@ -68,7 +68,8 @@ ValueId Combiner::rebuildAggregate(ValueId value) {
     }
   }
   const BlockId join = blockOf(parts[0]);
-  if (!std::ranges::all_of(parts, [&](ValueId part) { return isSoleUse(part, Opcode::Phi) && blockOf(part) == join; })) {
+  if (!std::ranges::all_of(parts,
+                           [&](ValueId part) { return isSoleUse(part, Opcode::Phi) && blockOf(part) == join; })) {
     return findSourceOfParts(parts, type, {});
   }
   SmallVector<ValueId, 8> entries = function_.copyOperands(parts[0]);

@@ -14,7 +14,8 @@ bool Combiner::canComputeOnEdge(ValueId value, ValueId phi, uint32_t entry) {
   const ValueId incoming = function_.incomingValue(phi, entry);
   const FlowGraph& graph = context_.graph();
   // Nothing is gained where the operation then only stands in another block.
-  const bool leadsOn = is(value, Opcode::ICmp) || (isIntegerResize(opcode(value)) && isIntegerResize(opcode(incoming))) ||
+  const bool leadsOn = is(value, Opcode::ICmp) ||
+                       (isIntegerResize(opcode(value)) && isIntegerResize(opcode(incoming))) ||
                        (isExtension(value) && isSoleUse(incoming, Opcode::Load));
   return leadsOn && blockOf(value) == blockOf(phi) && is(terminator(source), Opcode::Jump) && isLocal(incoming) &&
          graph.reversePostorderIndex(source) < graph.reversePostorderIndex(blockOf(phi));
@@ -56,8 +57,7 @@ ValueId Combiner::foldIntoChoice(ValueId value) {
     const Instruction& model = function_[value];
     sources[side] = results[*computed];
     builder_.setPosition(function_.before(terminator(function_.incomingBlock(choice, *computed / 2))));
-    results[*computed] =
-        builder_.emit({.opcode = model.opcode, .variant = model.variant, .type = model.type}, sources);
+    results[*computed] = builder_.emit({.opcode = model.opcode, .variant = model.variant, .type = model.type}, sources);
   }
   const ValueId phi = builder_.phi(blockOf(choice), typeOf(value));
   function_.setOperands(phi, results);
@@ -171,7 +171,8 @@ ValueId Combiner::findTwinPhi(ValueId phi) {
       return false;
     }
     for (uint32_t index = 0; index < function_.incomingCount(phi); ++index) {
-      if (function_.incomingValueFor(other, function_.incomingBlock(phi, index)) != function_.incomingValue(phi, index)) {
+      if (function_.incomingValueFor(other, function_.incomingBlock(phi, index)) !=
+          function_.incomingValue(phi, index)) {
         return false;
       }
     }

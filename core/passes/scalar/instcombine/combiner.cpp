@@ -222,7 +222,9 @@ ValueId Combiner::combine(ValueId value) {
       return firstOf(value, {{RebuiltAggregate, &Combiner::rebuildAggregate}});
     case Opcode::ExtractValue: {
       const ValueId unchecked = dropOverflowCheck(value, facts_);
-      return unchecked ? unchecked : firstOf(value, {{SplitAggregate, &Combiner::splitAggregate}, {BoundProduct, &Combiner::boundProduct}});
+      return unchecked ? unchecked
+                       : firstOf(value, {{SplitAggregate, &Combiner::splitAggregate},
+                                         {BoundProduct, &Combiner::boundProduct}});
     }
     case Opcode::GetElementPtr:
       return firstOf(value, {{SplitAddress, &Combiner::combineElementPointer}});

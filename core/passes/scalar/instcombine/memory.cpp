@@ -50,7 +50,8 @@ ValueId Combiner::combineElementPointer(ValueId value) {
       return builder_.offsetPointer(inner->base, wrappingAdd(inner->offset, address->offset),
                                     has(value, kInBounds) && has(base, kInBounds) ? kInBounds | kNoSignedWrap : 0);
     }
-    if (function_.operandCount(value) == 2 && function_[value].sourceType() == kI8 && widthOf(rightOf(value)) == indexWidth(value)) {
+    if (function_.operandCount(value) == 2 && function_[value].sourceType() == kI8 &&
+        widthOf(rightOf(value)) == indexWidth(value)) {
       return {};
     }
   }

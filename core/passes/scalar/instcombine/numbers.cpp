@@ -78,7 +78,8 @@ ValueId Combiner::computeInType(ValueId cast) {
   }
   uint32_t saved = 0;
   // No arithmetic is made in a type that no machine has.
-  const bool isUsual = type == kI1 ? is(source, Opcode::Select) : types_.bits(type) >= 8 && std::has_single_bit(types_.bits(type));
+  const bool isUsual =
+      type == kI1 ? is(source, Opcode::Select) : types_.bits(type) >= 8 && std::has_single_bit(types_.bits(type));
   if (!isUsual || isIntegerResize(opcode(source)) || is(cast, Opcode::SExt) || !canComputeIn(source, type, 0, saved)) {
     return {};
   }

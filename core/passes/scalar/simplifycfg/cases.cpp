@@ -18,7 +18,8 @@ SmallVector<ValueId, 8> asSwitch(Function& function, ValueId branch) {
     return {};
   }
   const uint32_t equal = function[test].predicate() == Predicate::Eq ? 1 : 2;
-  return {function.operand(test, 0), function.operand(branch, 3 - equal), function.operand(test, 1), function.operand(branch, equal)};
+  return {function.operand(test, 0), function.operand(branch, 3 - equal), function.operand(test, 1),
+          function.operand(branch, equal)};
 }
 
 }  // namespace
@@ -26,17 +27,21 @@ SmallVector<ValueId, 8> asSwitch(Function& function, ValueId branch) {
 // The blocks are met from the last, so the rest of the ladder is one switch by now.
 bool FlowSimplifier::gatherCases(ValueId branch) {
   constexpr uint32_t kMostCases = 64;
-  const auto isSmall = [&](ValueId last) { return function_.operandCount(last) < kMostCases && !function_[last].attachments; };
+  const auto isSmall = [&](ValueId last) {
+    return function_.operandCount(last) < kMostCases && !function_[last].attachments;
+  };
   SmallVector<ValueId, 8> joined = isSmall(branch) ? asSwitch(function_, branch) : SmallVector<ValueId, 8>();
   const BlockId block = blockOf(branch);
   const BlockId next = joined.empty() ? BlockId() : asBlock(joined[1]);
-  if (!next || next == block || !function_.singlePredecessor(next) || function_[next].addressTaken || !isSmall(terminator(next))) {
+  if (!next || next == block || !function_.singlePredecessor(next) || function_[next].addressTaken ||
+      !isSmall(terminator(next))) {
     return false;
   }
   const ValueId later = terminator(next);
   const ValueId first = function_[next].first;
   const SmallVector<ValueId, 8> rest = asSwitch(function_, later);
-  const bool onlyTests = first == later || (function_[first].next == later && first == leftOf(later) && function_.hasOneUse(first));
+  const bool onlyTests =
+      first == later || (function_[first].next == later && first == leftOf(later) && function_.hasOneUse(first));
   if (rest.empty() || rest[0] != joined[0] || !onlyTests) {
     return false;
   }
@@ -51,7 +56,8 @@ bool FlowSimplifier::gatherCases(ValueId branch) {
     }
     for (const ValueId phi : function_.phis(asBlock(rest[index]))) {
       const uint32_t entry = function_.findIncoming(phi, block);
-      if (entry != function_.incomingCount(phi) && function_.incomingValue(phi, entry) != function_.incomingValueFor(phi, next)) {
+      if (entry != function_.incomingCount(phi) &&
+          function_.incomingValue(phi, entry) != function_.incomingValueFor(phi, next)) {
         return false;
       }
     }
