@@ -7,7 +7,9 @@ import { compile, compileNatively, root, targetNames } from "../support/index.mj
 
 for (const target of targetNames()) {
   test(`native and wasm agree on ${target}`, () => {
-    const program = programsFor(target).find(({ name }) => name === "stb_sprintf");
+    // PTX is given IR for x86-64, and refuses that one's va_list.
+    const wanted = target === "ptx" ? "stb_dxt" : "stb_sprintf";
+    const program = programsFor(target).find(({ name }) => name === wanted);
     const { ir } = program.frontEnd(target === "ptx" ? "x86-64" : target);
     const options = { target, remarks: true, stats: true };
     const native = compileNatively(join(root, "build/native/passlens-native"), ir, options);
