@@ -171,5 +171,7 @@ test("the command shows each analysis, at the end or after the pass that --print
     const [, lines] = shown.split(`; *** ${name} after ${pass} on @copy ***\n`);
     assert.match(lines.split("; ***")[0], fact, name);
   }
+  assert.match(stderrOf("--passes", traced.passes, "--print-after", "globaldce"), /frontiers after globaldce on @copy/);
+  assert.match(passlens(["run", "-", "-O2", "--analysis", "liveness", "--", "2"]).stderr, /live in: %x$/m);
   assert.match(passlens(["-", "--analysis", "range"]).stderr, /did you mean 'ranges'/);
 });

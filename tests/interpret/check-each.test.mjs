@@ -147,7 +147,9 @@ test("a fortified program runs, whatever the passes learn of its sizes and const
 });
 
 test("a program that breaks strict aliasing is told so", () => {
-  const ir = irFromC(`int pun(int* whole, float* real) { *whole = 1; *real = 0; return *whole; }
+  // Once it is inlined, the passes see that the two pointers are one, and the result stays.
+  const ir =
+    irFromC(`__attribute__((noinline)) int pun(int* whole, float* real) { *whole = 1; *real = 0; return *whole; }
     int main(void) { int slot; return pun(&slot, (float*)&slot); }`);
   const { status, ending, diagnostics } = interpret(ir, { checkEach: true });
   const [, storeLine] = /breaks strict aliasing, since line (\d+) stored/.exec(diagnostics[0].message);

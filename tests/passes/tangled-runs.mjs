@@ -9,7 +9,7 @@ export const cloningPasses = {
   "loop-unswitch": { lists: ["loop-unswitch<threshold=1000>"], mark: /^made one loop for each/ },
   "loop-versioning": { lists: ["loop-versioning<threshold=1000>"], mark: /^made a copy/ },
   "loop-rotate": { lists: ["loop-rotate<threshold=1000>"], mark: /^moved the loop's test/ },
-  "jump-threading": { lists: ["jump-threading<threshold=1000>"], mark: /^predecessors that now go/ },
+  "jump-threading": { lists: ["jump-threading<threshold=1000>"], mark: /now goes straight on to/ },
   "tail-duplicate": { lists: ["tail-duplicate<threshold=8>", "tail-duplicate<threshold=20>"], mark: /^copied/ },
 };
 

@@ -194,6 +194,6 @@ exit:
   ret i32 %result
 }`;
   const expected = "100 201 102 203 104 205 106";
-  assert.doesNotMatch(assertKeepsResult(lostCopy, "reg2mem", /moved to stack slots/, expected), / phi /);
+  assert.doesNotMatch(assertKeepsResult(lostCopy, "reg2mem", /now lives in a stack slot/, expected), / phi /);
   assert.doesNotMatch(assertKeepsResult(lostCopy, "reg2mem,mem2reg", /promoted/, expected), /alloca/);
 });

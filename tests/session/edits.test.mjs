@@ -73,11 +73,14 @@ test("only what a function depends on is optimized for it", () => {
   const slot = (name, call = "") => `define void @${name}() {\n %slot = alloca i8\n ${call}\n ret void\n}\n`;
   const source =
     slot("leaf") + slot("middle", "call void @leaf()") + slot("top", "call void @middle()") + slot("apart");
-  const runs = (name) =>
-    compilers.kept
-      .compile(source, { function: name, passes: "dce", stats: true })
-      .stats.find((row) => /dce/.test(row.name)).value;
-  assert.deepEqual(["leaf", "middle", "top", "apart"].map(runs), [1, 2, 3, 1]);
+  const runsIn = (passes) =>
+    ["leaf", "middle", "top", "apart"].map((name) => {
+      const { stats } = compilers.kept.compile(source, { function: name, passes, stats: true });
+      return stats.find((row) => /dce/.test(row.name)).value;
+    });
+  assert.deepEqual(runsIn("dce,function-attrs"), [1, 2, 3, 1]);
+  // No pass here carries anything from a callee to its caller.
+  assert.deepEqual(runsIn("dce"), [1, 1, 1, 1]);
 });
 
 test("an outline has the module's target and its functions, however the text is spaced", () => {
