@@ -9,7 +9,7 @@ namespace passlens::rules {
 // clang-format off
 #define PASSLENS_REWRITES(X) \
   X(FoldConstants, "fold-constants", "All the operands are known.") \
-  X(PoisonOperand, "poison-operand", "Poison spreads, and a choice may pass over it.") \
+  X(PoisonOperand, "poison-operand", "Poison spreads, a choice may pass over it, and `undef` may be any number.") \
   X(UndefinedOperation, "undefined-operation", "A division by zero, or a shift by the width or more, may give anything.") \
   X(SameEntries, "same-entries", "Every way into the block brings the same value.") \
   X(ConstantLoad, "constant-load", "The bytes belong to a constant.") \
@@ -30,6 +30,7 @@ namespace passlens::rules {
   X(CombineLanes, "combine-lanes", "Two vectors of constants in a row are one.") \
   X(Resize, "compute-in-type", "The whole expression can be done in the type that is wanted, with no cast.") \
   X(TraceBytes, "trace-bytes", "Each byte comes from one value in reverse, or from neighbouring memory.") \
+  X(ReverseBits, "reverse-bits", "Each bit comes from one value, in reverse.") \
   X(SwapTwice, "swap-twice", "Two byte swaps cancel, also across a test for equality.") \
   X(ImpliedCondition, "implied-condition", "One of the two conditions decides the other.") \
   X(JoinRanges, "join-ranges", "The numbers that pass the two tests form one range.") \

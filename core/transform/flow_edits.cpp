@@ -21,6 +21,14 @@ void Editor::renamePredecessor(BlockId block, BlockId from, BlockId to) {
 }
 
 BlockId Editor::targetFor(ValueId branch, ValueId condition) const {
+  if (is(branch, Opcode::IndirectBranch) && constants_.is(condition, ConstantKind::BlockAddress) &&
+      constants_.globalOf(condition) == function_.id()) {
+    for (const BlockId successor : function_.successors(blockOf(branch))) {
+      if (function_[successor].serial == constants_.blockSerialOf(condition)) {
+        return successor;
+      }
+    }
+  }
   if ((!is(branch, Opcode::Branch) && !is(branch, Opcode::Switch)) ||
       (!constants_.is(condition, ConstantKind::Integer) && !constants_.isUndefOrPoison(condition))) {
     return {};
@@ -77,7 +85,8 @@ void Editor::invertBranch(ValueId branch) {
 
 bool Editor::foldTerminator(BlockId block) {
   const ValueId branch = terminator(block);
-  if (!is(branch, Opcode::Branch) && !is(branch, Opcode::Switch)) {
+  if (!is(branch, Opcode::Branch) && !is(branch, Opcode::Switch) &&
+      !(is(branch, Opcode::IndirectBranch) && targetFor(branch, leftOf(branch)))) {
     return false;
   }
   BlockId target = targetFor(branch, leftOf(branch));

@@ -82,7 +82,18 @@ ValueId RuleEditor::spreadPoison(ValueId value) const {
                                                                       : ValueId();
   }
   const bool isStrict = isBinary(opcode(value)) || isComparison(opcode(value));
-  return isStrict && (isPoison(0) || isPoison(1)) ? poisonLike(value) : ValueId();
+  if (isStrict && (isPoison(0) || isPoison(1))) {
+    return poisonLike(value);
+  }
+  switch (opcode(value)) {
+    case Opcode::And:
+    case Opcode::Mul:
+      return constants_.zero(typeOf(value));
+    case Opcode::Or:
+      return constants_.allOnes(typeOf(value));
+    default:
+      return {};
+  }
 }
 
 // An undefined entry may take the others' value only if that is available on every path.

@@ -73,7 +73,7 @@ for (const target of targets.split(",")) {
   }
   console.log(`${target}: ${JSON.stringify(counts)}`);
   tally.passed += counts.passed;
-  tally.failed += counts.failed;
+  tally.failed += counts.failed + counts.unlinked;
 }
 console.log(`${tally.passed} passed, ${tally.failed} failed`);
 process.exitCode = tally.failed === 0 ? 0 : 1;

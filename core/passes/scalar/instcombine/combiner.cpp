@@ -192,7 +192,7 @@ ValueId Combiner::combine(ValueId value) {
   switch (kind) {
     case Opcode::Add:
     case Opcode::Or:
-      return firstOf(value, {{TraceBytes, &Combiner::combineBytes}});
+      return firstOf(value, {{TraceBytes, &Combiner::combineBytes}, {ReverseBits, &Combiner::findReversal}});
     case Opcode::Sub:
       return firstOf(value, {{PointerDifference, &Combiner::subtractAddresses}});
     case Opcode::Select:
@@ -237,7 +237,8 @@ ValueId Combiner::combine(ValueId value) {
                                    {SmallCopy, &Combiner::combineBulkAccess},
                                    {AnswerIntrinsic, &Combiner::answerIntrinsic},
                                    {NarrowFloat, &Combiner::narrowExactOperation},
-                                   {SwapTwice, &Combiner::undoSwap}});
+                                   {SwapTwice, &Combiner::undoSwap},
+                                   {ReverseBits, &Combiner::findReversal}});
     default:
       return {};
   }

@@ -66,6 +66,9 @@ class Combiner : RuleEditor {
   ValueId undoSwap(ValueId call);
   ValueId compareSwapped(ValueId value);
 
+  // reversal.cpp
+  ValueId findReversal(ValueId value);
+
   // conditions.cpp
   ValueId useImplication(ValueId value);
   ValueId joinRanges(ValueId value);

@@ -58,7 +58,7 @@ bool FlowSimplifier::simplify(BlockId block) {
       return mergeUpward(function_.successor(last, 0)) || skipEmptyBlock(block);
     case Opcode::Branch:
       return simplifyBranch(last) || hoistCommonStart(last) || mergeStores(last) || makeSelects(last) ||
-             gatherCases(last) || switchOnChain(last) || joinConditions(last);
+             joinReturns(last) || gatherCases(last) || switchOnChain(last) || joinConditions(last);
     case Opcode::Switch:
       return branchOnOrder(last) || branchOnSelect(last) || simplifySwitch(last) || gatherCases(last) ||
              makeTable(last);

@@ -24,6 +24,7 @@ class FlowSimplifier : Editor {
   // selects.cpp
   bool hoistCommonStart(ValueId branch);
   bool makeSelects(ValueId branch);
+  bool joinReturns(ValueId branch);
   bool mergeStores(ValueId branch);
   bool joinConditions(ValueId branch);
   // What it costs to run the block's instructions always; very much if that is not safe.
@@ -39,6 +40,7 @@ class FlowSimplifier : Editor {
   bool simplifySwitch(ValueId branch);
   bool branchOnOrder(ValueId branch);
   bool branchOnSelect(ValueId branch);
+  ValueId computeEntry(Builder& builder, std::span<const ValueId> entries, ValueId position) const;
   bool makeTable(ValueId branch);
 
   BitSet loopHeaders_;

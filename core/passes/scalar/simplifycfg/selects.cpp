@@ -116,6 +116,41 @@ bool FlowSimplifier::makeSelects(ValueId branch) {
   return true;
 }
 
+// Two arms that only compute what they return.
+bool FlowSimplifier::joinReturns(ValueId branch) {
+  const BlockId arms[] = {function_.successor(branch, 0), function_.successor(branch, 1)};
+  if (!is(terminator(arms[0]), Opcode::Return) || !is(terminator(arms[1]), Opcode::Return)) {
+    return false;
+  }
+  ValueId results[2];
+  uint32_t cost = 0;
+  for (uint32_t side = 0; side < 2; ++side) {
+    const ValueId last = terminator(arms[side]);
+    results[side] = function_.operandCount(last) != 0 ? leftOf(last) : ValueId();
+    cost += function_[arms[side]].first == last       ? 0
+            : function_.singlePredecessor(arms[side]) ? speculationCost(arms[side])
+                                                      : kTooCostly;
+  }
+  const TypeId type = function_.resultType();
+  cost += results[0] == results[1] ? 0 : types_.isPointer(type) || isSmallInteger(type) ? 1 : 3;
+  if (cost > context_.machine->costs.branch) {
+    return false;
+  }
+  applied(lineOf(branch), "replaced the branch on {} and its two returns with one return", leftOf(branch));
+  hoistBody(arms[0], branch);
+  hoistBody(arms[1], branch);
+  const ValueId condition = leftOf(branch);
+  Builder builder(function_, branch);
+  const ValueId chosen = results[0] == results[1] ? results[0] : builder.select(condition, results[0], results[1]);
+  const ValueId joined = builder.emit({.opcode = Opcode::Return}, std::span(&chosen, chosen ? 1 : 0));
+  for (const BlockId arm : arms) {
+    function_.noteDerivation(DerivationKind::Merged, function_[terminator(arm)].serial, function_[joined].serial);
+  }
+  function_.erase(branch);
+  eraseIfDead(condition);
+  return true;
+}
+
 // An arm that only stores again to what was just stored to. The two become one store, of a choice.
 bool FlowSimplifier::mergeStores(ValueId branch) {
   constexpr uint32_t kFarthest = 8;

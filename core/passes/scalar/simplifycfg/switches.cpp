@@ -107,6 +107,21 @@ bool FlowSimplifier::branchOnSelect(ValueId branch) {
   return true;
 }
 
+// Entries that rise in equal steps need no table. Gives no id for others.
+ValueId FlowSimplifier::computeEntry(Builder& builder, std::span<const ValueId> entries, ValueId position) const {
+  if (!std::ranges::all_of(entries, [&](ValueId entry) { return isNumber(entry); })) {
+    return {};
+  }
+  const uint64_t step = number(entries[1]) - number(entries[0]);
+  for (size_t index = 2; index < entries.size(); ++index) {
+    if (((number(entries[0]) + (step * index)) & lowMask(widthOf(entries[0]))) != number(entries[index])) {
+      return {};
+    }
+  }
+  const ValueId steps = builder.resize(position, typeOf(entries[0]), false);
+  return builder.binary(Opcode::Add, builder.binary(Opcode::Mul, steps, numberLike(steps, step)), entries[0]);
+}
+
 bool FlowSimplifier::makeTable(ValueId branch) {
   constexpr uint32_t kFewestCases = 4;
   constexpr uint32_t kMostCases = 512;
@@ -158,6 +173,10 @@ bool FlowSimplifier::makeTable(ValueId branch) {
     for (uint32_t edge = 1; edge <= count; ++edge) {
       entries[static_cast<size_t>(signedNumber(function_.caseValue(branch, edge - 1)) - least)] = resultOf(phi, edge);
     }
+    if (const ValueId computed = computeEntry(builder, entries, position)) {
+      function_.addIncoming(phi, computed, lookup);
+      continue;
+    }
     // The name does not depend on how many tables other functions have.
     const std::string_view owner = module_.strings[function_.global().name];
     std::string name = "switch.table." + (owner.empty() ? std::to_string(function_.id().index) : std::string(owner));
@@ -185,7 +204,7 @@ bool FlowSimplifier::makeTable(ValueId branch) {
   for (uint32_t edge = 1; edge <= count; ++edge) {
     removePhiEntries(block, function_.successor(branch, edge));
   }
-  applied(lineOf(branch), "replaced a switch of # cases with a table", {}, count);
+  applied(lineOf(branch), "replaced the switch on {}, of # cases, with a lookup", subject, count);
   function_.erase(branch);
   return true;
 }
