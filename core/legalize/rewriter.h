@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/description/machine_description.h"
+#include "core/ir/builder.h"
 #include "core/legalize/legal_ir.h"
 #include "core/legalize/piece_store.h"
 #include "core/legalize/value.h"

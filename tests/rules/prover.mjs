@@ -179,7 +179,9 @@ async function solve(queries, seconds, claimsOf) {
     const scripts = share.map(({ query }) => {
       const text = query.text();
       const solver = `(try-for (then simplify propagate-values default) ${seconds * 1000})`;
-      const checks = claimsOf(query).map((claim) => `(push)\n${text}(assert ${claim})(check-sat-using ${solver})(pop)\n`);
+      const checks = claimsOf(query).map(
+        (claim) => `(push)\n${text}(assert ${claim})(check-sat-using ${solver})(pop)\n`,
+      );
       return `${checks.join("")}(echo "end")\n`;
     });
     const { stdout } = await promisify(execFile)(findTool("z3"), [scratchFile("proofs.smt2", scripts.join(""))]);
