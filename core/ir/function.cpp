@@ -51,6 +51,7 @@ bool Function::isWidePhi(ValueId value) const {
 
 void Function::linkUse(UseId id) {
   Use& use = uses_[id];
+  values_[use.user].isSettled = 0;
   UseId* head = nullptr;
   if (isLocal(use.value)) {
     head = &values_[use.value].firstUse;
@@ -74,6 +75,7 @@ void Function::linkUse(UseId id) {
 
 void Function::unlinkUse(UseId id) {
   const Use& use = uses_[id];
+  values_[use.user].isSettled = 0;
   UseId* head = nullptr;
   if (isLocal(use.value)) {
     head = &values_[use.value].firstUse;
@@ -91,6 +93,9 @@ void Function::unlinkUse(UseId id) {
   if (use.next) {
     uses_[use.next].previous = use.previous;
   }
+  if (isLocal(use.value) && (!*head || !uses_[*head].next)) {
+    values_[use.value].isSettled = 0;
+  }
 }
 
 void Function::setUse(UseId use, ValueId value) {
@@ -106,7 +111,7 @@ void Function::reserveOperands(ValueId instruction, uint32_t capacity) {
   if (capacity <= header.operandCapacity) {
     return;
   }
-  capacity = std::max({capacity, header.operandCapacity * 2, 4U});
+  capacity = std::max({capacity, uint32_t{header.operandCapacity} * 2, 4U});
   const uint32_t first = uses_.size();
   for (uint32_t index = 0; index < capacity; ++index) {
     ValueId value;
@@ -357,6 +362,7 @@ ValueId Function::insert(Position position, const Instruction& header, std::span
   instruction.firstOperand = uses_.size();
   instruction.operandCount = static_cast<uint32_t>(operands.size());
   instruction.operandCapacity = instruction.operandCount;
+  instruction.isSettled = 0;
   instruction.firstUse = {};
   for (const ValueId value : operands) {
     linkUse(uses_.add({.value = value, .user = id}));
@@ -481,6 +487,7 @@ void Function::compactWith(std::span<const ValueId> arguments) {
   ++flowVersion_;
   for (const ValueId id : values_.ids()) {
     const uint32_t oldFirst = std::exchange(values_[id].firstOperand, uses_.size());
+    const uint32_t wasSettled = values_[id].isSettled;
     values_[id].operandCapacity = values_[id].operandCount;
     for (uint32_t index = 0; index < values_[id].operandCount; ++index) {
       ValueId value = oldUses[UseId(oldFirst + index)].value;
@@ -492,6 +499,7 @@ void Function::compactWith(std::span<const ValueId> arguments) {
       PASSLENS_CHECK(value);
       linkUse(uses_.add({.value = value, .user = id}));
     }
+    values_[id].isSettled = wasSettled;
   }
 }
 

@@ -34,7 +34,9 @@ struct Instruction {
   uint32_t serial = 0;
   uint32_t firstOperand = 0;
   uint32_t operandCount = 0;
-  uint32_t operandCapacity = 0;
+  uint32_t operandCapacity : 31 = 0;
+  // `instcombine` found nothing to do with it. Since then it has kept its operands, and has not come down to one use.
+  uint32_t isSettled : 1 = 0;
   UseId firstUse;
   BlockId block;
   ValueId previous;

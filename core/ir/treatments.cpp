@@ -1,5 +1,8 @@
 #include "core/ir/treatments.h"
 
+#include <array>
+#include <vector>
+
 #include "core/support/text.h"
 
 namespace passlens {
@@ -192,6 +195,26 @@ bool matches(std::string_view pattern, std::string_view name, std::string_view v
   return rest.empty() || (rest[0] == '=' && rest.substr(1) == value);
 }
 
+// By their first letter, in the table's order.
+using PatternIndex = std::array<std::vector<std::pair<std::string_view, const Treatment*>>, 64>;
+
+size_t bucketOf(std::string_view name) {
+  return name.empty() ? 0 : static_cast<uint8_t>(name[0]) % std::tuple_size_v<PatternIndex>;
+}
+
+PatternIndex indexPatterns() {
+  PatternIndex index;
+  for (const Treatment& treatment : kTreatments) {
+    for (std::string_view rest = treatment.names; !rest.empty();) {
+      const std::string_view pattern = takeUntil(rest, ',');
+      for (auto& bucket : pattern == "*" ? std::span(index).subspan(0) : std::span(index).subspan(bucketOf(pattern), 1)) {
+        bucket.emplace_back(pattern, &treatment);
+      }
+    }
+  }
+  return index;
+}
+
 }  // namespace
 
 std::span<const Treatment> allTreatments() {
@@ -199,11 +222,10 @@ std::span<const Treatment> allTreatments() {
 }
 
 const Treatment* findTreatment(Subject subject, std::string_view name, std::string_view value) {
-  for (const Treatment& treatment : kTreatments) {
-    for (std::string_view rest = treatment.subject == subject ? treatment.names : ""; !rest.empty();) {
-      if (matches(takeUntil(rest, ','), name, value)) {
-        return &treatment;
-      }
+  static const PatternIndex index = indexPatterns();
+  for (const auto& [pattern, treatment] : index[bucketOf(name)]) {
+    if (treatment->subject == subject && matches(pattern, name, value)) {
+      return treatment;
     }
   }
   return nullptr;

@@ -345,9 +345,13 @@ class CallInliner : Editor {
 
   void copyOperands() {
     for (const auto& [original, copy] : copies_) {
+      bool takesArgument = false;
       for (uint32_t index = 0; index < callee_.operandCount(original); ++index) {
-        function_.setOperand(copy, index, mapped(callee_.operand(original, index)));
+        const ValueId source = callee_.operand(original, index);
+        takesArgument |= callee_.opcode(source) == Opcode::Argument;
+        function_.setOperand(copy, index, mapped(source));
       }
+      function_[copy].isSettled = takesArgument ? 0 : callee_[original].isSettled;
       scopes_.adapt(original, copy);
       for (DebugRecordId id = callee_.firstDebugRecord(original); id && function_[call_].debugLocation;
            id = callee_[id].next) {

@@ -168,6 +168,15 @@ ValueId RuleEditor::findInsertedPart(ValueId value) const {
 }
 
 ValueId simplifyInstruction(Function& function, PassContext& context, ValueId instruction) {
+  if (function[instruction].isSettled) {
+    bool areOperandsSettled = true;
+    for (const ValueId source : function.operands(instruction)) {
+      areOperandsSettled &= !function.isInstruction(source) || function[source].isSettled;
+    }
+    if (areOperandsSettled) {
+      return {};
+    }
+  }
   RuleEditor editor(function, context);
   const ValueId byHand = editor.simplifyByHand(instruction);
   const ValueId result = byHand ? byHand : editor.applyRules(instruction, rules::Selection::MakingNothing, nullptr);

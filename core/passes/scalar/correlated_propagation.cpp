@@ -117,6 +117,7 @@ class CorrelationPropagator : RuleEditor {
                explain(value) + " (cannot-overflow)";
       });
       function_[value].flags |= flags;
+      function_[value].isSettled = 0;
       changed_ = true;
     }
   }

@@ -1,4 +1,5 @@
-// One sweep visits operands before their users; after each change, whatever it touched is visited again.
+// One sweep visits operands before their users; after each change, whatever it touched is visited again. What an
+// earlier run has settled is passed over, unless something near it has changed.
 #include "core/passes/scalar/instcombine/combiner.h"
 
 #include "core/passes/passes.h"
@@ -12,6 +13,7 @@ bool Combiner::run() {
   }
   // The built-in rules do not undo each other, but a user's may.
   const uint32_t mostChanges = (function_.instructionCount() * 16) + 256;
+  reaches_.assign(function_.valueLimit());
   std::vector<ValueId> order;
   order.reserve(function_.instructionCount());
   for (const BlockId block : context_.graph().reversePostorder()) {
@@ -20,6 +22,10 @@ bool Combiner::run() {
     }
   }
   for (const ValueId instruction : order) {
+    if (!needsVisit(instruction)) {
+      waiting_.erase(instruction);
+      continue;
+    }
     pending_.push_back(instruction);
     while (!pending_.empty()) {
       const ValueId next = pending_.back();
@@ -37,6 +43,24 @@ bool Combiner::run() {
          function_.global().line});
   }
   return count_ != 0;
+}
+
+bool Combiner::needsVisit(ValueId value) {
+  // As deep as the patterns go.
+  constexpr uint8_t kReach = 3;
+  if (!function_[value].isSettled) {
+    reaches_[value] = kReach;
+    return true;
+  }
+  uint8_t reach = 0;
+  for (const ValueId source : function_.operands(value)) {
+    if (function_.isInstruction(source)) {
+      reach = std::max(reach, reaches_.contains(source) && function_[source].isSettled ? reaches_[source] : kReach);
+    }
+  }
+  reaches_[value] = reach != 0 ? reach - 1 : 0;
+  // Whether an allocation is needed depends on all its users.
+  return reach != 0 || (is(value, Opcode::Call) && function_.intrinsic(value) == Intrinsic::None);
 }
 
 void Combiner::enqueue(ValueId value) {
@@ -89,6 +113,7 @@ void Combiner::visit(ValueId value) {
   const auto oldOperands = isTraced ? function_.copyOperands(value) : SmallVector<ValueId, 8>();
   const ValueId result = rewrite(value);
   if (!result) {
+    function_[value].isSettled = 1;
     return;
   }
   ++count_;

@@ -24,6 +24,7 @@ class Combiner : RuleEditor {
 
   void enqueue(ValueId value);
   void noteAbsorbed(std::span<const ValueId> oldOperands, ValueId heir) const;
+  bool needsVisit(ValueId value);
   void visit(ValueId value);
   void discard(ValueId value);
 
@@ -99,6 +100,8 @@ class Combiner : RuleEditor {
   BitSet waiting_;
   // What a user's rule has made, which a built-in one might only undo.
   BitSet pinned_;
+  // For how many more users in a row a change at or above the instruction may matter.
+  IdVector<ValueId, uint8_t> reaches_;
   uint32_t count_ = 0;
 };
 
