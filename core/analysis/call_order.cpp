@@ -65,7 +65,7 @@ std::vector<GlobalId> calleesFirst(const Module& module, IdVector<GlobalId, uint
       for (const BlockId block : function.blocks()) {
         for (const ValueId instruction : function.instructions(block)) {
           for (const ValueId operand : function.operands(instruction)) {
-            if (const GlobalId named = module.asGlobal(operand)) {
+            if (const GlobalId named = isConstant(operand) ? module.asGlobal(operand) : GlobalId()) {
               ++referenceCounts[named];
               push(named);
             }

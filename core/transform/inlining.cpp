@@ -40,7 +40,7 @@ SmallVector<AttributeEntry> attributesBeyond(const Function& caller, const Funct
   const AttributeSetId own = store.ofFunction(caller.global().attributes);
   SmallVector<AttributeEntry> beyond;
   for (const AttributeEntry& entry : store.entries(store.ofFunction(callee.global().attributes))) {
-    const AttributeEntry* twin = store.findNamed(own, entry.name);
+    const AttributeEntry* twin = entry.name ? store.findNamed(own, entry.name) : nullptr;
     if (entry.name && (twin == nullptr || *twin != entry)) {
       beyond.push_back(entry);
     }

@@ -36,7 +36,9 @@ class LoopShaper : Editor {
       }
     }
     const BlockId gathered = splitPredecessors(block, sources, suffix);
-    applied(lineOf(block), "made {}, as a loop's own " + std::string(suffix.substr(1)), asValue(gathered));
+    context_.remarks().applied(lineOf(block), [&] {
+      return "made " + describe(asValue(gathered)) + ", as a loop's own " + std::string(suffix.substr(1));
+    });
     return gathered;
   }
 

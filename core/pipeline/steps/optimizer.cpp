@@ -117,8 +117,14 @@ class Optimizer {
     if (checker_ != nullptr) {
       checker_->startFunction(*function);
     }
+    // From here on, no pass has found anything to do.
+    const PlannedPass* firstIdle = passes.data();
     for (const PlannedPass& pass : passes) {
-      const bool changed = runPass(pass, function);
+      const bool isRepeat = std::any_of(firstIdle, &pass, [&](const PlannedPass& idle) {
+        return idle.info == pass.info && idle.parameters.empty() && pass.parameters.empty();
+      });
+      const bool changed = runPass(pass, function, isRepeat);
+      firstIdle = changed ? &pass + 1 : firstIdle;
       if (changed && checker_ != nullptr) {
         checker_->noteChange(*function, checked(pass), monitor_);
       }
@@ -158,13 +164,14 @@ class Optimizer {
     return {pass.info->name, static_cast<uint32_t>(&pass - plan_.passes.data()) + 1};
   }
 
-  bool runPass(const PlannedPass& pass, Function* function) {
+  bool runPass(const PlannedPass& pass, Function* function, bool isKnownIdle = false) {
     const PassInfo& info = *pass.info;
     const GlobalId id = function != nullptr ? function->id() : GlobalId();
     context_.parameters = pass.parameters;
     monitor_.startStep(info.name, module_, id);
     try {
-      const bool changed = function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_);
+      const bool changed =
+          !isKnownIdle && (function != nullptr ? info.run(*function, context_) : info.runOnModule(module_, context_));
       hasStaleCounts_ = hasStaleCounts_ || (changed && info.looksAtUsers);
       if (hasStaleCounts_ && &pass != &plan_.passes.back() && !(&pass + 1)->info->looksAtUsers) {
         calleesFirst(module_, context_.referenceCounts);

@@ -93,12 +93,18 @@ class BitTracer : FunctionView {
 ValueId Combiner::findReversal(ValueId value) {
   // Fewer are moved more cheaply one by one.
   constexpr uint32_t kFewestBits = 5;
-  const bool isJoin = is(value, Opcode::Or) && (is(leftOf(value), Opcode::Shl) || is(rightOf(value), Opcode::Shl) ||
-                                                is(leftOf(value), Opcode::Or));
+  // Whole bytes are moved for other ends, and far more often.
+  const auto movesBits = [&](ValueId part) {
+    part = isWithNumber(part, Opcode::And) ? leftOf(part) : part;
+    return isWithNumber(part, Opcode::Shl) && number(rightOf(part)) % 8 != 0;
+  };
+  const bool isJoin = is(value, Opcode::Or) && (movesBits(leftOf(value)) || movesBits(rightOf(value)));
+  if (!isJoin && (function_.intrinsic(value) != Intrinsic::ByteSwap || is(operand(value, 1), Opcode::Load))) {
+    return {};
+  }
   BitTracer tracer(function_);
   BitTracer::Bits bits;
-  if ((!isJoin && function_.intrinsic(value) != Intrinsic::ByteSwap) || !tracer.trace(value, bits) ||
-      bits[0] < kFewestBits) {
+  if (!tracer.trace(value, bits) || bits[0] < kFewestBits) {
     return {};
   }
   const uint32_t count = bits[0];

@@ -111,10 +111,10 @@ bool FlowSimplifier::switchOnChain(ValueId branch) {
   constexpr uint32_t kFewestTests = 3;
   constexpr uint32_t kMostTests = 32;
   const ValueId condition = leftOf(branch);
-  const bool isAnd = static_cast<bool>(secondCondition(function_, condition, true));
-  if (!function_.isInstruction(condition) || !function_.hasOneUse(condition)) {
+  if (!function_.isInstruction(condition) || is(condition, Opcode::ICmp) || !function_.hasOneUse(condition)) {
     return false;
   }
+  const bool isAnd = static_cast<bool>(secondCondition(function_, condition, true));
   ValueId subject;
   std::vector<uint64_t> cases;
   uint32_t tests = 0;

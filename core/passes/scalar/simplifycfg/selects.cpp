@@ -207,11 +207,13 @@ bool FlowSimplifier::joinConditions(ValueId branch) {
     }
     const uint32_t sharedSide = function_.successor(second, 0) == shared ? 0 : 1;
     const BlockId other = function_.successor(second, 1 - sharedSide);
+    if (function_.successor(second, sharedSide) != shared || other == shared) {
+      continue;
+    }
     const ValueId subject = subjectOf(leftOf(branch));
     const bool onlyChooses = is(function_[shared].first, Opcode::Jump) && function_[shared].predecessorCount == 2 &&
                              function_.successor(terminator(shared), 0) == other;
-    if (function_.successor(second, sharedSide) != shared || other == shared ||
-        (!onlyChooses && (!subject || subject != subjectOf(leftOf(second)))) ||
+    if ((!onlyChooses && (!subject || subject != subjectOf(leftOf(second)))) ||
         speculationCost(next) > kConditionBudget) {
       continue;
     }
