@@ -11,6 +11,17 @@ constexpr uint32_t kLongestChain = 12;
 bool absorb(Function& function, Address& address, bool takesIndices) {
   const ValueId pointer = address.base;
   const ConstantStore& constants = function.constants();
+  if (isLocal(pointer) && function[pointer].opcode != Opcode::GetElementPtr) {
+    return false;
+  }
+  // Most are a field's offset, in the form that `instcombine` leaves.
+  if (isLocal(pointer) && function[pointer].sourceType() == kI8 && function[pointer].type == kPointer &&
+      function[pointer].operandCount == 2 && constants.isSmallInteger(function.operand(pointer, 1)) &&
+      function.layout().indexBits() == 64) {
+    address.base = function.operand(pointer, 0);
+    address.offset = wrappingAdd(address.offset, constants.signedValue(function.operand(pointer, 1)));
+    return true;
+  }
   const bool isExpression = constants.is(pointer, ConstantKind::Expression);
   if ((isExpression ? constants.contents(pointer).opcode : function.opcode(pointer)) != Opcode::GetElementPtr) {
     return false;

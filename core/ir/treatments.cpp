@@ -207,7 +207,8 @@ PatternIndex indexPatterns() {
   for (const Treatment& treatment : kTreatments) {
     for (std::string_view rest = treatment.names; !rest.empty();) {
       const std::string_view pattern = takeUntil(rest, ',');
-      for (auto& bucket : pattern == "*" ? std::span(index).subspan(0) : std::span(index).subspan(bucketOf(pattern), 1)) {
+      for (auto& bucket :
+           pattern == "*" ? std::span(index).subspan(0) : std::span(index).subspan(bucketOf(pattern), 1)) {
         bucket.emplace_back(pattern, &treatment);
       }
     }

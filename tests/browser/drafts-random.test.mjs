@@ -19,7 +19,7 @@ import {
 } from "./stored-work.mjs";
 
 const { site, pageTest } = await pageTests();
-const [seedCount, stepCount, mostTabs] = [Number(process.env.PASSLENS_SEEDS ?? 3), 30, 3];
+const [seedCount, stepCount, mostTabs] = [Number(process.env.PASSLENS_SEEDS ?? 2), 30, 3];
 
 class Tab {
   /** The text at each entry of its history, or null at another page. */

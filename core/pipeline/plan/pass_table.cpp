@@ -122,17 +122,16 @@ std::span<const Stage> pipelineStages() {
       {"globaldce", "123s"},
       // Scalars.
       {"loop-simplify", ""}, {"lcssa", ""}, {"loop-rotate", "23s"}, {"gvn", "123s"}, {"inline<devirtualized>", "23s"},
-      {"memcpyopt", "23s"}, {"sroa", "23s"}, {"sccp", "23s"}, {"correlated-propagation", "23s"}, {"instcombine", "23s"},
-      {"jump-threading", "23s"}, {"simplifycfg", "23s"}, {"reassociate", "23s"},
+      {"memcpyopt", "23s"}, {"sroa", "23s"}, {"sccp", "23s"}, {"correlated-propagation", "3"}, {"instcombine", "23s"},
+      {"jump-threading", "23s"}, {"simplifycfg", "3"}, {"reassociate", "23s"},
       // Loops.
-      {"loop-rotate", "23s"}, {"licm", "23s"}, {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
+      {"loop-rotate", "3"}, {"licm", "23s"}, {"loop-peel", "23"}, {"loop-unswitch", "23"}, {"loop-versioning", "3"},
       {"indvars", "23s"}, {"loop-idiom", "23s"}, {"loop-deletion", "23s"}, {"loop-unroll", "23s"},
       // What all that has laid bare.
-      {"sroa", "23s"}, {"gvn", "23s"}, {"licm", "23s"}, {"indvars", "23s"}, {"bdce", "23s"},
-      {"correlated-propagation", "23s"}, {"instcombine", "23s"}, {"jump-threading", "23s"}, {"simplifycfg", "23s"},
-      {"gvn-hoist", "23s"}, {"gvn", "23s"}, {"memcpyopt", "23s"}, {"dse", "23s"},
-      {"adce", "3"}, {"dce", "12s"}, {"gvn-sink", "23s"}, {"simplifycfg", "23s"},
-      {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
+      {"sroa", "23s"}, {"gvn", "23s"}, {"licm", "3"}, {"indvars", "23s"}, {"bdce", "3s"},
+      {"correlated-propagation", "23s"}, {"instcombine", "23s"}, {"jump-threading", "23s"}, {"simplifycfg", "3s"},
+      {"gvn-hoist", "23s"}, {"gvn", "3"}, {"memcpyopt", "3s"}, {"dse", "23s"}, {"adce", "3s"}, {"dce", "1"},
+      {"gvn-sink", "23s"}, {"simplifycfg", "23s"}, {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
       // For the back end. Other passes understand these loops less well.
       {"loop-unroll<runtime=20>", "3"}, {"instcombine", "3"}, {"gvn", "3"}, {"simplifycfg", "3"},
       {"drop-unnecessary-assumes", "23s"}, {"loop-reduce", "23s"}, {"early-cse", "23s"}, {"instcombine", "23s"},
