@@ -119,3 +119,22 @@ test("the target is the one asked for, or else the module's own, and broken text
   assert.ok(controller.isStale.value);
   assert.equal(controller.latest.value.trace.diagnostics[0].line, 6);
 });
+
+test("a long text, which is traced before it is outlined, follows a new name, a new target and an error", async () => {
+  const padding = "; a line that only makes the text long\n".repeat(2000);
+  const { controller, change } = await start(new CompilerSource(client, catalog), { source: scale(3) + padding });
+  for (const [text, name, target] of [
+    [scale(5), "scale", "x86-64"],
+    [scale(5).replace("@scale", "@other"), "other", "x86-64"],
+    [`target triple="aarch64"\n${scale(7).replace("@scale", "@other")}`, "other", "aarch64"],
+  ]) {
+    await change({ source: text + padding });
+    const { request, trace } = controller.shown.value;
+    assert.deepEqual(
+      [trace.status, trace.function, trace.target, request.source],
+      ["ok", name, target, text + padding],
+    );
+  }
+  await change({ source: `?${padding}` });
+  assert.ok(controller.isStale.value);
+});

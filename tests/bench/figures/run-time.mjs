@@ -20,5 +20,6 @@ export function measure() {
   }
   recordGoal("Run time, x86-64", scalar, { limit: 1.15, worstLimit: 1.5, aim: 1 });
   recordGoal("Run time, x86-64, against vectorized code", vectorized, {});
+  recordGoal("Run time, x86-64, of the optimizer alone", optimizer, { limit: 1.02, aim: 1 });
   return ratioTable({ "without vectorization": scalar, "with it": vectorized, "optimizer alone": optimizer });
 }
