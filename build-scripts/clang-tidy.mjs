@@ -53,6 +53,14 @@ function generateHeaders() {
   run(findCmake().cmake, [`-DLIST=${list}`, `-DOUTPUT=${output}`, "-P", "build-scripts/embed-runtime.cmake"]);
 }
 
+/** Reading it is half of a run. The files of its own folder go without the precompiled copy, and so check it. */
+const heaviestHeader = "core/ir/function.h";
+
+/** @param {string} file */
+function takesPrecompiledHeader(file) {
+  return !/^(wasm|core\/ir)\//.test(file) && includedFrom(file).includes(heaviestHeader);
+}
+
 /**
  * Says whether all the files are clean.
  * @param {string[]} files
@@ -78,11 +86,15 @@ export async function runClangTidy(files) {
     .filter(({ stamp }) => !existsSync(stamp));
   console.error(`clang-tidy: ${files.length - pending.length} of ${files.length} files are known to be clean`);
 
+  const precompiled = join(generated, "heaviest.pch");
+  run("clang++-22", [...common, "-xc++-header", "-fpch-instantiate-templates", heaviestHeader, "-o", precompiled]);
+
   // A finding in a header comes from every file that includes it, and is shown once.
   const findings = new Set();
   async function work() {
     for (let job = pending.pop(); job; job = pending.pop()) {
-      const args = ["--quiet", job.file, "--", ...common, ...flagsFor(job.file)];
+      const shortcut = takesPrecompiledHeader(job.file) ? ["-include-pch", precompiled] : [];
+      const args = ["--quiet", job.file, "--", ...common, ...flagsFor(job.file), ...shortcut];
       /** @type {string} */
       const failure = await new Promise((resolve) => {
         execFile("clang-tidy-22", args, { cwd: root, maxBuffer: 1 << 28 }, (error, stdout) =>
