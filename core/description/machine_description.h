@@ -22,7 +22,8 @@ struct MachineDescription {
   uint32_t wordBits = 64;
   // A legal `fp128` has a register but no operations.
   TypeSet legalFloats = 0;
-  uint32_t vectorBits = 128;
+  // That of the widest register. Vectors of `kNarrowVectorBits` are legal beside them.
+  uint32_t vectorBits = kNarrowVectorBits;
   TypeSet legalVectorElements = 0;
   // An `i1` stays one, in a register of its own.
   bool hasPredicateRegisters = false;
@@ -31,6 +32,9 @@ struct MachineDescription {
   SelectionTable selections;
   // Selection takes the operations of core/legalize/pair_operations.h.
   bool hasCarryFlag = false;
+  // One instruction takes the even lanes of two registers, or the bytes of one register in any order.
+  bool unzipsLanes = false;
+  bool permutesBytes = false;
   HelperLibrary library;
 
   // Memory. Wider atomics call libatomic, and a narrower `cmpxchg` our runtime.
@@ -55,8 +59,9 @@ struct MachineDescription {
     if (!types.isVector(type)) {
       return (legalFloats & typeBit(type)) != 0;
     }
+    const uint64_t bits = types.bits(types.element(type)) * types[type].length;
     return (legalVectorElements & typeBit(types.element(type))) != 0 &&
-           types.bits(types.element(type)) * types[type].length == vectorBits;
+           (bits == vectorBits || bits == kNarrowVectorBits);
   }
 };
 

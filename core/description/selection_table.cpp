@@ -8,10 +8,18 @@ Operation::Operation(const Function& owner, ValueId subject) : function(owner), 
   const Opcode opcode = header().opcode;
   const bool skipsFirst = opcode == Opcode::Call || opcode == Opcode::Select || opcode == Opcode::AtomicUpdate;
   operandType = function.type(operand(skipsFirst && header().operandCount > 1 ? 1 : 0));
-  type = isComparison(opcode) || isOverflowIntrinsic(function.intrinsic(instruction)) ? operandType : header().type;
+  const Intrinsic intrinsic = function.intrinsic(instruction);
+  if (intrinsic == Intrinsic::StoreWhere) {
+    operandType = function.type(operand(2));
+  }
+  const bool isNamedByOperand = isComparison(opcode) || intrinsic == Intrinsic::SignBits ||
+                                intrinsic == Intrinsic::StoreWhere ||
+                                isOfFamily(intrinsic, IntrinsicFamily::Overflow, IntrinsicFamily::Reduction);
+  type = isNamedByOperand ? operandType : header().type;
 }
 
-SelectionTable::SelectionTable(std::span<const Selection> rows, uint64_t features) {
+SelectionTable::SelectionTable(std::span<const Selection> rows, uint64_t features, TypeSet wideLanes)
+    : wideLanes_(wideLanes) {
   const auto isAvailable = [&](const Selection& row) { return (row.features & ~features) == 0; };
   for (const Selection& row : rows) {
     starts_[row.kind.index] += isAvailable(row) ? 1 : 0;
@@ -34,6 +42,14 @@ const Selection* SelectionTable::find(const Operation& operation) const {
   if ((isQuad && opcode != Opcode::Select) || (!isVector && types.isVector(operation.operandType))) {
     return nullptr;
   }
+  if (isVector) {
+    const TypeId element = types.element(operation.type);
+    const bool isWide = types.bits(element) * types.lanes(operation.type) > kNarrowVectorBits;
+    if ((isWide && (wideLanes_ & typeBit(element)) == 0) ||
+        (isCast(opcode) && types.bits(types.scalar(operation.operandType)) != types.bits(element))) {
+      return nullptr;
+    }
+  }
   const OperationKind kind =
       opcode == Opcode::Call ? OperationKind(operation.function.intrinsic(operation.instruction)) : opcode;
   for (uint32_t index = starts_[kind.index]; index < starts_[kind.index + 1]; ++index) {
@@ -45,6 +61,15 @@ const Selection* SelectionTable::find(const Operation& operation) const {
     }
   }
   return nullptr;
+}
+
+bool SelectionTable::takes(OperationKind kind, TypeId element) const {
+  for (uint32_t index = starts_[kind.index]; index < starts_[kind.index + 1]; ++index) {
+    if ((rows_[index]->lanes & typeBit(element)) != 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace passlens

@@ -19,6 +19,9 @@ constexpr TypeSet typeBit(TypeId type) {
 // Pointers of every address space too.
 constexpr TypeSet kAnyType = ~0U;
 
+// The width of the narrowest vector register, on every machine that has any.
+constexpr uint32_t kNarrowVectorBits = 128;
+
 // An instruction whose types are all legal.
 struct Operation {
   Operation(const Function& owner, ValueId subject);
@@ -30,7 +33,8 @@ struct Operation {
   ValueId instruction;
   // That of its first operand that is not a callee, a condition or an address.
   TypeId operandType;
-  // That of its result; for a comparison or an overflow intrinsic, that of its operands.
+  // That of its result; for a comparison, an overflow intrinsic or one that makes no vector of a vector, that of its
+  // operands.
   TypeId type;
 };
 
@@ -71,12 +75,20 @@ struct Selection {
 class SelectionTable {
  public:
   SelectionTable() = default;
-  SelectionTable(std::span<const Selection> rows, uint64_t features);
+  // The rows serve vectors wider than `kNarrowVectorBits` only where the element is among `wideLanes`.
+  SelectionTable(std::span<const Selection> rows, uint64_t features, TypeSet wideLanes = 0);
 
   // The first row that fits. Null if the operation is not legal.
   const Selection* find(const Operation& operation) const;
 
+  // Whether a row takes some vectors of this element, in the narrowest registers or in wider ones.
+  bool takes(OperationKind kind, TypeId element) const;
+  bool takesWide(OperationKind kind, TypeId element) const {
+    return (wideLanes_ & typeBit(element)) != 0 && takes(kind, element);
+  }
+
  private:
+  TypeSet wideLanes_ = 0;
   // By kind, and where each kind's start.
   std::vector<const Selection*> rows_;
   std::vector<uint16_t> starts_ = std::vector<uint16_t>(OperationKind::kCount + 1);

@@ -66,7 +66,7 @@ Intrinsic findIntrinsic(std::string_view functionName) {
   }
   functionName.remove_prefix(kPrefix.size());
   for (size_t index = 2; index < std::size(kIntrinsics); ++index) {
-    if (!functionName.starts_with(kIntrinsics[index].name) || isPairOperation(static_cast<Intrinsic>(index))) {
+    if (!functionName.starts_with(kIntrinsics[index].name) || isOwnIntrinsic(static_cast<Intrinsic>(index))) {
       continue;
     }
     const std::string_view rest = functionName.substr(kIntrinsics[index].name.size());

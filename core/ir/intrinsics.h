@@ -54,6 +54,8 @@ enum class IntrinsicFamily : uint8_t {
   // The legalizer's own. See core/legalize/pair_operations.h.
   PairSum,
   PairComparison,
+  // Likewise. See core/legalize/lane_operations.h.
+  Lanes,
 };
 
 // Each row: the enumerator, the name after "llvm.", the types that the full name spells ('r' is the result, 's' its
@@ -212,7 +214,48 @@ enum class IntrinsicFamily : uint8_t {
   X(PairULess, "pair_ult", "0", None, PairComparison) \
   X(PairUAtLeast, "pair_uge", "0", None, PairComparison) \
   X(PairSLess, "pair_slt", "0", None, PairComparison) \
-  X(PairSAtLeast, "pair_sge", "0", None, PairComparison)
+  X(PairSAtLeast, "pair_sge", "0", None, PairComparison) \
+  X(UAverage, "uaverage", "r", None, Lanes) \
+  X(SAverage, "saverage", "r", None, Lanes) \
+  X(UHalvingAdd, "uhalving_add", "r", None, Lanes) \
+  X(SHalvingAdd, "shalving_add", "r", None, Lanes) \
+  X(UDifference, "udifference", "r", None, Lanes) \
+  X(SDifference, "sdifference", "r", None, Lanes) \
+  X(UMulHigh, "umul_high", "r", None, Lanes) \
+  X(SMulHigh, "smul_high", "r", None, Lanes) \
+  X(UMulHalves, "umul_halves", "r", None, Lanes) \
+  X(SMulHalves, "smul_halves", "r", None, Lanes) \
+  X(Blend, "blend", "r", None, Lanes) \
+  X(FloatLesser, "lesser", "r", None, Lanes) \
+  X(FloatGreater, "greater", "r", None, Lanes) \
+  X(ShlAll, "shl_all", "r", None, Lanes) \
+  X(LShrAll, "lshr_all", "r", None, Lanes) \
+  X(AShrAll, "ashr_all", "r", None, Lanes) \
+  X(UAddNeighbours, "uadd_neighbours", "r0", None, Lanes) \
+  X(SAddNeighbours, "sadd_neighbours", "r0", None, Lanes) \
+  X(MulAddNeighbours, "mul_add_neighbours", "r0", None, Lanes) \
+  X(UDot, "udot", "r0", None, Lanes) \
+  X(SDot, "sdot", "r0", None, Lanes) \
+  X(SumDifferences, "sum_differences", "r0", None, Lanes) \
+  X(ZExtLow, "zext_low", "r0", None, Lanes) \
+  X(SExtLow, "sext_low", "r0", None, Lanes) \
+  X(ZExtHigh, "zext_high", "r0", None, Lanes) \
+  X(SExtHigh, "sext_high", "r0", None, Lanes) \
+  X(UMulWideLow, "umul_low_lanes", "r0", None, Lanes) \
+  X(SMulWideLow, "smul_low_lanes", "r0", None, Lanes) \
+  X(UMulWideHigh, "umul_high_lanes", "r0", None, Lanes) \
+  X(SMulWideHigh, "smul_high_lanes", "r0", None, Lanes) \
+  X(ConvertLow, "convert_low", "r0", None, Lanes) \
+  X(ConvertHigh, "convert_high", "r0", None, Lanes) \
+  X(ConvertNarrow, "convert_narrow", "r0", None, Lanes) \
+  X(FromHalves, "from_halves", "r0", None, Lanes) \
+  X(ToHalves, "to_halves", "r0", None, Lanes) \
+  X(PackSigned, "pack_signed", "r0", None, Lanes) \
+  X(PackUnsigned, "pack_unsigned", "r0", None, Lanes) \
+  X(PackSignedToUnsigned, "pack_signed_to_unsigned", "r0", None, Lanes) \
+  X(SignBits, "sign_bits", "0", None, Lanes) \
+  X(LoadWhere, "load_where", "r", ReadsArguments, Lanes) \
+  X(StoreWhere, "store_where", "1", WritesArguments, Lanes)
 // clang-format on
 
 enum class Intrinsic : uint8_t {
@@ -290,6 +333,11 @@ constexpr bool isBulkIntrinsic(Intrinsic intrinsic) {
 
 constexpr bool isPairOperation(Intrinsic intrinsic) {
   return isOfFamily(intrinsic, IntrinsicFamily::PairSum, IntrinsicFamily::PairComparison);
+}
+
+// LLVM has no such intrinsic, and only the legalizer makes it.
+constexpr bool isOwnIntrinsic(Intrinsic intrinsic) {
+  return isPairOperation(intrinsic) || familyOf(intrinsic) == IntrinsicFamily::Lanes;
 }
 
 constexpr bool isPairComparison(Intrinsic intrinsic) {

@@ -92,7 +92,7 @@ GlobalId Module::declareIntrinsic(Intrinsic intrinsic, TypeId functionType) {
   if (!known || globals[known].erased) {
     std::string name = intrinsicName(intrinsic, functionType);
     // Legal IR that is read back has these as plain functions.
-    while (isPairOperation(intrinsic) && findGlobal(name)) {
+    while (isOwnIntrinsic(intrinsic) && findGlobal(name)) {
       name += '_';
     }
     known = declareFunction(name, functionType);
@@ -103,7 +103,7 @@ GlobalId Module::declareIntrinsic(Intrinsic intrinsic, TypeId functionType) {
 
 std::string Module::intrinsicName(Intrinsic intrinsic, TypeId functionType) const {
   const IntrinsicInfo& info = intrinsicInfo(intrinsic);
-  std::string name = isPairOperation(intrinsic) ? "__passlens_" : "llvm.";
+  std::string name = isOwnIntrinsic(intrinsic) ? "__passlens_" : "llvm.";
   name += info.name;
   for (const char overload : info.overloads) {
     TypeId type = types.result(functionType);

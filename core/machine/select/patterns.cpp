@@ -11,6 +11,11 @@ bool keepsItsShape(const Operation& shuffle) {
   return shuffle.type == shuffle.operandType;
 }
 
+bool doublesItsLanes(const Operation& widening) {
+  const TypeStore& types = widening.function.types();
+  return types.bits(types.element(widening.type)) == 2 * types.bits(types.element(widening.operandType));
+}
+
 bool dependsOnItsOperands(const Operation& comparison) {
   return comparison.header().predicate() != Predicate::FFalse && comparison.header().predicate() != Predicate::FTrue;
 }

@@ -11,6 +11,8 @@ using ShuffleMask = SmallVector<int32_t, 16>;
 bool hasUniformAmount(const Operation& shift);
 // Its result has as many lanes as each operand.
 bool keepsItsShape(const Operation& shuffle);
+// Its result's lanes are twice as wide as its operand's.
+bool doublesItsLanes(const Operation& widening);
 // Its predicate is neither `true` nor `false`.
 bool dependsOnItsOperands(const Operation& comparison);
 // Lane by lane; -1 for poison.
