@@ -16,6 +16,14 @@ const FunctionTargets::Choice& FunctionTargets::choose(const Function& function)
   return choices_.back();
 }
 
+const MachineDescription& FunctionTargets::describe(const Function& function) {
+  try {
+    return choose(function).target->description;
+  } catch (const CompileError&) {
+    return baseline_.description;
+  }
+}
+
 Cpu FunctionTargets::cpuOf(const Function& function) const {
   Cpu cpu = baseline_.cpu;
   if (!function.module().foreignOrigin.hasOtherCpu) {

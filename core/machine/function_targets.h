@@ -18,6 +18,8 @@ class FunctionTargets {
   explicit FunctionTargets(const Target& baseline) : baseline_(baseline) {}
 
   const Choice& choose(const Function& function);
+  // The baseline's, for a function that the back end will refuse.
+  const MachineDescription& describe(const Function& function);
   // Every feature that a function so far was allowed.
   Cpu widestCpu() const { return widest_.value_or(baseline_.cpu); }
 

@@ -8,6 +8,7 @@
 #include "core/pipeline/steps/code_generation.h"
 #include "core/pipeline/steps/optimizer.h"
 #include "core/pipeline/steps/preparation.h"
+#include "core/pipeline/steps/processor.h"
 #include "core/pipeline/steps/retargeting.h"
 #include "core/text/print/printer.h"
 #include "core/verify/verifier.h"
@@ -26,9 +27,7 @@ Compilation::Compilation(const CompileOptions& options, const TargetSet& targets
 void Compilation::compile(const TraceRequest& request, TraceListener* listener) {
   const CompileOptions& options = plan_.options;
   const TargetInfo* target = adoptTarget(*module_, plan_, result_);
-  if (target != nullptr) {
-    context_.machine = &target->target().description;
-  }
+  chooseMachines(target);
   if (target != nullptr && options.registers && *options.registers < target->minimumRegisters) {
     throw OptionError{result_.target + " needs at least " + std::to_string(target->minimumRegisters) + " registers"};
   }
@@ -47,7 +46,7 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
   prepareForPasses();
   countCode("read");
   context_.viewedFunction = monitor_.focus();
-  optimize(*module_, plan_, context_, monitor_, nullptr,
+  optimize(*module_, plan_, context_, monitor_, machines_.get(), nullptr,
            plan_.needsBackEnd() && target != nullptr && target->backEnd->atomicsDependOnModule);
   monitor_.endOptimizing(*module_);
   countCode("after optimizing");
@@ -62,10 +61,7 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
 
 void Compilation::run(const RunRequest& request) {
   bool isAsTraced = adoptPlatformToRun(*module_, plan_, result_);
-  const TargetInfo* target = plan_.target != nullptr ? plan_.target : plan_.targets.findByTriple(module_->triple);
-  if (target != nullptr) {
-    context_.machine = &target->target().description;
-  }
+  chooseMachines(plan_.target != nullptr ? plan_.target : plan_.targets.findByTriple(module_->triple));
   if (result_.functions.empty()) {
     failInvalid("there is no function to run", 0);
   }
@@ -89,10 +85,21 @@ void Compilation::run(const RunRequest& request) {
       return;
     }
   } else {
-    optimize(*module_, plan_, context_, monitor_);
+    optimize(*module_, plan_, context_, monitor_, machines_.get());
     monitor_.endOptimizing(*module_);
   }
   reportRun(*module_, function, interpret(*module_, function, request.arguments, request.limits), monitor_, result_);
+}
+
+void Compilation::chooseMachines(const TargetInfo* target) {
+  if (target == nullptr && namesProcessor(plan_.options)) {
+    target = &plan_.targets.targets.front();
+  }
+  if (target != nullptr) {
+    adoptProcessor(*module_, *target, plan_.options);
+    context_.machine = &target->target().description;
+    machines_ = std::make_unique<FunctionTargets>(target->target());
+  }
 }
 
 void Compilation::prepareForPasses() {
@@ -114,7 +121,7 @@ bool Compilation::optimizeWithChecks(GlobalId function, const RunRequest& reques
     return false;
   }
   try {
-    optimize(*module_, plan_, context_, monitor_, &checker);
+    optimize(*module_, plan_, context_, monitor_, machines_.get(), &checker);
     monitor_.endOptimizing(*module_);
   } catch (const ProgramFault& fault) {
     reportRun(*module_, function, fault.execution, monitor_, result_);

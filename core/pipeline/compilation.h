@@ -1,6 +1,7 @@
 // One call's way from text to output: read, verify, optimize, and then generate code and print, or interpret.
 #pragma once
 
+#include "core/machine/function_targets.h"
 #include "core/pipeline/kept_module.h"
 #include "core/pipeline/run/run_request.h"
 #include "core/pipeline/trace/monitor.h"
@@ -19,6 +20,7 @@ class Compilation {
   void run(const RunRequest& request);
 
  private:
+  void chooseMachines(const TargetInfo* target);
   void prepareForPasses();
   bool optimizeWithChecks(GlobalId function, const RunRequest& request);
   GlobalId findFunction(std::string_view name) const;
@@ -32,6 +34,7 @@ class Compilation {
   PassContext context_;
   Monitor monitor_;
   std::unique_ptr<Module> module_;
+  std::unique_ptr<FunctionTargets> machines_;
 };
 
 }  // namespace passlens

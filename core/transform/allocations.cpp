@@ -1,5 +1,6 @@
 #include "core/transform/allocations.h"
 
+#include "core/description/machine_description.h"
 #include "core/ir/library_table.h"
 #include "core/transform/rule_editor.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/description/machine_description.h"
 #include "core/ir/treatments.h"
 #include "core/support/text.h"
 #include "core/transform/editor.h"

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/analysis/addresses.h"
+#include "core/description/machine_description.h"
 #include "core/ir/library.h"
 #include "core/support/float_text.h"
 #include "core/transform/library_folder.h"

@@ -1,5 +1,6 @@
 // Folds of the functions of <stdio.h>. Those that write to a stream have different results, so theirs must be unused.
 #include "core/analysis/addresses.h"
+#include "core/description/machine_description.h"
 #include "core/transform/library_folder.h"
 
 namespace passlens {

@@ -1,4 +1,5 @@
 // Folds of the functions of <string.h>.
+#include "core/description/machine_description.h"
 #include "core/ir/library.h"
 #include "core/transform/library_folder.h"
 

@@ -1,5 +1,7 @@
 #include "core/transform/pass_context.h"
 
+#include "core/description/machine_description.h"
+
 namespace passlens {
 
 const MachineDescription PassContext::kNoMachine;

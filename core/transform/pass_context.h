@@ -7,7 +7,6 @@
 
 #include "core/analysis/block_frequency.h"
 #include "core/analysis/dominators.h"
-#include "core/description/machine_description.h"
 #include "core/ir/function.h"
 #include "core/transform/remarks.h"
 
@@ -16,6 +15,8 @@ namespace passlens {
 namespace rules {
 class RuleBook;
 }
+
+struct MachineDescription;
 
 struct PassParameter {
   std::string name;
@@ -70,6 +71,7 @@ class PassContext {
   // Null stands for all the built-in rules, and no others.
   const rules::RuleBook* rules = nullptr;
   uint32_t optLevel = 2;
+  // That of the function's own processor; in a module pass, the target's baseline.
   const MachineDescription* machine = &kNoMachine;
   // The one function that is asked for, if any. It is kept, though nothing may need it.
   GlobalId viewedFunction;

@@ -137,6 +137,14 @@ void checkOptions(const CompileOptions& options) {
   }
 }
 
+constexpr CpuChoice kGpus[] = {{"sm_80", "Ampere"}, {"sm_70", "Volta"}, {"sm_90", "Hopper"}};
+
+void checkCpu(const CpuRequest& request) {
+  if (!request.name.empty()) {
+    readGpu(request.name);
+  }
+}
+
 std::vector<GlobalId> findKernels(const Module& module) {
   const Kernels kernels(module);
   std::vector<GlobalId> found;
@@ -161,6 +169,8 @@ TargetInfo describeTarget() {
             static const PtxTarget target;
             return target;
           },
+          .cpus = kGpus,
+          .checkCpu = checkCpu,
           .backEnd = &kBackEnd,
           .checkOptions = checkOptions,
           .findKernels = findKernels};

@@ -11,6 +11,7 @@ namespace passlens {
 
 class Target;
 struct BackEndState;
+struct CpuRequest;
 
 // What a function is after a step.
 enum class CodeForm : uint8_t { Ir, LegalIr, Machine };
@@ -38,6 +39,11 @@ struct BackEndKind {
 // It allocates registers, and writes GNU assembly for ELF.
 extern const BackEndKind kCpuBackEnd;
 
+struct CpuChoice {
+  std::string_view name;
+  std::string_view help;
+};
+
 struct TargetInfo {
   std::string_view name;
   std::string_view help;
@@ -50,6 +56,10 @@ struct TargetInfo {
   // Of the triples that match, those whose processor runs our code, and those whose `va_list` is ours. Null for all.
   bool (*runsOn)(std::string_view triple) = nullptr;
   bool (*sharesVariadicList)(std::string_view triple) = nullptr;
+  // The processors that the page offers, the baseline first. Each gives other code than the one before.
+  std::span<const CpuChoice> cpus;
+  // Throws OptionError if `--cpu` or `--features` has a name that it does not know. Null takes only those of `cpus`.
+  void (*checkCpu)(const CpuRequest& request) = nullptr;
   const BackEndKind* backEnd = &kCpuBackEnd;
   // Throws OptionError for a wrong value of an option that is its own. It is asked whichever target is chosen.
   void (*checkOptions)(const CompileOptions& options) = nullptr;

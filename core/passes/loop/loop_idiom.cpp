@@ -5,6 +5,7 @@
 #include "core/analysis/conditions.h"
 #include "core/analysis/dependence.h"
 #include "core/analysis/value_words.h"
+#include "core/description/machine_description.h"
 #include "core/ir/library.h"
 #include "core/passes/passes.h"
 #include "core/transform/bulk_accesses.h"

@@ -4,6 +4,7 @@
 // reaching its last value, after its step, so that the value before the step need not be kept.
 #include <algorithm>
 
+#include "core/description/machine_description.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
+#include "core/description/machine_description.h"
 #include "core/ir/library.h"
 #include "core/transform/bulk_accesses.h"
 #include "core/transform/editor.h"

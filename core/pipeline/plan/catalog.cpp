@@ -55,6 +55,9 @@ api::TargetInfo describeTarget(const TargetInfo& info) {
   for (const RegisterClass& registerClass : info.target().classes) {
     shown.registers.most = std::max(shown.registers.most, static_cast<uint32_t>(registerClass.order.size()));
   }
+  for (const CpuChoice& cpu : info.cpus) {
+    shown.cpus.push_back({std::string(cpu.name), std::string(cpu.help)});
+  }
   for (const MachinePass& pass : info.backEnd->passes()) {
     shown.steps.push_back({std::string(pass.name), std::string(pass.help), pass.optional});
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/analysis/call_order.h"
+#include "core/machine/function_targets.h"
 #include "core/pipeline/run/run_checker.h"
 #include "core/pipeline/steps/dependencies.h"
 
@@ -21,8 +22,9 @@ bool isWasteful(const Function& function) {
 
 class Optimizer {
  public:
-  Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker)
-      : module_(module), plan_(plan), context_(context), monitor_(monitor), checker_(checker) {}
+  Optimizer(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, FunctionTargets* targets,
+            RunChecker* checker)
+      : module_(module), plan_(plan), context_(context), monitor_(monitor), targets_(targets), checker_(checker) {}
 
   // The order is that of the input, and the counts are taken only where all functions have had the same passes, so
   // that no function's code depends on which others are optimized.
@@ -95,11 +97,13 @@ class Optimizer {
       if (count == 0) {
         runOnModule(rest[count++]);
       } else {
+        const MachineDescription* baseline = context_.machine;
         for (const GlobalId function : order) {
           if (!only || only->contains(function)) {
             runOnFunction(function, rest.first(count));
           }
         }
+        context_.machine = baseline;
         if (checker_ != nullptr) {
           checker_->checkChanges(monitor_);
         }
@@ -114,6 +118,9 @@ class Optimizer {
       return;
     }
     context_.setFunction(*function);
+    if (targets_ != nullptr) {
+      context_.machine = &targets_->describe(*function);
+    }
     if (checker_ != nullptr) {
       checker_->startFunction(*function);
     }
@@ -192,15 +199,16 @@ class Optimizer {
   const Plan& plan_;
   PassContext& context_;
   Monitor& monitor_;
+  FunctionTargets* targets_;
   RunChecker* checker_;
   bool hasStaleCounts_ = false;
 };
 
 }  // namespace
 
-void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, RunChecker* checker,
-              bool atomicsDependOnModule) {
-  Optimizer(module, plan, context, monitor, checker).run(atomicsDependOnModule);
+void optimize(Module& module, const Plan& plan, PassContext& context, Monitor& monitor, FunctionTargets* targets,
+              RunChecker* checker, bool atomicsDependOnModule) {
+  Optimizer(module, plan, context, monitor, targets, checker).run(atomicsDependOnModule);
 }
 
 }  // namespace passlens

@@ -5,6 +5,7 @@
 #include "core/analysis/foreign_memory.h"
 #include "core/ir/builder.h"
 #include "core/ir/typing.h"
+#include "core/pipeline/steps/processor.h"
 #include "core/support/text.h"
 
 namespace passlens {
@@ -192,7 +193,7 @@ Platform platformOf(const Module& module, const Plan& plan) {
 const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& result) {
   const TargetInfo* target = plan.target != nullptr ? plan.target : plan.targets.findByTriple(module.triple);
   // IR that is only optimized keeps the lines that it came with.
-  const bool isRetargeted = plan.target != nullptr || plan.needsBackEnd();
+  const bool isRetargeted = plan.target != nullptr || plan.needsBackEnd() || namesProcessor(plan.options);
   if (target == nullptr && isRetargeted) {
     target = &plan.targets.targets.front();
   }

@@ -66,7 +66,7 @@ std::string run(const std::string& passes, const std::string& enable = "", const
     PassContext context;
     Monitor monitor(plan, context.remarks(), result);
     RunChecker checker(*module, module->findGlobal("caller"), {});
-    optimize(*module, plan, context, monitor, &checker);
+    optimize(*module, plan, context, monitor, nullptr, &checker);
   } catch (const OptionError& error) {
     return error.message;
   } catch (const CompileError& error) {

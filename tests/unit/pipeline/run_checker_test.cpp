@@ -40,7 +40,7 @@ std::string check(const std::string& source, const RunRequest& request = {}) {
   RunChecker checker(*module, module->findGlobal("f"), request);
   REQUIRE(checker.expected().message == "");
   try {
-    optimize(*module, plan, context, monitor, &checker);
+    optimize(*module, plan, context, monitor, nullptr, &checker);
   } catch (const CompileError& error) {
     return error.diagnostic.message;
   } catch (const ProgramFault& fault) {

@@ -1,4 +1,5 @@
 // Rewrites of arithmetic and casts that take a whole expression, a vector's lanes or a float's format into account.
+#include "core/description/machine_description.h"
 #include "core/ir/constant_folding.h"
 #include "core/ir/library.h"
 #include "core/passes/scalar/instcombine/combiner.h"

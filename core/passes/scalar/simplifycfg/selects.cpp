@@ -1,6 +1,7 @@
 // Trades a branch for a little work that is done on both of its paths.
 #include "core/analysis/addresses.h"
 #include "core/analysis/conditions.h"
+#include "core/description/machine_description.h"
 #include "core/passes/scalar/simplifycfg/flow_simplifier.h"
 #include "core/transform/simplify.h"
 
