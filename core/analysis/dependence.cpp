@@ -76,9 +76,13 @@ Dependence Dependences::betweenSweeps(const Sweep& first, const Sweep& second) c
           std::min(first.stride > 0 ? most : -fewest, farthest_)};
 }
 
-Dependence Dependences::between(ValueId first, ValueId second) {
+bool Dependences::mayMeet(ValueId first, ValueId second) {
   const Location anywhere = alias_.acrossTrips(alias_.locationOf(first), recurrences_.loop().contains);
-  if (!alias_.mayWrite(second, anywhere) && !alias_.mayRead(second, anywhere)) {
+  return alias_.mayWrite(second, anywhere) || alias_.mayRead(second, anywhere);
+}
+
+Dependence Dependences::between(ValueId first, ValueId second) {
+  if (!mayMeet(first, second)) {
     return never("they cannot alias");
   }
   const std::optional<Sweep> sweep = sweepOf(first);

@@ -43,12 +43,13 @@ class Dependences : FunctionView {
   std::optional<Sweep> sweepOf(ValueId access) const;
   // The first is a load or a store. The second is any instruction of the loop, of which reads and writes both count.
   Dependence between(ValueId first, ValueId second);
+  // The two steps of that, for one who has the sweeps.
+  bool mayMeet(ValueId first, ValueId second);
+  Dependence betweenSweeps(const Sweep& first, const Sweep& second) const;
   // Speaks of the first, as "meets the store to %p on line 7, 2 trips later".
   std::string inWords(const Dependence& dependence, ValueId second) const;
 
  private:
-  Dependence betweenSweeps(const Sweep& first, const Sweep& second) const;
-
   const Recurrences& recurrences_;
   AliasAnalysis& alias_;
   // No two trips are further apart.

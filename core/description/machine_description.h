@@ -14,6 +14,10 @@ struct Costs {
   uint32_t pointerStep = 1;
   // A branch that is hard to predict, which that much other work may stand in for.
   uint32_t branch = 6;
+  // The most copies of a short vector loop's body that pay.
+  uint32_t interleaving = 2;
+  // Its loads and stores take apart, or put together, up to so many interleaved vectors.
+  uint32_t mostInterleaved = 1;
 };
 
 // The defaults serve IR that is optimized for no target.

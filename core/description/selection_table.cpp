@@ -63,13 +63,14 @@ const Selection* SelectionTable::find(const Operation& operation) const {
   return nullptr;
 }
 
-bool SelectionTable::takes(OperationKind kind, TypeId element) const {
+const Selection* SelectionTable::findOnLanes(OperationKind kind, TypeId element, bool isUnconditional) const {
   for (uint32_t index = starts_[kind.index]; index < starts_[kind.index + 1]; ++index) {
-    if ((rows_[index]->lanes & typeBit(element)) != 0) {
-      return true;
+    const Selection& row = *rows_[index];
+    if ((row.lanes & typeBit(element)) != 0 && (!isUnconditional || row.accepts == nullptr)) {
+      return &row;
     }
   }
-  return false;
+  return nullptr;
 }
 
 }  // namespace passlens

@@ -68,6 +68,8 @@ struct Selection {
   bool (*accepts)(const Operation& operation) = nullptr;
   // Where an instruction carries its own.
   std::string_view spelling;
+  // For the vectorizers: how many simple instructions it takes on one register.
+  uint8_t cost = 1;
 };
 
 // It is asked about arithmetic on floats and vectors, divisions, comparisons of floats and vectors, conversions,
@@ -82,7 +84,9 @@ class SelectionTable {
   const Selection* find(const Operation& operation) const;
 
   // Whether a row takes some vectors of this element, in the narrowest registers or in wider ones.
-  bool takes(OperationKind kind, TypeId element) const;
+  bool takes(OperationKind kind, TypeId element) const { return findOnLanes(kind, element, false) != nullptr; }
+  // The first such row; if asked, the first that takes them whatever the operands are.
+  const Selection* findOnLanes(OperationKind kind, TypeId element, bool isUnconditional) const;
   bool takesWide(OperationKind kind, TypeId element) const {
     return (wideLanes_ & typeBit(element)) != 0 && takes(kind, element);
   }

@@ -88,7 +88,8 @@ bool LoopEditor::mayGrow(uint64_t instructions, bool isForced) {
   return true;
 }
 
-std::optional<uint64_t> LoopEditor::hint(std::string_view name) const {
+// With its name. Empty if the loop has no such hint.
+std::span<const MetadataId> LoopEditor::findHint(std::string_view name) const {
   const MetadataStore& metadata = module_.metadata;
   const AttachmentsId attachments = function_[terminator(latch_)].attachments;
   const MetadataId list =
@@ -98,11 +99,24 @@ std::optional<uint64_t> LoopEditor::hint(std::string_view name) const {
     const std::span<const MetadataId> parts = entry ? metadata[entry].operands : std::span<const MetadataId>();
     if (!parts.empty() && parts[0] && metadata[parts[0]].kind == MetadataKind::String &&
         module_.strings[metadata[parts[0]].text] == name) {
-      return parts.size() > 1 && parts[1] && isNumber(metadata[parts[1]].constant) ? number(metadata[parts[1]].constant)
-                                                                                   : 1;
+      return parts;
     }
   }
-  return std::nullopt;
+  return {};
+}
+
+std::optional<uint64_t> LoopEditor::hint(std::string_view name) const {
+  const std::span<const MetadataId> parts = findHint(name);
+  if (parts.empty()) {
+    return std::nullopt;
+  }
+  const ValueId argument = parts.size() > 1 && parts[1] ? module_.metadata[parts[1]].constant : ValueId();
+  return isNumber(argument) ? number(argument) : 1;
+}
+
+std::span<const MetadataId> LoopEditor::hintOperands(std::string_view name) const {
+  const std::span<const MetadataId> parts = findHint(name);
+  return parts.empty() ? parts : parts.subspan(1);
 }
 
 std::vector<Edge> LoopEditor::findExits() const {

@@ -47,6 +47,8 @@ class LoopEditor : protected Editor {
   Builder inPreheader() const { return {function_, terminator(preheader_)}; }
   // The number that comes with a hint such as "llvm.loop.unroll.count", or 1 if it has none.
   std::optional<uint64_t> hint(std::string_view name) const;
+  // What follows a hint's name.
+  std::span<const MetadataId> hintOperands(std::string_view name) const;
   // Makes a block's jump to the header a branch that, if the condition holds, goes by way of a new block.
   BlockId addDetour(BlockId source, ValueId condition, std::string_view suffix);
 
@@ -90,6 +92,7 @@ class LoopEditor : protected Editor {
 
  private:
   bool visit(BlockId header);
+  std::span<const MetadataId> findHint(std::string_view name) const;
   ValueId emitProduct(const Term& term, TypeId type);
   ValueId emitBinomial(ValueId count, uint32_t degree, TypeId type);
 
