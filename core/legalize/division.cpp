@@ -24,6 +24,10 @@ Reciprocal reciprocalOf(const WideInteger& divisor, uint32_t power, uint32_t sla
 Value multiplyHigh(Value value, const WideInteger& multiplier, bool isSigned, uint32_t shift) {
   const uint32_t bits = value.bits();
   const Opcode right = isSigned ? Opcode::AShr : Opcode::LShr;
+  if (value.isVector()) {
+    return value.apply(isSigned ? Intrinsic::SMulHigh : Intrinsic::UMulHigh, {value.constant(multiplier)})
+        .binary(right, shift);
+  }
   const Value product = value.resize(bits * 2, isSigned).mul(value.constant(multiplier).resize(bits * 2, isSigned));
   if (value.rewriter().isLegal(product.type())) {
     return product.binary(right, bits + shift).resize(bits);
@@ -85,11 +89,14 @@ Value expandDivision(const Node& node) {
   const uint32_t bits = node[0].bits();
   const std::optional<WideInteger> divisor = node[1].knownBits();
   const WideInteger magnitude = !divisor ? WideInteger() : isSigned ? divisor->abs() : *divisor;
+  const uint32_t widestMultiplied = !node[0].isVector()             ? rewriter.wordBits * 2
+                                    : rewriter.isLegalElement(kI64) ? 32
+                                                                    : 16;
   Value quotient;
   if (node.opcode == Opcode::URem && magnitude.isPowerOfTwo()) {
     return node[0].bitAnd(node[1].sub(1));
   }
-  if (magnitude.isPowerOfTwo() || (divisor && !node[0].isVector() && bits <= rewriter.wordBits * 2)) {
+  if (magnitude.isPowerOfTwo() || (divisor && bits <= widestMultiplied)) {
     const bool hasSpareBit = !node[0].isCompound() && factsOf(rewriter.function, node[0].id()).isNonNegative();
     quotient = isSigned ? divideSigned(node[0], magnitude, (node.flags & kExact) != 0)
                         : divideUnsigned(node[0], magnitude, hasSpareBit ? 1 : 0);

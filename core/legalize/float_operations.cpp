@@ -111,6 +111,18 @@ Value chooseExtreme(const Node& node) {
   const bool isLeast =
       intrinsic == Intrinsic::MinNum || intrinsic == Intrinsic::Minimum || intrinsic == Intrinsic::MinimumNum;
   const bool spreadsNan = intrinsic == Intrinsic::Minimum || intrinsic == Intrinsic::Maximum;
+  // Without signs of zero to tell apart, one comparison decides, and gives the second if either is a NaN.
+  if ((node.flags & kNoSignedZeros) != 0) {
+    const Intrinsic atOnce = isLeast ? Intrinsic::FloatLesser : Intrinsic::FloatGreater;
+    const Value winner =
+        node[0].isVector() && node.rewriter().takes(atOnce, node[0].element())
+            ? node[0].apply(atOnce, {node[1]})
+            : choose({node[0].compare(isLeast ? Predicate::FOlt : Predicate::FOgt, node[1]), node[0], node[1]});
+    const Value tested = node[spreadsNan ? 0 : 1];
+    const std::optional<WideInteger> known = tested.knownBits();
+    const bool isNumber = (node.flags & kNoNans) != 0 || (known && !floatIsNan(formatOf(tested), *known));
+    return isNumber ? winner : choose({isNan(tested), node[0], winner});
+  }
   const Value sign = node[0].type() == kPpcFp128 ? partsOf(node[0])[0] : node[0];
   const Value winsTie = sign.asInteger().compare(isLeast ? Predicate::Slt : Predicate::Sge, 0);
   const Value wins = node[0]

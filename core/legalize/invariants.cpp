@@ -56,7 +56,7 @@ bool isGlue(Rewriter& rewriter, ValueId instruction) {
     case Opcode::InsertElement:
       return rewriter.isLegal(source);
     case Opcode::ShuffleVector:
-      return rewriter.isLegal(source) && type == source;
+      return rewriter.isLegal(source) && rewriter.isLegal(type);
     case Opcode::Select:
       return source == kI1 && rewriter.isLegal(type);
     case Opcode::Trunc:

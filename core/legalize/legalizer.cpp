@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/legalize/lowering.h"
+#include "core/legalize/vector_idioms.h"
 #include "core/text/print/printer.h"
 
 namespace passlens::legalize {
@@ -192,9 +193,30 @@ Value rewrite(Rewriter& rewriter, ValueId instruction) {
     case Opcode::InsertValue:
       return replacePart(node[0], node[1], rewriter.function.module().indices(header.detail));
     default:
-      return isIntrinsic && !isArithmeticIntrinsic(node.intrinsic()) ? lowerMemoryIntrinsic(node, instruction)
-                                                                     : lower(node);
+      return isIntrinsic && !isArithmeticIntrinsic(node.intrinsic()) && !isOwnIntrinsic(node.intrinsic())
+                 ? lowerMemoryIntrinsic(node, instruction)
+                 : lower(node);
   }
+}
+
+// Lanes would be put into registers by each user, which may be in a loop.
+Value settleInRegisters(Rewriter& rewriter, ValueId instruction, Value value) {
+  if (!value || !value.isVector()) {
+    return value;
+  }
+  const bool isPromoted = value.isCompound() && rewriter.actionOf(value.type()) == TypeAction::PromoteInteger;
+  const Value held = isPromoted ? rewriter.piece(value, 0) : value;
+  if (!isHeldAsLanes(held) || !rewriter.isInRegisters(held.type())) {
+    return value;
+  }
+  const Function& function = rewriter.function;
+  for (const ValueId user : function.users(instruction)) {
+    if (function.blockOf(user) != function.blockOf(instruction) && function.opcode(user) != Opcode::InsertElement) {
+      const Value settled = fromRegisters(held.type(), registersOf(held));
+      return isPromoted ? narrow(value.type(), settled, rewriter.compound(value).upper) : settled;
+    }
+  }
+  return value;
 }
 
 // One instruction's rewriting. What it made is named only at the end, since the sweep removes what nothing uses.
@@ -433,7 +455,7 @@ void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
   if (isAtomic ? isNativeAtomic(rewriter, instruction) : !isComputed) {
     keepAtBoundary(rewriter, instruction);
   } else {
-    rewriter.retire(instruction, rewrite(rewriter, instruction));
+    rewriter.retire(instruction, settleInRegisters(rewriter, instruction, rewrite(rewriter, instruction)));
   }
 }
 
@@ -442,6 +464,7 @@ void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
 namespace passlens {
 
 bool legalizeFunction(Function& function, const MachineDescription& machine, PassContext& context) {
+  const bool hasIdioms = legalize::recognizeVectorIdioms(function, machine, context);
   legalize::Rewriter rewriter(function, machine, context);
   legalize::expandAtomicUpdates(rewriter);
   legalize::Walk walk(rewriter);
@@ -451,7 +474,7 @@ bool legalizeFunction(Function& function, const MachineDescription& machine, Pas
   if (context.verifyEach) {
     legalize::checkLegalIr(rewriter);
   }
-  return changed;
+  return changed || hasIdioms;
 }
 
 }  // namespace passlens

@@ -4,12 +4,22 @@
 namespace passlens::legalize {
 namespace {
 
+bool isDefined(Value constant) {
+  for (uint32_t lane = 0; constant.isVector() && lane < constant.lanes(); ++lane) {
+    if (constant.rewriter().constants.isUndefOrPoison(laneOf(constant, lane).id())) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Value lowerFreeze(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   if (rewriter.constants.isUndefOrPoison(node[0].id())) {
     return rewriter.zero(node.type);
   }
-  if (node[0].isConstant() && !node[0].isVector() && !rewriter.types.isAggregate(node.type)) {
+  if (node[0].is(Opcode::Freeze) ||
+      (node[0].isConstant() && !rewriter.types.isAggregate(node.type) && isDefined(node[0]))) {
     return node[0];
   }
   if (rewriter.isLegal(node.type) || (rewriter.isPredicate(node.type) && !node[0].isCompound())) {
@@ -51,7 +61,7 @@ Value lowerSelect(const Node& node) {
     return taken;
   }
   if (node[1].isVector()) {
-    const TypeId words = rewriter.registerOf(kI32);
+    const TypeId words = rewriter.registerOf(kI32, rewriter.sizeOf(node.type));
     const Value mask =
         narrow(rewriter.types.withElement(words, kI1), splat(words, condition.resize(kI32, true)), Upper::Sign);
     return choose({mask, node[1].freeze().bitcast(words), node[2].freeze().bitcast(words)}).bitcast(node.type);

@@ -57,19 +57,64 @@ Values exactSum(Value left, Value right);
 // Such a sum as the neighbouring double whose last bit is set, unless it is exact; rounding that again does no harm.
 Value roundToOdd(const Values& sum);
 
-// vector_lanes.cpp and vector_operations.cpp
+// vector_lanes.cpp
+bool isHeldAsLanes(Value vector);
+Value poisonOf(Rewriter& rewriter, TypeId type);
 Value laneOf(Value vector, uint32_t lane);
 Values lanesOf(Value vector);
+Value insertLane(Value vector, Value element, uint32_t lane);
+Value buildRegister(TypeId type, std::span<const Value> lanes);
 Value fromLanes(TypeId type, const Values& lanes);
 Value splat(TypeId type, Value scalar);
-Values registersOf(Value vector);
+Value lowerLaneAccess(const Node& node);
+
+// vector_registers.cpp
+// Those that cover the vector's lanes, and have at most so many bits.
+Values registersOf(Value vector, uint32_t bits = UINT32_MAX);
+// From registers of either width.
 Value fromRegisters(TypeId type, const Values& registers);
+bool isWideRegister(Value vector);
+// A wide register that was put together from narrow ones.
+bool isJoined(Value whole);
+Value halfOf(Value whole, uint32_t index);
+Value joinHalves(Value low, Value high);
+
+// vector_shuffles.cpp
+using LaneList = SmallVector<int32_t, 16>;
+// `start`, `start + stride` and so on.
+LaneList laneSequence(uint32_t count, uint32_t start = 0, uint32_t stride = 1);
+LaneList readLaneList(Value mask);
+Value laneListConstant(Rewriter& rewriter, std::span<const int32_t> lanes);
+// A shuffle that has one lane of its operands in all of its own.
+bool isSplat(Value vector);
 Value shuffle(Value first, Value second, std::span<const int32_t> lanes);
+Value shuffle(Value vector, std::span<const int32_t> lanes);
+// With so many lanes, of which the new ones are zero.
+Value padWithZeros(Value vector, uint32_t lanes);
+// Each lane of `low` with that of `high` above it, as one of twice the width.
+Value interleave(Value low, Value high);
+
+// vector_resizing.cpp
+// An integer's extension or truncation, or a lane operation that widens or packs.
+Value resizeLanes(const Node& node);
+// A cast to or from floats.
+Value convertLanes(const Node& node);
+Value multiplyWide(Value left, Value right, bool isSigned);
 // The lanes of a comparison's mask at another width.
 Value resizeMask(Value mask, TypeId type);
-Value lowerLaneAccess(const Node& node);
+
+// vector_operations.cpp and vector_arithmetic.cpp
+// For an operation whose vectors all have one size.
+Value registerByRegister(const Node& node);
 Value lowerVector(const Node& node);
+// In terms of other operations on integer lanes.
+Value expandVectorArithmetic(const Node& node);
+
+// vector_reductions.cpp
 Value lowerReduction(const Node& node);
+// Between a vector of `i1` and the integer with a bit for each lane.
+Value maskToBits(Value mask);
+Value bitsToMask(Value bits, TypeId type);
 
 // memory.cpp
 struct Access {

@@ -59,6 +59,61 @@ void storeInteger(Value value, const Access& access) {
   }
 }
 
+// The lane in which so many bytes of a short vector move.
+TypeId carrierOf(uint32_t bytes) {
+  return bytes == 8 ? kDouble : bytes == 4 ? kFloat : bytes == 2 ? kI16 : kI8;
+}
+
+Value loadRegisters(TypeId type, const Access& access) {
+  Rewriter& rewriter = access.pointer.rewriter();
+  const TypeId element = rewriter.types.element(type);
+  const uint32_t bytes = rewriter.sizeOf(type) / 8;
+  const uint32_t width = rewriter.sizeOf(rewriter.registerFor(type)) / 8;
+  Values parts;
+  for (uint32_t start = 0; start < bytes; start += width) {
+    if (bytes - start >= width) {
+      parts.push_back(load(rewriter.registerFor(type), access.at(start)));
+      continue;
+    }
+    Values halves(width * 8 / kNarrowVectorBits, rewriter.zero(rewriter.registerOf(element)));
+    for (uint32_t offset = 0; start + offset < bytes;) {
+      const uint32_t step = stepOf(bytes - start - offset, kNarrowVectorBits / 8);
+      Value& half = halves[offset * 8 / kNarrowVectorBits];
+      if (step * 8 == kNarrowVectorBits) {
+        half = load(half.type(), access.at(start + offset));
+      } else {
+        const Value lane = load(carrierOf(step), access.at(start + offset));
+        half =
+            insertLane(half.asLanesOf(lane.type()), lane, offset % (kNarrowVectorBits / 8) / step).asLanesOf(element);
+      }
+      offset += step;
+    }
+    parts.push_back(halves.size() == 1 ? halves[0] : joinHalves(halves[0], halves[1]));
+  }
+  return fromRegisters(type, parts);
+}
+
+// Halves that were joined only for the store are stored apart.
+void storeRegister(Value value, uint32_t bytes, const Access& access) {
+  const uint32_t narrowBytes = kNarrowVectorBits / 8;
+  const bool isWhole = bytes * 8 == value.bits() * value.lanes();
+  if (isWideRegister(value) && (!isWhole || (isJoined(value) && access.flags == 0))) {
+    for (uint32_t start = 0; start < bytes; start += narrowBytes) {
+      storeRegister(halfOf(value, start / narrowBytes), std::min(bytes - start, narrowBytes), access.at(start));
+    }
+    return;
+  }
+  if (isWhole) {
+    store(value, access);
+    return;
+  }
+  for (uint32_t offset = 0; offset < bytes;) {
+    const uint32_t step = stepOf(bytes - offset, narrowBytes);
+    store(laneOf(value.freeze().asLanesOf(carrierOf(step)), offset / step), access.at(offset));
+    offset += step;
+  }
+}
+
 Access accessOf(const Node& node, ValueId call, uint32_t index) {
   const AttributeEntry* alignment = node.rewriter().function.callArgumentAttribute(call, index, Attribute::Align);
   return {node[index], alignment != nullptr ? alignment->number : 1};
@@ -68,17 +123,18 @@ Access accessOf(const Node& node, ValueId call, uint32_t index) {
 void copyInline(const Access& destination, const Access& source, Value byte, uint64_t bytes, bool loadsFirst) {
   Rewriter& rewriter = destination.pointer.rewriter();
   const bool usesVectors = rewriter.machine.copiesWithVectors;
-  const uint32_t vectorBytes = rewriter.machine.vectorBits / 8;
+  const uint32_t vectorBytes = kNarrowVectorBits / 8;
   const uint32_t widest = rewriter.widestAccess(std::min(destination.alignment, source.pointer ? source.alignment : 8));
   std::vector<std::pair<Value, uint64_t>> pending;
   for (uint64_t offset = 0; offset < bytes;) {
-    const uint32_t step = stepOf(bytes - offset, usesVectors && bytes - offset >= vectorBytes ? vectorBytes : widest);
-    const TypeId type = step == vectorBytes ? rewriter.registerOf(kI32) : rewriter.types.integer(step * 8);
+    const uint32_t step =
+        stepOf(bytes - offset, usesVectors && bytes - offset >= vectorBytes ? rewriter.machine.vectorBits / 8 : widest);
+    const TypeId type = step >= vectorBytes ? rewriter.registerOf(kI32, step * 8) : rewriter.types.integer(step * 8);
     if (source.pointer) {
       pending.emplace_back(load(type, source.at(offset)), offset);
     } else {
       const Value pattern = byte.resize(step == 8 ? kI64 : kI32).mul(0x0101010101010101);
-      pending.emplace_back(step == vectorBytes ? splat(type, pattern) : pattern.resize(type), offset);
+      pending.emplace_back(step >= vectorBytes ? splat(type, pattern) : pattern.resize(type), offset);
     }
     offset += step;
     if (!loadsFirst || offset == bytes) {
@@ -110,6 +166,37 @@ void lowerBlockOperation(const Node& node, ValueId call) {
                       : intrinsic == Intrinsic::Memmove || !rewriter.machine.library.hasCLibrary ? "memmove"
                                                                                                  : "memcpy",
                       kPointer, {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
+}
+
+bool takesMasks(const Node& node) {
+  Rewriter& rewriter = node.rewriter();
+  const bool isLoad = node.intrinsic() == Intrinsic::MaskedLoad;
+  const Value data = node[isLoad ? 2 : 0];
+  return (isLoad || node.intrinsic() == Intrinsic::MaskedStore) && rewriter.isInRegisters(data.type()) &&
+         rewriter.takes(isLoad ? Intrinsic::LoadWhere : Intrinsic::StoreWhere, data.element());
+}
+
+// The spare lanes are off.
+Value accessRegistersWhere(const Node& node) {
+  Rewriter& rewriter = node.rewriter();
+  const bool isLoad = node.type != kVoid;
+  const Value data = node[isLoad ? 2 : 0];
+  const Value condition = node[isLoad ? 1 : 2];
+  const Access access{node[isLoad ? 0 : 1]};
+  Values parts = registersOf(data);
+  const Value mask = condition.resize(data.integerType(data.bits()), true);
+  const Values masks = registersOf(padWithZeros(mask, parts.size() * parts[0].lanes()));
+  for (uint32_t index = 0; index < parts.size(); ++index) {
+    const Value address = access.at(uint64_t{index} * rewriter.sizeOf(parts[index].type()) / 8).pointer;
+    parts[index] =
+        rewriter.emit(isLoad ? Node::call(Intrinsic::LoadWhere, parts[index].type(), {address, masks[index]})
+                             : Node::call(Intrinsic::StoreWhere, kVoid, {address, masks[index], parts[index]}));
+  }
+  if (!isLoad) {
+    return {};
+  }
+  const Value loaded = fromRegisters(node.type, parts);
+  return data.isZero() || rewriter.constants.isUndefOrPoison(data.id()) ? loaded : choose({condition, loaded, data});
 }
 
 // A lane that is off reads or writes a spare stack slot instead, so that no branch is needed.
@@ -166,17 +253,12 @@ Value load(TypeId type, const Access& access) {
   if (goesAsInteger(rewriter, type)) {
     return load(rewriter.types.integer(static_cast<uint32_t>(bits)), access).bitcast(type);
   }
+  if (rewriter.isInRegisters(type)) {
+    return loadRegisters(type, access);
+  }
   Values parts = partsOf(rewriter.zero(type));
   for (uint32_t index = 0; index < parts.size(); ++index) {
-    const TypeId part = parts[index].type();
-    const uint64_t offset = offsetOfPart(rewriter, type, part, index);
-    if (rewriter.isInRegisters(type) && bits - (offset * 8) < rewriter.machine.vectorBits) {
-      parts[index] = load(rewriter.types.integer(bits % rewriter.machine.vectorBits), access.at(offset))
-                         .resize(rewriter.machine.vectorBits)
-                         .bitcast(part);
-    } else {
-      parts[index] = load(part, access.at(offset));
-    }
+    parts[index] = load(parts[index].type(), access.at(offsetOfPart(rewriter, type, parts[index].type(), index)));
   }
   return fromParts(rewriter, type, parts);
 }
@@ -197,11 +279,12 @@ void store(Value value, const Access& access) {
     uint32_t index = 0;
     for (const Value part : partsOf(value)) {
       const uint64_t offset = offsetOfPart(rewriter, type, part.type(), index++);
-      const bool isPartial = rewriter.isInRegisters(type) && bits - (offset * 8) < rewriter.machine.vectorBits;
-      const Value stored = isPartial ? part.bitcast(rewriter.types.integer(rewriter.machine.vectorBits))
-                                           .resize(static_cast<uint32_t>(bits % rewriter.machine.vectorBits))
-                                     : part;
-      store(stored, access.at(offset));
+      if (rewriter.isInRegisters(type)) {
+        storeRegister(part, std::min(rewriter.sizeOf(part.type()) / 8, static_cast<uint32_t>((bits / 8) - offset)),
+                      access.at(offset));
+      } else {
+        store(part, access.at(offset));
+      }
     }
   }
 }
@@ -214,7 +297,7 @@ Value lowerMemoryIntrinsic(const Node& node, ValueId call) {
   Rewriter& rewriter = node.rewriter();
   const uint64_t wordBytes = rewriter.wordBits / 8;
   if (familyOf(intrinsic) == IntrinsicFamily::Masked) {
-    return lowerMaskedAccess(node);
+    return takesMasks(node) ? accessRegistersWhere(node) : lowerMaskedAccess(node);
   }
   if (isBulkIntrinsic(intrinsic)) {
     lowerBlockOperation(node, call);

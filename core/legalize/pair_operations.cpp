@@ -1,6 +1,7 @@
 #include "core/legalize/pair_operations.h"
 
-#include "core/ir/builder.h"
+#include "core/legalize/lane_operations.h"
+#include "core/support/bit_set.h"
 
 namespace passlens {
 namespace {
@@ -24,6 +25,19 @@ ValueId buildResult(Builder& builder, Intrinsic intrinsic, TypeId type) {
   return builder.insertValue(builder.insertValue(builder.function().constants().poison(type), low, 0), high, 1);
 }
 
+BitSet findCallees(const Module& module) {
+  BitSet callees;
+  for (const GlobalId id : module.globals.ids()) {
+    const Function* body = module.body(id);
+    for (ValueId value(0); body != nullptr && value.index < body->valueLimit(); ++value.index) {
+      if (isOwnIntrinsic(body->intrinsic(value))) {
+        callees.insert(body->calledFunction(value));
+      }
+    }
+  }
+  return callees;
+}
+
 }  // namespace
 
 Predicate predicateOfPair(Intrinsic comparison) {
@@ -39,17 +53,21 @@ Predicate predicateOfPair(Intrinsic comparison) {
   }
 }
 
-void definePairOperations(Module& module) {
+void defineOwnIntrinsics(Module& module) {
+  const BitSet callees = findCallees(module);
   for (const GlobalId id : module.globals.ids()) {
     const Intrinsic intrinsic = module.globals[id].intrinsic;
-    if (isPairOperation(intrinsic)) {
+    if (isOwnIntrinsic(intrinsic) && !callees.contains(id)) {
+      module.eraseGlobal(id);
+    } else if (isOwnIntrinsic(intrinsic)) {
       module.globals[id].linkage = Linkage::Internal;
       module.globals[id].dsoLocal = true;
       Function& body = module.createBody(id);
       Builder builder(body);
       builder.setPosition(Function::atEnd(body.createBlock()));
-      const ValueId result = buildResult(builder, intrinsic, module.types.result(module.globals[id].valueType));
-      builder.emit({.opcode = Opcode::Return, .type = kVoid}, {result});
+      const ValueId result = isPairOperation(intrinsic) ? buildResult(builder, intrinsic, body.resultType())
+                                                        : spellOutLaneOperation(builder, intrinsic);
+      builder.emit({.opcode = Opcode::Return, .type = kVoid}, std::span(&result, result ? 1 : 0));
     }
   }
 }

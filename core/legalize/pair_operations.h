@@ -11,7 +11,8 @@ inline bool isComparison(const Function& function, ValueId value) {
 }
 
 Predicate predicateOfPair(Intrinsic comparison);
-// Gives those that the module declares a body, so that its legal IR can be run anywhere. Selection needs none.
-void definePairOperations(Module& module);
+// Gives a body to each of these and of the lane operations that the module calls, so that its legal IR can be run
+// anywhere. Selection needs none.
+void defineOwnIntrinsics(Module& module);
 
 }  // namespace passlens

@@ -32,6 +32,12 @@ TypeId withoutPointers(Rewriter& rewriter, TypeId type) {
   return rewriter.types.isPointer(rewriter.types.scalar(type)) ? rewriter.types.withElement(type, rewriter.word) : type;
 }
 
+// Half a register moves as a `double`, and a quarter as a `float`, so that it stays among the vector registers.
+bool movesAs(Rewriter& rewriter, TypeId vector, TypeId carrier) {
+  return rewriter.isInRegisters(vector) && TypeStore::isFloat(carrier) && rewriter.isLegalElement(carrier) &&
+         rewriter.sizeOf(vector) == rewriter.types.bits(carrier);
+}
+
 Value castGlue(Opcode opcode, Value value, TypeId type) {
   return value.type() == type ? value : value.rewriter().emit(opcode, type, {value});
 }
@@ -43,7 +49,7 @@ Value vectorToInteger(Value vector) {
   Values words;
   // One poison lane must not spoil the others in its word.
   if (!vector.isConstant() && rewriter.isInRegisters(vector.type()) && rewriter.isLegalElement(rewriter.word)) {
-    for (const Value part : registersOf(vector)) {
+    for (const Value part : registersOf(vector, kNarrowVectorBits)) {
       words.append(lanesOf(part.freeze().bitcast(rewriter.registerOf(rewriter.word))));
     }
     words.resize(wordCount);
@@ -72,7 +78,7 @@ Value integerToVector(Value integer, TypeId type) {
     for (const Value part : registersOf(fromLanes(
              rewriter.types.vector(rewriter.word, std::max(words.size(), 2U)),
              words.size() == 1 ? Values{words[0], rewriter.wrap(rewriter.constants.undef(rewriter.word))} : words))) {
-      parts.push_back(part.bitcast(rewriter.registerOf(element)));
+      parts.push_back(part.asLanesOf(element));
     }
     return fromRegisters(type, parts);
   }
@@ -175,6 +181,8 @@ Value split(Value whole) {
       parts.push_back(rewriter.emit(Opcode::Trunc, rewriter.word, {shifted}));
     }
     result = fromWords(type, parts);
+  } else if (movesAs(rewriter, type, kDouble)) {
+    result = rewriter.emit(Opcode::Bitcast, kDouble, {whole}).bitcast(type);
   } else {
     const TypeId plain = withoutPointers(rewriter, type);
     const Value bits =
@@ -217,6 +225,9 @@ Value join(Value value) {
     }
     return whole;
   }
+  if (movesAs(rewriter, type, kDouble)) {
+    return rewriter.emit(Opcode::Bitcast, type, {value.bitcast(kDouble)});
+  }
   const TypeId plain = withoutPointers(rewriter, type);
   const Value bits = join(value.cast(Opcode::PtrToInt, plain).bitcast(glueInteger(rewriter, plain)));
   return castGlue(Opcode::IntToPtr, rewriter.emit(Opcode::Bitcast, plain, {bits}), type);
@@ -245,9 +256,26 @@ Value lowerBitcast(Value value, TypeId type) {
   if (!value.isConstant() && rewriter.isInRegisters(value.type()) && rewriter.isInRegisters(type)) {
     Values registers = registersOf(value);
     for (Value& part : registers) {
-      part = part.bitcast(rewriter.registerOf(types.element(type)));
+      part = part.asLanesOf(types.element(type));
     }
     return fromRegisters(type, registers);
+  }
+  if (!value.isConstant() && movesAs(rewriter, value.type(), type)) {
+    return laneOf(registersOf(value)[0].freeze().asLanesOf(type), 0);
+  }
+  if (!value.isConstant() && movesAs(rewriter, type, value.type())) {
+    const Value filled = insertLane(rewriter.zero(rewriter.registerOf(value.type())), value, 0);
+    return fromRegisters(type, {filled.asLanesOf(types.element(type))});
+  }
+  const auto isMask = [&](TypeId vector) {
+    return types.isVector(vector) && types.element(vector) == kI1 &&
+           rewriter.actionOf(vector) == TypeAction::PromoteInteger;
+  };
+  if (!value.isConstant() && isMask(value.type()) && types.isInteger(type)) {
+    return maskToBits(value);
+  }
+  if (!value.isConstant() && isMask(type) && types.isInteger(value.type()) && value.bits() <= 32) {
+    return bitsToMask(value, type);
   }
   if (value.isVector() && types.isVector(type) && value.lanes() == types.lanes(type)) {
     Values lanes = lanesOf(value);

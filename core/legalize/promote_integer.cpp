@@ -147,6 +147,10 @@ Value widen(Value value, Upper upper, TypeId container) {
     return rewriter.extendNarrow(value, holdsIt ? container : rewriter.word, isSigned).resize(container, isSigned);
   }
   Value wide = rewriter.piece(value, 0);
+  if (value.bits() == 1 && wide.isVector() && upperOf(value) == Upper::Sign) {
+    wide = resizeMask(wide, container);
+    return isSigned ? wide : wide.bitAnd(1);
+  }
   if (upper != Upper::Garbage && upper != upperOf(value)) {
     wide = isSigned ? signExtendInPlace(wide, value.bits())
                     : wide.bitAnd(wide.constant(WideInteger::lowBits(wide.bits(), value.bits())));
@@ -212,6 +216,11 @@ Value promoteInteger(const Node& node) {
 Value promoteResize(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const bool isToPromoted = rewriter.actionOf(node.type) == TypeAction::PromoteInteger;
+  // A mask keeps the lanes that it is made from.
+  if (isToPromoted && node.opcode == Opcode::Trunc && rewriter.types.scalar(node.type) == kI1 &&
+      rewriter.isInRegisters(node[0].type())) {
+    return narrow(node.type, node[0], Upper::Garbage);
+  }
   const TypeId container = isToPromoted ? rewriter.containerOf(node.type) : node.type;
   const Upper upper = node.opcode == Opcode::Trunc  ? Upper::Garbage
                       : node.opcode == Opcode::SExt ? Upper::Sign

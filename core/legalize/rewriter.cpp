@@ -17,7 +17,8 @@ constexpr std::string_view kRuntimePrefix = "__passlens_";
 bool isRemovable(const Function& function, ValueId value) {
   const Opcode opcode = function.opcode(value);
   if (opcode == Opcode::Call) {
-    return intrinsicInfo(function.intrinsic(value)).effect == IntrinsicEffect::None;
+    return intrinsicInfo(function.intrinsic(value)).effect == IntrinsicEffect::None ||
+           function.intrinsic(value) == Intrinsic::LoadWhere;
   }
   return isPure(opcode) || opcode == Opcode::Phi || (opcode == Opcode::Load && function[value].isSimpleAccess());
 }
@@ -76,9 +77,9 @@ TypeAction Rewriter::classify(TypeId type) {
     action = TypeAction::SplitAggregate;
   } else if (isInRegisters(type)) {
     const uint64_t bits = function.layout().sizeInBits(type);
-    action = bits == machine.vectorBits  ? TypeAction::Legal
-             : bits > machine.vectorBits ? TypeAction::SplitVector
-                                         : TypeAction::WidenVector;
+    action = machine.isLegalFloatOrVector(types, type) ? TypeAction::Legal
+             : bits > machine.vectorBits               ? TypeAction::SplitVector
+                                                       : TypeAction::WidenVector;
   } else if (types.isVector(type)) {
     const bool promotes = types.lanes(type) > 1 && types.isInteger(types.element(type)) && containerOf(type);
     action = promotes ? TypeAction::PromoteInteger : TypeAction::ScalarizeVector;
@@ -92,7 +93,7 @@ TypeId Rewriter::containerOf(TypeId type) {
     return bits <= 32 ? kI32 : types.integer(static_cast<uint32_t>(alignUp(bits, wordBits)));
   }
   if (bits == 1) {
-    bits = std::clamp(machine.vectorBits / types.lanes(type), 1U, 32U);
+    bits = std::clamp(kNarrowVectorBits / types.lanes(type), 1U, 32U);
   }
   for (const TypeId element : {kI8, kI16, kI32, kI64}) {
     if (types.bits(element) >= bits && isLegalElement(element)) {
@@ -192,16 +193,21 @@ Value Rewriter::emit(const Instruction& header, std::span<const Value> operands)
     }
     return builder.emit(header, ids).index;
   };
+  const bool isCall = header.opcode == Opcode::Call;
   const auto matches = [&](uint32_t entry) {
     const Instruction& other = function[ValueId(entry)];
     bool isSame = other.opcode == header.opcode && other.block == block && other.type == header.type &&
-                  other.variant == header.variant && other.detail == header.detail && !isReplaced(ValueId(entry));
+                  other.variant == header.variant && (isCall || other.detail == header.detail) &&
+                  !isReplaced(ValueId(entry));
     for (uint32_t index = 0; isSame && index < ids.size(); ++index) {
-      isSame = function.operand(ValueId(entry), index) == ids[index];
+      isSame = function.operand(ValueId(entry), isCall ? index + 1 : index) == ids[index];
     }
     return isSame;
   };
-  return wrap(ValueId(isPure(header.opcode) ? shared_.intern(mixHash(hash, header.detail), matches, make) : make()));
+  const bool isShared =
+      isPure(header.opcode) || (isCall && types.isVector(header.type) &&
+                                intrinsicInfo(static_cast<Intrinsic>(header.variant)).effect == IntrinsicEffect::None);
+  return wrap(ValueId(isShared ? shared_.intern(mixHash(hash, header.detail), matches, make) : make()));
 }
 
 // The extension of a load or a comparison stands right after it, where selection can fold the two.

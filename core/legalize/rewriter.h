@@ -68,7 +68,17 @@ class Rewriter {
   }
   // What an integer, or a vector of them, is promoted to.
   TypeId containerOf(TypeId type);
-  TypeId registerOf(TypeId element) { return types.vector(element, machine.vectorBits / types.bits(element)); }
+  TypeId registerOf(TypeId element, uint32_t bits = kNarrowVectorBits) {
+    return types.vector(element, bits / types.bits(element));
+  }
+  uint32_t sizeOf(TypeId vector) const { return types.lanes(vector) * types.bits(types.scalar(vector)); }
+  // The type of the registers that hold a vector.
+  TypeId registerFor(TypeId vector) {
+    return registerOf(types.element(vector),
+                      sizeOf(vector) > kNarrowVectorBits ? machine.vectorBits : kNarrowVectorBits);
+  }
+  // Whether the target does this to some vectors with that element.
+  bool takes(OperationKind kind, TypeId element) const { return machine.selections.takes(kind, element); }
 
   Value wrap(ValueId id) { return {*this, id}; }
   Value zero(TypeId type) { return wrap(constants.zero(type)); }

@@ -21,6 +21,18 @@ bool Value::isVector() const {
   return rewriter_->types.isVector(type());
 }
 
+TypeId Value::element() const {
+  return rewriter_->types.scalar(type());
+}
+
+bool Value::is(Opcode opcode) const {
+  return rewriter_->function.opcode(id_) == opcode;
+}
+
+Value Value::operand(uint32_t index) const {
+  return rewriter_->wrap(rewriter_->function.operand(id_, index));
+}
+
 bool Value::isZero() const {
   return rewriter_->constants.isZero(id_);
 }
@@ -149,6 +161,10 @@ Value Value::resize(TypeId type, bool isSigned) const {
     return cast(Opcode::Trunc, type);
   }
   return cast(isSigned ? Opcode::SExt : Opcode::ZExt, type);
+}
+
+Value Value::asLanesOf(TypeId element) const {
+  return bitcast(rewriter_->registerOf(element, bits() * lanes()));
 }
 
 Value Value::convertFloat(TypeId type) const {

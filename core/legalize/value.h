@@ -25,6 +25,11 @@ class Value {
   uint32_t bits() const;
   uint32_t lanes() const;
   bool isVector() const;
+  // A vector's element, or a scalar's own type.
+  TypeId element() const;
+  // The opcode of the instruction that made it, and its operands. A compound has none.
+  bool is(Opcode opcode) const;
+  Value operand(uint32_t index) const;
   bool isConstant() const { return passlens::isConstant(id_); }
   bool isCompound() const { return id_.index >> kValueKindShift == 3; }
   bool isZero() const;
@@ -69,6 +74,8 @@ class Value {
   Value resize(uint32_t bits, bool isSigned = false) const { return resize(integerType(bits), isSigned); }
   Value convertFloat(TypeId type) const;
   Value bitcast(TypeId type) const { return cast(Opcode::Bitcast, type); }
+  // A vector's bits as lanes of another type.
+  Value asLanesOf(TypeId element) const;
   Value asInteger() const { return bitcast(integerType(bits())); }
 
  private:

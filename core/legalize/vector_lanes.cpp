@@ -10,22 +10,12 @@ namespace {
 constexpr uint32_t kLongestInsertChain = 16;
 constexpr uint32_t kMostLanesCopied = 64;
 
-using LaneList = SmallVector<int32_t, 16>;
-
 bool isPromoted(Rewriter& rewriter, TypeId type) {
   return rewriter.actionOf(type) == TypeAction::PromoteInteger;
 }
 
-bool isHeldAsLanes(Value vector) {
-  return vector.isCompound() && !vector.rewriter().piece(vector, 0).isVector();
-}
-
 bool isSpare(Value lane) {
   return lane.rewriter().constants.isUndefOrPoison(lane.id());
-}
-
-Value poisonOf(Rewriter& rewriter, TypeId type) {
-  return rewriter.wrap(rewriter.constants.poison(type));
 }
 
 // An element that has no register of its own moves as words, or as its bits.
@@ -40,6 +30,13 @@ Value extractFromRegister(Value vector, uint32_t lane) {
   Rewriter& rewriter = vector.rewriter();
   const Function& function = rewriter.function;
   const TypeId element = rewriter.types.element(vector.type());
+  if (isSplat(vector)) {
+    const auto source = static_cast<uint32_t>(readLaneList(vector.operand(2))[0]);
+    return laneOf(vector.operand(source / vector.lanes()), source % vector.lanes());
+  }
+  if (isWideRegister(vector)) {
+    return laneOf(halfOf(vector, lane * 2 / vector.lanes()), lane % (vector.lanes() / 2));
+  }
   if (const TypeId standIn = standInFor(rewriter, element)) {
     const Value parts = vector.bitcast(rewriter.registerOf(standIn));
     if (parts.lanes() == vector.lanes()) {
@@ -63,6 +60,12 @@ Value extractFromRegister(Value vector, uint32_t lane) {
 
 Value insertIntoRegister(Value vector, Value element, uint32_t lane) {
   Rewriter& rewriter = vector.rewriter();
+  if (isWideRegister(vector)) {
+    Value halves[] = {halfOf(vector, 0), halfOf(vector, 1)};
+    Value& changed = halves[lane * 2 / vector.lanes()];
+    changed = insertIntoRegister(changed, element, lane % changed.lanes());
+    return joinHalves(halves[0], halves[1]);
+  }
   if (const TypeId standIn = standInFor(rewriter, element.type())) {
     Value parts = vector.bitcast(rewriter.registerOf(standIn));
     const Values words = wordsOf(element.asInteger());
@@ -84,15 +87,14 @@ Value constantLanes(TypeId type, std::span<const Value> lanes) {
   return rewriter.wrap(rewriter.constants.aggregate(type, parts));
 }
 
-Value offerShuffle(Value first, Value second, std::span<const int32_t> lanes) {
-  Rewriter& rewriter = first.rewriter();
-  SmallVector<ValueId, 16> mask;
-  for (const int32_t lane : lanes) {
-    mask.push_back(lane < 0 ? rewriter.constants.poison(kI32) : rewriter.constants.signedInteger(kI32, lane));
-  }
-  return rewriter.offer({Opcode::ShuffleVector,
-                         first.type(),
-                         {first, second, rewriter.wrap(rewriter.constants.aggregate(first.shaped(kI32), mask))}});
+}  // namespace
+
+bool isHeldAsLanes(Value vector) {
+  return vector.isCompound() && !vector.rewriter().piece(vector, 0).isVector();
+}
+
+Value poisonOf(Rewriter& rewriter, TypeId type) {
+  return rewriter.wrap(rewriter.constants.poison(type));
 }
 
 Value buildRegister(TypeId type, std::span<const Value> lanes) {
@@ -102,50 +104,14 @@ Value buildRegister(TypeId type, std::span<const Value> lanes) {
     return rewriter.wrap(rewriter.constants.splat(type, lanes[0].id()));
   }
   Value result = constantLanes(type, lanes);
-  if (isUniform && lanes.size() > 1) {
-    if (const Value spread = offerShuffle(insertIntoRegister(result, lanes[0], 0), poisonOf(rewriter, type),
-                                          LaneList(result.lanes(), 0))) {
-      return spread;
-    }
+  if (isUniform && lanes.size() > 1 && rewriter.takes(Opcode::ShuffleVector, result.element())) {
+    const Value first = insertIntoRegister(rewriter.zero(rewriter.registerOf(result.element())), lanes[0], 0);
+    return shuffle(first, LaneList(result.lanes(), 0));
   }
   for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
     result = lanes[lane].isConstant() ? result : insertIntoRegister(result, lanes[lane], lane);
   }
   return result;
-}
-
-// One register of a shuffle's result. `picks` count through the lanes of all the source registers.
-Value gatherRegister(const Values& sources, const LaneList& picks) {
-  Rewriter& rewriter = sources[0].rewriter();
-  const TypeId type = sources[0].type();
-  const uint32_t width = picks.size();
-  Values used;
-  LaneList mask(width, -1);
-  bool isIdentity = true;
-  for (uint32_t lane = 0; lane < width; ++lane) {
-    if (picks[lane] >= 0) {
-      const Value source = sources[picks[lane] / width];
-      if (!used.contains(source)) {
-        used.push_back(source);
-      }
-      mask[lane] = static_cast<int32_t>((used.find(source) * width) + (picks[lane] % width));
-      isIdentity = isIdentity && mask[lane] == static_cast<int32_t>(lane);
-    }
-  }
-  if (isIdentity) {
-    return used.empty() ? rewriter.zero(type) : used[0];
-  }
-  if (const Value taken = used.size() > 2
-                              ? Value()
-                              : offerShuffle(used[0], used.size() == 2 ? used[1] : poisonOf(rewriter, type), mask)) {
-    return taken;
-  }
-  Values lanes;
-  for (const int32_t pick : mask) {
-    lanes.push_back(pick < 0 ? poisonOf(rewriter, rewriter.types.element(type))
-                             : laneOf(used[pick / width], pick % width));
-  }
-  return buildRegister(type, lanes);
 }
 
 Value insertLane(Value vector, Value element, uint32_t lane) {
@@ -174,7 +140,7 @@ Value insertLane(Value vector, Value element, uint32_t lane) {
 }
 
 // A lane that is known only when the code runs is picked by comparisons, or in a long vector through a stack slot.
-Value accessVariableLane(const Node& node) {
+static Value accessVariableLane(const Node& node) {
   Rewriter& rewriter = node.rewriter();
   const bool isExtract = node.opcode == Opcode::ExtractElement;
   const Value index = node.operands.back().resize(kI32).freeze();
@@ -200,8 +166,6 @@ Value accessVariableLane(const Node& node) {
   }
   return isExtract ? picked : fromLanes(node.type, lanes);
 }
-
-}  // namespace
 
 Value laneOf(Value vector, uint32_t lane) {
   Rewriter& rewriter = vector.rewriter();
@@ -247,68 +211,9 @@ Value splat(TypeId type, Value scalar) {
   return fromLanes(type, Values(scalar.rewriter().types.lanes(type), scalar));
 }
 
-Values registersOf(Value vector) {
-  Rewriter& rewriter = vector.rewriter();
-  if (rewriter.isLegal(vector.type())) {
-    return {vector};
-  }
-  if (vector.isCompound() && !isHeldAsLanes(vector)) {
-    return rewriter.pieces(vector);
-  }
-  const TypeId type = rewriter.registerOf(rewriter.types.element(vector.type()));
-  const uint32_t width = rewriter.types.lanes(type);
-  const Values lanes = lanesOf(vector);
-  Values registers;
-  for (uint32_t first = 0; first < lanes.size(); first += width) {
-    registers.push_back(buildRegister(type, {lanes.data() + first, std::min(width, lanes.size() - first)}));
-  }
-  return registers;
-}
-
-Value fromRegisters(TypeId type, const Values& registers) {
-  Rewriter& rewriter = registers[0].rewriter();
-  return rewriter.isLegal(type) ? registers[0] : rewriter.makeCompound(type, registers);
-}
-
-Value shuffle(Value first, Value second, std::span<const int32_t> lanes) {
-  Rewriter& rewriter = first.rewriter();
-  const TypeId element = rewriter.types.element(first.type());
-  const TypeId type = rewriter.types.vector(element, static_cast<uint32_t>(lanes.size()));
-  const auto count = static_cast<int32_t>(first.lanes());
-  if (isPromoted(rewriter, first.type()) && isPromoted(rewriter, type)) {
-    const Upper upper = element == kI1 ? Upper::Sign : Upper::Garbage;
-    const Value wide = widen(first, upper);
-    return narrow(type, shuffle(wide, widen(second, upper, wide.type()), lanes), upper);
-  }
-  Values parts;
-  const auto isLoose = [](Value vector) { return vector.isConstant() || isHeldAsLanes(vector); };
-  if (!rewriter.isInRegisters(first.type()) || !rewriter.isInRegisters(type) || (isLoose(first) && isLoose(second))) {
-    for (const int32_t lane : lanes) {
-      parts.push_back(lane < 0 ? poisonOf(rewriter, element) : laneOf(lane < count ? first : second, lane % count));
-    }
-    return fromLanes(type, parts);
-  }
-  Values sources = registersOf(first);
-  const uint32_t width = sources[0].lanes();
-  const auto spare = static_cast<int32_t>(sources.size() * width) - count;
-  sources.append(registersOf(second));
-  for (uint32_t start = 0; start < lanes.size(); start += width) {
-    LaneList picks(width, -1);
-    for (uint32_t lane = start; lane < lanes.size() && lane < start + width; ++lane) {
-      picks[lane - start] = lanes[lane] < count ? lanes[lane] : lanes[lane] + spare;
-    }
-    parts.push_back(gatherRegister(sources, picks));
-  }
-  return fromRegisters(type, parts);
-}
-
 Value lowerLaneAccess(const Node& node) {
   if (node.opcode == Opcode::ShuffleVector) {
-    LaneList lanes;
-    for (const Value lane : lanesOf(node[2])) {
-      lanes.push_back(isSpare(lane) ? -1 : static_cast<int32_t>(lane.knownBits()->low64()));
-    }
-    return shuffle(node[0], node[1], lanes);
+    return shuffle(node[0], node[1], readLaneList(node[2]));
   }
   const std::optional<WideInteger> index = node.operands.back().knownBits();
   if (!index) {

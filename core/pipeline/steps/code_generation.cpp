@@ -65,7 +65,7 @@ class CodeGenerator {
     if (plan_.emit == Emit::Assembly) {
       finishAssembly();
     } else if (plan_.emit == Emit::LegalIr) {
-      definePairOperations(module_);
+      defineOwnIntrinsics(module_);
     }
     result_.diagnostics.insert(result_.diagnostics.end(), context_.warnings.begin(), context_.warnings.end());
   }
