@@ -54,8 +54,10 @@ struct MachineDescription {
   bool mergesAccesses = false;
   uint32_t variadicListBytes = 8;
 
-  // The `"target-features"` that a function has without naming them, as a list.
+  // As a list, the `"target-features"` that a function has without naming them, and those that `featuresOf` accounts
+  // for: it gives a bit for each that a function has, by its processor's name or by implication too.
   std::string_view baselineFeatures;
+  uint64_t (*featuresOf)(const CpuRequest& request) = nullptr;
 
   Costs costs;
 

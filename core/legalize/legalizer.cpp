@@ -132,7 +132,8 @@ bool isLegalAlready(Rewriter& rewriter, ValueId instruction) {
     return false;
   }
   const bool isAsked = (isIntegerBinary(opcode) && !isBitwise(opcode) && (isDivision(opcode) || !isScalar)) ||
-                       isFloatArithmetic(opcode) || isFloatCast(opcode) || opcode == Opcode::ShuffleVector;
+                       isFloatArithmetic(opcode) || isFloatCast(opcode) || opcode == Opcode::ShuffleVector ||
+                       (opcode == Opcode::Trunc && !isScalar);
   return !isAsked || isTaken();
 }
 

@@ -33,7 +33,7 @@ Value widenRegisters(TypeId type, const Values& operands, Intrinsic low, Intrins
   const uint32_t sourceWidth = first[0].lanes();
   Values results;
   for (uint32_t start = 0; start < operands[0].lanes(); start += width) {
-    const bool isHigh = width * 2 == sourceWidth && start % sourceWidth != 0;
+    const bool isHigh = rewriter.types.bits(element) == operands[0].bits() * 2 && start % sourceWidth != 0;
     const bool takesHigh = isHigh && rewriter.takes(high, element);
     Node step = Node::call(takesHigh ? high : low, part, {});
     for (const Values* registers : {&first, &second}) {

@@ -11,18 +11,46 @@
 namespace passlens {
 namespace {
 
+CpuRequest processorOf(const Function& function) {
+  return {function.attributeText("target-cpu").value_or(""), function.attributeText("target-features").value_or("")};
+}
+
+// Which registers such a call uses depends on the features of the function that makes it.
+bool passesWideVectors(const Function& function) {
+  const auto isWide = [&](ValueId value) {
+    const TypeId type = function.type(value);
+    return function.types().isVector(type) && function.layout().sizeInBits(type) > kNarrowVectorBits;
+  };
+  for (ValueId call(function.argumentCount()); call.index < function.valueLimit(); ++call.index) {
+    if (isCall(function.opcode(call)) && function.intrinsic(call) == Intrinsic::None &&
+        (isWide(call) || std::ranges::any_of(function.copyOperands(call), isWide))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Whether every processor feature that the callee may use is one that the caller has.
-bool hasFeaturesOf(const Function& caller, const Function& callee, std::string_view baseline) {
-  std::string_view needed = callee.attributeText("target-features").value_or("");
-  const std::string_view available = caller.attributeText("target-features").value_or("");
-  if (needed == available) {
+bool hasFeaturesOf(const Function& caller, const Function& callee, const MachineDescription& machine) {
+  const CpuRequest outer = processorOf(caller);
+  const CpuRequest inner = processorOf(callee);
+  if (inner.name == outer.name && inner.features == outer.features) {
     return true;
   }
-  while (!needed.empty()) {
+  if (machine.featuresOf != nullptr) {
+    const uint64_t ofCaller = machine.featuresOf(outer);
+    const uint64_t ofCallee = machine.featuresOf(inner);
+    if ((ofCallee & ~ofCaller) != 0 || (ofCallee != ofCaller && passesWideVectors(callee))) {
+      return false;
+    }
+  }
+  const std::string_view available = outer.features;
+  // To turn one feature off may turn off others that rest on it.
+  const bool keepsBaseline =
+      machine.featuresOf != nullptr || (!available.starts_with('-') && available.find(",-") == std::string_view::npos);
+  for (std::string_view needed = inner.features; !needed.empty();) {
     const std::string_view feature = takeUntil(needed, ',');
-    // To turn one feature off may turn off others that rest on it.
-    const bool isImplied =
-        isListed(baseline, feature) && !available.starts_with('-') && available.find(",-") == std::string_view::npos;
+    const bool isImplied = keepsBaseline && isListed(machine.baselineFeatures, feature);
     if (feature.starts_with('+') && !isImplied && !isListed(available, feature)) {
       return false;
     }
@@ -497,7 +525,7 @@ const char* findInliningObstacle(Function& caller, PassContext& context, ValueId
   }
   if ((inner.personality && outer.personality && inner.personality != outer.personality) ||
       inner.collector != outer.collector || differ(Attribute::StrictFp) || differ(Attribute::NullPointerIsValid) ||
-      !hasFeaturesOf(caller, callee, context.machine->baselineFeatures) || asksForMore(caller, callee) ||
+      !hasFeaturesOf(caller, callee, *context.machine) || asksForMore(caller, callee) ||
       ((protectionOf(caller) == 0) != (protectionOf(callee) == 0) && !callee.hasAttribute(Attribute::AlwaysInline))) {
     return "{} is not inlined: it is compiled under other rules than its caller";
   }

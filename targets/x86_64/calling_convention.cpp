@@ -15,18 +15,18 @@ bool goesInXmm(const TypeStore& types, TypeId type) {
 }
 
 // The pieces that one SSE register takes.
-uint32_t piecesPerXmm(const AbiValue& leaf) {
-  return leaf.type == kPpcFp128 ? 1 : std::min(leaf.pieceCount, 2U);
+uint32_t piecesPerXmm(const AbiValue& leaf, const Cpu& cpu) {
+  return leaf.type == kPpcFp128 ? 1 : std::min(leaf.pieceCount, cpu.has(kAvx) ? 4U : 2U);
 }
 
-bool layOutResults(const TypeStore& types, const Signature& signature, CallLayout& layout) {
+bool layOutResults(const TypeStore& types, const Signature& signature, const Cpu& cpu, CallLayout& layout) {
   uint32_t integers = 0;
   uint32_t vectors = 0;
   uint32_t longDoubles = 0;
   for (uint32_t value = 0; value < signature.results.size(); ++value) {
     const AbiValue& leaf = signature.results[value];
     const bool inXmm = goesInXmm(types, leaf.type);
-    const uint32_t step = inXmm ? piecesPerXmm(leaf) : 1;
+    const uint32_t step = inXmm ? piecesPerXmm(leaf, cpu) : 1;
     for (uint32_t piece = 0; piece < leaf.pieceCount; piece += step) {
       uint32_t& used = inXmm ? vectors : leaf.type == kX86Fp80 ? longDoubles : integers;
       if (used == (inXmm ? kXmmResultCount : leaf.type == kX86Fp80 ? 2 : std::size(kIntegerResults))) {
@@ -45,7 +45,7 @@ bool layOutResults(const TypeStore& types, const Signature& signature, CallLayou
 }  // namespace
 
 void X86Target::layOutCall(const Module& module, const Signature& signature, CallLayout& layout) const {
-  if (!layOutResults(module.types, signature, layout)) {
+  if (!layOutResults(module.types, signature, cpu, layout)) {
     layout.results.clear();
     layout.resultAddress = kIntegerArguments[layout.generalCount++];
     layout.returnedAddress = kRax;
@@ -53,7 +53,7 @@ void X86Target::layOutCall(const Module& module, const Signature& signature, Cal
   for (uint32_t value = 0; value < signature.arguments.size(); ++value) {
     const AbiValue& leaf = signature.arguments[value];
     const bool inXmm = goesInXmm(module.types, leaf.type);
-    const uint32_t step = inXmm ? piecesPerXmm(leaf) : 1;
+    const uint32_t step = inXmm ? piecesPerXmm(leaf, cpu) : 1;
     uint32_t& used = inXmm ? layout.floatingCount : layout.generalCount;
     const bool fits =
         used + ((leaf.pieceCount + step - 1) / step) <= (inXmm ? kXmmArgumentCount : std::size(kIntegerArguments));
@@ -64,9 +64,11 @@ void X86Target::layOutCall(const Module& module, const Signature& signature, Cal
       layout.arguments.push_back({.value = value, .physical = kR10});
     } else if (leaf.isByValue) {
       layout.placeOnStack(value, 1, static_cast<uint32_t>(alignUp(leaf.byValueSize, 8)), std::max(leaf.alignment, 8U));
-    } else if (!fits || leaf.type == kX86Fp80) {
+    } else if (const bool isWide = cpu.has(kAvx) && inXmm && module.abiLayout.allocationSize(leaf.type) >= 32;
+               !fits || leaf.type == kX86Fp80 || (isWide && signature.isVariadic)) {
       const auto size = static_cast<uint32_t>(alignUp(module.abiLayout.allocationSize(leaf.type), 8));
-      layout.placeOnStack(value, leaf.pieceCount, size, std::clamp(module.abiLayout.alignment(leaf.type), 8U, 16U));
+      layout.placeOnStack(value, leaf.pieceCount, size,
+                          std::clamp(module.abiLayout.alignment(leaf.type), 8U, isWide ? 32U : 16U));
     } else {
       for (uint32_t piece = 0; piece < leaf.pieceCount; piece += step) {
         const Register physical = inXmm ? Register(kFirstXmm + used) : kIntegerArguments[used];
@@ -114,7 +116,8 @@ ValueId X86Target::nextVariadicArgument(Builder& builder, ValueId list, TypeId t
   const auto size = static_cast<int64_t>(alignUp(module.abiLayout.allocationSize(type), 8));
   const ValueId stackField = builder.offsetPointer(list, 8);
   const ValueId stack = builder.load(kPointer, stackField, 8);
-  const ValueId onStack = alignPointerUp(builder, stack, module.abiLayout.alignment(type) > 8 ? 16 : 1);
+  const uint32_t alignment = size >= 32 && cpu.has(kAvx) && module.types.isVector(type) ? 32 : 16;
+  const ValueId onStack = alignPointerUp(builder, stack, module.abiLayout.alignment(type) > 8 ? alignment : 1);
   const ValueId pastStack = builder.offsetPointer(onStack, size);
   if (size > 16 || type == kX86Fp80 || module.types.isAggregate(type)) {
     builder.store(pastStack, stackField, 8);

@@ -173,6 +173,9 @@ class FrameBuilder {
 }  // namespace
 
 void X86Target::buildFrame(MachineFunction& code) const {
+  if (cpu.has(kAvx)) {
+    clearUpperHalves(code);
+  }
   FrameBuilder(code).run();
 }
 

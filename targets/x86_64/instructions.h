@@ -1,4 +1,4 @@
-// x86-64's registers, conditions and opcodes. The baseline is the first x86-64: SSE2 and nothing newer.
+// x86-64's registers, conditions and opcodes.
 //
 // Formats are in Intel order. After an operand's number, b, w, d, q, t or o sets its size, `a` makes it a bare address
 // and `j` a jump's target. Alone in braces: s is AT&T's size suffix, c the condition and n its opposite, p a float
@@ -7,6 +7,8 @@
 #pragma once
 
 #include "core/machine/ir/target.h"
+#include "targets/x86_64/features.h"
+#include "targets/x86_64/vector_instructions.h"
 
 namespace passlens::x86 {
 
@@ -36,11 +38,9 @@ enum Condition : uint8_t { kO, kNo, kB, kAe, kE, kNe, kBe, kA, kS, kNs, kP, kNp,
 // A symbol operand's modifier.
 enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset, kFixedThreadOffset, kThreadIndex };
 
-// The bits of Cpu::features.
-constexpr uint64_t kSse2 = 1;
-constexpr uint64_t kX87 = 2;
-// Nothing is selected for it. It matters because it changes the ABI.
-constexpr uint64_t kAvx = 4;
+// The `condition` of a fused multiply-add is its shape, these, and 16 times its order: 132, 213 or 231.
+constexpr uint8_t kNegatesAddend = 4;
+constexpr uint8_t kNegatesProduct = 8;
 
 // The `condition` of an indirect jump or call whose target has no `endbr64`.
 constexpr uint8_t kUntracked = 1;
@@ -89,6 +89,20 @@ constexpr uint8_t kUntracked = 1;
   X(Bsf, "bsf{s} {0}, {1}", "dU", kWritesFlags, "Finds the lowest set bit.") \
   X(Bsr, "bsr{s} {0}, {1}", "dU", kWritesFlags, "Finds the highest set bit.") \
   X(Bswap, "bswap{s} {0}", "x", 0, "Reverses the bytes.") \
+  X(LoadSwapped, "movbe{s} {0}, {1}", "du", 0, "Loads a register with the bytes reversed.") \
+  X(StoreSwapped, "movbe{s} {0}, {1}", "uu", 0, "Stores a register with the bytes reversed.") \
+  X(CountOnes, "popcnt{s} {0}, {1}", "dU", kWritesFlags, "Counts the set bits.") \
+  X(CountLeading, "lzcnt{s} {0}, {1}", "dU", kWritesFlags, "Counts the zeros above the highest set bit.") \
+  X(CountTrailing, "tzcnt{s} {0}, {1}", "dU", kWritesFlags, "Counts the zeros below the lowest set bit.") \
+  X(AndNot, "andn{s} {0}, {1}, {2}", "duU", kWritesFlags, "Bitwise and, with the first source flipped.") \
+  X(ClearLowest, "blsr{s} {0}, {1}", "dU", kWritesFlags, "Clears the lowest set bit.") \
+  X(KeepLowest, "blsi{s} {0}, {1}", "dU", kWritesFlags, "Keeps only the lowest set bit.") \
+  X(MaskToLowest, "blsmsk{s} {0}, {1}", "dU", kWritesFlags, "Sets the bits up to the lowest set one, and no others.") \
+  X(KeepLowBits, "bzhi{s} {0}, {1}, {2}", "dUu", kWritesFlags, "Clears the bits from the given one up.") \
+  X(Shlx, "shlx{s} {0}, {1}, {2}", "dUu", 0, "Shifts left by any register, leaving the flags alone.") \
+  X(Shrx, "shrx{s} {0}, {1}, {2}", "dUu", 0, "Shifts right by any register, filling with zeros.") \
+  X(Sarx, "sarx{s} {0}, {1}, {2}", "dUu", 0, "Shifts right by any register, filling with the sign.") \
+  X(Rorx, "rorx{s} {0}, {1}, {2}", "dUu", 0, "Rotates right into another register.") \
   X(Cmp, "cmp{s} {0}, {1}", "UU", kWritesFlags, "Sets the flags as a subtraction would.") \
   X(Test, "test{s} {0}, {1}", "Uu", kWritesFlags, "Sets the flags as a bitwise and would.") \
   X(Set, "set{c} {0b};{movzx|movzbl} {0d}, {0b}", "d", kReadsFlags, "Gives 1 if the condition holds, else 0.") \
@@ -117,55 +131,6 @@ constexpr uint8_t kUntracked = 1;
   X(Trap, "ud2", "", 0, "Raises an invalid-opcode fault.") \
   X(Breakpoint, "int3", "", 0, "Stops in the debugger.") \
   X(ReadCycles, "rdtsc", "", 0, "Reads the time-stamp counter into edx:eax.") \
-  X(FLoad, "{move} {0}, {1}", "du", 0, "Loads an SSE register.") \
-  X(FLoadFixed, "{move} {0}, {1}", "du", kIsRepeatable, "Loads a constant into an SSE register.") \
-  X(FStore, "{move} {0}, {1}", "uu", 0, "Stores an SSE register.") \
-  X(FClear, "xorps {0}, {0}", "d", kIsRepeatable, "Sets an SSE register to zero.") \
-  X(AllOnes, "pcmpeqd {0}, {0}", "d", kIsRepeatable, "Sets every bit of an SSE register.") \
-  X(Transfer, "{transfer} {0}, {1}", "du", 0, "Moves bits between a general and an SSE register.") \
-  X(FAdd, "add{p} {0}, {1}", "xU", 0, "Adds floats.") \
-  X(FSub, "sub{p} {0}, {1}", "xU", 0, "Subtracts floats.") \
-  X(FMul, "mul{p} {0}, {1}", "xU", 0, "Multiplies floats.") \
-  X(FDiv, "div{p} {0}, {1}", "xU", 0, "Divides floats.") \
-  X(FMin, "min{p} {0}, {1}", "xU", 0, "Keeps the first float if it is less, else the second.") \
-  X(FMax, "max{p} {0}, {1}", "xU", 0, "Keeps the first float if it is greater, else the second.") \
-  X(Sqrt, "sqrt{p} {0}, {0}", "x", 0, "Takes a square root.") \
-  X(FCompare, "ucomi{p} {0}, {1}", "uU", kWritesFlags, "Compares floats; a NaN sets the parity flag.") \
-  X(FMask, "cmp{p} {0}, {1}, {2}", "xuu", 0, "Compares float lanes, giving all ones or zeros in each.") \
-  X(FSelect, "j{n} 2f;movaps {0}, {1};2:", "xu", kReadsFlags, "Copies an SSE register if the condition holds.") \
-  X(IntToFloat, "pxor {0}, {0};cvtsi2{p}{s} {0}, {1}", "dU", 0, "Converts a signed integer to a float.") \
-  X(FloatToInt, "cvtt{p}2si {0}, {1}", "du", 0, "Converts a float to a signed integer, toward zero.") \
-  X(Widen, "cvtss2sd {0}, {0}", "x", 0, "Converts a float to a double.") \
-  X(Narrow, "cvtsd2ss {0}, {0}", "x", 0, "Rounds a double to a float.") \
-  X(IntsToFloats, "cvtdq2ps {0}, {1}", "du", 0, "Converts four integers to floats.") \
-  X(FloatsToInts, "cvttps2dq {0}, {1}", "du", 0, "Converts four floats to integers, toward zero.") \
-  X(VAnd, "pand {0}, {1o}", "xu", 0, "Bitwise and of 128 bits.") \
-  X(VOr, "por {0}, {1o}", "xu", 0, "Bitwise or of 128 bits.") \
-  X(VXor, "pxor {0}, {1o}", "xu", 0, "Bitwise exclusive or of 128 bits.") \
-  X(VAdd, "padd{l} {0}, {1}", "xU", 0, "Adds integer lanes.") \
-  X(VSub, "psub{l} {0}, {1}", "xU", 0, "Subtracts integer lanes.") \
-  X(VAddSigned, "padds{l} {0}, {1}", "xU", 0, "Adds signed lanes, saturating.") \
-  X(VAddUnsigned, "paddus{l} {0}, {1}", "xU", 0, "Adds unsigned lanes, saturating.") \
-  X(VSubSigned, "psubs{l} {0}, {1}", "xU", 0, "Subtracts signed lanes, saturating.") \
-  X(VSubUnsigned, "psubus{l} {0}, {1}", "xU", 0, "Subtracts unsigned lanes, saturating.") \
-  X(VMinSigned, "pminsw {0}, {1}", "xU", 0, "Keeps the lesser of signed 16-bit lanes.") \
-  X(VMaxSigned, "pmaxsw {0}, {1}", "xU", 0, "Keeps the greater of signed 16-bit lanes.") \
-  X(VMinUnsigned, "pminub {0}, {1}", "xU", 0, "Keeps the lesser of unsigned bytes.") \
-  X(VMaxUnsigned, "pmaxub {0}, {1}", "xU", 0, "Keeps the greater of unsigned bytes.") \
-  X(VMul16, "pmullw {0}, {1}", "xU", 0, "Multiplies 16-bit lanes.") \
-  X(VMulEven, "pmuludq {0}, {1}", "xU", 0, "Multiplies the even 32-bit lanes into 64-bit products.") \
-  X(VShl, "psll{l} {0}, {1}", "xu", 0, "Shifts lanes left.") \
-  X(VShr, "psrl{l} {0}, {1}", "xu", 0, "Shifts lanes right, filling with zeros.") \
-  X(VSar, "psra{l} {0}, {1}", "xu", 0, "Shifts lanes right, filling with the sign.") \
-  X(VEqual, "pcmpeq{l} {0}, {1}", "xU", 0, "Gives all ones in the lanes that are equal.") \
-  X(VGreater, "pcmpgt{l} {0}, {1}", "xU", 0, "Gives all ones in the lanes that are greater, signed.") \
-  X(Permute, "pshufd {0}, {1}, {2}", "duu", 0, "Picks four 32-bit lanes.") \
-  X(Shuffle, "shufps {0}, {1}, {2}", "xuu", 0, "Picks two 32-bit lanes from each operand.") \
-  X(InterleaveLow, "punpckl{pair} {0}, {1}", "xu", 0, "Interleaves the lanes of the low halves.") \
-  X(InterleaveHigh, "punpckh{pair} {0}, {1}", "xu", 0, "Interleaves the lanes of the high halves.") \
-  X(MergeLow, "mov{p} {0}, {1}", "xu", 0, "Replaces the lowest lane.") \
-  X(ExtractWord, "pextrw {0d}, {1}, {2}", "duu", 0, "Reads a 16-bit lane.") \
-  X(InsertWord, "pinsrw {0}, {1d}, {2}", "xuu", 0, "Writes a 16-bit lane.") \
   X(X87Move, "fld{|t} {1t};fstp{|t} {0t}", "DU", 0, "Copies an 80-bit float.") \
   X(X87Add, "fld{|t} {2t};fld{|t} {1t};fadd {%st(0)}, {%st(1)};fstp{|t} {0t};fstp {%st(0)}", "DUU", 0, "Adds 80-bit floats.") \
   X(X87Sub, "fld{|t} {2t};fld{|t} {1t};fsub {%st(0)}, {%st(1)};fstp{|t} {0t};fstp {%st(0)}", "DUU", 0, "Subtracts 80-bit floats.") \
@@ -185,8 +150,9 @@ constexpr uint8_t kUntracked = 1;
 
 enum MachineOpcode : uint16_t {
   kBeforeFirstOpcode = kFirstTargetOpcode - 1,
-#define PASSLENS_ENUMERATOR(name, format, roles, flags, help) k##name,
-  PASSLENS_X86_OPCODES(PASSLENS_ENUMERATOR)
+#define PASSLENS_ENUMERATOR(name, ...) k##name,
+  PASSLENS_X86_OPCODES(PASSLENS_ENUMERATOR) PASSLENS_X86_VECTOR_OPCODES(
+      PASSLENS_ENUMERATOR, PASSLENS_ENUMERATOR, PASSLENS_ENUMERATOR, PASSLENS_ENUMERATOR, PASSLENS_ENUMERATOR)
 #undef PASSLENS_ENUMERATOR
 };
 

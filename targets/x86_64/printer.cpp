@@ -54,6 +54,7 @@ class Printer final : public InstructionPrinter {
   std::string_view copyFormat();
   void writeLine(std::string_view line) override;
   void writeOperand(const Operand& operand, std::string_view letters) override;
+  uint32_t sizeFor(char letter) const;
   void writeField(std::string_view letters) override;
   void writeRegister(const Operand& operand, uint32_t size);
   void writeSymbol(const Operand& operand);
@@ -78,7 +79,8 @@ std::string_view Printer::copyFormat() {
     return "mov{s} {0}, {1}";
   }
   if (registerClass == kXmmClass) {
-    return slot.kind == OperandKind::Slot ? "{move} {0}, {1}" : "movaps {0}, {1}";
+    const std::string_view format = slot.kind == OperandKind::Slot ? "v{move} {0}, {1}" : "vmovaps {0}, {1}";
+    return format.substr(code().target().cpu.has(kAvx) ? 0 : 1);
   }
   const auto isOnTop = [](const Operand& side) { return side.isRegister() && !side.isVirtual(); };
   return isOnTop(to) ? "fld{|t} {1t}" : isOnTop(from) ? "fstp{|t} {0t}" : code().target().opcode(kX87Move).format;
@@ -122,7 +124,7 @@ void Printer::writeRegister(const Operand& operand, uint32_t size) {
   }
   writeEither("", "%");
   if (operand.id >= kFirstXmm) {
-    out() << "xmm" << operand.id - kFirstXmm;
+    out() << (size == 32 ? "ymm" : "xmm") << operand.id - kFirstXmm;
   } else if (operand.id >= 8) {
     out() << 'r' << operand.id << (size == 1 ? "b" : size == 2 ? "w" : size == 4 ? "d" : "");
   } else if (size == 1) {
@@ -161,7 +163,7 @@ void Printer::writeMemory(const Operand& operand, uint32_t size) {
     out() << ')';
     return;
   }
-  constexpr std::string_view kSizes[] = {"byte", "word", "dword", "qword", "xmmword"};
+  constexpr std::string_view kSizes[] = {"byte", "word", "dword", "qword", "xmmword", "ymmword"};
   if (size != 0) {
     out() << (size == 10 ? "tbyte" : kSizes[floorLog2(size)]) << " ptr ";
   }
@@ -183,10 +185,17 @@ void Printer::writeMemory(const Operand& operand, uint32_t size) {
   out() << ']';
 }
 
+uint32_t Printer::sizeFor(char letter) const {
+  constexpr std::string_view kLetters = "abwdqtojhnle";
+  const uint32_t lane = instruction().condition % 4;
+  const uint32_t widenedFrom = instruction().condition / 4 % 4;
+  const uint32_t sizes[] = {
+      0, 1, 2, 4, 8, 10, 16, 8, size_ / 2, (size_ >> lane) << widenedFrom, 1U << lane, 4U << (lane % 2)};
+  return sizes[kLetters.find(letter)];
+}
+
 void Printer::writeOperand(const Operand& operand, std::string_view letters) {
-  constexpr std::string_view kLetters = "abwdqtoj";
-  constexpr uint32_t kSizes[] = {0, 1, 2, 4, 8, 10, 16, 8};
-  const uint32_t size = letters.empty() ? size_ : kSizes[kLetters.find(letters[0])];
+  const uint32_t size = letters.empty() ? size_ : sizeFor(letters[0]);
   if (letters == "j" && (operand.isMemory() || operand.isRegister())) {
     writeEither("", "*");
   }
@@ -220,11 +229,19 @@ void Printer::writeField(std::string_view letters) {
   } else if (letters[0] == '%' || letters[0] == '$') {
     writeEither(letters.substr(1), letters);
   } else if (letters == "p") {
-    out() << kShapes[variant];
-  } else if (letters == "l") {
-    out() << "bwdq"[variant];
+    out() << kShapes[variant % 4];
+  } else if (letters == "l" || letters == "k") {
+    out() << "bwdq"[letters == "l" ? variant % 4 : variant / 4];
   } else if (letters == "pair") {
     out() << kPairs[variant];
+  } else if (letters == "pack") {
+    out() << (variant == 0 ? "wb" : "dw");
+  } else if (letters == "half") {
+    out() << (variant == 0 ? 'f' : 'i');
+  } else if (letters == "fused") {
+    constexpr std::string_view kOrders[] = {"132", "213", "231"};
+    out() << ((variant & kNegatesProduct) != 0 ? "nm" : "m") << ((variant & kNegatesAddend) != 0 ? "sub" : "add")
+          << kOrders[variant / 16];
   } else if (letters == "move") {
     out() << (size_ == 4 ? "movss" : size_ == 8 ? "movsd" : "movups");
   } else if (letters == "transfer") {

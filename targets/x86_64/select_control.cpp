@@ -24,20 +24,23 @@ void X86Selector::selectSimple(const Selection& row, ValueId instruction) {
       emitPlain(row.instruction, instruction);
       break;
     case kInPlace:
-      copyValue(to, first);
-      emit(row.instruction, sizeOf(instruction), {to}).condition = shapeOf(instruction);
+      if (row.instruction == kBswap && has(kMovbe) && canFoldLoad(first)) {
+        const Source address = addressOf(operand(first, 0));
+        emit(kLoadSwapped, sizeOf(instruction), {to, address.first, address.index});
+      } else {
+        copyValue(to, first);
+        emit(row.instruction, sizeOf(instruction), {to});
+      }
       break;
-    case kTwoAddress:
-      emitTwoAddress(row.instruction, to, first, input(instruction, 1), isCommutative(opcode(instruction)));
+    case kFromMemory: {
+      const Source source = registerOrMemory(first);
+      emit(row.instruction, sizeOf(instruction), {to, source.first, source.index});
       break;
-    default: {
-      const uint32_t laneBytes = laneBytesOf(instruction);
-      const Register left = use(first);
-      const ValueId right = input(instruction, 1);
-      const uint64_t amount = row.form == kUniformShift ? constants().unsignedValue(constants().splatValue(right)) : 0;
-      const Operand distance = Operand::immediate(static_cast<int64_t>(amount % (uint64_t{laneBytes} * 8)));
-      emitLanewise(row.instruction, to, left, row.form == kUniformShift ? distance : use(right), laneBytes);
     }
+    default:
+      if (!selectContraction(instruction)) {
+        selectVectorRow(row, instruction);
+      }
   }
 }
 
@@ -80,7 +83,22 @@ void X86Selector::selectIntrinsic(ValueId call) {
     }
     return;
   }
+  if (selectLaneIntrinsic(call)) {
+    return;
+  }
+  if (familyOf(intrinsic) == IntrinsicFamily::ToWhole) {
+    selectRounding(call);
+    return;
+  }
   switch (intrinsic) {
+    case Intrinsic::Fma:
+    case Intrinsic::FMulAdd:
+      selectFused(call, argument(call, 0), argument(call, 1), argument(call, 2), 0);
+      break;
+    case Intrinsic::LRint:
+    case Intrinsic::LLRint:
+      emit(kRoundToInt, sizeOf(call), {result(call), use(argument(call, 0))}).condition = variantOf(argument(call, 0));
+      break;
     case Intrinsic::FAbs:
       selectSignOperation(call, argument(call, 0), false);
       break;

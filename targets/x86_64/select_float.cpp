@@ -3,26 +3,78 @@
 
 namespace passlens::x86 {
 
-// The `p` field of a format.
-uint8_t X86Selector::shapeOf(ValueId value) {
-  return static_cast<uint8_t>((types().isVector(typeOf(value)) ? 2 : 0) +
-                              (types().scalar(typeOf(value)) == kDouble ? 1 : 0));
-}
-
-// A vector operand in memory would have to be aligned.
-X86Selector::Source X86Selector::floatSource(ValueId value) {
-  if (constants().is(value, ConstantKind::Float) && !constants().isZero(value) && !isInLoop()) {
-    return {pool(value).at()};
-  }
-  return types().isVector(typeOf(value)) ? Source{use(value)} : registerOrMemory(value);
-}
-
 void X86Selector::selectSignOperation(ValueId instruction, ValueId value, bool flips) {
   const uint32_t bits = types().bits(types().scalar(typeOf(value)));
+  const uint32_t size = std::max(sizeOf(value), 16U);
   const uint64_t sign = uint64_t{1} << (bits - 1);
-  const ValueId mask = constants().integer(types().vector(types().integer(bits), 128 / bits), flips ? sign : sign - 1);
-  copyValue(result(instruction), value);
-  emit(flips ? kVXor : kVAnd, 16, {result(instruction), pool(mask).at()});
+  const ValueId mask =
+      constants().integer(types().vector(types().integer(bits), size * 8 / bits), flips ? sign : sign - 1);
+  const Source second = types().isVector(typeOf(value)) ? vectorSource(mask, size) : Source{pool(mask).at()};
+  emitVector({flips ? kFXor : kFAnd, size}, result(instruction), use(value), second);
+}
+
+// The result overwrites one input, so that is one which dies here if there is any, and another may be in memory.
+void X86Selector::selectFused(ValueId instruction, ValueId left, ValueId right, ValueId addend, uint8_t negations) {
+  for (ValueId* input : {&left, &right, &addend}) {
+    if (opcode(*input) == Opcode::FNeg) {
+      negations ^= input == &addend ? kNegatesAddend : kNegatesProduct;
+      *input = operand(*input, 0);
+    }
+  }
+  const uint32_t size = sizeOf(instruction);
+  const auto isInMemory = [&](ValueId value) {
+    return foldableLoad(value, size) || (isConstant(value) && !isInLoop());
+  };
+  if (isInMemory(left) ? !isInMemory(right) && diesHere(right) : !diesHere(left) && diesHere(right)) {
+    std::swap(left, right);
+  }
+  const bool keepsAddend = diesHere(addend) && (!isInMemory(addend) || !diesHere(left));
+  if (keepsAddend && isInMemory(left)) {
+    std::swap(left, right);
+  }
+  const uint32_t order = keepsAddend ? 2 : isInMemory(right) && !isInMemory(addend) ? 0 : 1;
+  const ValueId orders[3][3] = {{left, addend, right}, {left, right, addend}, {addend, left, right}};
+  const Register second = use(orders[order][1]);
+  const Source third = vectorSource(orders[order][2], size);
+  copyValue(result(instruction), orders[order][0]);
+  emit(kFused, size, {result(instruction), second, third.first, third.index}).condition =
+      static_cast<uint8_t>(variantOf(instruction) | negations | (order << 4));
+}
+
+// A sum and a product that both allow it round only once.
+bool X86Selector::selectContraction(ValueId sum) {
+  const bool subtracts = opcode(sum) == Opcode::FSub;
+  if (!has(kFma) || (opcode(sum) != Opcode::FAdd && !subtracts) || !function()[sum].has(kAllowContract)) {
+    return false;
+  }
+  for (uint32_t side = 0; side < 2; ++side) {
+    if (const ValueId product = operand(sum, side);
+        canAbsorb(product, Opcode::FMul) && function()[product].has(kAllowContract)) {
+      selectFused(sum, operand(product, 0), operand(product, 1), operand(sum, 1 - side),
+                  !subtracts  ? 0
+                  : side == 0 ? kNegatesAddend
+                              : kNegatesProduct);
+      return true;
+    }
+  }
+  return false;
+}
+
+// The immediate has the direction, or 4 for the current one, and 8 to raise no "inexact".
+void X86Selector::selectRounding(ValueId call) {
+  const Intrinsic intrinsic = function().intrinsic(call);
+  const Operand mode = Operand::immediate(intrinsic == Intrinsic::RoundEven ? 8
+                                          : intrinsic == Intrinsic::Floor   ? 9
+                                          : intrinsic == Intrinsic::Ceil    ? 10
+                                          : intrinsic == Intrinsic::Trunc   ? 11
+                                          : intrinsic == Intrinsic::Rint    ? 4
+                                                                            : 12);
+  if (types().isVector(typeOf(call))) {
+    emitVector({kRoundLanes, sizeOf(call), variantOf(call)}, result(call),
+               vectorSource(argument(call, 0), sizeOf(call)), mode);
+  } else {
+    emitVector({kRound, sizeOf(call), variantOf(call)}, result(call), use(argument(call, 0)), {}, mode);
+  }
 }
 
 void X86Selector::selectFloat(ValueId instruction) {
@@ -37,18 +89,17 @@ void X86Selector::selectFloat(ValueId instruction) {
     case Opcode::FpTrunc: {
       // The conversion is in place, in a register that is wide enough for both.
       const Register both = temporary(kDouble);
-      copyValue(both, input);
-      emit(kind == Opcode::FpExt ? kWiden : kNarrow, 8, {both});
+      emitVector({kind == Opcode::FpExt ? kWiden : kNarrow, 8}, both, use(input), {});
       copy(to, both);
       break;
     }
     case Opcode::SiToFp: {
       const Source source = registerOrMemory(input);
-      emit(kIntToFloat, sizeOf(input), {to, source.first, source.index}).condition = shapeOf(instruction);
+      emit(kIntToFloat, sizeOf(input), {to, source.first, source.index}).condition = variantOf(instruction);
       break;
     }
     case Opcode::FpToSi:
-      emit(kFloatToInt, sizeOf(instruction), {to, use(input)}).condition = shapeOf(input);
+      emit(kFloatToInt, sizeOf(instruction), {to, use(input)}).condition = variantOf(input);
       break;
     default:
       refuse(instruction);
@@ -68,8 +119,8 @@ Condition X86Selector::compareFloats(ValueId comparison) {
   if (typeOf(left) == kX86Fp80) {
     emit(kX87Compare, 16, {use(left), use(right)});
   } else {
-    const Source second = floatSource(right);
-    emit(kFCompare, sizeOf(left), {use(left), second.first, second.index}).condition = shapeOf(left);
+    const Source second = vectorSource(right, sizeOf(right));
+    emit(kFCompare, sizeOf(left), {use(left), second.first, second.index}).condition = variantOf(left);
   }
   constexpr Condition kConditions[] = {kO, kEAndNp, kA, kAe, kO, kO, kNe, kNp, kP, kE, kO, kO, kB, kBe, kNeOrP};
   return kConditions[static_cast<uint8_t>(predicate)];
@@ -93,7 +144,8 @@ bool X86Selector::selectMinimumOrMaximum(ValueId select) {
   if ((predicate != Predicate::FOlt && predicate != Predicate::FOgt) || (!isStraight && !isCrossed)) {
     return false;
   }
-  emitTwoAddress((predicate == Predicate::FOlt) == isStraight ? kFMin : kFMax, result(select), first, second, false);
+  emitVectorPair({(predicate == Predicate::FOlt) == isStraight ? kFMin : kFMax, sizeOf(select), variantOf(select)},
+                 result(select), first, second, false);
   return true;
 }
 
@@ -141,11 +193,19 @@ void X86Selector::packWords(Register to, std::span<const Register> words) {
     load(to, memory, 10);
     return;
   }
-  emit(kTransfer, std::min(code()[words[0]].bytes, code()[to].bytes), {to, words[0]});
+  if (words.size() > 2) {
+    const Register halves[] = {vector(), vector()};
+    packWords(halves[0], words.first(2));
+    packWords(halves[1], words.subspan(2));
+    emitVector({kInsertHalf, 32}, to, halves[0], {halves[1]}, Operand::immediate(1));
+    return;
+  }
+  const Register low = words.size() > 1 ? vector() : to;
+  emit(kTransfer, std::min(code()[words[0]].bytes, code()[to].bytes), {low, words[0]});
   if (words.size() > 1) {
     const Register high = vector();
     emit(kTransfer, 8, {high, words[1]});
-    emit(kInterleaveLow, 16, {to, high}).condition = 3;
+    emitVector({kInterleaveLow, 16, 3}, to, low, {high});
   }
 }
 
@@ -159,7 +219,14 @@ void X86Selector::unpackWords(std::span<const Register> words, Register from) {
   }
   emit(kTransfer, code()[words[0]].bytes, {words[0], from});
   if (words.size() > 1) {
-    emit(kTransfer, 8, {words[1], permute(vector(), from, 0b11'10'11'10)});
+    const Register high = vector();
+    emit(kPermute, 16, {high, from, Operand::immediate(0b11'10'11'10)});
+    emit(kTransfer, 8, {words[1], high});
+  }
+  if (words.size() > 2) {
+    const Register upper = vector();
+    emit(kExtractHalf, 32, {upper, from, Operand::immediate(1)});
+    unpackWords(words.subspan(2), upper);
   }
 }
 

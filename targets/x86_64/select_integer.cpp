@@ -29,14 +29,14 @@ void X86Selector::emitTwoAddress(uint16_t machineOpcode, Register to, ValueId le
                          : !canFoldLoad(right) && prefersToOverwrite(right, left))) {
     std::swap(left, right);
   }
-  const Source second = isGeneral(left) ? sourceOf(right) : floatSource(right);
+  const Source second = sourceOf(right);
   if (machineOpcode == kMul && second.first.isImmediate()) {
     const Source first = registerOrMemory(left);
     emit(kMulConstant, sizeOf(left), {to, first.first, first.index, second.first});
     return;
   }
   copyValue(to, left);
-  emit(machineOpcode, sizeOf(left), {to, second.first, second.index}).condition = isGeneral(left) ? 0 : shapeOf(left);
+  emit(machineOpcode, sizeOf(left), {to, second.first, second.index});
 }
 
 void X86Selector::selectInteger(ValueId instruction) {
@@ -47,6 +47,9 @@ void X86Selector::selectInteger(ValueId instruction) {
   }
   if (!isIntegerBinary(kind)) {
     refuse(instruction);
+  }
+  if (has(kBmi | kBmi2) && selectBitTrick(instruction)) {
+    return;
   }
   const ValueId left = operand(instruction, 0);
   const ValueId right = operand(instruction, 1);
@@ -195,22 +198,33 @@ void X86Selector::selectDivision(ValueId instruction) {
   copy(result(instruction), kind == Opcode::UDiv || kind == Opcode::SDiv ? kRax : kRdx);
 }
 
+// Only the low bits are read, so a mask or an extension is idle.
+ValueId X86Selector::plainAmount(ValueId amount, uint32_t size) const {
+  amount = unmasked(amount, size * 8);
+  if ((opcode(amount) == Opcode::ZExt || opcode(amount) == Opcode::SExt) && typeOf(operand(amount, 0)) == kI32) {
+    amount = unmasked(operand(amount, 0), size * 8);
+  }
+  return amount;
+}
+
 Operand X86Selector::shiftAmount(ValueId amount, uint32_t size) {
   if (const std::optional<int64_t> constant = integerValue(amount)) {
     return Operand::immediate(*constant & ((size * 8) - 1));
   }
-  amount = unmasked(amount, size * 8);
-  // Only the low byte is read, so an extension is idle too.
-  if ((opcode(amount) == Opcode::ZExt || opcode(amount) == Opcode::SExt) && typeOf(operand(amount, 0)) == kI32) {
-    amount = unmasked(operand(amount, 0), size * 8);
-  }
-  copyValue(kRcx, amount);
+  copyValue(kRcx, plainAmount(amount, size));
   return kRcx;
 }
 
 void X86Selector::selectFunnelShift(ValueId call) {
   const bool isLeft = function().intrinsic(call) == Intrinsic::FunnelLeft;
   const uint32_t size = sizeOf(call);
+  const std::optional<int64_t> amount = integerValue(argument(call, 2));
+  if (argument(call, 0) == argument(call, 1) && amount && has(kBmi2)) {
+    emit(kRorx, size,
+         {result(call), use(argument(call, 0)),
+          Operand::immediate((isLeft ? 0 - static_cast<uint64_t>(*amount) : *amount) & ((size * 8) - 1))});
+    return;
+  }
   if (argument(call, 0) == argument(call, 1)) {
     copyValue(result(call), argument(call, 0));
     emit(isLeft ? kRol : kRor, size, {result(call), shiftAmount(argument(call, 2), size)});

@@ -25,17 +25,28 @@ void X86Selector::materialize(Register to, ValueId constant) {
   if (registerClass == kX87Class) {
     emit(kX87Move, 16, {to, pool(constant).at()});
   } else if (registerClass == kXmmClass) {
-    if (constants().isZero(constant) || constants().isAllOnes(constant)) {
-      emit(constants().isZero(constant) ? kFClear : kAllOnes, 16, {to});
-    } else {
-      emit(kFLoadFixed, sizeOf(constant), {to, pool(constant).at()});
-    }
+    materializeVector(to, constant);
   } else if (const std::optional<int64_t> value = integerValue(constant)) {
     setConstant(to, typeOf(constant) == kI32 ? static_cast<uint32_t>(*value) : *value);
   } else if (isNearby(constant)) {
     emit(kLeaFixed, 8, {to, Operand::symbol(constant).at()});
   } else {
     emit(kLoadFixed, 8, {to, Operand::symbol(constant).with(kGot).at()});
+  }
+}
+
+// A wide constant that has one number in every lane takes that number's room in the pool.
+void X86Selector::materializeVector(Register to, ValueId constant) {
+  const uint32_t size = sizeOf(constant);
+  const ValueId lane = size == 32 ? constants().splatValue(constant) : ValueId();
+  if (constants().isZero(constant)) {
+    emit(kFClear, 16, {to});
+  } else if (constants().isAllOnes(constant) && (size <= 16 || has(kAvx2))) {
+    emit(kAllOnes, std::max(size, 16U), {to});
+  } else if (lane && laneBytesOf(constant) >= 4) {
+    emit(kSpreadFixed, size, {to, pool(lane).at()}).condition = laneBytesOf(constant) == 8 ? 1 : 0;
+  } else {
+    emit(kFLoadFixed, size, {to, pool(constant).at()});
   }
 }
 
@@ -127,10 +138,15 @@ void X86Selector::selectAccess(ValueId instruction) {
 void X86Selector::selectStore(ValueId instruction) {
   const ValueId value = operand(instruction, 0);
   const uint32_t bytes = bytesOf(typeOf(value));
-  if (function()[instruction].isSimpleAccess() && selectUpdateInPlace(instruction)) {
+  const bool isSimple = function()[instruction].isSimpleAccess();
+  if (isSimple && (selectUpdateInPlace(instruction) || selectStoreOfPart(instruction))) {
     return;
   }
   const Source address = addressOf(operand(instruction, 1));
+  if (isSimple && has(kMovbe) && function().intrinsic(value) == Intrinsic::ByteSwap && canAbsorb(value, Opcode::Call)) {
+    emit(kStoreSwapped, bytes, {address.first, address.index, use(argument(value, 0))});
+    return;
+  }
   std::optional<int64_t> constant = integerValue(value);
   if (constants().is(value, ConstantKind::Float) && bytes <= 8) {
     constant = constants().signedValue(value);

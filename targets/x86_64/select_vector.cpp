@@ -1,4 +1,4 @@
-// 128-bit vectors on SSE2.
+// Arithmetic on vectors and floats in SSE registers, in the old form or the VEX one.
 #include "targets/x86_64/selector.h"
 
 namespace passlens::x86 {
@@ -15,17 +15,129 @@ std::optional<FloatMask> floatMaskFor(Predicate predicate) {
   return std::nullopt;
 }
 
-Register X86Selector::emitLanewise(uint16_t machineOpcode, Register to, Register left, Operand right,
-                                   uint32_t laneBytes) {
-  copy(to, left);
-  emit(machineOpcode, 16, {to, right}).condition = static_cast<uint8_t>(floorLog2(laneBytes));
-  return to;
+uint8_t X86Selector::variantOf(ValueId value) const {
+  const TypeId element = types().scalar(typeOf(value));
+  if (!TypeStore::isFloat(element)) {
+    return static_cast<uint8_t>(floorLog2(bytesOf(element)));
+  }
+  return static_cast<uint8_t>((types().isVector(typeOf(value)) ? 2 : 0) + (element == kDouble ? 1 : 0));
 }
 
-// `lanes` has two bits for each 32-bit lane, the lowest last.
-Register X86Selector::permute(Register to, Register from, uint32_t lanes) {
-  emit(kPermute, 16, {to, from, Operand::immediate(lanes)});
-  return to;
+// Casts between vectors and `freeze` leave the bits where they are.
+ValueId X86Selector::withoutCasts(ValueId value, bool mustBeSole) const {
+  while ((opcode(value) == Opcode::Freeze ||
+          (opcode(value) == Opcode::Bitcast && types().isVector(typeOf(operand(value, 0))))) &&
+         (!mustBeSole || function().hasOneUse(value))) {
+    value = operand(value, 0);
+  }
+  return value;
+}
+
+// The load that an instruction which reads so many bytes of the value can do itself. An old one needs all 16 aligned.
+ValueId X86Selector::foldableLoad(ValueId value, uint32_t bytes) const {
+  value = withoutCasts(value, true);
+  if (canAbsorb(value, Opcode::InsertElement) && laneOf(value) == 0 && bytesOf(typeOf(operand(value, 1))) >= bytes) {
+    value = operand(value, 1);
+  }
+  const bool isAligned = canFoldLoad(value) && (bytes < 16 || has(kAvx) || function()[value].alignment() >= 16);
+  return isAligned && bytesOf(typeOf(value)) >= bytes ? value : ValueId();
+}
+
+X86Selector::Source X86Selector::vectorSource(ValueId value, uint32_t bytes) {
+  const ValueId plain = withoutCasts(value, false);
+  if (isConstant(plain) && !constants().isZero(plain) && !constants().isAllOnes(plain) &&
+      !constants().isUndefOrPoison(plain) && !isInLoop()) {
+    return {pool(plain).at()};
+  }
+  const ValueId load = foldableLoad(value, bytes);
+  return load ? addressOf(operand(load, 0)) : Source{use(value)};
+}
+
+void X86Selector::emitVector(const VectorForm& form, Register to, Register first, Source second, Operand last) {
+  if (!has(kAvx)) {
+    copy(to, first);
+  }
+  finishVector(form, emit(form.opcode, form.size,
+                          {to, has(kAvx) ? Operand(first) : Operand(), second.first, second.index, last}));
+}
+
+// A scalar's stack slot is too small, and not aligned, for an instruction that reads a whole register.
+void X86Selector::finishVector(const VectorForm& form, MachineInstruction& instruction) {
+  instruction.condition = form.variant;
+  for (Operand& source : code().operands(instruction)) {
+    if (source.isVirtual() && code()[source.asRegister()].bytes < form.size) {
+      source.flags &= static_cast<uint8_t>(~kMayBeSlot);
+    }
+  }
+}
+
+void X86Selector::emitVector(const VectorForm& form, Register to, Source only, Operand last) {
+  finishVector(form, emit(form.opcode, form.size, {to, only.first, only.index, last}));
+}
+
+// The second may be in memory, and the first is overwritten unless there is AVX.
+void X86Selector::emitVectorPair(const VectorForm& form, Register to, ValueId left, ValueId right, bool commutes,
+                                 Operand last) {
+  const auto rank = [&](ValueId value) {
+    return foldableLoad(value, form.size) ? 2 : isConstant(withoutCasts(value, false)) ? 1 : 0;
+  };
+  const bool needsCopy = !has(kAvx) && isConstant(right) && isInLoop() && rank(left) == 2;
+  if (commutes && !needsCopy &&
+      (rank(left) > rank(right) ||
+       (rank(right) == 0 && !has(kAvx) && prefersToOverwrite(withoutCasts(right, true), withoutCasts(left, true))))) {
+    std::swap(left, right);
+  }
+  const Source second = vectorSource(right, form.size);
+  emitVector(form, to, use(left), second, last);
+}
+
+void X86Selector::selectVectorRow(const Selection& row, ValueId instruction) {
+  const Register to = result(instruction);
+  const ValueId first = input(instruction, 0);
+  VectorForm form{row.instruction, sizeOf(instruction), variantOf(instruction)};
+  switch (row.form) {
+    case kUnary:
+      emitVector(form, to, vectorSource(first, form.size));
+      break;
+    case kLowLane:
+      emitVector(form, to, use(first), {});
+      break;
+    case kWidening: {
+      const uint32_t from = floorLog2(laneBytesOf(first));
+      const uint32_t bytes = types().lanes(typeOf(instruction)) << from;
+      form.variant = static_cast<uint8_t>(form.variant | (from << 2));
+      emitVector(form, to, vectorSource(first, bytes));
+      break;
+    }
+    case kNarrowing:
+      form.size = sizeOf(first);
+      emitVector(form, to, {use(first)}, row.instruction == kFloatsToHalves ? Operand::immediate(4) : Operand());
+      break;
+    case kUniformShift: {
+      const uint64_t amount = constants().unsignedValue(constants().splatValue(input(instruction, 1)));
+      if (amount == 1 && row.instruction == kVShl) {
+        emitVector({kVAdd, form.size, form.variant}, to, use(first), {use(first)});
+      } else {
+        emitVector(form, to, use(first),
+                   {Operand::immediate(static_cast<int64_t>(amount % (uint64_t{laneBytesOf(first)} * 8)))});
+      }
+      break;
+    }
+    case kShiftByCount:
+      emitVector(form, to, use(first), {use(input(instruction, 1))});
+      break;
+    case kPacking: {
+      // A wide one packs each half of its sources apart, which leaves the middle quarters exchanged.
+      const Register packed = form.size == 32 ? vector(32) : to;
+      emitVectorPair(form, packed, first, input(instruction, 1), false);
+      if (form.size == 32) {
+        emitVector({kPermuteQuarters, 32}, to, {packed}, Operand::immediate(0b11'01'10'00));
+      }
+      break;
+    }
+    default:
+      emitVectorPair(form, to, first, input(instruction, 1), row.form == kCommutative);
+  }
 }
 
 void X86Selector::selectVector(ValueId instruction) {
@@ -42,148 +154,108 @@ void X86Selector::selectVector(ValueId instruction) {
     case Opcode::ShuffleVector:
       selectShuffle(instruction);
       break;
-    case Opcode::Mul:
-      selectVectorProduct(instruction);
+    case Opcode::And:
+    case Opcode::Or:
+    case Opcode::Xor:
+      selectVectorLogic(instruction);
       break;
     default:
       refuse(instruction);
   }
 }
 
-// The even 32-bit lanes and the odd ones are multiplied apart, and the products' low halves are interleaved.
-void X86Selector::selectVectorProduct(ValueId instruction) {
-  const Register to = result(instruction);
-  const Register left = use(operand(instruction, 0));
-  const Register right = use(operand(instruction, 1));
-  const Register even = emitLanewise(kVMulEven, vector(), left, right, 4);
-  const Register odd = permute(vector(), left, 0b11'11'01'01);
-  emit(kVMulEven, 16, {odd, permute(vector(), right, 0b11'11'01'01)});
-  permute(to, even, 0b10'00);
-  emit(kInterleaveLow, 16, {to, permute(vector(), odd, 0b10'00)}).condition = 2;
+// It is made by a float instruction, or by logic on what is.
+bool X86Selector::holdsFloats(ValueId value, uint32_t depth) const {
+  value = withoutCasts(value, false);
+  if (opcode(value) == Opcode::SExt) {
+    return opcode(operand(value, 0)) == Opcode::FCmp;
+  }
+  if (isBitwise(opcode(value))) {
+    return depth != 0 && (holdsFloats(operand(value, 0), depth - 1) || holdsFloats(operand(value, 1), depth - 1));
+  }
+  return opcode(value) != Opcode::InsertElement && TypeStore::isFloat(types().scalar(typeOf(value)));
 }
 
-// There is only "equal" and "signed greater": the rest swap the operands, flip their signs or flip the result.
+void X86Selector::selectVectorLogic(ValueId instruction) {
+  constexpr uint32_t kDeepest = 3;
+  const uint32_t size = sizeOf(instruction);
+  const bool isFloat = (size == 32 && !has(kAvx2)) || holdsFloats(instruction, kDeepest);
+  const Opcode kind = opcode(instruction);
+  for (uint32_t side = 0; side < 2 && kind == Opcode::And; ++side) {
+    const ValueId flipped = withoutCasts(operand(instruction, side), false);
+    if (opcode(flipped) == Opcode::Xor && constants().isAllOnes(operand(flipped, 1))) {
+      emitVectorPair({isFloat ? kFAndNot : kVAndNot, size}, result(instruction), operand(flipped, 0),
+                     operand(instruction, 1 - side), false);
+      return;
+    }
+  }
+  const uint16_t machineOpcode = kind == Opcode::And  ? (isFloat ? kFAnd : kVAnd)
+                                 : kind == Opcode::Or ? (isFloat ? kFOr : kVOr)
+                                                      : (isFloat ? kFXor : kVXor);
+  emitVectorPair({machineOpcode, size}, result(instruction), operand(instruction, 0), operand(instruction, 1), true);
+}
+
 void X86Selector::selectVectorComparison(Register to, ValueId comparison) {
-  Predicate predicate = function()[comparison].predicate();
-  Register left = use(operand(comparison, 0));
-  Register right = use(operand(comparison, 1));
-  if (opcode(comparison) == Opcode::FCmp) {
-    const FloatMask mask = floatMaskFor(predicate).value_or(FloatMask());
-    copy(to, mask.swaps ? right : left);
-    emit(kFMask, 16, {to, mask.swaps ? left : right, Operand::immediate(mask.code)}).condition =
-        shapeOf(operand(comparison, 0));
-    return;
-  }
-  const TypeId type = typeOf(operand(comparison, 0));
-  const uint32_t laneBytes = laneBytesOf(operand(comparison, 0));
-  if (isUnsigned(predicate)) {
-    const Register signs = use(constants().integer(type, uint64_t{1} << ((laneBytes * 8) - 1)));
-    left = emitLanewise(kVXor, vector(), left, signs, 1);
-    right = emitLanewise(kVXor, vector(), right, signs, 1);
-    predicate = toSigned(predicate);
-  }
-  const bool flips = predicate == Predicate::Ne || predicate == Predicate::Sge || predicate == Predicate::Sle;
-  if ((flips ? inverse(predicate) : predicate) == Predicate::Slt) {
+  const Predicate predicate = function()[comparison].predicate();
+  ValueId left = operand(comparison, 0);
+  ValueId right = operand(comparison, 1);
+  const VectorForm form{opcode(comparison) == Opcode::FCmp ? kFMask
+                        : predicate == Predicate::Eq       ? kVEqual
+                                                           : kVGreater,
+                        sizeOf(left), variantOf(left)};
+  const FloatMask mask = floatMaskFor(predicate).value_or(FloatMask());
+  if (form.opcode == kFMask && mask.swaps) {
     std::swap(left, right);
   }
-  emitLanewise(isEquality(predicate) ? kVEqual : kVGreater, to, left, right, laneBytes);
-  if (flips) {
-    emit(kVXor, 16, {to, use(constants().allOnes(type))});
-  }
+  emitVectorPair(form, to, left, right, predicate == swapped(predicate),
+                 form.opcode == kFMask ? Operand::immediate(mask.code) : Operand());
 }
 
-void X86Selector::selectExtractElement(ValueId instruction) {
-  const uint32_t laneBytes = laneBytesOf(operand(instruction, 0));
-  const uint32_t byte = laneOf(instruction) * laneBytes;
-  const Register to = result(instruction);
-  Register from = use(operand(instruction, 0));
-  if (laneBytes < 4) {
-    emit(kExtractWord, 4, {to, from, Operand::immediate(byte / 2)});
-    if (byte % 2 != 0) {
-      emit(kShr, 4, {to, Operand::immediate(8)});
-    }
+// What has the same signs in lanes of this size, for an instruction that reads no other bits.
+ValueId X86Selector::signsOf(ValueId mask, uint32_t laneBytes) const {
+  const ValueId comparison = opcode(mask) == Opcode::SExt ? operand(mask, 0) : ValueId();
+  const bool testsSign = opcode(comparison) == Opcode::ICmp && function()[comparison].predicate() == Predicate::Sgt &&
+                         constants().isZero(operand(comparison, 0)) && laneBytesOf(mask) == laneBytes;
+  return testsSign ? operand(comparison, 1) : mask;
+}
+
+// The old forms take the mask in xmm0.
+void X86Selector::emitBlend(const VectorForm& form, Register to, ValueId whenClear, ValueId whenSet, ValueId mask) {
+  const Register first = use(whenClear);
+  const Source second = vectorSource(whenSet, form.size);
+  const Register signs = use(mask);
+  if (has(kAvx)) {
+    emitVector(form, to, first, second, signs);
     return;
   }
-  from = byte != 0 ? permute(vector(), from, 0b11'10'01'00 >> (byte / 2)) : from;
-  if (isGeneral(instruction)) {
-    emit(kTransfer, laneBytes, {to, from});
+  copy(to, first);
+  copy(Register(kFirstXmm), signs);
+  emitVector(form, to, second, Register(kFirstXmm));
+}
+
+bool X86Selector::selectLaneIntrinsic(ValueId call) {
+  const Intrinsic intrinsic = function().intrinsic(call);
+  if (familyOf(intrinsic) != IntrinsicFamily::Lanes) {
+    return false;
+  }
+  const ValueId mask = argument(call, intrinsic == Intrinsic::LoadWhere || intrinsic == Intrinsic::StoreWhere ? 1 : 0);
+  const uint32_t laneBytes = laneBytesOf(mask);
+  const ValueId signs = signsOf(mask, laneBytes == 2 ? 1 : laneBytes);
+  VectorForm form{0, sizeOf(mask), static_cast<uint8_t>(laneBytes == 8 ? 3 : 2)};
+  if (intrinsic == Intrinsic::Blend) {
+    form.opcode = laneBytes < 4 ? kBlendBytesBy : kBlendLanesBy;
+    emitBlend(form, result(call), argument(call, 2), argument(call, 1), signs);
+  } else if (intrinsic == Intrinsic::SignBits) {
+    form.opcode = laneBytes == 1 ? kByteSigns : kLaneSigns;
+    emitVector(form, result(call), {use(signs)});
+  } else if (const Source address = addressOf(argument(call, 0)); intrinsic == Intrinsic::LoadWhere) {
+    form.opcode = kLoadWhere;
+    emitVector(form, result(call), use(signs), address);
   } else {
-    copy(to, from);
+    emit(kStoreWhere, form.size, {address.first, address.index, use(signs), use(argument(call, 2))}).condition =
+        form.variant;
   }
-}
-
-// SSE2 can insert only a 16-bit lane, the lowest lane, or the upper half.
-void X86Selector::selectInsertElement(ValueId instruction) {
-  const uint32_t laneBytes = laneBytesOf(instruction);
-  const uint32_t byte = laneOf(instruction) * laneBytes;
-  const Register to = result(instruction);
-  Register element = use(operand(instruction, 1));
-  const bool isInteger = isGeneral(operand(instruction, 1));
-  const bool mergesInXmm = laneBytes == 8 || (laneBytes == 4 && byte == 0);
-  if (mergesInXmm == isInteger) {
-    const Register source = std::exchange(element, isInteger ? vector() : temporary(kI32));
-    emit(kTransfer, laneBytes, {element, source});
-  }
-  copyValue(to, operand(instruction, 0));
-  if (mergesInXmm) {
-    emit(byte == 0 ? kMergeLow : kInterleaveLow, 16, {to, element}).condition = byte != 0 ? 3 : laneBytes == 8 ? 1 : 0;
-    return;
-  }
-  if (laneBytes == 1) {
-    const Register neighbour = temporary(kI32);
-    emit(kExtractWord, 4, {neighbour, to, Operand::immediate(byte / 2)});
-    emit(kAnd, 4, {neighbour, Operand::immediate(byte % 2 == 0 ? 0xff00 : 0xff)});
-    const Register source = std::exchange(element, temporary(kI32));
-    extend(element, source, 8, false);
-    emit(kShl, 4, {element, Operand::immediate(int64_t{byte % 2} * 8)});
-    emit(kOr, 4, {element, neighbour});
-  }
-  emit(kInsertWord, 4, {to, element, Operand::immediate(byte / 2)});
-  if (laneBytes == 4) {
-    const Register upper = temporary(kI32);
-    copy(upper, element);
-    emit(kShr, 4, {upper, Operand::immediate(16)});
-    emit(kInsertWord, 4, {to, upper, Operand::immediate((byte / 2) + 1)});
-  }
-}
-
-void X86Selector::selectShuffle(ValueId instruction) {
-  const ShuffleMask mask = shuffleMask(function(), instruction);
-  const uint32_t laneBytes = laneBytesOf(instruction);
-  const Register to = result(instruction);
-  if (const std::optional<uint32_t> half = interleavedHalf(mask)) {
-    const Register left = use(operand(instruction, 0));
-    emitLanewise(*half == 0 ? kInterleaveLow : kInterleaveHigh, to, left, use(operand(instruction, 1)), laneBytes);
-    return;
-  }
-  // As four 32-bit lanes, each with its operand and its place there.
-  const uint32_t parts = laneBytes / 4;
-  uint32_t sources[4];
-  uint32_t places[4];
-  for (uint32_t lane = 0; lane < 4; ++lane) {
-    const uint32_t chosen = (static_cast<uint32_t>(std::max(mask[lane / parts], 0)) * parts) + (lane % parts);
-    sources[lane] = chosen / 4;
-    places[lane] = chosen % 4;
-  }
-  const auto source = [&](uint32_t lane) { return use(operand(instruction, sources[lane])); };
-  const auto shuffle = [&](Register into, Register low, Register high, uint32_t lanes) {
-    copy(into, low);
-    emit(kShuffle, 16, {into, high, Operand::immediate(lanes)});
-    return into;
-  };
-  const uint32_t lanes = places[0] | (places[1] << 2) | (places[2] << 4) | (places[3] << 6);
-  if (sources[0] == sources[1] && sources[2] == sources[3]) {
-    const Register low = source(0);
-    sources[0] == sources[2] ? permute(to, low, lanes) : shuffle(to, low, source(2), lanes);
-    return;
-  }
-  Register pairs[2];
-  for (uint32_t lane = 0; lane < 4; lane += 2) {
-    const Register first = source(lane);
-    const Register second = source(lane + 1);
-    pairs[lane / 2] = shuffle(vector(), first, second, places[lane] | (places[lane + 1] << 4));
-  }
-  shuffle(to, pairs[0], pairs[1], 0b10'00'10'00);
+  return true;
 }
 
 }  // namespace passlens::x86

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/machine/select/selector.h"
+#include "targets/x86_64/shuffle_plan.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens::x86 {
@@ -20,11 +21,28 @@ enum Form : uint8_t {
   kPlain,
   // The one input becomes the result.
   kInPlace,
-  // So does the first of two; the second may be in memory.
-  kTwoAddress,
-  // Likewise on integer lanes, with a second register or with a constant amount.
-  kLanewise,
+  // The result, and an input that may be in memory.
+  kFromMemory,
+  // The rest work on SSE registers. Of two inputs, the second may be in memory.
+  kBinary,
+  kCommutative,
+  kUnary,
+  // A scalar, whose register's other lanes must come from somewhere.
+  kLowLane,
+  // The input or the result is only part of a register.
+  kWidening,
+  kNarrowing,
+  kPacking,
+  // The amount is a constant, or the low 64 bits of a register.
   kUniformShift,
+  kShiftByCount,
+};
+
+struct VectorForm {
+  uint16_t opcode;
+  uint32_t size;
+  // The instruction's `condition`: a shape or a lane size.
+  uint8_t variant = 0;
 };
 
 class X86Selector final : public Selector {
@@ -34,6 +52,14 @@ class X86Selector final : public Selector {
     Operand first;
     Operand index;
   };
+
+  // One of the two.
+  struct ShuffleInput {
+    ValueId value;
+    Register held;
+  };
+
+  bool has(uint64_t feature) const { return code().target().cpu.has(feature); }
 
   // select_control.cpp
   void selectSimple(const Selection& row, ValueId instruction) override;
@@ -66,6 +92,7 @@ class X86Selector final : public Selector {
   void selectMultiply(ValueId instruction);
   void emitWideMultiply(bool isSigned, ValueId left, ValueId right, uint32_t size);
   void selectDivision(ValueId instruction);
+  ValueId plainAmount(ValueId amount, uint32_t size) const;
   Operand shiftAmount(ValueId amount, uint32_t size);
   void selectFunnelShift(ValueId call);
   void selectBitCount(ValueId call);
@@ -75,9 +102,13 @@ class X86Selector final : public Selector {
   void extend(Register to, Register from, uint32_t bits, bool isSigned) override;
   void setConstant(Register to, int64_t value);
 
+  // select_bits.cpp
+  bool selectBitTrick(ValueId instruction);
+
   // select_memory.cpp
   Source addressOf(ValueId pointer);
   void materialize(Register to, ValueId constant) override;
+  void materializeVector(Register to, ValueId constant);
   void takeAddress(Register to, Operand address) override;
   void load(Register to, Operand address, uint32_t bytes) override { emitLoad(to, {address}, bytes); }
   void store(Register from, Operand address, uint32_t bytes) override { emitStore(from, {address}, bytes); }
@@ -92,8 +123,9 @@ class X86Selector final : public Selector {
   void selectAtomic(ValueId instruction) override;
 
   // select_float.cpp
-  uint8_t shapeOf(ValueId value);
-  Source floatSource(ValueId value);
+  void selectFused(ValueId instruction, ValueId left, ValueId right, ValueId addend, uint8_t negations);
+  bool selectContraction(ValueId sum);
+  void selectRounding(ValueId call);
   void selectFloat(ValueId instruction);
   void selectSignOperation(ValueId instruction, ValueId value, bool flips);
   Condition compareFloats(ValueId comparison);
@@ -104,16 +136,38 @@ class X86Selector final : public Selector {
   void unpackWords(std::span<const Register> words, Register from) override;
 
   // select_vector.cpp
-  Register emitLanewise(uint16_t machineOpcode, Register to, Register left, Operand right, uint32_t laneBytes);
-  Register permute(Register to, Register from, uint32_t lanes);
-  Register vector() { return temporary(kXmmClass, 16); }
-  uint32_t laneBytesOf(ValueId value) const { return bytesOf(types().element(typeOf(value))); }
+  Register vector(uint32_t bytes = 16) { return temporary(kXmmClass, bytes); }
+  uint32_t laneBytesOf(ValueId value) const { return bytesOf(types().scalar(typeOf(value))); }
+  // The `p` field of a format for floats, and the `l` field for integers.
+  uint8_t variantOf(ValueId value) const;
+  ValueId withoutCasts(ValueId value, bool mustBeSole) const;
+  ValueId foldableLoad(ValueId value, uint32_t bytes) const;
+  Source vectorSource(ValueId value, uint32_t bytes);
+  void emitVector(const VectorForm& form, Register to, Register first, Source second, Operand last = {});
+  void emitVector(const VectorForm& form, Register to, Source only, Operand last = {});
+  void finishVector(const VectorForm& form, MachineInstruction& instruction);
+  void emitVectorPair(const VectorForm& form, Register to, ValueId left, ValueId right, bool commutes,
+                      Operand last = {});
+  void selectVectorRow(const Selection& row, ValueId instruction);
   void selectVector(ValueId instruction);
-  void selectVectorProduct(ValueId instruction);
+  bool holdsFloats(ValueId value, uint32_t depth) const;
+  void selectVectorLogic(ValueId instruction);
   void selectVectorComparison(Register to, ValueId comparison);
-  void selectExtractElement(ValueId instruction);
-  void selectInsertElement(ValueId instruction);
+  ValueId signsOf(ValueId mask, uint32_t laneBytes) const;
+  void emitBlend(const VectorForm& form, Register to, ValueId whenClear, ValueId whenSet, ValueId mask);
+  bool selectLaneIntrinsic(ValueId call);
+
+  // select_lanes.cpp
+  ValueId constantOf(const ShuffleStep& step, uint32_t size);
+  void emitShuffle(Register to, const ShuffleRequest& request, std::array<ShuffleInput, 2> operands);
+  Register inLowestLane(ValueId scalar);
   void selectShuffle(ValueId instruction);
+  void selectExtractElement(ValueId instruction);
+  void selectLoneLane(Register to, ValueId element);
+  bool selectWholeVector(ValueId last);
+  void selectInsertByte(ValueId instruction);
+  void selectInsertElement(ValueId instruction);
+  bool selectStoreOfPart(ValueId store);
 };
 
 }  // namespace passlens::x86

@@ -30,27 +30,28 @@ constexpr uint8_t kXmmOrder[] = {16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
 constexpr RegisterClass kClasses[] = {{kGeneralOrder, 8}, {kXmmOrder, 16}, {{}, 16}};
 
 #define PASSLENS_ROW(name, format, roles, flags, help) {format, roles, flags, help},
-constexpr OpcodeInfo kOpcodes[] = {PASSLENS_X86_OPCODES(PASSLENS_ROW)};
-#undef PASSLENS_ROW
-
-// Any name that is not here is of a later processor.
-constexpr std::string_view kCpusBeforeAvx =
-    "generic,x86-64,x86-64-v2,nocona,core2,penryn,nehalem,corei7,westmere,bonnell,atom,silvermont,slm,goldmont,"
-    "goldmont-plus,tremont,k8,athlon64,athlon-fx,opteron,k8-sse3,athlon64-sse3,opteron-sse3,amdfam10,barcelona,btver1,"
-    "i386,i486,i586,i686,pentium4,yonah";
+#define PASSLENS_B(name, mnemonic, help) {mnemonic " {0}, {1}", "xU", 0, help},
+#define PASSLENS_U(name, mnemonic, help) {mnemonic " {0}, {1}", "dU", 0, help},
+#define PASSLENS_I(name, mnemonic, help) {mnemonic " {0}, {1}, {2}", "xUu", 0, help},
+#define PASSLENS_J(name, mnemonic, help) {mnemonic " {0}, {1}, {2}", "dUu", 0, help},
+#define PASSLENS_V(name, format, roles, vexFormat, vexRoles, flags, help) \
+  {sizeof(format) > 1 ? (format) : (vexFormat), roles, flags, help},
+#define PASSLENS_VEX_B(name, mnemonic, help) {"v" mnemonic " {0}, {1}, {2}", "duU", 0, help},
+#define PASSLENS_VEX_U(name, mnemonic, help) {"v" mnemonic " {0}, {1}", "dU", 0, help},
+#define PASSLENS_VEX_I(name, mnemonic, help) {"v" mnemonic " {0}, {1}, {2}, {3}", "duUu", 0, help},
+#define PASSLENS_VEX_J(name, mnemonic, help) {"v" mnemonic " {0}, {1}, {2}", "dUu", 0, help},
+#define PASSLENS_VEX_V(name, format, roles, vexFormat, vexRoles, flags, help) {vexFormat, vexRoles, flags, help},
+// clang-format off
+constexpr OpcodeInfo kOpcodes[] = {
+    PASSLENS_X86_OPCODES(PASSLENS_ROW)
+    PASSLENS_X86_VECTOR_OPCODES(PASSLENS_B, PASSLENS_U, PASSLENS_I, PASSLENS_J, PASSLENS_V)};
+constexpr OpcodeInfo kVexOpcodes[] = {
+    PASSLENS_X86_OPCODES(PASSLENS_ROW)
+    PASSLENS_X86_VECTOR_OPCODES(PASSLENS_VEX_B, PASSLENS_VEX_U, PASSLENS_VEX_I, PASSLENS_VEX_J, PASSLENS_VEX_V)};
+// clang-format on
 
 // Those of gs, fs and ss.
 constexpr uint32_t kSegmentSpaces[] = {256, 257, 258};
-
-bool hasAvx(const CpuRequest& request) {
-  bool isOn = !request.name.empty() && !isListed(kCpusBeforeAvx, request.name);
-  for (std::string_view rest = request.features; !rest.empty();) {
-    const std::string_view feature = takeUntil(rest, ',');
-    const bool impliesIt = feature.starts_with("+avx") || isListed("+fma,+fma4,+f16c,+xop,+vaes,+vpclmulqdq", feature);
-    isOn = (isOn || impliesIt) && !isListed("-avx,-sse4.2,-sse4.1,-ssse3,-sse3,-sse2,-sse", feature);
-  }
-  return isOn;
-}
 
 }  // namespace
 
@@ -58,13 +59,13 @@ X86Target::X86Target(const Cpu& processor) {
   cpu = processor;
   description = describe(cpu);
   barredClasses = (cpu.has(kSse2) ? 0 : 1U << kXmmClass) | (cpu.has(kX87) ? 0 : 1U << kX87Class);
-  wideVectorFeature = cpu.has(kAvx) ? "+avx" : "";
+  wideVectorFeature = cpu.has(kAvx512) ? "+avx512f" : "";
   guardOffset = 40;
   segmentSpaces = kSegmentSpaces;
   basePointer = kRbx;
   registers = kRegisters;
   classes = kClasses;
-  opcodes = kOpcodes;
+  opcodes = cpu.has(kAvx) ? kVexOpcodes : kOpcodes;
   // rbx, rbp and r12 to r15.
   calleeSaved = 0xf028;
   stackPointer = kRsp;
@@ -75,11 +76,7 @@ X86Target::X86Target(const Cpu& processor) {
 }
 
 Cpu X86Target::readCpu(const CpuRequest& request) const {
-  const bool isSoft = request.says("soft-float").value_or(false);
-  Cpu named = cpu;
-  named.set(kSse2, !isSoft && request.says("sse2").value_or(true) && request.says("sse").value_or(true));
-  named.set(kX87, !isSoft && request.says("x87").value_or(true));
-  named.set(kAvx, hasAvx(request));
+  Cpu named{.features = featuresOf(request)};
   named.volunteersVectors = named.has(kSse2);
   named.reserved = request.reservedRegisters("r", 0xf700);
   return named;
@@ -89,7 +86,10 @@ std::optional<RegisterClassId> X86Target::floatingClass(const TypeStore& types, 
   if (type == kX86Fp80) {
     return kX87Class;
   }
-  return description.isLegalFloatOrVector(types, type) ? std::optional(kXmmClass) : std::nullopt;
+  const bool isHalfRegister = types.isVector(type) && types.lanes(type) > 1 &&
+                              (description.legalVectorElements & typeBit(types.element(type))) != 0 &&
+                              types.bits(types.element(type)) * types.lanes(type) == 64;
+  return isHalfRegister || description.isLegalFloatOrVector(types, type) ? std::optional(kXmmClass) : std::nullopt;
 }
 
 namespace {
@@ -101,6 +101,10 @@ void checkOptions(const CompileOptions& options) {
     failUnknown("syntax", options.syntax, kSyntaxes);
   }
 }
+
+constexpr CpuChoice kCpus[] = {{"x86-64", "Any x86-64: SSE2"},
+                               {"x86-64-v2", "SSE4.2 and popcnt, from about 2009"},
+                               {"x86-64-v3", "AVX2, FMA and BMI, from about 2013"}};
 
 }  // namespace
 
@@ -118,6 +122,8 @@ TargetInfo describeTarget() {
           },
           .sharesVariadicList =
               [](std::string_view triple) { return !isWindowsTriple(triple) && !triple.ends_with("x32"); },
+          .cpus = kCpus,
+          .checkCpu = checkCpu,
           .checkOptions = checkOptions};
 }
 

@@ -25,6 +25,8 @@ class X86Target final : public CpuTarget {
 };
 
 MachineDescription describe(const Cpu& cpu);
+// On allocated code for a processor with AVX.
+void clearUpperHalves(MachineFunction& code);
 
 TargetInfo describeTarget();
 

@@ -119,13 +119,13 @@ test("inlining does not hide a request, and an unknown one is named", () => {
   assert.match(diagnostics[0].message, /"made-up" is unknown/);
 });
 
-test("a wide vector in an AVX function's ABI is refused, and one that stays in the module is not", () => {
-  const source = `typedef double Four __attribute__((vector_size(32)));
-    LINKAGE __attribute__((noinline)) Four twice(Four value) { return value + value; }
-    int main(int count, char** words) { return twice((Four){0, 0, 0, count})[3] != 2; }`;
-  const ir = (linkage) => irFromC(source, "x86-64", { flags: ["-mavx", `-DLINKAGE=${linkage}`] });
-  assertRefused(ir(""), /"\+avx"/);
-  assertRefused('define <8 x float> @f() "target-cpu"="znver3" {\n ret <8 x float> zeroinitializer\n}', /"\+avx"/);
+test("a vector in a zmm register of a function's ABI is refused, and one that stays in the module is not", () => {
+  const source = `typedef double Eight __attribute__((vector_size(64)));
+    LINKAGE __attribute__((noinline)) Eight twice(Eight value) { return value + value; }
+    int main(int count, char** words) { return twice((Eight){0, 0, 0, count})[3] != 2; }`;
+  const ir = (linkage) => irFromC(source, "x86-64", { flags: ["-mavx512f", `-DLINKAGE=${linkage}`] });
+  assertRefused(ir(""), /"\+avx512f"/);
+  assertRefused('define <16 x float> @f() "target-cpu"="znver4" {\n ret <16 x float> zeroinitializer\n}', /"\+avx512f"/);
   assert.equal(compileAndRun(ir("static")), "");
 });
 

@@ -209,6 +209,7 @@ void Rewriter::connectPieces(Register name) {
     const SmallVector<Operand> operands(code_.operands(original));
     recipes_[name.index] = code_.make(original.opcode, original.size, operands);
     recipes_[name.index].serial = original.serial;
+    recipes_[name.index].condition = original.condition;
   }
   findTransfers(segmentsOf(name));
   markDirtyPieces(name);
@@ -297,6 +298,7 @@ MachineInstruction Rewriter::repeatRecipe(Register name, const Operand& destinat
   SmallVector<Operand> operands(code_.operands(recipe));
   operands[0] = Operand(destination.asRegister());
   MachineInstruction repeated = insertBeside(neighbour, recipe.opcode, recipe.size, operands);
+  repeated.condition = recipe.condition;
   // A mere constant belongs to each of its users alone.
   const auto isSlotAddress = [](const Operand& operand) { return operand.kind == OperandKind::Frame; };
   if (code_[name].value || std::any_of(operands.begin(), operands.end(), isSlotAddress)) {

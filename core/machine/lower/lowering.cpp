@@ -509,9 +509,13 @@ uint32_t stackAlignmentOf(const Function& function, const Target& target, const 
       continue;
     }
     for (uint32_t index = 0; index < function.callArgumentCount(call); ++index) {
-      const AttributeEntry* byValue = function.type(function.callArgument(call, index)) == kPointer
-                                          ? function.callArgumentAttribute(call, index, Attribute::ByVal)
-                                          : nullptr;
+      const TypeId type = function.type(function.callArgument(call, index));
+      if (function.types().isVector(type)) {
+        alignment = std::max<uint64_t>(alignment,
+                                       std::min(function.layout().alignment(type), target.description.vectorBits / 8));
+      }
+      const AttributeEntry* byValue =
+          type == kPointer ? function.callArgumentAttribute(call, index, Attribute::ByVal) : nullptr;
       if (byValue != nullptr) {
         const AttributeEntry* stated = function.callArgumentAttribute(call, index, Attribute::Align);
         alignment = std::max<uint64_t>(alignment,

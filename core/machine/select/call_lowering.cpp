@@ -103,6 +103,13 @@ void Selector::copyMemory(Operand to, Register from, uint32_t bytes) {
   }
 }
 
+// A register of the placement's class with room for its pieces.
+Register Selector::carrierFor(const Placement& placement) {
+  const RegisterClassId registerClass = code().classOf(placement.physical);
+  const uint32_t bytes = code().target().classes[registerClass].bytes;
+  return temporary(registerClass, placement.pieceCount * code().target().wordBytes > bytes ? bytes * 2 : bytes);
+}
+
 // The register to copy into a placement's, or no id if the piece itself will do. `words` carries a floating piece's
 // words from one placement to the next.
 Register Selector::placedValue(const Placement& placement, const AbiValue& leaf, ValueId value,
@@ -121,7 +128,7 @@ Register Selector::placedValue(const Placement& placement, const AbiValue& leaf,
     for (uint32_t index = 0; index < placement.pieceCount; ++index) {
       words.push_back(use(value, piece + index));
     }
-    const Register packed = temporary(wanted, code().target().classes[wanted].bytes);
+    const Register packed = carrierFor(placement);
     packWords(packed, words);
     return packed;
   }
@@ -185,7 +192,7 @@ void Selector::receive(std::span<const Placement> placements, std::span<const Ab
       // A register of a class that is never allocated is on a stack, and must be popped even if nobody wants it.
       const bool mustTake = code().target().classes[given].order.empty();
       if (!isDirect && (leaf.isByValue || values_[valueOf(leaf)].first)) {
-        held = temporary(given, code().target().classes[given].bytes);
+        held = carrierFor(placement);
         copy(held, placement.physical);
       } else if (isDirect && (mustTake || isWanted(valueOf(leaf), piece))) {
         copy(result(valueOf(leaf), piece), placement.physical);

@@ -97,6 +97,16 @@ Selector::Piece Selector::insertedPiece(Piece piece) {
   return pieces[piece.index];
 }
 
+// The lowest lane or the low half of a vector, where that needs no other register.
+bool Selector::isLowPart(ValueId value) {
+  const ValueId whole = operand(value, 0);
+  if (sizeOf(value) >= sizeOf(whole) || isGeneral(value) ||
+      factsOf(typeOf(value)).registerClass != factsOf(typeOf(whole)).registerClass) {
+    return false;
+  }
+  return opcode(value) == Opcode::ExtractElement ? laneOf(value) == 0 : shuffleMask(*function_, value)[0] == 0;
+}
+
 Selector::Piece Selector::resolve(Piece piece) {
   const uint32_t wordBits = code().target().wordBytes * 8;
   const auto isWide = [&](ValueId value) { return types().bits(typeOf(value)) > wordBits; };
@@ -115,6 +125,12 @@ Selector::Piece Selector::resolve(Piece piece) {
         break;
       case Opcode::Trunc:
         if (!isGeneral(operand(value, 0))) {
+          return piece;
+        }
+        break;
+      case Opcode::ExtractElement:
+      case Opcode::ShuffleVector:
+        if (!isLowPart(value)) {
           return piece;
         }
         break;

@@ -424,10 +424,15 @@ MachineInstruction& Selector::emit(uint16_t opcode, uint32_t size, std::span<con
 }
 
 void Selector::copy(Register to, Register from) {
-  const auto bytes = [&](Register name) {
-    return isPhysical(name) ? code().target().classes[code().classOf(name)].bytes : code()[name].bytes;
+  // A physical register holds any virtual one of its class, even one that is wider than the class's usual size.
+  const auto bytes = [&](Register name, Register other) {
+    if (!isPhysical(name)) {
+      return code()[name].bytes;
+    }
+    const bool isFilled = !isPhysical(other) && code().classOf(other) == code().classOf(name);
+    return isFilled ? code()[other].bytes : code().target().classes[code().classOf(name)].bytes;
   };
-  emit(kCopy, std::min(bytes(to), bytes(from)), {to, from});
+  emit(kCopy, std::min(bytes(to, from), bytes(from, to)), {to, from});
 }
 
 Operand Selector::edge(uint32_t successor) const {

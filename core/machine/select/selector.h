@@ -237,6 +237,7 @@ class Selector {
   void appendLeaves(TypeId type, AbiValue prototype, SmallVector<AbiValue, 8>& leaves);
   uint32_t firstPieceAt(TypeId aggregate, std::span<const uint32_t> indices);
   Piece insertedPiece(Piece piece);
+  bool isLowPart(ValueId value);
   Piece resolve(Piece piece);
   ValueId constantPiece(ValueId constant, uint32_t index);
   bool isMadeOnDemand(ValueId value);
@@ -246,6 +247,7 @@ class Selector {
 
   // call_lowering.cpp
   Signature signatureOf(TypeId functionType, uint32_t convention, ValueId call);
+  Register carrierFor(const Placement& placement);
   Register placedValue(const Placement& placement, const AbiValue& leaf, ValueId value, SmallVector<Register>& words);
   void receive(std::span<const Placement> placements, std::span<const AbiValue> leaves, ValueId call);
   void receiveByValue(const Placement& placement, const AbiValue& leaf, Register incoming);
