@@ -67,6 +67,14 @@ Value convertFloat(Value value, TypeId type) {
   if (const std::optional<WideInteger> known = value.knownBits()) {
     return rewriter.zero(type).constant(floatConvert(formatOf(source), formatOf(type), *known));
   }
+  if (rewriter.takes(Intrinsic::ToHalves, kI16) && (source == kHalf || (source == kFloat && type == kHalf))) {
+    const Value lane = source == kHalf ? value.asInteger() : value;
+    const Value vector = insertLane(rewriter.zero(rewriter.registerOf(lane.type())), lane, 0);
+    const Node conversion = source == kHalf ? Node::call(Intrinsic::FromHalves, rewriter.registerOf(kFloat), {vector})
+                                            : Node::call(Intrinsic::ToHalves, rewriter.registerOf(kI16), {vector});
+    const Value converted = laneOf(rewriter.emit(conversion), 0);
+    return source == kHalf ? converted.convertFloat(type) : converted.bitcast(kHalf);
+  }
   if (value.bits() == 16) {
     return (source == kHalf ? halfToFloat(value) : value.asInteger().resize(kI32).shl(16).bitcast(kFloat))
         .convertFloat(type);

@@ -131,6 +131,30 @@ Value chooseExtreme(const Node& node) {
   return choose({wins.bitOr(isNan(node[spreadsNan ? 0 : 1])), node[0], node[1]});
 }
 
+// A front end writes `a * b - c` with a negation, which a subtraction makes needless.
+Value multiplyThenAdd(const Node& node) {
+  Values inputs = node.operands;
+  bool isNegated[3] = {};
+  for (uint32_t index = 0; index < 3; ++index) {
+    isNegated[index] = inputs[index].is(Opcode::FNeg);
+    inputs[index] = isNegated[index] ? inputs[index].operand(0) : inputs[index];
+  }
+  const Function& function = node.rewriter().function;
+  for (uint32_t side = 0; side < 2 && !isNegated[2] && node[2].is(Opcode::FMul) && function.hasOneUse(node[2].id());
+       ++side) {
+    if (node[2].operand(side).is(Opcode::FNeg)) {
+      inputs[2] = node[2].operand(side).operand(0).fmul(node[2].operand(1 - side));
+      isNegated[2] = true;
+    }
+  }
+  const bool subtractsProduct = isNegated[0] != isNegated[1];
+  const Value product = inputs[0].fmul(inputs[1]);
+  if (subtractsProduct) {
+    return node[2].fsub(product);
+  }
+  return isNegated[2] ? product.fsub(inputs[2]) : product.fadd(node[2]);
+}
+
 // Adding and taking away the least number that has no fraction rounds to the nearest integer.
 Value roundToIntegral(Intrinsic intrinsic, Value value) {
   const FloatFormat format = formatOf(value);
@@ -302,9 +326,14 @@ Value expandFloatOperation(const Node& node) {
   if (familyOf(intrinsic) == IntrinsicFamily::ToInteger) {
     return value.apply(roundsTiesAway(intrinsic) ? Intrinsic::Round : Intrinsic::Rint).cast(Opcode::FpToSi, node.type);
   }
+  // The greatest number below one half, so that the sum does not round up what is just short of a tie.
+  if (intrinsic == Intrinsic::Round && node.rewriter().takes(Intrinsic::Trunc, value.element())) {
+    const Value half = value.constant(*value.floatConstant(0.5).knownBits() - WideInteger(value.bits(), 1));
+    return value.fadd(half.apply(Intrinsic::CopySign, {value})).apply(Intrinsic::Trunc);
+  }
   switch (intrinsic) {
     case Intrinsic::FMulAdd:
-      return value.fmul(node[1]).fadd(node[2]);
+      return multiplyThenAdd(node);
     case Intrinsic::Canonicalize:
       return value.fmul(value.floatConstant(1));
     case Intrinsic::ArithmeticFence:

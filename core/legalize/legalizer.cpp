@@ -465,17 +465,19 @@ void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
 namespace passlens {
 
 bool legalizeFunction(Function& function, const MachineDescription& machine, PassContext& context) {
-  const bool hasIdioms = legalize::recognizeVectorIdioms(function, machine, context);
+  const bool hasVectors = machine.legalVectorElements != 0 && legalize::hasVectors(function);
+  const bool hasIdioms = hasVectors && legalize::recognizeVectorIdioms(function, machine, context);
   legalize::Rewriter rewriter(function, machine, context);
   legalize::expandAtomicUpdates(rewriter);
   legalize::Walk walk(rewriter);
   walk.run();
   const bool changed = rewriter.sweep();
+  const bool reorders = hasVectors && context.optLevel > 0 && legalize::orderVectorInstructions(function);
   walk.remarkOnActions();
   if (context.verifyEach) {
     legalize::checkLegalIr(rewriter);
   }
-  return changed || hasIdioms;
+  return changed || hasIdioms || reorders;
 }
 
 }  // namespace passlens

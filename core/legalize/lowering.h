@@ -110,6 +110,9 @@ Value lowerVector(const Node& node);
 // In terms of other operations on integer lanes.
 Value expandVectorArithmetic(const Node& node);
 
+// vector_order.cpp: on legal IR, so that fewer vectors are alive at once.
+bool orderVectorInstructions(Function& function);
+
 // vector_reductions.cpp
 Value lowerReduction(const Node& node);
 // Between a vector of `i1` and the integer with a bit for each lane.

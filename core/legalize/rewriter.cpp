@@ -226,6 +226,18 @@ Value Rewriter::extendNarrow(Value narrow, TypeId type, bool isSigned) {
   return wrap(known);
 }
 
+Value Rewriter::loadHalf(Value whole, uint32_t index) {
+  ValueId& known = loadedHalves_[pairKey(whole.id().index, index)];
+  if (!known) {
+    Builder there(function, whole.id());
+    const uint32_t bytes = index * kNarrowVectorBits / 8;
+    const ValueId address = there.offsetPointer(whole.operand(0).id(), bytes);
+    known =
+        there.load(registerOf(whole.element()), address, alignmentAtOffset(function[whole.id()].alignment(), bytes));
+  }
+  return wrap(known);
+}
+
 Value Rewriter::offset(Value pointer, Term bytes) {
   const Value index = bytes.value ? bytes.value : integer(word, bytes.number);
   if (index.isZero()) {

@@ -114,6 +114,8 @@ class Rewriter {
     return emit({.opcode = node.opcode, .variant = node.variant, .type = node.type}, node.operands);
   }
   Value extendNarrow(Value narrow, TypeId type, bool isSigned);
+  // A load of one half of what a wide register was loaded from.
+  Value loadHalf(Value whole, uint32_t index);
   Value offset(Value pointer, Term bytes);
   Value stackSlot(uint64_t bytes);
   // A slot that all expansions share, so each must load what it wants from it before another begins.
@@ -158,6 +160,7 @@ class Rewriter {
   std::vector<ValueId> retired_;
   HashIndex shared_;
   IntegerMap<ValueId> extensions_;
+  IntegerMap<ValueId> loadedHalves_;
   IntegerMap<ValueId> scratchSlots_;
 };
 

@@ -210,7 +210,27 @@ Value shift(const Node& node) {
   return result;
 }
 
-// A constant's bytes are swapped by the same shuffle, which folds.
+// The counts of the bytes are added up.
+Value countOnes(Value value) {
+  Rewriter& rewriter = value.rewriter();
+  Value counts = value.asLanesOf(kI8).apply(CountOnes);
+  while (counts.bits() < value.bits()) {
+    const TypeId element = rewriter.types.integer(counts.bits() * 2);
+    const TypeId type = rewriter.registerOf(element, rewriter.sizeOf(value.type()));
+    if (rewriter.takes(UAddNeighbours, element) && rewriter.isInRegisters(type)) {
+      counts = lower(Node::call(UAddNeighbours, type, {counts}));
+    } else if (value.bits() == 64 && rewriter.takes(SumDifferences, kI64)) {
+      counts = lower(Node::call(SumDifferences, value.type(), {counts, counts.constant(0)}));
+    } else if (rewriter.takes(MulAddNeighbours, element)) {
+      counts = lower(Node::call(MulAddNeighbours, type, {counts, counts.constant(1)}));
+    } else {
+      const Value pairs = counts.bitcast(type);
+      counts = pairs.shl(counts.bits()).add(pairs).lshr(counts.bits());
+    }
+  }
+  return counts;
+}
+
 Value swapBytes(Value value) {
   LaneList picks = laneSequence(value.lanes() * value.bits() / 8);
   for (int32_t& pick : picks) {
@@ -258,6 +278,8 @@ Value expandVectorArithmetic(const Node& node) {
       return has(UMax) ? value.apply(UMax, {node[1]}).sub(node[1]) : Value();
     case Abs:
       return has(SMax) || has(UMin) ? value.apply(has(SMax) ? SMax : UMin, {value.negate()}) : Value();
+    case CountOnes:
+      return value.bits() > 8 && rewriter.takes(CountOnes, kI8) ? countOnes(value) : Value();
     case ByteSwap:
       return rewriter.machine.permutesBytes || rewriter.machine.unzipsLanes ? swapBytes(value) : Value();
     default:

@@ -15,15 +15,10 @@ class Recognizer : IdiomFinder {
 
   bool run() {
     std::vector<ValueId> reductions;
-    bool hasVectors = false;
     for (ValueId value(function_.argumentCount()); value.index < function_.valueLimit(); ++value.index) {
-      hasVectors |= types_.isVector(typeOf(value));
       if (function_.intrinsic(value) == ReduceAdd) {
         reductions.push_back(value);
       }
-    }
-    if (!hasVectors) {
-      return false;
     }
     changed_ = regroupTotals(function_, machine_, context_, reductions);
     visitBackward(&Recognizer::recognize);
@@ -64,8 +59,10 @@ class Recognizer : IdiomFinder {
       recognizeSum(value);
     } else if (function_.intrinsic(value) == Abs) {
       recognizeDifference(value);
-    } else if (is(value, Opcode::Select)) {
-      recognizeFloatExtreme(value);
+    } else if (is(value, Opcode::Select) && types_.isVector(typeOf(leftOf(value)))) {
+      TypeStore::isFloat(types_.element(typeOf(value))) ? recognizeFloatExtreme(value) : recognizeMaskedStep(value);
+    } else if (is(value, Opcode::FAdd) || is(value, Opcode::FSub)) {
+      recognizeContraction(value);
     }
   }
 
@@ -279,6 +276,42 @@ class Recognizer : IdiomFinder {
     }
   }
 
+  // Lanes that are to stay as they are can add zero, and a choice between something and zero is an `and`.
+  void recognizeMaskedStep(ValueId select) {
+    for (uint32_t side = 1; side <= 2; ++side) {
+      const ValueId stepped = operand(select, side);
+      const ValueId kept = operand(select, 3 - side);
+      const Opcode kind = opcode(stepped);
+      const bool hasNeutralZero =
+          kind == Opcode::Add || kind == Opcode::Sub || kind == Opcode::Or || kind == Opcode::Xor;
+      if (!hasNeutralZero || !function_.hasOneUse(stepped) ||
+          (leftOf(stepped) != kept && (kind == Opcode::Sub || rightOf(stepped) != kept))) {
+        continue;
+      }
+      const ValueId step = leftOf(stepped) == kept ? rightOf(stepped) : leftOf(stepped);
+      const ValueId zero = constants_.zero(typeOf(select));
+      const ValueId masked = builder_.select(leftOf(select), side == 1 ? step : zero, side == 1 ? zero : step);
+      replace(select, builder_.binary(kind, kept, masked), "a step that is zero in some lanes");
+      return;
+    }
+  }
+
+  // Splitting loses the flags that let selection do this.
+  void recognizeContraction(ValueId sum) {
+    const bool isSplit = !machine_.isLegalFloatOrVector(types_, typeOf(sum));
+    for (uint32_t side = 0; side < 2 && isSplit && machine_.selections.takes(FMulAdd, types_.element(typeOf(sum)));
+         ++side) {
+      const ValueId product = operand(sum, side);
+      if (has(sum, kAllowContract) && isSoleUse(product, Opcode::FMul) && has(product, kAllowContract)) {
+        ValueId inputs[] = {leftOf(product), rightOf(product), operand(sum, 1 - side)};
+        ValueId& negated = inputs[side == 0 ? 2 : 0];
+        negated = is(sum, Opcode::FSub) ? builder_.unary(Opcode::FNeg, negated) : negated;
+        replace(sum, builder_.intrinsic(FMulAdd, typeOf(sum), inputs), "a product and a sum that may round once");
+        return;
+      }
+    }
+  }
+
   void recognizeFloatExtreme(ValueId select) {
     const ValueId condition = leftOf(select);
     if (!is(condition, Opcode::FCmp) || !machine_.selections.takes(FloatLesser, types_.element(typeOf(select)))) {
@@ -365,8 +398,17 @@ class Recognizer : IdiomFinder {
 
 }  // namespace
 
+bool hasVectors(const Function& function) {
+  for (ValueId value(function.argumentCount()); value.index < function.valueLimit(); ++value.index) {
+    if (function.types().isVector(function.type(value))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool recognizeVectorIdioms(Function& function, const MachineDescription& machine, PassContext& context) {
-  return machine.legalVectorElements != 0 && Recognizer(function, machine, context).run();
+  return Recognizer(function, machine, context).run();
 }
 
 }  // namespace passlens::legalize

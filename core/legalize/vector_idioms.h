@@ -6,6 +6,7 @@
 
 namespace passlens::legalize {
 
+bool hasVectors(const Function& function);
 // It leaves calls of lane operations on vectors of any length, which the walk then splits.
 bool recognizeVectorIdioms(Function& function, const MachineDescription& machine, PassContext& context);
 

@@ -58,8 +58,23 @@ Value extractFromRegister(Value vector, uint32_t lane) {
   return vector.isConstant() ? laneOf(vector, lane) : rewriter.emit(Opcode::ExtractElement, element, {vector, index});
 }
 
+// The constant lanes, with zeros for the rest.
+Value constantLanes(TypeId type, std::span<const Value> lanes) {
+  Rewriter& rewriter = lanes[0].rewriter();
+  SmallVector<ValueId, 16> parts(rewriter.types.lanes(type), rewriter.constants.zero(lanes[0].type()));
+  for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
+    parts[lane] = lanes[lane].isConstant() && !isSpare(lanes[lane]) ? lanes[lane].id() : parts[lane];
+  }
+  return rewriter.wrap(rewriter.constants.aggregate(type, parts));
+}
+
 Value insertIntoRegister(Value vector, Value element, uint32_t lane) {
   Rewriter& rewriter = vector.rewriter();
+  if (vector.isConstant() && !vector.isZero()) {
+    Values lanes = lanesOf(vector);
+    lanes[lane] = rewriter.zero(element.type());
+    vector = constantLanes(vector.type(), lanes);
+  }
   if (isWideRegister(vector)) {
     Value halves[] = {halfOf(vector, 0), halfOf(vector, 1)};
     Value& changed = halves[lane * 2 / vector.lanes()];
@@ -77,14 +92,32 @@ Value insertIntoRegister(Value vector, Value element, uint32_t lane) {
   return rewriter.emit(Opcode::InsertElement, vector.type(), {vector, join(element), rewriter.integer(kI32, lane)});
 }
 
-// The constant lanes, with zeros for the rest.
-Value constantLanes(TypeId type, std::span<const Value> lanes) {
-  Rewriter& rewriter = lanes[0].rewriter();
-  SmallVector<ValueId, 16> parts(rewriter.types.lanes(type), rewriter.constants.zero(lanes[0].type()));
-  for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
-    parts[lane] = lanes[lane].isConstant() && !isSpare(lanes[lane]) ? lanes[lane].id() : parts[lane];
+// A lane that is known only when the code runs is picked by comparisons, or in a long vector through a stack slot.
+Value accessVariableLane(const Node& node) {
+  Rewriter& rewriter = node.rewriter();
+  const bool isExtract = node.opcode == Opcode::ExtractElement;
+  const Value index = node.operands.back().resize(kI32).freeze();
+  if (node[0].lanes() > 4 && rewriter.isInRegisters(node[0].type())) {
+    const uint32_t bytes = node[0].bits() / 8;
+    const Access slot{rewriter.stackSlot(uint64_t{std::bit_ceil(node[0].lanes())} * bytes), rewriter.wordBits / 4};
+    store(node[0], slot);
+    const Access lane{
+        rewriter.offset(slot.pointer,
+                        index.bitAnd(std::bit_ceil(node[0].lanes()) - 1).mul(bytes).resize(rewriter.word)),
+        bytes};
+    if (isExtract) {
+      return load(node.type, lane);
+    }
+    store(node[1], lane);
+    return load(node.type, slot);
   }
-  return rewriter.wrap(rewriter.constants.aggregate(type, parts));
+  Values lanes = lanesOf(node[0]);
+  Value picked = lanes[0];
+  for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
+    const Value isHere = index.compare(Predicate::Eq, lane);
+    picked = lanes[lane] = isExtract ? choose({isHere, lanes[lane], picked}) : choose({isHere, node[1], lanes[lane]});
+  }
+  return isExtract ? picked : fromLanes(node.type, lanes);
 }
 
 }  // namespace
@@ -137,34 +170,6 @@ Value insertLane(Value vector, Value element, uint32_t lane) {
   const uint32_t width = rewriter.piece(vector, 0).lanes();
   return rewriter.withPiece(vector, lane / width,
                             insertIntoRegister(rewriter.piece(vector, lane / width), element, lane % width));
-}
-
-// A lane that is known only when the code runs is picked by comparisons, or in a long vector through a stack slot.
-static Value accessVariableLane(const Node& node) {
-  Rewriter& rewriter = node.rewriter();
-  const bool isExtract = node.opcode == Opcode::ExtractElement;
-  const Value index = node.operands.back().resize(kI32).freeze();
-  if (node[0].lanes() > 4 && rewriter.isInRegisters(node[0].type())) {
-    const uint32_t bytes = node[0].bits() / 8;
-    const Access slot{rewriter.stackSlot(uint64_t{std::bit_ceil(node[0].lanes())} * bytes), rewriter.wordBits / 4};
-    store(node[0], slot);
-    const Access lane{
-        rewriter.offset(slot.pointer,
-                        index.bitAnd(std::bit_ceil(node[0].lanes()) - 1).mul(bytes).resize(rewriter.word)),
-        bytes};
-    if (isExtract) {
-      return load(node.type, lane);
-    }
-    store(node[1], lane);
-    return load(node.type, slot);
-  }
-  Values lanes = lanesOf(node[0]);
-  Value picked = lanes[0];
-  for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
-    const Value isHere = index.compare(Predicate::Eq, lane);
-    picked = lanes[lane] = isExtract ? choose({isHere, lanes[lane], picked}) : choose({isHere, node[1], lanes[lane]});
-  }
-  return isExtract ? picked : fromLanes(node.type, lanes);
 }
 
 Value laneOf(Value vector, uint32_t lane) {

@@ -70,6 +70,11 @@ Value computeRegister(const Node& part) {
   if (part.opcode == Opcode::Xor && rewriter.constants.isAllOnes(part[1].id()) && complemented(part[0])) {
     return complemented(part[0]);
   }
+  // Flipping the sign is adding it, as a range check does after its subtraction.
+  if (const std::optional<WideInteger> flipped = part.opcode == Opcode::Xor ? part[1].knownBits() : std::nullopt;
+      flipped && flipped->isSignedMinimum() && part[0].is(Opcode::Add) && part[0].operand(1).knownBits()) {
+    return part[0].operand(0).add(part[0].operand(1).bitXor(part[1]));
+  }
   return isBitwise(part.opcode) ? rewriter.emit(part) : rewriter.offer(part);
 }
 
@@ -219,6 +224,7 @@ Value expandInRegisters(const Node& node) {
     return rewriter.isInRegisters(node.type) ? convertLanes(node) : Value();
   }
   if (node.opcode == Opcode::FNeg || intrinsic == FAbs || intrinsic == CopySign || intrinsic == FMulAdd ||
+      intrinsic == Round ||
       (familyOf(intrinsic) == IntrinsicFamily::FloatExtreme && rewriter.takes(Opcode::FCmp, node[0].element()))) {
     return expandFloatOperation(node);
   }

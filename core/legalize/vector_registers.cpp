@@ -37,6 +37,12 @@ Value halfOf(Value whole, uint32_t index) {
   if (whole.isConstant()) {
     return shuffle(whole, laneSequence(count, index * count));
   }
+  if (whole.is(Opcode::Load) && rewriter.function[whole.id()].isSimpleAccess()) {
+    return rewriter.loadHalf(whole, index);
+  }
+  if (whole.is(Opcode::Bitcast) && whole.operand(0).is(Opcode::Load)) {
+    return halfOf(whole.operand(0), index).asLanesOf(whole.element());
+  }
   if (isJoined(whole) && whole.is(Opcode::ShuffleVector)) {
     return whole.operand(index);
   }

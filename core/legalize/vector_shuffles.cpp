@@ -1,5 +1,6 @@
 // Shuffles. Each register of the result is made from the registers that it takes lanes of, two at a time.
 #include <algorithm>
+#include <functional>
 
 #include "core/legalize/lowering.h"
 
@@ -38,10 +39,13 @@ class Gathering {
       }
       if (!used_.contains(source)) {
         used_.push_back(source);
-        isLevel_.push_back(source.knownBits() || isSplat(source));
       }
-      const uint32_t index = used_.find(source);
-      picks_[lane] = static_cast<int32_t>((index * width_) + (isLevel_[index] ? lane : picks[lane] % width_));
+      picks_[lane] = static_cast<int32_t>((used_.find(source) * width_) + (picks[lane] % width_));
+    }
+    for (uint32_t index = 0; index < used_.size(); ++index) {
+      if (used_[index].knownBits() || isSplat(used_[index])) {
+        takeNearestLanes(index);
+      }
     }
   }
 
@@ -57,6 +61,20 @@ class Gathering {
   }
 
  private:
+  // All the source's lanes are equal. Picks that differ may make a pattern with those of another source, and stay.
+  void takeNearestLanes(uint32_t index) {
+    LaneList own;
+    for (const int32_t pick : picks_) {
+      if (pick >= 0 && pick / width_ == index) {
+        own.push_back(pick);
+      }
+    }
+    for (uint32_t lane = 0; lane < width_ && (used_.size() == 1 || isUniform(own)); ++lane) {
+      picks_[lane] = picks_[lane] >= 0 && picks_[lane] / width_ == index ? static_cast<int32_t>((index * width_) + lane)
+                                                                         : picks_[lane];
+    }
+  }
+
   bool changesNothing() const {
     const uint32_t filled = filledBits(used_[0]);
     for (uint32_t lane = 0; lane < width_; ++lane) {
@@ -74,30 +92,69 @@ class Gathering {
            (!isUniform(picks_) && std::all_of(used_.begin(), used_.end(), isApart));
   }
 
-  // Three sources are blended in place. More are first gathered side by side, which makes a transposition.
   Value combine() const {
     if (used_.size() <= 2) {
       return offerShuffle(used_[0], used_.size() == 2 ? used_[1] : poisonOf(rewriter_, type_), picks_);
     }
-    const uint32_t narrowLanes = kNarrowVectorBits / used_[0].bits();
-    const uint32_t firstOfSecond = (used_.size() + 1) / 2 * width_;
-    LaneList groups[] = {LaneList(width_, -1), LaneList(width_, -1)};
+    if (const Value blended = blendThenPermute()) {
+      return blended;
+    }
+    const uint32_t firstOfSecond = (used_.size() + 1) / 2;
+    const LaneList groups[] = {arrange(0, firstOfSecond), arrange(firstOfSecond, used_.size())};
     LaneList last(width_, -1);
-    uint32_t next[2] = {};
     for (uint32_t lane = 0; lane < width_; ++lane) {
-      if (lane % narrowLanes == 0) {
-        next[0] = next[1] = lane;
-      }
       if (picks_[lane] >= 0) {
-        const auto pick = static_cast<uint32_t>(picks_[lane]);
-        const uint32_t group = pick < firstOfSecond ? 0 : 1;
-        const uint32_t place = used_.size() > 3 ? next[group]++ : group == 0 ? lane : pick % width_;
-        groups[group][place] = picks_[lane];
-        last[lane] = static_cast<int32_t>((group * width_) + place);
+        const uint32_t group = picks_[lane] / width_ < firstOfSecond ? 0 : 1;
+        last[lane] = static_cast<int32_t>(
+            (group * width_) + (groups[group][lane] == picks_[lane] ? lane : groups[group].find(picks_[lane])));
       }
     }
     const Value first = Gathering(used_, groups[0]).run();
     return offerShuffle(first, Gathering(used_, groups[1]).run(), last);
+  }
+
+  // With a stride of three, no two of the lanes that are wanted have the same place in their registers.
+  Value blendThenPermute() const {
+    LaneList inPlace(width_, -1);
+    LaneList moves(width_, -1);
+    for (uint32_t lane = 0; lane < width_; ++lane) {
+      if (const int32_t pick = picks_[lane]; pick >= 0) {
+        moves[lane] = pick % static_cast<int32_t>(width_);
+        if (inPlace[moves[lane]] >= 0 && inPlace[moves[lane]] != pick) {
+          return {};
+        }
+        inPlace[moves[lane]] = pick;
+      }
+    }
+    return std::ranges::equal(inPlace, picks_) ? Value() : Gathering({Gathering(used_, inPlace).run()}, moves).run();
+  }
+
+  // Where the lanes that are wanted of some of the sources wait for those of the others. A whole interleaving of two,
+  // or all their even or odd lanes, is one instruction that other registers of the result share, as in a transposition.
+  LaneList arrange(uint32_t firstSource, uint32_t endSource) const {
+    const uint32_t narrow = kNarrowVectorBits / used_[0].bits();
+    const auto isOwn = [&](int32_t pick) {
+      return pick >= 0 && pick / width_ >= firstSource && pick / width_ < endSource;
+    };
+    if (endSource - firstSource == 1) {
+      return laneSequence(width_, firstSource * width_);
+    }
+    for (uint32_t way = 0; way < 4 && used_.size() == 4; ++way) {
+      LaneList whole;
+      for (uint32_t lane = 0; lane < width_; ++lane) {
+        const uint32_t place = lane % narrow;
+        const uint32_t source = firstSource + (way < 2 ? place % 2 : place * 2 / narrow);
+        const uint32_t taken = way < 2 ? (way * narrow / 2) + (place / 2) : (place * 2 % narrow) + (way % 2);
+        whole.push_back(static_cast<int32_t>((source * width_) + lane - place + taken));
+      }
+      if (std::all_of(picks_.begin(), picks_.end(),
+                      [&](int32_t pick) { return !isOwn(pick) || whole.contains(pick); })) {
+        return whole;
+      }
+    }
+    LaneList inPlace = picks_;
+    std::replace_if(inPlace.begin(), inPlace.end(), std::not_fn(isOwn), -1);
+    return inPlace;
   }
 
   Value byHalves() const {
@@ -124,11 +181,100 @@ class Gathering {
   TypeId type_;
   uint32_t width_;
   Values used_;
-  // All its lanes are equal, so the nearest will do.
-  SmallVector<bool> isLevel_;
   // Through the lanes of `used_`.
   LaneList picks_;
 };
+
+// When three registers are interleaved, each lane of one has a place of its own in the registers that it goes to. So
+// one permutation of each source serves them all, and leaves only blends.
+void permuteSourcesFirst(Values& sources, LaneList& picks) {
+  const uint32_t width = sources[0].lanes();
+  std::vector<LaneList> orders(sources.size(), LaneList(width, -1));
+  for (uint32_t start = 0; start < picks.size(); start += width) {
+    SmallVector<uint32_t> used;
+    for (uint32_t lane = start; lane < std::min(start + width, picks.size()); ++lane) {
+      if (picks[lane] < 0 ||
+          std::exchange(orders[picks[lane] / width][lane - start], picks[lane] % static_cast<int32_t>(width)) >= 0) {
+        return;
+      }
+      if (!used.contains(picks[lane] / width)) {
+        used.push_back(picks[lane] / width);
+      }
+    }
+    if (used.size() != 3) {
+      return;
+    }
+  }
+  for (uint32_t index = 0; index < sources.size(); ++index) {
+    sources[index] = Gathering({sources[index]}, orders[index]).run();
+  }
+  for (uint32_t lane = 0; lane < picks.size(); ++lane) {
+    picks[lane] = static_cast<int32_t>((picks[lane] / width * width) + (lane % width));
+  }
+}
+
+Values gatherAll(Values sources, LaneList picks) {
+  const uint32_t width = sources[0].lanes();
+  if (picks.size() % (width * 3) == 0) {
+    permuteSourcesFirst(sources, picks);
+  }
+  Values parts;
+  for (uint32_t start = 0; start < picks.size(); start += width) {
+    parts.push_back(Gathering(sources, {picks.data() + start, std::min(width, picks.size() - start)}).run());
+  }
+  return parts;
+}
+
+// A wide register of two halves, which count through those of `registers`.
+Value pairHalves(const Values& registers, uint32_t low, uint32_t high) {
+  const uint32_t narrow = registers[0].lanes() / 2;
+  LaneList picks = laneSequence(narrow, low * narrow);
+  picks.append(laneSequence(narrow, high * narrow));
+  return Gathering(registers, picks).run();
+}
+
+// A wide register's shuffles mostly work within its halves. Interleaving and its reverse do to the second part of the
+// data what they do to the first, so the two parts are put side by side and done at once. Empty if that is no gain.
+Values gatherSideBySide(const Values& sources, std::span<const int32_t> picks) {
+  const uint32_t narrow = sources[0].lanes() / 2;
+  const auto middle = static_cast<uint32_t>(picks.size() / 2);
+  SmallVector<uint32_t> lows;
+  SmallVector<uint32_t> highs;
+  LaneList paired(middle * 2, -1);
+  bool mixes = false;
+  for (uint32_t lane = 0; lane < middle; ++lane) {
+    const int32_t first = picks[lane];
+    const int32_t second = picks[middle + lane];
+    const uint32_t index = lows.find(first / narrow);
+    if (first < 0 || second < 0 || first % narrow != second % narrow ||
+        (index < lows.size() && highs[index] != second / narrow)) {
+      return {};
+    }
+    if (index == lows.size()) {
+      lows.push_back(first / narrow);
+      highs.push_back(second / narrow);
+    }
+    mixes = mixes || (lane % narrow != 0 && first / narrow != picks[lane - 1] / narrow);
+    const uint32_t place = lane + (lane / narrow * narrow);
+    paired[place] = static_cast<int32_t>((index * narrow * 2) + (first % narrow));
+    paired[place + narrow] = paired[place] + static_cast<int32_t>(narrow);
+  }
+  const bool interleaves = middle > narrow && highs[0] == lows[0] + 1 && lows[0] % 2 == 0;
+  if (!mixes || !(interleaves || (middle == narrow && lows.size() >= (sources[0].bits() < 32 ? 3 : 4)))) {
+    return {};
+  }
+  Values sides;
+  for (uint32_t index = 0; index < lows.size(); ++index) {
+    sides.push_back(pairHalves(sources, lows[index], highs[index]));
+  }
+  const Values done = gatherAll(sides, paired);
+  const auto halfFor = [&](uint32_t part) { return (part % done.size() * 2) + (part / done.size()); };
+  Values parts;
+  for (uint32_t index = 0; index < done.size(); ++index) {
+    parts.push_back(pairHalves(done, halfFor(index * 2), halfFor((index * 2) + 1)));
+  }
+  return parts;
+}
 
 Value shuffleRegisters(Value first, Value second, TypeId type, std::span<const int32_t> lanes) {
   Rewriter& rewriter = first.rewriter();
@@ -150,11 +296,12 @@ Value shuffleRegisters(Value first, Value second, TypeId type, std::span<const i
   if (isUniform(lanes)) {
     picks.resize(static_cast<uint32_t>(alignUp(picks.size(), width)), picks[0]);
   }
-  Values parts;
-  for (uint32_t start = 0; start < picks.size(); start += width) {
-    parts.push_back(Gathering(sources, {picks.data() + start, std::min(width, picks.size() - start)}).run());
-  }
-  return fromRegisters(type, parts);
+  constexpr uint32_t kMostInterleaved = 8;
+  const bool mayPair = isWideRegister(sources[0]) && picks.size() % width == 0 &&
+                       picks.size() <= width * kMostInterleaved &&
+                       rewriter.machine.selections.takesWide(Opcode::ShuffleVector, first.element());
+  const Values paired = mayPair ? gatherSideBySide(sources, picks) : Values();
+  return fromRegisters(type, paired.empty() ? gatherAll(sources, picks) : paired);
 }
 
 }  // namespace

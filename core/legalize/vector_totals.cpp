@@ -1,6 +1,7 @@
 // A chain of additions that ends in `vector.reduce.add` may take its terms in any lanes. So a term that is widened from
 // narrow lanes can be summed on the way, by instructions that add neighbours, and then fills fewer registers.
 #include <algorithm>
+#include <functional>
 
 #include "core/legalize/idiom_finder.h"
 #include "core/support/bit_set.h"
@@ -17,44 +18,109 @@ class Regrouper : IdiomFinder {
   bool run(std::span<const ValueId> reductions) {
     for (const ValueId reduction : reductions) {
       if (isInRegisters(typeOf(rightOf(reduction))) && lanesOf(rightOf(reduction)) % 2 == 0) {
-        for (const ValueId term : findTerms(rightOf(reduction))) {
-          regroup(term);
-        }
+        regroupChain(reduction);
       }
     }
     return changed_;
   }
 
  private:
-  // None if anything looks at the lanes of a sum on the way. Each sum is visited once in the whole function.
-  std::vector<ValueId> findTerms(ValueId total) {
+  // Additions and phis, sorted, and the uses by which they and the first reduction take anything else.
+  struct Chain {
     std::vector<ValueId> sums;
-    std::vector<ValueId> terms;
-    for (std::vector<ValueId> pending{total}; !pending.empty();) {
-      const ValueId value = pending.back();
+    std::vector<UseId> terms;
+    std::vector<ValueId> reductions;
+  };
+
+  // Empty if anything looks at the lanes of a sum on the way. Each sum is visited once in the whole function.
+  Chain findChain(ValueId reduction) {
+    Chain chain;
+    std::vector<UseId> links;
+    for (std::vector<UseId> pending{function_.operandUse(reduction, 1)}; !pending.empty();) {
+      const UseId use = pending.back();
+      const ValueId value = function_[use].value;
       pending.pop_back();
       if (!is(value, Opcode::Add) && !is(value, Opcode::Phi)) {
-        if (function_.isInstruction(value) && function_.hasOneUse(value)) {
-          terms.push_back(value);
-        }
-      } else if (!visited_.contains(value)) {
+        chain.terms.push_back(use);
+      } else if (visited_.contains(value)) {
+        links.push_back(use);
+      } else {
         visited_.insert(value);
-        sums.push_back(value);
-        for (const ValueId source : function_.operands(value)) {
-          pending.push_back(source);
+        chain.sums.push_back(value);
+        for (uint32_t index = 0; index < function_.operandCount(value); index += is(value, Opcode::Phi) ? 2 : 1) {
+          pending.push_back(function_.operandUse(value, index));
         }
       }
     }
-    std::sort(sums.begin(), sums.end());
-    for (const ValueId sum : sums) {
+    std::sort(chain.sums.begin(), chain.sums.end());
+    const auto isOwn = [&](ValueId value) { return std::binary_search(chain.sums.begin(), chain.sums.end(), value); };
+    std::copy_if(links.begin(), links.end(), std::back_inserter(chain.terms),
+                 [&](UseId use) { return !isOwn(function_[use].value); });
+    chain.reductions = {reduction};
+    for (const ValueId sum : chain.sums) {
       for (const ValueId user : function_.users(sum)) {
-        if (!std::binary_search(sums.begin(), sums.end(), user) && function_.intrinsic(user) != ReduceAdd) {
+        if (!isOwn(user) && function_.intrinsic(user) != ReduceAdd) {
           return {};
         }
+        if (!isOwn(user) && user != reduction) {
+          chain.reductions.push_back(user);
+        }
       }
     }
-    sums_ = std::move(sums);
-    return terms;
+    return chain;
+  }
+
+  // A loop's first sum has a scalar's start in its first lane.
+  bool isStart(ValueId term) const {
+    bool isZeroElsewhere =
+        is(term, Opcode::InsertElement) && isConstant(leftOf(term)) && constants_.isZero(operand(term, 2));
+    for (uint32_t lane = 1; isZeroElsewhere && lane < lanesOf(term); ++lane) {
+      isZeroElsewhere = constants_.isZero(constants_.part(leftOf(term), lane));
+    }
+    return isZeroElsewhere;
+  }
+
+  // If only zeros are left in the upper lanes of every term, the chain loses those lanes.
+  void regroupChain(ValueId reduction) {
+    const Chain chain = findChain(reduction);
+    const ValueId total = rightOf(reduction);
+    const uint32_t whole = lanesOf(total);
+    uint32_t count = kNarrowVectorBits / laneBits(total);
+    std::vector<ValueId> regrouped;
+    for (const UseId use : chain.terms) {
+      const ValueId term = function_[use].value;
+      regrouped.push_back(function_.isInstruction(term) && function_.hasOneUse(term) ? regroup(term) : ValueId());
+      count = std::max(count, regrouped.back()                           ? lanesOf(regrouped.back())
+                              : constants_.isZero(term) || isStart(term) ? 0
+                                                                         : whole);
+    }
+    if (std::all_of(regrouped.begin(), regrouped.end(), std::logical_not())) {
+      return;
+    }
+    const TypeId type = types_.vector(types_.element(typeOf(total)), std::min(count, whole));
+    for (size_t index = 0; index < regrouped.size(); ++index) {
+      const ValueId term = function_[chain.terms[index]].value;
+      if (regrouped[index]) {
+        builder_.placeBefore(term);
+        replace(term, withLanes(regrouped[index], types_.lanes(type)),
+                "only added up, so its neighbouring lanes are added first");
+      } else if (count < whole) {
+        const ValueId zero = constants_.zero(type);
+        function_.setUse(chain.terms[index],
+                         isStart(term) ? Builder(function_, term).insertElement(zero, rightOf(term), 0) : zero);
+        eraseIfDead(term);
+      }
+    }
+    // A lane now gets what others got, and may overflow.
+    for (const ValueId sum : chain.sums) {
+      function_[sum].flags &= ~kPoisonFlags;
+      function_[sum].type = type;
+    }
+    const TypeId signature = types_.function(typeOf(reduction), {&type, 1});
+    for (const ValueId call : chain.reductions) {
+      function_.setOperand(call, 0, module_.globals[module_.declareIntrinsic(ReduceAdd, signature)].address);
+      function_[call].detail = module_.internCallInfo({.functionType = signature, .argumentCount = 1});
+    }
   }
 
   // With so many lanes: zeros are added, or lanes that are zero dropped.
@@ -124,6 +190,9 @@ class Regrouper : IdiomFinder {
     const auto whole = [&] {
       return withLanes(source, static_cast<uint32_t>(alignUp(lanesOf(source), kNarrowVectorBits / laneBits(source))));
     };
+    if (takes(ZExtLow, bits) && lanesOf(term) * bits <= machine_.vectorBits) {
+      return {};
+    }
     if (laneBits(source) == 8 && !isSigned && takes(SumDifferences, 64)) {
       return sumByteDifferences(term, whole(), constants_.integer(kI32, 0));
     }
@@ -142,7 +211,8 @@ class Regrouper : IdiomFinder {
     return sums == source ? ValueId() : builder_.resize(sums, shaped(sums, bits), isSigned);
   }
 
-  void regroup(ValueId term) {
+  // Fewer lanes with the same total, or no id.
+  ValueId regroup(ValueId term) {
     builder_.placeBefore(term);
     ValueId sums;
     if (const ValueId difference = byteDifferenceIn(term); difference && takes(SumDifferences, 64)) {
@@ -158,19 +228,10 @@ class Regrouper : IdiomFinder {
         sums = sumExtended(term, leftOf(term), is(term, Opcode::SExt));
       }
     }
-    if (!sums) {
-      return;
-    }
-    // A lane now gets what others got, and may overflow.
-    for (const ValueId sum : std::exchange(sums_, {})) {
-      function_[sum].flags &= ~kPoisonFlags;
-    }
-    replace(term, withLanes(sums, lanesOf(term)), "only added up, so its neighbouring lanes are added first");
+    return sums;
   }
 
   BitSet visited_;
-  // Those of the chain in hand, until their flags have been dropped.
-  std::vector<ValueId> sums_;
 };
 
 }  // namespace

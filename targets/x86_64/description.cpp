@@ -139,6 +139,7 @@ constexpr Selection kSelections[] = {
     {Intrinsic::UMin, 0, kShorts | kInts, kVMinUnsigned, kCommutative, kSse41},
     {Intrinsic::UMax, 0, kShorts | kInts, kVMaxUnsigned, kCommutative, kSse41},
     {Intrinsic::Abs, 0, kBytes | kShorts | kInts, kVAbs, kUnary, kSsse3},
+    {.kind = Intrinsic::CountOnes, .lanes = kBytes, .features = kSsse3, .cost = 6},
     {Intrinsic::UAverage, 0, kBytes | kShorts, kVAverage, kCommutative},
     {Intrinsic::UMulHigh, 0, kShorts, kVMulHighUnsigned, kCommutative},
     {Intrinsic::SMulHigh, 0, kShorts, kVMulHighSigned, kCommutative},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/machine/emit/instruction_printer.h"
+#include "core/support/text.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens::x86 {
@@ -234,6 +235,16 @@ void Printer::writeField(std::string_view letters) {
     out() << "bwdq"[letters == "l" ? variant % 4 : variant / 4];
   } else if (letters == "pair") {
     out() << kPairs[variant];
+  } else if (letters == "order") {
+    std::string_view names =
+        "eq,lt,le,unord,neq,nlt,nle,ord,eq_uq,nge,ngt,false,neq_oq,ge,gt,true,"
+        "eq_os,lt_oq,le_oq,unord_s,neq_us,nlt_uq,nle_uq,ord_s,eq_us,nge_uq,ngt_uq,false_os,neq_os,ge_oq,gt_oq,true_us";
+    for (uint32_t skipped = 0; skipped < variant / 4U; ++skipped) {
+      takeUntil(names, ',');
+    }
+    out() << takeUntil(names, ',');
+  } else if (letters == "xy") {
+    writeEither("", size_ == 32 ? "y" : "x");
   } else if (letters == "pack") {
     out() << (variant == 0 ? "wb" : "dw");
   } else if (letters == "half") {

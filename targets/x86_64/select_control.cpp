@@ -95,6 +95,9 @@ void X86Selector::selectIntrinsic(ValueId call) {
     case Intrinsic::FMulAdd:
       selectFused(call, argument(call, 0), argument(call, 1), argument(call, 2), 0);
       break;
+    case Intrinsic::CountOnes:
+      selectByteCounts(call);
+      break;
     case Intrinsic::LRint:
     case Intrinsic::LLRint:
       emit(kRoundToInt, sizeOf(call), {result(call), use(argument(call, 0))}).condition = variantOf(argument(call, 0));

@@ -42,7 +42,9 @@ void X86Selector::emitShuffle(Register to, const ShuffleRequest& request, std::a
     }
     const Register made = values.size() == plan.result ? to : vector(request.size);
     const VectorForm form{step.opcode, request.size, step.variant};
-    const Operand immediate = step.immediate >= 0 ? Operand::immediate(step.immediate) : Operand();
+    const Operand immediate = step.immediate >= 0        ? Operand::immediate(step.immediate)
+                              : step.third != kNoOperand ? inRegister(step.third)
+                                                         : Operand();
     Source second;
     if (step.second != kNoOperand) {
       const bool takesMemory = step.opcode != kMergeLow && step.opcode != kKeepLowQuarter;
@@ -86,7 +88,13 @@ void X86Selector::selectShuffle(ValueId instruction) {
     return;
   }
   if (sizeOf(instruction) > sizeOf(first)) {
-    if (constants().isUndefOrPoison(second) || constants().isZero(second)) {
+    // An instruction that writes 128 bits clears the rest.
+    const bool isCleared = constants().isZero(second) &&
+                           isOwnIntrinsic(function().intrinsic(withoutCasts(first, true))) &&
+                           function().hasOneUse(withoutCasts(first, true));
+    if (constants().isUndefOrPoison(second) || isCleared) {
+      copy(to, use(first));
+    } else if (constants().isZero(second)) {
       emitVector({kKeepLowHalf, 32}, to, {use(first)});
     } else {
       const Source upper = vectorSource(second, 16);
@@ -136,7 +144,9 @@ void X86Selector::selectExtractElement(ValueId instruction) {
 }
 
 // What a short load leaves: one lane, and zeros.
-void X86Selector::selectLoneLane(Register to, ValueId element) {
+void X86Selector::selectLoneLane(ValueId instruction) {
+  const Register to = result(instruction);
+  const ValueId element = operand(instruction, 1);
   const uint32_t bytes = bytesOf(typeOf(element));
   if (bytes < 4) {
     const Register extended = temporary(kI32);
@@ -144,7 +154,8 @@ void X86Selector::selectLoneLane(Register to, ValueId element) {
     emit(kTransfer, 4, {to, extended});
   } else if (isGeneral(element) || canFoldLoad(element)) {
     const Source source = registerOrMemory(element);
-    emit(isGeneral(element) ? kTransfer : kFLoad, bytes, {to, source.first, source.index});
+    const bool isForIntegers = !TypeStore::isFloat(types().scalar(typeOf(function().firstUser(instruction))));
+    emit(isGeneral(element) || isForIntegers ? kTransfer : kFLoad, bytes, {to, source.first, source.index});
   } else {
     const TypeId type = types().vector(typeOf(element), 16 / bytes);
     ShuffleMask picks(16 / bytes, static_cast<int32_t>(16 / bytes));
@@ -182,11 +193,17 @@ bool X86Selector::selectWholeVector(ValueId last) {
 // SSE2 can insert a byte only as part of a 16-bit lane.
 void X86Selector::selectInsertByte(ValueId instruction) {
   const uint32_t lane = laneOf(instruction);
-  const Register base = use(operand(instruction, 0));
+  const ValueId before = operand(instruction, 0);
+  const bool hasBoth = lane % 2 != 0 && canAbsorb(before, Opcode::InsertElement) && laneOf(before) == lane - 1;
+  const Register base = use(hasBoth ? operand(before, 0) : before);
   const Register neighbour = temporary(kI32);
   const Register pair = temporary(kI32);
-  emitVector({kExtractLane, 4, 1}, neighbour, {base}, Operand::immediate(lane / 2));
-  emit(kAnd, 4, {neighbour, Operand::immediate(lane % 2 == 0 ? 0xff00 : 0xff)});
+  if (hasBoth) {
+    emitExtension(neighbour, registerOrMemory(operand(before, 1)), 8, false);
+  } else {
+    emitVector({kExtractLane, 4, 1}, neighbour, {base}, Operand::immediate(lane / 2));
+    emit(kAnd, 4, {neighbour, Operand::immediate(lane % 2 == 0 ? 0xff00 : 0xff)});
+  }
   emitExtension(pair, registerOrMemory(operand(instruction, 1)), 8, false);
   if (lane % 2 != 0) {
     emit(kShl, 4, {pair, Operand::immediate(8)});
@@ -202,7 +219,7 @@ void X86Selector::selectInsertElement(ValueId instruction) {
   const ValueId base = operand(instruction, 0);
   const ValueId element = operand(instruction, 1);
   if (lane == 0 && constants().isZero(base)) {
-    selectLoneLane(to, element);
+    selectLoneLane(instruction);
   } else if (selectWholeVector(instruction)) {
     return;
   } else if (isGeneral(element) && (has(kSse41) || laneBytes == 2)) {
@@ -230,6 +247,26 @@ void X86Selector::selectInsertElement(ValueId instruction) {
   }
 }
 
+// Each half of a byte looks its count up in a table.
+void X86Selector::selectByteCounts(ValueId call) {
+  const uint32_t size = sizeOf(call);
+  SmallVector<ValueId, 32> counts;
+  for (uint32_t place = 0; place < size; ++place) {
+    counts.push_back(constants().integer(kI8, std::popcount(place % 16)));
+  }
+  const Register table = use(constants().aggregate(typeOf(call), counts));
+  const Register lowBits = use(constants().integer(typeOf(call), 15));
+  const Register sources[] = {use(argument(call, 0)), vector(size)};
+  const Register found[] = {vector(size), vector(size)};
+  emitVector({kVShr, size, 1}, sources[1], sources[0], {Operand::immediate(4)});
+  for (uint32_t half = 0; half < 2; ++half) {
+    const Register places = vector(size);
+    emitVector({kVAnd, size}, places, sources[half], {lowBits});
+    emitVector({kPermuteBytes, size}, found[half], table, {places});
+  }
+  emitVector({kVAdd, size}, result(call), found[0], {found[1]});
+}
+
 // Part of a vector goes to memory with no stop in another register.
 bool X86Selector::selectStoreOfPart(ValueId store) {
   const ValueId part = operand(store, 0);
@@ -241,7 +278,8 @@ bool X86Selector::selectStoreOfPart(ValueId store) {
     return true;
   }
   const uint32_t bytes = bytesOf(typeOf(part));
-  if (!canAbsorb(part, Opcode::ExtractElement) || !(laneOf(part) == 0 && bytes >= 4 ? isGeneral(part) : has(kSse41))) {
+  if (!canAbsorb(part, Opcode::ExtractElement) ||
+      !(laneOf(part) == 0 && bytes >= 4 ? isGeneral(part) || !holdsFloats(operand(part, 0), 0) : has(kSse41))) {
     return false;
   }
   const Source address = addressOf(operand(store, 1));

@@ -111,7 +111,11 @@ void X86Selector::selectVectorRow(const Selection& row, ValueId instruction) {
     }
     case kNarrowing:
       form.size = sizeOf(first);
-      emitVector(form, to, {use(first)}, row.instruction == kFloatsToHalves ? Operand::immediate(4) : Operand());
+      if (row.instruction == kFloatsToHalves) {
+        emitVector(form, to, {use(first)}, Operand::immediate(4));
+      } else {
+        emitVector(form, to, vectorSource(first, form.size));
+      }
       break;
     case kUniformShift: {
       const uint64_t amount = constants().unsignedValue(constants().splatValue(input(instruction, 1)));
@@ -199,16 +203,16 @@ void X86Selector::selectVectorComparison(Register to, ValueId comparison) {
   const Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
   ValueId right = operand(comparison, 1);
-  const VectorForm form{opcode(comparison) == Opcode::FCmp ? kFMask
-                        : predicate == Predicate::Eq       ? kVEqual
-                                                           : kVGreater,
-                        sizeOf(left), variantOf(left)};
+  VectorForm form{opcode(comparison) == Opcode::FCmp ? kFMask
+                  : predicate == Predicate::Eq       ? kVEqual
+                                                     : kVGreater,
+                  sizeOf(left), variantOf(left)};
   const FloatMask mask = floatMaskFor(predicate).value_or(FloatMask());
   if (form.opcode == kFMask && mask.swaps) {
     std::swap(left, right);
   }
-  emitVectorPair(form, to, left, right, predicate == swapped(predicate),
-                 form.opcode == kFMask ? Operand::immediate(mask.code) : Operand());
+  form.variant = static_cast<uint8_t>(form.variant | (form.opcode == kFMask ? mask.code << 2 : 0));
+  emitVectorPair(form, to, left, right, predicate == swapped(predicate));
 }
 
 // What has the same signs in lanes of this size, for an instruction that reads no other bits.

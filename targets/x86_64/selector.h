@@ -163,7 +163,8 @@ class X86Selector final : public Selector {
   Register inLowestLane(ValueId scalar);
   void selectShuffle(ValueId instruction);
   void selectExtractElement(ValueId instruction);
-  void selectLoneLane(Register to, ValueId element);
+  void selectLoneLane(ValueId instruction);
+  void selectByteCounts(ValueId call);
   bool selectWholeVector(ValueId last);
   void selectInsertByte(ValueId instruction);
   void selectInsertElement(ValueId instruction);

@@ -197,10 +197,16 @@ ShuffleMatcher::Found ShuffleMatcher::keepInPlace(const ByteMask& mask) {
   if (const std::optional<ShuffleStep> blend = findBlend(mask)) {
     return add(*blend);
   }
+  const PlanValue first = sourceOf(*std::find_if(mask.begin(), mask.end(), isTaken));
+  const auto isFirst = [&](uint32_t place) { return mask[place] == kAnyByte || sourceOf(mask[place]) == first; };
   const std::optional<Sides> sides =
-      bind(mask, maskOf([&](uint32_t place) { return mask[place] == kZeroByte ? kZeroByte : byteOf(0, place); }));
-  if (!sides) {
+      bind(mask, maskOf([&](uint32_t place) { return byteOf(isFirst(place) ? 0 : 1, place); }));
+  if (!sides || ((*sides)[1] != kZeros && (!has(kAvx) || !hasIntegers()))) {
     return std::nullopt;
+  }
+  if ((*sides)[1] != kZeros) {
+    const PlanValue chosen = constant(maskOf([&](uint32_t place) { return isFirst(place) ? 0 : 0xff; }));
+    return add({kBlendBytesBy, 0, first, (*sides)[1], -1, chosen});
   }
   const PlanValue kept = constant(maskOf([&](uint32_t place) { return mask[place] == kZeroByte ? 0 : 0xff; }));
   return add({isFloat_ ? kFAnd : kVAnd, 0, (*sides)[0], kept});

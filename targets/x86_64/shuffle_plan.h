@@ -24,6 +24,8 @@ struct ShuffleStep {
   PlanValue first = kNoOperand;
   PlanValue second = kNoOperand;
   int16_t immediate = -1;
+  // The mask of a blend of bytes.
+  PlanValue third = kNoOperand;
   // Without operands, the step is this constant.
   std::array<uint8_t, 32> bytes{};
 };

@@ -3,8 +3,9 @@
 //
 // A row's letter says which operands follow the result: B two, U one, and I and J the same and then an immediate. A row
 // of V spells out both formats, of which the first is empty if there is no old form. Besides those of instructions.h,
-// the fields are k, the lane size that is widened from; pair and pack, two lane sizes; and half, f or i. After an
-// operand's number, h is half the size, n the part that is widened, l one integer lane and e one float.
+// the fields are k, the lane size that is widened from; pair and pack, two lane sizes; half, f or i; order, a
+// comparison; and xy, AT&T's suffix for the size. After an operand's number, h is half the size, n the part that is
+// widened, l one integer lane and e one float.
 #pragma once
 
 // clang-format off
@@ -32,7 +33,7 @@
   V(Round, "round{p} {0}, {0}, {1}", "xu", "vround{p} {0}, {1}, {1}, {2}", "duu", 0, "Rounds to a whole number, in the direction that the constant says.") \
   J(RoundLanes, "round{p}", "Rounds each lane to a whole number, in the direction that the constant says.") \
   V(FCompare, "ucomi{p} {0}, {1}", "uU", "vucomi{p} {0}, {1}", "uU", kWritesFlags, "Compares floats; a NaN sets the parity flag.") \
-  I(FMask, "cmp{p}", "Compares float lanes, giving all ones or zeros in each.") \
+  B(FMask, "cmp{order}{p}", "Compares float lanes, giving all ones or zeros in each.") \
   V(FSelect, "j{n} 2f;movaps {0}, {1};2:", "xu", "j{n} 2f;vmovaps {0}, {1};2:", "xu", kReadsFlags, "Copies an SSE register if the condition holds.") \
   V(IntToFloat, "pxor {0}, {0};cvtsi2{p}{s} {0}, {1}", "dU", "vpxor {0}, {0}, {0};vcvtsi2{p}{s} {0}, {0}, {1}", "dU", 0, "Converts a signed integer to a float.") \
   V(FloatToInt, "cvtt{p}2si {0}, {1}", "du", "vcvtt{p}2si {0}, {1}", "du", 0, "Converts a float to a signed integer, toward zero.") \
@@ -43,8 +44,8 @@
   U(FloatsToInts, "cvttps2dq", "Converts floats to integers, toward zero.") \
   V(IntsToDoubles, "cvtdq2pd {0}, {1h}", "dU", "vcvtdq2pd {0}, {1h}", "dU", 0, "Converts the low integers to doubles.") \
   V(FloatsToDoubles, "cvtps2pd {0}, {1h}", "dU", "vcvtps2pd {0}, {1h}", "dU", 0, "Converts the low floats to doubles.") \
-  V(DoublesToInts, "cvttpd2dq {0o}, {1}", "du", "vcvttpd2dq {0o}, {1}", "du", 0, "Converts doubles to integers in the low lanes, toward zero.") \
-  V(DoublesToFloats, "cvtpd2ps {0o}, {1}", "du", "vcvtpd2ps {0o}, {1}", "du", 0, "Rounds doubles to floats in the low lanes.") \
+  V(DoublesToInts, "cvttpd2dq {0o}, {1}", "dU", "vcvttpd2dq{xy} {0o}, {1}", "dU", 0, "Converts doubles to integers in the low lanes, toward zero.") \
+  V(DoublesToFloats, "cvtpd2ps {0o}, {1}", "dU", "vcvtpd2ps{xy} {0o}, {1}", "dU", 0, "Rounds doubles to floats in the low lanes.") \
   V(HalvesToFloats, "", "dU", "vcvtph2ps {0}, {1h}", "dU", 0, "Converts the low 16-bit floats to floats.") \
   V(FloatsToHalves, "", "duu", "vcvtps2ph {0o}, {1}, {2}", "duu", 0, "Rounds floats to 16-bit floats in the low lanes.") \
   B(VAnd, "pand", "Bitwise and of whole registers.") \

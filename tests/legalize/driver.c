@@ -1,5 +1,6 @@
 // Runs the trials on stdin: a function's number, the sizes of three operands and of the result, then the operands.
 // Each buffer ends at a page that cannot be touched, so an access past a value's last byte is a crash.
+// With an argument there is room to spare, for an emulator that itself reads more than an instruction does.
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -8,12 +9,12 @@ enum { kRoom = 1 << 16 };
 
 extern void (*const cases[])(void*, void*, void*, void*);
 
-int main(void) {
+int main(int count, char** words) {
   unsigned char* ends[4];
   for (int index = 0; index < 4; ++index) {
     ends[index] =
         (unsigned char*)mmap(0, kRoom * 2, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + kRoom;
-    mprotect(ends[index], kRoom, PROT_NONE);
+    mprotect(ends[index], kRoom, count > 1 ? PROT_READ : PROT_NONE);
   }
   uint32_t header[5];
   while (fread(header, sizeof header, 1, stdin) == 1) {

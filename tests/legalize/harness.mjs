@@ -5,6 +5,7 @@
 // undefined where the result is poison. An operation on whole vectors gets and gives arrays of lanes.
 import { join } from "node:path";
 import { compileOrThrow, link, machines, root, runTool, scratchPath, tryExecutable } from "../support/index.mjs";
+import { hostHasAvx2, tryOnProcessor, x86Processors } from "./processors.mjs";
 
 let state = 1n;
 
@@ -138,8 +139,14 @@ function driverFor(target) {
   return drivers.get(target);
 }
 
-function runOnCpu(assembly, input, target) {
-  return tryExecutable(link(assembly, target, [driverFor(target), "-latomic"]), target, [], { input });
+function runOnCpu(assembly, input, target, cpu) {
+  const executable = link(assembly, target, [driverFor(target), "-latomic"]);
+  if (!(cpu in x86Processors)) {
+    return tryExecutable(executable, target, [], { input });
+  }
+  // qemu reads a whole register for some narrower operands, so it is the host that holds accesses to their bounds.
+  const emulated = tryOnProcessor(executable, cpu, ["spare"], { input });
+  return emulated.status === 0 && hostHasAvx2 ? tryExecutable(executable, target, [], { input }) : emulated;
 }
 
 /**
@@ -163,7 +170,7 @@ export function check(operations, target, { trials = 12, driver = "", execute = 
   });
   const table = `@cases = constant [${functions.length} x ptr] [${functions.map((_, number) => `ptr @f${number}`)}]\n`;
   const assembly = compileOrThrow(functions.join("") + table + driver, { target, optLevel: 1, passes: "", ...options });
-  const { stdout, signal } = execute(assembly, Buffer.concat(input), target);
+  const { stdout, signal } = execute(assembly, Buffer.concat(input), target, options.cpu);
   const lines = stdout.split("\n").slice(0, -1);
   const failures = new Map();
   const hex = (value) => [value].flat().map((lane) => lane?.toString(16));
