@@ -104,6 +104,14 @@ std::span<const PassInfo> optimizerPasses() {
        simplifyCounters},
       {"loop-idiom", "Replaces loops with memset, memcpy, memmove, strlen or a count of bits", recognizeIdioms},
       {"loop-deletion", "Removes loops that have no effect and are sure to end", deleteLoops},
+      {"loop-vectorize",
+       "Runs several trips of an innermost loop at once, in the lanes of vectors",
+       vectorizeLoops,
+       nullptr,
+       {{"width", "How many lanes every loop gets, whatever they cost", 1, 64},
+        {"interleave", "How many vectors a trip of the vector loop works on", 1, 8}}},
+      {"slp-vectorizer", "Joins like operations of straight code into vectors, from neighbouring stores and from sums",
+       vectorizeStraightCode},
       {"loop-reduce", "Replaces multiplications of a loop's counter with additions, and simplifies its addresses",
        reduceStrength},
   };
@@ -133,6 +141,7 @@ std::span<const Stage> pipelineStages() {
       {"gvn-hoist", "23s"}, {"gvn", "3"}, {"memcpyopt", "3s"}, {"dse", "23s"}, {"adce", "3s"}, {"dce", "1"},
       {"gvn-sink", "23s"}, {"simplifycfg", "23s"}, {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
       // For the back end. Other passes understand these loops less well.
+      {"loop-vectorize", "23s"}, {"slp-vectorizer", "23s"},
       {"loop-unroll<runtime=20>", "3"}, {"instcombine", "3"}, {"gvn", "3"}, {"simplifycfg", "3"},
       {"drop-unnecessary-assumes", "23s"}, {"loop-reduce", "23s"}, {"early-cse", "23s"}, {"instcombine", "23s"},
       {"dce", "23s"}, {"simplifycfg", "23s"}, {"tail-duplicate", "3"}, {"reg2mem", ""},
