@@ -53,6 +53,15 @@ std::optional<Polynomial> Recurrences::linear(ValueId value) const {
   return polynomial;
 }
 
+std::optional<Polynomial> Recurrences::linear(ValueId value, std::vector<WrapAssumption>& assumptions) const {
+  const size_t count = assumptions.size();
+  assumptions_ = &assumptions;
+  std::optional<Polynomial> polynomial = linear(value);
+  assumptions_ = nullptr;
+  assumptions.resize(polynomial ? assumptions.size() : count);
+  return polynomial;
+}
+
 Polynomial Recurrences::symbol(ValueId value, View view) const {
   return {view.width, {value, view.isSigned && view.width > naturalWidth(value) ? 1U : 0U}};
 }
@@ -60,7 +69,8 @@ Polynomial Recurrences::symbol(ValueId value, View view) const {
 std::optional<Polynomial> Recurrences::evaluate(ValueId value, View view) const {
   if (constants_.is(value, ConstantKind::Integer)) {
     const WideInteger bits = constants_.bits(value);
-    return Polynomial(view.isSigned ? bits.signExtend(view.width) : bits.zeroExtend(view.width));
+    return Polynomial(view.isSigned || view.ignoresWrapping ? bits.signExtend(view.width)
+                                                            : bits.zeroExtend(view.width));
   }
   if (isInvariant(value)) {
     return evaluateInvariant(value, view);
@@ -103,7 +113,7 @@ Polynomial Recurrences::evaluateInvariant(ValueId value, View view) const {
 }
 
 std::optional<Polynomial> Recurrences::evaluateInstruction(ValueId value, View view) const {
-  const bool isWidened = view.width > naturalWidth(value);
+  const bool isWidened = view.width > naturalWidth(value) && !view.ignoresWrapping;
   switch (opcode(value)) {
     case Opcode::Phi:
       return evaluatePhi(value, view);
@@ -113,14 +123,30 @@ std::optional<Polynomial> Recurrences::evaluateInstruction(ValueId value, View v
       return isWidened && !has(value, view.isSigned ? kNoSignedWrap : kNoUnsignedWrap) ? std::nullopt
                                                                                        : evaluate(leftOf(value), view);
     case Opcode::SExt:
-      return isWidened && !view.isSigned ? std::nullopt : evaluate(leftOf(value), {view.width, true});
-    case Opcode::ZExt: {
-      std::optional<Polynomial> result = evaluate(leftOf(value), {view.width, false});
-      return result || !has(value, kNonNegative) ? result : evaluate(leftOf(value), {view.width, true});
-    }
+      return isWidened && !view.isSigned ? std::nullopt : evaluateExtension(value, view);
+    case Opcode::ZExt:
+      return evaluateExtension(value, view);
     default:
       return evaluateArithmetic(value, view);
   }
+}
+
+std::optional<Polynomial> Recurrences::evaluateExtension(ValueId extension, View view) const {
+  const ValueId narrow = leftOf(extension);
+  const bool isSigned = is(extension, Opcode::SExt);
+  std::optional<Polynomial> result = evaluate(narrow, {view.width, isSigned});
+  if (!result && !isSigned && has(extension, kNonNegative)) {
+    result = evaluate(narrow, {view.width, true});
+  }
+  if (result || assumptions_ == nullptr || !open_.empty() || isInvariant(narrow) || 2 * widthOf(narrow) > view.width) {
+    return result;
+  }
+  result = evaluate(narrow, {view.width, isSigned, true});
+  if (!result || result->degree(loop_.header) != 1 || !result->coefficient(loop_.header, 1).smallConstant(16)) {
+    return std::nullopt;
+  }
+  assumptions_->push_back({*result, widthOf(narrow), isSigned});
+  return result;
 }
 
 std::optional<Polynomial> Recurrences::evaluateArithmetic(ValueId value, View view) const {
@@ -128,7 +154,8 @@ std::optional<Polynomial> Recurrences::evaluateArithmetic(ValueId value, View vi
   const bool isDisjoint = kind == Opcode::Or && has(value, kDisjoint);
   const bool isScaling = isWithNumber(value, Opcode::Shl) && number(rightOf(value)) < widthOf(value);
   if ((!isWrappingArithmetic(kind) && !isDisjoint && !isScaling) ||
-      (view.width > widthOf(value) && !isDisjoint && !has(value, view.isSigned ? kNoSignedWrap : kNoUnsignedWrap))) {
+      (view.width > widthOf(value) && !isDisjoint && !view.ignoresWrapping &&
+       !has(value, view.isSigned ? kNoSignedWrap : kNoUnsignedWrap))) {
     return std::nullopt;
   }
   std::optional<Polynomial> left = evaluate(leftOf(value), view);
@@ -175,6 +202,14 @@ std::optional<Polynomial> Recurrences::evaluatePhi(ValueId phi, View view) const
   if (const std::optional<Counter> counter = view.width <= naturalWidth(phi) ? findCounter(phi) : std::nullopt) {
     const Polynomial trip(view.width, {asValue(loop_.header), 1});
     return *evaluate(counter->start, view) + trip.scaled(WideInteger::fromSigned(view.width, counter->step));
+  }
+  // A rotated loop hands on an extended counter, which the phi then trails by a trip.
+  if (const ValueId next = function_.incomingValueFor(phi, loop_.latch);
+      assumptions_ != nullptr && open_.empty() && isExtension(next) && view.width == widthOf(phi)) {
+    const std::optional<Polynomial> ahead = evaluate(next, view);
+    const Polynomial first = *evaluate(function_.incomingValueFor(phi, loop_.preheader), view);
+    const bool trails = ahead && (ahead->delayed(loop_.header).coefficient(loop_.header, 0) - first).terms().empty();
+    return trails ? std::optional(ahead->delayed(loop_.header)) : std::nullopt;
   }
   open_.push_back(phi);
   const std::optional<Polynomial> next = evaluate(function_.incomingValueFor(phi, loop_.latch), view);

@@ -58,6 +58,14 @@ struct StayCount {
   bool tripsFit = false;
 };
 
+// That a narrow integer, which moves by a constant and is then extended, never wraps: its unwrapped value must lie
+// among the numbers of its width in the first trip and in the last.
+struct WrapAssumption {
+  Polynomial value;
+  uint32_t width = 0;
+  bool isSigned = false;
+};
+
 class Recurrences : FunctionView {
  public:
   // With the analysis of the loop around it, what that loop varies is a polynomial in its trip number too.
@@ -71,6 +79,8 @@ class Recurrences : FunctionView {
   std::optional<Polynomial> of(ValueId value) const;
   // Only one that moves by the same amount in every trip, or not at all.
   std::optional<Polynomial> linear(ValueId value) const;
+  // The same, for one who will check at run time what is added to the list.
+  std::optional<Polynomial> linear(ValueId value, std::vector<WrapAssumption>& assumptions) const;
   // What kept the last value from being a polynomial.
   ValueId obstacle() const { return obstacle_; }
   std::optional<Counter> findCounter(ValueId phi) const;
@@ -79,6 +89,8 @@ class Recurrences : FunctionView {
   std::optional<ExitTest> findExitTest() const;
   // The test that ends any block of the loop. Its count is that of the first trip in which it would leave.
   std::optional<ExitTest> readExitTest(BlockId block) const;
+  // The same where the tested value may wrap around, so that the loop stays at least as often as the count says.
+  std::optional<ExitTest> readLooseExitTest(BlockId block, std::vector<WrapAssumption>& assumptions) const;
   // Where the count needs no division and no check that the first trip stays.
   std::optional<StayCount> stayCount(const ExitTest& test) const;
   std::optional<WideInteger> constantStayCount(const ExitTest& test) const;
@@ -90,17 +102,21 @@ class Recurrences : FunctionView {
   struct View {
     uint32_t width;
     bool isSigned;
+    // Only the bits of the value's own width need be right.
+    bool ignoresWrapping = false;
   };
 
   uint32_t naturalWidth(ValueId value) const;
   std::optional<Polynomial> start(ValueId value, View view) const;
   std::optional<Polynomial> evaluate(ValueId value, View view) const;
   std::optional<Polynomial> evaluateInstruction(ValueId value, View view) const;
+  std::optional<Polynomial> evaluateExtension(ValueId extension, View view) const;
   std::optional<Polynomial> evaluateArithmetic(ValueId value, View view) const;
   std::optional<Polynomial> evaluateAddress(ValueId pointer, View view) const;
   std::optional<Polynomial> evaluatePhi(ValueId phi, View view) const;
   Polynomial evaluateInvariant(ValueId value, View view) const;
   Polynomial symbol(ValueId value, View view) const;
+  std::optional<ExitTest> readProgress(BlockId block) const;
   bool findProgress(ExitTest& test) const;
   bool cannotWrap(const ExitTest& test, bool isSigned) const;
   ValueId valueBeforeFirst(const ExitTest& test) const;
@@ -111,6 +127,7 @@ class Recurrences : FunctionView {
   const Recurrences* outer_;
   // The header phis whose next values are being evaluated, in which they stand for themselves.
   mutable SmallVector<ValueId> open_;
+  mutable std::vector<WrapAssumption>* assumptions_ = nullptr;
   mutable uint32_t budget_ = 0;
   mutable ValueId obstacle_;
 };

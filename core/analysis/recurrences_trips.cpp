@@ -33,7 +33,8 @@ bool Recurrences::findProgress(ExitTest& test) const {
   return test.step != 0;
 }
 
-std::optional<ExitTest> Recurrences::readExitTest(BlockId block) const {
+// A test of a value that moves by a constant, and not away from its bound.
+std::optional<ExitTest> Recurrences::readProgress(BlockId block) const {
   const ValueId branch = terminator(block);
   if (!is(branch, Opcode::Branch) || !is(leftOf(branch), Opcode::ICmp) ||
       loop_.contains(function_.successor(branch, 0)) == loop_.contains(function_.successor(branch, 1))) {
@@ -48,20 +49,33 @@ std::optional<ExitTest> Recurrences::readExitTest(BlockId block) const {
   }
   test.predicate = side == 0 ? test.predicate : swapped(test.predicate);
   test.predicate = test.staysOn ? test.predicate : inverse(test.predicate);
-  if (isEquality(test.predicate)) {
-    return test.predicate == Predicate::Ne && (test.isUnit() || cannotWrap(test, true) || cannotWrap(test, false))
-               ? std::optional(test)
-               : std::nullopt;
+  const bool nearsBound = isEquality(test.predicate)
+                              ? test.predicate == Predicate::Ne
+                              : (toUnsigned(test.predicate) >= Predicate::Ult) == (test.step > 0);
+  return nearsBound ? std::optional(std::move(test)) : std::nullopt;
+}
+
+std::optional<ExitTest> Recurrences::readExitTest(BlockId block) const {
+  std::optional<ExitTest> test = readProgress(block);
+  if (!test || (test->isUnit() && (test->predicate == Predicate::Ne || test->isStrict()))) {
+    return test;
   }
-  bool cannotPass = (test.isUnit() && test.isStrict()) || cannotWrap(test, isSigned(test.predicate));
+  bool cannotPass = test->predicate == Predicate::Ne ? cannotWrap(*test, true) || cannotWrap(*test, false)
+                                                     : cannotWrap(*test, isSigned(test->predicate));
   // A bound that is a step or more from the end of the numbers stops the value before it wraps.
-  if (!cannotPass && isNumber(test.bound)) {
+  if (!cannotPass && test->predicate != Predicate::Ne && isNumber(test->bound)) {
     const std::optional<NumberRange> leaving =
-        satisfyingRange(inverse(test.predicate), number(test.bound), widthOf(test.bound));
-    cannotPass = leaving && leaving->span >= static_cast<uint64_t>(std::abs(test.step)) - 1;
+        satisfyingRange(inverse(test->predicate), number(test->bound), widthOf(test->bound));
+    cannotPass = leaving && leaving->span >= static_cast<uint64_t>(std::abs(test->step)) - 1;
   }
-  return cannotPass && (toUnsigned(test.predicate) >= Predicate::Ult) == (test.step > 0) ? std::optional(test)
-                                                                                         : std::nullopt;
+  return cannotPass ? test : std::nullopt;
+}
+
+std::optional<ExitTest> Recurrences::readLooseExitTest(BlockId block, std::vector<WrapAssumption>& assumptions) const {
+  assumptions_ = &assumptions;
+  std::optional<ExitTest> test = readProgress(block);
+  assumptions_ = nullptr;
+  return test;
 }
 
 // The header, and the blocks on the only way to the latch, run in every trip. One of an inner loop may run several

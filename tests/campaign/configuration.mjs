@@ -1,12 +1,13 @@
 // Random choices of everything that the page lets people change: the level, toggles, order, parameters and registers.
 import { catalog } from "../support/index.mjs";
 
-const { passes } = catalog();
+const { passes, targets } = catalog();
 const optimizerPasses = passes.filter(({ kind }) => kind !== "machine");
 
-function withParameters({ name, parameters }, { below, chance, pick }) {
+function withParameters({ name, parameters }, { chance, pick }) {
   const given = parameters.filter(() => chance(50));
-  const choose = ({ name, most }) => (name === "count" ? 1 + below(3) : Math.min(pick([0, 8, 60, 300]), most));
+  const usual = { count: [1, 2, 3], width: [2, 4, 8], interleave: [1, 2] };
+  const choose = ({ name, most }) => Math.min(pick(usual[name] ?? [0, 8, 60, 300]), most);
   return given.length > 0 ? `${name}<${given.map((each) => `${each.name}=${choose(each)}`).join(";")}>` : name;
 }
 
@@ -28,6 +29,8 @@ export function randomOptions(random, target) {
   }
   options.disable = disable.map(({ name }) => name);
   options.registers = target !== "ptx" && chance(40) ? pick([6, 6, 7, 8, 10]) : undefined;
+  options.cpu =
+    target !== "ptx" && chance(40) ? pick(targets.find(({ name }) => name === target).cpus)?.name : undefined;
   options.syntax = target === "x86-64" && chance(30) ? "att" : undefined;
   return options;
 }

@@ -1,11 +1,13 @@
 // A file test is tests/files/<topic>/<idea>.ll. Its first line gives the flags, as in `; flags: --passes dce --emit ir`,
 // and <idea>.expected beside it holds all that the compiler says: the output, then remarks and diagnostics.
-// One in C, C++ or Rust goes through its front end first, and its expected assembly is without directives.
+// One in C, C++ or Rust goes through its front end first, and its expected output is only the code.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile, findFiles, irFromFile, irFromRust, root } from "../support/index.mjs";
 
 const listOptions = new Set(["enable", "disable", "printAfter", "analysis"]);
+
+const surroundings = /^((\t\.|source_filename|target |attributes |declare |!).*)?\n/gm;
 
 function parseFlags(line) {
   const words = [...line.matchAll(/'([^']*)'|\S+/g)].map((match) => match[1] ?? match[0]);
@@ -49,7 +51,7 @@ function transcribe(path) {
   }
   const result = compile(irOf(path, source), parseFlags(flags[1]));
   const { status, remarks = [], stats = [], analyses = [], diagnostics } = result;
-  const output = path.endsWith(".ll") ? result.output : result.output.replace(/^(\t\..*)?\n/gm, "");
+  const output = path.endsWith(".ll") ? result.output : result.output.replace(surroundings, "");
   const notes = [
     ...analyses.flatMap(({ name, facts }) =>
       facts.map(({ line, subject, text }) => `${line}: ${name}: ${subject}: ${text}`),

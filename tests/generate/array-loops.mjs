@@ -40,6 +40,11 @@ class LoopWriter {
     }));
     this.locals = [];
     this.usesIndex = this.chance(80);
+    // A narrow index may wrap, and then stays lower.
+    this.indexForms = [(index) => index];
+    if (this.chance(20)) {
+      this.indexForms.push((index) => `(${this.pick(["unsigned", "unsigned", "unsigned char"])})(${index})`);
+    }
   }
 
   /** An array has `|stride| * (n - 1) + reach + 1` elements, so the last trip touches its very end. */
@@ -48,7 +53,8 @@ class LoopWriter {
     if (!this.usesIndex) {
       return `p${array.name}[${offset}]`;
     }
-    return `${array.name}[${Math.abs(array.stride)} * ${array.stride > 0 ? "i" : "(n - 1 - i)"} + ${offset}]`;
+    const index = `${Math.abs(array.stride)} * ${array.stride > 0 ? "i" : "(n - 1 - i)"} + ${offset}`;
+    return `${array.name}[${this.pick(this.indexForms)(index)}]`;
   }
 
   read(array = this.pick(this.arrays)) {
@@ -172,6 +178,9 @@ class LoopWriter {
       const offsets = Array.from({ length: Math.abs(array.stride) }, (_, offset) => offset);
       return offsets.map((offset) => `${this.element(array, offset)} = ${this.valueOf(array.type)};`).join(" ");
     }
+    if (this.chance(15)) {
+      return `${array.name}[0] ${array.type.isFloat ? "+=" : "^="} ${this.valueOf(array.type)};`;
+    }
     return `${this.chance(5) ? `${array.name}[0]` : this.element(array)} = ${this.valueOf(array.type)};`;
   }
 
@@ -220,13 +229,14 @@ class LoopWriter {
     const qualifier = this.chance(25) ? "restrict " : "";
     const pointers = this.usesIndex ? [] : this.arrays;
     const counter = this.pick(["int", "int", "long", "unsigned", "unsigned long", "short"]);
+    const test = this.pick(["trip < n", "trip < n", "trip != n", "trip <= n - 1", "trip < (unsigned long)n"]);
     const lines = [
       `void NAMED(${name})(${this.arrays.map(({ name, type }) => `${type.name} *${qualifier}${name}`).join(", ")}, int n, unsigned char k, long long *out) {`,
       ...variables.map(({ name, type }) => `  ${type.name} ${name} = ${this.pick(["0", "k", "3"])};`),
       ...pointers.map(
         ({ name, type, stride }) => `  ${type.name} *p${name} = ${name}${stride < 0 ? ` + ${-stride} * (n - 1)` : ""};`,
       ),
-      `  for (${counter} trip = 0; trip < n; trip++${pointers.map(({ name, stride }) => `, p${name} += ${stride}`).join("")}) {`,
+      `  if (n > 0) for (${counter} trip = 0; ${test}; trip++${pointers.map(({ name, stride }) => `, p${name} += ${stride}`).join("")}) {`,
       `    ${counter.startsWith("unsigned") ? "long" : counter} i = trip;`,
       ...body.map((statement) => `    ${statement}`),
       "  }",

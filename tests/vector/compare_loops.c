@@ -60,10 +60,10 @@ static void fill(char* start, int size, struct Array array) {
 // Any NaN will do for another.
 static int isSame(const char* left, const char* right, int size, struct Array array) {
   for (int at = memcmp(left, right, size) != 0 ? 0 : size; at < size; at += array.bytes) {
-    const int areNans = array.isFloat && (array.bytes == 4 ? __builtin_isnan(*(float*)(left + at)) &&
-                                                                 __builtin_isnan(*(float*)(right + at))
-                                                           : __builtin_isnan(*(double*)(left + at)) &&
-                                                                 __builtin_isnan(*(double*)(right + at)));
+    const int areNans =
+        array.isFloat &&
+        (array.bytes == 4 ? __builtin_isnan(*(float*)(left + at)) && __builtin_isnan(*(float*)(right + at))
+                          : __builtin_isnan(*(double*)(left + at)) && __builtin_isnan(*(double*)(right + at)));
     if (!areNans && memcmp(left + at, right + at, array.bytes) != 0) {
       return 0;
     }
@@ -91,7 +91,8 @@ static int agrees(const struct Case* test, int trips, enum Placing placing) {
     const int isAlike = array.isFloat == first.isFloat && (!array.isFloat || array.bytes == first.bytes);
     if (placing == kOverlapping && isAlike && (index == 0 || nextRandom() % 4 != 0)) {
       const int reach = nextRandom() % 3 != 0 ? 5 : 100;
-      starts[index] = rooms[0] + kMargin + (index == 0 ? 0 : (int)(nextRandom() % (2 * reach + 1)) - reach) * array.bytes;
+      starts[index] =
+          rooms[0] + kMargin + (index == 0 ? 0 : (int)(nextRandom() % (2 * reach + 1)) - reach) * array.bytes;
     }
     fill(windows[index], window, array);
     memcpy(before[index], windows[index], window);

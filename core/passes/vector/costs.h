@@ -1,5 +1,5 @@
-// What code costs, in simple instructions, as the machine's description has it. What its selection table lacks is priced
-// as the legalizer builds it: from other vector operations if there is a way, and else lane by lane.
+// What code costs, in simple instructions, as the machine's description has it. What its selection table lacks is
+// priced as the legalizer builds it: from other vector operations if there is a way, and else lane by lane.
 #pragma once
 
 #include "core/description/machine_description.h"

@@ -12,6 +12,9 @@ constexpr uint32_t kStrideBits = 24;
 constexpr uint32_t kOffsetBits = 24;
 constexpr int64_t kLargestGroup = 8;
 constexpr uint32_t kMostAccesses = 100;
+constexpr uint32_t kMostEarlyLoads = 3;
+// In trips. It would keep a vector loop from its full step.
+constexpr int64_t kShortDistance = 8;
 
 bool isZero(const Polynomial& polynomial) {
   return polynomial.terms().empty();
@@ -20,13 +23,14 @@ bool isZero(const Polynomial& polynomial) {
 }  // namespace
 
 void LoopPlanner::findStream(Access& access) {
-  const std::optional<Polynomial> address = recurrences_.linear(pointerOf(access.instruction));
+  const std::optional<Polynomial> address = recurrences_.linear(pointerOf(access.instruction), plan_.wrapAssumptions);
   if (!address) {
     return;
   }
   Stream stream{address->coefficient(loop_.header, 0), address->coefficient(loop_.header, 1)};
   for (const Term& term : stream.base.terms()) {
-    access.offset = term.factors.empty() ? Polynomial(term.coefficient).smallConstant(kOffsetBits).value_or(0) : access.offset;
+    access.offset =
+        term.factors.empty() ? Polynomial(term.coefficient).smallConstant(kOffsetBits).value_or(0) : access.offset;
   }
   stream.base = stream.base - Polynomial::number(stream.base.width(), access.offset);
   const auto found = std::ranges::find_if(plan_.streams, [&](const Stream& other) {
@@ -41,7 +45,8 @@ void LoopPlanner::findStream(Access& access) {
   const std::vector<Term>& terms = stream.step.terms();
   if (terms.size() == 1 && terms[0].factors.size() == 1 && stream.base.terms().size() == 1 &&
       Polynomial(terms[0].coefficient).smallConstant(kStrideBits) == access.size &&
-      is(stream.base.terms()[0].factors[0].value, Opcode::Argument) == !isConstant(stream.base.terms()[0].factors[0].value)) {
+      is(stream.base.terms()[0].factors[0].value, Opcode::Argument) ==
+          !isConstant(stream.base.terms()[0].factors[0].value)) {
     stream.stride = access.size;
     stream.isAssumed = true;
   }
@@ -74,8 +79,8 @@ bool LoopPlanner::isAlwaysReadable(const Access& access) const {
     return false;
   }
   const int64_t last = access.offset + (*stream.stride * static_cast<int64_t>(*plan_.constantStays));
-  return std::min(access.offset, last) >= 0 &&
-         static_cast<uint64_t>(std::max(access.offset, last) + access.size) <= objectSize(function_, object).value_or(0);
+  return std::min(access.offset, last) >= 0 && static_cast<uint64_t>(std::max(access.offset, last) + access.size) <=
+                                                   objectSize(function_, object).value_or(0);
 }
 
 bool LoopPlanner::readAccesses() {
@@ -86,9 +91,9 @@ bool LoopPlanner::readAccesses() {
       }
       const TypeId type = typeOf(accessedValue(instruction));
       if (!isLaneType(types_, type) || type == kI1 || layout_.allocationSize(type) * 8 != types_.bits(type)) {
-        return refuse(types_.isPointer(type) ? "[1] is of a pointer, and lanes hold only numbers"
-                                             : "no lane has the type of [1]",
-                      instruction);
+        return refuse(
+            types_.isPointer(type) ? "[1] is of a pointer, and lanes hold only numbers" : "no lane has the type of [1]",
+            instruction);
       }
       if (typeOf(pointerOf(instruction)) != kPointer) {
         return refuse("[1] is in another address space", instruction);
@@ -108,8 +113,8 @@ bool LoopPlanner::readAccesses() {
     }
     access.isSpeculated = is(access.instruction, Opcode::Load) && isAlwaysReadable(access);
     access.isMasked = !access.isSpeculated;
-    const bool isConsecutive = access.stream != Access::kNoStream &&
-                               std::abs(plan_.streams[access.stream].stride.value_or(0)) == access.size;
+    const bool isConsecutive =
+        access.stream != Access::kNoStream && std::abs(plan_.streams[access.stream].stride.value_or(0)) == access.size;
     if (access.isMasked && !isConsecutive) {
       return refuse("[1] runs only in some trips, and a mask serves only neighbouring elements", access.instruction);
     }
@@ -209,13 +214,12 @@ bool LoopPlanner::refuseUnknown(const Access& irregular, const Access& other) {
         "make the pointers `restrict`",
         irregular.instruction, other.instruction);
   }
-  recurrences_.linear(pointerOf(irregular.instruction));
-  const ValueId cause = recurrences_.obstacle();
-  if (cause && (isWrappingArithmetic(opcode(cause)) || is(cause, Opcode::Shl)) && recurrences_.linear(cause)) {
-    return refuse(
-        "[1] may meet another access, and no check can tell, since its index {2} may wrap around; make the index "
-        "signed, or a `size_t`",
-        irregular.instruction, cause);
+  for (const Access& twin : plan_.accesses) {
+    if (opcode(twin.instruction) != opcode(irregular.instruction) &&
+        pointerOf(twin.instruction) == pointerOf(irregular.instruction)) {
+      return refuse("[1] does not step evenly through memory, so [2] may come to the same place in another trip",
+                    irregular.instruction, twin.instruction);
+    }
   }
   return refuse(
       "[1] may meet [2] in another trip, and does not step evenly through memory, so no check can tell; if they never "
@@ -256,12 +260,18 @@ bool LoopPlanner::checkPair(Dependences& dependences, uint32_t first, uint32_t s
   }
   const bool isSwapped = later.position < earlier.position;
   if (isSwapped ? dependence.most >= 0 : dependence.least < 0) {
-    const int64_t nearest = isSwapped ? std::max<int64_t>(dependence.least, 0) : -std::min<int64_t>(dependence.most, -1);
+    const int64_t nearest =
+        isSwapped ? std::max<int64_t>(dependence.least, 0) : -std::min<int64_t>(dependence.most, -1);
     plan_.mostTrips = std::min<uint64_t>(plan_.mostTrips, nearest);
-    blamesGroups_ = isSwapped && nearest < 2;
+    blamesMoves_ = isSwapped && nearest < 2;
+    if (!isSwapped && nearest < kShortDistance && dependence.most < 0 && is(later.instruction, Opcode::Load) &&
+        earlyLoads_.size() < kMostEarlyLoads && earlier.form == Access::Form::Grouped) {
+      earlyLoads_.emplace_back(plan_.groups[earlier.group].leader, later.instruction);
+      return refuse("[1] overwrites what [2] read in an earlier trip", earlier.instruction, later.instruction);
+    }
   }
   if (plan_.mostTrips < 2) {
-    return refuse(isSwapped ? "[1] must come before [2], whose value the next trip needs sooner"
+    return refuse(isSwapped ? "[1] must come before [2], which the vector loop would need sooner"
                   : is(earlier.instruction, Opcode::Load)
                       ? "[1] reads what [2] wrote in the trip before"
                       : "[1] overwrites what [2] touched in the trip before; if the two can change places, do that",
@@ -276,8 +286,8 @@ bool LoopPlanner::checkPair(Dependences& dependences, uint32_t first, uint32_t s
 
 bool LoopPlanner::checkDependences(std::span<const MetadataId> parallelGroups) {
   const auto isParallel = [&](const Access& access) {
-    const MetadataId own = module_.metadata.attached(function_[access.instruction].attachments,
-                                                     module_.strings.find("llvm.access.group"));
+    const MetadataId own =
+        module_.metadata.attached(function_[access.instruction].attachments, module_.strings.find("llvm.access.group"));
     return own && std::ranges::any_of(parallelGroups, [&](MetadataId group) {
              const std::vector<MetadataId>& list = module_.metadata[own].operands;
              return group == own || std::ranges::find(list, group) != list.end();
@@ -294,7 +304,8 @@ bool LoopPlanner::checkDependences(std::span<const MetadataId> parallelGroups) {
       const bool writes = is(earlier.instruction, Opcode::Store) || is(later.instruction, Opcode::Store);
       // The hint says nothing of the order within a trip.
       const bool isVouchedFor = !parallelGroups.empty() && earlier.position < later.position &&
-                                later.form != Access::Form::Fixed && isParallel(earlier) && isParallel(later);
+                                earlier.form != Access::Form::Fixed && later.form != Access::Form::Fixed &&
+                                isParallel(earlier) && isParallel(later);
       if (writes && earlier.position != 0 && later.position != 0 && !isVouchedFor &&
           !checkPair(dependences, first, second)) {
         return false;

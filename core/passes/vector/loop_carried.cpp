@@ -9,7 +9,7 @@ namespace passlens::vectorize {
 
 bool LoopPlanner::readPhis() {
   for (const ValueId phi : function_.phis(loop_.header)) {
-    if (const std::optional<Polynomial> value = recurrences_.linear(phi)) {
+    if (const std::optional<Polynomial> value = recurrences_.linear(phi, plan_.wrapAssumptions)) {
       plan_.inductions.push_back({phi, value->coefficient(loop_.header, 0), value->coefficient(loop_.header, 1)});
       continue;
     }
@@ -49,9 +49,7 @@ const ReductionKind* LoopPlanner::extremeOf(ValueId select) const {
 
 bool LoopPlanner::readLink(Carried& carried, ValueId link, std::span<const ValueId> chain) {
   const auto isLink = [&](ValueId value) { return std::ranges::find(chain, value) != chain.end(); };
-  const auto refuseUse = [&] {
-    return refuse("each trip needs {1} from the one before, for [2]", carried.phi, link);
-  };
+  const auto refuseUse = [&] { return refuse("each trip needs {1} from the one before, for [2]", carried.phi, link); };
   const ReductionKind* kind = extremeOf(link);
   uint32_t flags = flagsOf(link);
   SmallVector<ValueId, 3> operands;
@@ -106,7 +104,10 @@ bool LoopPlanner::readChain(Carried& carried) {
   SmallVector<ValueId, 8> chain{carried.phi};
   for (uint32_t next = 0; next < chain.size() && chain.size() <= kLongestChain; ++next) {
     for (const ValueId user : function_.users(chain[next])) {
-      if (!isInvariant(user) && !chain.contains(user)) {
+      if (chain[next] == carried.next && is(user, Opcode::Store) && !isInvariant(user) && !carried.store &&
+          isInvariant(pointerOf(user)) && !isConditional(blockOf(user))) {
+        carried.store = user;
+      } else if (!isInvariant(user) && !chain.contains(user)) {
         chain.push_back(user);
       }
     }

@@ -45,6 +45,8 @@ struct Carried {
   uint32_t flags = 0;
   // Of a Flag or a LastIndex.
   ValueId setTo;
+  // It keeps `next` at a fixed address, and is run once, after the vector loop.
+  ValueId store;
 };
 
 // The accesses whose addresses differ by constants, and move alike.
@@ -143,6 +145,7 @@ struct LoopPlan {
   std::vector<Access> accesses;
   std::vector<Group> groups;
   std::vector<Meeting> meetings;
+  std::vector<WrapAssumption> wrapAssumptions;
   // No more trips than these may run at once.
   uint64_t mostTrips = ~uint64_t{0};
   // How many trips after a store a load reads it.

@@ -19,13 +19,16 @@ bool LoopPlanner::run(std::span<const BlockId> blocks, std::span<const MetadataI
   }
   findResults();
   const uint32_t sparedTrips = plan_.sparedTrips;
-  for (const bool joinsMembers : {true, false}) {
+  constexpr uint32_t kMostRounds = 5;
+  bool joinsMembers = true;
+  for (uint32_t round = 0; round < kMostRounds; ++round) {
+    const size_t earlyCount = earlyLoads_.size();
     plan_.sparedTrips = sparedTrips;
     formGroups(joinsMembers);
     if (schedule() && checkDependences(parallelGroups)) {
       return true;
     }
-    if (!blamesGroups_) {
+    if (earlyLoads_.size() == earlyCount && !(blamesMoves_ && std::exchange(joinsMembers, false))) {
       break;
     }
   }
@@ -70,9 +73,9 @@ bool LoopPlanner::checkInstruction(ValueId instruction) {
       (module_.name(callee) == "sqrt" || module_.name(callee) == "sqrtf")) {
     return refuse("[1] may set errno; compile with -fno-math-errno", instruction);
   }
-  return refuse(callee && module_.body(callee) != nullptr ? "[1] has no vector form; have it inlined"
-                                                          : "[1] has no vector form",
-                instruction);
+  return refuse(
+      callee && module_.body(callee) != nullptr ? "[1] has no vector form; have it inlined" : "[1] has no vector form",
+      instruction);
 }
 
 // A block runs in every trip if no edge passes it by.
@@ -98,6 +101,7 @@ void LoopPlanner::orderBlocks() {
 }
 
 bool LoopPlanner::readExits() {
+  bool isExact = true;
   for (const BlockId block : plan_.blocks) {
     bool leaves = false;
     for (const BlockId successor : function_.successors(block)) {
@@ -105,6 +109,8 @@ bool LoopPlanner::readExits() {
     }
     if (leaves) {
       std::optional<ExitTest> test = recurrences_.readExitTest(block);
+      isExact = isExact && test;
+      test = test ? test : recurrences_.readLooseExitTest(block, plan_.wrapAssumptions);
       if (!test) {
         return refuseExit(terminator(block));
       }
@@ -120,7 +126,7 @@ bool LoopPlanner::readExits() {
   const BlockId last = blockOf(plan_.exits[0].branch);
   const bool endsAtBottom = last == loop_.latch || (function_.singlePredecessor(loop_.latch) == last &&
                                                     is(function_[loop_.latch].first, Opcode::Jump));
-  plan_.sparedTrips = plan_.exits.size() == 1 && endsAtBottom ? 0 : 1;
+  plan_.sparedTrips = plan_.exits.size() == 1 && endsAtBottom && isExact ? 0 : 1;
   return true;
 }
 
@@ -136,8 +142,7 @@ bool LoopPlanner::refuseExit(ValueId branch) {
   if (is(condition, Opcode::ICmp) && recurrences_.linear(leftOf(condition)) &&
       recurrences_.linear(rightOf(condition))) {
     return refuse(
-        "its trip count is not known: the counter in {1} may wrap around or miss its bound; step it by a constant, "
-        "and compare it with `<` as a signed number or a `size_t`",
+        "its trip count is not known: {1} does not compare a counter that steps by a constant with a fixed bound",
         condition);
   }
   return refuse("its trip count is not known: the exit on line # depends on {1}, which does not count trips", condition,
@@ -196,13 +201,15 @@ void LoopPlanner::addAddressSources(Node& node, ValueId address) const {
 }
 
 Node LoopPlanner::makeNode(ValueId value) const {
-  Node node{value};
+  // A lane's part of a sum may overflow where the whole does not.
+  Node node{.value = value, .keepsFlags = std::ranges::find(links_, value) == links_.end()};
   if (isBlockValue(value)) {
     for (const BlockId from : function_.predecessors(asBlock(value))) {
       addEdgeSources(node, from);
     }
   } else if (is(value, Opcode::Phi) && blockOf(value) == loop_.header) {
-    if (const Carried* carried = plan_.carriedOf(value); carried != nullptr && carried->kind == Carried::Kind::Previous) {
+    if (const Carried* carried = plan_.carriedOf(value);
+        carried != nullptr && carried->kind == Carried::Kind::Previous) {
       node.sources.push_back(carried->next);
     }
   } else if (is(value, Opcode::Phi)) {
@@ -220,6 +227,11 @@ Node LoopPlanner::makeNode(ValueId value) const {
       }
     } else if (is(value, Opcode::Store)) {
       node.sources.push_back(leftOf(value));
+    }
+    for (const auto& [store, load] : earlyLoads_) {
+      if (store == value) {
+        node.sources.push_back(load);
+      }
     }
     if (access.stream == Access::kNoStream) {
       addAddressSources(node, pointerOf(value));
@@ -241,15 +253,18 @@ bool LoopPlanner::place(ValueId value) {
     return true;
   }
   if (const auto start = std::ranges::find(open_, value); start != open_.end()) {
-    const auto isOnCycle = [&](const auto& failed) { return std::find(start, open_.end(), failed.first) != open_.end(); };
+    const auto isOnCycle = [&](const auto& failed) {
+      return std::find(start, open_.end(), failed.first) != open_.end();
+    };
     obstacle_ = std::ranges::find_if(failedChains_, isOnCycle)->second;
     return false;
   }
   Node node = makeNode(value);
   if (!isBlockValue(value)) {
     if (!is(value, Opcode::Phi) && !isAccess(value) && !isLanewise(function_, value)) {
-      return refuse(typeOf(value) == kPointer ? "{1} is a pointer, and lanes hold only numbers" : "[1] has no vector form",
-                    value);
+      return refuse(
+          typeOf(value) == kPointer ? "{1} is a pointer, and lanes hold only numbers" : "[1] has no vector form",
+          value);
     }
     node.sources.push_back(accessedValue(value));
     for (const ValueId number : node.sources) {

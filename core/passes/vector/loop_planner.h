@@ -67,8 +67,10 @@ class LoopPlanner : FunctionView {
   // Why each phi that is taken for a Previous is no reduction.
   std::vector<std::pair<ValueId, Obstacle>> failedChains_;
   std::vector<ValueId> open_;
-  // The last obstacle came only from moving an access to its group.
-  bool blamesGroups_ = false;
+  // Stores, each with a later load that must read its bytes before they are overwritten by a later trip.
+  std::vector<std::pair<ValueId, ValueId>> earlyLoads_;
+  // The last obstacle came only from moving an access, as to its group.
+  bool blamesMoves_ = false;
 };
 
 }  // namespace passlens::vectorize

@@ -57,7 +57,8 @@ std::vector<std::vector<Meeting>> LoopSkeleton::meetingsByStreams() const {
 }
 
 uint32_t LoopSkeleton::countChecks() const {
-  return meetingsByStreams().size() + std::ranges::count_if(plan_.streams, &Stream::isAssumed);
+  return (plan_.wrapAssumptions.empty() ? 0 : 1) + meetingsByStreams().size() +
+         std::ranges::count_if(plan_.streams, &Stream::isAssumed);
 }
 
 // The streams are in danger while the distance from the one's base to the other's lies in an interval. At one pace,
@@ -89,10 +90,26 @@ ValueId LoopSkeleton::emitOverlap(std::span<const Meeting> meetings, uint32_t tr
   return folded(inPreheader().compare(Predicate::Ult, distance, extent));
 }
 
+// It starts outside the numbers, or has less room than its steps take.
+ValueId LoopSkeleton::emitWraps(const WrapAssumption& assumption, const Polynomial& lastTrip) {
+  const auto greatest = static_cast<int64_t>(lowMask(assumption.width));
+  const auto number = [&](int64_t value) { return Polynomial::number(lastTrip.width(), value); };
+  const Polynomial first =
+      assumption.value.coefficient(header_, 0) + number(assumption.isSigned ? (greatest / 2) + 1 : 0);
+  const int64_t step = *assumption.value.coefficient(header_, 1).smallConstant(32);
+  const ValueId room = emitInteger(step > 0 ? number(greatest) - first : first);
+  const ValueId steps = emitInteger(lastTrip);
+  Builder builder = inPreheader();
+  const ValueId isOutside = folded(builder.compare(Predicate::Ugt, room, greatest));
+  const ValueId mostSteps = folded(builder.binary(Opcode::UDiv, room, std::abs(step)));
+  return folded(builder.binary(Opcode::Or, folded(builder.compare(Predicate::Ugt, steps, mostSteps)), isOutside));
+}
+
 // Whether the vector loop would be wrong. No id if it never is.
 ValueId LoopSkeleton::emitChecks(uint32_t trips, ValueId limit) {
   // An access that is never run may have poison for an address, and may sweep more than all of memory.
-  const bool maySkip = std::ranges::any_of(plan_.accesses, [](const Access& access) { return access.isMasked; });
+  const bool maySkip =
+      std::ranges::any_of(plan_.accesses, [](const Access& access) { return access.isMasked || access.isSpeculated; });
   ValueId isUnsafe;
   const auto add = [&](ValueId condition) {
     Builder builder = inPreheader();
@@ -109,6 +126,15 @@ ValueId LoopSkeleton::emitChecks(uint32_t trips, ValueId limit) {
     }
   }
   const Polynomial lastTrip = polynomialOf(limit, width) - Polynomial::number(width, 1);
+  for (auto assumption = plan_.wrapAssumptions.begin(); assumption != plan_.wrapAssumptions.end(); ++assumption) {
+    const auto isSame = [&](const WrapAssumption& other) {
+      return other.width == assumption->width && other.isSigned == assumption->isSigned &&
+             (other.value - assumption->value).terms().empty();
+    };
+    if (std::none_of(plan_.wrapAssumptions.begin(), assumption, isSame)) {
+      add(emitWraps(*assumption, lastTrip));
+    }
+  }
   bool sweeps = false;
   for (const std::vector<Meeting>& meetings : meetingsByStreams()) {
     add(emitOverlap(meetings, trips, lastTrip));
@@ -127,7 +153,8 @@ Polynomial LoopSkeleton::polynomialOf(ValueId count, uint32_t width) const {
 }
 
 BlockId LoopSkeleton::appendBlock(std::string_view name) {
-  const BlockId block = function_.createBlock(function_[header_].name ? module_.strings.intern(name) : StringId(), preheader_);
+  const BlockId block =
+      function_.createBlock(function_[header_].name ? module_.strings.intern(name) : StringId(), preheader_);
   function_[block].line = lineOf(header_);
   function_.setSuccessor(terminator(preheader_), 0, block);
   Builder builder(function_, plan_.exits[0].branch);
@@ -245,8 +272,9 @@ void LoopSkeleton::build(std::span<const Shape> shapes) {
     Arrival arrival{preheader_, {values.begin(), values.begin() + static_cast<ptrdiff_t>(plan_.carried.size())}};
     for (const Induction& induction : plan_.inductions) {
       const Polynomial done = polynomialOf(values.back(), induction.step.width());
-      arrival.values.push_back(done.terms().empty() ? function_.incomingValueFor(induction.phi, scalarEntrance_)
-                                                    : emit(induction.first + (induction.step * done), typeOf(induction.phi)));
+      arrival.values.push_back(done.terms().empty()
+                                   ? function_.incomingValueFor(induction.phi, scalarEntrance_)
+                                   : emit(induction.first + (induction.step * done), typeOf(induction.phi)));
     }
     return arrival;
   };

@@ -1,5 +1,5 @@
-// The blocks around vector loops. The preheader counts the trips and goes on to the checks for overlap; each vector loop
-// then runs as many whole steps as are left; and the scalar loop starts where they stopped, if a trip remains.
+// The blocks around vector loops. The preheader counts the trips and goes on to the checks for overlap; each vector
+// loop then runs as many whole steps as are left; and the scalar loop starts where they stopped, if a trip remains.
 #pragma once
 
 #include "core/passes/vector/widener.h"
@@ -29,6 +29,7 @@ class LoopSkeleton : public LoopEditor {
 
   ValueId emitLimit();
   ValueId emitOverlap(std::span<const Meeting> meetings, uint32_t trips, const Polynomial& lastTrip);
+  ValueId emitWraps(const WrapAssumption& assumption, const Polynomial& lastTrip);
   ValueId emitChecks(uint32_t trips, ValueId limit);
   std::vector<std::vector<Meeting>> meetingsByStreams() const;
   Polynomial polynomialOf(ValueId count, uint32_t width) const;

@@ -80,7 +80,8 @@ class LoopVectorizer : public LoopSkeleton {
         widest = std::max(widest, bits);
       }
     }
-    const auto most = static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(machine().vectorBits / narrowest, mostTrips())));
+    const auto most =
+        static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(machine().vectorBits / narrowest, mostTrips())));
     Trial best;
     for (uint32_t lanes = std::max(std::min(machine().vectorBits / widest, most), 2U); lanes <= most; lanes *= 2) {
       const Trial trial = attempt(lanes);
@@ -116,6 +117,22 @@ class LoopVectorizer : public LoopSkeleton {
       parts *= 2;
     }
     return parts;
+  }
+
+  // Lanes from several trips would then be taken apart only to be put together again.
+  bool isVectorInEachTrip() const {
+    const auto isWhole = [&](const Access& access) {
+      if (access.form != Access::Form::Grouped) {
+        return false;
+      }
+      const Group& group = plan_.groups[access.group];
+      const auto isAlike = [&](ValueId member) {
+        return member && opcode(accessedValue(member)) == opcode(accessedValue(access.instruction));
+      };
+      return std::has_single_bit(group.members.size()) && 8 * access.size * group.members.size() >= kNarrowVectorBits &&
+             std::ranges::all_of(group.members, isAlike);
+    };
+    return plan_.carried.empty() && plan_.blocks.size() == 1 && std::ranges::all_of(plan_.accesses, isWhole);
   }
 
   bool isWanted(bool isForced) const {
@@ -159,8 +176,12 @@ class LoopVectorizer : public LoopSkeleton {
     if (checks > kMostChecks && !isForced) {
       return refuse("it would need # checks for overlap; make the pointers `restrict`", {}, checks);
     }
+    if (!isForced && checks == 0 && isVectorInEachTrip()) {
+      return refuse("each trip does like work on a vector's worth of neighbours, which is left to slp-vectorizer");
+    }
     narrowValues(function_, machine(), plan_);
-    const Trial best = forcedLanes > 1 ? attempt(std::bit_floor(std::min<uint64_t>(forcedLanes, mostTrips()))) : chooseLanes();
+    const Trial best =
+        forcedLanes > 1 ? attempt(std::bit_floor(std::min<uint64_t>(forcedLanes, mostTrips()))) : chooseLanes();
     // The loop's own cost is no reason to vectorize it.
     const uint32_t halves = scalarHalves() - std::min(scalarHalves(), kLoopHalves);
     if (!isForced && 2 * best.cost >= halves * best.lanes) {
@@ -174,8 +195,8 @@ class LoopVectorizer : public LoopSkeleton {
     Shape main{best.lanes, forcedParts != 0 ? forcedParts : chooseParts(best)};
     const auto leftOver = [&] { return (*plan_.constantStays + 1 - plan_.sparedTrips) % main.trips(); };
     const bool isCounted = plan_.constantStays && plan_.exits.size() == 1;
-    while (main.parts > 1 && (main.trips() > mostTrips() ||
-                              (forcedParts == 0 && isCounted && leftOver() * 8 > *plan_.constantStays))) {
+    while (main.parts > 1 &&
+           (main.trips() > mostTrips() || (forcedParts == 0 && isCounted && leftOver() * 8 > *plan_.constantStays))) {
       main.parts /= 2;
     }
     if (isForSize() && !isForced && (checks != 0 || !isCounted || leftOver() != 0 || plan_.sparedTrips != 0)) {

@@ -91,10 +91,10 @@ class Narrower : FunctionView {
   uint32_t usableWidth(const Node& node, uint32_t bits, uint32_t own) const {
     const ValueId value = node.value;
     const bool isShifted = isShift(opcode(value));
-    uint32_t width = laneWidthFor(std::max({bits, floors_.lookup(value.index),
-                                            isShifted ? static_cast<uint32_t>(number(rightOf(value))) + 1 : 0}));
-    if (width == 8 && (isDivision(opcode(value)) ||
-                       ((isShifted || is(value, Opcode::Mul)) && !costs_.has(opcode(value), kI8)))) {
+    uint32_t width = laneWidthFor(std::max(
+        {bits, floors_.lookup(value.index), isShifted ? static_cast<uint32_t>(number(rightOf(value))) + 1 : 0}));
+    if (width == 8 &&
+        (isDivision(opcode(value)) || ((isShifted || is(value, Opcode::Mul)) && !costs_.has(opcode(value), kI8)))) {
       width = 16;
     }
     return std::min(width, own);
@@ -127,7 +127,7 @@ class Narrower : FunctionView {
     const uint32_t own = node.width;
     const uint32_t wanted = readsWhole ? own : std::min(demands_.lookup(value.index), own);
     const uint32_t needed = narrowInteger(node, wanted);
-    node.keepsFlags = node.width == own && needed >= own;
+    node.keepsFlags = node.keepsFlags && node.width == own && needed >= own;
     return needed;
   }
 

@@ -109,8 +109,8 @@ ValueId ScalarTree::findConflict(ValueId access, ValueId end) {
     if (isSimpleAccess(other) && layout_.hasFixedSize(typeOf(accessedValue(other)))) {
       const Place there = placeOf(other);
       const auto size = static_cast<int64_t>(layout_.storeSize(typeOf(accessedValue(other))));
-      if (there.sharesKey(place) &&
-          (there.offset + size <= place.offset || place.offset + (widthOf(accessedValue(access)) / 8) <= there.offset)) {
+      if (there.sharesKey(place) && (there.offset + size <= place.offset ||
+                                     place.offset + (widthOf(accessedValue(access)) / 8) <= there.offset)) {
         continue;
       }
     }
@@ -155,7 +155,8 @@ bool ScalarTree::readLoads(Bundle& bundle) {
   bundle.first = bundle.scalars[elements.find(lowest)];
   return std::has_single_bit(bundle.count) &&
          std::ranges::all_of(elements, [&](int64_t element) { return element - lowest < bundle.count; }) &&
-         std::ranges::none_of(bundle.scalars, [&](ValueId load) { return static_cast<bool>(findConflict(load, bundle.last)); });
+         std::ranges::none_of(bundle.scalars,
+                              [&](ValueId load) { return static_cast<bool>(findConflict(load, bundle.last)); });
 }
 
 bool ScalarTree::readExtractions(Bundle& bundle) const {
@@ -274,7 +275,8 @@ uint32_t ScalarTree::countSavings(std::span<const ValueId> roots) const {
 // Constants cost a load, and a value that comes again a shuffle.
 ValueId ScalarTree::buildGathered(VectorBuilder& builder, const Scalars& scalars) {
   const auto isPlain = [&](ValueId scalar) { return isConstant(scalar) && isPartlessKind(constants_.kind(scalar)); };
-  builder.cost += std::ranges::any_of(scalars, [&](ValueId scalar) { return isPlain(scalar) && !constants_.isZero(scalar); });
+  builder.cost +=
+      std::ranges::any_of(scalars, [&](ValueId scalar) { return isPlain(scalar) && !constants_.isZero(scalar); });
   if (std::ranges::count(scalars, scalars[0]) == scalars.size()) {
     return builder.splat(scalars[0], scalars.size());
   }
@@ -325,7 +327,8 @@ ValueId ScalarTree::build(VectorBuilder& builder, ValueId user) {
       vector = buildComputed(builder, bundle, vectors);
     } else {
       if (bundle.kind == Kind::Loaded) {
-        vector = builder.load(types_.vector(typeOf(vector), bundle.count), pointerOf(vector), function_[vector].alignment());
+        vector =
+            builder.load(types_.vector(typeOf(vector), bundle.count), pointerOf(vector), function_[vector].alignment());
       }
       const bool isInOrder = std::ranges::equal(bundle.lanes, laneSequence(0, 1, bundle.count));
       vector = isInOrder ? vector : builder.shuffle(vector, {}, bundle.lanes);

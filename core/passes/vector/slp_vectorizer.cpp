@@ -21,7 +21,8 @@ class StraightVectorizer : Editor {
       SmallVector<ValueId, 16> stores;
       SmallVector<ValueId, 8> sums;
       for (const ValueId instruction : function_.instructions(block)) {
-        if (is(instruction, Opcode::Store) && isSimpleAccess(instruction) && costs_.holds(typeOf(leftOf(instruction)))) {
+        if (is(instruction, Opcode::Store) && isSimpleAccess(instruction) &&
+            costs_.holds(typeOf(leftOf(instruction)))) {
           stores.push_back(instruction);
         } else if (isReductionRoot(instruction)) {
           sums.push_back(instruction);
@@ -79,7 +80,8 @@ class StraightVectorizer : Editor {
       family = isKin ? family : places.size();
       placed.push_back({store, family, places.back().offset});
     }
-    std::ranges::sort(placed, {}, [](const PlacedStore& entry) { return std::tuple(entry.family, entry.offset, entry.store.index); });
+    std::ranges::sort(
+        placed, {}, [](const PlacedStore& entry) { return std::tuple(entry.family, entry.offset, entry.store.index); });
     for (uint32_t first = 0; first + 1 < placed.size();) {
       const ValueId value = leftOf(placed[first].store);
       Scalars run{placed[first].store};
@@ -120,15 +122,16 @@ class StraightVectorizer : Editor {
     ValueId blocked;
     if (const ValueId obstacle = tree_.findObstacle(last, blocked)) {
       context_.remarks().declined(lineOf(last), [&] {
-        return "the " + std::to_string(stores.size()) + " neighbouring stores stay scalar: " +
-               accessInWords(function_, blocked) + " cannot wait until after " + accessInWords(function_, obstacle) +
+        return "the " + std::to_string(stores.size()) +
+               " neighbouring stores stay scalar: " + accessInWords(function_, blocked) + " cannot wait until after " +
+               accessInWords(function_, obstacle) +
                (isAccess(obstacle) ? ", which may touch the same bytes; make the pointers `restrict`" : "");
       });
       return false;
     }
     context_.remarks().applied(lineOf(last), [&] {
-      return accessInWords(function_, stores[0]) + " and its " + std::to_string(stores.size() - 1) +
-             (stores.size() == 2 ? " neighbour" : " neighbours") + " are now one store, of a vector that is computed as one";
+      return "the " + std::to_string(stores.size()) + " neighbouring stores that start with " +
+             accessInWords(function_, stores[0]) + " are now one, of a vector that is computed as a whole";
     });
     build(makeBuilder(false));
     for (const ValueId store : stores) {
@@ -152,7 +155,8 @@ class StraightVectorizer : Editor {
   }
 
   bool isReductionRoot(ValueId value) const {
-    const bool isExtreme = isOfFamily(function_.intrinsic(value), IntrinsicFamily::Extreme, IntrinsicFamily::FloatExtreme);
+    const bool isExtreme =
+        isOfFamily(function_.intrinsic(value), IntrinsicFamily::Extreme, IntrinsicFamily::FloatExtreme);
     if (!isCommutative(opcode(value)) && !isExtreme) {
       return false;
     }
@@ -220,7 +224,8 @@ class StraightVectorizer : Editor {
     if (!pays(build(makeBuilder(true)), tree_.countSavings(steps), root, lanes.size(), " terms")) {
       return false;
     }
-    applied(lineOf(root), "# terms of {} are now computed as one vector, whose lanes are then joined", root, lanes.size());
+    applied(lineOf(root), "# terms of {} are now computed as one vector, whose lanes are then joined", root,
+            lanes.size());
     build(makeBuilder(false));
     function_[result].name = function_[root].name;
     function_.replaceAllUses(root, result);

@@ -53,7 +53,8 @@ ValueId VectorBuilder::apply(const Instruction& header, std::span<const ValueId>
                                            : given;
   uint32_t price = 1;
   if (types_.isVector(given)) {
-    price = isCast(kind) ? costs.ofCast(kind, given, type) : costs.ofOperation(header, given, spreadOf(operands.back()));
+    price =
+        isCast(kind) ? costs.ofCast(kind, given, type) : costs.ofOperation(header, given, spreadOf(operands.back()));
   }
   if (isComparison(kind)) {
     costs.maskBits = std::max(costs.maskBits, types_.bits(types_.scalar(given)));
@@ -87,7 +88,11 @@ ValueId VectorBuilder::resize(ValueId value, uint32_t bits, bool isSigned) {
   if (isNumber(value)) {
     return constants_.integer(element, isSigned ? signedNumber(value) : number(value));
   }
-  return apply({.opcode = bits < own ? Opcode::Trunc : isSigned ? Opcode::SExt : Opcode::ZExt, .type = element}, {value});
+  return apply({.opcode = bits < own ? Opcode::Trunc
+                          : isSigned ? Opcode::SExt
+                                     : Opcode::ZExt,
+                .type = element},
+               {value});
 }
 
 ValueId VectorBuilder::splat(ValueId scalar, uint32_t lanes) {
@@ -120,7 +125,8 @@ ValueId VectorBuilder::shuffle(ValueId first, ValueId second, std::span<const in
 ValueId VectorBuilder::deinterleave(ValueId all, uint32_t member, uint32_t factor) {
   const uint32_t before = cost;
   const ValueId result = shuffle(
-      all, {}, laneSequence(static_cast<int32_t>(member), static_cast<int32_t>(factor), types_.lanes(typeOf(all)) / factor));
+      all, {},
+      laneSequence(static_cast<int32_t>(member), static_cast<int32_t>(factor), types_.lanes(typeOf(all)) / factor));
   cost = costs.interleavesItself(typeOf(result), factor) ? before : cost;
   return result;
 }

@@ -42,7 +42,12 @@ void Widener::run(std::span<ValueId> values) {
     }
   }
   for (uint32_t index = 0; index < plan_.carried.size(); ++index) {
-    values[index] = finishCarried(plan_.carried[index], values[index]);
+    const Carried& carried = plan_.carried[index];
+    values[index] = finishCarried(carried, values[index]);
+    if (carried.store) {
+      after_.setOrigin(carried.store);
+      after_.store(values[index], pointerOf(carried.store), function_[carried.store].alignment());
+    }
   }
   for (uint32_t index = 0; index < plan_.results.size() && plan_.sparedTrips == 0; ++index) {
     const Result& result = plan_.results[index];
@@ -110,15 +115,16 @@ Widener::Parts Widener::maskOfEdge(BlockId from, BlockId to) {
       if ((function_.successor(branch, index) == to) == isFirst) {
         continue;
       }
-      const ValueId takes = is(branch, Opcode::Branch)
-                                ? body_.invert(tested[part])
-                                : body_.compare(Predicate::Eq, tested[part], vectorOf(function_.caseValue(branch, index - 1))[0]);
+      const ValueId takes =
+          is(branch, Opcode::Branch)
+              ? body_.invert(tested[part])
+              : body_.compare(Predicate::Eq, tested[part], vectorOf(function_.caseValue(branch, index - 1))[0]);
       differs = differs ? body_.binary(Opcode::Or, differs, takes) : takes;
     }
-    const ValueId own = !differs                                 ? constants_.allOnes(type)
+    const ValueId own = !differs                                ? constants_.allOnes(type)
                         : isFirst && is(branch, Opcode::Branch) ? tested[part]
-                        : isFirst                                ? body_.invert(differs)
-                                                                 : differs;
+                        : isFirst                               ? body_.invert(differs)
+                                                                : differs;
     mask.push_back(reaching.empty() ? own : body_.select(reaching[part], own, constants_.zero(type)));
   }
   return mask;
@@ -159,7 +165,8 @@ Widener::Parts Widener::widenOperation(const Node& node) {
   Instruction header = function_[value];
   const Intrinsic intrinsic = function_.intrinsic(value);
   const SmallVector<ValueId, 3> scalars = laneOperands(function_, value);
-  const bool isNarrowed = node.width != widthOf(isComparison(header.opcode) || isFloatCast(header.opcode) ? scalars[0] : value);
+  const bool isNarrowed =
+      node.width != widthOf(isComparison(header.opcode) || isFloatCast(header.opcode) ? scalars[0] : value);
   std::vector<Parts> operands;
   for (uint32_t index = 0; index < scalars.size(); ++index) {
     const bool keepsWidth = (index == 0 && is(value, Opcode::Select)) || !types_.isInteger(typeOf(scalars[index])) ||
@@ -305,7 +312,9 @@ Widener::Parts Widener::widen(const Node& node) {
     return widenLoad(plan_.accessOf(value));
   }
   if (is(value, Opcode::Store)) {
-    widenStore(plan_.accessOf(value));
+    if (std::ranges::find(plan_.carried, value, &Carried::store) == plan_.carried.end()) {
+      widenStore(plan_.accessOf(value));
+    }
     return {};
   }
   if (const Induction* induction = plan_.inductionOf(value)) {

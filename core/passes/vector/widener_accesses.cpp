@@ -26,7 +26,8 @@ ValueId Widener::pointerAt(const Access& access, int64_t offset) {
       index = body_.binary(Opcode::Mul, index, emit(stream.step, typeOf(index)));
     } else {
       const auto bytes = static_cast<uint64_t>(std::abs(*stream.stride));
-      element = std::cmp_equal(bytes, access.size) ? typeOf(accessedValue(access.instruction)) : types_.array(kI8, bytes);
+      element =
+          std::cmp_equal(bytes, access.size) ? typeOf(accessedValue(access.instruction)) : types_.array(kI8, bytes);
       index = *stream.stride > 0 ? index : body_.binary(Opcode::Sub, numberLike(index, 0), index);
     }
     const ValueId operands[] = {baseOf(access.stream), index};
@@ -79,9 +80,9 @@ uint64_t Widener::alignmentOf(const Access& access, int64_t offset) const {
   if (stream.base.terms().size() == 1) {
     const ValueId object = stream.base.terms()[0].factors[0].value;
     const GlobalId global = module_.asGlobal(object);
-    const uint64_t own = global                        ? module_.globals[global].alignment
+    const uint64_t own = global                       ? module_.globals[global].alignment
                          : is(object, Opcode::Alloca) ? function_[object].alignment()
-                                                       : 0;
+                                                      : 0;
     const int64_t travel = stream.stride.value_or(1) * shape_.lanes;
     alignment = std::max(alignment, alignmentAtOffset(alignmentAtOffset(std::max<uint64_t>(own, 1), offset), travel));
   }
@@ -91,8 +92,9 @@ uint64_t Widener::alignmentOf(const Access& access, int64_t offset) const {
 // From the order of the trips, or back to it.
 ValueId Widener::inMemoryOrder(ValueId vector, const Access& access) {
   const auto last = static_cast<int32_t>(shape_.lanes) - 1;
-  return vector && *plan_.streams[access.stream].stride < 0 ? body_.shuffle(vector, {}, laneSequence(last, -1, shape_.lanes))
-                                                            : vector;
+  return vector && *plan_.streams[access.stream].stride < 0
+             ? body_.shuffle(vector, {}, laneSequence(last, -1, shape_.lanes))
+             : vector;
 }
 
 // Where a group's wide access for one part starts.
@@ -122,7 +124,8 @@ Widener::Parts Widener::widenLoad(const Access& access) {
   if (wideLoads_.find(access.group) == nullptr) {
     body_.setOrigins(group.members);
     for (uint32_t part = 0; part < shape_.parts; ++part) {
-      const ValueId mask = access.isMasked ? inMemoryOrder(maskOf(blockOf(access.instruction))[part], access) : ValueId();
+      const ValueId mask =
+          access.isMasked ? inMemoryOrder(maskOf(blockOf(access.instruction))[part], access) : ValueId();
       const int64_t offset = offsetOf(access, part);
       parts.push_back(body_.load(types_.vector(element, shape_.lanes * factor), pointerAt(access, offset),
                                  alignmentOf(access, offset), mask));

@@ -27,7 +27,11 @@ static void fill(char* array, int bytes, unsigned state) {
     const long long whole = (int)state >> (bytes == 2 ? 22 : 16);
     const double real = (int)state >> 28;
     const float single = real;
-    memcpy(array + index * abs(bytes), bytes > 0 ? (void*)&whole : bytes == -4 ? (void*)&single : (void*)&real, abs(bytes));
+    memcpy(array + index * abs(bytes),
+           bytes > 0     ? (void*)&whole
+           : bytes == -4 ? (void*)&single
+                         : (void*)&real,
+           abs(bytes));
   }
 }
 

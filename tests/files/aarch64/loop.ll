@@ -1,4 +1,4 @@
-; flags: --target aarch64 -O2
+; flags: --target aarch64 -O2 --disable loop-vectorize
 define i32 @sum(ptr %values, i32 %count) {
 entry:
   br label %test

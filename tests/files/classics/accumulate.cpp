@@ -1,4 +1,4 @@
-// flags: -O2
+// flags: -O2 --disable loop-vectorize
 #include <numeric>
 #include <vector>
 int accumulate(const std::vector<int>& v) {

@@ -1,4 +1,4 @@
-// flags: -O2
+// flags: -O2 --disable loop-vectorize
 #include <stdlib.h>
 static int at(const int* a, unsigned long n, unsigned long i) {
   if (i >= n) {

@@ -1,4 +1,4 @@
-// flags: -O2
+// flags: -O2 --disable loop-vectorize
 #[no_mangle]
 pub fn rust_bounds(v: &[i32]) -> i32 {
     let mut s = 0;

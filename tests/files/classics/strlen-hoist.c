@@ -1,4 +1,4 @@
-// flags: -O2
+// flags: -O2 --disable loop-vectorize
 #include <string.h>
 int strlen_hoist(const char* s) {
   int n = 0;
