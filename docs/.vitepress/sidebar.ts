@@ -5,7 +5,7 @@ const docs = new URL("..", import.meta.url);
 const groups = {
   Start: ["index", "tour"],
   Use: ["playground", "cli", "api", "embedding"],
-  Reference: ["ir", "passes", "rules", "legalizer", "back-end", "ptx"],
+  Reference: ["ir", "passes", "rules", "vectorizers", "legalizer", "back-end", "ptx"],
 };
 
 /** Each page under its own title. A page that no group names goes in the last. */

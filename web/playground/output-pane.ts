@@ -2,12 +2,14 @@
 import { computed, effect, signal } from "@preact/signals-core";
 import type { CompileResult } from "passlens";
 import { pause } from "../controller/work.js";
+import { forOtherTargets } from "../state/settings.js";
 import { originsIn } from "../steps/origins.js";
 import type { Lit } from "../steps/subject.js";
 import type { TracedFunction } from "../steps/traced-function.js";
 import { AssemblyView } from "../views/assembly/assembly-view.js";
 import { ChoiceBar } from "../views/common/choice-bar.js";
 import type { Context } from "./context.js";
+import { cpuChooser } from "./cpu-chooser.js";
 import { byId, work } from "./page.js";
 
 /** Longer assembly is drawn in a task of its own. */
@@ -31,7 +33,9 @@ export class OutputPane {
   constructor(context: Context) {
     const { catalog, controller, state } = context;
     this.#context = context;
-    this.#views = new Map(catalog.targets.map((target) => [target.name, new AssemblyView(target)]));
+    this.#views = new Map(
+      catalog.targets.map((target) => [target.name, new AssemblyView(target, cpuChooser(context, target))]),
+    );
     const names = [...this.#views.keys()].map((name) => [name, name] as const);
     const choices = new ChoiceBar("Targets", names, (name) => this.#toggle(name));
     byId("targets").append(choices.element);
@@ -102,7 +106,8 @@ export class OutputPane {
     }
     const known = this.#results.get(traced) ?? new Map<string, CompileResult>();
     this.#results.set(traced, known);
-    const result = known.get(target) ?? (await traced.compileWith({ target }, signal));
+    const settings = forOtherTargets(traced.request.settings);
+    const result = known.get(target) ?? (await traced.compileWith({ target, settings }, signal));
     known.set(target, result);
     return result;
   }

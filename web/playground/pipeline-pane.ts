@@ -49,9 +49,10 @@ export class PipelinePane {
     byId("pipeline").append(this.#view.element);
 
     const presets = levels.map((level) => [level, `-O${level}`] as const);
-    this.#levels = new ChoiceBar("Preset", presets, (level) =>
-      context.change({ settings: { ...defaultSettings(), level, syntax: context.state.settings.syntax }, step: "" }),
-    );
+    this.#levels = new ChoiceBar("Preset", presets, (level) => {
+      const { syntax, cpus } = context.state.settings;
+      context.change({ settings: { ...defaultSettings(), level, syntax, ...(cpus && { cpus }) }, step: "" });
+    });
     byId("presets").append(this.#levels.element);
     const lift = (patch: Partial<Settings>) => () =>
       context.change({ settings: { ...context.state.settings, ...patch } });

@@ -66,6 +66,12 @@ export function targetInfo(catalog: Catalog, name: string): TargetInfo {
   return catalog.targets.find((target) => target.name === name) ?? catalog.targets[0];
 }
 
+/** A link or a command may have named a processor, which was meant for one target alone. */
+export function forOtherTargets(settings: Settings): Settings {
+  const { cpu, features, ...options } = settings.options ?? {};
+  return cpu || features ? { ...settings, options } : settings;
+}
+
 /** Leaves out what is the default, and what means nothing to the target. */
 export function optionsFor(settings: Settings, catalog: Catalog, targetName: string, rules = ""): CompileOptions {
   const target = targetInfo(catalog, targetName);
@@ -92,5 +98,6 @@ export function optionsFor(settings: Settings, catalog: Catalog, targetName: str
     registers: hasBudget ? Math.max(settings.registers, target.registers.least) : undefined,
     syntax: target.name === "x86-64" && settings.syntax === "att" ? "att" : undefined,
     ...settings.options,
+    ...(settings.cpus?.[target.name] && { cpu: settings.cpus[target.name] }),
   };
 }

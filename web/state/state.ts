@@ -51,6 +51,8 @@ const settingsFields = {
   disabledRules: v.optional(listOf(word, 4096)),
   /** 0 for all that the target has. */
   registers: v.optional(count, usual.registers),
+  /** By target. One that has none takes what the IR names. */
+  cpus: v.optional(byName(word)),
   syntax: v.optional(oneOf(optionRules.syntax.choices as Syntax[]), usual.syntax),
   options: v.optional(fields(Object.fromEntries(plainOptions)) as v.GenericSchema<unknown, PlainOptions>),
 };

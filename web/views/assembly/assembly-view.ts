@@ -60,7 +60,8 @@ export class AssemblyView {
   readonly #warnings = element("ul", { className: "warnings", tabIndex: 0, hidden: true });
   #content?: AssemblyContent;
 
-  constructor(target: TargetInfo) {
+  /** The control goes beside the target's name. */
+  constructor(target: TargetInfo, control?: HTMLElement) {
     this.listing = new Listing(`${target.name} assembly`);
     this.#warnings.ariaLabel = `${target.name} warnings`;
     const output = () => this.#content?.result.output ?? "";
@@ -70,6 +71,7 @@ export class AssemblyView {
       "div",
       { className: "tools" },
       element("h3", { title: target.help }, target.name),
+      control ?? "",
       this.#count,
       copyButton("Copy", output, { className: "plain", title: `Copy the ${target.name} assembly` }),
       signButton("↓", `Download the ${target.name} assembly`, save),

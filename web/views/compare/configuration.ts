@@ -22,8 +22,8 @@ export function configurationOf(settings: Settings, catalog: Catalog, target: st
   const passes = pipelineRows(settings, catalog, target)
     .filter(({ isOn }) => isOn)
     .map(({ name, position }) => ({ name, spelling: position === undefined ? name : spellPass(entries[position]) }));
-  const { registers } = optionsFor(settings, catalog, target);
-  const flags = flagsOf(settings.options ?? {}).map((words) => words.join(" "));
+  const { registers, cpu } = optionsFor(settings, catalog, target);
+  const flags = flagsOf({ ...settings.options, cpu }).map((words) => words.join(" "));
   const disabledRules = disabledRulesOf(settings, catalog);
   return { target, level: settings.level, passes, disabledRules, ownRules: rules.trim(), registers, flags };
 }
