@@ -181,6 +181,10 @@ const claims = {
       [0, 1],
     );
   },
+  vectorize({ remarks, example, options }) {
+    assert.match(remarks(), /16 trips at once.*after 2 checks/);
+    assert.match(compiler.compile(example.source, { ...options, cpu: "x86-64-v3" }).output, /vpavgb\tymm/);
+  },
   declined({ example, remarks, shown }) {
     assert.match(remarks(), /convergent/);
     assert.ok(!shown.step.changed);

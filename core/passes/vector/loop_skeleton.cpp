@@ -171,6 +171,17 @@ void LoopSkeleton::leaveIf(ValueId condition, BlockId target, std::string_view n
   function_.erase(jump);
 }
 
+// The same, on a way that is taken once for so many times that it is not.
+void LoopSkeleton::skipIf(ValueId condition, uint32_t rarity, std::string_view nextName) {
+  const BlockId from = preheader_;
+  leaveIf(condition, scalarEntrance_, nextName);
+  setWeights(terminator(from), numberNode(1), numberNode(rarity));
+}
+
+MetadataId LoopSkeleton::numberNode(uint32_t value) {
+  return module_.metadata.add({.kind = MetadataKind::Constant, .constant = constants_.integer(kI32, value)});
+}
+
 std::vector<ValueId> LoopSkeleton::join(BlockId block, std::span<const Arrival> arrivals) {
   std::vector<ValueId> values = arrivals[0].values;
   Builder builder(function_, terminator(block));
@@ -192,7 +203,7 @@ void LoopSkeleton::markAsVectorized(BlockId latch) {
     node.operands.insert(node.operands.end(), arguments.begin(), arguments.end());
     return metadata.add(std::move(node));
   };
-  const MetadataId one = metadata.add({.kind = MetadataKind::Constant, .constant = constants_.integer(kI32, 1)});
+  const MetadataId one = numberNode(1);
   const MetadataId hints[] = {hintNode("llvm.loop.isvectorized", {&one, 1}),
                               hintNode("llvm.loop.unroll.runtime.disable", {})};
   const MetadataId list = metadata.add({.distinct = true});
@@ -262,6 +273,8 @@ void LoopSkeleton::finishResults(ValueId limit, const std::vector<ValueId>& valu
 }
 
 void LoopSkeleton::build(std::span<const Shape> shapes) {
+  constexpr uint32_t kShortRarity = 3;
+  constexpr uint32_t kOverlapRarity = 31;
   const ValueId limit = emitLimit();
   scalarEntrance_ = splitEdge(preheader_, header_, ".scalar");
   std::vector<ValueId> values = startValues();
@@ -280,11 +293,11 @@ void LoopSkeleton::build(std::span<const Shape> shapes) {
   };
   std::vector<Arrival> resumptions{resumeHere()};
   const bool hasChecks = countChecks() != 0;
-  leaveIf(folded(inPreheader().compare(Predicate::Ult, limit, shapes.back().trips())), scalarEntrance_,
+  skipIf(folded(inPreheader().compare(Predicate::Ult, limit, shapes.back().trips())), kShortRarity,
           hasChecks ? "vector.check" : "vector.start");
   if (hasChecks) {
     resumptions.push_back(resumeHere());
-    leaveIf(emitChecks(shapes[0].trips(), limit), scalarEntrance_, "vector.start");
+    skipIf(emitChecks(shapes[0].trips(), limit), kOverlapRarity, "vector.start");
   }
   for (const Shape shape : shapes) {
     const ValueId end = folded(inPreheader().binary(Opcode::And, limit, -static_cast<int64_t>(shape.trips())));
@@ -293,7 +306,7 @@ void LoopSkeleton::build(std::span<const Shape> shapes) {
       break;
     }
     const Arrival skipping{preheader_, values};
-    leaveIf(folded(inPreheader().compare(Predicate::Eq, values.back(), end)), scalarEntrance_, "vector.enter");
+    skipIf(folded(inPreheader().compare(Predicate::Eq, values.back(), end)), kShortRarity, "vector.enter");
     addVectorLoop(shape, end, values);
     const Arrival arrivals[] = {{skipping.from, skipping.values}, {preheader_, values}};
     function_.setSuccessor(terminator(skipping.from), 0, appendBlock("vector.join"));

@@ -35,6 +35,8 @@ class LoopSkeleton : public LoopEditor {
   Polynomial polynomialOf(ValueId count, uint32_t width) const;
   BlockId appendBlock(std::string_view name);
   void leaveIf(ValueId condition, BlockId target, std::string_view nextName);
+  void skipIf(ValueId condition, uint32_t rarity, std::string_view nextName);
+  MetadataId numberNode(uint32_t value);
   std::vector<ValueId> join(BlockId block, std::span<const Arrival> arrivals);
   void addVectorLoop(Shape shape, ValueId end, std::vector<ValueId>& values);
   void finishResults(ValueId limit, const std::vector<ValueId>& values);
