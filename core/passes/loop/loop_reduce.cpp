@@ -177,18 +177,22 @@ class StrengthReducer : public LoopEditor {
     return true;
   }
 
+  // A counter with a longer step, which is tested for reaching its bound, gives way to its distance from that.
   bool countDown(const ExitTest& test) {
     const Counter& counter = test.counter;
-    const bool isPlain = isSmallInteger(typeOf(counter.phi)) && std::abs(counter.step) == 1;
+    const bool isStriding = !test.isUnit() && test.predicate == Predicate::Ne && test.testsNext();
+    const bool isPlain = isSmallInteger(typeOf(counter.phi)) && (test.isUnit() || isStriding);
     if (!isPlain || (test.predicate == Predicate::Ne && constants_.isZero(test.bound)) || !servesOnly(test, {})) {
       return false;
     }
-    const ValueId trips = emitInteger(emitStayCount(test).stays + Polynomial::number(widthOf(counter.phi), 1));
+    const ValueId trips =
+        emitInteger(isStriding ? *recurrences_->of(test.bound) - *recurrences_->of(counter.start)
+                               : emitStayCount(test).stays + Polynomial::number(widthOf(counter.phi), 1));
     const ValueId condition = leftOf(test.branch);
     Builder builder(function_, condition);
     builder.setPosition(function_.before(test.branch));
     const ValueId left = builder.phi(header_, typeOf(trips));
-    const ValueId fewer = builder.binary(Opcode::Add, left, -1);
+    const ValueId fewer = builder.binary(Opcode::Add, left, isStriding ? wrappingNegate(counter.step) : -1);
     function_[left].name = derivedName(function_[counter.phi].name, ".left");
     function_.addIncoming(left, trips, preheader_);
     function_.addIncoming(left, fewer, latch_);
