@@ -16,7 +16,8 @@ const TargetSet& allTargets() {
       arm::armv7::describeSoftFloatTarget(),
       ptx::describeTarget(),
   };
-  static const TargetSet kSet{kTargets, describePlatform};
+  static constexpr const IntrinsicTable* kIntrinsics[] = {&arm::aarch64::kIntrinsics, &arm::armv7::kIntrinsics};
+  static const TargetSet kSet{kTargets, describePlatform, kIntrinsics};
   return kSet;
 }
 

@@ -145,6 +145,7 @@ struct RunSettings {
   Variation variation;
   Strictness strictness;
   bool sharesSlots;
+  IntrinsicTables intrinsics;
 };
 
 Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument> arguments,
@@ -157,6 +158,7 @@ Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument
     machine.watcher = machine.memory.watcher = &watcher.emplace(machine, settings.strictness);
   }
   machine.memory.sharesSlots = settings.sharesSlots;
+  machine.intrinsicTables = settings.intrinsics;
   runFunction(machine, *module.body(function), arguments);
   machine.collectCounts();
   execution.choices = machine.choices.met();
@@ -169,9 +171,9 @@ Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument
 namespace passlens {
 
 Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
-                    interpreter::Variation variation, Strictness strictness) {
+                    interpreter::Variation variation, Strictness strictness, IntrinsicTables intrinsics) {
   const bool isPlain = variation.number == 0 && strictness == Strictness::Plain;
-  for (interpreter::RunSettings settings{limits, variation, strictness, isPlain};;) {
+  for (interpreter::RunSettings settings{limits, variation, strictness, isPlain, intrinsics};;) {
     try {
       Execution execution = interpreter::runOnce(module, function, arguments, settings);
       if (!isPlain || !execution.showsPoison || settings.strictness == Strictness::Causes) {

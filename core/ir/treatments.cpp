@@ -167,6 +167,7 @@ constexpr Treatment kTreatments[] = {
     {Convention, Harmless, "fastcc", "it promises no ABI, so it is the C convention"},
     {Convention, Refused, "*", "our targets have only the C convention and its near kin"},
 
+    // These are of an empty template. Selection reads the constraints of any other.
     {Constraint, Honoured, "tied output", "it gets its input, in a register or through its pointer"},
     {Constraint, Honoured, "stack pointer output", "it gets the stack pointer"},
     {Constraint, Harmless, "output", "an empty template leaves it unspecified"},

@@ -33,6 +33,8 @@ bool copyShortTargets(MachineFunction& code, const IdVector<BlockId, Place>& pla
     const MachineInstruction last = code[target].instructions.back();
     if (target == block || places[target].position == places[block].position + 1 || !places[target].previous ||
         code[target].instructions.size() > kLongest || code[target].addressTaken ||
+        std::ranges::any_of(code[target].instructions,
+                            [&](const MachineInstruction& step) { return code.target().hasFlag(step, kIsUnique); }) ||
         !(last.opcode == kJump || code.target().hasFlag(last, kIsBranch | kIsExit))) {
       continue;
     }

@@ -61,7 +61,8 @@ struct CpuState final : BackEndState {
 };
 
 bool prepare(BackEndState& state) {
-  return prepareForSelection(*state.function, *state.target, state.context);
+  const bool usesIntrinsics = asCpu(*state.target).useOwnIntrinsics(*state.function, state.context);
+  return prepareForSelection(*state.function, *state.target, state.context) || usesIntrinsics;
 }
 
 bool select(CpuState& state) {

@@ -59,7 +59,8 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
   }
 }
 
-void Compilation::run(const RunRequest& request) {
+void Compilation::run(RunRequest request) {
+  request.intrinsics = plan_.targets.intrinsics;
   bool isAsTraced = adoptPlatformToRun(*module_, plan_, result_);
   chooseMachines(plan_.target != nullptr ? plan_.target : plan_.targets.findByTriple(module_->triple));
   if (result_.functions.empty()) {
@@ -88,7 +89,9 @@ void Compilation::run(const RunRequest& request) {
     optimize(*module_, plan_, context_, monitor_, machines_.get());
     monitor_.endOptimizing(*module_);
   }
-  reportRun(*module_, function, interpret(*module_, function, request.arguments, request.limits), monitor_, result_);
+  const Execution execution =
+      interpret(*module_, function, request.arguments, request.limits, {}, Strictness::Plain, request.intrinsics);
+  reportRun(*module_, function, execution, monitor_, result_);
 }
 
 void Compilation::chooseMachines(const TargetInfo* target) {

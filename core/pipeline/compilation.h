@@ -17,7 +17,7 @@ class Compilation {
   void read(std::string_view source, KeptModule* kept);
   // With a listener, it is a trace.
   void compile(const TraceRequest& request, TraceListener* listener);
-  void run(const RunRequest& request);
+  void run(RunRequest request);
 
  private:
   void chooseMachines(const TargetInfo* target);

@@ -8,19 +8,15 @@ namespace passlens::arm::aarch64 {
 
 namespace {
 
-// Registers are saved two at a time, and an odd one with a neighbour that it does no harm to restore.
-void appendPairs(RegisterUnits units, RegisterUnits reserved, uint32_t first, uint32_t last,
-                 SmallVector<Register, 24>& saved) {
-  for (const bool pads : {false, true}) {
-    for (uint32_t number = first; number <= last; ++number) {
-      if ((((units >> number) & 1) != 0) != pads && ((reserved >> number) & 1) == 0 &&
-          (!pads || saved.size() % 2 != 0)) {
-        saved.push_back(Register(number));
-      }
+// Registers are saved two at a time. An odd one has no id beside it.
+void appendPairs(RegisterUnits units, uint32_t first, uint32_t last, SmallVector<Register, 24>& saved) {
+  for (uint32_t number = first; number <= last; ++number) {
+    if (((units >> number) & 1) != 0) {
+      saved.push_back(Register(number));
     }
   }
   if (saved.size() % 2 != 0) {
-    saved.push_back(Register(16));
+    saved.push_back(Register());
   }
 }
 
@@ -36,8 +32,12 @@ void lengthenBranches(MachineFunction& code) {
   for (const BlockId block : code.layout) {
     ++words;
     for (const MachineInstruction& instruction : code[block].instructions) {
-      const std::string_view format = code.target().opcode(instruction.opcode).format;
       const std::span<const Operand> operands = code.operands(instruction);
+      std::string_view format = code.target().opcode(instruction.opcode).format;
+      if (instruction.opcode == kInlineAssembly) {
+        format = code.texts[operands[0].id];
+        words += static_cast<uint64_t>(std::count(format.begin(), format.end(), '\n'));
+      }
       const bool mayGrow =
           instruction.opcode == kConstant ||
           std::any_of(operands.begin(), operands.end(), [](const Operand& operand) { return operand.isMemory(); });
@@ -64,8 +64,8 @@ class FrameBuilder {
       saved_ = {kFrame, kLink};
     }
     signs_ = rules_.signing == Reach::All || (rules_.signing == Reach::NonLeaf && !saved_.empty());
-    appendPairs(units, code_.target().cpu.reserved, 19, 28, saved_);
-    appendPairs(units, 0, kFirstDouble + 8, kFirstDouble + 15, saved_);
+    appendPairs(units, 19, 28, saved_);
+    appendPairs(units, kFirstDouble + 8, kFirstDouble + 15, saved_);
     savedBytes_ = int64_t{saved_.size()} * 8;
     locals_ = static_cast<int64_t>(alignUp(layOutLocals(code_), code_.target().stackAlignment));
     // An unwinder checks the signature against its own idea of the caller's stack pointer, so that leaves the room out.
@@ -124,17 +124,22 @@ class FrameBuilder {
     }
   }
 
+  Operand partnerOf(uint32_t index) const { return saved_[index + 1] ? Operand(saved_[index + 1]) : Operand(); }
+
   void saveRegisters() {
     for (uint32_t index = 0; index < saved_.size(); index += 2) {
       if (index == 0) {
-        prologue_.add(kPush, {saved_[0], saved_[1], Operand::immediate(-savedBytes_)});
+        prologue_.add(saved_[1] ? kPush : kPushOne, {saved_[0], partnerOf(0), Operand::immediate(-savedBytes_)});
         prologue_.describe(".cfi_def_cfa_offset", {top_ + savedBytes_});
       } else {
-        prologue_.add(kStorePair, {saved_[index], saved_[index + 1], Operand(kStack).at(int64_t{index} * 8)});
+        prologue_.add(saved_[index + 1] ? kStorePair : kStore,
+                      {saved_[index], partnerOf(index), Operand(kStack).at(int64_t{index} * 8)});
       }
     }
     for (uint32_t index = 0; index < saved_.size(); ++index) {
-      prologue_.describe(".cfi_offset", {dwarfNumberOf(saved_[index]), (int64_t{index} * 8) - savedBytes_ - top_});
+      if (saved_[index]) {
+        prologue_.describe(".cfi_offset", {dwarfNumberOf(saved_[index]), (int64_t{index} * 8) - savedBytes_ - top_});
+      }
     }
     if (frame_.needsFramePointer) {
       prologue_.add(kCopy, {kFrame, kStack});
@@ -179,14 +184,17 @@ class FrameBuilder {
     }
     for (uint32_t index = saved_.size(); index > 2;) {
       index -= 2;
-      epilogue.add(kLoadPair, {saved_[index], saved_[index + 1], Operand(kStack).at(int64_t{index} * 8)});
+      epilogue.add(saved_[index + 1] ? kLoadPair : kLoad,
+                   {saved_[index], partnerOf(index), Operand(kStack).at(int64_t{index} * 8)});
     }
     if (!saved_.empty()) {
-      epilogue.add(kPop, {saved_[0], saved_[1], Operand::immediate(savedBytes_)});
+      epilogue.add(saved_[1] ? kPop : kPopOne, {saved_[0], partnerOf(0), Operand::immediate(savedBytes_)});
       epilogue.describe(".cfi_def_cfa_offset", {top_});
     }
     for (const Register saved : saved_) {
-      epilogue.describe(".cfi_restore", {dwarfNumberOf(saved)});
+      if (saved) {
+        epilogue.describe(".cfi_restore", {dwarfNumberOf(saved)});
+      }
     }
   }
 

@@ -10,8 +10,8 @@ class Printer final : public ArmPrinter {
  public:
   explicit Printer(const ArmTarget& target) : ArmPrinter(target) {}
 
-  void writeHeader(AssemblyText& out, const Module& /*module*/, const Cpu& /*cpu*/) const override {
-    out.line("\t.arch\tarmv8-a");
+  void writeHeader(AssemblyText& out, const Module& /*module*/, const Cpu& cpu) const override {
+    out.line("\t.arch\t", architectureOf(cpu));
   }
 
   void writeFooter(AssemblyText& out, const Module& module) const override {
@@ -33,7 +33,7 @@ class Printer final : public ArmPrinter {
   void writeRegister(const Operand& operand, char letter, uint32_t size) override {
     const bool isVectorOperation = size == 16;
     if (letter == 'r') {
-      size = isVectorOperation ? laneBytes() : instruction().condition;
+      size = isVectorOperation ? laneBytes() : instruction().condition & ~kUnsignedLanes;
     }
     if (operand.id < kFirstDouble || operand.id >= kFirstVector + 32) {
       const bool isWide = letter == 'x' || (letter != 'w' && size == 8);
@@ -47,23 +47,53 @@ class Printer final : public ArmPrinter {
       return;
     }
     const uint32_t number = operand.id % 32;
-    const char lane = "bhsd"[floorLog2(std::min(laneBytes(), 8U) | 1)];
-    if (letter == 'b') {
-      out() << 'v' << number << ".16b";
-    } else if (letter == 'e' || letter == 'z') {
-      out() << 'v' << number << '.' << lane << '['
-            << (letter == 'e' ? code().operands(instruction()).back().value() : 0) << ']';
-    } else if (isVectorOperation && operand.id >= kFirstVector && letter != '\0') {
-      out() << 'v' << number << '.' << 16 / laneBytes() << lane;
+    if (!isVectorOperation || letter == '\0' || letter == 'S' || letter == 'D') {
+      const uint32_t bytes = letter == 'S' ? laneBytes() : letter == 'D' ? laneBytes() * 2 : letter == 'd' ? 8 : size;
+      letter == 'B' ? writeLanes(number, 1, 16) : writeScalar(number, bytes);
+    } else if (letter == 'e' || letter == 'g') {
+      out() << (letter == 'g' ? "{v" : "v") << number << '.' << "bhsd"[floorLog2(laneBytes())]
+            << (letter == 'g' ? "}[" : "[") << uint32_t{operand.modifier} << ']';
     } else {
-      out() << (letter == 's' || letter == 'd' ? letter : "bhsdq"[floorLog2(size)]) << number;
+      const uint32_t lane = letter == 'b' || letter == 'B'   ? 1
+                            : letter == 'W' || letter == 'L' ? laneBytes() * 2
+                                                             : laneBytes();
+      const bool isShort = letter == 'N' ? !has(kUpperHalf) : letter != 'W' && letter != 'B' && has(kHalfWidth);
+      isShort&& lane == 8 && letter != 'L' ? writeScalar(number, 8) : writeLanes(number, lane, isShort ? 8 : 16);
+    }
+  }
+
+  void writeScalar(uint32_t number, uint32_t bytes) { out() << "bhsdq"[floorLog2(bytes)] << number; }
+  void writeLanes(uint32_t number, uint32_t lane, uint32_t bytes) {
+    out() << 'v' << number << '.' << bytes / lane << "bhsd"[floorLog2(lane)];
+  }
+
+  void writeGroup(bool asTable) override {
+    for (const Operand& member : group()) {
+      out() << (&member == group().data() ? "{" : ", ");
+      member.isVirtual() ? writeName(member)
+                         : writeLanes(member.id % 32, asTable ? 1 : laneBytes(), !asTable && has(kHalfWidth) ? 8 : 16);
+    }
+    out() << '}';
+  }
+
+  // One byte is shifted into place, with zeros or with ones behind it.
+  void writeLaneImmediate(uint64_t value) override {
+    const uint32_t shift = laneBytes() == 8 ? 0 : floorLog2(value | 1) / 8 * 8;
+    out() << '#';
+    if (laneBytes() == 8) {
+      out().writeHex(value);
+    } else {
+      out() << static_cast<int64_t>(value >> shift);
+    }
+    if (shift != 0) {
+      out() << ((value & 1) != 0 ? ", msl #" : ", lsl #") << shift;
     }
   }
 
   std::string_view copyFormat(RegisterClassId registerClass) const override {
     return registerClass == kGeneralClass  ? "mov {0}, {1}"
            : registerClass == kDoubleClass ? "fmov {0}, {1}"
-                                           : "mov {0b}, {1b}";
+                                           : "mov {0B}, {1B}";
   }
 
   // The first instruction sets all the 16-bit fields that are zeros, or all that are ones, whichever are more.

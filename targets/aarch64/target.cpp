@@ -35,6 +35,9 @@ constexpr auto kDoubleOrder = simdOrder(kFirstDouble);
 constexpr auto kVectorOrder = simdOrder(kFirstVector);
 constexpr RegisterClass kClasses[] = {{kGeneralOrder, 8}, {kDoubleOrder, 8}, {kVectorOrder, 16, true}};
 
+constexpr CpuChoice kCpus[] = {{"generic", "ARMv8.0 with NEON"},
+                               {"cortex-a76", "ARMv8.2, with atomic instructions, dot products and half arithmetic"}};
+
 #define PASSLENS_ROW(name, wide, narrow, roles, flags, help) {wide, roles, flags, help},
 constexpr OpcodeInfo kOpcodes[] = {PASSLENS_ARM_OPCODES(PASSLENS_ROW)};
 #undef PASSLENS_ROW
@@ -56,19 +59,9 @@ AArch64Target::AArch64Target(const Cpu& processor) : ArmTarget(Abi::Aapcs64, pro
   tailCallTarget = Register(17);
   exceptionRegisters[0] = Register(0);
   exceptionRegisters[1] = Register(1);
-  dialect = {.comment = "//"};
-}
-
-Cpu AArch64Target::readCpu(const CpuRequest& request) const {
-  // x1 to x15, x18, and x20 to x28.
-  constexpr RegisterUnits kDispensable = 0x1ff4fffe;
-  Cpu named = cpu;
-  named.set(kFloatUnit, request.says("fp-armv8").value_or(true));
-  named.set(kNeon, named.has(kFloatUnit) && request.says("neon").value_or(true));
-  named.set(kUnalignedAccess, !request.says("strict-align").value_or(false));
-  named.volunteersVectors = named.has(kNeon);
-  named.reserved = request.reservedRegisters("x", kDispensable);
-  return named;
+  dialect = {.comment = "//", .loopAlignment = "\t.p2align\t4,,8"};
+  intrinsics = &kIntrinsics;
+  assemblySyntax = &inlineAssemblySyntax();
 }
 
 bool AArch64Target::isArithmeticImmediate(uint64_t value) const {
@@ -94,21 +87,24 @@ bool AArch64Target::fitsIndex(uint16_t /*opcode*/, uint32_t size, uint32_t shift
 }
 
 TargetInfo describeTarget() {
-  return {.name = "aarch64",
-          .help = "64-bit ARM on AAPCS64",
-          .triple = "aarch64-unknown-linux-gnu",
-          .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
-          .matchesTriple =
-              [](std::string_view triple) { return triple.starts_with("aarch64") || triple.starts_with("arm64"); },
-          .minimumRegisters = 6,
-          .target = []() -> const Target& {
-            static const AArch64Target target({.features = kAllFeatures});
-            return target;
+  return {
+      .name = "aarch64",
+      .help = "64-bit ARM on AAPCS64",
+      .triple = "aarch64-unknown-linux-gnu",
+      .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
+      .matchesTriple =
+          [](std::string_view triple) { return triple.starts_with("aarch64") || triple.starts_with("arm64"); },
+      .minimumRegisters = 6,
+      .target = []() -> const Target& {
+        static const AArch64Target target({.features = kBaselineFeatures | kDivide | kFusedMultiply | kHalfConversion});
+        return target;
+      },
+      .sharesVariadicList =
+          [](std::string_view triple) {
+            return !isAppleTriple(triple) && !isWindowsTriple(triple) && !triple.ends_with("ilp32");
           },
-          .sharesVariadicList =
-              [](std::string_view triple) {
-                return !isAppleTriple(triple) && !isWindowsTriple(triple) && !triple.ends_with("ilp32");
-              }};
+      .cpus = kCpus,
+      .checkCpu = checkCpu};
 }
 
 }  // namespace passlens::arm::aarch64

@@ -31,6 +31,12 @@ class AArch64Target final : public ArmTarget {
   bool fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const override;
 };
 
+void checkCpu(const CpuRequest& request);
+// As `.arch` names it.
+std::string architectureOf(const Cpu& cpu);
+std::string_view nameOfFeature(uint64_t features);
+extern const IntrinsicTable kIntrinsics;
+const AssemblySyntax& inlineAssemblySyntax();
 TargetInfo describeTarget();
 
 }  // namespace passlens::arm::aarch64

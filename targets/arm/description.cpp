@@ -1,5 +1,5 @@
-// What AArch64 and ARMv7 have instructions for. ARMv7's NEON flushes denormals to zero, so its float vectors are only
-// moved, and computed lane by lane.
+// What AArch64 and ARMv7 have instructions for. ARMv7's NEON flushes denormals to zero, so its float vectors are
+// computed lane by lane, in place, but for the operations where that makes no difference.
 #include "core/machine/select/patterns.h"
 #include "targets/arm/target.h"
 #include "targets/systems/helpers.h"
@@ -8,10 +8,10 @@ namespace passlens::arm {
 
 namespace {
 
-constexpr TypeSet kWords = typeBit(kI32) | typeBit(kI64);
-constexpr TypeSet kNarrowLanes = typeBit(kI8) | typeBit(kI16) | typeBit(kI32);
-constexpr TypeSet kIntegers = kNarrowLanes | typeBit(kI64);
-constexpr TypeSet kFloats = typeBit(kFloat) | typeBit(kDouble);
+constexpr TypeSet kHalves = typeBit(kHalf);
+constexpr TypeSet kSingles = typeBit(kFloat);
+constexpr TypeSet kAllFloats = kFloats | kHalves;
+constexpr TypeSet kWideLanes = kIntegers & ~typeBit(kI8);
 
 bool isSimpleUpdate(const Operation& update) {
   using enum AtomicOperation;
@@ -22,6 +22,27 @@ bool isSimpleUpdate(const Operation& update) {
 
 bool isSimpleUpdateOfWord(const Operation& update) {
   return isSimpleUpdate(update) && update.type != kI64;
+}
+
+bool isExtremeUpdate(const Operation& update) {
+  return update.header().atomicOperation() >= AtomicOperation::Max &&
+         update.header().atomicOperation() <= AtomicOperation::UMin;
+}
+
+bool isNotOfHalves(const Operation& conversion) {
+  return conversion.function.types().scalar(conversion.operandType) != kHalf;
+}
+
+bool keepsItsWidth(const Operation& conversion) {
+  const TypeStore& types = conversion.function.types();
+  return types.bits(types.scalar(conversion.operandType)) == types.bits(types.scalar(conversion.type));
+}
+
+bool isBetweenFloats(const Operation& conversion) {
+  const TypeStore& types = conversion.function.types();
+  const uint32_t from = types.bits(types.scalar(conversion.operandType));
+  const uint32_t to = types.bits(types.scalar(conversion.type));
+  return TypeStore::isFloat(types.scalar(conversion.operandType)) && (from == to * 2 || to == from * 2);
 }
 
 bool isRotationOrConstant(const Operation& funnel) {
@@ -39,19 +60,57 @@ bool hasMask(const Operation& comparison) {
 }
 
 constexpr uint16_t kByHand = Selection::kByHand;
+// No feature, but it decides rows as one does.
+constexpr uint64_t kVolunteersVectors = uint64_t{1} << 63;
 
-// An instruction takes its operands as they are, so no row has a form.
+// Rows for floats and their vectors on AArch64, where `half` is among them only with its feature.
+#define PASSLENS_WIDE_FLOAT_ROWS(kind, instruction)         \
+  {kind, kFloats, kFloats, instruction, 0, kA64}, {         \
+    kind, kHalves, kHalves, instruction, 0, kHalfArithmetic \
+  }
+// ARMv7 has it too, on scalars.
+#define PASSLENS_FLOAT_ROWS(kind, instruction)   \
+  PASSLENS_WIDE_FLOAT_ROWS(kind, instruction), { \
+    kind, kFloats, 0, instruction                \
+  }
+#define PASSLENS_SIGNED_ROWS(onSigned, onUnsigned, lanes, instruction, form, features, accepts) \
+  {Intrinsic::onSigned, 0, lanes, instruction, form, features, accepts}, {                      \
+    Intrinsic::onUnsigned, 0, lanes, instruction, (form) | kUnsignedLanes, features, accepts    \
+  }
+#define PASSLENS_LANE_ROWS(onSigned, onUnsigned, lanes, instruction) \
+  PASSLENS_SIGNED_ROWS(onSigned, onUnsigned, lanes, instruction, 0, 0, nullptr)
+
+// No conversion meets a denormal that matters, so ARMv7's vectors have them too.
+#define PASSLENS_WIDE_FLOAT_CONVERSION(kind, instruction)                                               \
+  {kind, kFloats}, {kind, kHalves, 0, kByHand, 0, kHalfArithmetic}, {kind, 0, kSingles, instruction}, { \
+    kind, 0, kAllFloats, instruction, 0, kA64                                                           \
+  }
+#define PASSLENS_INTEGER_CONVERSION(kind, instruction)                                             \
+  {kind, kWords, 0, kByHand, 0, 0, isNotOfHalves}, {kind, kWords, 0, kByHand, 0, kHalfArithmetic}, \
+      {kind, 0, typeBit(kI32), instruction, 0, 0, keepsItsWidth}, {                                \
+    kind, 0, kWideLanes, instruction, 0, kA64, keepsItsWidth                                       \
+  }
+
+// Four instructions, and the copies to the registers that have single ones as their lanes.
+constexpr Selection forEachLane(OperationKind kind, uint16_t instruction, uint64_t features = 0) {
+  return {
+      .kind = kind, .lanes = kSingles, .instruction = instruction, .form = kEachLane, .features = features, .cost = 6};
+}
+
+// A row's form is added to its instruction's `condition`.
 constexpr Selection kSelections[] = {
     {Opcode::Select, kAnyType, kAnyType},
     {Opcode::AtomicUpdate, kAnyType, 0, kByHand, 0, kA64, isSimpleUpdate},
+    {Opcode::AtomicUpdate, kAnyType, 0, kByHand, 0, kLse, isExtremeUpdate},
     {Opcode::AtomicUpdate, kAnyType, 0, kByHand, 0, 0, isSimpleUpdateOfWord},
 
-    {Opcode::UDiv, kWords, 0, kUDiv, 0, kA64},
-    {Opcode::SDiv, kWords, 0, kSDiv, 0, kA64},
-    {Opcode::URem, kWords, 0, kByHand, 0, kA64},
-    {Opcode::SRem, kWords, 0, kByHand, 0, kA64},
+    {Opcode::UDiv, kWords, 0, kUDiv, 0, kDivide},
+    {Opcode::SDiv, kWords, 0, kSDiv, 0, kDivide},
+    {Opcode::URem, kWords, 0, kByHand, 0, kDivide},
+    {Opcode::SRem, kWords, 0, kByHand, 0, kDivide},
     {Intrinsic::CountLeadingZeros, kWords, 0, kLeadingZeros},
     {Intrinsic::CountTrailingZeros, kWords},
+    {Intrinsic::CountOnes, kWords, 0, kByHand, 0, kA64 | kVolunteersVectors},
     {Intrinsic::Abs, kWords, 0, kAbs},
     {Intrinsic::BitReverse, kWords, 0, kReverseBits},
     {Intrinsic::ByteSwap, kWords, 0, kReverseBytes},
@@ -62,65 +121,96 @@ constexpr Selection kSelections[] = {
     {Intrinsic::SSubOverflow, kWords},
     {Intrinsic::USubOverflow, kWords},
 
-    {Opcode::FAdd, kFloats, 0, kFAdd},
-    {Opcode::FSub, kFloats, 0, kFSub},
-    {Opcode::FMul, kFloats, 0, kFMul},
-    {Opcode::FDiv, kFloats, 0, kFDiv},
-    {Opcode::FNeg, kFloats, 0, kFNeg},
-    {Opcode::FpExt, kFloats, 0, kWiden},
-    {Opcode::FpTrunc, kFloats, 0, kNarrow},
-    {Intrinsic::FAbs, kFloats, 0, kFAbs},
-    {Intrinsic::Sqrt, kFloats, 0, kFSqrt},
-    {Intrinsic::Fma, kFloats, 0, kFused, 0, kA64},
+    PASSLENS_FLOAT_ROWS(Opcode::FAdd, kByHand),
+    PASSLENS_FLOAT_ROWS(Opcode::FSub, kByHand),
+    PASSLENS_FLOAT_ROWS(Opcode::FMul, kFMul),
+    PASSLENS_FLOAT_ROWS(Opcode::FDiv, kFDiv),
+    PASSLENS_FLOAT_ROWS(Opcode::FNeg, kFNeg),
+    PASSLENS_FLOAT_ROWS(Intrinsic::FAbs, kFAbs),
+    PASSLENS_FLOAT_ROWS(Intrinsic::Sqrt, kFSqrt),
+    PASSLENS_FLOAT_ROWS(Intrinsic::FMulAdd, kByHand),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Fma, kByHand),
+    {Intrinsic::Fma, kFloats, 0, kByHand, 0, kFusedMultiply},
+    forEachLane(Opcode::FAdd, kByHand),
+    forEachLane(Opcode::FSub, kByHand),
+    forEachLane(Opcode::FMul, kFMul),
+    forEachLane(Opcode::FDiv, kFDiv),
+    forEachLane(Intrinsic::Sqrt, kFSqrt),
+    forEachLane(Intrinsic::FMulAdd, kByHand),
+    forEachLane(Intrinsic::Fma, kByHand, kFusedMultiply),
+    {Opcode::FNeg, 0, kSingles, kFNeg},
+    {Intrinsic::FAbs, 0, kSingles, kFAbs},
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Floor, kFFloor),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Ceil, kFCeil),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Trunc, kFTrunc),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Round, kFRound),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::RoundEven, kFRoundEven),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Rint, kFRint),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::NearbyInt, kFNearby),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Minimum, kFMinimum),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::Maximum, kFMaximum),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::MinNum, kFMinNumber),
+    PASSLENS_WIDE_FLOAT_ROWS(Intrinsic::MaxNum, kFMaxNumber),
     {.kind = Opcode::FCmp, .scalars = kFloats, .accepts = hasCondition},
-    {Opcode::SiToFp, kFloats},
-    {Opcode::UiToFp, kFloats},
-    {Opcode::FpToSi, kWords},
-    {Opcode::FpToUi, kWords},
-    {Intrinsic::Floor, kFloats, kFloats, kFFloor, 0, kA64},
-    {Intrinsic::Ceil, kFloats, kFloats, kFCeil, 0, kA64},
-    {Intrinsic::Trunc, kFloats, kFloats, kFTrunc, 0, kA64},
-    {Intrinsic::Round, kFloats, kFloats, kFRound, 0, kA64},
-    {Intrinsic::RoundEven, kFloats, kFloats, kFRoundEven, 0, kA64},
-    {Intrinsic::Rint, kFloats, kFloats, kFRint, 0, kA64},
-    {Intrinsic::Minimum, kFloats, kFloats, kFMinimum, 0, kA64},
-    {Intrinsic::Maximum, kFloats, kFloats, kFMaximum, 0, kA64},
-    {Intrinsic::MinNum, kFloats, kFloats, kFMinNumber, 0, kA64},
-    {Intrinsic::MaxNum, kFloats, kFloats, kFMaxNumber, 0, kA64},
+    {Opcode::FCmp, kHalves, 0, kByHand, 0, kHalfArithmetic, hasCondition},
+    {Opcode::FCmp, 0, kAllFloats, kByHand, 0, kA64, hasMask},
 
-    {Opcode::FAdd, 0, kFloats, kFAdd, 0, kA64},
-    {Opcode::FSub, 0, kFloats, kFSub, 0, kA64},
-    {Opcode::FMul, 0, kFloats, kFMul, 0, kA64},
-    {Opcode::FDiv, 0, kFloats, kFDiv, 0, kA64},
-    {Opcode::FNeg, 0, kFloats, kFNeg, 0, kA64},
-    {Intrinsic::FAbs, 0, kFloats, kFAbs, 0, kA64},
-    {Intrinsic::Sqrt, 0, kFloats, kFSqrt, 0, kA64},
-    {Opcode::FCmp, 0, kFloats, kByHand, 0, kA64, hasMask},
-    {Opcode::SiToFp, 0, kFloats, kFromSigned, 0, kA64},
-    {Opcode::UiToFp, 0, kFloats, kFromUnsigned, 0, kA64},
-    {Opcode::FpToSi, 0, kWords, kToSigned, 0, kA64},
-    {Opcode::FpToUi, 0, kWords, kToUnsigned, 0, kA64},
+    {Opcode::FpExt, kFloats},
+    {Opcode::FpTrunc, kAllFloats},
+    PASSLENS_WIDE_FLOAT_CONVERSION(Opcode::SiToFp, kFromSigned),
+    PASSLENS_WIDE_FLOAT_CONVERSION(Opcode::UiToFp, kFromUnsigned),
+    PASSLENS_INTEGER_CONVERSION(Opcode::FpToSi, kToSigned),
+    PASSLENS_INTEGER_CONVERSION(Opcode::FpToUi, kToUnsigned),
+    PASSLENS_INTEGER_CONVERSION(Intrinsic::FpToSiSaturate, kToSigned),
+    PASSLENS_INTEGER_CONVERSION(Intrinsic::FpToUiSaturate, kToUnsigned),
+    {Intrinsic::ConvertLow, 0, kFloats, kVWidenFloat, 0, kA64, isBetweenFloats},
+    {Intrinsic::ConvertHigh, 0, kFloats, kVWidenFloat, kUpperHalf, kA64, isBetweenFloats},
+    {Intrinsic::ConvertNarrow, 0, kSingles | kHalves, kVNarrowFloat, 0, kA64, isBetweenFloats},
+    {Intrinsic::FromHalves, 0, kSingles, kVWidenFloat, 0, kA64},
+    {Intrinsic::ToHalves, 0, typeBit(kI16), kVNarrowFloat, 0, kA64},
 
-    {Opcode::Add, 0, kIntegers, kVAdd},
-    {Opcode::Sub, 0, kIntegers, kVSub},
+    {Opcode::Add, 0, kIntegers},
+    {Opcode::Sub, 0, kIntegers},
     {Opcode::Mul, 0, kNarrowLanes, kVMul},
-    {Opcode::And, 0, kIntegers, kVAnd},
-    {Opcode::Or, 0, kIntegers, kVOr},
-    {Opcode::Xor, 0, kIntegers, kVXor},
+    {Opcode::And, 0, kIntegers},
+    {Opcode::Or, 0, kIntegers},
+    {Opcode::Xor, 0, kIntegers},
     {Opcode::Shl, 0, kIntegers},
     {Opcode::LShr, 0, kIntegers},
     {Opcode::AShr, 0, kIntegers},
-    {Opcode::ICmp, 0, kIntegers},
-    {Intrinsic::Abs, 0, kIntegers, kVAbs},
-    {Intrinsic::SMin, 0, kNarrowLanes, kVSMin},
-    {Intrinsic::SMax, 0, kNarrowLanes, kVSMax},
-    {Intrinsic::UMin, 0, kNarrowLanes, kVUMin},
-    {Intrinsic::UMax, 0, kNarrowLanes, kVUMax},
-    {Intrinsic::SAddSaturate, 0, kIntegers, kVSAddSaturate},
-    {Intrinsic::UAddSaturate, 0, kIntegers, kVUAddSaturate},
-    {Intrinsic::SSubSaturate, 0, kIntegers, kVSSubSaturate},
-    {Intrinsic::USubSaturate, 0, kIntegers, kVUSubSaturate},
+    {Opcode::ICmp, 0, kNarrowLanes},
+    {Opcode::ICmp, 0, kIntegers, kByHand, 0, kA64},
     {.kind = Opcode::ShuffleVector, .lanes = kAnyType, .accepts = keepsItsShape},
+    {Intrinsic::Blend, 0, kIntegers},
+    {Intrinsic::Abs, 0, kNarrowLanes, kVAbs},
+    {Intrinsic::Abs, 0, kIntegers, kVAbs, 0, kA64},
+    {Intrinsic::CountOnes, 0, kIntegers},
+    {Intrinsic::CountLeadingZeros, 0, kNarrowLanes, kVLeadingZeros},
+    {Intrinsic::ByteSwap, 0, kWideLanes},
+    {Intrinsic::BitReverse, 0, typeBit(kI8), kVReverseBits, 0, kA64},
+    PASSLENS_LANE_ROWS(SMin, UMin, kNarrowLanes, kVMin),
+    PASSLENS_LANE_ROWS(SMax, UMax, kNarrowLanes, kVMax),
+    PASSLENS_LANE_ROWS(SAddSaturate, UAddSaturate, kIntegers, kVAddSaturate),
+    PASSLENS_LANE_ROWS(SSubSaturate, USubSaturate, kIntegers, kVSubSaturate),
+    PASSLENS_LANE_ROWS(SAverage, UAverage, kNarrowLanes, kVAverage),
+    PASSLENS_LANE_ROWS(SHalvingAdd, UHalvingAdd, kNarrowLanes, kVHalvingAdd),
+    PASSLENS_LANE_ROWS(SDifference, UDifference, kNarrowLanes, kVDifference),
+    PASSLENS_LANE_ROWS(PackSigned, PackUnsigned, kNarrowLanes, kVNarrowSaturate),
+    {Intrinsic::PackSignedToUnsigned, 0, kNarrowLanes, kVNarrowToUnsigned},
+    PASSLENS_SIGNED_ROWS(SExtLow, ZExtLow, kWideLanes, kVExtend, 0, 0, doublesItsLanes),
+    PASSLENS_SIGNED_ROWS(SExtHigh, ZExtHigh, kWideLanes, kVExtend, kUpperHalf, 0, doublesItsLanes),
+    PASSLENS_SIGNED_ROWS(SMulWideLow, UMulWideLow, kWideLanes, kVMulLong, 0, 0, doublesItsLanes),
+    PASSLENS_SIGNED_ROWS(SMulWideHigh, UMulWideHigh, kWideLanes, kVMulLong, kUpperHalf, 0, doublesItsLanes),
+    PASSLENS_SIGNED_ROWS(SAddNeighbours, UAddNeighbours, kWideLanes, kVAddNeighbours, 0, 0, doublesItsLanes),
+    PASSLENS_SIGNED_ROWS(SDot, UDot, typeBit(kI32), kVDot, 0, kDotProduct, nullptr),
+
+    {Intrinsic::ReduceAdd, 0, kIntegers, kVSum, kUnsignedLanes, kA64},
+    PASSLENS_SIGNED_ROWS(ReduceSMin, ReduceUMin, kNarrowLanes, kVLeast, 0, kA64, nullptr),
+    PASSLENS_SIGNED_ROWS(ReduceSMax, ReduceUMax, kNarrowLanes, kVGreatest, 0, kA64, nullptr),
+    {Intrinsic::ReduceFMin, 0, kAllFloats, kVFLeastNumber, 0, kA64},
+    {Intrinsic::ReduceFMax, 0, kAllFloats, kVFGreatestNumber, 0, kA64},
+    {Intrinsic::ReduceFMinimum, 0, kAllFloats, kVFLeast, 0, kA64},
+    {Intrinsic::ReduceFMaximum, 0, kAllFloats, kVFGreatest, 0, kA64},
 };
 
 MachineDescription describe(Abi abi, const Cpu& cpu) {
@@ -128,17 +218,20 @@ MachineDescription describe(Abi abi, const Cpu& cpu) {
   const TypeSet floats = abi == Abi::SoftFloat ? 0 : kFloats;
   const bool hasVectors = is64Bit || (floats != 0 && cpu.has(kNeon));
   return {.wordBits = is64Bit ? 64U : 32U,
-          .legalFloats = floats | (is64Bit ? typeBit(kFp128) : 0),
-          .legalVectorElements = hasVectors ? kFloats | (is64Bit ? kIntegers : kNarrowLanes) : 0,
-          .selections = {kSelections, cpu.features | (is64Bit ? kA64 : 0)},
+          .legalFloats = floats | (is64Bit ? typeBit(kFp128) : 0) | (is64Bit && cpu.has(kFloatUnit) ? kHalves : 0),
+          .legalVectorElements = hasVectors ? kFloats | kIntegers | (cpu.has(kHalfArithmetic) ? kHalves : 0) : 0,
+          .selections = {kSelections,
+                         cpu.features | (is64Bit ? kA64 : 0) | (cpu.volunteersVectors ? kVolunteersVectors : 0)},
           .hasCarryFlag = true,
+          .unzipsLanes = true,
+          .permutesBytes = true,
           .library = {.find = is64Bit ? findWideHelper : findAeabiHelper},
           .needsAlignment = !cpu.has(kUnalignedAccess),
           .inlineCopyBytes = is64Bit ? 128U : 64U,
           .copiesWithVectors = hasVectors && cpu.volunteersVectors && cpu.has(kUnalignedAccess),
           .variadicListBytes = is64Bit ? 32U : 4U,
           .baselineFeatures = is64Bit ? "+fp-armv8,+neon" : "",
-          .costs = {.pointerStep = 0}};
+          .costs = {.pointerStep = 0, .mostInterleaved = 4}};
 }
 
 }  // namespace
@@ -149,6 +242,11 @@ ArmTarget::ArmTarget(Abi theAbi, const Cpu& processor) : abi(theAbi) {
 }
 
 std::optional<RegisterClassId> ArmTarget::floatingClass(const TypeStore& types, TypeId type) const {
+  const bool isShortVector = types.isVector(type) && types.bits(types.element(type)) * types.lanes(type) == 64 &&
+                             ((description.legalVectorElements & typeBit(types.element(type))) != 0) && cpu.has(kNeon);
+  if (isShortVector || type == kHalf) {
+    return isShortVector || description.isLegalFloatOrVector(types, type) ? std::optional(kDoubleClass) : std::nullopt;
+  }
   if (!description.isLegalFloatOrVector(types, type)) {
     return std::nullopt;
   }

@@ -1,17 +1,30 @@
 // The opcodes of AArch64 and ARMv7. The two have the same conditions and mostly the same operations under other
 // spellings, so they share one table, with a format for each, and one selector.
 //
-// After an operand's number: w or x sets a general register's width, s, d or q a floating one's; v shows a vector's
-// lanes, b its bytes and e one lane, whose number is the last operand; l and h are the halves of an ARMv7 vector; a is
-// an address without brackets; n a bare number; f a float in 128ths. Alone in braces: c is the condition and n its
-// opposite, z and nz the same for a test against zero, m a memory size (b, h or none), and t a lane's or float's bits.
+// After an operand's number: w or x sets a general register's width, s or d a floating one's, and r the size in
+// `condition`; l and h are the halves of an ARMv7 vector; a is an address without brackets; n a bare number; f a float
+// in 128ths. Alone in braces: c is the condition and n its opposite, z and nz the same for a test against zero, m a
+// memory size (b, h or none), and t a lane's or float's bits. neon_instructions.h has those of vectors.
 #pragma once
 
 #include "core/machine/ir/target.h"
+#include "targets/arm/neon_instructions.h"
 
 namespace passlens::arm {
 
 enum Condition : uint8_t { kEq, kNe, kHs, kLo, kMi, kPl, kVs, kVc, kHi, kLs, kGe, kLt, kGt, kLe };
+
+constexpr std::string_view kConditionNames[] = {"eq", "ne", "hs", "lo", "mi", "pl", "vs",
+                                                "vc", "hi", "ls", "ge", "lt", "gt", "le"};
+
+inline std::optional<uint8_t> findCondition(std::string_view name) {
+  for (uint8_t condition = kEq; condition <= kLe; ++condition) {
+    if (kConditionNames[condition] == (name == "cs" ? "hs" : name == "cc" ? "lo" : name)) {
+      return condition;
+    }
+  }
+  return std::nullopt;
+}
 
 // A register operand's modifier is one of these plus the distance; an index's is just the distance.
 enum Shift : uint8_t { kLsl = 0, kLsr = 64, kAsr = 128, kRor = 192 };
@@ -19,6 +32,9 @@ enum Shift : uint8_t { kLsl = 0, kLsr = 64, kAsr = 128, kRor = 192 };
 enum Writeback : uint8_t { kNoWriteback, kPostIndex, kPreIndex };
 // On AArch64, the `offset` of a register operand that is 32 bits in a 64-bit instruction.
 enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
+// An atomic instruction's `condition` is its AtomicOperation, plus these.
+constexpr uint8_t kAcquires = 0x40;
+constexpr uint8_t kReleases = 0x80;
 
 // clang-format off
 #define PASSLENS_ARM_SAME(X, name, format, roles, flags, help) X(name, format, format, roles, flags, help)
@@ -27,6 +43,7 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   PASSLENS_ARM_SAME(X, Offset, "add {0}, {1a}", "du", 0, "Adds a constant to an address.") \
   PASSLENS_ARM_SAME(X, FrameAddress, "add {0}, {1a}", "du", kIsRepeatable, "Takes the address of a stack object.") \
   X(SymbolAddress, "adrp {0}, {1};add {0}, {0}, :lo12:{1}", "movw {0}, #:lower16:({1}-(2f+8));movt {0}, #:upper16:({1}-(2f+8));2:;add {0}, pc, {0}", "du", kIsRepeatable, "Takes a symbol's address, relative to the code.") \
+  X(SymbolPage, "adrp {0}, {1}", "", "du", kIsRepeatable, "Takes the address of the 4 KB page that a symbol lies in.") \
   X(LoadAddress, "adrp {0}, :got:{1};ldr {0}, [{0}, :got_lo12:{1}]", "movw {0}, #:lower16:({1i}-(2f+8));movt {0}, #:upper16:({1i}-(2f+8));2:;ldr {0}, [pc, {0}]", "du", kIsRepeatable, "Loads an address that the dynamic linker fills in.") \
   X(ThreadOffset, "adrp {0}, :gottprel:{1};ldr {0}, [{0}, :gottprel_lo12:{1}]", "ldr {0}, 3f;2:;ldr {0}, [pc, {0}];b 4f;3:;.long {1}(gottpoff)+(.-(2b+8));4:", "du", 0, "Loads a thread-local's distance from the thread pointer.") \
   X(AddThreadOffset, "add {0}, {1}, #:tprel_hi12:{2}, lsl #12;add {0}, {0}, #:tprel_lo12_nc:{2}", "ldr {0}, 3f;b 4f;3:;.long {2}(tpoff);4:;add {0}, {1}, {0}", "euu", 0, "Adds a thread-local's distance, which the linker knows, to the thread pointer.") \
@@ -49,6 +66,9 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   PASSLENS_ARM_SAME(X, Or, "orr {0}, {1}, {2}", "duu", 0, "Bitwise or.") \
   PASSLENS_ARM_SAME(X, Xor, "eor {0}, {1}, {2}", "duu", 0, "Bitwise exclusive or.") \
   PASSLENS_ARM_SAME(X, AndNot, "bic {0}, {1}, {2}", "duu", 0, "Clears the bits that the last operand has set.") \
+  X(OrNot, "orn {0}, {1}, {2}", "", "duu", 0, "Sets the bits that the last operand has clear.") \
+  X(XorNot, "eon {0}, {1}, {2}", "", "duu", 0, "Flips the bits that the last operand has clear.") \
+  PASSLENS_ARM_SAME(X, AndFlags, "ands {0}, {1}, {2}", "duu", kWritesFlags, "Bitwise and, which also sets the flags.") \
   PASSLENS_ARM_SAME(X, Not, "mvn {0}, {1}", "du", 0, "Flips every bit.") \
   PASSLENS_ARM_SAME(X, Shl, "lsl {0}, {1}, {2}", "duu", 0, "Shifts left.") \
   PASSLENS_ARM_SAME(X, Shr, "lsr {0}, {1}, {2}", "duu", 0, "Shifts right, filling with zeros.") \
@@ -57,6 +77,8 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(Extract, "extr {0}, {1}, {2}, {3}", "", "duuu", 0, "Takes a register's worth of bits from a pair.") \
   PASSLENS_ARM_SAME(X, UnsignedField, "ubfx {0}, {1}, {2}, {3}", "duuu", 0, "Takes a field of bits, extending with zeros.") \
   PASSLENS_ARM_SAME(X, SignedField, "sbfx {0}, {1}, {2}, {3}", "duuu", 0, "Takes a field of bits, extending with its sign.") \
+  X(PlaceUnsigned, "ubfiz {0}, {1}, {2}, {3}", "", "duuu", 0, "Moves the low bits up to a position, with zeros around them.") \
+  X(PlaceSigned, "sbfiz {0}, {1}, {2}, {3}", "", "duuu", 0, "Moves the low bits up to a position, with zeros below and their sign above.") \
   X(Abs, "cmp {1}, #0;cneg {0}, {1}, mi", "eor {0}, {1}, {1}, asr #31;sub {0}, {0}, {1}, asr #31", "eu", kWritesFlags, "Takes the magnitude.") \
   X(ZeroExtend, "uxt{m} {0w}, {1w}", "uxt{m} {0}, {1}", "du", 0, "Extends a byte or 16 bits with zeros.") \
   X(ZeroExtend32, "mov {0w}, {1w}", "", "du", 0, "Copies 32 bits, which clears the upper half.") \
@@ -72,18 +94,34 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(SMulHigh, "smulh {0}, {1}, {2}", "", "duu", 0, "Multiplies, signed, keeping the high half.") \
   X(UMulLong, "", "umull {0}, {1}, {2}, {3}", "dduu", 0, "Multiplies, unsigned, into two registers.") \
   X(SMulLong, "", "smull {0}, {1}, {2}, {3}", "dduu", 0, "Multiplies, signed, into two registers.") \
-  X(UDiv, "udiv {0}, {1}, {2}", "", "duu", 0, "Divides, unsigned.") \
-  X(SDiv, "sdiv {0}, {1}, {2}", "", "duu", 0, "Divides, signed.") \
+  X(UMulAddPair, "", "umlal {0}, {1}, {2}, {3}", "xxuu", 0, "Adds an unsigned product to a number in two registers.") \
+  X(SMulAddPair, "", "smlal {0}, {1}, {2}, {3}", "xxuu", 0, "Adds a signed product to a number in two registers.") \
+  PASSLENS_ARM_SAME(X, UDiv, "udiv {0}, {1}, {2}", "duu", 0, "Divides, unsigned.") \
+  PASSLENS_ARM_SAME(X, SDiv, "sdiv {0}, {1}, {2}", "duu", 0, "Divides, signed.") \
+  X(Checksum, "crc32{check} {0w}, {1w}, {2}", "", "duu", 0, "Adds bytes to a CRC-32 checksum.") \
+  X(ChecksumC, "crc32c{check} {0w}, {1w}, {2}", "", "duu", 0, "Adds bytes to a CRC-32C checksum.") \
   PASSLENS_ARM_SAME(X, LeadingZeros, "clz {0}, {1}", "du", 0, "Counts the leading zeros.") \
   PASSLENS_ARM_SAME(X, ReverseBits, "rbit {0}, {1}", "du", 0, "Reverses the bits.") \
   PASSLENS_ARM_SAME(X, ReverseBytes, "rev {0}, {1}", "du", 0, "Reverses the bytes.") \
   PASSLENS_ARM_SAME(X, Cmp, "cmp {0}, {1}", "uu", kWritesFlags, "Sets the flags as a subtraction would.") \
   PASSLENS_ARM_SAME(X, Cmn, "cmn {0}, {1}", "uu", kWritesFlags, "Sets the flags as an addition would.") \
   PASSLENS_ARM_SAME(X, Test, "tst {0}, {1}", "uu", kWritesFlags, "Sets the flags as a bitwise and would.") \
+  X(CmpIf, "ccmp {0}, {1}, {2}, {c}", "cmp{c} {0}, {1}", "uuu", kReadsFlags | kWritesFlags, "Compares if the condition holds. Otherwise the flags stay, or are set to the given ones.") \
+  X(CmnIf, "ccmn {0}, {1}, {2}, {c}", "cmn{c} {0}, {1}", "uuu", kReadsFlags | kWritesFlags, "Compares with the negated operand if the condition holds. Otherwise the flags stay, or are set to the given ones.") \
   X(Set, "cset {0}, {c}", "mov {0}, #0;mov{c} {0}, #1", "d", kReadsFlags, "Gives 1 if the condition holds, else 0.") \
   X(SetMask, "csetm {0}, {c}", "mov {0}, #0;mvn{c} {0}, #0", "d", kReadsFlags, "Gives all ones if the condition holds, else 0.") \
   X(Choose, "csel {0}, {1}, {2}, {c}", "", "duu", kReadsFlags, "Gives the first value if the condition holds, else the second.") \
   X(MoveIf, "", "mov{c} {0}, {1}", "xu", kReadsFlags, "Copies if the condition holds.") \
+  X(ChooseNext, "csinc {0}, {1}, {2}, {c}", "", "duu", kReadsFlags, "Gives the first value if the condition holds, else the second plus 1.") \
+  X(ChooseNot, "csinv {0}, {1}, {2}, {c}", "", "duu", kReadsFlags, "Gives the first value if the condition holds, else the second with its bits flipped.") \
+  X(ChooseNegated, "csneg {0}, {1}, {2}, {c}", "", "duu", kReadsFlags, "Gives the first value if the condition holds, else the second negated.") \
+  X(AddIf, "", "add{c} {0}, {1}, {2}", "xuu", kReadsFlags, "Adds if the condition holds.") \
+  X(SubIf, "", "sub{c} {0}, {1}, {2}", "xuu", kReadsFlags, "Subtracts if the condition holds.") \
+  X(ReverseSubIf, "", "rsb{c} {0}, {1}, {2}", "xuu", kReadsFlags, "Subtracts the first operand from the second if the condition holds.") \
+  X(AndIf, "", "and{c} {0}, {1}, {2}", "xuu", kReadsFlags, "Bitwise and, if the condition holds.") \
+  X(OrIf, "", "orr{c} {0}, {1}, {2}", "xuu", kReadsFlags, "Bitwise or, if the condition holds.") \
+  X(XorIf, "", "eor{c} {0}, {1}, {2}", "xuu", kReadsFlags, "Bitwise exclusive or, if the condition holds.") \
+  X(NotIf, "", "mvn{c} {0}, {1}", "xu", kReadsFlags, "Gives the operand with its bits flipped, if the condition holds.") \
   X(Branch, "b.{c} {0}", "b{c} {0}", "uu", kIsBranch | kReadsFlags, "Jumps if the condition holds.") \
   X(ZeroBranch, "cb{z} {0}, {1}", "", "uuu", kIsBranch, "Jumps if a register is zero, or is not.") \
   X(BitBranch, "tb{z} {0}, {1}, {2}", "", "uuuu", kIsBranch, "Jumps if a bit is zero, or is not.") \
@@ -107,18 +145,25 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(Pop, "ldp {0}, {1}, [sp], {2}", "pop {0}", "ddu", 0, "Restores registers and raises the stack pointer.") \
   X(FPush, "", "vpush {0}", "u", 0, "Saves floating-point registers on the stack.") \
   X(FPop, "", "vpop {0}", "u", 0, "Restores floating-point registers from the stack.") \
-  X(StorePair, "stp {0}, {1}, {2}", "", "uuu", 0, "Stores two registers side by side.") \
-  X(LoadPair, "ldp {0}, {1}, {2}", "", "ddu", 0, "Loads two registers that lie side by side.") \
+  X(StorePair, "stp {0}, {1}, {2}", "strd {0}, {1}, {2}", "uuu", 0, "Stores two registers side by side.") \
+  X(LoadPair, "ldp {0}, {1}, {2}", "ldrd {0}, {1}, {2}", "ddu", 0, "Loads two registers that lie side by side.") \
+  X(PushOne, "str {0}, [sp, {1}]!", "", "uu", 0, "Lowers the stack pointer and saves a register.") \
+  X(PopOne, "ldr {0}, [sp], {1}", "", "du", 0, "Restores a register and raises the stack pointer.") \
   X(ProbeDown, "2:;cmp sp, {0};b.ls 3f;ldr xzr, [sp];sub sp, sp, #4096;b 2b;3:;mov sp, {0}", "2:;cmp sp, {0};bls 3f;push {{{0}};sub sp, sp, #4096;b 2b;3:;mov sp, {0}", "u", kWritesFlags, "Lowers the stack pointer a page at a time, touching each.") \
   X(CopyBytes, "2:;ldrb w16, [{1}], #1;strb w16, [{0}], #1;subs {2}, {2}, #1;b.ne 2b", "2:;ldrb lr, [{1}], #1;strb lr, [{0}], #1;subs {2}, {2}, #1;bne 2b", "xxx", kWritesFlags, "Copies bytes in a loop.") \
-  X(LoadAcquire, "ldar{m} {0}, {1}", "ldr{m} {0}, {1};dmb ish", "du", 0, "Loads, before any later access.") \
-  X(StoreRelease, "stlr{m} {0}, {1}", "dmb ish;str{m} {0}, {1};dmb ish", "uu", 0, "Stores, after every earlier access.") \
-  X(Exchange, "2:;ldaxr{m} {0}, {1};stlxr{m} w16, {2}, {1};cbnz w16, 2b", "dmb ish;2:;ldrex{m} {0}, {1};strex{m} lr, {2}, {1};cmp lr, #0;bne 2b;dmb ish", "euu", kWritesFlags, "Swaps a register with memory, atomically.") \
-  X(Update, "2:;ldaxr{m} {0}, {1};{update} {3}, {0}, {2};stlxr{m} w16, {3}, {1};cbnz w16, 2b", "dmb ish;2:;ldrex{m} {0}, {1};{update} {3}, {0}, {2};strex{m} lr, {3}, {1};cmp lr, #0;bne 2b;dmb ish", "euue", kWritesFlags, "Updates memory atomically, giving the old value.") \
-  X(CompareExchange, "2:;ldaxr{m} {0}, {1};cmp {0}, {2};b.ne 3f;stlxr{m} w16, {3}, {1};cbnz w16, 2b;3:", "dmb ish;2:;ldrex{m} {0}, {1};cmp {0}, {2};bne 3f;strex{m} lr, {3}, {1};cmp lr, #0;bne 2b;3:;dmb ish", "euuu", kWritesFlags, "Stores if memory has the expected value, atomically.") \
-  X(LoadDouble, "", "ldrexd r0, r1, {0};clrex;dmb ish", "u", 0, "Loads two words, atomically.") \
-  X(ExchangeDouble, "", "dmb ish;2:;ldrexd r0, r1, {0};strexd lr, r2, r3, {0};cmp lr, #0;bne 2b;dmb ish", "u", kWritesFlags, "Swaps two words with memory, atomically.") \
-  X(CompareExchangeDouble, "", "dmb ish;2:;ldrexd r0, r1, {0};cmp r0, r4;cmpeq r1, r5;bne 3f;strexd lr, r2, r3, {0};cmp lr, #0;bne 2b;3:;dmb ish", "u", kWritesFlags, "Stores two words if memory has the expected ones, atomically.") \
+  X(LoadAcquire, "ldar{m} {0}, {1}", "", "du", 0, "Loads, before any later access, and after any earlier releasing store.") \
+  X(LoadAcquireOnly, "ldapr{m} {0}, {1}", "", "du", 0, "Loads, before any later access.") \
+  X(StoreRelease, "stlr{m} {0}, {1}", "", "uu", 0, "Stores, after every earlier access.") \
+  X(Exchange, "2:;ld{acquire}xr{m} {0}, {1};st{release}xr{m} w16, {2}, {1};cbnz w16, 2b", "2:;ldrex{m} {0}, {1};strex{m} lr, {2}, {1};cmp lr, #0;bne 2b", "euu", kWritesFlags, "Swaps a register with memory, atomically.") \
+  X(Update, "2:;ld{acquire}xr{m} {0}, {1};{update} {3}, {0}, {2};st{release}xr{m} w16, {3}, {1};cbnz w16, 2b", "2:;ldrex{m} {0}, {1};{update} {3}, {0}, {2};strex{m} lr, {3}, {1};cmp lr, #0;bne 2b", "euue", kWritesFlags, "Updates memory atomically, giving the old value.") \
+  X(CompareExchange, "2:;ld{acquire}xr{m} {0}, {1};cmp {0}, {2};b.ne 3f;st{release}xr{m} w16, {3}, {1};cbnz w16, 2b;3:", "2:;ldrex{m} {0}, {1};cmp {0}, {2};bne 3f;strex{m} lr, {3}, {1};cmp lr, #0;bne 2b;3:", "euuu", kWritesFlags, "Stores if memory has the expected value, atomically.") \
+  X(UpdateAtOnce, "{atomic}{acquire}{release}{m} {2}, {0}, {1}", "", "duu", 0, "Swaps or updates memory atomically, giving the old value.") \
+  X(CompareAndSwap, "cas{acquire}{release}{m} {0}, {2}, {1}", "", "xuu", 0, "Stores if memory has the expected value, atomically, and gives what it had.") \
+  X(LoadDouble, "", "ldrexd r0, r1, {0};clrex", "u", 0, "Loads two words, atomically.") \
+  X(ExchangeDouble, "", "2:;ldrexd r0, r1, {0};strexd lr, r2, r3, {0};cmp lr, #0;bne 2b", "u", kWritesFlags, "Swaps two words with memory, atomically.") \
+  X(CompareExchangeDouble, "", "2:;ldrexd r0, r1, {0};cmp r0, r4;cmpeq r1, r5;bne 3f;strexd lr, r2, r3, {0};cmp lr, #0;bne 2b;3:", "u", kWritesFlags, "Stores two words if memory has the expected ones, atomically.") \
+  X(LoadFence, "dmb ishld", "", "", 0, "Orders all earlier loads before all later memory accesses.") \
+  X(SignalFence, "// fence within one thread", "@ fence within one thread", "", 0, "Needs no instruction: it only keeps the compiler from moving memory accesses across.") \
   PASSLENS_ARM_SAME(X, Fence, "dmb ish", "", 0, "Orders all earlier memory accesses before all later ones.") \
   PASSLENS_ARM_SAME(X, Yield, "yield", "", 0, "Tells the processor that this is a spin loop.") \
   X(Hint, "hint {0}", "nop {{{0n}}", "u", 0, "Gives the processor a hint.") \
@@ -132,9 +177,9 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(VLoad, "ldr {0}, {1}", "vld1.8 {{{0l}, {0h}}, {1}", "du", 0, "Loads a vector.") \
   X(VStore, "str {0}, {1}", "vst1.8 {{{0l}, {0h}}, {1}", "uu", 0, "Stores a vector.") \
   X(FConstant, "adrp x16, {1};ldr {0}, [x16, :lo12:{1}]", "movw lr, #:lower16:({1}-(2f+8));movt lr, #:upper16:({1}-(2f+8));2:;add lr, pc, lr;vldr {0}, [lr]", "du", kIsRepeatable, "Loads a constant into a floating-point register.") \
-  X(FImmediate, "fmov {0}, {1f}", "vmov.f{t} {0}, {1f}", "du", kIsRepeatable, "Sets a floating-point register to a short constant.") \
+  X(FImmediate, "fmov {0v}, {1f}", "vmov.f{t} {0}, {1f}", "du", kIsRepeatable, "Sets a floating-point register to a short constant.") \
   X(VConstant, "adrp x16, {1};ldr {0}, [x16, :lo12:{1}]", "movw lr, #:lower16:({1}-(2f+8));movt lr, #:upper16:({1}-(2f+8));2:;add lr, pc, lr;vld1.8 {{{0l}, {0h}}, [lr]", "du", kIsRepeatable, "Loads a constant vector.") \
-  X(FClear, "movi {0b}, #0", "vmov.i32 {0}, #0", "d", kIsRepeatable, "Sets a floating-point or vector register to zero.") \
+  X(FClear, "movi {0B}, #0", "vmov.i32 {0}, #0", "d", kIsRepeatable, "Sets a floating-point or vector register to zero.") \
   X(Transfer, "fmov {0}, {1}", "vmov {0}, {1}", "du", 0, "Moves bits between a general and a floating-point register.") \
   X(JoinDouble, "", "vmov {0l}, {1}, {2}", "duu", 0, "Moves two general registers into 64 floating-point bits.") \
   X(JoinUpper, "", "vmov {0h}, {1}, {2}", "xuu", 0, "Moves two general registers into a vector's upper half.") \
@@ -153,57 +198,33 @@ enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
   X(FRound, "frinta {0f}, {1f}", "", "du", 0, "Rounds to the nearest, and ties away from zero.") \
   X(FRoundEven, "frintn {0f}, {1f}", "", "du", 0, "Rounds to the nearest, and ties to even.") \
   X(FRint, "frintx {0f}, {1f}", "", "du", 0, "Rounds in the current mode.") \
-  X(FMinimum, "fmin {0f}, {1f}, {2f}", "", "duu", 0, "Keeps the lesser float, or a NaN.") \
-  X(FMaximum, "fmax {0f}, {1f}, {2f}", "", "duu", 0, "Keeps the greater float, or a NaN.") \
+  X(FNearby, "frinti {0f}, {1f}", "", "du", 0, "Rounds in the current mode, and raises no exception for a fraction.") \
+  X(FMinimum, "fmin {0f}, {1f}, {2f}", "vmin.f{t} {0}, {1}, {2}", "duu", 0, "Keeps the lesser float, or a NaN.") \
+  X(FMaximum, "fmax {0f}, {1f}, {2f}", "vmax.f{t} {0}, {1}, {2}", "duu", 0, "Keeps the greater float, or a NaN.") \
   X(FMinNumber, "fminnm {0f}, {1f}, {2f}", "", "duu", 0, "Keeps the lesser float, passing over a quiet NaN.") \
   X(FMaxNumber, "fmaxnm {0f}, {1f}, {2f}", "", "duu", 0, "Keeps the greater float, passing over a quiet NaN.") \
-  X(Fused, "fmadd {0}, {1}, {2}, {3}", "", "duuu", 0, "Adds a product, rounding once.") \
-  X(FCompare, "fcmp {0}, {1}", "vcmp.f{t} {0}, {1};vmrs APSR_nzcv, fpscr", "uu", kWritesFlags, "Compares floats; a NaN sets the overflow flag.") \
+  X(Fused, "fmadd {0}, {1}, {2}, {3}", "", "duuu", 0, "Adds a product to the last operand, rounding once.") \
+  X(FusedSub, "fmsub {0}, {1}, {2}, {3}", "", "duuu", 0, "Subtracts a product from the last operand, rounding once.") \
+  X(FusedLess, "fnmsub {0}, {1}, {2}, {3}", "", "duuu", 0, "Subtracts the last operand from a product, rounding once.") \
+  X(FusedNegated, "fnmadd {0}, {1}, {2}, {3}", "", "duuu", 0, "Subtracts a product from the negated last operand, rounding once.") \
+  X(FusedInto, "fmla {0v}, {1v}, {2v}", "vfma.f{t} {0}, {1}, {2}", "xuu", 0, "Adds a product, rounding once.") \
+  X(FusedSubInto, "fmls {0v}, {1v}, {2v}", "vfms.f{t} {0}, {1}, {2}", "xuu", 0, "Subtracts a product, rounding once.") \
+  X(FusedLessInto, "", "vfnms.f{t} {0}, {1}, {2}", "xuu", 0, "Subtracts the first operand from a product, rounding once.") \
+  X(FusedNegatedInto, "", "vfnma.f{t} {0}, {1}, {2}", "xuu", 0, "Subtracts a product from the negated first operand, rounding once.") \
+  X(FMulAdd, "", "vmla.f{t} {0}, {1}, {2}", "xuu", 0, "Adds a product, which is rounded first.") \
+  X(FMulSub, "", "vmls.f{t} {0}, {1}, {2}", "xuu", 0, "Subtracts a product, which is rounded first.") \
+  X(FMulLess, "", "vnmls.f{t} {0}, {1}, {2}", "xuu", 0, "Subtracts the first operand from a product, which is rounded first.") \
+  X(FMulNegated, "", "vnmla.f{t} {0}, {1}, {2}", "xuu", 0, "Subtracts a product, which is rounded first, from the negated first operand.") \
+  X(FCompare, "fcmp {0}, {1f}", "vcmp.f{t} {0}, {1};vmrs APSR_nzcv, fpscr", "uu", kWritesFlags, "Compares floats; a NaN sets the overflow flag.") \
   X(FChoose, "fcsel {0}, {1}, {2}, {c}", "", "duu", kReadsFlags, "Gives the first float if the condition holds, else the second.") \
   X(FMoveIf, "", "vmov{c}.f{t} {0}, {1}", "xu", kReadsFlags, "Copies a float if the condition holds.") \
-  X(VMoveIf, "b.{n} 2f;mov {0b}, {1b};2:", "b{n} 2f;vmov {0}, {1};2:", "xu", kReadsFlags, "Copies a vector if the condition holds.") \
-  X(Widen, "fcvt {0d}, {1s}", "vcvt.f64.f32 {0}, {1}", "du", 0, "Converts a float to a double.") \
-  X(Narrow, "fcvt {0s}, {1d}", "vcvt.f32.f64 {0}, {1}", "du", 0, "Rounds a double to a float.") \
+  X(VMoveIf, "b.{n} 2f;mov {0B}, {1B};2:", "b{n} 2f;vmov {0}, {1};2:", "xu", kReadsFlags, "Copies a vector if the condition holds.") \
+  X(ConvertFloat, "fcvt {0}, {1r}", "vcvt.f{t}.f{from} {0}, {1}", "du", 0, "Converts a float to another precision.") \
   X(FromSigned, "scvtf {0f}, {1r}", "vcvt.f{t}.s32 {0}, {1}", "du", 0, "Converts a signed integer to a float.") \
   X(FromUnsigned, "ucvtf {0f}, {1r}", "vcvt.f{t}.u32 {0}, {1}", "du", 0, "Converts an unsigned integer to a float.") \
   X(ToSigned, "fcvtzs {0r}, {1f}", "vcvt.s32.f{t} {0}, {1}", "du", 0, "Converts a float to a signed integer, toward zero.") \
   X(ToUnsigned, "fcvtzu {0r}, {1f}", "vcvt.u32.f{t} {0}, {1}", "du", 0, "Converts a float to an unsigned integer, toward zero.") \
-  X(VAdd, "add {0v}, {1v}, {2v}", "vadd.i{t} {0}, {1}, {2}", "duu", 0, "Adds integer lanes.") \
-  X(VSub, "sub {0v}, {1v}, {2v}", "vsub.i{t} {0}, {1}, {2}", "duu", 0, "Subtracts integer lanes.") \
-  X(VMul, "mul {0v}, {1v}, {2v}", "vmul.i{t} {0}, {1}, {2}", "duu", 0, "Multiplies integer lanes.") \
-  X(VAnd, "and {0b}, {1b}, {2b}", "vand {0}, {1}, {2}", "duu", 0, "Bitwise and of 128 bits.") \
-  X(VOr, "orr {0b}, {1b}, {2b}", "vorr {0}, {1}, {2}", "duu", 0, "Bitwise or of 128 bits.") \
-  X(VXor, "eor {0b}, {1b}, {2b}", "veor {0}, {1}, {2}", "duu", 0, "Bitwise exclusive or of 128 bits.") \
-  X(VNot, "mvn {0b}, {1b}", "vmvn {0}, {1}", "du", 0, "Flips 128 bits.") \
-  X(VNeg, "neg {0v}, {1v}", "vneg.s{t} {0}, {1}", "du", 0, "Negates integer lanes.") \
-  X(VAbs, "abs {0v}, {1v}", "vabs.s{t} {0}, {1}", "du", 0, "Takes each lane's magnitude.") \
-  X(VShl, "shl {0v}, {1v}, {2}", "vshl.i{t} {0}, {1}, {2}", "duu", 0, "Shifts lanes left.") \
-  X(VShr, "ushr {0v}, {1v}, {2}", "vshr.u{t} {0}, {1}, {2}", "duu", 0, "Shifts lanes right, filling with zeros.") \
-  X(VSar, "sshr {0v}, {1v}, {2}", "vshr.s{t} {0}, {1}, {2}", "duu", 0, "Shifts lanes right, filling with the sign.") \
-  X(VShiftUnsigned, "ushl {0v}, {1v}, {2v}", "vshl.u{t} {0}, {1}, {2}", "duu", 0, "Shifts unsigned lanes left, or right for a negative count.") \
-  X(VShiftSigned, "sshl {0v}, {1v}, {2v}", "vshl.s{t} {0}, {1}, {2}", "duu", 0, "Shifts signed lanes left, or right for a negative count.") \
-  X(VSMin, "smin {0v}, {1v}, {2v}", "vmin.s{t} {0}, {1}, {2}", "duu", 0, "Keeps the lesser of signed lanes.") \
-  X(VSMax, "smax {0v}, {1v}, {2v}", "vmax.s{t} {0}, {1}, {2}", "duu", 0, "Keeps the greater of signed lanes.") \
-  X(VUMin, "umin {0v}, {1v}, {2v}", "vmin.u{t} {0}, {1}, {2}", "duu", 0, "Keeps the lesser of unsigned lanes.") \
-  X(VUMax, "umax {0v}, {1v}, {2v}", "vmax.u{t} {0}, {1}, {2}", "duu", 0, "Keeps the greater of unsigned lanes.") \
-  X(VSAddSaturate, "sqadd {0v}, {1v}, {2v}", "vqadd.s{t} {0}, {1}, {2}", "duu", 0, "Adds signed lanes, saturating.") \
-  X(VUAddSaturate, "uqadd {0v}, {1v}, {2v}", "vqadd.u{t} {0}, {1}, {2}", "duu", 0, "Adds unsigned lanes, saturating.") \
-  X(VSSubSaturate, "sqsub {0v}, {1v}, {2v}", "vqsub.s{t} {0}, {1}, {2}", "duu", 0, "Subtracts signed lanes, saturating.") \
-  X(VUSubSaturate, "uqsub {0v}, {1v}, {2v}", "vqsub.u{t} {0}, {1}, {2}", "duu", 0, "Subtracts unsigned lanes, saturating.") \
-  X(VEqual, "cmeq {0v}, {1v}, {2v}", "vceq.i{t} {0}, {1}, {2}", "duu", 0, "Gives all ones in the lanes that are equal.") \
-  X(VGreater, "cmgt {0v}, {1v}, {2v}", "vcgt.s{t} {0}, {1}, {2}", "duu", 0, "Gives all ones in the lanes that are greater, signed.") \
-  X(VAtLeast, "cmge {0v}, {1v}, {2v}", "vcge.s{t} {0}, {1}, {2}", "duu", 0, "Gives all ones in the lanes that are not less, signed.") \
-  X(VHigher, "cmhi {0v}, {1v}, {2v}", "vcgt.u{t} {0}, {1}, {2}", "duu", 0, "Gives all ones in the lanes that are greater, unsigned.") \
-  X(VHigherOrSame, "cmhs {0v}, {1v}, {2v}", "vcge.u{t} {0}, {1}, {2}", "duu", 0, "Gives all ones in the lanes that are not less, unsigned.") \
-  X(VFEqual, "fcmeq {0v}, {1v}, {2v}", "", "duu", 0, "Gives all ones in the float lanes that are equal.") \
-  X(VFGreater, "fcmgt {0v}, {1v}, {2v}", "", "duu", 0, "Gives all ones in the float lanes that are greater.") \
-  X(VFAtLeast, "fcmge {0v}, {1v}, {2v}", "", "duu", 0, "Gives all ones in the float lanes that are greater or equal.") \
-  X(ReadLane, "umov {0r}, {1e}", "vmov.{lane} {0}, {1e}", "duu", 0, "Moves a lane to a general register.") \
-  X(WriteLane, "mov {0e}, {1r}", "vmov.{t} {0e}, {1}", "xuu", 0, "Moves a general register to a lane.") \
-  X(ReadFloatLane, "mov {0r}, {1e}", "vmov.f64 {0}, {1e}", "duu", 0, "Moves a lane to a floating-point register.") \
-  X(WriteFloatLane, "mov {0e}, {1z}", "vmov.f64 {0e}, {1}", "xuu", 0, "Moves a floating-point register to a lane.") \
-  X(Duplicate, "dup {0v}, {1e}", "vdup.{t} {0}, {1e}", "duu", 0, "Copies one lane to all.") \
-  X(Lookup, "tbl {0b}, {{{1b}}, {2b}", "vtbl.8 {0l}, {{{1l}, {1h}}, {2l};vtbl.8 {0h}, {{{1l}, {1h}}, {2h}", "euu", 0, "Picks bytes by their numbers; one out of range gives zero.")
+  PASSLENS_NEON_OPCODES(X)
 // clang-format on
 
 enum MachineOpcode : uint16_t {
@@ -212,5 +233,18 @@ enum MachineOpcode : uint16_t {
   PASSLENS_ARM_OPCODES(PASSLENS_ENUMERATOR)
 #undef PASSLENS_ENUMERATOR
 };
+
+constexpr bool isWidening(uint16_t opcode) {
+  return opcode >= kVExtend && opcode <= kVWidenFloat;
+}
+
+constexpr bool isNarrowing(uint16_t opcode) {
+  return opcode >= kVNarrow && opcode <= kVNarrowFloat;
+}
+
+// Its address is a register alone, which it can only step past the bytes that it moves.
+constexpr bool isElementAccess(uint16_t opcode) {
+  return opcode >= kLoadLane && opcode <= kStoreGroup;
+}
 
 }  // namespace passlens::arm

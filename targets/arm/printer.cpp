@@ -13,6 +13,9 @@ void ArmPrinter::startLine(std::string_view mnemonic, std::initializer_list<Oper
 void ArmPrinter::writeAnyRegister(const Operand& operand, char letter, uint32_t size) {
   if (operand.isVirtual() || !operand.isRegister()) {
     writeName(operand);
+    if (letter == 'e' || letter == 'g') {
+      out() << '[' << uint32_t{operand.modifier} << ']';
+    }
   } else {
     writeRegister(operand, letter, size);
   }
@@ -20,7 +23,7 @@ void ArmPrinter::writeAnyRegister(const Operand& operand, char letter, uint32_t 
 
 void ArmPrinter::writeAccess(uint16_t opcode, const Operand& value, const Operand& address) {
   address_ = resolve(address);
-  if (!isListing() && !target_.fitsOffset(opcode, size_, address_.offset)) {
+  if (!isListing() && address_.modifier == kNoWriteback && !target_.fitsOffset(opcode, size_, address_.offset)) {
     writeOffset(target_.scratch, address_, address_.offset);
     address_ = Operand(target_.scratch).at();
   }
@@ -30,6 +33,20 @@ void ArmPrinter::writeAccess(uint16_t opcode, const Operand& value, const Operan
   memory_ = nullptr;
 }
 
+// Only the finished frame shows whether a pair is within reach.
+void ArmPrinter::writePair(std::string_view format) {
+  const Operand& address = operand(2);
+  if (address.kind != OperandKind::Frame || isListing() || target_.fitsPairOffset(size_, resolve(address).offset)) {
+    writeLines(format);
+    return;
+  }
+  const bool isGeneral = code().classOf(operand(0).asRegister()) == kGeneralClass;
+  const uint16_t single =
+      instruction().opcode == kLoadPair ? (isGeneral ? kLoad : kFLoad) : (isGeneral ? kStore : kFStore);
+  writeAccess(single, operand(0), address);
+  writeAccess(single, operand(1), address.at(size_));
+}
+
 // A copy to or from a slot has the slot's size.
 void ArmPrinter::writeCopy() {
   const bool stores = operand(0).kind == OperandKind::Slot;
@@ -37,6 +54,7 @@ void ArmPrinter::writeCopy() {
   const Operand& other = operand(stores ? 0 : 1);
   const RegisterClassId registerClass = code().classOf(value.asRegister());
   if (other.kind != OperandKind::Slot) {
+    size_ = std::max(size_, 4U);
     writeLines(copyFormat(registerClass));
     return;
   }
@@ -71,6 +89,14 @@ void ArmPrinter::writeInstruction(std::string_view format) {
     case kVStore:
       writeAccess(instruction().opcode, operand(0), operand(1));
       break;
+    case kLoadPair:
+    case kStorePair:
+      writePair(format);
+      break;
+    case kLoadGroup:
+    case kStoreGroup:
+      writeGroupAccess(format);
+      break;
     case kBranchTable:
       writeLines(format);
       for (const Operand& edge : code().operands(instruction()).subspan(1)) {
@@ -80,17 +106,26 @@ void ArmPrinter::writeInstruction(std::string_view format) {
       }
       break;
     default:
-      writeLines(format);
+      for (currentLane_ = 0; currentLane_ < (size_ != 16 || !has(kEachLane) ? 1U
+                                             : has(kHalfWidth)              ? 2U
+                                                                            : 4U);
+           ++currentLane_) {
+        writeLines(format);
+      }
   }
 }
 
 void ArmPrinter::writeMemory(const Operand& operand) {
-  const Operand& base = memory_ != nullptr ? address_ : operand;
+  const Operand base = memory_ != nullptr ? address_ : resolve(operand);
+  const uint16_t opcode = instruction().opcode;
   out() << '[';
   writeAnyRegister(base, 0, target_.wordBytes);
-  if (const Operand* index = indexOf(operand)) {
-    out() << ", ";
+  if (const Operand* index = operand.isRegister() ? indexOf(operand) : nullptr) {
+    out() << (index->kind == OperandKind::Symbol ? ", :lo12:" : ", ");
     writeOperand(*index, index->offset != kNoWidening ? "w" : "x");
+  } else if (base.modifier == kPostIndex && !target_.is64Bit() && (isElementAccess(opcode) || size_ == 16)) {
+    out() << "]!";
+    return;
   } else if (base.modifier == kPostIndex) {
     out() << "], #" << base.offset;
     return;
@@ -116,6 +151,8 @@ void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
       out() << fraction * 10 / 128;
       fraction = fraction * 10 % 128;
     } while (fraction != 0);
+  } else if (operand.isImmediate() && letter == 'm') {
+    writeLaneImmediate(static_cast<uint64_t>(operand.value()));
   } else if (operand.isImmediate()) {
     out() << (letter == 'n' ? "" : "#") << operand.value();
   } else if (letter == 'i') {
@@ -129,20 +166,20 @@ void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
     if (operand.offset != kNoWidening) {
       out() << (operand.offset == kUxtw ? ", uxtw" : ", sxtw");
       out().writeAddend(operand.modifier, " #");
-    } else if (operand.modifier != 0) {
+    } else if (operand.modifier != 0 && size_ != 16) {
       out() << kShifts[operand.modifier / kLsr] << operand.modifier % kLsr;
     }
   }
 }
 
 void ArmPrinter::writeField(std::string_view letters) {
-  constexpr std::string_view kConditions[] = {"eq", "ne", "hs", "lo", "mi", "pl", "vs",
-                                              "vc", "hi", "ls", "ge", "lt", "gt", "le"};
   // By AtomicOperation.
   constexpr std::string_view kUpdates[] = {"", "add", "sub", "and", "", "orr", "eor"};
+  constexpr std::string_view kAtomics[] = {"swp",   "ldadd",  "ldadd",  "ldclr",  "",      "ldset",
+                                           "ldeor", "ldsmax", "ldsmin", "ldumax", "ldumin"};
   const uint8_t condition = instruction().condition;
   if (letters == "c" || letters == "n") {
-    out() << kConditions[condition ^ (letters == "n" ? 1 : 0)];
+    out() << kConditionNames[condition ^ (letters == "n" ? 1 : 0)];
   } else if (letters == "m" || letters == "signed") {
     out() << (size_ == 1 ? "b" : size_ == 2 ? "h" : letters == "m" ? "" : "w");
   } else if (letters == "z" || letters == "nz") {
@@ -151,8 +188,22 @@ void ArmPrinter::writeField(std::string_view letters) {
     out() << (letters == "lane" && laneBytes() < 4 ? "u" : "") << laneBytes() * 8;
   } else if (letters == "key") {
     out() << (code().rules().signsWithSecondKey ? 'b' : 'a');
-  } else if (letters == "update") {
-    out() << kUpdates[condition];
+  } else if (letters == "update" || letters == "atomic") {
+    out() << (letters == "update" ? kUpdates : kAtomics)[condition & ~(kAcquires | kReleases)];
+  } else if (letters == "acquire" || letters == "release") {
+    out() << (letters == "acquire" ? (has(kAcquires) ? "a" : "") : (has(kReleases) ? "l" : ""));
+  } else if (letters == "T" || letters == "from") {
+    out() << (letters == "T" ? laneBytes() * 16 : condition * 8U);
+  } else if (letters == "u") {
+    out() << (has(kUnsignedLanes) ? 'u' : 's');
+  } else if (letters == "high") {
+    out() << (has(kUpperHalf) ? "2" : "");
+  } else if (letters == "across") {
+    out() << (laneBytes() * 2 == (has(kHalfWidth) ? 8U : 16U) ? 'p' : 'v');
+  } else if (letters == "check") {
+    out() << "bhwx"[floorLog2(size_)];
+  } else if (letters == "group" || letters == "bytes") {
+    writeGroup(letters == "bytes");
   } else {
     writeTableLabel(instruction());
   }

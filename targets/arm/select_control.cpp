@@ -1,4 +1,4 @@
-// Conditions, branches, intrinsics and calls.
+// Branches, intrinsics and calls.
 #include "targets/arm/selector.h"
 
 namespace passlens::arm {
@@ -8,11 +8,6 @@ namespace {
 constexpr uint32_t kGeneralSaveBytes = 64;
 constexpr uint32_t kVectorSaveBytes = 128;
 constexpr uint32_t kFirstWideVector = 64;
-
-Condition conditionFor(Predicate predicate) {
-  constexpr Condition kConditions[] = {kEq, kNe, kHi, kHs, kLo, kLs, kGt, kGe, kLt, kLe};
-  return kConditions[static_cast<uint8_t>(predicate) - static_cast<uint8_t>(Predicate::Eq)];
-}
 
 }  // namespace
 
@@ -43,6 +38,8 @@ void ArmSelector::selectOperation(ValueId instruction) {
   const Opcode kind = opcode(instruction);
   if (isFloatCast(kind)) {
     selectConversion(instruction);
+  } else if (kind == Opcode::FAdd || kind == Opcode::FSub) {
+    selectFloatSum(instruction);
   } else if (types().isVector(typeOf(operand(instruction, 0)))) {
     selectVector(instruction);
   } else {
@@ -64,7 +61,16 @@ void ArmSelector::selectIntrinsic(ValueId call) {
     selectFunnelShift(call);
   } else if (isPairOperation(intrinsic)) {
     selectPairSum(call);
-
+  } else if (intrinsic == Intrinsic::Fma || intrinsic == Intrinsic::FMulAdd) {
+    emitMulAdd(call, {argument(call, 0), argument(call, 1), argument(call, 2)}, 0, target_.cpu.has(kFusedMultiply));
+  } else if (intrinsic == Intrinsic::FpToSiSaturate || intrinsic == Intrinsic::FpToUiSaturate) {
+    selectConversion(call);
+  } else if (intrinsic == Intrinsic::CountOnes) {
+    selectCountOnes(call);
+  } else if (intrinsic == Intrinsic::Unknown) {
+    selectProcessorIntrinsic(call);
+  } else if (types().isVector(typeOf(call))) {
+    selectVectorIntrinsic(call);
   } else {
     selectSystemIntrinsic(call);
   }
@@ -138,116 +144,6 @@ void ArmSelector::stripSignature(Register address) {
   if (is64Bit_) {
     emit(kStripSignature, 8, {address});
   }
-}
-
-Condition ArmSelector::comparePairs(ValueId call) {
-  const Register first = useOrZero(argument(call, 1));
-  const Operand second = highOperand(argument(call, 3));
-  emitAddition(true, true, {}, argument(call, 0), argument(call, 2));
-  emit(kSubBorrowFlags, target_.wordBytes, {word(), first, second});
-  return conditionFor(predicateOfPair(function().intrinsic(call)));
-}
-
-Condition ArmSelector::compareIntegers(ValueId comparison) {
-  Predicate predicate = function()[comparison].predicate();
-  ValueId left = operand(comparison, 0);
-  ValueId right = operand(comparison, 1);
-  if (isConstant(left) || (isShifted(left, true) && !isConstant(right))) {
-    std::swap(left, right);
-    predicate = swapped(predicate);
-  }
-  const uint32_t size = sizeOf(left);
-  if (integerValue(right) == 0 && isEquality(predicate) && canAbsorb(left, Opcode::And)) {
-    const std::optional<int64_t> mask = integerValue(operand(left, 1));
-    const uint64_t bits = static_cast<uint64_t>(mask.value_or(0)) & lowMask(size * 8);
-    const bool fits = mask && target_.isLogicalImmediate(bits, size);
-    emit(kTest, size,
-         {use(operand(left, 0)),
-          fits ? Operand::immediate(static_cast<int64_t>(bits)) : shifted(operand(left, 1), false)});
-  } else {
-    emitAddition(true, true, {}, left, right);
-  }
-  return conditionFor(predicate);
-}
-
-// Sets the flags. A comparison is made afresh for each user, which costs no more than testing a saved result.
-Condition ArmSelector::testCondition(ValueId condition) {
-  if (opcode(condition) == Opcode::ICmp) {
-    return compareIntegers(condition);
-  }
-  if (opcode(condition) == Opcode::FCmp) {
-    return compareFloats(condition);
-  }
-  if (isPairComparison(function().intrinsic(condition))) {
-    return comparePairs(condition);
-  }
-  if (const ValueId call = takeOverflow(condition)) {
-    return selectOverflow(call);
-  }
-  emit(kTest, 4, {use(condition), Operand::immediate(1)});
-  return kNe;
-}
-
-// AArch64 branches on a register's being zero, or on one of its bits, without the flags.
-bool ArmSelector::selectBranchOnRegister(ValueId condition) {
-  const auto branchOnBit = [&](ValueId value, uint32_t bit, bool whenSet) {
-    emit(kBitBranch, bit < 32 ? 4 : 8, {use(value), Operand::immediate(bit), edge(0), edge(1)}).condition =
-        whenSet ? kNe : kEq;
-    return true;
-  };
-  if (opcode(condition) == Opcode::Trunc) {
-    return branchOnBit(condition, 0, true);
-  }
-  if (opcode(condition) != Opcode::ICmp) {
-    return false;
-  }
-  const Predicate predicate = function()[condition].predicate();
-  const ValueId value = operand(condition, 0);
-  const std::optional<int64_t> constant = integerValue(operand(condition, 1));
-  const uint32_t size = sizeOf(value);
-  if ((predicate == Predicate::Slt && constant == 0) || (predicate == Predicate::Sgt && constant == -1)) {
-    return branchOnBit(value, (size * 8) - 1, predicate == Predicate::Slt);
-  }
-  if (constant != 0 || !isEquality(predicate)) {
-    return false;
-  }
-  if (canAbsorb(value, Opcode::And)) {
-    const uint64_t mask = static_cast<uint64_t>(integerValue(operand(value, 1)).value_or(0)) & lowMask(size * 8);
-    return std::has_single_bit(mask) && branchOnBit(operand(value, 0), floorLog2(mask), predicate == Predicate::Ne);
-  }
-  emit(kZeroBranch, size, {use(value), edge(0), edge(1)}).condition = conditionFor(predicate);
-  return true;
-}
-
-void ArmSelector::selectSelect(ValueId instruction) {
-  const Register to = result(instruction);
-  const RegisterClassId registerClass = code().classOf(to);
-  ValueId moved = operand(instruction, 1);
-  ValueId kept = operand(instruction, 2);
-  if (is64Bit_ && registerClass != kVectorClass) {
-    const Register first = useOrZero(moved);
-    const Register second = useOrZero(kept);
-    const Condition condition = testCondition(operand(instruction, 0));
-    emit(registerClass == kGeneralClass ? kChoose : kFChoose, sizeOf(instruction), {to, first, second}).condition =
-        condition;
-    return;
-  }
-  const auto isImmediate = [&](ValueId value) {
-    return integerValue(value) && target_.isArithmeticImmediate(static_cast<uint32_t>(integerValue(value).value_or(0)));
-  };
-  const bool reverses = diesHere(moved) && !diesHere(kept);
-  if (reverses) {
-    std::swap(kept, moved);
-  }
-  const Operand source = isImmediate(moved) ? Operand::immediate(static_cast<uint32_t>(integerValue(moved).value_or(0)))
-                                            : Operand(use(moved));
-  const uint8_t condition = testCondition(operand(instruction, 0)) ^ (reverses ? 1 : 0);
-  copyValue(to, kept);
-  emit(registerClass == kGeneralClass  ? kMoveIf
-       : registerClass == kVectorClass ? kVMoveIf
-                                       : kFMoveIf,
-       sizeOf(instruction), {to, source})
-      .condition = condition;
 }
 
 Operand ArmSelector::callTarget(const CallSite& site) {

@@ -1,13 +1,7 @@
-// Floats and 128-bit vectors.
+// Floats, and the operations that a row of the table names an instruction for.
 #include "targets/arm/selector.h"
 
 namespace passlens::arm {
-
-// A vector instruction's `condition` is the logarithm of its lanes' bytes.
-uint8_t ArmSelector::shapeOf(ValueId value) const {
-  const TypeId type = typeOf(value);
-  return static_cast<uint8_t>(types().isVector(type) ? floorLog2(bytesOf(types().element(type))) : 0);
-}
 
 // Returns the first operand.
 Register ArmSelector::emitShaped(uint16_t machineOpcode, ValueId model, std::initializer_list<Operand> operands) {
@@ -16,32 +10,125 @@ Register ArmSelector::emitShaped(uint16_t machineOpcode, ValueId model, std::ini
 }
 
 void ArmSelector::selectSimple(const Selection& row, ValueId instruction) {
-  emitPlain(row.instruction, instruction).condition = shapeOf(instruction);
+  const IntrinsicFamily family = familyOf(function().intrinsic(instruction));
+  if (family == IntrinsicFamily::Lanes) {
+    selectVectorCall(instruction);
+  } else if (family == IntrinsicFamily::Reduction) {
+    emitReduction(instruction, row.instruction, laneSizeOf(argument(instruction, 0)) | row.form);
+  } else if (types().isVector(typeOf(instruction))) {
+    Computation computation{row.instruction, static_cast<uint8_t>(shapeOf(instruction) | row.form)};
+    while (computation.inputs.size() + 1 < std::string_view(target_.opcode(row.instruction).roles).size()) {
+      computation.inputs.push_back(input(instruction, computation.inputs.size()));
+    }
+    if ((row.form & kEachLane) == 0) {
+      emitComputation(result(instruction), computation);
+      return;
+    }
+    SmallVector<Register> sources;
+    for (const ValueId source : computation.inputs) {
+      sources.push_back(useVector(source));
+    }
+    emitForEachLane(row.instruction, instruction, sources);
+  } else {
+    emitPlain(row.instruction, instruction);
+  }
 }
 
-// ARMv7 converts with the integer in a floating-point register.
+// The result takes the place of the first source.
+void ArmSelector::emitForEachLane(uint16_t machineOpcode, ValueId instruction, std::span<const Register> sources) {
+  const bool isTied = target_.opcode(machineOpcode).roles[0] == 'x';
+  Operands operands(isTied ? 0 : 1, lowVector(0));
+  for (uint32_t index = 0; index < sources.size(); ++index) {
+    operands.push_back(lowVector(index));
+  }
+  for (auto index = static_cast<uint32_t>(sources.size()); index-- > 0;) {
+    copy(lowVector(index), sources[index]);
+  }
+  emit(machineOpcode, 16, operands).condition = shapeOf(instruction) | kEachLane;
+  copy(result(instruction), lowVector(0));
+}
+
+// The variant's low bit negates the product, and the next one the addend. Each family of opcodes is in that order.
+void ArmSelector::emitMulAdd(ValueId instruction, std::array<ValueId, 3> inputs, uint16_t variant, bool isFused) {
+  const bool isVector = types().isVector(typeOf(instruction));
+  Register sources[3];
+  for (uint32_t index = 0; index < 3; ++index) {
+    if (opcode(inputs[index]) == Opcode::FNeg && (index < 2 || !isVector)) {
+      inputs[index] = operand(inputs[index], 0);
+      variant ^= index < 2 ? 1 : 2;
+    }
+    sources[index] = isVector ? useVector(inputs[index]) : use(inputs[index]);
+  }
+  if (is64Bit_ && !isVector) {
+    emitShaped(kFused + variant, instruction, {result(instruction), sources[0], sources[1], sources[2]});
+    return;
+  }
+  const auto machineOpcode = static_cast<uint16_t>((isFused ? kFusedInto : kFMulAdd) + variant);
+  if (isVector && !is64Bit_) {
+    emitForEachLane(machineOpcode, instruction, std::array{sources[2], sources[0], sources[1]});
+    return;
+  }
+  copy(result(instruction), sources[2]);
+  emitShaped(machineOpcode, instruction, {result(instruction), sources[0], sources[1]});
+}
+
+// ARMv7 can also add a product that it rounds first, which needs no leave.
+void ArmSelector::selectFloatSum(ValueId instruction) {
+  const bool subtracts = opcode(instruction) == Opcode::FSub;
+  const bool isVector = types().isVector(typeOf(instruction));
+  for (const uint32_t side : {1U, 0U}) {
+    const ValueId product = operand(instruction, side);
+    if (!canAbsorb(product, Opcode::FMul) || (isVector && subtracts && side == 0)) {
+      continue;
+    }
+    const bool fuses = target_.cpu.has(kFusedMultiply) && function()[instruction].has(kAllowContract) &&
+                       function()[product].has(kAllowContract);
+    if (fuses || !is64Bit_) {
+      emitMulAdd(instruction, {operand(product, 0), operand(product, 1), operand(instruction, 1 - side)},
+                 !subtracts  ? 0
+                 : side == 1 ? 1
+                             : 2,
+                 fuses);
+      return;
+    }
+  }
+  selectSimple({.kind = opcode(instruction),
+                .instruction = subtracts ? kFSub : kFAdd,
+                .form = is64Bit_ ? uint8_t{0} : kEachLane},
+               instruction);
+}
+
+// ARMv7 converts with the integer in a floating-point register. Both machines saturate.
 void ArmSelector::selectConversion(ValueId instruction) {
   const Opcode kind = opcode(instruction);
+  const ValueId source = input(instruction, 0);
+  if (kind == Opcode::FpExt || kind == Opcode::FpTrunc) {
+    emit(kConvertFloat, sizeOf(instruction), {result(instruction), use(source)}).condition =
+        static_cast<uint8_t>(sizeOf(source));
+    return;
+  }
   const bool toFloat = kind == Opcode::SiToFp || kind == Opcode::UiToFp;
-  const ValueId input = operand(instruction, 0);
-  const uint16_t machineOpcode = kind == Opcode::SiToFp   ? kFromSigned
-                                 : kind == Opcode::UiToFp ? kFromUnsigned
-                                 : kind == Opcode::FpToSi ? kToSigned
-                                                          : kToUnsigned;
-  const ValueId floating = toFloat ? instruction : input;
+  const bool toSigned = kind == Opcode::FpToSi || function().intrinsic(instruction) == Intrinsic::FpToSiSaturate;
+  const uint16_t machineOpcode = kind == Opcode::SiToFp ? kFromSigned
+                                 : toFloat              ? kFromUnsigned
+                                 : toSigned             ? kToSigned
+                                                        : kToUnsigned;
+  const ValueId floating = toFloat ? instruction : source;
   if (is64Bit_) {
-    const auto integerBytes = static_cast<uint8_t>(sizeOf(toFloat ? input : instruction));
-    emit(machineOpcode, sizeOf(floating), {result(instruction), use(input)}).condition = integerBytes;
+    const auto integerBytes = static_cast<uint8_t>(sizeOf(toFloat ? source : instruction));
+    emit(machineOpcode, sizeOf(floating), {result(instruction), use(source)}).condition = integerBytes;
   } else {
     const Register carrier = temporary(kSingleClass, 4);
-    emit(toFloat ? uint16_t{kTransfer} : machineOpcode, sizeOf(floating), {carrier, use(input)});
+    emit(toFloat ? uint16_t{kTransfer} : machineOpcode, sizeOf(floating), {carrier, use(source)});
     emit(toFloat ? machineOpcode : uint16_t{kTransfer}, sizeOf(floating), {result(instruction), carrier});
   }
 }
 
 Condition ArmSelector::compareFloats(ValueId comparison) {
   constexpr Condition kConditions[] = {kEq, kEq, kGt, kGe, kMi, kLs, kEq, kVc, kVs, kEq, kHi, kPl, kLt, kLe, kNe};
-  emitShaped(kFCompare, operand(comparison, 0), {use(operand(comparison, 0)), use(operand(comparison, 1))});
+  const ValueId right = operand(comparison, 1);
+  emitShaped(kFCompare, right,
+             {use(operand(comparison, 0)), constants().isZero(right) ? Operand::immediate(0) : Operand(use(right))});
   return kConditions[static_cast<uint8_t>(function()[comparison].predicate())];
 }
 
@@ -49,9 +136,9 @@ Condition ArmSelector::compareFloats(ValueId comparison) {
 void ArmSelector::packWords(Register to, std::span<const Register> words) {
   const auto wordAt = [&](size_t index) { return words[std::min(index, words.size() - 1)]; };
   if (is64Bit_ || code().classOf(to) == kSingleClass) {
-    emit(kTransfer, std::min(code()[words[0]].bytes, code()[to].bytes), {to, words[0]});
+    emit(kTransfer, std::max<uint32_t>(std::min(code()[words[0]].bytes, code()[to].bytes), 4), {to, words[0]});
     if (words.size() > 1) {
-      emit(kWriteLane, 16, {to, words[1], Operand::immediate(1)}).condition = 3;
+      emitVector(kWriteLane, 3, {Operand(to).with(1), words[1]});
     }
     return;
   }
@@ -66,118 +153,13 @@ void ArmSelector::unpackWords(std::span<const Register> words, Register from) {
   if (is64Bit_ || code().classOf(from) == kSingleClass) {
     emit(kTransfer, code()[words[0]].bytes, {words[0], from});
     if (words.size() > 1) {
-      emit(kReadLane, 16, {words[1], from, Operand::immediate(1)}).condition = 3;
+      emitVector(kReadLane, 3, {words[1], Operand(from).with(1)});
     }
     return;
   }
   emit(kSplitDouble, 8, {words[0], wordAt(1), from});
   if (words.size() > 2) {
     emit(kSplitUpper, 8, {words[2], wordAt(3), from});
-  }
-}
-
-void ArmSelector::selectVector(ValueId instruction) {
-  const Opcode kind = opcode(instruction);
-  if (kind == Opcode::SExt) {
-    selectVectorComparison(result(instruction), operand(instruction, 0));
-  } else if (kind == Opcode::ExtractElement || kind == Opcode::InsertElement) {
-    selectLane(instruction);
-  } else if (kind == Opcode::ShuffleVector) {
-    selectShuffle(instruction);
-  } else if (isShift(kind)) {
-    selectVectorShift(instruction);
-  } else {
-    refuse(instruction);
-  }
-}
-
-void ArmSelector::selectVectorShift(ValueId instruction) {
-  const Opcode kind = opcode(instruction);
-  const Register value = use(operand(instruction, 0));
-  const ValueId uniform = constants().splatValue(operand(instruction, 1));
-  const int64_t constant = uniform ? integerValue(uniform).value_or(0) : 0;
-  if (constant > 0 && constant < types().bits(typeOf(uniform))) {
-    emitShaped(kind == Opcode::Shl    ? kVShl
-               : kind == Opcode::LShr ? kVShr
-                                      : kVSar,
-               instruction, {result(instruction), value, Operand::immediate(constant)});
-    return;
-  }
-  Register amount = use(operand(instruction, 1));
-  amount = kind == Opcode::Shl ? amount : emitShaped(kVNeg, instruction, {vector(), amount});
-  emitShaped(kind == Opcode::AShr ? kVShiftSigned : kVShiftUnsigned, instruction, {result(instruction), value, amount});
-}
-
-// Every predicate is one of these, with its operands swapped, its result flipped, or both.
-void ArmSelector::selectVectorComparison(Register to, ValueId comparison) {
-  using enum Predicate;
-  constexpr Predicate kPredicates[] = {Eq, Sgt, Sge, Ugt, Uge, FOeq, FOgt, FOge};
-  const ValueId left = operand(comparison, 0);
-  const ValueId right = operand(comparison, 1);
-  for (const bool flips : {false, true}) {
-    const Predicate wanted = flips ? inverse(function()[comparison].predicate()) : function()[comparison].predicate();
-    for (uint32_t index = 0; index < std::size(kPredicates); ++index) {
-      const bool isStraight = kPredicates[index] == wanted;
-      if (isStraight || kPredicates[index] == swapped(wanted)) {
-        const Register mask =
-            emitShaped(static_cast<uint16_t>(kVEqual + index), left,
-                       {flips ? vector() : to, use(isStraight ? left : right), use(isStraight ? right : left)});
-        if (flips) {
-          emitShaped(kVNot, left, {to, mask});
-        }
-        return;
-      }
-    }
-  }
-  refuse(comparison);
-}
-
-// Only half of ARMv7's vectors overlap single registers, so a float lane goes by way of a general one.
-void ArmSelector::selectLane(ValueId instruction) {
-  const ValueId whole = operand(instruction, 0);
-  const Operand lane = Operand::immediate(laneOf(instruction));
-  const bool inserts = opcode(instruction) == Opcode::InsertElement;
-  const Register element = inserts ? use(operand(instruction, 1)) : result(instruction);
-  const Register carrier = code().classOf(element) == kSingleClass ? word() : element;
-  const bool isInteger = code().classOf(carrier) == kGeneralClass;
-  if (!inserts) {
-    emitShaped(isInteger ? kReadLane : kReadFloatLane, whole, {carrier, use(whole), lane});
-  }
-  if (carrier != element) {
-    emit(kTransfer, 4, {inserts ? carrier : element, inserts ? element : carrier});
-  }
-  if (inserts) {
-    copyValue(result(instruction), whole);
-    emitShaped(isInteger ? kWriteLane : kWriteFloatLane, whole, {result(instruction), carrier, lane});
-  }
-}
-
-// Any shuffle is a table lookup in each operand, the bytes from the other being zero.
-void ArmSelector::selectShuffle(ValueId instruction) {
-  const ShuffleMask mask = shuffleMask(function(), instruction);
-  const uint32_t laneBytes = 16 / mask.size();
-  const auto highest = static_cast<uint32_t>(std::max(*std::max_element(mask.begin(), mask.end()), 0));
-  if (matchesMask(mask, [&](uint32_t /*lane*/) { return highest; }) && (is64Bit_ || laneBytes < 8)) {
-    emitShaped(kDuplicate, instruction,
-               {result(instruction), use(operand(instruction, highest / mask.size())),
-                Operand::immediate(highest % mask.size())});
-    return;
-  }
-  const uint32_t sourceCount = (highest / mask.size()) + 1;
-  Register parts[2];
-  for (uint32_t source = 0; source < sourceCount; ++source) {
-    SmallVector<ValueId, 16> bytes;
-    for (uint32_t byte = 0; byte < 16; ++byte) {
-      const auto lane = static_cast<uint32_t>(mask[byte / laneBytes]) - (source * mask.size());
-      bytes.push_back(constants().integer(kI8, lane < mask.size() ? (lane * laneBytes) + (byte % laneBytes) : 0xff));
-    }
-    const ValueId indices = constants().aggregate(types().vector(kI8, 16), bytes);
-    parts[source] = emitShaped(
-        kLookup, instruction,
-        {sourceCount == 1 ? result(instruction) : vector(), use(operand(instruction, source)), use(indices)});
-  }
-  if (sourceCount == 2) {
-    emitShaped(kVOr, instruction, {result(instruction), parts[0], parts[1]});
   }
 }
 

@@ -86,6 +86,9 @@ void ArmSelector::selectInteger(ValueId instruction) {
   } else if (isBitwise(kind)) {
     selectBitwise(instruction);
   } else if (isShift(kind)) {
+    if (selectShiftedField(instruction)) {
+      return;
+    }
     const uint32_t bits = sizeOf(instruction) * 8;
     const ValueId amount = operand(instruction, 1);
     const std::optional<int64_t> constant = integerValue(amount);
@@ -140,8 +143,35 @@ Operand ArmSelector::highOperand(ValueId value) {
   return useOrZero(value);
 }
 
+// ARMv7 adds a full product to a pair.
+bool ArmSelector::selectPairProductSum(ValueId call) {
+  for (const uint32_t side : {2U, 0U}) {
+    const ValueId low = argument(call, side);
+    const ValueId high = argument(call, side + 1);
+    if (!canAbsorb(low, Opcode::Trunc) || !canAbsorb(high, Opcode::Trunc) ||
+        !canAbsorb(operand(high, 0), Opcode::LShr)) {
+      continue;
+    }
+    const ValueId product = operand(low, 0);
+    if (opcode(product) != Opcode::Mul || operand(operand(high, 0), 0) != product || isWanted(product, 0) ||
+        isWanted(product, 1)) {
+      continue;
+    }
+    const Register left = use(factorOf(operand(product, 0)));
+    const Register right = use(factorOf(operand(product, 1)));
+    copyValue(result(call), argument(call, 2 - side));
+    copyValue(result(call, 1), argument(call, 3 - side));
+    emit(isSignedProduct(product) ? kSMulAddPair : kUMulAddPair, 4, {result(call), result(call, 1), left, right});
+    return true;
+  }
+  return false;
+}
+
 void ArmSelector::selectPairSum(ValueId call) {
   const bool subtracts = function().intrinsic(call) == Intrinsic::SubtractPairs;
+  if (!is64Bit_ && !subtracts && selectPairProductSum(call)) {
+    return;
+  }
   // A sum's constant goes last, in each word.
   const auto operandsAt = [&](uint32_t index) {
     const bool swaps = !subtracts && isConstant(argument(call, index));
@@ -160,7 +190,7 @@ void ArmSelector::selectPairSum(ValueId call) {
 }
 
 void ArmSelector::selectAddition(ValueId instruction) {
-  if (selectWithCarry(instruction)) {
+  if (selectWithCarry(instruction) || selectConditionalStep(instruction)) {
     return;
   }
   const bool subtracts = opcode(instruction) == Opcode::Sub;
@@ -174,7 +204,11 @@ void ArmSelector::selectAddition(ValueId instruction) {
   }
   const std::optional<int64_t> minuend = subtracts ? integerValue(left) : std::nullopt;
   if (minuend == 0) {
-    emitShaped(kNegate, instruction, {to, use(right)});
+    emitShaped(kNegate, instruction,
+               {to, is64Bit_ && isShift(opcode(right)) ? shifted(right, false) : Operand(use(right))});
+  } else if (subtracts && !is64Bit_ && isShifted(left, true) && !isShifted(right, true) && !isConstant(right) &&
+             !isProduct(right)) {
+    emitShaped(kReverseSub, instruction, {to, use(right), shifted(left, true)});
   } else if (minuend && !is64Bit_ && target_.isArithmeticImmediate(static_cast<uint32_t>(*minuend))) {
     emitShaped(kReverseSub, instruction, {to, use(right), Operand::immediate(static_cast<uint32_t>(*minuend))});
   } else if (!isProduct(right)) {
@@ -207,8 +241,37 @@ bool ArmSelector::selectField(ValueId instruction) {
   return true;
 }
 
+// A shift left and then right takes a field, and on AArch64 a shift left of a field or an extended word places it.
+bool ArmSelector::selectShiftedField(ValueId shift) {
+  const int64_t bits = int64_t{sizeOf(shift)} * 8;
+  const int64_t amount = integerValue(operand(shift, 1)).value_or(0);
+  const ValueId inner = operand(shift, 0);
+  const Opcode kind = opcode(inner);
+  if (amount <= 0 || amount >= bits || !isAbsorbable(inner)) {
+    return false;
+  }
+  const auto emitField = [&](uint16_t machineOpcode, int64_t first, int64_t width) {
+    emitShaped(machineOpcode, shift,
+               {result(shift), use(operand(inner, 0)), Operand::immediate(first), Operand::immediate(width)});
+    return true;
+  };
+  if (opcode(shift) != Opcode::Shl) {
+    const int64_t raised = kind == Opcode::Shl ? integerValue(operand(inner, 1)).value_or(0) : 0;
+    return raised > 0 && raised <= amount &&
+           emitField(opcode(shift) == Opcode::AShr ? kSignedField : kUnsignedField, amount - raised, bits - amount);
+  }
+  const uint64_t mask = kind == Opcode::And ? static_cast<uint64_t>(integerValue(operand(inner, 1)).value_or(0)) : 0;
+  const bool isExtension = (kind == Opcode::ZExt || kind == Opcode::SExt) && typeOf(operand(inner, 0)) != kI1 &&
+                           !canFoldLoad(operand(inner, 0));
+  const int64_t width = isExtension                ? types().bits(typeOf(operand(inner, 0)))
+                        : (mask & (mask + 1)) == 0 ? std::popcount(mask)
+                                                   : 0;
+  return is64Bit_ && width > 0 &&
+         emitField(kind == Opcode::SExt ? kPlaceSigned : kPlaceUnsigned, amount, std::min(width, bits - amount));
+}
+
 void ArmSelector::selectBitwise(ValueId instruction) {
-  if (selectField(instruction)) {
+  if (selectField(instruction) || selectJunction(instruction)) {
     return;
   }
   const Opcode kind = opcode(instruction);
@@ -216,7 +279,7 @@ void ArmSelector::selectBitwise(ValueId instruction) {
   ValueId left = operand(instruction, 0);
   ValueId right = operand(instruction, 1);
   const auto isNot = [&](ValueId value) {
-    return kind == Opcode::And && canAbsorb(value, Opcode::Xor) && integerValue(operand(value, 1)) == -1;
+    return (kind == Opcode::And || is64Bit_) && canAbsorb(value, Opcode::Xor) && integerValue(operand(value, 1)) == -1;
   };
   if (isConstant(left) || (!isConstant(right) && !isNot(right) && (isNot(left) || isShifted(left, false)))) {
     std::swap(left, right);
@@ -226,14 +289,16 @@ void ArmSelector::selectBitwise(ValueId instruction) {
   uint16_t machineOpcode = kind == Opcode::And ? kAnd : kind == Opcode::Or ? kOr : kXor;
   Operand last;
   if (kind == Opcode::Xor && constant == -1) {
-    machineOpcode = kNot;
+    emit(kNot, size, {result(instruction), shifted(left, false)});
+    return;
   } else if (constant && target_.isLogicalImmediate(bits, size)) {
     last = Operand::immediate(static_cast<int64_t>(bits));
   } else if (constant && kind == Opcode::And && !is64Bit_ && target_.isLogicalImmediate(~bits & lowMask(32), size)) {
     machineOpcode = kAndNot;
     last = Operand::immediate(static_cast<uint32_t>(~bits));
   } else {
-    machineOpcode = isNot(right) ? uint16_t{kAndNot} : machineOpcode;
+    const uint16_t flipping = kind == Opcode::And ? kAndNot : kind == Opcode::Or ? kOrNot : kXorNot;
+    machineOpcode = isNot(right) ? flipping : machineOpcode;
     last = shifted(isNot(right) ? operand(right, 0) : right, false);
   }
   emit(machineOpcode, size, {result(instruction), use(left), last});
@@ -267,20 +332,63 @@ bool ArmSelector::selectProductOfWords(Register to, ValueId product, ValueId add
   return true;
 }
 
+// A step multiplies by a power of two plus or minus 1. Two steps, or a step and a shift, beat making the constant and
+// multiplying, but not in a loop, which has the constant at hand.
+bool ArmSelector::selectProductByShifts(ValueId product) {
+  const int64_t constant =
+      bytesOf(typeOf(product)) <= target_.wordBytes ? integerValue(operand(product, 1)).value_or(0) : 0;
+  if (!fitsSigned(constant, 31) || std::abs(constant) < 3) {
+    return false;
+  }
+  const auto isPower = [](int64_t number) { return number > 1 && std::has_single_bit(static_cast<uint64_t>(number)); };
+  const auto isStep = [&](int64_t factor) {
+    return isPower(factor - 1) || isPower(1 - factor) || (!is64Bit_ && isPower(factor + 1));
+  };
+  const auto step = [&](Register to, Register from, int64_t factor) {
+    const bool adds = isPower(factor - 1);
+    const auto distance = static_cast<uint8_t>(floorLog2(static_cast<uint64_t>(adds ? factor : std::abs(factor) + 1)));
+    return emitShaped(adds ? kAdd : factor < 0 ? kSub : kReverseSub, product, {to, from, Operand(from).with(distance)});
+  };
+  const Register to = result(product);
+  if (isStep(constant)) {
+    step(to, use(operand(product, 0)), constant);
+    return true;
+  }
+  if (isInLoop()) {
+    return false;
+  }
+  const int zeros = std::countr_zero(static_cast<uint64_t>(constant));
+  if (isStep(constant >> zeros)) {
+    emitShaped(
+        kShl, product,
+        {to, step(temporary(typeOf(product)), use(operand(product, 0)), constant >> zeros), Operand::immediate(zeros)});
+    return true;
+  }
+  if (isPower(constant + 1)) {
+    const Register source = use(operand(product, 0));
+    const Operand distance = Operand::immediate(floorLog2(static_cast<uint64_t>(constant + 1)));
+    emitShaped(kSub, product, {to, emitShaped(kShl, product, {temporary(typeOf(product)), source, distance}), source});
+    return true;
+  }
+  for (int64_t factor = 3; factor < std::abs(constant); factor = (factor * 2) - 1) {
+    if (constant % factor == 0 && isStep(constant / factor)) {
+      step(to, step(temporary(typeOf(product)), use(operand(product, 0)), factor), constant / factor);
+      return true;
+    }
+  }
+  return false;
+}
+
 void ArmSelector::selectMultiply(ValueId instruction) {
   const Register to = result(instruction);
-  if (selectProductOfWords(to, instruction, {})) {
+  const bool isExtended =
+      opcode(operand(instruction, 0)) == Opcode::SExt || opcode(operand(instruction, 0)) == Opcode::ZExt;
+  if ((isExtended && selectProductOfWords(to, instruction, {})) || selectProductByShifts(instruction) ||
+      selectProductOfWords(to, instruction, {})) {
     return;
   }
   if (bytesOf(typeOf(instruction)) <= target_.wordBytes) {
-    const Register left = use(operand(instruction, 0));
-    const int64_t constant = integerValue(operand(instruction, 1)).value_or(0);
-    if (constant > 2 && std::has_single_bit(static_cast<uint64_t>(constant - 1))) {
-      emitShaped(kAdd, instruction,
-                 {to, left, Operand(left).with(static_cast<uint8_t>(floorLog2(static_cast<uint64_t>(constant))))});
-    } else {
-      emitShaped(kMul, instruction, {to, left, use(operand(instruction, 1))});
-    }
+    emitShaped(kMul, instruction, {to, use(operand(instruction, 0)), use(operand(instruction, 1))});
     return;
   }
   const bool isSigned = isSignedProduct(instruction);
@@ -356,6 +464,11 @@ void ArmSelector::selectExtension(ValueId instruction) {
     const uint16_t machineOpcode = isSigned ? kLoadSigned : kLoad;
     const Address address = addressOf(operand(source, 0), machineOpcode, bytesOf(typeOf(source)));
     emit(machineOpcode, bytesOf(typeOf(source)), {to, address.base, address.index}).condition = code()[to].bytes;
+  } else if (opcode(source) == Opcode::ExtractElement &&
+             (!isSigned || (typeOf(source) != kI32 && typeOf(instruction) == kI32))) {
+    const ValueId whole = operand(source, 0);
+    emitVector(isSigned ? kReadSignedLane : kReadLane, laneSizeOf(whole),
+               {to, Operand(useVector(whole)).with(static_cast<uint8_t>(laneOf(source)))});
   } else if (!isSigned && isZeroExtended(source)) {
     copy(to, use(source));
   } else {

@@ -1,11 +1,8 @@
-// Addresses, constants, loads, stores and atomics.
+// Addresses, constants, loads and stores.
 #include "targets/arm/selector.h"
 
 namespace passlens::arm {
 
-namespace {
-
-// A float with five significant bits, from 1/8 up to 31, in 128ths; or 0 for any other.
 int64_t shortFloat(uint64_t bits, uint32_t bytes) {
   const uint32_t fractionBits = bytes == 4 ? 23 : 52;
   const uint32_t signBit = (bytes * 8) - 1;
@@ -17,8 +14,6 @@ int64_t shortFloat(uint64_t bits, uint32_t bytes) {
   const auto magnitude = static_cast<int64_t>((16 + ((bits >> (fractionBits - 4)) & 15)) << scale);
   return bits >> signBit != 0 ? -magnitude : magnitude;
 }
-
-}  // namespace
 
 uint16_t ArmSelector::accessOpcode(Register value, bool stores) const {
   const RegisterClassId registerClass = code().classOf(value);
@@ -44,6 +39,21 @@ ArmSelector::Address ArmSelector::addressOf(ValueId pointer, uint16_t machineOpc
   if (const FrameObjectId object = frameObjectOf(parts.base)) {
     return {Operand::frame(object).at(parts.offset)};
   }
+  // In a loop the whole address is made beforehand.
+  if (const GlobalId global = function().module().asGlobal(parts.base);
+      global && is64Bit_ && !isInLoop() && isNearby(parts.base) &&
+      function().module().globals[global].alignment >= size && parts.offset >= 0 && parts.offset < 1 << 20 &&
+      parts.offset % size == 0) {
+    const Operand symbol = Operand::symbol(parts.base, static_cast<int32_t>(parts.offset));
+    const Register page = word();
+    emit(kSymbolPage, 8, {page, symbol});
+    return {Operand(page).at(), symbol.asIndex(0)};
+  }
+  // ARMv7's vectors have no offset, but the peephole pass can make a loop's pointer walk from one to the next.
+  if (size == 16 && !is64Bit_ && parts.offset != 0 && opcode(parts.base) == Opcode::Phi) {
+    claimScratch();
+    return {Operand(use(parts.base)).at(parts.offset)};
+  }
   return {target_.fitsOffset(machineOpcode, size, parts.offset) ? Operand(use(parts.base)).at(parts.offset)
                                                                 : Operand(use(pointer)).at()};
 }
@@ -59,9 +69,12 @@ void ArmSelector::materialize(Register to, ValueId constant) {
     }
   } else if (constants().isZero(constant) && registerClass != kSingleClass && target_.cpu.has(kNeon)) {
     emit(kFClear, size, {to});
-  } else if (const int64_t brief = registerClass == kVectorClass || !target_.cpu.has(kVfp3)
-                                       ? 0
-                                       : shortFloat(constants().unsignedValue(constant), size)) {
+  } else if (types().isVector(typeOf(constant)) && materializeShortVector(to, constant)) {
+    return;
+  } else if (const int64_t brief =
+                 (typeOf(constant) != kFloat && typeOf(constant) != kDouble) || !target_.cpu.has(kVfp3)
+                     ? 0
+                     : shortFloat(constants().unsignedValue(constant), size)) {
     emit(kFImmediate, size, {to, Operand::immediate(brief)});
   } else {
     claimScratch();
@@ -97,19 +110,29 @@ void ArmSelector::copyMemory(Operand to, Register from, uint32_t bytes) {
 }
 
 void ArmSelector::selectAccess(ValueId instruction) {
+  if (function()[instruction].ordering != Ordering::NotAtomic) {
+    selectAtomic(instruction);
+  } else if (opcode(instruction) != Opcode::Store || !selectLaneStore(instruction)) {
+    selectPlainAccess(instruction);
+  }
+}
+
+void ArmSelector::selectPlainAccess(ValueId instruction) {
   const Instruction& header = function()[instruction];
   const bool stores = header.opcode == Opcode::Store;
   const ValueId pointer = operand(instruction, stores ? 1 : 0);
   const ValueId accessed = stores ? operand(instruction, 0) : instruction;
   const uint32_t bytes = bytesOf(typeOf(accessed));
-  if (isGeneral(accessed) && bytes > target_.wordBytes) {
-    selectDoubleAtomic(instruction);
-    return;
+  Register value;
+  if (const std::optional<ConstantBytes> constant = stores && !isGeneral(accessed) && bytes <= target_.wordBytes
+                                                        ? constantBytesOf(function(), accessed)
+                                                        : std::nullopt) {
+    // A float that is only stored is its bits.
+    value = useOrZero(constants().integer(bytes == 8 ? kI64 : kI32, constant->splat(bytes).value_or(0)));
+  } else {
+    value = stores ? useOrZero(accessed) : result(instruction);
   }
-  const Register value = stores ? useOrZero(accessed) : result(instruction);
-  if (header.ordering > Ordering::Monotonic) {
-    emit(stores ? kStoreRelease : kLoadAcquire, bytes, {value, Operand(use(pointer)).at()});
-  } else if (!is64Bit_ && header.alignment() < 4 && !isGeneral(accessed) && bytes < 16) {
+  if (!is64Bit_ && header.alignment() < 4 && code().classOf(value) != kGeneralClass && bytes < 16) {
     selectUnalignedFloat(value, pointer, stores);
   } else {
     const Address address = addressOf(pointer, accessOpcode(value, stores), bytes);
@@ -156,66 +179,6 @@ void ArmSelector::selectDynamicAlloca(ValueId instruction) {
   }
   emit(kOffset, target_.wordBytes,
        {result(instruction), Operand::frame(createFrameObject(FrameArea::Dynamic, 0, 1)).at()});
-}
-
-// Each is a loop of an exclusive load and store, as one instruction, since a spill inside would undo the reservation.
-// Every ordering gets the strongest form.
-void ArmSelector::selectAtomic(ValueId instruction) {
-  if (opcode(instruction) == Opcode::Fence) {
-    emit(kFence, 0, {});
-    return;
-  }
-  const uint32_t bytes = bytesOf(typeOf(operand(instruction, 1)));
-  claimScratch();
-  if (bytes > target_.wordBytes) {
-    selectDoubleAtomic(instruction);
-    return;
-  }
-  const Operand address = Operand(use(operand(instruction, 0))).at();
-  Register value = use(operand(instruction, 1));
-  if (opcode(instruction) == Opcode::CompareExchange) {
-    if (bytes < 4) {
-      const Register narrow = std::exchange(value, temporary(kI32));
-      extend(value, narrow, bytes * 8, false);
-    }
-    emit(kCompareExchange, bytes, {result(instruction), address, value, use(operand(instruction, 2))});
-    emit(kSet, 4, {result(instruction, 1)}).condition = kEq;
-  } else if (function()[instruction].atomicOperation() == AtomicOperation::Exchange) {
-    emit(kExchange, bytes, {result(instruction), address, value});
-  } else {
-    emit(kUpdate, bytes, {result(instruction), address, value, word()}).condition = function()[instruction].variant;
-  }
-}
-
-// ARMv7's doubleword accesses need an even register and the next, so they get fixed ones.
-void ArmSelector::selectDoubleAtomic(ValueId instruction) {
-  const Opcode kind = opcode(instruction);
-  claimScratch();
-  constexpr Register kAddress{12};
-  Operands operands{Operand(kAddress).at(), {Register(0), Role::Early}, {Register(1), Role::Early}};
-  const auto place = [&](ValueId value, uint32_t first) {
-    for (uint32_t piece = 0; piece < 2; ++piece) {
-      copyValue(Register(first + piece), value, piece);
-      operands.push_back(Register(first + piece));
-    }
-  };
-  copyValue(kAddress, operand(instruction, kind == Opcode::Store ? 1 : 0));
-  if (kind == Opcode::CompareExchange) {
-    place(operand(instruction, 1), 4);
-  }
-  if (kind != Opcode::Load) {
-    place(operand(instruction, kind == Opcode::Store ? 0 : function().operandCount(instruction) - 1), 2);
-  }
-  emit(kind == Opcode::Load              ? kLoadDouble
-       : kind == Opcode::CompareExchange ? kCompareExchangeDouble
-                                         : kExchangeDouble,
-       4, operands);
-  for (uint32_t piece = 0; kind != Opcode::Store && piece < 2; ++piece) {
-    copy(result(instruction, piece), Register(piece));
-  }
-  if (kind == Opcode::CompareExchange) {
-    emit(kSet, 4, {result(instruction, 2)}).condition = kEq;
-  }
 }
 
 }  // namespace passlens::arm

@@ -13,12 +13,12 @@ class Printer final : public ArmPrinter {
   void writeHeader(AssemblyText& out, const Module& module, const Cpu& cpu) const override {
     out.line("\t.syntax\tunified");
     out.line("\t.arch\tarmv7-a");
+    if (cpu.has(kDivide)) {
+      out.line("\t.arch_extension\tidiv");
+    }
     out.line("\t.arm");
     if (isHardFloat_) {
-      out.line("\t.fpu\t", cpu.has(kNeon)           ? "neon"
-                           : cpu.has(kUpperDoubles) ? "vfpv3"
-                           : cpu.has(kVfp3)         ? "vfpv3-d16"
-                                                    : "vfpv2");
+      out.line("\t.fpu\t", floatUnitOf(cpu));
       // Arguments go in floating-point registers.
       out.line("\t.eabi_attribute\t28, 1");
     }
@@ -37,20 +37,68 @@ class Printer final : public ArmPrinter {
   void writeRegister(const Operand& operand, char letter, uint32_t /*size*/) override {
     if (operand.asRegister() == kStack || operand.asRegister() == kLink) {
       out() << (operand.asRegister() == kStack ? "sp" : "lr");
+    } else if (letter == 'e' && operand.id >= kFirstSingle && operand.id < kFirstDouble) {
+      out() << 'd' << (operand.id - kFirstSingle) / 2 << '[' << operand.id % 2 << ']';
     } else if (operand.id < kFirstVector) {
       const uint32_t first = operand.id < kFirstSingle ? 0 : operand.id < kFirstDouble ? kFirstSingle : kFirstDouble;
       out() << (first == 0 ? 'r' : first == kFirstSingle ? 's' : 'd') << operand.id - first;
-    } else if (letter == '\0') {
+    } else if (has(kEachLane)) {
+      out() << 's' << ((operand.id - kFirstVector) * 4) + currentLane();
+    } else if (letter == 'W' || (letter == '\0' && !has(kHalfWidth))) {
       out() << 'q' << operand.id - kFirstVector;
     } else {
-      const auto byte = letter == 'e'
-                            ? static_cast<uint32_t>(code().operands(instruction()).back().value()) * laneBytes()
-                        : letter == 'h' ? 8
-                                        : 0;
+      const uint32_t byte = letter == 'e'                                         ? operand.modifier * laneBytes()
+                            : letter == 'h' || (letter == 'N' && has(kUpperHalf)) ? 8
+                                                                                  : 0;
       out() << 'd' << ((operand.id - kFirstVector) * 2) + (byte / 8);
       if (letter == 'e' && laneBytes() < 8) {
         out() << '[' << byte % 8 / laneBytes() << ']';
       }
+    }
+  }
+
+  // The halves that a letter names of each of these registers, up to a count of them.
+  void writeHalves(std::span<const Operand> members, std::string_view letters, int64_t count = 4) {
+    std::string_view separator = "{";
+    for (const Operand& member : members) {
+      for (size_t index = 0; index < letters.size() && count-- > 0; ++index) {
+        out() << std::exchange(separator, ", ");
+        writeAnyRegister(member, letters[index], 16);
+      }
+    }
+    out() << '}';
+  }
+
+  void writeGroup(bool /*asTable*/) override { writeHalves(group(), "lh", operand(2).value()); }
+
+  // An instruction moves four halves at most, so several walk along the address, which is then put back if it must
+  // stay.
+  void writeGroupAccess(std::string_view /*format*/) override {
+    const int64_t factor = operand(0).value();
+    const bool isByHalves = factor > 2 && !has(kHalfWidth);
+    const auto lineCount = static_cast<uint32_t>(factor == 1 ? group().size() : isByHalves ? 2 : 1);
+    const bool steps = operand(1).modifier == kPostIndex;
+    for (uint32_t line = 0; line < lineCount; ++line) {
+      writeFields(instruction().opcode == kLoadGroup ? "\tvld{0n}.{t}\t" : "\tvst{0n}.{t}\t");
+      writeHalves(factor == 1 ? group().subspan(line, 1) : group(), isByHalves && line == 1         ? "h"
+                                                                    : isByHalves || has(kHalfWidth) ? "l"
+                                                                                                    : "lh");
+      out() << ", [";
+      writeAnyRegister(operand(1), 0, 4);
+      out().line(steps || line + 1 < lineCount ? "]!" : "]");
+    }
+    if (!steps && lineCount > 1) {
+      const auto bytes = static_cast<int64_t>(group().size()) * (has(kHalfWidth) ? 8 : 16);
+      writeOffset(operand(1), operand(1), -bytes / lineCount * (lineCount - 1));
+    }
+  }
+
+  void writeLaneImmediate(uint64_t value) override {
+    out() << '#';
+    if (value < 0x100) {
+      out() << static_cast<int64_t>(value);
+    } else {
+      out().writeHex(value);
     }
   }
 

@@ -72,7 +72,7 @@ bool sharesVariadicList(std::string_view triple) {
 
 template <Abi Which>
 const Target& instance() {
-  static const Armv7Target target(Which, {.features = kAllFeatures});
+  static const Armv7Target target(Which, {.features = kBaselineFeatures});
   return target;
 }
 
@@ -96,32 +96,8 @@ Armv7Target::Armv7Target(Abi theAbi, const Cpu& processor) : ArmTarget(theAbi, p
   wordBytes = 4;
   stackAlignment = 8;
   dialect = {.comment = "@", .typePrefix = '%', .usesEhabi = true};
-}
-
-// A list that names a floating-point unit has only what it names. Our code cannot run on a microcontroller anyway, as a
-// warning says, so the lack of doubles there is no further reason to refuse it.
-Cpu Armv7Target::readCpu(const CpuRequest& request) const {
-  // r7 to r10.
-  constexpr RegisterUnits kDispensable = 0x780;
-  constexpr std::string_view kCpusWithoutNeon =
-      "cortex-r4,cortex-r4f,cortex-r5,cortex-r7,cortex-r8,arm1136jf-s,arm1176jzf-s,arm1156t2f-s,mpcore";
-  const auto isOn = [&](std::string_view feature) { return request.says(feature).value_or(false); };
-  const bool isWhole =
-      request.features.find("+vfp") == std::string_view::npos && !isListed(kCpusWithoutNeon, request.name);
-  const bool isMicrocontroller =
-      request.name.starts_with("cortex-m") || request.features.find("-m,") != std::string_view::npos;
-  Cpu named = cpu;
-  named.set(kFloatUnit, isMicrocontroller || (!isOn("soft-float") && request.says("fpregs").value_or(true)));
-  named.set(kDoublePrecision, isMicrocontroller || (named.has(kFloatUnit) && request.says("fp64").value_or(true)));
-  named.set(kUpperDoubles,
-            request.says("d32").value_or(isWhole || isOn("neon") || isOn("vfp3") || isOn("vfp4")) && !isOn("d16"));
-  named.set(kNeon, named.has(kUpperDoubles) && named.has(kFloatUnit) && request.says("neon").value_or(isWhole));
-  named.set(kVfp3,
-            named.has(kNeon) ||
-                request.says("vfp3d16sp").value_or(request.says("vfp3d16").value_or(!isOn("vfp2") || isOn("vfp3"))));
-  named.set(kUnalignedAccess, !isOn("strict-align"));
-  named.reserved = request.reservedRegisters("r", kDispensable);
-  return named;
+  intrinsics = isHardFloat() ? &kIntrinsics : nullptr;
+  assemblySyntax = &inlineAssemblySyntax();
 }
 
 // Eight bits, rotated by an even distance.
@@ -150,27 +126,34 @@ bool Armv7Target::fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) cons
 }
 
 TargetInfo describeHardFloatTarget() {
-  return {"armv7",
-          "32-bit ARM with VFPv3 and NEON, floats passed in their registers",
-          "armv7-unknown-linux-gnueabihf",
-          kDataLayout,
-          [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); },
-          6,
-          instance<Abi::HardFloat>,
-          runsOn,
-          sharesVariadicList};
+  static constexpr CpuChoice kCpus[] = {{"generic", "VFPv3 and NEON"},
+                                        {"cortex-a15", "With division and fused multiply-add"}};
+  return {.name = "armv7",
+          .help = "32-bit ARM with VFPv3 and NEON, floats passed in their registers",
+          .triple = "armv7-unknown-linux-gnueabihf",
+          .dataLayout = kDataLayout,
+          .matchesTriple = [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); },
+          .minimumRegisters = 6,
+          .target = instance<Abi::HardFloat>,
+          .runsOn = runsOn,
+          .sharesVariadicList = sharesVariadicList,
+          .cpus = kCpus,
+          .checkCpu = checkCpu};
 }
 
 TargetInfo describeSoftFloatTarget() {
-  return {"armv7-soft",
-          "32-bit ARM with no floating-point unit",
-          "armv7-unknown-linux-gnueabi",
-          kDataLayout,
-          [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); },
-          6,
-          instance<Abi::SoftFloat>,
-          runsOn,
-          sharesVariadicList};
+  static constexpr CpuChoice kCpus[] = {{"generic", "ARMv7-A"}, {"cortex-a15", "With division"}};
+  return {.name = "armv7-soft",
+          .help = "32-bit ARM with no floating-point unit",
+          .triple = "armv7-unknown-linux-gnueabi",
+          .dataLayout = kDataLayout,
+          .matchesTriple = [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); },
+          .minimumRegisters = 6,
+          .target = instance<Abi::SoftFloat>,
+          .runsOn = runsOn,
+          .sharesVariadicList = sharesVariadicList,
+          .cpus = kCpus,
+          .checkCpu = checkCpu};
 }
 
 }  // namespace passlens::arm::armv7

@@ -32,6 +32,12 @@ class Armv7Target final : public ArmTarget {
   bool fitsIndex(uint16_t opcode, uint32_t size, uint32_t shift) const override;
 };
 
+void checkCpu(const CpuRequest& request);
+// As `.fpu` names it.
+std::string_view floatUnitOf(const Cpu& cpu);
+std::string_view nameOfFeature(uint64_t features);
+extern const IntrinsicTable kIntrinsics;
+const AssemblySyntax& inlineAssemblySyntax();
 TargetInfo describeHardFloatTarget();
 TargetInfo describeSoftFloatTarget();
 

@@ -36,6 +36,11 @@ class Printer final : public InstructionPrinter {
     }
   }
 
+  std::pair<std::string_view, std::string_view> dialectDirectives(bool isIntel) const override {
+    constexpr std::string_view kDirectives[] = {".att_syntax", ".intel_syntax noprefix"};
+    return isIntel == isAtt_ ? std::pair(kDirectives[isIntel], kDirectives[!isIntel]) : std::pair("", "");
+  }
+
   bool isReserved(std::string_view name) const override {
     constexpr size_t kLongest = 7;
     if (isAtt_ || name.size() > kLongest) {

@@ -5,6 +5,7 @@
 
 #include "core/support/text.h"
 #include "targets/systems/platforms.h"
+#include "targets/x86_64/assembly_syntax.h"
 
 namespace passlens::x86 {
 
@@ -60,6 +61,7 @@ X86Target::X86Target(const Cpu& processor) {
   description = describe(cpu);
   barredClasses = (cpu.has(kSse2) ? 0 : 1U << kXmmClass) | (cpu.has(kX87) ? 0 : 1U << kX87Class);
   wideVectorFeature = cpu.has(kAvx512) ? "+avx512f" : "";
+  assemblySyntax = &inlineAssemblySyntax();
   guardOffset = 40;
   segmentSpaces = kSegmentSpaces;
   basePointer = kRbx;

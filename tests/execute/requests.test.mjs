@@ -125,7 +125,10 @@ test("a vector in a zmm register of a function's ABI is refused, and one that st
     int main(int count, char** words) { return twice((Eight){0, 0, 0, count})[3] != 2; }`;
   const ir = (linkage) => irFromC(source, "x86-64", { flags: ["-mavx512f", `-DLINKAGE=${linkage}`] });
   assertRefused(ir(""), /"\+avx512f"/);
-  assertRefused('define <16 x float> @f() "target-cpu"="znver4" {\n ret <16 x float> zeroinitializer\n}', /"\+avx512f"/);
+  assertRefused(
+    'define <16 x float> @f() "target-cpu"="znver4" {\n ret <16 x float> zeroinitializer\n}',
+    /"\+avx512f"/,
+  );
   assert.equal(compileAndRun(ir("static")), "");
 });
 

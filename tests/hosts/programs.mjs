@@ -33,7 +33,7 @@ export const undefinedValue = `define i32 @broken() {
 
 /** Line 2 is valid IR that no CPU back end takes. */
 export const refused = `define void @refused() {
-  call void asm sideeffect "nop", ""()
+  call void asm sideeffect "nop", "~{nowhere}"()
   ret void
 }
 `;

@@ -11,6 +11,10 @@
 
 namespace passlens {
 
+struct IntrinsicTable;
+// Those of every processor whose intrinsics a run may call.
+using IntrinsicTables = std::span<const IntrinsicTable* const>;
+
 struct RunLimits {
   uint32_t steps = 100'000'000;
   uint32_t memoryBytes = 256U << 20;

@@ -226,7 +226,8 @@ void Machine::call(ValueId instruction, const Instruction& header) {
     finish(instruction);
     return;
   }
-  if (callAddress(address(operands_[0]), arguments, instruction, header.type)) {
+  if ((function.intrinsic(instruction) == Intrinsic::Unknown && callProcessorIntrinsic(instruction, arguments)) ||
+      callAddress(address(operands_[0]), arguments, instruction, header.type)) {
     finish(instruction);
   }
 }

@@ -123,6 +123,7 @@ class Machine {
   Execution& execution;
   // Null in a plain run.
   Watcher* watcher = nullptr;
+  IntrinsicTables intrinsicTables;
   // Each list runs from its end, and the thread's runs first.
   std::vector<ExitHandler> exitHandlers;
   std::vector<ExitHandler> threadExitHandlers;
@@ -168,6 +169,8 @@ class Machine {
   void appendConstant(ValueId id, Scalars& out);
   void initialize(uint64_t address, ValueId initializer);
   Scalar readUndefined(std::span<const Cell> cells, uint32_t lowBit, uint32_t bits);
+  // formulas.cpp. It returns whether it knows the intrinsic.
+  bool callProcessorIntrinsic(ValueId call, Data arguments);
   // assembly.cpp
   void callAssembly(ValueId instruction, const Instruction& header, Data arguments);
 

@@ -1,5 +1,6 @@
 #include "core/machine/emit/instruction_printer.h"
 
+#include "core/machine/ir/assembly_syntax.h"
 #include "core/machine/ir/frame.h"
 
 namespace passlens {
@@ -17,11 +18,75 @@ void InstructionPrinter::print(const MachineInstruction& instruction) {
   const uint32_t firstLine = out().lineCount();
   if (instruction.opcode == kDirective) {
     out().line('\t', code().texts[operand(0).id]);
+  } else if (instruction.opcode == kInlineAssembly) {
+    writeInlineAssembly();
   } else if (isListing_ || (instruction.opcode != kUndefined && instruction.opcode != kUnreachable)) {
     writeInstruction(code().target().opcode(instruction.opcode).format);
   }
   if (code().function().provenance != nullptr) [[unlikely]] {
     out().noteInstruction(firstLine, instruction.serial, instruction.opcode);
+  }
+}
+
+void InstructionPrinter::writeAssemblyOperand(const Operand& operand, char modifier) {
+  const Operand place = resolve(operand);
+  if (place.isVirtual() || place.kind == OperandKind::Frame) {
+    out() << (place.isMemory() ? "[" : "");
+    writeName(place);
+    out().writeAddend(place.offset);
+    out() << (place.isMemory() ? "]" : "");
+    return;
+  }
+  SpelledOperand spelled{.isMemory = place.isMemory(), .bytes = place.modifier};
+  if (place.kind == OperandKind::Symbol) {
+    AssemblyText name;
+    symbols_->writeOperand(name, ValueId(place.id));
+    name.writeAddend(place.offset);
+    spelled.symbol = name.text();
+  } else {
+    spelled.physical = place.isRegister() ? place.asRegister() : Register();
+    spelled.number = place.isImmediate() ? place.value() : place.offset;
+  }
+  const std::optional<std::string> text =
+      code().target().assemblySyntax->spell(spelled, modifier, instruction().condition != 0);
+  PASSLENS_CHECK(text.has_value());
+  out() << *text;
+}
+
+// Each line is indented as ours are, and empty ones are left out.
+void InstructionPrinter::writeInlineAssembly() {
+  const bool isIntel = instruction().condition != 0;
+  const auto [opening, closing] = dialectDirectives(isIntel);
+  if (!opening.empty()) {
+    out().line('\t', opening);
+  }
+  bool isInLine = false;
+  const auto write = [&](char character) {
+    if (character == '\n' && std::exchange(isInLine, false)) {
+      out().endLine();
+    } else if (isInLine || std::string_view(" \t\r\n").find(character) == std::string_view::npos) {
+      out() << (std::exchange(isInLine, true) ? "" : "\t") << character;
+    }
+  };
+  for (const TemplatePart& part :
+       readTemplate(code().texts[operand(0).id], isIntel, code().target().dialect.comment, 0)) {
+    for (const char character : part.text) {
+      write(character);
+    }
+    if (part.operand || part.isUniqueNumber) {
+      out() << (std::exchange(isInLine, true) ? "" : "\t");
+    }
+    if (part.operand) {
+      writeAssemblyOperand(operand(*part.operand + 1), part.modifier);
+    } else if (part.isUniqueNumber) {
+      // The pairs of a function and a statement are counted by diagonals, from above the labels that people write.
+      const int64_t diagonal = int64_t{code().function().id().index} + operand(0).id;
+      out() << 1000 + (diagonal * (diagonal + 1) / 2) + operand(0).id;
+    }
+  }
+  write('\n');
+  if (!closing.empty()) {
+    out().line('\t', closing);
   }
 }
 

@@ -24,6 +24,9 @@ class InstructionPrinter {
   // The assembler would not read this name as a symbol.
   virtual bool isReserved(std::string_view name) const = 0;
 
+  // Those that go before and after inline assembly, if its dialect is not the file's.
+  virtual std::pair<std::string_view, std::string_view> dialectDirectives(bool /*isIntel*/) const { return {}; }
+
  protected:
   // Prints the instruction, usually by `writeLines` on a format.
   virtual void writeInstruction(std::string_view format) = 0;
@@ -54,6 +57,9 @@ class InstructionPrinter {
   bool isListing() const { return isListing_; }
 
  private:
+  void writeInlineAssembly();
+  void writeAssemblyOperand(const Operand& operand, char modifier);
+
   const MachineFunction* code_ = nullptr;
   const MachineInstruction* instruction_ = nullptr;
   Symbols* symbols_ = nullptr;

@@ -131,6 +131,8 @@ enum GenericOpcode : uint16_t {
   kJump,
   kUnreachable,
   kDirective,
+  // Its `condition` is 1 for Intel's dialect. See core/machine/select/inline_assembly.cpp.
+  kInlineAssembly,
   kFirstTargetOpcode,
 };
 

@@ -9,6 +9,7 @@
 
 namespace passlens {
 
+class AssemblySyntax;
 class Builder;
 class InstructionPrinter;
 class Selector;
@@ -119,6 +120,10 @@ class Target {
   // Selection takes inline assembly, and the intrinsics that the IR does not model.
   bool selectsOpaqueCalls = false;
   AssemblyDialect dialect;
+  // The processor's own that selection takes; null for none.
+  const IntrinsicTable* intrinsics = nullptr;
+  // Null where selection reads inline assembly in its own way.
+  const AssemblySyntax* assemblySyntax = nullptr;
 
  private:
   static constexpr OpcodeInfo kGenericOpcodes[] = {
@@ -127,6 +132,7 @@ class Target {
       {"jump {0}", "u", 0, "Goes to a block."},
       {"unreachable", "", 0, "Control never gets here."},
       {"{0}", "u", 0, "A line for the assembler."},
+      {"{0}", "u", kWritesFlags | kIsUnique, "The program's own inline assembly, with its operands filled in."},
   };
 };
 
@@ -141,6 +147,8 @@ class CpuTarget : public Target {
   virtual SmallVector<Register> variadicRegisters(const CallLayout& fixed) const = 0;
   // Those that the function's convention or attributes make it keep, besides the callee-saved ones.
   virtual SmallVector<Register> furtherPreserved(const MachineFunction& /*code*/) const { return {}; }
+  // Rewrites IR that one of its own intrinsics does better, while the types are still whole. Returns whether it did.
+  virtual bool useOwnIntrinsics(Function& /*function*/, PassContext& /*context*/) const { return false; }
   virtual std::unique_ptr<Selector> createSelector() const = 0;
   // Improves allocated code within its blocks.
   virtual bool improve(MachineFunction& code) const = 0;

@@ -12,6 +12,7 @@ namespace passlens {
 class Target;
 struct BackEndState;
 struct CpuRequest;
+struct IntrinsicTable;
 
 // What a function is after a step.
 enum class CodeForm : uint8_t { Ir, LegalIr, Machine };
@@ -72,6 +73,8 @@ struct TargetSet {
   // The first is the default.
   std::span<const TargetInfo> targets;
   Platform (*describePlatform)(std::string_view triple, uint32_t pointerBits);
+  // Those of all the targets, for the interpreter.
+  std::span<const IntrinsicTable* const> intrinsics;
 
   // Null if no target matches.
   const TargetInfo* findByTriple(std::string_view triple) const {

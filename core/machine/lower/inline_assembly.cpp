@@ -47,10 +47,13 @@ void lowerInlineAssembly(Function& function, ValueId call, const Target& target)
   Module& module = function.module();
   const uint32_t line = function[call].line;
   if (!hasEmptyTemplate(function, call)) {
-    if (target.selectsOpaqueCalls) {
-      return;
+    if ((module.constants.contents(function.callee(call)).flags & kAssemblyUnwind) != 0) {
+      failUnsupported("inline assembly that may 'unwind' is not compiled", line);
     }
-    failUnsupported("inline assembly is compiled only where its template is empty", line);
+    if (module.foreignOrigin.hasOtherCpu && !target.selectsOpaqueCalls) {
+      failUnsupported("this inline assembly was written for another processor", line);
+    }
+    return;
   }
   const TypeId type = function.type(call);
   if (type == kVoid && function.callArgumentCount(call) == 0) {

@@ -160,7 +160,7 @@ void Lowering::alignByValueArgument(ValueId argument) {
       {copy, argument, constants_.integer(word_, module_.layout.allocationSize(type)), constants_.boolean(false)});
 }
 
-// An intrinsic or an empty piece of assembly cannot unwind, so it becomes a plain call.
+// Neither an intrinsic nor the assembly that we take can unwind, so it becomes a plain call.
 void Lowering::lowerInvoke(ValueId invoke) {
   const BlockId unwind = function_.successor(invoke, 1);
   refuseUnsupported(function_, function_.firstNonPhi(unwind), target_);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/description/processor_intrinsics.h"
 #include "core/machine/lower/lowering.h"
 
 namespace passlens {
@@ -24,6 +25,21 @@ void refuseType(const Function& function, TypeId type, const Target& target, uin
       (function.layout().pointerBits(scalar.addressSpace) != target.wordBytes * 8 ||
        std::find(segments.begin(), segments.end(), scalar.addressSpace) != segments.end())) {
     failUnsupported("pointers of address space " + std::to_string(scalar.addressSpace) + " are not compiled", line);
+  }
+}
+
+void refuseUnknownIntrinsic(const Function& function, ValueId call, const Target& target) {
+  const ProcessorIntrinsic* row = target.intrinsics != nullptr ? target.intrinsics->find(function, call) : nullptr;
+  const std::string subject =
+      "the intrinsic @" + std::string(function.module().name(function.module().asGlobal(function.callee(call))));
+  if (row == nullptr) {
+    failUnsupported(subject + " is not compiled", function[call].line);
+  }
+  const uint64_t needed = row->features != 0 ? row->features : target.intrinsics->usualFeatures;
+  if (const uint64_t missing = needed & ~target.cpu.features; missing != 0) {
+    failUnsupported(subject + " needs the feature \"+" + std::string(target.intrinsics->nameOfFeature(missing)) +
+                        "\", which this function's processor lacks",
+                    function[call].line);
   }
 }
 
@@ -52,8 +68,7 @@ void refuseUnsupported(const Function& function, ValueId instruction, const Targ
       break;
   }
   if (function.intrinsic(instruction) == Intrinsic::Unknown && !target.selectsOpaqueCalls) {
-    const std::string_view name = function.module().name(function.module().asGlobal(function.callee(instruction)));
-    failUnsupported("the intrinsic @" + std::string(name) + " is not compiled", header.line);
+    refuseUnknownIntrinsic(function, instruction, target);
   }
   refuseType(function, header.type, target, header.line);
   if (intrinsicInfo(function.intrinsic(instruction)).effect == IntrinsicEffect::Hint) {

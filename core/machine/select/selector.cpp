@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/assembly_constraints.h"
 #include "core/ir/effects.h"
 #include "core/machine/lower/lowering.h"
 #include "core/machine/lower/stack_guard.h"
@@ -19,6 +20,7 @@ void Selector::run(MachineFunction& code, PassContext& context, ValueId guardSlo
   optimizes_ = context.optLevel > 0;
   code.layout.assign(loops_->order().begin(), loops_->order().end());
   survey();
+  startFunction();
   if (optimizes_) {
     findHoistingPlaces(context.dominators());
   }
@@ -45,6 +47,9 @@ void Selector::run(MachineFunction& code, PassContext& context, ValueId guardSlo
   }
   planFrame();
   refuseBarredRegisters();
+  if (!code.texts.empty()) {
+    refuseAssemblyInFrameRegisters();
+  }
   noteFolds(code, [&](ValueId value, SmallVector<Operand>& places) {
     const ValueFacts& facts = values_[value];
     if (facts.frameObject) {
@@ -110,7 +115,7 @@ void Selector::survey() {
       values_[instruction].epoch = epoch;
       epoch += !isPure(kind) && mayWriteMemory(*function_, instruction) ? 1 : 0;
       if (isCall(kind) && function_->intrinsic(instruction) == Intrinsic::None) {
-        blockWork_[block].hasCall = true;
+        blockWork_[block].hasCall |= !constants().is(function_->callee(instruction), ConstantKind::InlineAssembly);
         code().frame.returnsTwice |= mayReturnTwice(*function_, instruction);
       }
       usesVariadicList_ |= function_->intrinsic(instruction) == Intrinsic::VaStart;
@@ -247,7 +252,10 @@ void Selector::selectInstruction(ValueId instruction) {
   switch (opcode(instruction)) {
     case Opcode::Call:
       if (constants().is(function_->callee(instruction), ConstantKind::InlineAssembly)) {
-        // Only an empty template gets this far, and its outputs are gone.
+        // Lowering has taken an empty template's operands away.
+        if (!hasEmptyTemplate(*function_, instruction)) {
+          selectInlineAssembly(instruction);
+        }
         return;
       }
       if (function_->intrinsic(instruction) == Intrinsic::None) {

@@ -13,6 +13,9 @@
 
 namespace passlens {
 
+struct AssemblyPlan;
+struct PlannedOperand;
+
 // `base + (index << shift) + offset`, as far as the IR shows it.
 struct AddressParts {
   ValueId base;
@@ -44,6 +47,8 @@ class Selector {
  protected:
   // Hooks. An address operand is a register or a frame object with any displacement.
 
+  // One selector serves many functions.
+  virtual void startFunction() {}
   // An operation whose row in the machine's table names its instruction.
   virtual void selectSimple(const Selection& row, ValueId instruction) = 0;
   // One for each family of instructions. The glue forms, phis, plain calls, `ret` and jumps need none.
@@ -244,6 +249,13 @@ class Selector {
   void makeOnDemand(Register to, ValueId value);
   Register useOnDemand(ValueId value);
   void selectBitcast(ValueId instruction);
+
+  // inline_assembly.cpp
+  SmallVector<Register> useInClass(ValueId value, RegisterClassId registerClass);
+  Operand assemblyAddress(const PlannedOperand& operand);
+  void selectInlineAssembly(ValueId call);
+  void takeAssemblyResults(ValueId call, const AssemblyPlan& plan, std::span<const Operand> places);
+  void refuseAssemblyInFrameRegisters() const;
 
   // call_lowering.cpp
   Signature signatureOf(TypeId functionType, uint32_t convention, ValueId call);

@@ -59,6 +59,9 @@ std::string helpFor(const Target& target, uint16_t opcode, std::string_view line
   if (opcode == kDirective || !isStatement(line)) {
     return "";
   }
+  if (opcode == kInlineAssembly) {
+    return info.help;
+  }
   if (*info.format == '\0' || opcode < kFirstTargetOpcode) {
     const std::string_view help = helpForSpelling(target, line);
     if (*info.format == '\0' || !help.empty()) {

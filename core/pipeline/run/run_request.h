@@ -10,6 +10,8 @@ struct RunRequest {
   std::vector<RunArgument> arguments;
   RunLimits limits;
   bool checkEach = false;
+  // The pipeline fills it in.
+  IntrinsicTables intrinsics;
 };
 
 inline RunRequest makeRunRequest(std::vector<RunArgument> arguments, const RunSettings& settings) {
