@@ -4,6 +4,7 @@
 #include "targets/armv7/target.h"
 #include "targets/ptx/target.h"
 #include "targets/systems/platforms.h"
+#include "targets/x86_64/intrinsics.h"
 #include "targets/x86_64/target.h"
 
 namespace passlens {
@@ -16,7 +17,8 @@ const TargetSet& allTargets() {
       arm::armv7::describeSoftFloatTarget(),
       ptx::describeTarget(),
   };
-  static constexpr const IntrinsicTable* kIntrinsics[] = {&arm::aarch64::kIntrinsics, &arm::armv7::kIntrinsics};
+  static constexpr const IntrinsicTable* kIntrinsics[] = {&arm::aarch64::kIntrinsics, &arm::armv7::kIntrinsics,
+                                                          &x86::kIntrinsics};
   static const TargetSet kSet{kTargets, describePlatform, kIntrinsics};
   return kSet;
 }

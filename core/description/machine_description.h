@@ -36,6 +36,8 @@ struct MachineDescription {
   SelectionTable selections;
   // Selection takes the operations of core/legalize/pair_operations.h.
   bool hasCarryFlag = false;
+  // Selection makes one instruction of a division and the remainder that follows it.
+  bool dividesWithRemainder = false;
   // One instruction takes the even lanes of two registers, or the bytes of one register in any order.
   bool unzipsLanes = false;
   bool permutesBytes = false;

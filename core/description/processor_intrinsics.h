@@ -8,6 +8,7 @@
 //   n, w        The result's lanes, and their bits; with no result, those of the first vector argument.
 //   l, v        The same of the first vector argument.
 //   m[x]        Element x at the pointer argument, of the type of a lane. `store(x, value)` writes it.
+//   p[x]        Likewise, x bytes from the pointer.
 //   sum(count, term)      Adds the term for each `j` below the count. `least` finds the least of them.
 //   ssat, usat            Clamp to the range of a lane.
 //   min, max, abs, signed(x, bits), bitlength, popcount, clmul, crc(sum, data, bits, reflected polynomial)
@@ -30,6 +31,7 @@ struct ProcessorIntrinsic {
   uint16_t instruction;
   // The target's own: which types the instruction takes, and how.
   uint8_t form;
+  // Null if it cannot be interpreted.
   const char* formula;
   // The processor must have them all.
   uint64_t features = 0;

@@ -162,10 +162,12 @@ void lowerBlockOperation(const Node& node, ValueId call) {
     return;
   }
   // Our runtime has the one function for both kinds of copy.
-  rewriter.callHelper(isFill                                                                     ? "memset"
-                      : intrinsic == Intrinsic::Memmove || !rewriter.machine.library.hasCLibrary ? "memmove"
-                                                                                                 : "memcpy",
-                      kPointer, {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
+  const Value result =
+      rewriter.callHelper(isFill                                                                     ? "memset"
+                          : intrinsic == Intrinsic::Memmove || !rewriter.machine.library.hasCLibrary ? "memmove"
+                                                                                                     : "memcpy",
+                          kPointer, {node[0], isFill ? node[1].resize(kI32) : node[1], node[2].resize(rewriter.word)});
+  rewriter.function[result.id()].flags |= result.is(Opcode::Call) ? node.flags & kTail : 0;
 }
 
 bool takesMasks(const Node& node) {

@@ -304,8 +304,14 @@ Value Rewriter::callHelper(std::string_view name, TypeId result, const Values& a
     callee.callingConvention = info.callingConvention;
   }
   operands[0] = callee.address;
-  return split(
-      wrap(builder.emit({.opcode = Opcode::Call, .type = result, .detail = module.internCallInfo(info)}, operands)));
+  const Value call =
+      wrap(builder.emit({.opcode = Opcode::Call, .type = result, .detail = module.internCallInfo(info)}, operands));
+  // Without an address it cannot reach the frame. Under `tailcc` the mark would be a demand.
+  const bool mayJump =
+      machine.library.hasCLibrary && function.global().callingConvention != kTailConvention &&
+      std::none_of(parameters.begin(), parameters.end(), [&](TypeId type) { return types.isPointer(type); });
+  function[call.id()].flags |= mayJump && context.optLevel > 0 ? kTail : 0;
+  return split(call);
 }
 
 // The runtime stands in for the C library. Where it has no `float` function, the `double` one serves.

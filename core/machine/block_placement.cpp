@@ -48,6 +48,31 @@ bool copyShortTargets(MachineFunction& code, const IdVector<BlockId, Place>& pla
   return changed;
 }
 
+// A branch that falls into neither of its targets ends in a jump. If that is to a lone return, the return is as short.
+bool returnAfterBranches(MachineFunction& code, const IdVector<BlockId, Place>& places) {
+  std::vector<BlockId> layout;
+  for (const BlockId block : code.layout) {
+    layout.push_back(block);
+    if (!code.target().hasFlag(code[block].instructions.back(), kIsBranch)) {
+      continue;
+    }
+    const auto follows = [&](const Operand& edge) {
+      return places[edge.asBlock()].position == places[block].position + 1;
+    };
+    for (uint32_t side = 0; side < 2 && std::ranges::none_of(code.edges(block), follows); ++side) {
+      const Operand edge = code.edges(block)[side];
+      const MachineInstruction first = code[edge.asBlock()].instructions.front();
+      if (code.target().hasFlag(first, kIsExit) && places[edge.asBlock()].previous) {
+        layout.push_back(code.createBlock(edge.frequency()));
+        code[layout.back()].instructions.push_back(code.clone(first));
+        code.edges(block)[side].id = layout.back().index;
+        break;
+      }
+    }
+  }
+  return std::exchange(code.layout, layout).size() != layout.size();
+}
+
 }  // namespace
 
 bool threadJumps(MachineFunction& code) {
@@ -139,7 +164,9 @@ bool placeBlocks(MachineFunction& code) {
     }
   }
   const bool isReordered = std::exchange(code.layout, layout) != layout;
-  return copyShortTargets(code, places) || isReordered;
+  const bool hasCopies = copyShortTargets(code, places);
+  // With a frame, each return has an epilogue.
+  return (!code.frame.hasCalls && returnAfterBranches(code, places)) || hasCopies || isReordered;
 }
 
 }  // namespace passlens

@@ -1,10 +1,13 @@
-// A branch on two conditions becomes two branches, a square root leaves the library call to negative numbers, work
-// moves down to the rarer block that wants it, and a loop's next values are computed once the old ones are done with.
+// Idioms get their shorter forms, a branch on two conditions becomes two branches, a square root leaves the library
+// call to negative numbers, work moves down to the rarer block that wants it, and a loop's next values are computed
+// once the old ones are done with.
 #include "core/machine/prepare.h"
 
 #include "core/analysis/conditions.h"
 #include "core/description/machine_description.h"
 #include "core/ir/library.h"
+#include "core/machine/scalar_idioms.h"
+#include "core/machine/store_merging.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -12,20 +15,103 @@ namespace {
 
 class Preparer : Editor {
  public:
-  using Editor::Editor;
+  Preparer(Function& function, PassContext& context, const MachineDescription& machine)
+      : Editor(function, context),
+        machine_(machine),
+        idioms_(function, context, machine),
+        merger_(function, context, machine) {}
 
-  bool run(const MachineDescription& machine) {
+  bool run() {
     changed_ = removeUnreachableBlocks();
     for (const BlockId block : function_.blocks()) {
+      shortenIdioms(block);
       splitConditions(block);
-      // From the end, so that splitting the block moves each instruction once.
-      for (ValueId value = terminator(block); value;) {
-        inlineSquareRoot(std::exchange(value, function_[value].previous), machine);
+    }
+    // From the end, so that splitting a block moves each instruction once.
+    for (size_t index = floatCalls_.size(); index-- > 0;) {
+      inlineSquareRoot(floatCalls_[index]);
+    }
+    for (const ValueId call : lastCopies_) {
+      jumpToLibrary(call);
+    }
+    if (!lastCopies_.empty()) {
+      removeUnreachableBlocks();
+    }
+    if (function_.blockCount() > 1) {
+      moveWork();
+    }
+    for (const ValueId remainder : remainders_) {
+      changed_ |= function_.isInstruction(remainder) && idioms_.shareDivision(remainder);
+    }
+    return changed_ || merger_.changed;
+  }
+
+ private:
+  static constexpr uint32_t kMostUsers = 8;
+
+  // It also lists what the later steps work on.
+  void shortenIdioms(BlockId block) {
+    for (const ValueId value : function_.instructions(block)) {
+      switch (opcode(value)) {
+        case Opcode::Store:
+          merger_.takeStore(value);
+          break;
+        case Opcode::URem:
+        case Opcode::SRem:
+          changed_ |= idioms_.testDivisibility(value);
+          remainders_.push_back(value);
+          break;
+        case Opcode::And:
+        case Opcode::Or:
+        case Opcode::Select:
+          changed_ |= typeOf(value) == kI1 && idioms_.testMembership(value);
+          break;
+        case Opcode::Call:
+          if (typeOf(value) == kFloat || typeOf(value) == kDouble) {
+            floatCalls_.push_back(value);
+          } else if (function_[value].next == terminator(block) && isBulkAccess(value)) {
+            lastCopies_.push_back(value);
+          }
+          [[fallthrough]];
+        default:
+          if (!isPure(opcode(value))) {
+            merger_.endRun();
+          }
       }
     }
-    if (function_.blockCount() == 1) {
-      return changed_;
+  }
+
+  // Nothing in the frame can be what a callee is given.
+  bool hasNoFrame() {
+    if (!hasNoFrame_) {
+      hasNoFrame_ = true;
+      for (ValueId value(0); value.index < function_.valueLimit(); ++value.index) {
+        const bool isCopied = is(value, Opcode::Argument) && parameterAttribute(value, Attribute::ByVal) != nullptr;
+        hasNoFrame_ = *hasNoFrame_ && !is(value, Opcode::Alloca) && !isCopied;
+      }
     }
+    return *hasNoFrame_;
+  }
+
+  // A copy or a fill becomes a call only in the legalizer, which is too late for `tailcallelim`.
+  void jumpToLibrary(ValueId call) {
+    const ValueId last = function_[call].next;
+    const ValueId exit = is(last, Opcode::Jump) ? function_[function_.successor(last, 0)].first : last;
+    const ValueId length = function_.callArgument(call, 2);
+    if (!is(exit, Opcode::Return) || function_.resultType() != kVoid ||
+        (isNumber(length) && number(length) <= machine_.inlineCopyBytes) ||
+        function_.global().callingConvention == kTailConvention || !hasNoFrame()) {
+      return;
+    }
+    function_[call].flags |= kTail;
+    if (exit != last) {
+      Builder(function_, last).emit({.opcode = Opcode::Return}, {});
+      function_.erase(last);
+    }
+    changed_ = applied(lineOf(call), "the last copy or fill becomes a jump to the library");
+  }
+
+  void moveWork() {
     const std::span<const BlockId> order = context_.graph().reversePostorder();
     for (size_t index = order.size(); index-- > 0;) {
       sinkToUsers(order[index]);
@@ -34,11 +120,7 @@ class Preparer : Editor {
     for (const BlockId block : order) {
       delayNextValues(block);
     }
-    return changed_;
   }
-
- private:
-  static constexpr uint32_t kMostUsers = 8;
 
   void splitConditions(BlockId first) {
     // Each split searches the phis of both targets.
@@ -83,9 +165,9 @@ class Preparer : Editor {
   }
 
   // The library is needed only to set `errno`.
-  void inlineSquareRoot(ValueId call, const MachineDescription& machine) {
+  void inlineSquareRoot(ValueId call) {
     const TypeId type = typeOf(call);
-    if ((type != kFloat && type != kDouble) || !is(call, Opcode::Call) || (machine.legalFloats & typeBit(type)) == 0) {
+    if (!is(call, Opcode::Call) || (machine_.legalFloats & typeBit(type)) == 0) {
       return;
     }
     if (libraryCallee(function_, call) != (type == kFloat ? "sqrtf" : "sqrt") ||
@@ -219,6 +301,13 @@ class Preparer : Editor {
     }
   }
 
+  const MachineDescription& machine_;
+  ScalarIdioms idioms_;
+  StoreMerger merger_;
+  std::vector<ValueId> floatCalls_;
+  std::vector<ValueId> lastCopies_;
+  std::vector<ValueId> remainders_;
+  std::optional<bool> hasNoFrame_;
   bool changed_ = false;
   IdVector<ValueId, ValueId> lastUse_;
 };
@@ -226,7 +315,7 @@ class Preparer : Editor {
 }  // namespace
 
 bool prepareForSelection(Function& function, const Target& target, PassContext& context) {
-  return Preparer(function, context).run(target.description);
+  return Preparer(function, context, target.description).run();
 }
 
 }  // namespace passlens

@@ -194,6 +194,7 @@ MachineDescription describe(const Cpu& cpu) {
       .legalVectorElements = kIntegers | kSseFloats,
       .selections = {kSelections, cpu.features, (cpu.has(kAvx) ? kSseFloats : 0) | (cpu.has(kAvx2) ? kIntegers : 0)},
       .hasCarryFlag = true,
+      .dividesWithRemainder = true,
       .permutesBytes = cpu.has(kSsse3),
       .library = {.find = findHelper, .longDouble = kX86Fp80},
       .copiesWithVectors = cpu.volunteersVectors,

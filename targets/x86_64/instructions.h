@@ -1,9 +1,9 @@
 // x86-64's registers, conditions and opcodes.
 //
-// Formats are in Intel order. After an operand's number, b, w, d, q, t or o sets its size, `a` makes it a bare address
-// and `j` a jump's target. Alone in braces: s is AT&T's size suffix, c the condition and n its opposite, p a float
-// shape (ss, sd, ps, pd), l a lane size (b, w, d, q), %name a register, $number an immediate, and x|y is x for Intel
-// and y for AT&T.
+// Formats are in Intel order. After an operand's number, b, w, d, q, t or o sets its size, m makes it at least d, `a`
+// makes it a bare address and `j` a jump's target. Alone in braces: s is AT&T's size suffix, c the condition and n its
+// opposite, p a float shape (ss, sd, ps, pd), l a lane size (b, w, d, q), %name a register, $number an immediate, and
+// x|y is x for Intel and y for AT&T.
 #pragma once
 
 #include "core/machine/ir/target.h"
@@ -42,6 +42,11 @@ enum Relocation : uint8_t { kDirect, kGot, kPlt, kThreadOffset, kFixedThreadOffs
 constexpr uint8_t kNegatesAddend = 4;
 constexpr uint8_t kNegatesProduct = 8;
 
+// That of a gather is the size of its lanes, and these.
+constexpr uint8_t kGathersFloats = 4;
+constexpr uint8_t kHasLongIndices = 8;
+constexpr uint8_t kHasWideIndices = 16;
+
 // The `condition` of an indirect jump or call whose target has no `endbr64`.
 constexpr uint8_t kUntracked = 1;
 
@@ -55,6 +60,7 @@ constexpr uint8_t kUntracked = 1;
   X(LoadFixed, "mov{s} {0}, {1}", "du", kIsRepeatable, "Loads an address from the global offset table.") \
   X(Lea, "lea{s} {0}, {1a}", "du", 0, "Computes an address without touching memory or the flags.") \
   X(LeaFixed, "lea{s} {0}, {1a}", "du", kIsRepeatable, "Takes the address of a symbol or a stack object.") \
+  X(LeaScaled, "lea{s} {0}, {scaled}", "du", 0, "Multiplies by 4 or 8 into another register, as an address would.") \
   X(ZeroExtend8, "{movzx|movzbl} {0d}, {1b}", "dU", 0, "Extends a byte with zeros.") \
   X(ZeroExtend16, "{movzx|movzwl} {0d}, {1w}", "dU", 0, "Extends 16 bits with zeros.") \
   X(ZeroExtend32, "mov{|l} {0d}, {1d}", "dU", 0, "Copies 32 bits, which clears the upper half.") \
@@ -99,12 +105,17 @@ constexpr uint8_t kUntracked = 1;
   X(KeepLowest, "blsi{s} {0}, {1}", "dU", kWritesFlags, "Keeps only the lowest set bit.") \
   X(MaskToLowest, "blsmsk{s} {0}, {1}", "dU", kWritesFlags, "Sets the bits up to the lowest set one, and no others.") \
   X(KeepLowBits, "bzhi{s} {0}, {1}, {2}", "dUu", kWritesFlags, "Clears the bits from the given one up.") \
+  X(ExtractField, "bextr{s} {0}, {1}, {2}", "dUu", kWritesFlags, "Takes a field of bits; the last operand's low bytes are its start and its length.") \
+  X(Deposit, "pdep{s} {0}, {1}, {2}", "duU", 0, "Spreads the low bits over the places where a mask has ones.") \
+  X(Compress, "pext{s} {0}, {1}, {2}", "duU", 0, "Gathers the bits at the places where a mask has ones.") \
+  X(Checksum, "crc32{s} {0m}, {1}", "xU", 0, "Adds data to a CRC-32C checksum.") \
   X(Shlx, "shlx{s} {0}, {1}, {2}", "dUu", 0, "Shifts left by any register, leaving the flags alone.") \
   X(Shrx, "shrx{s} {0}, {1}, {2}", "dUu", 0, "Shifts right by any register, filling with zeros.") \
   X(Sarx, "sarx{s} {0}, {1}, {2}", "dUu", 0, "Shifts right by any register, filling with the sign.") \
   X(Rorx, "rorx{s} {0}, {1}, {2}", "dUu", 0, "Rotates right into another register.") \
   X(Cmp, "cmp{s} {0}, {1}", "UU", kWritesFlags, "Sets the flags as a subtraction would.") \
   X(Test, "test{s} {0}, {1}", "Uu", kWritesFlags, "Sets the flags as a bitwise and would.") \
+  X(TestBit, "bt{s} {0}, {1}", "uu", kWritesFlags, "Copies one bit to the carry flag.") \
   X(Set, "set{c} {0b};{movzx|movzbl} {0d}, {0b}", "d", kReadsFlags, "Gives 1 if the condition holds, else 0.") \
   X(SetByte, "set{c} {0b}", "x", kReadsFlags, "Sets the low byte to 1 if the condition holds, else to 0.") \
   X(Cmov, "cmov{c}{s} {0}, {1}", "xU", kReadsFlags, "Copies if the condition holds.") \
@@ -127,6 +138,9 @@ constexpr uint8_t kUntracked = 1;
   X(ExchangeAdd, "lock;xadd{s} {0}, {1}", "ux", kWritesFlags, "Adds to memory atomically, giving the old value.") \
   X(CompareExchange, "lock;cmpxchg{s} {0}, {1}", "uu", kWritesFlags, "Stores if memory equals rax, atomically.") \
   X(Fence, "mfence", "", 0, "Orders all earlier memory accesses before all later ones.") \
+  X(LoadFence, "lfence", "", 0, "Lets no later instruction start before the earlier ones are done.") \
+  X(StoreFence, "sfence", "", 0, "Orders all earlier stores before all later ones.") \
+  X(FlushLine, "clflush {0b}", "u", 0, "Writes a line of the caches back to memory, and drops it.") \
   X(Pause, "pause", "", 0, "Tells the processor that this is a spin loop.") \
   X(Trap, "ud2", "", 0, "Raises an invalid-opcode fault.") \
   X(Breakpoint, "int3", "", 0, "Stops in the debugger.") \

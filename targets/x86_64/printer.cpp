@@ -151,6 +151,7 @@ void Printer::writeSymbol(const Operand& operand) {
 void Printer::writeMemory(const Operand& operand, uint32_t size) {
   const Operand base = resolve(operand);
   const Operand* index = indexOf(operand);
+  const bool hasWideIndex = instruction().opcode == kGather && (instruction().condition & kHasWideIndices) != 0;
   const bool isSymbolic = base.kind == OperandKind::Symbol || base.kind == OperandKind::Pool;
   if (isAtt_) {
     if (isSymbolic) {
@@ -163,7 +164,7 @@ void Printer::writeMemory(const Operand& operand, uint32_t size) {
     writeRegister(base, 8);
     if (index != nullptr) {
       out() << ',';
-      writeRegister(*index, 8);
+      writeRegister(*index, hasWideIndex ? 32 : 8);
       out() << ',' << (1 << index->modifier);
     }
     out() << ')';
@@ -184,7 +185,7 @@ void Printer::writeMemory(const Operand& operand, uint32_t size) {
       if (index->modifier != 0) {
         out() << (1 << index->modifier) << '*';
       }
-      writeRegister(*index, 8);
+      writeRegister(*index, hasWideIndex ? 32 : 8);
     }
     out().writeAddend(base.offset, " + ", " - ");
   }
@@ -192,11 +193,22 @@ void Printer::writeMemory(const Operand& operand, uint32_t size) {
 }
 
 uint32_t Printer::sizeFor(char letter) const {
-  constexpr std::string_view kLetters = "abwdqtojhnle";
+  constexpr std::string_view kLetters = "abwdqtojhnlem";
   const uint32_t lane = instruction().condition % 4;
   const uint32_t widenedFrom = instruction().condition / 4 % 4;
-  const uint32_t sizes[] = {
-      0, 1, 2, 4, 8, 10, 16, 8, size_ / 2, (size_ >> lane) << widenedFrom, 1U << lane, 4U << (lane % 2)};
+  const uint32_t sizes[] = {0,
+                            1,
+                            2,
+                            4,
+                            8,
+                            10,
+                            16,
+                            8,
+                            size_ / 2,
+                            (size_ >> lane) << widenedFrom,
+                            1U << lane,
+                            4U << (lane % 2),
+                            std::max(size_, 4U)};
   return sizes[kLetters.find(letter)];
 }
 
@@ -254,10 +266,18 @@ void Printer::writeField(std::string_view letters) {
     out() << (variant == 0 ? "wb" : "dw");
   } else if (letters == "half") {
     out() << (variant == 0 ? 'f' : 'i');
-  } else if (letters == "fused") {
+  } else if (letters == "fused" || letters == "alternating") {
     constexpr std::string_view kOrders[] = {"132", "213", "231"};
-    out() << ((variant & kNegatesProduct) != 0 ? "nm" : "m") << ((variant & kNegatesAddend) != 0 ? "sub" : "add")
+    const bool subtracts = (variant & kNegatesAddend) != 0;
+    out() << ((variant & kNegatesProduct) != 0 ? "nm" : "m") << (subtracts ? "sub" : "add")
+          << (letters == "fused" ? ""
+              : subtracts        ? "add"
+                                 : "sub")
           << kOrders[variant / 16];
+  } else if (letters == "gather") {
+    const bool isFloat = (variant & kGathersFloats) != 0;
+    out() << (isFloat ? "gather" : "pgather") << ((variant & kHasLongIndices) != 0 ? 'q' : 'd');
+    writeField(isFloat ? "p" : "l");
   } else if (letters == "move") {
     out() << (size_ == 4 ? "movss" : size_ == 8 ? "movsd" : "movups");
   } else if (letters == "transfer") {
@@ -269,6 +289,8 @@ void Printer::writeField(std::string_view letters) {
   } else if (letters == "thread") {
     writeEither(size_ == 4 ? "dword ptr fs:" : "qword ptr fs:", "%fs:");
     out() << operand(1).value();
+  } else if (letters == "scaled") {
+    writeFields(isAtt_ ? (variant == 2 ? "(,{1q},4)" : "(,{1q},8)") : variant == 2 ? "[4*{1q}]" : "[8*{1q}]");
   } else if (letters == "top") {
     writeEither("qword ptr [rsp]", "(%rsp)");
   } else if (letters == "table") {

@@ -129,15 +129,12 @@ void X86Selector::selectIntrinsic(ValueId call) {
     case Intrinsic::ArmHint:
       emit(kPause, 0, {});
       break;
-    case Intrinsic::ReadCycleCounter: {
-      const Register high = word();
-      emit(kReadCycles, 8, {{kRax, Role::Define}, {kRdx, Role::Define}});
-      copy(result(call), kRax);
-      copy(high, kRdx);
-      emit(kShl, 8, {high, Operand::immediate(32)});
-      emit(kOr, 8, {result(call), high});
+    case Intrinsic::ReadCycleCounter:
+      selectCycleCounter(call);
       break;
-    }
+    case Intrinsic::Unknown:
+      selectProcessorIntrinsic(call);
+      break;
     case Intrinsic::GetRounding: {
       // The control word's two bits pick from a table of the four answers, two bits each.
       const Operand control = scratchMemory();
@@ -153,6 +150,15 @@ void X86Selector::selectIntrinsic(ValueId call) {
     default:
       refuse(call);
   }
+}
+
+void X86Selector::selectCycleCounter(ValueId call) {
+  const Register high = word();
+  emit(kReadCycles, 8, {{kRax, Role::Define}, {kRdx, Role::Define}});
+  copy(result(call), kRax);
+  copy(high, kRdx);
+  emit(kShl, 8, {high, Operand::immediate(32)});
+  emit(kOr, 8, {result(call), high});
 }
 
 void X86Selector::selectThreadLocal(ValueId call) {
@@ -180,6 +186,32 @@ Condition X86Selector::comparePairs(ValueId call) {
   return conditionFor(predicateOfPair(function().intrinsic(call)));
 }
 
+// `(x >> n) & 1` or `x & (1 << n)`, or a bit that no immediate reaches.
+std::optional<Condition> X86Selector::testOneBit(ValueId masked, Predicate predicate) {
+  const uint32_t size = sizeOf(masked);
+  const std::optional<int64_t> mask = integerValue(operand(masked, 1));
+  ValueId tested = operand(masked, 0);
+  Operand place;
+  if (mask && !fitsSigned(*mask, 32) && std::has_single_bit(static_cast<uint64_t>(*mask))) {
+    place = Operand::immediate(floorLog2(static_cast<uint64_t>(*mask)));
+  } else if (mask == 1 && canAbsorb(tested, Opcode::LShr) && !isConstant(operand(tested, 1))) {
+    place = use(plainAmount(operand(tested, 1), size));
+    tested = operand(tested, 0);
+  }
+  for (uint32_t side = 0; side < 2 && !mask; ++side) {
+    if (const ValueId power = operand(masked, side);
+        place.kind == OperandKind::None && canAbsorb(power, Opcode::Shl) && integerValue(operand(power, 0)) == 1) {
+      place = use(plainAmount(operand(power, 1), size));
+      tested = operand(masked, 1 - side);
+    }
+  }
+  if (place.kind == OperandKind::None) {
+    return std::nullopt;
+  }
+  emit(kTestBit, size, {use(tested), place});
+  return predicate == Predicate::Eq ? kAe : kB;
+}
+
 Condition X86Selector::compareIntegers(ValueId comparison) {
   Predicate predicate = function()[comparison].predicate();
   ValueId left = operand(comparison, 0);
@@ -191,6 +223,9 @@ Condition X86Selector::compareIntegers(ValueId comparison) {
   const uint32_t size = sizeOf(left);
   const std::optional<int64_t> constant = integerValue(right);
   if (constant == 0 && isEquality(predicate) && canAbsorb(left, Opcode::And)) {
+    if (const std::optional<Condition> tested = testOneBit(left, predicate)) {
+      return *tested;
+    }
     const Source mask = sourceOf(operand(left, 1));
     const Source tested = mask.first.isMemory() ? Source{use(operand(left, 0))} : registerOrMemory(operand(left, 0));
     const Source& first = mask.first.isMemory() ? mask : tested;
@@ -221,7 +256,8 @@ Condition X86Selector::compareIntegers(ValueId comparison) {
 // Sets the flags. A comparison is made afresh for each user, which costs no more than testing a saved result.
 Condition X86Selector::testCondition(ValueId condition, bool mayTakeTwoJumps) {
   if (opcode(condition) == Opcode::ICmp) {
-    return compareIntegers(condition);
+    const std::optional<Condition> tested = compareByIntrinsic(condition);
+    return tested ? *tested : compareIntegers(condition);
   }
   if (isPairComparison(function().intrinsic(condition))) {
     return comparePairs(condition);
@@ -234,7 +270,11 @@ Condition X86Selector::testCondition(ValueId condition, bool mayTakeTwoJumps) {
     return kNe;
   }
   const Condition outcome = compareFloats(condition);
-  if (outcome < kNeOrP || mayTakeTwoJumps) {
+  return mayTakeTwoJumps ? outcome : asOneCondition(outcome);
+}
+
+Condition X86Selector::asOneCondition(Condition outcome) {
+  if (outcome < kNeOrP) {
     return outcome;
   }
   const Register differs = temporary(kI32);

@@ -14,9 +14,10 @@ void X86Selector::selectSignOperation(ValueId instruction, ValueId value, bool f
 }
 
 // The result overwrites one input, so that is one which dies here if there is any, and another may be in memory.
-void X86Selector::selectFused(ValueId instruction, ValueId left, ValueId right, ValueId addend, uint8_t negations) {
+void X86Selector::selectFused(ValueId instruction, ValueId left, ValueId right, ValueId addend, uint8_t negations,
+                              uint16_t machineOpcode) {
   for (ValueId* input : {&left, &right, &addend}) {
-    if (opcode(*input) == Opcode::FNeg) {
+    if (opcode(*input) == Opcode::FNeg && (machineOpcode == kFused || input == &addend)) {
       negations ^= input == &addend ? kNegatesAddend : kNegatesProduct;
       *input = operand(*input, 0);
     }
@@ -37,7 +38,7 @@ void X86Selector::selectFused(ValueId instruction, ValueId left, ValueId right, 
   const Register second = use(orders[order][1]);
   const Source third = vectorSource(orders[order][2], size);
   copyValue(result(instruction), orders[order][0]);
-  emit(kFused, size, {result(instruction), second, third.first, third.index}).condition =
+  emit(machineOpcode, size, {result(instruction), second, third.first, third.index}).condition =
       static_cast<uint8_t>(variantOf(instruction) | negations | (order << 4));
 }
 

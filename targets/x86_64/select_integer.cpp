@@ -13,10 +13,10 @@ X86Selector::Source X86Selector::sourceOf(ValueId value) {
   return constant && fitsSigned(*constant, 32) ? Source{Operand::immediate(*constant)} : registerOrMemory(value);
 }
 
-// Writing 32 bits clears the rest, and is shorter.
+// Writing 32 bits clears the rest, and is shorter. Only what is just below zero is likely to be meant as negative.
 void X86Selector::setConstant(Register to, int64_t value) {
   if (static_cast<uint64_t>(value) <= lowMask(32)) {
-    emit(kConstant, 4, {to, Operand::immediate(static_cast<int32_t>(value))});
+    emit(kConstant, 4, {to, Operand::immediate(value >= 0xffff0000 ? static_cast<int32_t>(value) : value)});
   } else {
     emit(fitsSigned(value, 32) ? kConstant : kWideConstant, 8, {to, Operand::immediate(value)});
   }
@@ -167,9 +167,24 @@ void X86Selector::selectMultiply(ValueId instruction) {
   const uint64_t odd = constant >> zeros;
   const Register to = result(instruction);
   const uint32_t size = sizeOf(instruction);
-  if (odd == 3 || odd == 5 || odd == 9) {
-    const Operand value = use(left);
-    emit(kLea, size, {to, value.at(), value.asIndex(static_cast<uint8_t>(floorLog2(odd)))});
+  const auto isLea = [](uint64_t factor) { return factor == 3 || factor == 5 || factor == 9; };
+  const auto emitLea = [&](Register into, Operand base, Operand scaled, uint64_t scale) {
+    emit(kLea, size, {into, base.at(), scaled.asIndex(static_cast<uint8_t>(floorLog2(scale)))});
+    return into;
+  };
+  for (const uint64_t first : {9, 5, 3}) {
+    const uint64_t scale = (constant - 1) / first;
+    const bool isProduct = constant % first == 0 && isLea(constant / first);
+    if (isProduct || (constant > 9 && constant % first == 1 && (scale == 2 || scale == 4 || scale == 8))) {
+      const Register value = use(left);
+      const Register partial = emitLea(temporary(typeOf(left)), value, value, first);
+      emitLea(to, isProduct ? partial : value, partial, isProduct ? constant / first : scale);
+      return;
+    }
+  }
+  if (isLea(odd)) {
+    const Register value = use(left);
+    emitLea(to, value, value, odd);
     if (zeros != 0) {
       emit(kShl, size, {to, Operand::immediate(zeros)});
     }
@@ -183,8 +198,20 @@ void X86Selector::selectMultiply(ValueId instruction) {
   }
 }
 
+bool X86Selector::isQuotientOf(ValueId quotient, ValueId remainder) const {
+  const bool arePair = (opcode(quotient) == Opcode::SDiv && opcode(remainder) == Opcode::SRem) ||
+                       (opcode(quotient) == Opcode::UDiv && opcode(remainder) == Opcode::URem);
+  return arePair && operand(quotient, 0) == operand(remainder, 0) && operand(quotient, 1) == operand(remainder, 1);
+}
+
+// A remainder that follows its quotient finds its result in rdx.
 void X86Selector::selectDivision(ValueId instruction) {
   const Opcode kind = opcode(instruction);
+  if (const ValueId before = function()[instruction].previous; isQuotientOf(before, instruction)) {
+    use(before);
+    copy(result(instruction), kRdx);
+    return;
+  }
   const bool isSigned = kind == Opcode::SDiv || kind == Opcode::SRem;
   const uint32_t size = sizeOf(instruction);
   const Register divisor = use(operand(instruction, 1));

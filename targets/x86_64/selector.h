@@ -1,6 +1,7 @@
 // Instruction selection for x86-64, with a file for each family of instructions.
 #pragma once
 
+#include "core/description/processor_intrinsics.h"
 #include "core/machine/select/selector.h"
 #include "targets/x86_64/shuffle_plan.h"
 #include "targets/x86_64/target.h"
@@ -68,8 +69,11 @@ class X86Selector final : public Selector {
   void selectComparison(ValueId instruction) override { setFromCondition(result(instruction), instruction); }
   void selectOperation(ValueId instruction) override;
   void selectIntrinsic(ValueId call) override;
+  void selectCycleCounter(ValueId call);
   void selectThreadLocal(ValueId call);
+  Condition asOneCondition(Condition outcome);
   Condition comparePairs(ValueId call);
+  std::optional<Condition> testOneBit(ValueId masked, Predicate predicate);
   Condition compareIntegers(ValueId comparison);
   Condition testCondition(ValueId condition, bool mayTakeTwoJumps);
   void setFromCondition(Register to, ValueId condition);
@@ -91,6 +95,7 @@ class X86Selector final : public Selector {
   void selectPairSum(ValueId call);
   void selectMultiply(ValueId instruction);
   void emitWideMultiply(bool isSigned, ValueId left, ValueId right, uint32_t size);
+  bool isQuotientOf(ValueId quotient, ValueId remainder) const;
   void selectDivision(ValueId instruction);
   ValueId plainAmount(ValueId amount, uint32_t size) const;
   Operand shiftAmount(ValueId amount, uint32_t size);
@@ -101,6 +106,17 @@ class X86Selector final : public Selector {
   void emitExtension(Register to, Source from, uint32_t bits, bool isSigned);
   void extend(Register to, Register from, uint32_t bits, bool isSigned) override;
   void setConstant(Register to, int64_t value);
+
+  // select_intrinsic.cpp
+  void checkSignature(const ProcessorIntrinsic& row, ValueId call);
+  Condition setFlagsBy(const ProcessorIntrinsic& row, ValueId call);
+  std::optional<Condition> compareByIntrinsic(ValueId comparison);
+  bool keepsCarry(ValueId call);
+  void selectCarry(const ProcessorIntrinsic& row, ValueId call);
+  void selectGather(ValueId call);
+  void selectScalarIntrinsic(const ProcessorIntrinsic& row, ValueId call);
+  void selectMemoryIntrinsic(const ProcessorIntrinsic& row, ValueId call);
+  void selectProcessorIntrinsic(ValueId call);
 
   // select_bits.cpp
   bool selectBitTrick(ValueId instruction);
@@ -123,7 +139,8 @@ class X86Selector final : public Selector {
   void selectAtomic(ValueId instruction) override;
 
   // select_float.cpp
-  void selectFused(ValueId instruction, ValueId left, ValueId right, ValueId addend, uint8_t negations);
+  void selectFused(ValueId instruction, ValueId left, ValueId right, ValueId addend, uint8_t negations,
+                   uint16_t machineOpcode = kFused);
   bool selectContraction(ValueId sum);
   void selectRounding(ValueId call);
   void selectFloat(ValueId instruction);

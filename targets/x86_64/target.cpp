@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 #include "targets/systems/platforms.h"
 #include "targets/x86_64/assembly_syntax.h"
+#include "targets/x86_64/intrinsics.h"
 
 namespace passlens::x86 {
 
@@ -62,6 +63,7 @@ X86Target::X86Target(const Cpu& processor) {
   barredClasses = (cpu.has(kSse2) ? 0 : 1U << kXmmClass) | (cpu.has(kX87) ? 0 : 1U << kX87Class);
   wideVectorFeature = cpu.has(kAvx512) ? "+avx512f" : "";
   assemblySyntax = &inlineAssemblySyntax();
+  intrinsics = &kIntrinsics;
   guardOffset = 40;
   segmentSpaces = kSegmentSpaces;
   basePointer = kRbx;

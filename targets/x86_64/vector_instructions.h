@@ -121,5 +121,37 @@
   V(ExtractLane, "pextr{l} {0}, {1}, {2}", "duu", "vpextr{l} {0}, {1}, {2}", "duu", 0, "Reads a lane.") \
   V(InsertLane, "pinsr{l} {0}, {1}, {2}", "xuu", "vpinsr{l} {0}, {1}, {2}, {3}", "duuu", 0, "Writes a lane.") \
   V(InsertFloat, "insertps {0}, {1}, {2}", "xuu", "vinsertps {0}, {1}, {2}, {3}", "duuu", 0, "Writes a float's lane, and may clear others.") \
+  B(AddAndSubtract, "addsub{p}", "Subtracts in the even lanes and adds in the odd ones.") \
+  B(AddFloatPairs, "hadd{p}", "Adds neighbouring floats of both sources.") \
+  B(SubFloatPairs, "hsub{p}", "Subtracts neighbouring floats of both sources.") \
+  V(FusedAddAndSubtract, "", "xuU", "vf{alternating}{p} {0}, {1}, {2}", "xuU", 0, "Multiplies, and subtracts and adds in alternate lanes, with one rounding.") \
+  I(DotFloats, "dp{p}", "Adds up the products of the lanes that the constant names.") \
+  U(Reciprocals, "rcpps", "Estimates each lane's reciprocal, to 12 bits.") \
+  U(ReciprocalRoots, "rsqrtps", "Estimates the reciprocal of each lane's square root, to 12 bits.") \
+  V(Reciprocal, "rcpss {0}, {0}", "x", "vrcpss {0}, {1}, {1}", "du", 0, "Estimates the lowest lane's reciprocal, to 12 bits.") \
+  V(ReciprocalRoot, "rsqrtss {0}, {0}", "x", "vrsqrtss {0}, {1}, {1}", "du", 0, "Estimates the reciprocal of the lowest lane's square root, to 12 bits.") \
+  I(RoundInto, "round{p}", "Replaces the lowest lane by the second source's, rounded to a whole number.") \
+  B(NarrowInto, "cvtsd2ss", "Replaces the lowest lane by the second source's double, rounded to a float.") \
+  U(RoundFloatsToInts, "cvtps2dq", "Converts floats to integers, in the current rounding mode.") \
+  V(RoundDoublesToInts, "cvtpd2dq {0o}, {1}", "dU", "vcvtpd2dq{xy} {0o}, {1}", "dU", 0, "Converts doubles to integers in the low lanes, in the current rounding mode.") \
+  V(FCompareSignalling, "comi{p} {0}, {1}", "uU", "vcomi{p} {0}, {1}", "uU", kWritesFlags, "Compares floats; any NaN sets the parity flag and raises \"invalid\".") \
+  V(TestBits, "ptest {0}, {1}", "uU", "vptest {0}, {1}", "uU", kWritesFlags, "Sets the zero flag if no bit is in both operands, and the carry flag if none is in the second alone.") \
+  V(TestSigns, "", "uU", "vtest{p} {0}, {1}", "uU", kWritesFlags, "Sets the zero flag if no lane is negative in both operands, and the carry flag if none is in the second alone.") \
+  B(VMulFractions, "pmulhrsw", "Multiplies 16-bit fractions, rounding.") \
+  B(VMulAddBytes, "pmaddubsw", "Multiplies unsigned bytes by signed ones, and adds neighbouring products, saturating.") \
+  B(AddPairs, "phadd{l}", "Adds neighbouring lanes of both sources.") \
+  B(SubPairs, "phsub{l}", "Subtracts neighbouring lanes of both sources.") \
+  B(AddPairsSigned, "phaddsw", "Adds neighbouring 16-bit lanes of both sources, saturating.") \
+  B(SubPairsSigned, "phsubsw", "Subtracts neighbouring 16-bit lanes of both sources, saturating.") \
+  B(TakeSign, "psign{l}", "Negates, clears or keeps each lane as the second source's is negative, zero or positive.") \
+  I(SlideDifferences, "mpsadbw", "Adds up the absolute differences of four bytes, at eight places in a row.") \
+  U(FindLeast, "phminposuw", "Finds the least unsigned 16-bit lane, and its place.") \
+  I(MulCarryless, "pclmulqdq", "Multiplies 64-bit lanes as polynomials over bits.") \
+  B(PermuteFloatsBy, "permil{p}", "Picks floats in each 128 bits by the second source's lanes.") \
+  V(LoadUnaligned, "lddqu {0}, {1}", "du", "vlddqu {0}, {1}", "du", 0, "Loads a register from any address.") \
+  V(Gather, "", "xux", "v{gather} {0}, {1l}, {2}", "xux", 0, "Loads each lane from its own index, where the mask's is negative, and clears the mask.") \
+  V(LoadControl, "ldmxcsr {0d}", "u", "vldmxcsr {0d}", "u", 0, "Loads the SSE control word, which has the rounding mode.") \
+  V(StoreControl, "stmxcsr {0d}", "u", "vstmxcsr {0d}", "u", 0, "Stores the SSE control word, which has the rounding mode.") \
+  V(ClearAll, "", "", "vzeroall", "", 0, "Clears every vector register.") \
   V(ClearUpperHalves, "", "", "vzeroupper", "", 0, "Clears the upper halves of the 256-bit registers, which would slow code that does not use AVX.")
 // clang-format on

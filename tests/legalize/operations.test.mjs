@@ -5,6 +5,7 @@ import { compile, compileAndRun, compileOrThrow, cpuTargets, interpret, runTool 
 import { formats } from "./floats.mjs";
 import { acrossLanes, cast, check, fixed, instruction, integer, intrinsic, nameOf, vector } from "./harness.mjs";
 import { integerOperations } from "./integers.mjs";
+import { scalarSuite } from "./scalars.mjs";
 import { floatSuite, formatsOf, integerSuite, vectorSuite } from "./suites.mjs";
 
 function expectExact(operations, target, options) {
@@ -135,6 +136,7 @@ for (const target of cpuTargets()) {
       { trials: 3 },
     );
   });
+  test(`${target}: scalar idioms`, () => expectExact(scalarSuite(30), target));
   test(`${target}: known traps`, () => expectExact(knownTraps(), target, { trials: 3 }));
   test(`${target}: 4,096 bits, and vectors of wide integers`, () => {
     const pick = (bits) =>

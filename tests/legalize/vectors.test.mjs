@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { buildWithClang, compileOrThrow, interpret, irFromFile, root, runExecutable } from "../support/index.mjs";
 import { check } from "./harness.mjs";
 import { tryAssemblyOn, x86Processors } from "./processors.mjs";
+import { scalarSuite } from "./scalars.mjs";
 import { floatSuite, formatsOf, integerSuite, vectorSuite } from "./suites.mjs";
 import { idiomSuite, maskSuite, shuffleSuite } from "./vectors.mjs";
 
@@ -32,7 +33,7 @@ for (const [index, cpu] of Object.keys(x86Processors).entries()) {
 
 test("x86-64-v3: scalars, by BMI, FMA, F16C and the VEX forms", () => {
   const floats = formatsOf("x86-64").filter(({ name }) => /^(half|float|double)$/.test(name));
-  const operations = [...[32, 64].flatMap(integerSuite), ...floats.flatMap((format) => floatSuite(format, "x86-64"))];
+  const operations = [...scalarSuite(5), ...[32, 64].flatMap(integerSuite), ...floats.flatMap((format) => floatSuite(format, "x86-64"))];
   expectExact(operations, "x86-64", { cpu: "x86-64-v3", trials: 8 });
 });
 

@@ -179,11 +179,11 @@ class Evaluator {
     return isSkipping_ ? exactly(0) : read(word[0], index);
   }
 
-  uint64_t addressOf(const Number& index) {
+  uint64_t addressOf(const Number& index, bool isInBytes = false) {
     if (pointer_ == nullptr) {
       fail();
     }
-    return machine_.address(*pointer_) + (index.low64() * machine_.layout.storeSize(element()));
+    return machine_.address(*pointer_) + (index.low64() * (isInBytes ? 1 : machine_.layout.storeSize(element())));
   }
 
   Number take(const Scalar& scalar, bool isSigned) {
@@ -193,9 +193,9 @@ class Evaluator {
   }
 
   Number read(char letter, const std::optional<Number>& index) {
-    if (letter == 'm') {
+    if (letter == 'm' || letter == 'p') {
       Scalars loaded;
-      machine_.read(addressOf(index.value_or(exactly(0))), element(), loaded);
+      machine_.read(addressOf(index.value_or(exactly(0)), letter == 'p'), element(), loaded);
       return take(loaded[0], false);
     }
     auto position = static_cast<size_t>((letter | 32) - 'a');
@@ -361,7 +361,7 @@ bool Machine::callProcessorIntrinsic(ValueId call, Data arguments) {
   const Function& function = *frames_.back().function;
   for (const IntrinsicTable* table : intrinsicTables) {
     const ProcessorIntrinsic* row = table->find(function, call);
-    if (row == nullptr) {
+    if (row == nullptr || row->formula == nullptr) {
       continue;
     }
     const TypeId result = function.type(call);

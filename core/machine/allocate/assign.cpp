@@ -79,6 +79,11 @@ class Assigner final : RegisterSupply {
     float frequency;
   };
 
+  struct Result {
+    PieceId piece;
+    Register wanted;
+  };
+
   static constexpr uint32_t kNoTenant = 0xffffffffU;
 
   void prepare();
@@ -90,6 +95,8 @@ class Assigner final : RegisterSupply {
   RegisterUnits withCallClobbers(const Piece& piece, RegisterUnits fixed) const;
   Register firstFree(const Piece& piece, RegisterUnits taken) const;
   Register bestHint(const Piece& piece, RegisterUnits taken) const;
+  void findResults();
+  RegisterUnits keptForResults(const Piece& piece) const;
   void assign(PieceId id, Register physical);
   bool evictFor(PieceId id);
   bool split(PieceId id);
@@ -115,6 +122,8 @@ class Assigner final : RegisterSupply {
   Occupancy fixed_;
   Occupancy assigned_;
   RegisterUnits unsaved_ = 0;
+  // What the first few returns copy into a register of the ABI, each with that register.
+  SmallVector<Result> results_;
   // A heap of priorities, each with its piece in the low half.
   std::vector<uint64_t> queue_;
   // The first pieces that lie inside one block, last first; they need no heap.
@@ -176,6 +185,34 @@ void Assigner::prepare() {
   }
   std::reverse(localPieces_.begin(), localPieces_.end());
   pinValuesOnIndirectEdges();
+  findResults();
+}
+
+void Assigner::findResults() {
+  constexpr uint32_t kMostResults = 4;
+  for (const BlockId block : code_.layout) {
+    const std::vector<MachineInstruction>& instructions = code_[block].instructions;
+    if (instructions.size() < 2 || !target_.hasFlag(instructions.back(), kIsExit) || results_.size() == kMostResults) {
+      continue;
+    }
+    const MachineInstruction& last = instructions[instructions.size() - 2];
+    if (const std::span<const Operand> sides = code_.operands(last);
+        last.opcode == kCopy && !sides[0].isVirtual() && sides[1].isVirtual()) {
+      results_.push_back({allocation_.registers[sides[1].asRegister()].firstPiece, sides[0].asRegister()});
+    }
+  }
+}
+
+// A value with no wish of its own leaves alone the register that a result will want while both are alive.
+RegisterUnits Assigner::keptForResults(const Piece& piece) const {
+  RegisterUnits kept = 0;
+  for (const Result& result : results_) {
+    const Piece& wisher = pieces_[result.piece];
+    if (!wisher.assigned && wisher.state != PieceState::Replaced && overlap(piece.segments, wisher.segments)) {
+      kept |= target_.unitsOf(result.wanted);
+    }
+  }
+  return kept;
 }
 
 // An indirect branch jumps straight to a block's address, so its critical edges cannot be split.
@@ -250,7 +287,8 @@ Register Assigner::firstFree(const Piece& piece, RegisterUnits taken) const {
   return {};
 }
 
-// The free register that removes the most copies.
+// The free register that removes the most copies. Of two that tie, the later copy's is better: a copy that is left
+// before the work, and not after it, may become part of its first instruction.
 Register Assigner::bestHint(const Piece& piece, RegisterUnits taken) const {
   SmallVector<Hint, 8> hints;
   const auto offer = [&](Register physical, float frequency) {
@@ -275,9 +313,11 @@ Register Assigner::bestHint(const Piece& piece, RegisterUnits taken) const {
     }
   }
   offer(allocation_.registers[piece.name].recent, piece.isTemporary ? 0 : piece.cost / BlockFrequency::kAssumedTrips);
-  const Hint* best = std::max_element(
-      hints.begin(), hints.end(), [](const Hint& left, const Hint& right) { return left.frequency < right.frequency; });
-  return hints.empty() ? Register() : best->physical;
+  Hint best{{}, -1};
+  for (const Hint& hint : hints) {
+    best = hint.frequency >= best.frequency ? hint : best;
+  }
+  return best.physical;
 }
 
 void Assigner::place(PieceId id) {
@@ -293,6 +333,7 @@ void Assigner::place(PieceId id) {
   const bool worthSaving = piece.cost >= kSaveCost || !crossesCall || piece.isTemporary;
   taken |= worthSaving ? 0 : unsaved_;
   Register physical = bestHint(piece, taken);
+  physical = physical || results_.empty() ? physical : firstFree(piece, taken | unsaved_ | keptForResults(piece));
   physical = physical ? physical : firstFree(piece, taken | unsaved_);
   physical = physical ? physical : firstFree(piece, taken);
   if (physical) {

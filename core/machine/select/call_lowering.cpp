@@ -146,8 +146,13 @@ Register Selector::placedValue(const Placement& placement, const AbiValue& leaf,
   if (leaf.extension == Extension::None || !types().isInteger(leaf.type) || bits >= 32) {
     return {};
   }
-  const Register extended = temporary(kGeneralClass, 4);
   const ValueId source = resolve({value, piece}).value;
+  // What is known of a value does not hold of its frozen poison.
+  const bool isDirect = source == value || (opcode(value) == Opcode::Trunc && source == operand(value, 0));
+  if (leaf.extension == Extension::Zero && isDirect && fitsUnsigned(source, bits)) {
+    return {};
+  }
+  const Register extended = temporary(kGeneralClass, 4);
   if (constants().isSmallInteger(source)) {
     const uint64_t low = constants().unsignedValue(source) & lowMask(bits);
     materialize(extended,
@@ -291,15 +296,20 @@ bool Selector::isInTailPosition(ValueId call) {
       opcode(last) == Opcode::Return && (function_->operandCount(last) == 0 || operand(last, 0) == call);
   const bool fits = signature.popsArguments() == entrySignature_.popsArguments() &&
                     (signature.popsArguments() || layout.stackBytes <= entryLayout_.stackBytes);
+  // A result that nobody wants may be left in a general register.
+  const bool dropsResult = entrySignature_.results.empty() &&
+                           std::all_of(layout.results.begin(), layout.results.end(), [&](const Placement& result) {
+                             return code().classOf(result.physical) == kGeneralClass;
+                           });
   const bool usesAddresses = layout.resultAddress || entryLayout_.resultAddress || entryLayout_.returnedAddress;
   return returnsIt && fits && (isGuaranteed || !usesAddresses) && !usesVariadicList_ &&
          std::none_of(signature.arguments.begin(), signature.arguments.end(), isByValue) &&
          (layout.stackBytes == 0 ||
           std::none_of(entrySignature_.arguments.begin(), entrySignature_.arguments.end(), isByValue)) &&
-         std::equal(signature.results.begin(), signature.results.end(), entrySignature_.results.begin(),
-                    entrySignature_.results.end(), sameResult) &&
-         std::equal(layout.results.begin(), layout.results.end(), entryLayout_.results.begin(),
-                    entryLayout_.results.end(), samePlace);
+         (dropsResult || (std::equal(signature.results.begin(), signature.results.end(),
+                                     entrySignature_.results.begin(), entrySignature_.results.end(), sameResult) &&
+                          std::equal(layout.results.begin(), layout.results.end(), entryLayout_.results.begin(),
+                                     entryLayout_.results.end(), samePlace)));
 }
 
 void Selector::lowerCall(ValueId call) {

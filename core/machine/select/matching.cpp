@@ -1,4 +1,5 @@
 // The patterns of IR that a target can fold into one instruction.
+#include "core/analysis/value_facts.h"
 #include "core/machine/lower/lowering.h"
 #include "core/machine/select/selector.h"
 
@@ -147,6 +148,16 @@ ValueId Selector::unmasked(ValueId amount, uint32_t bits) const {
 bool Selector::isZeroExtended(ValueId value) const {
   const Opcode kind = opcode(value);
   return kind == Opcode::Load || (typeOf(value) == kI32 && (isIntegerBinary(kind) || kind == Opcode::ZExt));
+}
+
+// A comparison sets its whole register, and a narrow load extends with zeros.
+bool Selector::fitsUnsigned(ValueId value, uint32_t bits) const {
+  const uint32_t width = types().bits(typeOf(value));
+  if (!isLocal(value) || width < 32) {
+    return isComparison(*function_, value) || (opcode(value) == Opcode::Load && width <= bits);
+  }
+  const Facts facts = passlens::factsOf(*function_, value);
+  return facts.width != 0 && facts.greatest <= lowMask(bits);
 }
 
 // A phi that the result goes back into is best, since then the loop needs no copy.

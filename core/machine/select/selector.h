@@ -137,6 +137,8 @@ class Selector {
   ValueId unmasked(ValueId amount, uint32_t bits) const;
   // Its register has zeros above it: a load, or 32-bit arithmetic, which on a 64-bit machine clears the upper half.
   bool isZeroExtended(ValueId value) const;
+  // The low 32 bits of its register have only zeros above so many bits.
+  bool fitsUnsigned(ValueId value, uint32_t bits) const;
   // Of a commutative instruction's operands, `first` is the better one to overwrite with the result.
   bool prefersToOverwrite(ValueId first, ValueId second) const;
   bool isInLoop() const { return static_cast<bool>(loops_->loopOf(block_)); }
