@@ -61,15 +61,10 @@ std::vector<GlobalId> calleesFirst(const Module& module, IdVector<GlobalId, uint
         continue;
       }
       progress[global] = Progress::Open;
-      const Function& function = *module.body(global);
-      for (const BlockId block : function.blocks()) {
-        for (const ValueId instruction : function.instructions(block)) {
-          for (const ValueId operand : function.operands(instruction)) {
-            if (const GlobalId named = isConstant(operand) ? module.asGlobal(operand) : GlobalId()) {
-              ++referenceCounts[named];
-              push(named);
-            }
-          }
+      for (const Use& use : module.body(global)->operandSlots()) {
+        if (const GlobalId named = isConstant(use.value) ? module.asGlobal(use.value) : GlobalId()) {
+          ++referenceCounts[named];
+          push(named);
         }
       }
     }

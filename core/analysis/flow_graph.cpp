@@ -1,6 +1,7 @@
 #include "core/analysis/flow_graph.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/ir/function.h"
 
@@ -30,45 +31,53 @@ void FlowGraph::finish(BlockId entry) {
 }
 
 // Tries the last successor first, so that the reverse postorder has the first successor first, as source code does.
+// It counts each block's predecessors on the way.
 void FlowGraph::search(BlockId entry) {
-  visits_.assign(blockLimit());
-  preorder_.clear();
-  reversePostorder_.clear();
+  const uint32_t limit = blockLimit();
+  visits_.assign(limit);
+  preorder_.resize(limit);
+  reversePostorder_.resize(limit);
+  predecessorStarts_.assign(limit + 2, 0);
+  Visit* const visits = &visits_[BlockId(0)];
+  const uint32_t* const starts = successorStarts_.data();
+  const BlockId* const successors = successors_.data();
+  uint32_t* const predecessorCounts = predecessorStarts_.data() + 2;
+  uint32_t entered = 0;
+  uint32_t left = 0;
   const auto enter = [&](BlockId block, BlockId parent) {
-    visits_[block] = {static_cast<uint32_t>(preorder_.size()), static_cast<uint32_t>(successors(block).size()), parent};
-    preorder_.push_back(block);
+    visits[block.index] = {entered, starts[block.index + 1], parent};
+    preorder_[entered++] = block;
   };
   enter(entry, {});
   for (BlockId block = entry; block;) {
-    Visit& visit = visits_[block];
-    if (visit.reversePostorder == 0) {
-      reversePostorder_.push_back(block);
+    Visit& visit = visits[block.index];
+    if (visit.reversePostorder == starts[block.index]) {
+      reversePostorder_[left++] = block;
       block = visit.parent;
-    } else if (const BlockId next = successors(block)[--visit.reversePostorder]; !isReachable(next)) {
+      continue;
+    }
+    const BlockId next = successors[--visit.reversePostorder];
+    ++predecessorCounts[next.index];
+    if (visits[next.index].preorder == kUnvisited) {
       enter(next, block);
       block = next;
     }
   }
+  preorder_.resize(entered);
+  reversePostorder_.resize(entered);
   std::reverse(reversePostorder_.begin(), reversePostorder_.end());
-  for (uint32_t index = 0; index < reversePostorder_.size(); ++index) {
-    visits_[reversePostorder_[index]].reversePostorder = index;
-  }
 }
 
 void FlowGraph::collectPredecessors() {
-  predecessorStarts_.assign(blockLimit() + 2, 0);
-  for (const BlockId block : reversePostorder_) {
-    for (const BlockId successor : successors(block)) {
-      ++predecessorStarts_[successor.index + 2];
-    }
-  }
-  for (uint32_t index = 1; index < predecessorStarts_.size(); ++index) {
-    predecessorStarts_[index] += predecessorStarts_[index - 1];
-  }
+  std::partial_sum(predecessorStarts_.begin(), predecessorStarts_.end(), predecessorStarts_.begin());
   predecessors_.resize(predecessorStarts_.back());
+  BlockId* const predecessors = predecessors_.data();
+  uint32_t* const ends = predecessorStarts_.data() + 1;
+  uint32_t index = 0;
   for (const BlockId block : reversePostorder_) {
+    visits_[block].reversePostorder = index++;
     for (const BlockId successor : successors(block)) {
-      predecessors_[predecessorStarts_[successor.index + 1]++] = block;
+      predecessors[ends[successor.index]++] = block;
     }
   }
 }

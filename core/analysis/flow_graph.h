@@ -48,24 +48,23 @@ class FlowGraph {
 
   struct Visit {
     uint32_t preorder = kUnvisited;
-    // During the search, the number of successors that are still to be tried.
+    // During the search, the end of the edges that are still to be tried.
     uint32_t reversePostorder = 0;
     BlockId parent;
   };
 
-  static std::span<const BlockId> slice(const std::vector<BlockId>& blocks, const std::vector<uint32_t>& starts,
-                                        BlockId block) {
+  static std::span<const BlockId> slice(const List<BlockId>& blocks, const List<uint32_t>& starts, BlockId block) {
     return {blocks.data() + starts[block.index], blocks.data() + starts[block.index + 1]};
   }
   void search(BlockId entry);
   void collectPredecessors();
 
-  std::vector<BlockId> successors_;
-  std::vector<uint32_t> successorStarts_;
-  std::vector<BlockId> predecessors_;
-  std::vector<uint32_t> predecessorStarts_;
-  std::vector<BlockId> preorder_;
-  std::vector<BlockId> reversePostorder_;
+  List<BlockId> successors_;
+  List<uint32_t> successorStarts_;
+  List<BlockId> predecessors_;
+  List<uint32_t> predecessorStarts_;
+  List<BlockId> preorder_;
+  List<BlockId> reversePostorder_;
   IdVector<BlockId, Visit> visits_;
 };
 

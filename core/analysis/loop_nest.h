@@ -14,9 +14,9 @@ class LoopNest {
     LoopId parent;
     uint32_t depth = 0;
     bool irreducible = false;
-    std::vector<LoopId> children;
+    SmallVector<LoopId> children;
     // Without those of its inner loops; the header is first.
-    std::vector<BlockId> ownBlocks;
+    SmallVector<BlockId, 8> ownBlocks;
   };
 
   // Every block of the function is reachable.

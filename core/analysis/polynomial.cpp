@@ -7,6 +7,8 @@
 namespace passlens {
 namespace {
 
+constexpr uint32_t kUsualTerms = 3;
+
 uint64_t choose(uint32_t count, uint32_t taken) {
   uint64_t ways = 1;
   for (uint32_t step = 0; step < taken; ++step) {
@@ -42,6 +44,7 @@ Polynomial::Polynomial(const WideInteger& constant) : width_(constant.width()) {
 }
 
 Polynomial::Polynomial(uint32_t width, Factor factor) : width_(width) {
+  terms_.reserve(kUsualTerms);
   terms_.push_back({WideInteger(width, 1), {factor}});
 }
 
@@ -50,6 +53,13 @@ void Polynomial::add(Term term) {
     return std::lexicographical_compare(left.factors.begin(), left.factors.end(), right.factors.begin(),
                                         right.factors.end());
   };
+  if (terms_.empty() || precedes(terms_.back(), term)) {
+    if (!term.coefficient.isZero()) {
+      terms_.reserve(kUsualTerms);
+      terms_.push_back(std::move(term));
+    }
+    return;
+  }
   const auto place = std::lower_bound(terms_.begin(), terms_.end(), term, precedes);
   if (place != terms_.end() && !precedes(term, *place)) {
     place->coefficient = place->coefficient + term.coefficient;

@@ -39,6 +39,13 @@ SmallVector<ValueId, 8> Function::copyOperands(ValueId instruction) const {
   return copy;
 }
 
+[[gnu::noinline]] UseId Function::rareSuccessorUse(ValueId terminator, uint32_t index) const {
+  if (values_[terminator].opcode == Opcode::Switch) {
+    return operandUse(terminator, (index * 2) + 1);
+  }
+  return operandUse(terminator, operandCount(terminator) - successorCount(terminator) + index);
+}
+
 bool Function::isWidePhi(ValueId value) const {
   constexpr uint32_t kMostSearched = 64;
   return values_[value].operandCapacity > kMostSearched && values_[value].opcode == Opcode::Phi;
@@ -49,20 +56,23 @@ bool Function::isWidePhi(ValueId value) const {
   return wideEntries_[pairKey(use.user.index, asBlock(use.value).index)];
 }
 
-void Function::linkUse(UseId id) {
+// The list that an operand which names a block belongs in, or null.
+[[gnu::noinline]] UseId* Function::usesOfBlock(const Use& use, uint32_t addedEdges) {
+  if (!isTerminator(values_[use.user].opcode)) {
+    return isWidePhi(use.user) ? &firstEntryOf(use) : nullptr;
+  }
+  Block& block = blocks_[asBlock(use.value)];
+  block.predecessorCount += addedEdges;
+  ++flowVersion_;
+  return &block.firstUse;
+}
+
+[[gnu::always_inline]] inline void Function::linkUse(UseId id) {
   Use& use = uses_[id];
-  values_[use.user].isSettled = 0;
-  UseId* head = nullptr;
-  if (isLocal(use.value)) {
-    head = &values_[use.value].firstUse;
-  } else if (isBlockValue(use.value) && isTerminator(values_[use.user].opcode)) {
-    Block& block = blocks_[asBlock(use.value)];
-    ++block.predecessorCount;
-    ++flowVersion_;
-    head = &block.firstUse;
-  } else if (isBlockValue(use.value) && isWidePhi(use.user)) {
-    head = &firstEntryOf(use);
-  } else {
+  UseId* head = isLocal(use.value)        ? &values_[use.value].firstUse
+                : isBlockValue(use.value) ? usesOfBlock(use, 1)
+                                          : nullptr;
+  if (head == nullptr) {
     return;
   }
   use.previous = {};
@@ -73,20 +83,12 @@ void Function::linkUse(UseId id) {
   *head = id;
 }
 
-void Function::unlinkUse(UseId id) {
+[[gnu::always_inline]] inline void Function::unlinkUse(UseId id) {
   const Use& use = uses_[id];
-  values_[use.user].isSettled = 0;
-  UseId* head = nullptr;
-  if (isLocal(use.value)) {
-    head = &values_[use.value].firstUse;
-  } else if (isBlockValue(use.value) && isTerminator(values_[use.user].opcode)) {
-    Block& block = blocks_[asBlock(use.value)];
-    --block.predecessorCount;
-    ++flowVersion_;
-    head = &block.firstUse;
-  } else if (isBlockValue(use.value) && isWidePhi(use.user)) {
-    head = &firstEntryOf(use);
-  } else {
+  UseId* head = isLocal(use.value)        ? &values_[use.value].firstUse
+                : isBlockValue(use.value) ? usesOfBlock(use, ~0U)
+                                          : nullptr;
+  if (head == nullptr) {
     return;
   }
   *(use.previous ? &uses_[use.previous].next : head) = use.next;
@@ -100,6 +102,7 @@ void Function::unlinkUse(UseId id) {
 
 void Function::setUse(UseId use, ValueId value) {
   if (uses_[use].value != value) {
+    values_[uses_[use].user].isSettled = 0;
     unlinkUse(use);
     uses_[use].value = value;
     linkUse(use);
@@ -145,6 +148,7 @@ void Function::truncateOperands(ValueId instruction, uint32_t count) {
   Instruction& header = values_[instruction];
   while (header.operandCount > count) {
     const UseId use(header.firstOperand + --header.operandCount);
+    header.isSettled = 0;
     unlinkUse(use);
     uses_[use].value = {};
   }
@@ -156,6 +160,7 @@ void Function::replaceAllUses(ValueId local, ValueId replacement) {
   }
   for (const UseId use : uses(local)) {
     uses_[use].value = replacement;
+    values_[uses_[use].user].isSettled = 0;
     linkUse(use);
   }
   values_[local].firstUse = {};
@@ -201,8 +206,14 @@ SmallVector<uint32_t> Function::findAllIncoming(ValueId phi, std::span<const Blo
 }
 
 void Function::addIncoming(ValueId phi, ValueId value, BlockId block) {
-  appendOperand(phi, value);
-  appendOperand(phi, asValue(block));
+  reserveOperands(phi, operandCount(phi) + 2);
+  Instruction& header = values_[phi];
+  header.isSettled = 0;
+  for (const ValueId part : {value, asValue(block)}) {
+    const UseId use(header.firstOperand + header.operandCount++);
+    uses_[use].value = part;
+    linkUse(use);
+  }
 }
 
 void Function::removeIncoming(ValueId phi, uint32_t index) {
@@ -487,7 +498,6 @@ void Function::compactWith(std::span<const ValueId> arguments) {
   ++flowVersion_;
   for (const ValueId id : values_.ids()) {
     const uint32_t oldFirst = std::exchange(values_[id].firstOperand, uses_.size());
-    const uint32_t wasSettled = values_[id].isSettled;
     values_[id].operandCapacity = values_[id].operandCount;
     for (uint32_t index = 0; index < values_[id].operandCount; ++index) {
       ValueId value = oldUses[UseId(oldFirst + index)].value;
@@ -499,7 +509,6 @@ void Function::compactWith(std::span<const ValueId> arguments) {
       PASSLENS_CHECK(value);
       linkUse(uses_.add({.value = value, .user = id}));
     }
-    values_[id].isSettled = wasSettled;
   }
 }
 

@@ -95,6 +95,8 @@ class Function {
   CursorRange<OperandCursor> operands(ValueId instruction) const;
   SmallVector<ValueId, 8> copyOperands(ValueId instruction) const;
   const Use& operator[](UseId use) const { return uses_[use]; }
+  // Those of all instructions, in the order in which they were made. An unused slot holds no id.
+  const IdVector<UseId, Use>& operandSlots() const { return uses_; }
   uint32_t operandIndex(UseId use) const { return use.index - values_[uses_[use].user].firstOperand; }
   // Of a local value or a block. The loop's body may change the current use.
   CursorRange<UseCursor> uses(ValueId value) const;
@@ -259,8 +261,10 @@ class Function {
     DebugRecordId last;
   };
 
+  UseId rareSuccessorUse(ValueId terminator, uint32_t index) const;
   bool isWidePhi(ValueId value) const;
   UseId& firstEntryOf(const Use& use);
+  UseId* usesOfBlock(const Use& use, uint32_t addedEdges);
   void linkUse(UseId use);
   void unlinkUse(UseId use);
   void reserveOperands(ValueId instruction, uint32_t capacity);

@@ -140,17 +140,22 @@ inline uint32_t Function::successorCount(ValueId terminator) const {
 }
 
 inline UseId Function::successorUse(ValueId terminator, uint32_t index) const {
-  if (values_[terminator].opcode == Opcode::Switch) {
-    return operandUse(terminator, (index * 2) + 1);
+  // A jump has one operand, and a branch three.
+  const Instruction& header = values_[terminator];
+  if (header.opcode == Opcode::Jump || header.opcode == Opcode::Branch) [[likely]] {
+    return UseId(header.firstOperand + (header.operandCount / 2) + index);
   }
-  return operandUse(terminator, operandCount(terminator) - successorCount(terminator) + index);
+  return rareSuccessorUse(terminator, index);
 }
 
 inline CursorRange<Function::SuccessorCursor> Function::successors(BlockId block) const {
   const ValueId last = terminator(block);
   const Instruction& header = values_[last];
-  return {{{this, successorUse(last, 0).index, header.firstOperand + header.operandCount},
-           header.opcode == Opcode::Switch ? 2U : 1U}};
+  const uint32_t end = header.firstOperand + header.operandCount;
+  if (header.opcode == Opcode::Jump || header.opcode == Opcode::Branch) [[likely]] {
+    return {{{this, header.firstOperand + (header.operandCount / 2), end}, 1}};
+  }
+  return {{{this, successorUse(last, 0).index, end}, header.opcode == Opcode::Switch ? 2U : 1U}};
 }
 
 inline BlockId Function::blockOfUse(UseId use) const {

@@ -30,7 +30,9 @@ class RuleBook {
   static constexpr uint32_t kAllOnes = kOpcodeCount + 2;
   // One bit is both of the last two, and a vector may be any.
   static constexpr uint32_t kAnyConstant = kOpcodeCount + 3;
-  static constexpr uint32_t kKeyCount = kOpcodeCount + 4;
+  // Far from the least and the greatest signed number.
+  static constexpr uint32_t kModest = kOpcodeCount + 4;
+  static constexpr uint32_t kKeyCount = kOpcodeCount + 5;
   static constexpr uint32_t kVariantCount = 32;
 
   // Up to 64 rules, and for each question the set of those that may match.
@@ -40,9 +42,17 @@ class RuleBook {
     uint64_t byVariant[kVariantCount] = {};
     uint64_t bySelection[4] = {};
     uint64_t commuting = 0;
+    // Those whose operands are single bits.
+    uint64_t forBits = 0;
+    // Those in which the one operand is the other, or is an operand of the other; and all of these.
+    uint64_t bySharing[3][3] = {};
+    uint64_t byNesting[3][3] = {};
+    uint64_t repeating = 0;
   };
 
   void add(const Rule& rule);
+  static void noteRepeats(Shelf& shelf, const Rule& rule, uint32_t operandCount);
+  static void dropUnrepeated(const Shelf& shelf, const Function& function, const ValueId* operands, uint64_t* candidates);
   static uint32_t keyOf(const Function& function, ValueId operand);
 
   std::vector<Shelf> shelves_[kOpcodeCount];

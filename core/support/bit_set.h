@@ -3,7 +3,8 @@
 
 #include <bit>
 #include <cstdint>
-#include <vector>
+
+#include "core/support/small_vector.h"
 
 namespace passlens {
 
@@ -62,7 +63,7 @@ class BitSet {
   }
 
  private:
-  std::vector<uint64_t> words_;
+  SmallVector<uint64_t, 2> words_;
 };
 
 }  // namespace passlens

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/support/id.h"
+
 namespace passlens {
 
 constexpr uint64_t mixHash(uint64_t hash, uint64_t value) {
@@ -71,7 +73,41 @@ class HashIndex {
   uint32_t mask() const { return static_cast<uint32_t>(slots_.size()) - 1; }
   void place(Slot slot);
 
-  std::vector<Slot> slots_;
+  List<Slot> slots_;
+  uint32_t count_ = 0;
+};
+
+// Numbers 64-bit keys in the order in which they first come.
+class KeyIndex {
+ public:
+  uint32_t find(uint64_t key) const { return slots_.empty() ? HashIndex::kAbsent : slots_[placeOf(key)].number; }
+  // A new key's number is the count of those before it.
+  uint32_t intern(uint64_t key);
+  void reserve(uint32_t count);
+  // Takes time in proportion to the keys that it held.
+  void clear();
+
+ private:
+  // In halves, so that a slot has no padding.
+  struct Slot {
+    uint32_t low = 0;
+    uint32_t high = 0;
+    uint32_t number = HashIndex::kAbsent;
+
+    uint64_t key() const { return (uint64_t{high} << 32) | low; }
+  };
+
+  // Where the key is, or would go.
+  uint32_t placeOf(uint64_t key) const {
+    const uint32_t mask = slots_.size() - 1;
+    auto place = static_cast<uint32_t>(mixHash(0, key)) & mask;
+    while (slots_[place].number != HashIndex::kAbsent && slots_[place].key() != key) {
+      place = (place + 1) & mask;
+    }
+    return place;
+  }
+
+  List<Slot> slots_;
   uint32_t count_ = 0;
 };
 
@@ -80,45 +116,42 @@ template <typename Mapped>
 class IntegerMap {
  public:
   Mapped* find(uint64_t key) {
-    const uint32_t entry = position(key);
-    return entry == HashIndex::kAbsent ? nullptr : &entries_[entry].value;
+    const uint32_t entry = index_.find(key);
+    return entry == HashIndex::kAbsent ? nullptr : &values_[entry].mapped;
   }
 
   // The value, or a default one.
   Mapped lookup(uint64_t key) const {
-    const uint32_t entry = position(key);
-    return entry == HashIndex::kAbsent ? Mapped() : entries_[entry].value;
+    const uint32_t entry = index_.find(key);
+    return entry == HashIndex::kAbsent ? Mapped() : values_[entry].mapped;
   }
 
   Mapped& operator[](uint64_t key) {
-    uint32_t entry = position(key);
-    if (entry == HashIndex::kAbsent) {
-      entry = size();
-      entries_.push_back({key, Mapped()});
-      index_.insert(mixHash(0, key), entry);
+    const uint32_t entry = index_.intern(key);
+    if (entry == size()) {
+      values_.push_back({Mapped()});
     }
-    return entries_[entry].value;
+    return values_[entry].mapped;
   }
 
-  uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
+  uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
+  void reserve(uint32_t count) {
+    index_.reserve(count);
+    values_.reserve(count);
+  }
 
   void clear() {
     index_.clear();
-    entries_.clear();
+    values_.clear();
   }
 
  private:
   struct Entry {
-    uint64_t key;
-    Mapped value;
+    Mapped mapped;
   };
 
-  uint32_t position(uint64_t key) const {
-    return index_.find(mixHash(0, key), [&](uint32_t entry) { return entries_[entry].key == key; });
-  }
-
-  HashIndex index_;
-  std::vector<Entry> entries_;
+  KeyIndex index_;
+  List<Entry> values_;
 };
 
 constexpr uint64_t pairKey(uint32_t first, uint32_t second) {

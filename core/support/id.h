@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/support/small_vector.h"
+
 namespace passlens {
 
 // A default-constructed id names nothing, and is false.
@@ -38,6 +40,10 @@ class IdRange {
  private:
   uint32_t count_;
 };
+
+// Plain values grow by copying their bytes, and need no code of their own for it.
+template <typename Element>
+using List = std::conditional_t<std::is_trivially_copyable_v<Element>, SmallVector<Element, 0>, std::vector<Element>>;
 
 // A store or a side table. Growth invalidates references to its elements. For flags, use `uint8_t` or a `BitSet`.
 template <typename Key, typename Element>
@@ -79,7 +85,7 @@ class IdVector {
   auto end() const { return elements_.end(); }
 
  private:
-  std::vector<Element> elements_;
+  List<Element> elements_;
 };
 
 }  // namespace passlens

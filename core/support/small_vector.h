@@ -1,6 +1,7 @@
 // A vector of plain values that holds its first few in place, for the short lists that a compiler makes by the million.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
@@ -11,6 +12,10 @@
 #include "core/support/bytes.h"
 
 namespace passlens {
+
+// Gives room for at least `count` elements, with the `size` that `data` holds copied there. One function serves every
+// kind of element.
+void* enlargeStorage(const void* data, uint32_t size, uint32_t& capacity, uint32_t count, uint32_t elementBytes);
 
 template <typename Element, uint32_t InlineCount = 4>
 class SmallVector {
@@ -49,8 +54,8 @@ class SmallVector {
   Element* end() { return data_ + size_; }
   const Element* begin() const { return data_; }
   const Element* end() const { return data_ + size_; }
-  Element& operator[](uint32_t index) { return data_[index]; }
-  const Element& operator[](uint32_t index) const { return data_[index]; }
+  Element& operator[](uint32_t index) { return data_[checked(index)]; }
+  const Element& operator[](uint32_t index) const { return data_[checked(index)]; }
   Element& front() { return data_[0]; }
   const Element& front() const { return data_[0]; }
   Element& back() { return data_[size_ - 1]; }
@@ -65,17 +70,24 @@ class SmallVector {
 
   void append(std::span<const Element> elements) {
     reserve(size_ + static_cast<uint32_t>(elements.size()));
+    Element* place = data_ + size_;
+    size_ += static_cast<uint32_t>(elements.size());
     for (const Element& element : elements) {
-      data_[size_++] = element;
+      *place++ = element;
     }
   }
 
   void resize(uint32_t count, Element fill = Element()) {
     reserve(count);
-    for (uint32_t index = size_; index < count; ++index) {
-      data_[index] = fill;
+    for (Element *place = data_ + size_, *const last = data_ + count; place < last; ++place) {
+      *place = fill;
     }
     size_ = count;
+  }
+
+  void assign(uint32_t count, Element fill) {
+    size_ = 0;
+    resize(count, fill);
   }
 
   void erase(uint32_t index) {
@@ -117,10 +129,18 @@ class SmallVector {
  private:
   Element* inlineData() { return reinterpret_cast<Element*>(storage_); }
 
+  // As the standard containers do, in the builds that ask for it.
+  uint32_t checked(uint32_t index) const {
+#ifdef _GLIBCXX_ASSERTIONS
+    if (index >= size_) {
+      __builtin_trap();
+    }
+#endif
+    return index;
+  }
+
   [[gnu::noinline]] void grow(uint32_t count) {
-    capacity_ = count > capacity_ * 2 ? count : capacity_ * 2;
-    void* larger = ::operator new(capacity_ * sizeof(Element));
-    copyBytes(larger, data_, size_ * sizeof(Element));
+    void* larger = enlargeStorage(data_, size_, capacity_, count, sizeof(Element));
     release();
     data_ = static_cast<Element*>(larger);
   }
@@ -148,7 +168,7 @@ class SmallVector {
   Element* data_ = inlineData();
   uint32_t size_ = 0;
   uint32_t capacity_ = InlineCount;
-  alignas(Element) unsigned char storage_[InlineCount * sizeof(Element)];
+  alignas(Element) unsigned char storage_[std::max<size_t>(InlineCount * sizeof(Element), 1)];
 };
 
 }  // namespace passlens

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "core/support/diagnostics.h"
@@ -52,6 +53,25 @@ std::string_view between(const char* first, const char* last) {
 const char* find(const char* first, const char* last, char character) {
   const void* found = std::memchr(first, character, static_cast<size_t>(last - first));
   return found != nullptr ? static_cast<const char*>(found) : last;
+}
+
+// Sixteen characters at a time, for as long as there are so many.
+const char* findStructural(const char* position, const char* end) {
+  using Characters [[gnu::vector_size(16)]] = char;
+  for (; end - position >= static_cast<ptrdiff_t>(sizeof(Characters)); position += sizeof(Characters)) {
+    Characters text;
+    std::memcpy(&text, position, sizeof(text));
+    const auto hits = (text == '{') | (text == '}') | (text == '"') | (text == ';') | (text == '/') | (text == '\n');
+    uint64_t halves[2];
+    std::memcpy(halves, &hits, sizeof(halves));
+    if ((halves[0] | halves[1]) != 0) {
+      return position + ((halves[0] != 0 ? std::countr_zero(halves[0]) : 64 + std::countr_zero(halves[1])) / 8);
+    }
+  }
+  while (!is(*position, kStructural)) {
+    ++position;
+  }
+  return position;
 }
 
 // False when the number needs more than 64 bits.
@@ -310,7 +330,12 @@ void Lexer::scanName(TokenKind named, TokenKind numbered) {
   }
   token_.kind = named;
   if (*first != '"') {
-    scanNameCharacters(first);
+    if (named == TokenKind::DebugRecord) {
+      scanNameCharacters(first);
+    } else {
+      next_ = skip(first, kName);
+      token_.text = between(first, next_);
+    }
     if (token_.text.empty()) {
       const bool isAscii = static_cast<uint8_t>(*first) < 0x80;
       fail(isAscii ? "expected a name after this sign" : "a name with non-ASCII characters needs quotes");
@@ -356,10 +381,7 @@ void Lexer::scanQuoted(const char* quote) {
 
 bool Lexer::skipBraces() {
   for (uint32_t depth = 1; depth != 0;) {
-    const char* position = next_;
-    while (!is(*position, kStructural)) {
-      ++position;
-    }
+    const char* position = findStructural(next_, end_);
     token_.start = position;
     token_.line = line_;
     next_ = position + 1;

@@ -15,7 +15,7 @@ bool LoopEditor::run() {
   nest_.emplace(function_, forest);
   cloner_.emplace(function_, context_, &*nest_);
   IdVector<LoopId, uint32_t> heights(forest.size());
-  std::vector<BlockId> batches[kMostLevels];
+  SmallVector<BlockId, 8> batches[kMostLevels];
   for (const LoopId loop : forest.innermostFirst()) {
     if (const LoopId parent = forest[loop].parent) {
       heights[parent] = std::max(heights[parent], heights[loop] + 1);
@@ -25,7 +25,7 @@ bool LoopEditor::run() {
     }
   }
   bool changed = false;
-  for (const std::vector<BlockId>& batch : batches) {
+  for (const std::span<const BlockId> batch : batches) {
     if (batch.empty()) {
       break;
     }
@@ -145,7 +145,7 @@ ValueId LoopEditor::findEffect() const {
 }
 
 bool LoopEditor::innerLoopsEnd() const {
-  const std::vector<LoopId>& children = (*nest_)[loop_].children;
+  const std::span<const LoopId> children = (*nest_)[loop_].children;
   return std::all_of(children.begin(), children.end(),
                      [&](LoopId child) { return finite_.contains((*nest_)[child].header); });
 }

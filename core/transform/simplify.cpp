@@ -167,7 +167,21 @@ ValueId RuleEditor::findInsertedPart(ValueId value) const {
                                                               : ValueId();
 }
 
+namespace {
+
+[[gnu::noinline]] ValueId trySimplifying(Function& function, PassContext& context, ValueId instruction) {
+  RuleEditor editor(function, context);
+  const ValueId byHand = editor.simplifyByHand(instruction);
+  const ValueId result = byHand ? byHand : editor.applyRules(instruction, rules::Selection::MakingNothing, nullptr);
+  return result == instruction ? ValueId() : result;
+}
+
+}  // namespace
+
 ValueId simplifyInstruction(Function& function, PassContext& context, ValueId instruction) {
+  if (!maySimplify(function, instruction)) {
+    return {};
+  }
   if (function[instruction].isSettled) {
     bool areOperandsSettled = true;
     for (const ValueId source : function.operands(instruction)) {
@@ -177,10 +191,7 @@ ValueId simplifyInstruction(Function& function, PassContext& context, ValueId in
       return {};
     }
   }
-  RuleEditor editor(function, context);
-  const ValueId byHand = editor.simplifyByHand(instruction);
-  const ValueId result = byHand ? byHand : editor.applyRules(instruction, rules::Selection::MakingNothing, nullptr);
-  return result == instruction ? ValueId() : result;
+  return trySimplifying(function, context, instruction);
 }
 
 bool isSameOperation(const Function& function, ValueId left, ValueId right) {

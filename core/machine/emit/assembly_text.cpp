@@ -6,8 +6,18 @@ namespace passlens {
 
 namespace {
 
+// Most of what is written is as short as a register's name.
+constexpr size_t kLongestWord = 3;
+
 template <uint32_t kBase>
 void writeDigits(AssemblyText& out, uint64_t number) {
+  if (number < kBase * kBase) {
+    if (number >= kBase) {
+      out << "0123456789abcdef"[static_cast<uint32_t>(number) / kBase];
+    }
+    out << "0123456789abcdef"[static_cast<uint32_t>(number) % kBase];
+    return;
+  }
   char digits[20];
   size_t first = sizeof(digits);
   do {
@@ -20,7 +30,14 @@ void writeDigits(AssemblyText& out, uint64_t number) {
 }  // namespace
 
 AssemblyText& AssemblyText::operator<<(std::string_view text) {
-  copyBytes(claim(text.size()), text.data(), text.size());
+  char* place = claim(text.size());
+  if (text.size() > kLongestWord) {
+    copyBytes(place, text.data(), text.size());
+  } else if (!text.empty()) {
+    place[0] = text[0];
+    place[text.size() / 2] = text[text.size() / 2];
+    place[text.size() - 1] = text.back();
+  }
   return *this;
 }
 

@@ -20,15 +20,10 @@ GlobalUses::GlobalUses(Module& module) : module_(module), sites_(module.globals.
       continue;
     }
     const bool mayChange = mayChangeBody(*function);
-    for (const BlockId block : function->blocks()) {
-      for (const ValueId instruction : function->instructions(block)) {
-        uint32_t index = 0;
-        for (const ValueId operand : function->operands(instruction)) {
-          if (isConstant(operand) && !isPartlessKind(module.constants.kind(operand))) {
-            noteOperand({function, instruction, index}, operand, mayChange);
-          }
-          ++index;
-        }
+    for (const UseId slot : function->operandSlots().ids()) {
+      const Use& use = (*function)[slot];
+      if (isConstant(use.value) && !isPartlessKind(module.constants.kind(use.value))) {
+        noteOperand({function, use.user, function->operandIndex(slot)}, use.value, mayChange);
       }
     }
   }
@@ -53,7 +48,7 @@ void GlobalUses::noteOperand(const UseSite& site, ValueId constant, bool mayChan
 
 void GlobalUses::hide(ValueId constant) {
   const ConstantStore& constants = module_.constants;
-  if (!isConstant(constant)) {
+  if (!isConstant(constant) || isPartlessKind(constants.kind(constant))) {
     return;
   }
   SmallVector<ValueId, 16> pending{constant};

@@ -61,11 +61,9 @@ class GlobalMarker {
     if (body == nullptr) {
       return;
     }
-    for (const BlockId block : body->blocks()) {
-      for (const ValueId instruction : body->instructions(block)) {
-        for (const ValueId source : body->operands(instruction)) {
-          mark(source);
-        }
+    for (const Use& use : body->operandSlots()) {
+      if (isConstant(use.value) && !isPartlessKind(module_.constants.kind(use.value))) {
+        mark(use.value);
       }
     }
   }

@@ -16,6 +16,8 @@ class CommonExpressionEliminator : Editor {
       : Editor(function, context), dominators_(context.dominators()), lastEras_(function.blockLimit()) {}
 
   bool run() {
+    expressions_.reserve(function_.instructionCount() / 2);
+    accesses_.reserve(function_.instructionCount() / 4);
     for (const BlockId block : dominators_.preorder()) {
       const BlockId source = function_.singlePredecessor(block);
       era_ = source ? lastEras_[source] : ++eraCount_;

@@ -126,6 +126,10 @@ class ConstantPropagator : Editor {
     if (!isPure(opcode(instruction)) && !isLoad && function_.intrinsic(instruction) == Intrinsic::None) {
       return instruction;
     }
+    // Most instructions have a first operand that varies.
+    if (const ValueId first = stateOf(leftOf(instruction)); !isConstant(first)) {
+      return first ? instruction : first;
+    }
     SmallVector<ValueId, 8> operands = function_.copyOperands(instruction);
     if (is(instruction, Opcode::Select) && isNumber(stateOf(operands[0]))) {
       const ValueId chosen = stateOf(operands[number(stateOf(operands[0])) != 0 ? 1 : 2]);

@@ -3,6 +3,7 @@
 #include "core/passes/scalar/instcombine/combiner.h"
 
 #include "core/passes/passes.h"
+#include "core/transform/simplify.h"
 
 namespace passlens {
 
@@ -174,6 +175,16 @@ ValueId Combiner::rewrite(ValueId value) {
   if (isTerminator(kind) && !isCall(kind)) {
     return {};
   }
+  // No rule starts from an access or an address.
+  if (kind == Opcode::Load || kind == Opcode::Store || kind == Opcode::GetElementPtr) {
+    const ValueId simpler = maySimplify(function_, value) ? simplifyByHand(value) : ValueId();
+    if ((simpler && simpler != value) || kind == Opcode::Load) {
+      return simpler;
+    }
+    keepText(value);
+    builder_.placeBefore(value);
+    return combine(value);
+  }
   if (book_.hasOwnRules()) {
     const uint32_t firstNew = function_.valueLimit();
     const ValueId result = applyRules(value, rules::Selection::Own, &facts_);
@@ -193,7 +204,9 @@ ValueId Combiner::rewrite(ValueId value) {
       isCommutative(kind) || isComparison(kind) || familyOf(function_.intrinsic(value)) == IntrinsicFamily::Extreme;
   result = isSymmetric ? firstOf(value, {{Rewrite::ConstantToTheRight, &Combiner::moveConstantRight}}) : ValueId();
   result = result ? result : applyRules(value, rules::Selection::All, &facts_);
-  result = result ? result : foldByFacts(value, facts_);
+  // These are constant only if their operands are.
+  const bool keepsInformation = kind == Opcode::Add || kind == Opcode::Sub || kind == Opcode::Xor || isExtension(value);
+  result = result || keepsInformation ? result : foldByFacts(value, facts_);
   builder_.placeBefore(value);
   return result ? result : combine(value);
 }
