@@ -1,4 +1,4 @@
-// npm run lint [-- [--fix] [PATH...]]
+// npm run lint [-- [--fix] [--only CHECK] [PATH...]]
 import { parseArgs } from "node:util";
 import { staticChecks } from "./checks.mjs";
 import { installDebianPackages, lintPackages } from "./debian.mjs";
@@ -6,11 +6,18 @@ import { announce, main, ScriptError } from "./shell.mjs";
 import { ensureNodeModules } from "./toolchain.mjs";
 
 await main(async () => {
-  const { values, positionals } = parseArgs({ options: { fix: { type: "boolean" } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    options: { fix: { type: "boolean" }, only: { type: "string" } },
+    allowPositionals: true,
+  });
+  const checks = staticChecks({ fix: values.fix, under: positionals });
+  if (values.only !== undefined && !Object.hasOwn(checks, values.only)) {
+    throw new ScriptError(`there is no check '${values.only}'; choose from ${Object.keys(checks).join(", ")}`);
+  }
   ensureNodeModules();
   installDebianPackages(lintPackages);
   const failed = [];
-  for (const [name, check] of Object.entries(staticChecks({ ...values, under: positionals }))) {
+  for (const [name, check] of Object.entries(checks).filter(([name]) => name === (values.only ?? name))) {
     announce(name);
     if (!(await check())) {
       failed.push(name);

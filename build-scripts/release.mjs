@@ -8,9 +8,10 @@ import { main, ScriptError, succeeds } from "./shell.mjs";
 import { finish, runNodeTests, stage } from "./stages.mjs";
 import { ensureNodeModules } from "./toolchain.mjs";
 
-const sweeps = "allocation arm-patterns legalizer linking neon ptx self-host sessions signatures tangled torture".split(
-  " ",
-);
+const sweeps = [
+  ..."allocation arm-patterns legalizer linking loops neon ptx self-host sessions signatures".split(" "),
+  ..."tangled torture vect".split(" "),
+];
 const sampleSweeps = ["samples-text", "samples-passes", "samples-codegen"];
 
 /** @param {string | undefined} samples A folder of outside IR. */

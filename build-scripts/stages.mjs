@@ -1,6 +1,8 @@
 // What the test commands share: stages that do not stop each other, and one count of all their tests.
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, openSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism, constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { announce, root, ScriptError, succeeds } from "./shell.mjs";
 
@@ -33,6 +35,26 @@ export async function stage(name, body) {
   const seconds = ((performance.now() - start) / 1000).toFixed(0);
   summary.push(`${counts.failed > 0 ? "FAILED" : "ok    "} ${seconds.padStart(5)} s  ${name}`);
   return counts.failed === 0;
+}
+
+/**
+ * Starts a script that gets the time which the next stages leave idle. Gives the body of a stage that waits for it.
+ * @param {string[]} args
+ */
+export function startInBackground(args) {
+  const log = join(root, "build", "background-log");
+  mkdirSync(join(root, "build"), { recursive: true });
+  const output = openSync(log, "w");
+  const child = spawn(process.execPath, args, { cwd: root, stdio: ["ignore", output, output] });
+  const ended = once(child, "exit");
+  if (child.pid !== undefined) {
+    setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  }
+  return async () => {
+    const [status] = await ended;
+    process.stdout.write(readFileSync(log));
+    return status === 0;
+  };
 }
 
 /**
