@@ -151,6 +151,10 @@ std::optional<Polynomial> Recurrences::evaluateExtension(ValueId extension, View
 
 std::optional<Polynomial> Recurrences::evaluateArithmetic(ValueId value, View view) const {
   const Opcode kind = opcode(value);
+  if (isNot(value) && (view.width <= widthOf(value) || view.isSigned || view.ignoresWrapping)) {
+    const std::optional<Polynomial> inverted = evaluate(leftOf(value), view);
+    return inverted ? std::optional(Polynomial::number(view.width, -1) - *inverted) : std::nullopt;
+  }
   const bool isDisjoint = kind == Opcode::Or && has(value, kDisjoint);
   const bool isScaling = isWithNumber(value, Opcode::Shl) && number(rightOf(value)) < widthOf(value);
   if ((!isWrappingArithmetic(kind) && !isDisjoint && !isScaling) ||

@@ -140,10 +140,15 @@ class Preparer : Editor {
       const bool isAnd = static_cast<bool>(secondCondition(function_, both, true));
       const ValueId second = secondCondition(function_, both, isAnd);
       const BlockId onward = function_.successor(branch, isAnd ? 0 : 1);
-      const BlockId shared = function_.successor(branch, isAnd ? 1 : 0);
+      BlockId shared = function_.successor(branch, isAnd ? 1 : 0);
       if (!isLocal(second) || onward == shared ||
           function_[onward].predecessorCount + function_[shared].predecessorCount > kWidestJoin) {
         continue;
+      }
+      // A long chain of tests needs its phis' copies only once.
+      if (is(function_[shared].first, Opcode::Phi) && secondCondition(function_, leftOf(both), isAnd) &&
+          canSplitEdge(block, shared)) {
+        shared = splitEdge(block, shared, ".either");
       }
       const BlockId rest = function_.createBlock(derivedName(function_[block].name, isAnd ? ".and" : ".or"), block);
       const ValueId later = function_.clone(branch, Function::atEnd(rest));

@@ -92,7 +92,10 @@ void RuleBook::add(const Rule& rule) {
       keys[kAnyConstant] |= bit;
     }
   }
-  noteRepeats(shelf, rule, count);
+  if (std::ranges::any_of(rule.nodes.first(rule.patternSize),
+                          [](const Node& node) { return node.kind == NodeKind::Matched; })) {
+    noteRepeats(shelf, rule, count);
+  }
   const TypeVariable& lastType = rule.types[rule.nodes[root.operands[count - 1]].type];
   shelf.forBits |= root.opcode != Opcode::Call && lastType.width == 1 ? bit : 0;
   if (root.opcode == Opcode::Call || (isComparison(root.opcode) && root.operandCount == 2)) {
@@ -185,8 +188,8 @@ const Rule* RuleBook::findMatch(Matcher& matcher, const Function& function, Valu
     const auto being = [&](uint8_t variant) {
       return shelf.byVariant[variant % (kVariantCount - 1)] | shelf.byVariant[kVariantCount - 1];
     };
-    const uint64_t possible =
-        taking(2, keys[2]) & shelf.bySelection[static_cast<uint8_t>(selection)] & (isOfBits ? ~uint64_t{0} : ~shelf.forBits);
+    const uint64_t possible = taking(2, keys[2]) & shelf.bySelection[static_cast<uint8_t>(selection)] &
+                              (isOfBits ? ~uint64_t{0} : ~shelf.forBits);
     uint64_t byOrder[] = {possible & taking(0, keys[0]) & taking(1, keys[1]) & being(header.variant),
                           possible & taking(0, keys[1]) & taking(1, keys[0]) & being(turnedVariant) & shelf.commuting};
     if (((byOrder[0] | byOrder[1]) & shelf.repeating) != 0) {

@@ -52,7 +52,8 @@ class RuleBook {
 
   void add(const Rule& rule);
   static void noteRepeats(Shelf& shelf, const Rule& rule, uint32_t operandCount);
-  static void dropUnrepeated(const Shelf& shelf, const Function& function, const ValueId* operands, uint64_t* candidates);
+  static void dropUnrepeated(const Shelf& shelf, const Function& function, const ValueId* operands,
+                             uint64_t* candidates);
   static uint32_t keyOf(const Function& function, ValueId operand);
 
   std::vector<Shelf> shelves_[kOpcodeCount];

@@ -1,5 +1,6 @@
 // Makes a loop's addresses cheap. One that is linear in a counter becomes a fixed base indexed by that counter, where
-// an addressing mode can scale it, and otherwise a pointer that steps. Products of a counter become counters too, and a
+// an addressing mode can scale it, and otherwise a pointer that steps; or, where there are many, a fixed base with an
+// offset that all of its stride share. Products of a counter become counters too, and a
 // counter that is left with only the exit test counts down to zero, which needs no comparison. Any other is tested for
 // reaching its last value, after its step, so that the value before the step need not be kept.
 #include <algorithm>
@@ -17,7 +18,9 @@ class StrengthReducer : public LoopEditor {
 
  private:
   // Each takes a register throughout the loop.
-  static constexpr uint32_t kMostNewValues = 5;
+  static constexpr uint32_t kMostCounters = 5;
+  // A base mostly takes the place of an invariant part of its index, and costs only a load where it is spilled.
+  static constexpr uint32_t kMostCandidates = 16;
 
   struct Candidate {
     ValueId value;
@@ -32,15 +35,52 @@ class StrengthReducer : public LoopEditor {
       test.reset();
     }
     findCandidates();
-    if (candidates_.size() > kMostNewValues) {
-      return refuse("# more counters would take too many registers", {}, candidates_.size());
+    offsets_.clear();
+    isCrowded_ = candidates_.size() > kMostCounters;
+    if (const size_t count = isCrowded_ ? countStrides() : 0; count > kMostCounters) {
+      return refuse("# more counters would take too many registers", {}, count);
     }
-    const bool prefersPointers = context_.machine->costs.pointerStep == 0 && test && servesOnly(*test, candidates_);
+    const bool prefersPointers =
+        !isCrowded_ && context_.machine->costs.pointerStep == 0 && test && servesOnly(*test, candidates_);
     bool changed = false;
     for (const Candidate& candidate : candidates_) {
       changed |= reduce(candidate.value, prefersPointers);
     }
     return (test && (countDown(*test) || testForLast(*test))) || changed;
+  }
+
+  // The counters that are needed if addresses share theirs.
+  size_t countStrides() {
+    if (candidates_.size() > kMostCandidates) {
+      return candidates_.size();
+    }
+    size_t products = 0;
+    for (const Candidate& candidate : candidates_) {
+      if (typeOf(candidate.value) == kPointer) {
+        offsetFor(recurrences_->of(candidate.value)->coefficient(header_, 1));
+      } else {
+        ++products;
+      }
+    }
+    return products + offsets_.size();
+  }
+
+  // No id until its counter is made.
+  ValueId& offsetFor(const Polynomial& stride) {
+    const auto found =
+        std::ranges::find_if(offsets_, [&](const auto& offset) { return (offset.first - stride).terms().empty(); });
+    return (found != offsets_.end() ? *found : offsets_.emplace_back(stride, ValueId())).second;
+  }
+
+  ValueId addCounter(Builder builder, ValueId first, const Polynomial& stride) {
+    const ValueId step = emitInteger(stride);
+    builder.setPosition(function_.before(terminator(latch_)));
+    const ValueId counter = builder.phi(header_, typeOf(first));
+    const ValueId next = typeOf(first) == kPointer ? builder.elementPointer(kI8, counter, step)
+                                                   : builder.binary(Opcode::Add, counter, step);
+    function_.addIncoming(counter, first, preheader_);
+    function_.addIncoming(counter, next, latch_);
+    return counter;
   }
 
   // Whether an address or an integer moves by the same amount in each trip. The counters and instructions of the loop
@@ -77,7 +117,7 @@ class StrengthReducer : public LoopEditor {
         continue;
       }
       // Users come first, so that a part of a candidate is known as such.
-      for (ValueId value = terminator(block); value && candidates_.size() <= kMostNewValues;
+      for (ValueId value = terminator(block); value && candidates_.size() <= kMostCandidates;
            value = function_[value].previous) {
         const bool isAddress = is(value, Opcode::GetElementPtr) && !isNumber(rightOf(value));
         Candidate candidate{value};
@@ -159,15 +199,14 @@ class StrengthReducer : public LoopEditor {
       applied(lineOf(value), "{} is now a fixed base with the counter as its index", value);
       const TypeId element = types_.array(kI8, static_cast<uint64_t>(scale));
       replacement = builder.elementPointer(element, first, counter->phi);
+    } else if (isCrowded_ && isAddress && !stride.terms().empty()) {
+      applied(lineOf(value), "{} is now a fixed base, with an offset that it shares with others of its stride", value);
+      ValueId& offset = offsetFor(stride);
+      offset = offset ? offset : addCounter(builder, constants_.zero(types_.integer(stride.width())), stride);
+      replacement = builder.elementPointer(kI8, first, offset);
     } else if (!stride.terms().empty()) {
       applied(lineOf(value), "{} is now a counter of its own", value);
-      const ValueId step = emitInteger(stride);
-      builder.setPosition(function_.before(terminator(latch_)));
-      replacement = builder.phi(header_, typeOf(value));
-      const ValueId next =
-          isAddress ? builder.elementPointer(kI8, replacement, step) : builder.binary(Opcode::Add, replacement, step);
-      function_.addIncoming(replacement, first, preheader_);
-      function_.addIncoming(replacement, next, latch_);
+      replacement = addCounter(builder, first, stride);
     }
     if (replacement != first) {
       function_[replacement].name = function_[value].name;
@@ -226,6 +265,9 @@ class StrengthReducer : public LoopEditor {
   }
 
   std::vector<Candidate> candidates_;
+  bool isCrowded_ = false;
+  // By stride.
+  std::vector<std::pair<Polynomial, ValueId>> offsets_;
 };
 
 }  // namespace

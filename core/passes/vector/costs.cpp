@@ -256,7 +256,9 @@ uint32_t VectorCosts::ofLaneMove(TypeId vector, uint32_t lane, bool isInsertion)
 
 uint32_t VectorCosts::ofMaskedAccess(Intrinsic kind, TypeId vector) const {
   // Otherwise each lane has a test and a branch, and half of them a move and an access.
-  return has(kind, types_.element(vector)) ? 2 * registers(vector) : 3 * lanes(vector);
+  const bool isTaken =
+      has(kind, types_.bits(types_.element(vector)) == 64 ? kI64 : kI32) && types_.bits(types_.element(vector)) >= 32;
+  return isTaken ? (kind == Intrinsic::LoadWhere ? 1 : 4) * registers(vector) : 3 * lanes(vector);
 }
 
 uint32_t VectorCosts::ofReduction(const Instruction& step, TypeId vector) const {

@@ -56,7 +56,7 @@ class VectorCosts {
   VectorCosts(const TypeStore& types, const MachineDescription& machine) : types_(types), machine_(machine) {}
 
   bool holds(TypeId element) const { return (machine_.legalVectorElements & typeBit(element)) != 0; }
-  bool has(OperationKind kind, TypeId element) const { return machine_.selections.findOnLanes(kind, element, true); }
+  bool has(OperationKind kind, TypeId element) const { return machine_.selections.takes(kind, element); }
   uint32_t registers(TypeId vector) const;
 
   // The type is that of the operands.

@@ -208,7 +208,7 @@ ValueId VectorBuilder::offset(ValueId pointer, int64_t bytes) {
 
 ValueId VectorBuilder::load(TypeId type, ValueId pointer, uint64_t alignment, ValueId mask) {
   if (mask) {
-    return make(type, costs.ofMaskedAccess(Intrinsic::MaskedLoad, type), [&] {
+    return make(type, costs.ofMaskedAccess(Intrinsic::LoadWhere, type), [&] {
       return builder_.intrinsic(Intrinsic::MaskedLoad, type, {pointer, mask, constants_.poison(type)});
     });
   }
@@ -219,7 +219,7 @@ ValueId VectorBuilder::load(TypeId type, ValueId pointer, uint64_t alignment, Va
 void VectorBuilder::store(ValueId value, ValueId pointer, uint64_t alignment, ValueId mask) {
   const TypeId type = typeOf(value);
   if (mask) {
-    make(type, costs.ofMaskedAccess(Intrinsic::MaskedStore, type),
+    make(type, costs.ofMaskedAccess(Intrinsic::StoreWhere, type),
          [&] { return builder_.intrinsic(Intrinsic::MaskedStore, kVoid, {value, pointer, mask}); });
   } else {
     make(type, types_.isVector(type) ? costs.ofAccess(type) : 1,
