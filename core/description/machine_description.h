@@ -47,6 +47,8 @@ struct MachineDescription {
   uint32_t widestAtomicBits = 64;
   uint32_t narrowestExchangeBits = 8;
   bool hasFloatAtomics = false;
+  // An address may have both an index and a displacement.
+  bool addsIndexAndOffset = false;
   // An access must be aligned to its size.
   bool needsAlignment = false;
   // The longest `memcpy` or `memset` that becomes loads and stores.

@@ -116,13 +116,34 @@ class Recognizer : IdiomFinder {
     return true;
   }
 
+  // `sum` is what is clamped to the truncation's range.
+  bool saturateSum(ValueId truncation, ValueId sum, bool isSigned) {
+    if (!is(sum, Opcode::Add) && !is(sum, Opcode::Sub)) {
+      return false;
+    }
+    const uint32_t bits = laneBits(truncation);
+    const bool adds = is(sum, Opcode::Add);
+    const Intrinsic saturating = isSigned ? (adds ? SAddSaturate : SSubSaturate) : (adds ? UAddSaturate : USubSaturate);
+    const Narrowing narrowing = narrowingOf(leftOf(sum), rightOf(sum));
+    if (!narrowing || narrowing.bits > bits || !takes(saturating, bits) || !fits(leftOf(sum), bits, isSigned) ||
+        !fits(rightOf(sum), bits, isSigned)) {
+      return false;
+    }
+    replace(truncation, callOnNarrowed(saturating, typeOf(truncation), leftOf(sum), rightOf(sum), bits),
+            "a saturating sum or difference");
+    return true;
+  }
+
   void recognizeTruncation(ValueId truncation) {
     const ValueId source = leftOf(truncation);
     const uint32_t bits = laneBits(truncation);
     const auto most = static_cast<int64_t>(lowMask(bits));
     const bool isCapped = function_.intrinsic(source) == UMin && uniformNumber(operand(source, 2)) == most;
-    if (packDown(truncation, clampedTo(source, ~(most / 2), most / 2), PackSigned, PackSigned) ||
-        packDown(truncation, clampedTo(source, 0, most), PackSigned, PackSignedToUnsigned) ||
+    const ValueId asSigned = clampedTo(source, ~(most / 2), most / 2);
+    const ValueId asUnsigned = clampedTo(source, 0, most);
+    if (saturateSum(truncation, asSigned, true) || saturateSum(truncation, asUnsigned, false) ||
+        packDown(truncation, asSigned, PackSigned, PackSigned) ||
+        packDown(truncation, asUnsigned, PackSigned, PackSignedToUnsigned) ||
         (isCapped && packDown(truncation, rightOf(source), PackUnsigned, PackUnsigned))) {
       return;
     }
@@ -230,7 +251,55 @@ class Recognizer : IdiomFinder {
     }
   }
 
+  bool isProductOfShorts(ValueId value) const {
+    if (!isSoleUse(value, Opcode::Mul)) {
+      return false;
+    }
+    const Narrowing narrowing = narrowingOf(leftOf(value), rightOf(value));
+    return narrowing.bits == 8 ||
+           (narrowing.bits == 16 && fits(leftOf(value), 16, true) && fits(rightOf(value), 16, true));
+  }
+
+  // The 16-bit lanes of two factors in turn. Bytes are interleaved before they are extended, and splats where they are.
+  ValueId interleaveFactors(ValueId first, ValueId second) {
+    SmallVector<int32_t, 16> lanes;
+    for (uint32_t lane = 0; lane < lanesOf(first) * 2; ++lane) {
+      lanes.push_back(static_cast<int32_t>((lane / 2) + (lane % 2 * lanesOf(first))));
+    }
+    const bool areAlike =
+        isExtension(first) && opcode(first) == opcode(second) && typeOf(leftOf(first)) == typeOf(leftOf(second));
+    const ValueId parts[] = {areAlike ? leftOf(first) : narrowed(first, 16),
+                             areAlike ? leftOf(second) : narrowed(second, 16)};
+    const bool areOutside = splatScalar(first) && splatScalar(second) && blockOf(first) == blockOf(second) &&
+                            blockOf(first) != builder_.position().block;
+    const ValueId both =
+        (areOutside ? Builder(function_, terminator(blockOf(first))) : builder_).shuffle(parts[0], parts[1], lanes);
+    return builder_.resize(both, shaped(both, 16), is(first, Opcode::SExt));
+  }
+
+  // One instruction takes two products and their sum. In a longer sum, the last two terms are paired.
+  bool recognizeSumOfProducts(ValueId sum) {
+    const bool isLonger = isSoleUse(leftOf(sum), Opcode::Add);
+    const ValueId first = isLonger ? rightOf(leftOf(sum)) : leftOf(sum);
+    const ValueId second = rightOf(sum);
+    if (!takes(MulAddNeighbours, laneBits(sum)) || !isProductOfShorts(first) || !isProductOfShorts(second)) {
+      return false;
+    }
+    const auto factor = [&](ValueId product, bool isVarying) {
+      return operand(product, isExtension(leftOf(product)) == isVarying ? 0 : 1);
+    };
+    const ValueId paired = builder_.intrinsic(MulAddNeighbours, typeOf(sum),
+                                              {interleaveFactors(factor(first, true), factor(second, true)),
+                                               interleaveFactors(factor(first, false), factor(second, false))});
+    replace(sum, isLonger ? builder_.binary(Opcode::Add, leftOf(leftOf(sum)), paired) : paired,
+            "a sum of products of 16-bit numbers");
+    return true;
+  }
+
   void recognizeSum(ValueId sum) {
+    if (is(sum, Opcode::Add) && recognizeSumOfProducts(sum)) {
+      return;
+    }
     const ValueId left = leftOf(sum);
     const ValueId right = rightOf(sum);
     const bool adds = is(sum, Opcode::Add);

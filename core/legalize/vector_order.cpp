@@ -31,6 +31,11 @@ class Orderer {
       if (index < end && canWait(value)) {
         waiting_.push_back(value);
         isWaiting_.insert(value);
+        uint32_t height = 0;
+        for (const ValueId source : function_.operands(value)) {
+          height = isWaiting(source) ? std::max(height, heights_[source] + 1) : height;
+        }
+        heights_.grownTo(value) = height;
         continue;
       }
       for (const ValueId source : function_.operands(value)) {
@@ -67,8 +72,8 @@ class Orderer {
       const ValueId value = path.back();
       ValueId next;
       for (const ValueId source : function_.operands(value)) {
-        // A load comes after the other operands, since it holds a register from then on.
-        next = isWaiting(source) && (!next || function_.opcode(next) == Opcode::Load) ? source : next;
+        // The longest work comes first, since each operand holds a register from when it is done.
+        next = isWaiting(source) && (!next || heights_[source] > heights_[next]) ? source : next;
       }
       if (next) {
         path.push_back(next);
@@ -98,6 +103,8 @@ class Orderer {
   Function& function_;
   std::vector<ValueId> waiting_;
   BitSet isWaiting_;
+  // The longest chain of waiting instructions that leads to each.
+  IdVector<ValueId, uint32_t> heights_;
 };
 
 }  // namespace

@@ -111,6 +111,48 @@ void removeIdleCopies(MachineFunction& code) {
   }
 }
 
+// The last of the instructions that writes the register, if it is near.
+const MachineInstruction* findLastWrite(const MachineFunction& code, std::span<const MachineInstruction> before,
+                                        Register name) {
+  constexpr size_t kFarthest = 4;
+  for (size_t index = before.size(); index-- > 0 && before.size() - index <= kFarthest;) {
+    const auto writesIt = [&](const Operand& operand) {
+      return operand.isRegister() && operand.writes() &&
+             (code.target().unitsOf(operand.asRegister()) & code.target().unitsOf(name)) != 0;
+    };
+    if (code.target().hasFlag(before[index], kIsCall) || std::ranges::any_of(code.operands(before[index]), writesIt)) {
+      return &before[index];
+    }
+  }
+  return nullptr;
+}
+
+// A constant that was set ahead of a branch for one way's phi is often what the other way starts with.
+void removeRepeatedConstants(MachineFunction& code, const FlowGraph& graph) {
+  constexpr size_t kFirstFew = 3;
+  for (const BlockId block : graph.reversePostorder()) {
+    if (graph.predecessors(block).size() != 1 || code[block].addressTaken) {
+      continue;
+    }
+    const std::vector<MachineInstruction>& above = code[graph.predecessors(block)[0]].instructions;
+    std::vector<MachineInstruction>& own = code[block].instructions;
+    for (size_t index = std::min(own.size(), kFirstFew); index-- > 0;) {
+      const std::span<const Operand> operands = code.operands(own[index]);
+      if (!code.target().hasFlag(own[index], kIsRepeatable) || operands.size() != 2 || !operands[1].isImmediate() ||
+          findLastWrite(code, std::span(own).first(index), operands[0].asRegister()) != nullptr) {
+        continue;
+      }
+      const MachineInstruction* earlier = findLastWrite(code, above, operands[0].asRegister());
+      if (earlier != nullptr && earlier->opcode == own[index].opcode && earlier->size == own[index].size &&
+          earlier->condition == own[index].condition &&
+          std::ranges::equal(code.operands(*earlier), operands, &Operand::sameAs)) {
+        code.noteMerged(own[index], *earlier);
+        own.erase(own.begin() + static_cast<ptrdiff_t>(index));
+      }
+    }
+  }
+}
+
 void countTraffic(const MachineFunction& code, AllocationStatistics& statistics) {
   for (const BlockId block : code.layout) {
     const auto count = [&](uint32_t amount, uint32_t& plain, double& weighted) {
@@ -137,6 +179,9 @@ bool allocate(CpuState& state) {
     checkAllocation(state.code);
   }
   removeIdleCopies(state.code);
+  if (state.options.optLevel > 0) {
+    removeRepeatedConstants(state.code, state.context.graph());
+  }
   threadJumps(state.code);
   countTraffic(state.code, state.statistics);
   return true;

@@ -197,6 +197,7 @@ MachineDescription describe(const Cpu& cpu) {
       .dividesWithRemainder = true,
       .permutesBytes = cpu.has(kSsse3),
       .library = {.find = findHelper, .longDouble = kX86Fp80},
+      .addsIndexAndOffset = true,
       .copiesWithVectors = cpu.volunteersVectors,
       .variadicListBytes = 24,
       .baselineFeatures = kModelledFeatures,

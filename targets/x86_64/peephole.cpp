@@ -131,6 +131,21 @@ bool isIdle(const MachineFunction& code, const Instructions& instructions, size_
          (sides[1].isRegister() || sides[0].id < kFirstXmm);
 }
 
+// A phi's zero stands between a comparison and its branch. Before the comparison it may change the flags.
+bool clearAheadOfComparison(MachineFunction& code, Instructions& instructions, size_t index) {
+  if (index == 0 || (instructions[index - 1].opcode != kCmp && instructions[index - 1].opcode != kTest)) {
+    return false;
+  }
+  const uint32_t cleared = code.operands(instructions[index])[0].id;
+  const std::span<const Operand> compared = code.operands(instructions[index - 1]);
+  if (std::any_of(compared.begin(), compared.end(),
+                  [&](const Operand& side) { return side.isRegister() && side.id == cleared; })) {
+    return false;
+  }
+  std::swap(instructions[index - 1], instructions[index]);
+  return true;
+}
+
 // Clearing a register before the comparison is quicker than extending its low byte after it.
 bool clearFirst(MachineFunction& code, Instructions& instructions) {
   const auto fits = [&](size_t index) {
@@ -179,6 +194,10 @@ bool X86Target::improve(MachineFunction& code) const {
       if (instruction.elided) {
         continue;
       }
+      const auto isZeroing = [&] {
+        return instruction.opcode == kConstant && code.operands(instruction)[1].value() == 0;
+      };
+      changed |= flagsAreLive && isZeroing() && clearAheadOfComparison(code, instructions, index);
       const bool compares = instruction.opcode == kCmp || instruction.opcode == kTest;
       const MachineInstruction* setter = compares ? findFlagSetter(code, instructions, index) : nullptr;
       if (setter != nullptr && repeatsFlags(code, *setter, &instruction, instructions.data() + instructions.size())) {
@@ -186,7 +205,7 @@ bool X86Target::improve(MachineFunction& code) const {
         code.noteMerged(instruction, *setter);
         continue;
       }
-      if (!flagsAreLive && instruction.opcode == kConstant && code.operands(instruction)[1].value() == 0) {
+      if (!flagsAreLive && isZeroing()) {
         instruction.opcode = kClear;
         changed = true;
       } else if (!flagsAreLive && index > 0 && mergeIntoLea(code, instructions[index - 1], instruction)) {

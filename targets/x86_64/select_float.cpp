@@ -29,7 +29,9 @@ void X86Selector::selectFused(ValueId instruction, ValueId left, ValueId right, 
   if (isInMemory(left) ? !isInMemory(right) && diesHere(right) : !diesHere(left) && diesHere(right)) {
     std::swap(left, right);
   }
-  const bool keepsAddend = diesHere(addend) && (!isInMemory(addend) || !diesHere(left));
+  // A first argument is likely to be where the result is wanted.
+  const bool keepsAddend =
+      diesHere(addend) && (!diesHere(left) || (!isInMemory(addend) && left != Function::argument(0)));
   if (keepsAddend && isInMemory(left)) {
     std::swap(left, right);
   }

@@ -1,4 +1,5 @@
 // Arithmetic on vectors and floats in SSE registers, in the old form or the VEX one.
+#include "core/ir/constant_folding.h"
 #include "targets/x86_64/selector.h"
 
 namespace passlens::x86 {
@@ -91,10 +92,20 @@ void X86Selector::emitVectorPair(const VectorForm& form, Register to, ValueId le
   emitVector(form, to, use(left), second, last);
 }
 
+bool X86Selector::isTwo(ValueId value) const {
+  const ValueId lane = isConstant(value) ? constants().splatValue(value) : ValueId();
+  return constants().is(lane, ConstantKind::Float) &&
+         constants().bits(lane) == floatFromDouble(formatOf(typeOf(lane)), 2);
+}
+
 void X86Selector::selectVectorRow(const Selection& row, ValueId instruction) {
   const Register to = result(instruction);
   const ValueId first = input(instruction, 0);
   VectorForm form{row.instruction, sizeOf(instruction), variantOf(instruction)};
+  if (row.instruction == kFMul && isTwo(input(instruction, 1))) {
+    emitVector({kFAdd, form.size, form.variant}, to, use(first), {use(first)});
+    return;
+  }
   switch (row.form) {
     case kUnary:
       emitVector(form, to, vectorSource(first, form.size));

@@ -165,6 +165,7 @@ class X86Selector final : public Selector {
   void finishVector(const VectorForm& form, MachineInstruction& instruction);
   void emitVectorPair(const VectorForm& form, Register to, ValueId left, ValueId right, bool commutes,
                       Operand last = {});
+  bool isTwo(ValueId value) const;
   void selectVectorRow(const Selection& row, ValueId instruction);
   void selectVector(ValueId instruction);
   bool holdsFloats(ValueId value, uint32_t depth) const;

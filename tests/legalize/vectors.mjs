@@ -87,6 +87,11 @@ const idioms = {
   "extended product": ({ apply, resize }, { a, b, narrow, wide, isSigned }) =>
     resize(apply("mul", resize(a, narrow * 2), resize(b, narrow * 2)), wide, mostly(isSigned, !isSigned)),
   sum: ({ apply }, { a, b }) => apply(oneOf(["add", "sub"]), a, b),
+  "sum of products"({ apply, splat }, { a, b, c, narrow }) {
+    const factor = () => oneOf([() => a, () => b, () => splat(a), () => signed(narrow + below(2), randomBits(64))])();
+    const first = apply("mul", a, factor());
+    return apply("add", below(2) === 0 ? first : apply("add", c, first), apply("mul", oneOf([a, b]), factor()));
+  },
   extension: (_, { a }) => a,
   difference: ({ apply, abs }, { a, b }) => abs(apply("sub", a, b)),
   "extended difference": ({ apply, abs, resize }, { a, b, narrow, wide }) =>

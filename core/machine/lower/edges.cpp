@@ -61,6 +61,24 @@ void isolateInvokeEdges(Function& function, ValueId invoke) {
   function.replaceAndErase(pad, merged);
 }
 
+// Setting a constant or two ahead of a branch costs its other way less than a block and a jump would cost this one.
+static bool takesConstantsEarly(const Function& function, const LoopForest& loops, BlockId from, BlockId to) {
+  constexpr uint32_t kMostConstants = 2;
+  constexpr uint32_t kWidestJoin = 8;
+  const ValueId branch = function.terminator(from);
+  if (function.successor(branch, 0) == function.successor(branch, 1) || loops.loopOf(from) || loops.loopOf(to) ||
+      function[to].predecessorCount > kWidestJoin) {
+    return false;
+  }
+  uint32_t count = 0;
+  for (const ValueId phi : function.phis(to)) {
+    if (++count > kMostConstants || !function.constants().isSmallInteger(function.incomingValueFor(phi, from))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 void splitEdgesForCopies(Function& function, PassContext& context) {
   const LoopForest& loops = context.loops();
   IdVector<BlockId, BlockId> middleFrom(function.blockLimit());
@@ -75,6 +93,9 @@ void splitEdgesForCopies(Function& function, PassContext& context) {
       const Opcode kind = function.opcode(terminator);
       if ((kind != Opcode::Branch && kind != Opcode::Switch) ||
           (kind == Opcode::Branch && loops.isHeader(block) && loops.contains(loops.loopOf(block), from))) {
+        continue;
+      }
+      if (kind == Opcode::Branch && context.optLevel > 0 && takesConstantsEarly(function, loops, from, block)) {
         continue;
       }
       if (!middleFrom[from]) {

@@ -26,7 +26,8 @@ void expandLongInlineCopies(Function& function, PassContext& context);
 void lowerSwitch(Function& function, ValueId instruction, TypeId word);
 
 // Gives the phis' copies a block of their own on each critical edge, but for a loop's back edge, where a further jump
-// would cost more than the copies do. Blocks that stay empty go again after allocation.
+// would cost more than the copies do, and for a constant or two outside loops. Blocks that stay empty go again after
+// allocation.
 void splitEdgesForCopies(Function& function, PassContext& context);
 
 }  // namespace passlens

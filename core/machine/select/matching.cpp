@@ -70,6 +70,11 @@ AddressParts Selector::matchAddress(ValueId pointer, bool withIndex, uint32_t de
       parts.index = operand(parts.index, 0);
     }
   }
+  // The copies of an unrolled loop's body number their trips so.
+  if (opcode(parts.index) == Opcode::Or && function()[parts.index].has(kDisjoint) && isHere(parts.index) &&
+      code().target().description.addsIndexAndOffset && addOffset(integerValue(operand(parts.index, 1)), parts.shift)) {
+    parts.index = operand(parts.index, 0);
+  }
   return parts;
 }
 
