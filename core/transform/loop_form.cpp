@@ -20,7 +20,7 @@ class LoopShaper : Editor {
       for (const BlockId source : function_.predecessors(block)) {
         isAtBorder = isAtBorder || loops.loopOf(source) != loops.loopOf(block);
       }
-      if (isAtBorder && function_[block].predecessorCount > 1) {
+      if (isAtBorder && function_[block].predecessorCount > 1 && !isPlainlyShaped(block, loops)) {
         shapeEdgesInto(block, loops);
       }
     }
@@ -28,6 +28,22 @@ class LoopShaper : Editor {
   }
 
  private:
+  // A header with a preheader in the loop around it and a latch of its own, or an exit from one loop alone.
+  bool isPlainlyShaped(BlockId block, const LoopForest& loops) const {
+    const LoopId own = loops.loopOf(block);
+    if (loops.isHeader(block)) {
+      const LoopEntrance entrance = findEntrance(function_, loops, own);
+      return entrance && loops.loopOf(entrance.latch) == own && loops.loopOf(entrance.preheader) == loops[own].parent;
+    }
+    const LoopId first = loops.loopOf(*function_.predecessors(block));
+    for (const BlockId source : function_.predecessors(block)) {
+      if (loops.loopOf(source) != first) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   // The block through which the sources then pass, or no id if that cannot be.
   BlockId gather(BlockId block, std::span<const BlockId> sources, std::string_view suffix) {
     for (const BlockId source : sources) {

@@ -22,6 +22,9 @@ function sharedLength(most: number, isShared: (from: number, to: number) => bool
 }
 
 export function findEdit(before: string, after: string): TextEdit {
+  if (before === after) {
+    return { head: before.length, middle: "", tail: 0 };
+  }
   const shorter = Math.min(before.length, after.length);
   const fromEnd = (text: string, from: number, to: number) => text.slice(text.length - to, text.length - from);
   const head = sharedLength(shorter, (from, to) => before.slice(from, to) === after.slice(from, to));

@@ -4,6 +4,10 @@ import { type Draft, type DraftSummary, isOwnWork, summaryOf } from "./draft.js"
 import { DraftDatabase } from "./draft-database.js";
 import { looseDrafts, removeLooseDraft, writeLooseDraft } from "./loose-drafts.js";
 
+/** Writing a text of this length competes with compiling it, so each new write waits for so many milliseconds. */
+const longText = 2 ** 20;
+const headStart = 120;
+
 export class DraftStore {
   readonly #database = new DraftDatabase();
   readonly #news = new BroadcastChannel("passlens drafts");
@@ -68,7 +72,7 @@ export class DraftStore {
     return undefined;
   }
 
-  /** Only one tab may save under an id. Writing starts at once; what comes meanwhile is written together after it. */
+  /** Only one tab may save under an id. What comes while a write is under way is written together after it. */
   save(draft: Draft): void {
     this.#waiting.set(draft.id, draft);
     if (!this.#writing.has(draft.id)) {
@@ -114,6 +118,9 @@ export class DraftStore {
 
   async #write(id: string): Promise<void> {
     this.#writing.add(id);
+    if (this.#stored.has(id) && (this.#waiting.get(id)?.state.source.length ?? 0) >= longText) {
+      await new Promise((resolve) => setTimeout(resolve, headStart));
+    }
     let tried: Draft | undefined;
     for (let draft = this.#waiting.get(id); draft && draft !== tried; draft = this.#waiting.get(id)) {
       tried = draft;
