@@ -52,8 +52,9 @@ class Narrower : FunctionView {
   bool isChoice(ValueId value) const { return is(value, Opcode::Phi) || is(value, Opcode::Select); }
   // A switch's value is a source of a phi too.
   bool isArmOf(ValueId choice, ValueId source) const {
-    for (const ValueId user : isLocal(source) ? function_.users(source) : function_.users(choice)) {
-      if (is(user, Opcode::Switch)) {
+    for (uint32_t index = 0; is(choice, Opcode::Phi) && index < function_.incomingCount(choice); ++index) {
+      const ValueId branch = terminator(function_.incomingBlock(choice, index));
+      if (is(branch, Opcode::Switch) && leftOf(branch) == source) {
         return false;
       }
     }
