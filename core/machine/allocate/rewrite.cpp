@@ -89,9 +89,16 @@ class Rewriter {
     return all;
   }
 
+  // Once they are in the order of their sources.
+  std::span<const Transfer> transfersFrom(PieceId piece) const {
+    return std::ranges::equal_range(transfers_, piece.index, {},
+                                    [](const Transfer& transfer) { return transfer.from.index; });
+  }
+
   void findTransfers(std::span<const Segment> segments);
-  void markDirtyPieces(Register name);
-  bool storeAtDefinitionsIfCheaper(Register name);
+  float storeAtDefinitions(PieceId id, bool isDue);
+  void markDirtyPieces(std::vector<PieceId> pending);
+  bool placeStores(Register name);
   void connectPieces(Register name);
   Site siteOnEdge(BlockId predecessor, BlockId successor);
   Operand slotOf(Register name);
@@ -156,51 +163,79 @@ void Rewriter::findTransfers(std::span<const Segment> segments) {
   }
 }
 
-void Rewriter::markDirtyPieces(Register name) {
-  std::vector<PieceId> pending;
-  for (PieceId id = registers_[name].firstPiece; id; id = pieces_[id].sibling) {
-    const auto& occurrences = pieces_[id].occurrences;
-    if (locationOf(id) &&
-        std::any_of(occurrences.begin(), occurrences.end(), [](const Occurrence& one) { return one.writes; })) {
-      dirty_[id] = 1;
-      pending.push_back(id);
+// Gives how often those stores run. A definition that another follows before the piece can be left needs none.
+float Rewriter::storeAtDefinitions(PieceId id, bool isDue) {
+  const Piece& piece = pieces_[id];
+  float cost = 0;
+  std::optional<uint32_t> later;
+  for (size_t position = piece.occurrences.size(); position-- > 0;) {
+    const Occurrence& occurrence = piece.occurrences[static_cast<uint32_t>(position)];
+    const uint32_t index = occurrence.instruction;
+    if (!occurrence.writes) {
+      continue;
+    }
+    const bool isOverwritten = later && !code_.frame.returnsTwice &&
+                               intervals_.blockOf(*later) == intervals_.blockOf(index) &&
+                               segmentFrom(piece.segments, writePosition(index))->end > readPosition(*later);
+    later = index;
+    cost += isOverwritten ? 0 : intervals_.frequency(index);
+    if (isDue && !isOverwritten) {
+      moves_.push_back({siteBefore(index + 1, Phase::Store), piece.name, piece.assigned, {}});
     }
   }
-  std::stable_sort(transfers_.begin(), transfers_.end(),
-                   [](const Transfer& left, const Transfer& right) { return left.from < right.from; });
+  return cost;
+}
+
+void Rewriter::markDirtyPieces(std::vector<PieceId> pending) {
+  for (const PieceId id : pending) {
+    dirty_[id] = 1;
+  }
   while (!pending.empty()) {
     const PieceId from = pending.back();
     pending.pop_back();
-    auto transfer = std::partition_point(transfers_.begin(), transfers_.end(),
-                                         [&](const Transfer& other) { return other.from < from; });
-    for (; transfer != transfers_.end() && transfer->from == from; ++transfer) {
-      if (locationOf(transfer->to) && std::exchange(dirty_[transfer->to], 1) == 0) {
-        pending.push_back(transfer->to);
+    for (const Transfer& transfer : transfersFrom(from)) {
+      if (locationOf(transfer.to) && std::exchange(dirty_[transfer.to], 1) == 0) {
+        pending.push_back(transfer.to);
       }
     }
   }
 }
 
 // The slot is kept good either by a store after each definition, or by one wherever a dirty piece gives way to the
-// stack.
-bool Rewriter::storeAtDefinitionsIfCheaper(Register name) {
-  float transferCost = 0;
-  for (const Transfer& transfer : transfers_) {
-    transferCost += dirty_[transfer.from] != 0 && !locationOf(transfer.to) ? transfer.frequency : 0;
-  }
-  const size_t firstStore = moves_.size();
-  float definitionCost = 0;
+// stack. Each piece chooses for itself, unless the first way is cheaper for all; this returns whether it is.
+bool Rewriter::placeStores(Register name) {
+  std::stable_sort(transfers_.begin(), transfers_.end(),
+                   [](const Transfer& left, const Transfer& right) { return left.from < right.from; });
+  const auto leavingCost = [&](PieceId id) {
+    float cost = 0;
+    for (const Transfer& transfer : transfersFrom(id)) {
+      cost += locationOf(transfer.to) ? 0 : transfer.frequency;
+    }
+    return cost;
+  };
+  std::vector<PieceId> held;
+  std::vector<PieceId> lazy;
+  float eagerCost = 0;
   for (PieceId id = registers_[name].firstPiece; id; id = pieces_[id].sibling) {
-    for (const Occurrence& occurrence : pieces_[id].occurrences) {
-      if (occurrence.writes && locationOf(id) && !pieces_[id].isTemporary) {
-        definitionCost += intervals_.frequency(occurrence.instruction);
-        moves_.push_back({siteBefore(occurrence.instruction + 1, Phase::Store), name, locationOf(id), {}});
+    if (locationOf(id) && !pieces_[id].isTemporary) {
+      const float cost = storeAtDefinitions(id, false);
+      held.push_back(id);
+      eagerCost += cost;
+      if (std::ranges::any_of(pieces_[id].occurrences, &Occurrence::writes) && cost >= leavingCost(id)) {
+        lazy.push_back(id);
       }
     }
   }
-  const bool isCheaper = transferCost > 0 && definitionCost <= transferCost;
-  moves_.resize(isCheaper ? moves_.size() : firstStore);
-  return isCheaper;
+  markDirtyPieces(std::move(lazy));
+  float mixedCost = 0;
+  for (const PieceId id : held) {
+    mixedCost += dirty_[id] != 0 ? leavingCost(id) : storeAtDefinitions(id, false);
+  }
+  const bool isEager = mixedCost > 0 && eagerCost <= mixedCost;
+  for (const PieceId id : held) {
+    storeAtDefinitions(id, isEager || dirty_[id] == 0);
+  }
+  return isEager;
 }
 
 void Rewriter::connectPieces(Register name) {
@@ -212,8 +247,7 @@ void Rewriter::connectPieces(Register name) {
     recipes_[name.index].condition = original.condition;
   }
   findTransfers(segmentsOf(name));
-  markDirtyPieces(name);
-  const bool slotIsGood = registers_[name].recipe || storeAtDefinitionsIfCheaper(name);
+  const bool slotIsGood = registers_[name].recipe || placeStores(name);
   for (const Transfer& transfer : transfers_) {
     const Register from = locationOf(transfer.from);
     const Register to = locationOf(transfer.to);

@@ -6,8 +6,11 @@ namespace passlens {
 
 namespace {
 
-// A nest is split from the outside in for this many rounds, and then straight around its innermost loops.
-constexpr uint32_t kOutsideInRounds = 3;
+// A nest is split from the outside in for this many rounds, and then straight around its innermost loops. Further
+// rounds would give the middle loops pieces that seldom earn their reloads.
+constexpr uint32_t kOutsideInRounds = 1;
+// A loop's piece is reloaded, and perhaps stored, each time that the loop is entered, and many loops run few trips.
+constexpr float kLeastUsesForEntry = 3;
 
 Cut around(const Occurrence& first, const Occurrence& last) {
   return {readPosition(first.instruction), readPosition(last.instruction + 1)};
@@ -132,13 +135,27 @@ SplitPlan SplitPlanner::aroundLoops(const Piece& piece) {
                  .remainderStage = Stage::SplitCalls};
   float costOnStack = piece.cost;
   float costInRegister = 0;
-  for (const LoopId loop : candidateLoops(piece)) {
+  const std::vector<LoopId> candidates = candidateLoops(piece);
+  if (candidates.empty() && loops_.size() != 0) {
+    remarks_.declined(code_.lineOf(piece.name), [&] {
+      return code_.nameOf(piece.name) +
+             " has no register, but is not split: it is not live both inside and outside any loop";
+    });
+  }
+  for (const LoopId loop : candidates) {
     const LoopFacts& facts = loopFacts_[loop];
     const std::span<const Occurrence> inside = occurrencesWithin(piece, facts.stretch);
     const float insideCost = costOf(inside);
-    const bool worthRegister = insideCost > facts.entryFrequency;
-    if (hugsLoop(piece, loop) ||
-        (!worthRegister && supply_.hasFreeRegister(piece, segmentsWithin(piece, facts.stretch)))) {
+    const bool worthRegister = insideCost > facts.entryFrequency * kLeastUsesForEntry;
+    const bool hugs = hugsLoop(piece, loop);
+    const bool hasRoom =
+        (hugs || !worthRegister) && supply_.hasFreeRegister(piece, segmentsWithin(piece, facts.stretch));
+    if (worthRegister ? hugs && !hasRoom : hugs || hasRoom) {
+      remarks_.declined(code_.function()[loops_[loop].header].line, [&] {
+        return code_.nameOf(piece.name) + " not split around " + code_.nameOf(loops_[loop].header) +
+               (!hasRoom ? ": it lives little outside that loop, which has no register free for it"
+                         : ": that loop has a register to spare, and uses the value too seldom to want it there");
+      });
       continue;
     }
     plan.cuts.push_back(facts.stretch);
