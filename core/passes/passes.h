@@ -48,6 +48,7 @@ bool deleteLoops(Function& function, PassContext& context);
 bool hoistCommonCode(Function& function, PassContext& context);
 bool sinkCommonCode(Function& function, PassContext& context);
 bool optimizeCopies(Function& function, PassContext& context);
+bool forwardStoresAcrossTrips(Function& function, PassContext& context);
 bool vectorizeLoops(Function& function, PassContext& context);
 bool vectorizeStraightCode(Function& function, PassContext& context);
 

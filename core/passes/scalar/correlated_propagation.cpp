@@ -78,6 +78,8 @@ class CorrelationPropagator : RuleEditor {
       result = dropOverflowCheck(value, facts_);
     } else if (kind == Opcode::Switch) {
       findDeadCases(value);
+    } else if (kind == Opcode::Branch) {
+      decideEntries(value);
     } else if (isWrappingArithmetic(kind)) {
       markAsNotWrapping(value);
     } else if (kind == Opcode::SExt || kind == Opcode::Call || isIntegerBinary(kind)) {
@@ -93,6 +95,27 @@ class CorrelationPropagator : RuleEditor {
     decidesBranches_ |= isConstant(result) && typeOf(result) == kI1;
     function_.replaceAndErase(value, result);
     changed_ = true;
+  }
+
+  // A branch's condition is known on each of its edges.
+  void decideEntries(ValueId branch) {
+    const ValueId condition = leftOf(branch);
+    const BlockId ifTrue = function_.successor(branch, 0);
+    if (blockOf(condition) != blockOf(branch) || ifTrue == function_.successor(branch, 1) ||
+        !book_.allows(Rewrite::KnownValue)) {
+      return;
+    }
+    for (const UseId use : function_.uses(condition)) {
+      const ValueId phi = function_[use].user;
+      if (is(phi, Opcode::Phi) && function_.blockOfUse(use) == blockOf(branch)) {
+        const bool truth = blockOf(phi) == ifTrue;
+        function_.setUse(use, constants_.boolean(truth));
+        changed_ = applied(lineOf(branch),
+                           truth ? "{} is true on the edge that it takes to a phi (known-value)"
+                                 : "{} is false on the edge that it takes to a phi (known-value)",
+                           condition);
+      }
+    }
   }
 
   void markAsNotWrapping(ValueId value) {

@@ -110,6 +110,7 @@ std::span<const PassInfo> optimizerPasses() {
        nullptr,
        {{"width", "How many lanes every loop gets, whatever they cost", 1, 64},
         {"interleave", "How many vectors a trip of the vector loop works on", 1, 8}}},
+      {"loop-load-elim", "Hands a stored value to the next trip's load in a register", forwardStoresAcrossTrips},
       {"slp-vectorizer", "Joins like operations of straight code into vectors, from neighbouring stores and from sums",
        vectorizeStraightCode},
       {"loop-reduce", "Replaces multiplications of a loop's counter with additions, and simplifies its addresses",
@@ -141,7 +142,7 @@ std::span<const Stage> pipelineStages() {
       {"gvn-hoist", "23s"}, {"gvn", "3"}, {"memcpyopt", "3s"}, {"dse", "23s"}, {"adce", "3s"}, {"dce", "1"},
       {"gvn-sink", "23s"}, {"simplifycfg", "23s"}, {"lower-constant-intrinsics", "123s"}, {"globaldce", "123s"},
       // For the back end. Other passes understand these loops less well.
-      {"loop-vectorize", "23s"}, {"slp-vectorizer", "23s"},
+      {"loop-vectorize", "23s"}, {"loop-load-elim", "23"}, {"slp-vectorizer", "23s"},
       {"loop-unroll<runtime=20>", "3"}, {"instcombine", "3"}, {"gvn", "3"}, {"simplifycfg", "3"},
       {"drop-unnecessary-assumes", "23s"}, {"loop-reduce", "23s"}, {"early-cse", "23s"}, {"instcombine", "23s"},
       {"dce", "23s"}, {"simplifycfg", "23s"}, {"tail-duplicate", "3"}, {"reg2mem", ""},
