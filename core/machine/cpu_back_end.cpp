@@ -11,7 +11,10 @@
 #include "core/machine/lower/lowering.h"
 #include "core/machine/lower/stack_guard.h"
 #include "core/machine/prepare.h"
+#include "core/machine/select/hoisting.h"
 #include "core/machine/select/selector.h"
+#include "core/machine/select/shared_constants.h"
+#include "core/machine/shrink_wrap.h"
 
 namespace passlens {
 
@@ -73,6 +76,10 @@ bool select(CpuState& state) {
   splitEdgesForCopies(*state.function, state.context);
   state.code.reset(*state.function, *state.target, *state.rules);
   state.selector->run(state.code, state.context, guardSlot);
+  if (state.options.optLevel > 0) {
+    hoistInvariantCode(state.code, state.context);
+    shareConstants(state.code, state.context);
+  }
   state.intervals.build(state.code, state.context.graph());
   state.isAssigned = false;
   state.showsIntervals = false;
@@ -94,6 +101,13 @@ void assign(CpuState& state, bool splitsLoops) {
 bool splitLoops(CpuState& state) {
   assign(state, true);
   state.showsIntervals = state.allocation.loopSplitCount != 0;
+  const auto moves = [](const RegisterFacts& facts) { return facts.moves; };
+  if (state.context.remarks().enabled && state.context.loops().size() != 0 &&
+      std::ranges::none_of(state.allocation.registers, moves)) {
+    state.context.remarks().declined(state.function->global().line, [] {
+      return std::string("nothing is split, since every value has a register throughout");
+    });
+  }
   return state.showsIntervals;
 }
 
@@ -191,6 +205,10 @@ bool peephole(CpuState& state) {
   return asCpu(*state.target).improve(state.code);
 }
 
+bool wrap(CpuState& state) {
+  return shrinkWrap(state.code, state.context.remarks());
+}
+
 bool place(CpuState& state) {
   return placeBlocks(state.code);
 }
@@ -227,6 +245,8 @@ constexpr MachinePass kMachinePasses[] = {
      false, 0, runStep<CpuState, allocate>},
     {"peephole", "Shortens short sequences of allocated instructions.", CodeForm::Machine, true, 1,
      runStep<CpuState, peephole>},
+    {"shrink-wrap", "Moves the prologue past the early exits that need no frame.", CodeForm::Machine, true, 1,
+     runStep<CpuState, wrap>},
     {"place-blocks", "Orders blocks so that the hottest edges fall through.", CodeForm::Machine, true, 1,
      runStep<CpuState, place>},
     {"frame", "Lays out the stack frame, and adds the prologue and the epilogues.", CodeForm::Machine, false, 0,

@@ -110,7 +110,7 @@ constexpr Selection kSelections[] = {
     {Opcode::SRem, kWords, 0, kByHand, 0, kDivide},
     {Intrinsic::CountLeadingZeros, kWords, 0, kLeadingZeros},
     {Intrinsic::CountTrailingZeros, kWords},
-    {Intrinsic::CountOnes, kWords, 0, kByHand, 0, kA64 | kVolunteersVectors},
+    {Intrinsic::CountOnes, kWords, 0, kByHand, 0, kNeon | kVolunteersVectors},
     {Intrinsic::Abs, kWords, 0, kAbs},
     {Intrinsic::BitReverse, kWords, 0, kReverseBits},
     {Intrinsic::ByteSwap, kWords, 0, kReverseBytes},
@@ -220,8 +220,8 @@ MachineDescription describe(Abi abi, const Cpu& cpu) {
   return {.wordBits = is64Bit ? 64U : 32U,
           .legalFloats = floats | (is64Bit ? typeBit(kFp128) : 0) | (is64Bit && cpu.has(kFloatUnit) ? kHalves : 0),
           .legalVectorElements = hasVectors ? kFloats | kIntegers | (cpu.has(kHalfArithmetic) ? kHalves : 0) : 0,
-          .selections = {kSelections,
-                         cpu.features | (is64Bit ? kA64 : 0) | (cpu.volunteersVectors ? kVolunteersVectors : 0)},
+          .selections = {kSelections, cpu.features | (is64Bit ? kA64 : 0) |
+                                          (hasVectors && cpu.volunteersVectors ? kVolunteersVectors : 0)},
           .hasCarryFlag = true,
           .unzipsLanes = true,
           .permutesBytes = true,
@@ -239,6 +239,19 @@ MachineDescription describe(Abi abi, const Cpu& cpu) {
 ArmTarget::ArmTarget(Abi theAbi, const Cpu& processor) : abi(theAbi) {
   cpu = processor;
   description = describe(abi, cpu);
+}
+
+// These change the link register, which on ARMv7 is also the scratch register.
+bool ArmTarget::needsFrame(const MachineFunction& code, const MachineInstruction& instruction) const {
+  const uint16_t kind = instruction.opcode;
+  if (is64Bit()) {
+    return kind == kDescribedThreadOffset || kind == kStripSignature;
+  }
+  const bool isAccess = (kind >= kLoad && kind <= kStore) || (kind >= kFLoad && kind <= kVStore);
+  if (isAccess) {
+    return !fitsOffset(kind, instruction.size, code.operands(instruction)[1].offset);
+  }
+  return kind != kReturn && std::string_view(opcode(kind).format).find("lr") != std::string_view::npos;
 }
 
 std::optional<RegisterClassId> ArmTarget::floatingClass(const TypeStore& types, TypeId type) const {

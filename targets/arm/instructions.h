@@ -136,6 +136,8 @@ constexpr uint8_t kReleases = 0x80;
   PASSLENS_ARM_SAME(X, TailCall, "b {0}", "u", kIsExit, "Jumps to a function, which returns to this one's caller.") \
   X(TailCallIndirect, "br {0}", "bx {0}", "u", kIsExit, "Jumps to a function's address, which returns to this one's caller.") \
   X(Return, "ret", "bx lr", "", kIsExit, "Returns to the caller.") \
+  X(ReturnIf, "", "bx{c} lr", "", kReadsFlags, "Returns to the caller if the condition holds.") \
+  X(PopIf, "", "pop{c} {0}", "u", kReadsFlags, "Restores registers and returns, if the condition holds.") \
   X(CallTarget, "bti c", "", "", 0, "Marks a place that an indirect call may come to.") \
   X(JumpTarget, "bti j", "", "", 0, "Marks a place that an indirect jump may come to.") \
   X(Sign, "paci{key}sp", "", "", 0, "Signs the return address.") \

@@ -34,6 +34,8 @@ class Peephole {
         mergeComparison(index);
       } else if (opcode == kMoveLow) {
         dropIdleMove(instructions_[index]);
+      } else if (opcode == kCopy) {
+        dropCopyBack(index);
       } else if (isSingleLoad(opcode) || isSingleStore(opcode)) {
         mergePair(index);
       }
@@ -73,6 +75,25 @@ class Peephole {
     if (std::countr_zero(unitsOf(operands[0])) == std::countr_zero(unitsOf(operands[1]))) {
       code_.noteOmission(move, Omission::SameRegister);
       move.elided = true;
+    }
+  }
+
+  // A copy's two registers hold the same until either is written.
+  void dropCopyBack(size_t position) {
+    const Operand to = operandsAt(position)[0];
+    const Operand from = operandsAt(position)[1];
+    for (size_t index = position + 1;
+         to.isRegister() && from.isRegister() && index < std::min(instructions_.size(), position + kFarthest);
+         ++index) {
+      MachineInstruction& other = instructions_[index];
+      if (other.opcode == kCopy && other.size <= instructions_[position].size && operandsAt(index)[0].sameAs(from) &&
+          operandsAt(index)[1].sameAs(to)) {
+        code_.noteOmission(other, Omission::SameRegister);
+        other.elided = true;
+      }
+      if ((touchedAt(index, true) & (unitsOf(to) | unitsOf(from))) != 0) {
+        return;
+      }
     }
   }
 
@@ -244,18 +265,17 @@ class Peephole {
     if (access.opcode == kLoadGroup || access.opcode == kStoreGroup) {
       return static_cast<int32_t>(access.operandCount - 2) * ((access.condition & kHalfWidth) != 0 ? 8 : 16);
     }
-    return isElementAccess(access.opcode)            ? 1 << (access.condition & kLaneSizeMask)
-           : access.size == 16 && !target_.is64Bit() ? 16
-                                                     : 0;
+    if (isElementAccess(access.opcode)) {
+      return 1 << (access.condition & kLaneSizeMask);
+    }
+    return !target_.is64Bit() && access.opcode >= kFLoad && access.opcode <= kVStore ? access.size : 0;
   }
 
   bool canStep(const MachineInstruction& access, int32_t amount, Writeback when) const {
     if (const int32_t fixed = fixedStepOf(access); fixed != 0) {
       return amount == fixed && when == kPostIndex;
     }
-    const bool isFloat = access.opcode == kFLoad || access.opcode == kFStore;
-    return isPair(access.opcode) ? target_.fitsPairOffset(access.size, amount)
-                                 : std::abs(amount) < 256 && (target_.is64Bit() || !isFloat);
+    return isPair(access.opcode) ? target_.fitsPairOffset(access.size, amount) : std::abs(amount) < 256;
   }
 
   bool fitsOffset(const MachineInstruction& access, int64_t offset) const {

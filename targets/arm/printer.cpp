@@ -87,7 +87,12 @@ void ArmPrinter::writeInstruction(std::string_view format) {
     case kFStore:
     case kVLoad:
     case kVStore:
-      writeAccess(instruction().opcode, operand(0), operand(1));
+      if (!target_.is64Bit() && operand(1).modifier == kPostIndex &&
+          (instruction().opcode == kFLoad || instruction().opcode == kFStore)) {
+        writeLines(instruction().opcode == kFLoad ? "vldmia {1a}!, {{{0}}" : "vstmia {1a}!, {{{0}}");
+      } else {
+        writeAccess(instruction().opcode, operand(0), operand(1));
+      }
       break;
     case kLoadPair:
     case kStorePair:
@@ -141,7 +146,9 @@ void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
                            : &given == &this->operand(0)                            ? *value_
                                                                                     : *memory_;
   const char letter = letters.empty() ? '\0' : letters[0];
-  if (operand.isMemory()) {
+  if (operand.isMemory() && letter == 'a') {
+    writeAnyRegister(operand, 0, target_.wordBytes);
+  } else if (operand.isMemory()) {
     writeMemory(operand);
   } else if (operand.isImmediate() && letter == 'f') {
     const int64_t magnitude = std::abs(operand.value());

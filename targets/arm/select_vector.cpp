@@ -50,12 +50,29 @@ Register ArmSelector::emitVector(uint16_t machineOpcode, uint8_t shape, std::ini
   return operands.begin()->asRegister();
 }
 
+// A constant is then more often one that `movi` makes. Any other value stays as it is.
+ValueId ArmSelector::withLowHalfTwice(ValueId value) {
+  const TypeId type = typeOf(value);
+  if (!isConstant(value) || bytesOf(type) != 16 || !constantBytesOf(function(), value)) {
+    return value;
+  }
+  SmallVector<ValueId, 16> lanes;
+  while (lanes.size() < types().lanes(type)) {
+    lanes.push_back(constants().part(value, lanes.size() % (types().lanes(type) / 2)));
+  }
+  return constants().aggregate(type, lanes);
+}
+
 // An instruction that writes an upper half keeps the lower.
 void ArmSelector::emitComputation(Register to, const Computation& computation) {
   const bool isTied = target_.opcode(computation.opcode).roles[0] == 'x';
   Operands operands{to};
-  for (const ValueId source : std::span(computation.inputs).subspan(isTied ? 1 : 0)) {
-    operands.push_back(useVector(source));
+  const bool readsLowHalves = (computation.shape & kHalfWidth) != 0 ||
+                              (isWidening(computation.opcode) && (computation.shape & kUpperHalf) == 0);
+  for (uint32_t index = isTied ? 1 : 0; index < computation.inputs.size(); ++index) {
+    const bool isWide = index == 0 && (computation.opcode == kVAddWide || computation.opcode == kVSubWide);
+    operands.push_back(
+        useVector(readsLowHalves && !isWide ? withLowHalfTwice(computation.inputs[index]) : computation.inputs[index]));
   }
   if (computation.immediate) {
     operands.push_back(Operand::immediate(*computation.immediate));
@@ -379,16 +396,42 @@ ArmSelector::Computation ArmSelector::describeNarrowing(uint16_t machineOpcode, 
   return {shifting, static_cast<uint8_t>(shape | (inner.shape & kUnsignedLanes)), {sum}, amount};
 }
 
+// A sum or a difference that is made wide, only to be clamped to the range of its operands, saturates.
+ArmSelector::Computation ArmSelector::describeSaturation(ValueId pack) {
+  const Intrinsic intrinsic = function().intrinsic(pack);
+  const Opcode kind = opcode(argument(pack, 0));
+  const bool isSigned = intrinsic == Intrinsic::PackSigned;
+  if ((kind != Opcode::Add && kind != Opcode::Sub) || (kind == Opcode::Sub && intrinsic == Intrinsic::PackUnsigned)) {
+    return {};
+  }
+  Computation whole{kind == Opcode::Add ? kVAddSaturate : kVSubSaturate,
+                    static_cast<uint8_t>(shapeOf(pack) | (isSigned ? 0 : kUnsignedLanes))};
+  const Intrinsic halves[] = {isSigned ? Intrinsic::SExtLow : Intrinsic::ZExtLow,
+                              isSigned ? Intrinsic::SExtHigh : Intrinsic::ZExtHigh};
+  for (uint32_t side = 0; side < (demanded(pack) > kLowBytes ? 2 : 1); ++side) {
+    const ValueId wide = argument(pack, side);
+    for (uint32_t index = 0; index < 2; ++index) {
+      if (opcode(wide) != kind || function().intrinsic(operand(wide, index)) != halves[side] ||
+          (side == 1 && argument(operand(wide, index), 0) != whole.inputs[index])) {
+        return {};
+      }
+      if (side == 0) {
+        whole.inputs.push_back(argument(operand(wide, index), 0));
+      }
+    }
+  }
+  return whole;
+}
+
 void ArmSelector::selectVectorCall(ValueId call) {
   const Register to = result(call);
   Computation computation = describe(call);
-  if (computation.opcode == kVNarrowFloat && demanded(call) > kLowBytes && !is64Bit_) {
-    emit(kFClear, 16, {to});
-    code().operands(emit(kVNarrowFloat, 16, {to, useVector(argument(call, 0))}))[0].role = Role::Update;
-    return;
-  }
   if (!isNarrowing(computation.opcode) || computation.opcode == kVNarrowFloat) {
     emitComputation(to, computation);
+    return;
+  }
+  if (const Computation saturation = describeSaturation(call); saturation.opcode != 0) {
+    emitComputation(to, saturation);
     return;
   }
   emitComputation(to, describeNarrowing(computation.opcode, computation.shape, argument(call, 0)));
@@ -399,7 +442,8 @@ void ArmSelector::selectVectorCall(ValueId call) {
 
 // The count of each byte is summed with its neighbour's until the lanes are wide enough.
 void ArmSelector::selectCountOnes(ValueId call) {
-  if (!types().isVector(typeOf(call))) {
+  const bool isScalar = !types().isVector(typeOf(call));
+  if (isScalar && is64Bit_) {
     const Register bits = vector();
     const bool isWide = typeOf(call) == kI64;
     const Register source = use(argument(call, 0));
@@ -409,11 +453,16 @@ void ArmSelector::selectCountOnes(ValueId call) {
     return;
   }
   const uint8_t lane = laneSizeOf(call);
-  const uint8_t half = shapeOf(call) & kHalfWidth;
-  Register counts = emitVector(kVCountOnes, half, {lane == 0 ? result(call) : vector(), useVector(argument(call, 0))});
+  const uint8_t half = isScalar ? kHalfWidth : shapeOf(call) & kHalfWidth;
+  const Register total = isScalar ? vector() : result(call);
+  const Register source = isScalar ? emitVector(kDuplicateGeneral, lane | half, {vector(), use(argument(call, 0))})
+                                   : useVector(argument(call, 0));
+  Register counts = emitVector(kVCountOnes, half, {lane == 0 ? total : vector(), source});
   for (uint8_t size = 0; size < lane; ++size) {
-    counts =
-        emitVector(kVAddNeighbours, size | half | kUnsignedLanes, {size + 1 == lane ? result(call) : vector(), counts});
+    counts = emitVector(kVAddNeighbours, size | half | kUnsignedLanes, {size + 1 == lane ? total : vector(), counts});
+  }
+  if (isScalar) {
+    emitVector(kReadLane, lane, {result(call), total});
   }
 }
 

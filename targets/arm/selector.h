@@ -157,6 +157,7 @@ class ArmSelector final : public Selector {
   std::optional<int64_t> splatOf(ValueId value, ValueId user);
   // It returns the first operand.
   Register emitVector(uint16_t machineOpcode, uint8_t shape, std::initializer_list<Operand> operands);
+  ValueId withLowHalfTwice(ValueId value);
   void emitComputation(Register to, const Computation& computation);
   Computation withHalves(Computation computation);
   Computation describeShift(ValueId shift);
@@ -172,6 +173,7 @@ class ArmSelector final : public Selector {
   bool isFlippedMask(ValueId comparison) { return describeComparison(comparison, false).opcode == 0; }
   void emitMask(Register to, ValueId comparison);
   Computation describeNarrowing(uint16_t machineOpcode, uint8_t shape, ValueId wide);
+  Computation describeSaturation(ValueId pack);
   void selectVectorCall(ValueId call);
   void selectCountOnes(ValueId call);
   void selectVectorIntrinsic(ValueId call);

@@ -49,6 +49,7 @@ class ArmTarget : public CpuTarget {
   bool useOwnIntrinsics(Function& function, PassContext& context) const override;
   std::unique_ptr<Selector> createSelector() const override;
   bool improve(MachineFunction& code) const override;
+  bool needsFrame(const MachineFunction& code, const MachineInstruction& instruction) const override;
 
   // What an instruction can encode.
   virtual bool isArithmeticImmediate(uint64_t value) const = 0;

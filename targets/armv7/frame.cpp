@@ -1,5 +1,6 @@
 #include "core/machine/ir/frame.h"
 
+#include "core/support/bit_set.h"
 #include "targets/armv7/target.h"
 
 namespace passlens::arm::armv7 {
@@ -49,6 +50,12 @@ class FrameBuilder {
     if (room_ != 0) {
       prologue_.describe(".pad\t#" + std::to_string(room_));
       moveStack(prologue_, -room_);
+    }
+    // One more register keeps the stack aligned, where nothing else would have to move it.
+    const RegisterUnits spare = 0x7f0 & ~units_ & ~code_.target().cpu.reserved;
+    if (std::popcount(static_cast<uint16_t>(units_)) % 2 == 0 && frame_.hasCalls && frame_.objects.empty() &&
+        room_ % 8 == 0) {
+      units_ |= spare & (0 - spare);
     }
     for (uint32_t number = 4; number <= kFrame.index; ++number) {
       general_ += ((units_ >> number) & 1) != 0 ? "r" + std::to_string(number) + ", " : "";
@@ -125,10 +132,43 @@ class FrameBuilder {
   int64_t locals_ = 0;
 };
 
+// A branch to a block that only returns is a return on that condition. The block goes if nothing else leads there.
+void returnOnConditions(MachineFunction& code) {
+  const auto onlyReturns = [&](BlockId block) {
+    const std::vector<MachineInstruction>& instructions = code[block].instructions;
+    return instructions.size() == 1 && (instructions[0].opcode == kReturn || instructions[0].opcode == kPop);
+  };
+  BitSet reached;
+  for (size_t position = 0; position < code.layout.size(); ++position) {
+    const BlockId block = code.layout[position];
+    std::vector<MachineInstruction>& instructions = code[block].instructions;
+    for (uint8_t side = 0; side < 2 && instructions.back().opcode == kBranch; ++side) {
+      const MachineInstruction branch = instructions.back();
+      const BlockId exit = code.edges(block)[side].asBlock();
+      const Operand onward = code.edges(block)[1 - side];
+      if (onlyReturns(exit) && position + 1 < code.layout.size() && onward.asBlock() == code.layout[position + 1]) {
+        instructions.back() = code.clone(code[exit].instructions[0]);
+        instructions.back().opcode = instructions.back().opcode == kPop ? kPopIf : kReturnIf;
+        instructions.back().condition = branch.condition ^ side;
+        code.noteMerged(branch, instructions.back());
+        instructions.push_back(code.make(kJump, 0, {onward}));
+      }
+    }
+    for (const Operand& edge : code.edges(block)) {
+      reached.insert(edge.asBlock());
+    }
+  }
+  const BlockId entry = code.layout[0];
+  std::erase_if(code.layout, [&](BlockId block) {
+    return block != entry && !reached.contains(block) && !code[block].addressTaken && onlyReturns(block);
+  });
+}
+
 }  // namespace
 
 void Armv7Target::buildFrame(MachineFunction& code) const {
   FrameBuilder(code).run();
+  returnOnConditions(code);
 }
 
 }  // namespace passlens::arm::armv7

@@ -18,7 +18,12 @@ __attribute__((noinline)) long exits(long n) {
 __attribute__((noinline)) long large(long n) { char bytes[70000]; bytes[n] = 1; return helper(n, bytes) + n; }
 __attribute__((noinline)) long moving(long n) { return helper(n, alloca(n + 5000)) + n; }
 __attribute__((noinline)) long aligned(long n) { Wide wide = {{n}}; return helper(n, wide, alloca(n)) + n; }
-long subject(long n) { return leaf(n) + exits(n) + exits(n + 1) + large(n) + moving(n) + aligned(n) + viaTailCalls(n); }`;
+__attribute__((noinline)) long early(long n, long m) {
+  if (n > 1000) return m;
+  if (m == 0) return helper(n);
+  return helper(helper(n) + m) + n;
+}
+long subject(long n) { return early(n, 1) + early(n, 0) + early(n + 2000, 1) + leaf(n) + exits(n) + exits(n + 1) + large(n) + moving(n) + aligned(n) + viaTailCalls(n); }`;
 
 const tailCalls = (attributes) => `
 declare i64 @helper(i64, ...)

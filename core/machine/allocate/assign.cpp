@@ -14,6 +14,7 @@ namespace {
 constexpr float kUnspillable = std::numeric_limits<float>::infinity();
 // Saving and restoring a callee-saved register, for one run of the function.
 constexpr float kSaveCost = 2;
+constexpr float kLeastPrologueFrequency = 0.375F;
 
 using RegisterList = SmallVector<uint8_t, 32>;
 
@@ -124,6 +125,7 @@ class Assigner final : RegisterSupply {
   RegisterUnits unsaved_ = 0;
   // What the first few returns copy into a register of the ABI, each with that register.
   SmallVector<Result> results_;
+  float saveCost_ = kSaveCost;
   // A heap of priorities, each with its piece in the low half.
   std::vector<uint64_t> queue_;
   // The first pieces that lie inside one block, last first; they need no heap.
@@ -150,6 +152,12 @@ void Assigner::prepare() {
   firstTenants_.assign((positionCount / Occupancy::kChunkSize) + 1, kNoTenant);
   hasSlotOperand_.assign(intervals_.instructionCount(), false);
   unsaved_ = target_.calleeSaved;
+  // Where every call lies behind a test, the prologue is likely to go there too.
+  float callFrequency = kLeastPrologueFrequency;
+  for (const uint32_t call : intervals_.calls()) {
+    callFrequency = std::max(callFrequency, intervals_.frequency(call));
+  }
+  saveCost_ = kSaveCost * std::min(callFrequency, 1.0F);
   pieces_.clear();
   pieces_.reserve(code_.virtualRegisterCount());
   allocation_.registers.assign(kFirstVirtualRegister + code_.virtualRegisterCount());
@@ -330,7 +338,7 @@ void Assigner::place(PieceId id) {
   }
   RegisterUnits taken = piece.fixedUnits | assigned_.taken(piece.segments);
   const bool crossesCall = (piece.fixedUnits & target_.unitsOf(target_.stackPointer)) != 0;
-  const bool worthSaving = piece.cost >= kSaveCost || !crossesCall || piece.isTemporary;
+  const bool worthSaving = piece.cost >= saveCost_ || !crossesCall || piece.isTemporary;
   taken |= worthSaving ? 0 : unsaved_;
   Register physical = bestHint(piece, taken);
   physical = physical || results_.empty() ? physical : firstFree(piece, taken | unsaved_ | keptForResults(piece));

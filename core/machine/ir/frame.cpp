@@ -14,6 +14,14 @@ RegisterUnits pointerUnits(const MachineFunction& code) {
          (code.frame.needsBasePointer() ? target.unitsOf(target.basePointer) : 0);
 }
 
+// Unwind directives go by the order of the text, so the framed blocks must lie together, behind the prologue.
+void gatherFramedBlocks(MachineFunction& code) {
+  const auto isFramed = [&](BlockId block) { return !code[block].isFrameless; };
+  const auto first = std::ranges::find_if(code.layout, isFramed);
+  const auto end = std::stable_partition(first, code.layout.end(), isFramed);
+  std::rotate(first, std::find(first, end, code.frame.prologueBlock), end);
+}
+
 }  // namespace
 
 MachineInstruction& FrameCode::add(uint16_t opcode, std::initializer_list<Operand> operands) {
@@ -94,13 +102,22 @@ int64_t bytesPoppedBy(const MachineFunction& code, const MachineInstruction& exi
 // An epilogue's directives speak only of its own instructions, so the state is put back for the block that follows.
 void wrapInFrame(MachineFunction& code, const FrameCode& prologue, const EpilogueWriter& writeEpilogue) {
   const bool isExact = code.rules().unwindsAnywhere && !code.target().dialect.usesEhabi;
+  const BlockId start = code.frame.prologueBlock ? code.frame.prologueBlock : code.layout[0];
+  if (code.frame.prologueBlock) {
+    gatherFramedBlocks(code);
+  }
+  const bool endsFrameless = code[code.layout.back()].isFrameless && !code.target().dialect.usesEhabi;
   bool restoresState = false;
+  bool isFramed = false;
   for (const BlockId block : code.layout) {
     std::vector<MachineInstruction>& instructions = code[block].instructions;
+    if (std::exchange(isFramed, !code[block].isFrameless) && !isFramed && endsFrameless) {
+      instructions.insert(instructions.begin(), code.makeDirective(".cfi_restore_state"));
+    }
     if (std::exchange(restoresState, false)) {
       instructions.insert(instructions.begin(), code.makeDirective(".cfi_restore_state"));
     }
-    if (!code.target().hasFlag(instructions.back(), kIsExit)) {
+    if (!isFramed || !code.target().hasFlag(instructions.back(), kIsExit)) {
       continue;
     }
     FrameCode epilogue(code, instructions.back().source, isExact);
@@ -111,8 +128,11 @@ void wrapInFrame(MachineFunction& code, const FrameCode& prologue, const Epilogu
     }
     instructions.insert(instructions.end() - 1, epilogue.instructions.begin(), epilogue.instructions.end());
   }
-  std::vector<MachineInstruction>& entry = code[code.layout[0]].instructions;
+  std::vector<MachineInstruction>& entry = code[start].instructions;
   entry.insert(entry.begin(), prologue.instructions.begin(), prologue.instructions.end());
+  if (endsFrameless) {
+    entry.insert(entry.begin(), code.makeDirective(".cfi_remember_state"));
+  }
 }
 
 void markJumpTargets(MachineFunction& code, uint16_t mark, bool includesTables) {

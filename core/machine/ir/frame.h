@@ -39,7 +39,7 @@ int64_t bytesPoppedBy(const MachineFunction& code, const MachineInstruction& exi
 
 // It is given the instruction that leaves the function, which it may change.
 using EpilogueWriter = std::function<void(FrameCode& epilogue, MachineInstruction& exit)>;
-// Puts the prologue at the entry, and an epilogue before each instruction that leaves the function.
+// Puts the prologue in its block, and an epilogue before each instruction that leaves the function from behind it.
 void wrapInFrame(MachineFunction& code, const FrameCode& prologue, const EpilogueWriter& writeEpilogue);
 // Puts this instruction wherever control may arrive by an indirect jump, but for the entry.
 void markJumpTargets(MachineFunction& code, uint16_t mark, bool includesTables);

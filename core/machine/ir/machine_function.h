@@ -161,6 +161,8 @@ struct MachineBlock {
   bool addressTaken = false;
   // It starts a hot loop.
   bool aligned = false;
+  // It runs before the prologue, or without one.
+  bool isFrameless = false;
 };
 
 struct VirtualRegister {
@@ -216,6 +218,8 @@ struct Frame {
   bool preservesMore = false;
   // It calls `setjmp` or the like, so a slot's old value may be read again.
   bool returnsTwice = false;
+  // The block that starts with the prologue, if that is not the entry.
+  BlockId prologueBlock;
   // From the stack pointer to the frame pointer, once the frame is laid out.
   int64_t framePointerOffset = 0;
   uint64_t size = 0;

@@ -152,6 +152,10 @@ class CpuTarget : public Target {
   virtual std::unique_ptr<Selector> createSelector() const = 0;
   // Improves allocated code within its blocks.
   virtual bool improve(MachineFunction& code) const = 0;
+  // It changes a register that the prologue saves, though no operand says so.
+  virtual bool needsFrame(const MachineFunction& /*code*/, const MachineInstruction& /*instruction*/) const {
+    return false;
+  }
   // Lays out the frame, and adds the prologue and the epilogues.
   virtual void buildFrame(MachineFunction& code) const = 0;
   virtual std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const = 0;
