@@ -32,6 +32,8 @@ enum Shift : uint8_t { kLsl = 0, kLsr = 64, kAsr = 128, kRor = 192 };
 enum Writeback : uint8_t { kNoWriteback, kPostIndex, kPreIndex };
 // On AArch64, the `offset` of a register operand that is 32 bits in a 64-bit instruction.
 enum Widening : uint8_t { kNoWidening, kUxtw, kSxtw };
+// The `offset` of a vector operand that is only the lane in its modifier.
+constexpr int32_t kOneLane = 3;
 // An atomic instruction's `condition` is its AtomicOperation, plus these.
 constexpr uint8_t kAcquires = 0x40;
 constexpr uint8_t kReleases = 0x80;

@@ -162,6 +162,8 @@ void ArmPrinter::writeOperand(const Operand& given, std::string_view letters) {
     writeLaneImmediate(static_cast<uint64_t>(operand.value()));
   } else if (operand.isImmediate()) {
     out() << (letter == 'n' ? "" : "#") << operand.value();
+  } else if (operand.isRegister() && operand.offset == kOneLane) {
+    writeAnyRegister(operand, 'e', size_);
   } else if (letter == 'i') {
     writeIndirection(operand);
   } else if (!operand.isRegister()) {

@@ -51,20 +51,28 @@ void ArmSelector::emitForEachLane(uint16_t machineOpcode, ValueId instruction, s
 // The variant's low bit negates the product, and the next one the addend. Each family of opcodes is in that order.
 void ArmSelector::emitMulAdd(ValueId instruction, std::array<ValueId, 3> inputs, uint16_t variant, bool isFused) {
   const bool isVector = types().isVector(typeOf(instruction));
-  Register sources[3];
   for (uint32_t index = 0; index < 3; ++index) {
     if (opcode(inputs[index]) == Opcode::FNeg && (index < 2 || !isVector)) {
       inputs[index] = operand(inputs[index], 0);
       variant ^= index < 2 ? 1 : 2;
     }
+  }
+  if (is64Bit_ && isVector) {
+    emitComputation(
+        result(instruction),
+        {static_cast<uint16_t>(kFusedInto + variant), shapeOf(instruction), {inputs[2], inputs[0], inputs[1]}});
+    return;
+  }
+  Register sources[3];
+  for (uint32_t index = 0; index < 3; ++index) {
     sources[index] = isVector ? useVector(inputs[index]) : use(inputs[index]);
   }
-  if (is64Bit_ && !isVector) {
+  if (is64Bit_) {
     emitShaped(kFused + variant, instruction, {result(instruction), sources[0], sources[1], sources[2]});
     return;
   }
   const auto machineOpcode = static_cast<uint16_t>((isFused ? kFusedInto : kFMulAdd) + variant);
-  if (isVector && !is64Bit_) {
+  if (isVector) {
     emitForEachLane(machineOpcode, instruction, std::array{sources[2], sources[0], sources[1]});
     return;
   }

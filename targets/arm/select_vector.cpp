@@ -1,5 +1,7 @@
 // Arithmetic on vectors. An operation is first described as one instruction, without any code being made, so that its
 // user can take it in: a sum its product, or a narrowing its shift.
+#include <algorithm>
+
 #include "targets/arm/selector.h"
 
 namespace passlens::arm {
@@ -63,8 +65,38 @@ ValueId ArmSelector::withLowHalfTwice(ValueId value) {
   return constants().aggregate(type, lanes);
 }
 
+// AArch64 multiplies by one lane of a register, which saves copying that to all. Lanes of 16 bits can only come from
+// the first 16 registers, so they are left out.
+Operand ArmSelector::takeOneLane(Computation& computation) {
+  constexpr uint16_t kProducts[] = {kFMul, kFusedInto, kFusedSubInto, kVMul, kVMulAdd, kVMulSub};
+  const uint8_t size = computation.shape & kLaneSizeMask;
+  if (!is64Bit_ || size < 2 || std::ranges::find(kProducts, computation.opcode) == std::end(kProducts) ||
+      computation.shape == (3 | kHalfWidth)) {
+    return {};
+  }
+  ValueId* factors = computation.inputs.end() - 2;
+  for (const uint32_t side : {1U, 0U}) {
+    const ValueId splat = factors[side];
+    if (!canAbsorb(splat, Opcode::ShuffleVector) || laneSizeOf(splat) != size) {
+      continue;
+    }
+    const ShuffleMask mask = shuffleMask(function(), splat);
+    const auto chosen = static_cast<uint32_t>(std::max(*std::ranges::max_element(mask), 0));
+    const ValueId source = operand(splat, chosen / mask.size());
+    if (matchesMask(mask, [&](uint32_t /*lane*/) { return chosen; }) && opcode(source) != Opcode::InsertElement) {
+      Operand lane = Operand(useVector(source)).with(static_cast<uint8_t>(chosen % mask.size()));
+      lane.offset = kOneLane;
+      factors[0] = factors[1 - side];
+      computation.inputs.pop_back();
+      return lane;
+    }
+  }
+  return {};
+}
+
 // An instruction that writes an upper half keeps the lower.
-void ArmSelector::emitComputation(Register to, const Computation& computation) {
+void ArmSelector::emitComputation(Register to, Computation computation) {
+  const Operand lane = takeOneLane(computation);
   const bool isTied = target_.opcode(computation.opcode).roles[0] == 'x';
   Operands operands{to};
   const bool readsLowHalves = (computation.shape & kHalfWidth) != 0 ||
@@ -74,6 +106,7 @@ void ArmSelector::emitComputation(Register to, const Computation& computation) {
     operands.push_back(
         useVector(readsLowHalves && !isWide ? withLowHalfTwice(computation.inputs[index]) : computation.inputs[index]));
   }
+  operands.push_back(lane);
   if (computation.immediate) {
     operands.push_back(Operand::immediate(*computation.immediate));
   }

@@ -158,7 +158,8 @@ class ArmSelector final : public Selector {
   // It returns the first operand.
   Register emitVector(uint16_t machineOpcode, uint8_t shape, std::initializer_list<Operand> operands);
   ValueId withLowHalfTwice(ValueId value);
-  void emitComputation(Register to, const Computation& computation);
+  Operand takeOneLane(Computation& computation);
+  void emitComputation(Register to, Computation computation);
   Computation withHalves(Computation computation);
   Computation describeShift(ValueId shift);
   Computation describeCall(ValueId call);

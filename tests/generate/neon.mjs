@@ -53,6 +53,16 @@ function listMacros(target) {
           add(vector, `vext${q}_${tail}`, [vector, vector], lane);
         }
         add(vector, `vdup${q}_lane_${tail}`, [`${stem}${bits}x${64 / bits}_t`], 64 / bits - 1);
+        if (suffix === "f" || bits === 16 || bits === 32) {
+          const short = `${stem}${bits}x${64 / bits}_t`;
+          add(vector, `vmul${q}_lane_${tail}`, [vector, short], 64 / bits - 1);
+          if (bits < 64) {
+            add(vector, `vmls${q}_lane_${tail}`, [vector, vector, short], 1);
+          }
+          if (suffix === "f" && target === "aarch64") {
+            add(vector, `vfma${q}_lane_${tail}`, [vector, vector, short], 0);
+          }
+        }
         add(vector, `vld1${q}_${tail}`, [`${scalar}*`]);
         add(vector, `vld1${q}_dup_${tail}`, [`${scalar}*`]);
         add("void", `vst1${q}_${tail}`, [`${scalar}*`, vector]);

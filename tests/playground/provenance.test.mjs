@@ -47,6 +47,8 @@ const glue = /^(trunc|[zs]ext|bitcast|ptrtoint|inttoptr|addrspacecast|freeze|(ex
 /** x86's shifts read only the low bits of their count, so a mask that keeps those is a copy. */
 const masksCount = (text, users) =>
   /= and \w+ \S+ (31|63|255)$/.test(text) && users.every((user) => /^(zext|shl|[al]shr)$/.test(opcodeOf(user.text)));
+/** A float is the first lane of its register, and a shuffle may keep all that is read of one operand. */
+const movesNoLane = (text) => /= (extract|insert)element .*(float|double|half).*, i\d+ 0$|= shufflevector /.test(text);
 const truths = [
   [/in a register already|is a constant/, ({ text }) => glue.test(opcodeOf(text))],
   [/template is empty/, ({ text }) => text.includes('asm sideeffect ""')],
@@ -55,7 +57,10 @@ const truths = [
   [
     /one register|undefined/,
     ({ text }, users) =>
-      /^(phi|landingpad|call)$/.test(opcodeOf(text)) || glue.test(opcodeOf(text)) || masksCount(text, users),
+      /^(phi|landingpad|call)$/.test(opcodeOf(text)) ||
+      glue.test(opcodeOf(text)) ||
+      masksCount(text, users) ||
+      movesNoLane(text),
   ],
   // Glue may take only a part of what it is given, and a phi's copy may be passed by.
   [

@@ -175,7 +175,7 @@ class FoldFinder {
     return places;
   }
 
-  // The work goes on through temporaries, and a comparison's ends where its flags are read.
+  // The work goes on through temporaries and fixed registers, and a comparison's ends where its flags are read.
   void spread(Places& found, bool setsFlags) const {
     const Instructions& own = values_[user_].own;
     for (size_t next = 0; next < found.size(); ++next) {
@@ -186,6 +186,14 @@ class FoldFinder {
                                  (own[place]->opcode == kCopy || code_[operand.asRegister()].value != user_);
         if (isTemporary) {
           unite(later, readers_.lookup(keyOf(operand)));
+        }
+      }
+      if (own[place]->opcode == kCopy && !code_.operands(*own[place])[0].isVirtual()) {
+        const auto reader = std::find_if(own.begin() + place + 1, own.end(), [](const MachineInstruction* candidate) {
+          return candidate->opcode != kCopy;
+        });
+        if (reader != own.end() && !code_.target().hasFlag(**reader, kIsCall | kIsExit)) {
+          later.push_back(static_cast<uint32_t>(reader - own.begin()));
         }
       }
       if (setsFlags && code_.target().hasFlag(*own[place], kWritesFlags)) {

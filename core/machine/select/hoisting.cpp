@@ -80,8 +80,8 @@ class Hoister {
            !hasSideEffects(code_.function(), instruction.source);
   }
 
-  // The result of an earlier instruction that does the same; none if there is none.
-  Operand findTwin(const MachineInstruction& instruction) const {
+  // An earlier instruction that does the same; null if there is none.
+  const MachineInstruction* findTwin(const MachineInstruction& instruction) const {
     const std::span<const Operand> own = code_.operands(instruction);
     for (const MachineInstruction& other : hoisted_) {
       const std::span<const Operand> theirs = code_.operands(other);
@@ -93,10 +93,10 @@ class Hoister {
           std::equal(own.begin() + 1, own.end(), theirs.begin() + 1, theirs.end(),
                      [](const Operand& left, const Operand& right) { return left.sameAs(right); }) &&
           std::ranges::count_if(hoisted_, writesIt) == 1) {
-        return theirs[0].asRegister();
+        return &other;
       }
     }
-    return {};
+    return nullptr;
   }
 
   // A register moves with all the instructions that write it, which must follow each other.
@@ -121,9 +121,10 @@ class Hoister {
                                [&](const MachineInstruction& member) { return isInvariant(member, result.id); })) {
         continue;
       }
-      if (const Operand twin = count == 1 ? findTwin(first) : Operand(); twin.isRegister()) {
-        hoisted_.push_back(code_.make(kCopy, code_[result.asRegister()].bytes, {result, twin}, first.source));
-        code_.noteMerged(first, hoisted_.back());
+      if (const MachineInstruction* twin = count == 1 ? findTwin(first) : nullptr) {
+        code_.noteMerged(first, *twin);
+        hoisted_.push_back(
+            code_.make(kCopy, code_[result.asRegister()].bytes, {result, code_.operands(*twin)[0]}, first.source));
       } else {
         hoisted_.insert(hoisted_.end(), group.begin(), group.end());
         ++resultCount_;
