@@ -465,19 +465,18 @@ void legalizeInstruction(Rewriter& rewriter, ValueId instruction) {
 namespace passlens {
 
 bool legalizeFunction(Function& function, const MachineDescription& machine, PassContext& context) {
-  const bool hasVectors = machine.legalVectorElements != 0 && legalize::hasVectors(function);
-  const bool hasIdioms = hasVectors && legalize::recognizeVectorIdioms(function, machine, context);
+  const bool ordersVectors = context.optLevel > 0 && machine.legalVectorElements != 0 && legalize::hasVectors(function);
   legalize::Rewriter rewriter(function, machine, context);
   legalize::expandAtomicUpdates(rewriter);
   legalize::Walk walk(rewriter);
   walk.run();
   const bool changed = rewriter.sweep();
-  const bool reorders = hasVectors && context.optLevel > 0 && legalize::orderVectorInstructions(function);
+  const bool reorders = ordersVectors && legalize::orderVectorInstructions(function);
   walk.remarkOnActions();
   if (context.verifyEach) {
     legalize::checkLegalIr(rewriter);
   }
-  return changed || hasIdioms || reorders;
+  return changed || reorders;
 }
 
 }  // namespace passlens

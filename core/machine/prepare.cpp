@@ -6,6 +6,7 @@
 #include "core/analysis/conditions.h"
 #include "core/description/machine_description.h"
 #include "core/ir/library.h"
+#include "core/legalize/vector_idioms.h"
 #include "core/machine/scalar_idioms.h"
 #include "core/machine/store_merging.h"
 #include "core/transform/editor.h"
@@ -320,7 +321,10 @@ class Preparer : Editor {
 }  // namespace
 
 bool prepareForSelection(Function& function, const Target& target, PassContext& context) {
-  return Preparer(function, context, target.description).run();
+  const MachineDescription& machine = target.description;
+  const bool changed = Preparer(function, context, machine).run();
+  const bool hasVectors = machine.legalVectorElements != 0 && legalize::hasVectors(function);
+  return (hasVectors && legalize::recognizeVectorIdioms(function, machine, context)) || changed;
 }
 
 }  // namespace passlens

@@ -221,7 +221,11 @@ void X86Selector::selectDivision(ValueId instruction) {
   } else {
     setConstant(kRdx, 0);
   }
-  emit(isSigned ? kSDiv : kUDiv, size, {divisor, {kRax, Role::Update}, {kRdx, Role::Update}});
+  const uint32_t serial =
+      emit(isSigned ? kSDiv : kUDiv, size, {divisor, {kRax, Role::Update}, {kRdx, Role::Update}}).serial;
+  if (const ValueId after = function()[instruction].next; isQuotientOf(instruction, after)) {
+    function().noteDerivation(DerivationKind::Folded, function()[after].serial, serial);
+  }
   copy(result(instruction), kind == Opcode::UDiv || kind == Opcode::SDiv ? kRax : kRdx);
 }
 

@@ -29,7 +29,10 @@ test("a processor's name and its features, with what they imply or take away, ch
     const found = compileOrThrow(source(attributes)).match(/popcnt|v?roundss|vfmadd/g) ?? [];
     assert.equal(found.sort().join(" "), expected, attributes);
   }
-  for (const [options, message] of [[{ cpu: "haswel" }, /haswell/], [{ features: "+avx3" }, /avx3/]]) {
+  for (const [options, message] of [
+    [{ cpu: "haswel" }, /haswell/],
+    [{ features: "+avx3" }, /avx3/],
+  ]) {
     assert.match(compile(source(""), options).diagnostics[0].message, message);
   }
 });
@@ -81,12 +84,19 @@ for (const peer of ["gcc", "clang"]) {
   test(`256-bit arguments, results, variadic arguments and spills agree with ${peer}'s`, () => {
     const flags = (own, other) => ["-mavx2", `-DOWN(name)=${own}##name`, `-DOTHER(name)=${other}##name`];
     const main = "void a_run(float), b_run(float); int main(void) { a_run(1); b_run(2); }";
-    const others = [objectFromC(wideVectors, "x86-64", { peer, flags: ["-O2", ...flags("b_", "a_")] }), objectFromC(main, "x86-64")];
-    const run = (assembly, ...inputs) => tryOnProcessor(link(assembly, "x86-64", [...others, ...inputs]), "x86-64-v3").stdout;
+    const others = [
+      objectFromC(wideVectors, "x86-64", { peer, flags: ["-O2", ...flags("b_", "a_")] }),
+      objectFromC(main, "x86-64"),
+    ];
+    const run = (assembly, ...inputs) =>
+      tryOnProcessor(link(assembly, "x86-64", [...others, ...inputs]), "x86-64-v3").stdout;
     const expected = run("", objectFromC(wideVectors, "x86-64", { peer, flags: flags("a_", "b_") }));
     assert.equal(expected.split(" ").length, 17);
     for (const optLevel of [0, 2]) {
-      assert.equal(run(compileOrThrow(irFromC(wideVectors, "x86-64", { flags: flags("a_", "b_") }), { optLevel })), expected);
+      assert.equal(
+        run(compileOrThrow(irFromC(wideVectors, "x86-64", { flags: flags("a_", "b_") }), { optLevel })),
+        expected,
+      );
     }
   });
 }
@@ -108,7 +118,10 @@ test("vzeroupper comes before the calls and returns that follow 256-bit code, un
     }`,
     { cpu: "x86-64-v3", passes: "" },
   );
-  const outline = (name) => functionIn(assembly, name).match(/vzeroupper|call\t\w+|\bret\b/g).join(" ");
+  const outline = (name) =>
+    functionIn(assembly, name)
+      .match(/vzeroupper|call\t\w+|\bret\b/g)
+      .join(" ");
   assert.equal(outline("narrow"), "call\tplain ret");
   assert.equal(outline("gives"), "ret");
   assert.equal(outline("calls"), "call\twide vzeroupper call\tplain call\tplain ret");

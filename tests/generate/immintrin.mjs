@@ -13,11 +13,17 @@ const headers = {
 const isOpen = /rcp|rsqrt|undefined|cast\w+128_|_mm_pause/;
 
 function functionsOf(header) {
-  const text = readFileSync(join(runTool("clang-22", ["-print-resource-dir"]).trim(), "include", `${header}.h`), "utf8");
+  const text = readFileSync(
+    join(runTool("clang-22", ["-print-resource-dir"]).trim(), "include", `${header}.h`),
+    "utf8",
+  );
   const pattern = /^static\s+__inline(?:__)?\s+([\w ]+?)\s+__DEFAULT\w+\s+(_\w+)\s*\(([^)]*)\)\s*\{/gm;
   return [...text.matchAll(pattern)]
     .filter(([whole, result, name]) => !/__m64|\*|void/.test(whole) && result !== "void" && !isOpen.test(name))
-    .map(([, , name, parameters]) => `${name}(${parameters.split(",").map((text, index) => `IN(${text.trim().replace(/\s*\w+$/, "")}, ${index})`)})`);
+    .map(
+      ([, , name, parameters]) =>
+        `${name}(${parameters.split(",").map((text, index) => `IN(${text.trim().replace(/\s*\w+$/, "")}, ${index})`)})`,
+    );
 }
 
 // In these, a to c are integer vectors, f and g float ones, and d and e double ones; a capital has 256 bits.
@@ -36,20 +42,22 @@ const calls = {
     _mm256_sllv_epi32(A,B&31) _mm256_srlv_epi64(A,B&63) _mm256_srav_epi32(A,B&31) _mm256_lddqu_si256((void*)(input[0]+3))
     ${[0, 5, 8, 12, 17, 30].flatMap((order) => [`_mm256_cmp_ps(F,G,${order})`, `_mm_cmp_ss(f,g,${order})`, `_mm_cmp_sd(d,e,${order})`]).join(" ")}
     ${[0, 1, 2, 3, 4].flatMap((mode) => [`_mm_cvtps_ph(f,${mode})`, `_mm256_cvtps_ph(F,${mode})`]).join(" ")}
-    ${["", "256"].flatMap((width) => {
-      const [vector, floats, doubles] = width ? "AFD" : "afd";
-      const mask = width ? "B" : "b";
-      return Object.entries({ ps: floats, pd: doubles, epi32: vector, epi64: vector }).flatMap(([suffix, data]) => {
-        const narrowIndices = /pd|64/.test(suffix) ? "c" : width ? "C" : "c";
-        const narrowData = /ps|32/.test(suffix) ? data.toLowerCase() : data;
-        return [
-          `_mm${width}_maskload_${suffix}((void*)input[2],${mask})`,
-          `(_mm${width}_maskstore_${suffix}((void*)input[2],${mask},${data}),C)`,
-          `_mm${width}_i32gather_${suffix}((void*)input[1],${narrowIndices}&0x700000007,8)`,
-          `_mm${width}_mask_i64gather_${suffix}(${narrowData},(void*)input[1],(${width ? "C" : "c"}&15)-5,${narrowData},4)`,
-        ];
-      });
-    }).join(" ")}
+    ${["", "256"]
+      .flatMap((width) => {
+        const [vector, floats, doubles] = width ? "AFD" : "afd";
+        const mask = width ? "B" : "b";
+        return Object.entries({ ps: floats, pd: doubles, epi32: vector, epi64: vector }).flatMap(([suffix, data]) => {
+          const narrowIndices = /pd|64/.test(suffix) ? "c" : width ? "C" : "c";
+          const narrowData = /ps|32/.test(suffix) ? data.toLowerCase() : data;
+          return [
+            `_mm${width}_maskload_${suffix}((void*)input[2],${mask})`,
+            `(_mm${width}_maskstore_${suffix}((void*)input[2],${mask},${data}),C)`,
+            `_mm${width}_i32gather_${suffix}((void*)input[1],${narrowIndices}&0x700000007,8)`,
+            `_mm${width}_mask_i64gather_${suffix}(${narrowData},(void*)input[1],(${width ? "C" : "c"}&15)-5,${narrowData},4)`,
+          ];
+        });
+      })
+      .join(" ")}
     ACROSS(A+B,_mm256_zeroupper()) ACROSS(A^B,_mm256_zeroall())`,
 };
 
@@ -96,12 +104,30 @@ const prelude = `#include <immintrin.h>
   #define IS(result, Type) __builtin_types_compatible_p(__typeof__(result), Type)
   #define FLOAT_SIZE(r) (IS(r, __m128) || IS(r, __m256) || IS(r, float) ? 4 : IS(r, __m128d) || IS(r, __m256d) || IS(r, double) ? 8 : 0)`;
 
-const inputs = { a: "__m128i, 0", b: "__m128i, 1", c: "__m128i, 2", f: "__m128, 0", g: "__m128, 1", d: "__m128d, 0", e: "__m128d, 1" };
+const inputs = {
+  a: "__m128i, 0",
+  b: "__m128i, 1",
+  c: "__m128i, 2",
+  f: "__m128, 0",
+  g: "__m128, 1",
+  d: "__m128d, 0",
+  e: "__m128d, 1",
+};
 
 /** `sets` are among "sse" and "avx". */
 export function immintrinProgram(sets, rounds) {
-  const named = (call) => call.replace(/\b[a-g]\b/gi, (name) => `IN(${name < "a" ? inputs[name.toLowerCase()].replace("128", "256") : inputs[name]})`);
-  const all = sets.flatMap((set) => [...headers[set].flatMap(functionsOf), ...calls[set].trim().split(/[ \n]+/).map(named)]);
+  const named = (call) =>
+    call.replace(
+      /\b[a-g]\b/gi,
+      (name) => `IN(${name < "a" ? inputs[name.toLowerCase()].replace("128", "256") : inputs[name]})`,
+    );
+  const all = sets.flatMap((set) => [
+    ...headers[set].flatMap(functionsOf),
+    ...calls[set]
+      .trim()
+      .split(/[ \n]+/)
+      .map(named),
+  ]);
   const tries = all.map(
     (call, index) => `static void try${index}(void) { __auto_type r = ${call}; note(&r, sizeof r, FLOAT_SIZE(r)); }`,
   );

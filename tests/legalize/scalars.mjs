@@ -6,10 +6,15 @@ const unsigned = BigInt.asUintN;
 
 function divisibility(bits) {
   const isSigned = below(2) === 0;
-  const divisor = (1n + randomBits(oneOf([3, 5, bits - 6]))) * oneOf([1n, 1n, 2n, 12n]) * (isSigned ? oneOf([1n, -1n]) : 1n);
+  const divisor =
+    (1n + randomBits(oneOf([3, 5, bits - 6]))) * oneOf([1n, 1n, 2n, 12n]) * (isSigned ? oneOf([1n, -1n]) : 1n);
   const read = (value) => (isSigned ? signed : unsigned)(bits, value);
   const plain = integer(bits);
-  const draw = () => unsigned(bits, (read(plain.draw()) / divisor + oneOf([0n, 0n, 1n, -1n])) * divisor + oneOf([0n, 0n, 1n, divisor / 2n]));
+  const draw = () =>
+    unsigned(
+      bits,
+      (read(plain.draw()) / divisor + oneOf([0n, 0n, 1n, -1n])) * divisor + oneOf([0n, 0n, 1n, divisor / 2n]),
+    );
   const order = oneOf(["eq", "ne"]);
   return {
     name: `divisible by ${divisor}`,
@@ -37,7 +42,8 @@ function membership(bits) {
           .replace("@", index === 1 ? "%is0" : `%all${index - 1}`)
           .replace("#", `%is${index}`),
   ]);
-  const draw = () => oneOf([near, () => oneOf(ranges)[0], () => unsigned(bits, oneOf(ranges)[0] + oneOf([32n, 64n, -64n]))])();
+  const draw = () =>
+    oneOf([near, () => oneOf(ranges)[0], () => unsigned(bits, oneOf(ranges)[0] + oneOf([32n, 64n, -64n]))])();
   return {
     name: `among ${ranges.join(" ")}`,
     operands: [{ ...integer(bits), draw }],
@@ -56,7 +62,8 @@ function quotientAndRemainder(bits) {
     name: "quotient and remainder",
     operands: [integer(bits), integer(bits)],
     result: integer(bits),
-    ir: () => `${oneOf([steps, steps.toReversed()]).join(`\n${between}\n`)}\n%twice = shl i${bits} %q, 1\n%r = xor i${bits} %twice, %m`,
+    ir: () =>
+      `${oneOf([steps, steps.toReversed()]).join(`\n${between}\n`)}\n%twice = shl i${bits} %q, 1\n%r = xor i${bits} %twice, %m`,
     exact: (a, b) => (b === 0n || read(b) === -1n ? undefined : ((read(a) / read(b)) * 2n) ^ (read(a) % read(b))),
   };
 }
@@ -68,7 +75,12 @@ function neighbouringStores() {
   for (let offset = 0; offset < 16; offset += pieces.at(-1).bytes) {
     const bytes = Math.min(kind === "reversed" ? 1 : oneOf([1, 1, 2, 4]), offset & -offset || 4);
     const shift = below(16) === 0 ? below(57) : kind === "reversed" ? 56 - (offset % 8) * 8 : (offset % 8) * 8;
-    pieces.push({ offset, bytes, shift: BigInt(shift), constant: kind === "constants" || below(16) === 0 ? randomBits(bytes * 8) : undefined });
+    pieces.push({
+      offset,
+      bytes,
+      shift: BigInt(shift),
+      constant: kind === "constants" || below(16) === 0 ? randomBits(bytes * 8) : undefined,
+    });
   }
   pieces.splice(below(pieces.length), 0, ...oneOf([[], [{ offset: below(15), bytes: 2, constant: 0n }]]));
   pieces.push(...pieces.splice(0, below(pieces.length)));
@@ -78,8 +90,11 @@ function neighbouringStores() {
     `%part${index} = trunc i64 ${shift === 0n ? "%v0" : `%down${index}`} to i${bytes * 8}`,
     `store i${bytes * 8} ${constant ?? `%part${index}`}, ptr %at${index}, align 1`,
   ]);
-  const written = (a) => (whole, { offset, bytes, shift, constant }) =>
-    (whole & ~(unsigned(bytes * 8, -1n) << BigInt(offset * 8))) | (unsigned(bytes * 8, constant ?? a >> shift) << BigInt(offset * 8));
+  const written =
+    (a) =>
+    (whole, { offset, bytes, shift, constant }) =>
+      (whole & ~(unsigned(bytes * 8, -1n) << BigInt(offset * 8))) |
+      (unsigned(bytes * 8, constant ?? a >> shift) << BigInt(offset * 8));
   return {
     name: `stores of ${kind}`,
     operands: [integer(64)],
@@ -97,9 +112,18 @@ const tricks = [
   ["%t = xor T %v0, -1\n%r = and T %t, %v1", (a, b) => ~a & b],
   ["%p = shl T 1, %n\n%t = add T %p, -1\n%r = and T %v0, %t", (a, _, n) => a & ((1n << n) - 1n)],
   ["%p = shl T -1, %n\n%t = xor T %p, -1\n%r = and T %t, %v0", (a, _, n) => a & ((1n << n) - 1n)],
-  ["%p = shl T 1, %n\n%t = and T %p, %v0\n%c = icmp eq T %t, 0\n%r = zext i1 %c to T", (a, _, n) => ((a >> n) & 1n) ^ 1n],
-  ["%p = lshr T %v0, %n\n%t = and T %p, 1\n%c = icmp ne T %t, 0\n%r = select i1 %c, T %v1, T 7", (a, b, n) => ((a >> n) & 1n ? b : 7n)],
-  ["%c = icmp ult T %v0, %v1\n%t = select i1 %c, T %v0, T %v1\n%u = select i1 %c, T %v1, T %n\n%r = sub T %t, %u", (a, b, n) => (a < b ? a - b : b - n)],
+  [
+    "%p = shl T 1, %n\n%t = and T %p, %v0\n%c = icmp eq T %t, 0\n%r = zext i1 %c to T",
+    (a, _, n) => ((a >> n) & 1n) ^ 1n,
+  ],
+  [
+    "%p = lshr T %v0, %n\n%t = and T %p, 1\n%c = icmp ne T %t, 0\n%r = select i1 %c, T %v1, T 7",
+    (a, b, n) => ((a >> n) & 1n ? b : 7n),
+  ],
+  [
+    "%c = icmp ult T %v0, %v1\n%t = select i1 %c, T %v0, T %v1\n%u = select i1 %c, T %v1, T %n\n%r = sub T %t, %u",
+    (a, b, n) => (a < b ? a - b : b - n),
+  ],
   ...["add", "sub", "and"].flatMap((name) =>
     ["eq", "slt", "sgt"].map((order) => [
       `%t = ${name} T %v0, %v1\n%c = icmp ${order} T %t, 0\n%r = select i1 %c, T %n, T %t`,
@@ -129,5 +153,9 @@ export function scalarSuite(rounds) {
     neighbouringStores(),
   ]);
   const products = range(3, 82).map((factor) => [`%r = mul T %v0, ${factor}`, (a) => a * BigInt(factor)]);
-  return [...drawn, ...[32, 64].flatMap((bits) => tricks.map((trick) => fromText(bits, trick))), ...products.map((product) => fromText(oneOf([32, 64]), product))];
+  return [
+    ...drawn,
+    ...[32, 64].flatMap((bits) => tricks.map((trick) => fromText(bits, trick))),
+    ...products.map((product) => fromText(oneOf([32, 64]), product)),
+  ];
 }

@@ -31,8 +31,8 @@ function builder(lanes) {
     shl: (a, b) => a << b,
     lshr: (a, b) => a >> b,
     ashr: (a, b, bits) => signed(bits, a) >> b,
-    umin: (a, b) => (a < b ? a : b),
-    umax: (a, b) => (a > b ? a : b),
+    umin: (a, b) => (a - b < 0n ? a : b),
+    umax: (a, b) => (a - b > 0n ? a : b),
     smin: (a, b, bits) => (signed(bits, a) < signed(bits, b) ? a : b),
     smax: (a, b, bits) => (signed(bits, a) > signed(bits, b) ? a : b),
   };
@@ -64,10 +64,16 @@ function builder(lanes) {
         return left < right ? 1n : 0n;
       }),
     select: (mask, a, b) =>
-      define(a.bits, `select ${typed(mask)}, ${typed(a)}, ${typed(b)}`, (...place) => (mask.at(...place) ? a : b).at(...place)),
+      define(a.bits, `select ${typed(mask)}, ${typed(a)}, ${typed(b)}`, (...place) =>
+        (mask.at(...place) ? a : b).at(...place),
+      ),
     splat(a) {
       const scalar = define(a.bits, `extractelement ${typed(a)}, i32 0`, () => 0n);
-      const first = define(a.bits, `insertelement ${typeOf(a.bits)} poison, i${a.bits} ${scalar.name}, i32 0`, () => 0n);
+      const first = define(
+        a.bits,
+        `insertelement ${typeOf(a.bits)} poison, i${a.bits} ${scalar.name}, i32 0`,
+        () => 0n,
+      );
       const text = `shufflevector ${typed(first)}, ${typeOf(a.bits)} poison, <${lanes} x i32> zeroinitializer`;
       return define(a.bits, text, (inputs) => a.at(inputs, 0));
     },
@@ -79,11 +85,28 @@ const mostly = (usual, other) => (below(4) === 0 ? other : usual);
 /** Each gets the builder, and `a` and `b`, which are `narrow` bits extended to `wide`, and `c`, which is `wide` bits. */
 const idioms = {
   average: ({ apply }, { a, b, shiftRight }) =>
-    apply(shiftRight, oneOf([() => apply("add", apply("add", a, mostly(1, 2)), b), () => apply("add", apply("add", a, b), 1), () => apply("add", a, b)])(), 1),
-  "high product": ({ apply }, { a, b, narrow, shiftRight }) => apply(shiftRight, apply("mul", a, b), narrow + mostly(0, below(narrow) - 1)),
+    apply(
+      shiftRight,
+      oneOf([
+        () => apply("add", apply("add", a, mostly(1, 2)), b),
+        () => apply("add", apply("add", a, b), 1),
+        () => apply("add", a, b),
+      ])(),
+      1,
+    ),
+  "high product": ({ apply }, { a, b, narrow, shiftRight }) =>
+    apply(shiftRight, apply("mul", a, b), narrow + mostly(0, below(narrow) - 1)),
   product: ({ apply }, { a, b }) => apply("mul", a, b),
   "product of halves": ({ apply }, { c, wide, a }) =>
-    apply("mul", oneOf([() => apply("and", c, 2n ** BigInt(wide / 2) - 1n), () => apply("ashr", apply("shl", c, wide / 2), wide / 2), () => apply("lshr", c, wide / 2 + below(2))])(), a),
+    apply(
+      "mul",
+      oneOf([
+        () => apply("and", c, 2n ** BigInt(wide / 2) - 1n),
+        () => apply("ashr", apply("shl", c, wide / 2), wide / 2),
+        () => apply("lshr", c, wide / 2 + below(2)),
+      ])(),
+      a,
+    ),
   "extended product": ({ apply, resize }, { a, b, narrow, wide, isSigned }) =>
     resize(apply("mul", resize(a, narrow * 2), resize(b, narrow * 2)), wide, mostly(isSigned, !isSigned)),
   sum: ({ apply }, { a, b }) => apply(oneOf(["add", "sub"]), a, b),
@@ -96,7 +119,8 @@ const idioms = {
   difference: ({ apply, abs }, { a, b }) => abs(apply("sub", a, b)),
   "extended difference": ({ apply, abs, resize }, { a, b, narrow, wide }) =>
     resize(abs(apply("sub", resize(a, narrow * 2), resize(b, narrow * 2))), wide, below(2)),
-  spread: ({ apply }, { a, c, isSigned }) => apply("sub", apply(isSigned ? "smax" : "umax", a, c), apply(mostly(isSigned, !isSigned) ? "smin" : "umin", a, c)),
+  spread: ({ apply }, { a, c, isSigned }) =>
+    apply("sub", apply(isSigned ? "smax" : "umax", a, c), apply(mostly(isSigned, !isSigned) ? "smin" : "umin", a, c)),
   clamp({ apply }, { a, b, c, narrow, isSigned }) {
     const most = 2n ** BigInt(isSigned ? narrow - 1 : narrow) - mostly(1n, 0n);
     const steps = [
@@ -106,24 +130,53 @@ const idioms = {
     const chosen = oneOf([steps, steps.toReversed(), steps, [steps[0]], [steps[1]]]);
     return chosen.reduce((value, step) => step(value), below(3) === 0 ? apply(oneOf(["add", "sub"]), a, b) : c);
   },
-  "shift by one amount": ({ apply, splat }, { c, a, wide }) => apply(oneOf(["shl", "lshr", "ashr"]), c, splat(apply("and", a, wide - 1))),
+  "shift by one amount": ({ apply, splat }, { c, a, wide }) =>
+    apply(oneOf(["shl", "lshr", "ashr"]), c, splat(apply("and", a, wide - 1))),
   "shift by constants"({ apply, constants, resize }, { c, narrow, wide, lanes }) {
     const bits = oneOf([narrow, wide]);
     const amounts = range(1, oneOf([2, 3, lanes])).map(() => BigInt(below(bits)));
-    const shifted = apply(oneOf(["shl", "lshr", "ashr"]), resize(c, bits), constants(bits, range(1, lanes).map(() => oneOf(amounts))));
+    const shifted = apply(
+      oneOf(["shl", "lshr", "ashr"]),
+      resize(c, bits),
+      constants(
+        bits,
+        range(1, lanes).map(() => oneOf(amounts)),
+      ),
+    );
     return resize(shifted, wide);
   },
   count: ({ apply, less, resize }, { a, b, c, narrow, wide, isSigned }) =>
     apply(oneOf(["add", "sub"]), c, resize(less(resize(a, narrow), resize(b, narrow), isSigned), wide)),
   "masked step"({ apply, less, select, constant }, { a, b, c, wide, isSigned }) {
     const mask = less(apply("add", c, randomBits(wide)), mostly(constant(wide, randomBits(wide)), b), isSigned);
-    const stepped = apply(oneOf(["add", "sub", "or", "xor", "and"]), ...oneOf([[c, a], [a, c]]));
-    return select(mask, ...oneOf([[stepped, c], [c, stepped]]));
+    const stepped = apply(
+      oneOf(["add", "sub", "or", "xor", "and"]),
+      ...oneOf([
+        [c, a],
+        [a, c],
+      ]),
+    );
+    return select(
+      mask,
+      ...oneOf([
+        [stepped, c],
+        [c, stepped],
+      ]),
+    );
   },
 };
 
 function drawIdiom(name, lanes) {
-  const [narrow, wide] = oneOf([[8, 16], [8, 32], [8, 32], [16, 32], [16, 32], [32, 64], [16, 64], [8, 64]]);
+  const [narrow, wide] = oneOf([
+    [8, 16],
+    [8, 32],
+    [8, 32],
+    [16, 32],
+    [16, 32],
+    [32, 64],
+    [16, 64],
+    [8, 64],
+  ]);
   const build = builder(lanes);
   const isSigned = below(2) === 0;
   const extended = (index) => build.resize(build.input(index, narrow), wide, below(8) === 0 ? !isSigned : isSigned);
@@ -147,7 +200,13 @@ function drawIdiom(name, lanes) {
   const type = `<${lanes} x i${value.bits}>`;
   if (!ending.endsWith("total")) {
     const ir = () => [...build.lines, `%r = bitcast ${build.typed(value)} to ${type}`].join("\n");
-    return { name: title, operands, result: vector(integer(value.bits), lanes), ir, exact: (...inputs) => each(inputs) };
+    return {
+      name: title,
+      operands,
+      result: vector(integer(value.bits), lanes),
+      ir,
+      exact: (...inputs) => each(inputs),
+    };
   }
   // Three trips of a loop, from a start in the first lane.
   const loop = [
@@ -171,7 +230,9 @@ function drawIdiom(name, lanes) {
 }
 
 export function idiomSuite(rounds) {
-  return range(1, rounds).flatMap(() => Object.keys(idioms).map((name) => drawIdiom(name, oneOf([2, 4, 4, 6, 8, 8, 16, 16, 32]))));
+  return range(1, rounds).flatMap(() =>
+    Object.keys(idioms).map((name) => drawIdiom(name, oneOf([2, 4, 4, 6, 8, 8, 16, 16, 32]))),
+  );
 }
 
 /** Each gets the lanes of an operand and of 128 bits, and gives a mask. */
@@ -190,13 +251,17 @@ const maskShapes = [
     const group = Math.min(oneOf([1, 2, 4, 8]), narrow, count);
     const sources = oneOf([1, 2]);
     const picks = range(1, narrow).map(() => group * below(Math.min(narrow, count) / group) + count * below(sources));
-    return range(0, count - 1).map((lane) => (picks[Math.floor((lane % narrow) / group)] + (lane % group) + lane - (lane % narrow)) % (count * 2));
+    return range(0, count - 1).map(
+      (lane) => (picks[Math.floor((lane % narrow) / group)] + (lane % group) + lane - (lane % narrow)) % (count * 2),
+    );
   },
   // Shifts within groups, which the second operand fills.
   (count) => {
     const group = Math.min(oneOf([2, 4, 8, 16]), count);
     const distance = below(group * 2) - group;
-    return range(0, count - 1).map((lane) => (Math.floor(((lane % group) + distance) / group) === 0 ? lane + distance : count) % (count * 2));
+    return range(0, count - 1).map(
+      (lane) => (Math.floor(((lane % group) + distance) / group) === 0 ? lane + distance : count) % (count * 2),
+    );
   },
   (count) => {
     const stride = oneOf([2, 3, 4].filter((candidate) => (count * 2) % candidate === 0));
@@ -217,7 +282,10 @@ export function shuffleSuite(rounds) {
       maskShapes.map((shape, index) => {
         const element = elementOf(name);
         const narrow = 128 / element.bits;
-        const count = Math.max(2, narrow * oneOf(index >= maskShapes.length - 2 ? [0.5, 1, 1.5, 2, 3, 4, 6] : [0.5, 1, 1, 2, 2]));
+        const count = Math.max(
+          2,
+          narrow * oneOf(index >= maskShapes.length - 2 ? [0.5, 1, 1.5, 2, 3, 4, 6] : [0.5, 1, 1, 2, 2]),
+        );
         const gaps = oneOf([0, 0, 1, 3]);
         const mask = shape(count, narrow).map((lane) => (below(6) < gaps ? -1 : Math.floor(lane)));
         const type = vector(element, count);
@@ -247,16 +315,32 @@ export function maskSuite(lanesChoices) {
         operands: [type, type],
         result,
         ir: (a) => [`%mask = icmp slt ${a}, zeroinitializer`, ...lines].join("\n"),
-        exact: (a, b) => exact(a.map((lane) => lane >> shift), a, b),
+        exact: (a, b) =>
+          exact(
+            a.map((lane) => lane >> shift),
+            a,
+            b,
+          ),
       });
       return [
-        operation("signs to bits", integer(lanes), [`%r = bitcast ${mask} to i${lanes}`], (signs) => signs.reduceRight((word, sign) => word * 2n + sign, 0n)),
-        operation("any sign", integer(1), [`%r = call i1 @llvm.vector.reduce.or(${mask})`], (signs) => BigInt(signs.includes(1n))),
-        operation("every sign", integer(1), [`%r = call i1 @llvm.vector.reduce.and(${mask})`], (signs) => BigInt(!signs.includes(0n))),
+        operation("signs to bits", integer(lanes), [`%r = bitcast ${mask} to i${lanes}`], (signs) =>
+          signs.reduceRight((word, sign) => word * 2n + sign, 0n),
+        ),
+        operation("any sign", integer(1), [`%r = call i1 @llvm.vector.reduce.or(${mask})`], (signs) =>
+          BigInt(signs.includes(1n)),
+        ),
+        operation("every sign", integer(1), [`%r = call i1 @llvm.vector.reduce.and(${mask})`], (signs) =>
+          BigInt(!signs.includes(0n)),
+        ),
         operation(
           "bits to a mask",
           type,
-          [`%word = bitcast ${mask} to i${lanes}`, `%other = xor i${lanes} %word, 1`, `%back = bitcast i${lanes} %other to <${lanes} x i1>`, `%r = sext <${lanes} x i1> %back to ${type.name}`],
+          [
+            `%word = bitcast ${mask} to i${lanes}`,
+            `%other = xor i${lanes} %word, 1`,
+            `%back = bitcast i${lanes} %other to <${lanes} x i1>`,
+            `%r = sext <${lanes} x i1> %back to ${type.name}`,
+          ],
           (signs) => signs.map((sign, lane) => -(lane === 0 ? sign ^ 1n : sign)),
         ),
         operation(

@@ -23,7 +23,14 @@ for (const target of ["aarch64", "armv7"]) {
 
 for (const [index, cpu] of Object.keys(x86Processors).entries()) {
   test(`${cpu}: idioms, shuffles, masks and operations, on a processor that has no more`, () => {
-    const shapes = [["i8", 32], ["i16", 16], ["i32", 8], ["i64", 4], ["float", 8], ["double", 4]];
+    const shapes = [
+      ["i8", 32],
+      ["i16", 16],
+      ["i32", 8],
+      ["i64", 4],
+      ["float", 8],
+      ["double", 4],
+    ];
     const operations = shapes
       .filter((_, place) => cpu === "x86-64-v3" || place % 3 === index % 3)
       .flatMap(([name, lanes]) => vectorSuite(name, lanes, "x86-64"));
@@ -33,7 +40,11 @@ for (const [index, cpu] of Object.keys(x86Processors).entries()) {
 
 test("x86-64-v3: scalars, by BMI, FMA, F16C and the VEX forms", () => {
   const floats = formatsOf("x86-64").filter(({ name }) => /^(half|float|double)$/.test(name));
-  const operations = [...scalarSuite(5), ...[32, 64].flatMap(integerSuite), ...floats.flatMap((format) => floatSuite(format, "x86-64"))];
+  const operations = [
+    ...scalarSuite(5),
+    ...[32, 64].flatMap(integerSuite),
+    ...floats.flatMap((format) => floatSuite(format, "x86-64")),
+  ];
   expectExact(operations, "x86-64", { cpu: "x86-64-v3", trials: 8 });
 });
 
@@ -49,7 +60,16 @@ for (const cpu of ["x86-64", "x86-64-v2", "x86-64-v3"]) {
     for (const mnemonic of ["pmaddwd", "psadbw", "pavgb", "packuswb", "packssdw", "pmulhw", "pmuludq"]) {
       assert.match(assembly, new RegExp(`\\tv?${mnemonic}\\t`));
     }
-    for (const name of ["blend", "average", "clamp_bytes", "bytes_to_floats", "zip", "reverse", "threshold", "digits"]) {
+    for (const name of [
+      "blend",
+      "average",
+      "clamp_bytes",
+      "bytes_to_floats",
+      "zip",
+      "reverse",
+      "threshold",
+      "digits",
+    ]) {
       assert.doesNotMatch(assembly.match(new RegExp(`^${name}:[^]*?cfi_endproc`, "m"))[0], /pinsr|pextr/, name);
     }
     const legal = compileOrThrow(ir, { passes: "", emit: "legal-ir" });

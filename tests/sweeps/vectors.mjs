@@ -12,7 +12,9 @@ const groups = {
   shuffles: () => shuffleSuite(4),
   masks: () => maskSuite([lanes(), lanes(), 64]),
   operations: (target) => [
-    ...["i8", "i16", "i32", "i64", "float", "double", oneOf(["i1", "half"])].flatMap((name) => vectorSuite(name, lanes(), target)),
+    ...["i8", "i16", "i32", "i64", "float", "double", oneOf(["i1", "half"])].flatMap((name) =>
+      vectorSuite(name, lanes(), target),
+    ),
     ...integerSuite(oneOf([8, 16, 32, 64, 128])),
     ...floatSuite(oneOf(formatsOf(target).slice(0, 4)), target),
   ],

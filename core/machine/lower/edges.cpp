@@ -30,6 +30,24 @@ bool isPrivate(const Function& function, BlockId block) {
   return function[block].predecessorCount == 1 && function.phis(block).done() && !function[block].addressTaken;
 }
 
+// Setting a constant or two ahead of a branch costs its other way less than a block and a jump would cost this one.
+bool takesConstantsEarly(const Function& function, const LoopForest& loops, BlockId from, BlockId to) {
+  constexpr uint32_t kMostConstants = 2;
+  constexpr uint32_t kWidestJoin = 8;
+  const ValueId branch = function.terminator(from);
+  if (function.successor(branch, 0) == function.successor(branch, 1) || loops.loopOf(from) || loops.loopOf(to) ||
+      function[to].predecessorCount > kWidestJoin) {
+    return false;
+  }
+  uint32_t count = 0;
+  for (const ValueId phi : function.phis(to)) {
+    if (++count > kMostConstants || !function.constants().isSmallInteger(function.incomingValueFor(phi, from))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 void isolateInvokeEdges(Function& function, ValueId invoke) {
@@ -59,24 +77,6 @@ void isolateInvokeEdges(Function& function, ValueId invoke) {
     }
   }
   function.replaceAndErase(pad, merged);
-}
-
-// Setting a constant or two ahead of a branch costs its other way less than a block and a jump would cost this one.
-static bool takesConstantsEarly(const Function& function, const LoopForest& loops, BlockId from, BlockId to) {
-  constexpr uint32_t kMostConstants = 2;
-  constexpr uint32_t kWidestJoin = 8;
-  const ValueId branch = function.terminator(from);
-  if (function.successor(branch, 0) == function.successor(branch, 1) || loops.loopOf(from) || loops.loopOf(to) ||
-      function[to].predecessorCount > kWidestJoin) {
-    return false;
-  }
-  uint32_t count = 0;
-  for (const ValueId phi : function.phis(to)) {
-    if (++count > kMostConstants || !function.constants().isSmallInteger(function.incomingValueFor(phi, from))) {
-      return false;
-    }
-  }
-  return true;
 }
 
 void splitEdgesForCopies(Function& function, PassContext& context) {

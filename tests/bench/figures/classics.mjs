@@ -15,7 +15,9 @@ export function measure() {
     const paths = findFiles(["tests/files/classics"], target === "x86-64" ? /\.(c|cpp|rs)$/ : /\.(c|cpp)$/);
     columns[target] = paths.map((name) => {
       const path = join(root, name);
-      const ir = name.endsWith(".rs") ? irFromRust(readFileSync(path, "utf8"), ["--crate-type=lib"]).ir : irFromFile(path, target);
+      const ir = name.endsWith(".rs")
+        ? irFromRust(readFileSync(path, "utf8"), ["--crate-type=lib"]).ir
+        : irFromFile(path, target);
       const ours = compileOrThrow(ir, { target, disable: ["loop-vectorize", "slp-vectorizer"] });
       const llvm = llvmAssembly(llvmOptimize(ir, withoutVectorization));
       return { name: basename(name), value: countInstructions(ours) / countInstructions(llvm) };
