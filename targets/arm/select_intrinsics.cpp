@@ -23,7 +23,7 @@ void ArmSelector::requireTypes(ValueId call, bool areRight) const {
 
 bool ArmSelector::isVectorOf(TypeId type, uint32_t laneBytes, uint32_t bytes) const {
   return types().isVector(type) && types().bits(types().element(type)) == laneBytes * 8 && bytesOf(type) == bytes &&
-         (bytes == 8 || bytes == 16);
+         target_.floatingClass(types(), type).has_value();
 }
 
 // A shift by a constant has an instruction of its own.
@@ -202,6 +202,7 @@ void ArmSelector::selectScalarIntrinsic(ValueId call, const ProcessorIntrinsic& 
 void ArmSelector::selectProcessorIntrinsic(ValueId call) {
   const ProcessorIntrinsic& row = rowOf(call);
   const uint8_t form = row.form & kFormMask;
+  requireTypes(call, row.instruction == kLoadGroup || !types().isAggregate(typeOf(call)));
   if (form == kInterleaved || form == kConsecutive) {
     selectGroupAccess(call, row);
   } else if (form == kTable) {

@@ -136,6 +136,10 @@ test("an intrinsic that the processor lacks, or that has the wrong types, is ref
     return `declare ${result} @llvm.${name}(${types})\ndefine ${result} @f() {\n  %r = call ${result} @llvm.${name}(${operands})\n  ret ${result} %r\n}`;
   };
   const bytes = "<16 x i8> zeroinitializer";
+  assertRefused(calling("{i32, i32}", "aarch64.crc32b", ["i32 1", "i32 2"]), /crc32b.* for these types/, {
+    target: "aarch64",
+    features: "+crc",
+  });
   const dot = calling("<4 x i32>", "aarch64.neon.udot.v4i32.v16i8", ["<4 x i32> zeroinitializer", bytes, bytes]);
   assertRefused(dot, /neon\.udot.* needs the feature "\+dotprod"/, { target: "aarch64" });
   assertRefused(dot, /neon\.udot.* is not compiled/, { target: "armv7" });

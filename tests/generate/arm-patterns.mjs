@@ -301,7 +301,9 @@ ${range(count)
 const settings = [
   { target: "aarch64", optLevel: 1, passes: "" },
   { target: "aarch64", optLevel: 2, cpu: "cortex-a76", registers: 6 },
+  { target: "aarch64", optLevel: 0, features: "+strict-align" },
   { target: "armv7", optLevel: 1, passes: "" },
+  { target: "armv7", optLevel: 0, features: "+strict-align" },
   { target: "armv7", optLevel: 2, cpu: "cortex-a15", registers: 6 },
 ];
 
