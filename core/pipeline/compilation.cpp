@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/machine/ir/target.h"
+#include "core/pipeline/plan/cpu_names.h"
 #include "core/pipeline/run/run_checker.h"
 #include "core/pipeline/run/run_report.h"
 #include "core/pipeline/steps/code_generation.h"
@@ -95,11 +96,12 @@ void Compilation::run(RunRequest request) {
 }
 
 void Compilation::chooseMachines(const TargetInfo* target) {
-  if (target == nullptr && namesProcessor(plan_.options)) {
-    target = &plan_.targets.targets.front();
+  if (namesProcessor(plan_.options)) {
+    target = target != nullptr ? target : &plan_.targets.targets.front();
+    checkCpuNames(plan_.targets, *target, plan_.options);
+    adoptProcessor(*module_, plan_.options);
   }
   if (target != nullptr) {
-    adoptProcessor(*module_, *target, plan_.options);
     context_.machine = &target->target().description;
     machines_ = std::make_unique<FunctionTargets>(target->target());
   }

@@ -165,6 +165,20 @@ stateTest("the graph pans, zooms, searches, folds, shows dominators and exports"
 });
 
 stateTest(
+  "each target has its own processor, which outlasts a preset",
+  { source: "define i32 @f(i32 %x) {\n  %n = call i32 @llvm.ctpop(i32 %x)\n  ret i32 %n\n}", targets: ["aarch64"] },
+  async (page) => {
+    assert.doesNotMatch(await assembly(page).innerText(), /popcnt/);
+    await act(page, page.getByLabel("x86-64 processor").selectOption("x86-64-v2"));
+    await press(page, "-O1");
+    assert.match(await assembly(page).innerText(), /popcnt/);
+    assert.match(await assembly(page, "aarch64").innerText(), /ret/);
+    await act(page, page.getByLabel("x86-64 processor").selectOption(""));
+    assert.doesNotMatch(await assembly(page).innerText(), /popcnt/);
+  },
+);
+
+stateTest(
   "assembly has help, a filter, both syntaxes, copy and download",
   { source: triple, targets: ["armv7"] },
   async (page) => {

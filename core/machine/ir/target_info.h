@@ -59,7 +59,7 @@ struct TargetInfo {
   bool (*sharesVariadicList)(std::string_view triple) = nullptr;
   // The processors that the page offers, the baseline first. Each gives other code than the one before.
   std::span<const CpuChoice> cpus;
-  // Throws OptionError if `--cpu` or `--features` has a name that it does not know. Null takes only those of `cpus`.
+  // Throws OptionError if `--cpu` or `--features` has a name that it does not know.
   void (*checkCpu)(const CpuRequest& request) = nullptr;
   const BackEndKind* backEnd = &kCpuBackEnd;
   // Throws OptionError for a wrong value of an option that is its own. It is asked whichever target is chosen.

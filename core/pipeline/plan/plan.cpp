@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/pipeline/plan/cpu_names.h"
 #include "core/pipeline/plan/own_rules.h"
 #include "core/pipeline/plan/pass_list.h"
 #include "core/pipeline/results/analyses.h"
@@ -39,6 +40,12 @@ bool contains(const std::vector<std::string_view>& names, std::string_view name)
 const TargetInfo* chooseTarget(std::string_view word, const TargetSet& targets) {
   const std::vector<std::string_view> names = namesOf(targets.targets);
   const TargetInfo* byTriple = contains(names, word) ? nullptr : targets.findByTriple(word);
+  // Clang takes a processor where `llc` takes a target.
+  if (const TargetInfo* owner =
+          byTriple == nullptr && !contains(names, word) ? findOwnerOfCpu(targets, word) : nullptr) {
+    throw OptionError{quoted(word) + " is a CPU, and no target; give --target " + std::string(owner->name) + " --cpu " +
+                      std::string(word)};
+  }
   return byTriple != nullptr ? byTriple : &targets.targets[choose("target", word, names)];
 }
 

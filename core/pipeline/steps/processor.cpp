@@ -1,33 +1,10 @@
 #include "core/pipeline/steps/processor.h"
 
-#include <algorithm>
-
-#include "core/description/cpu.h"
 #include "core/ir/treatments.h"
 #include "core/support/text.h"
 
 namespace passlens {
 namespace {
-
-void checkNames(const TargetInfo& target, const CompileOptions& options) {
-  for (std::string_view rest = options.features; !rest.empty();) {
-    const std::string_view feature = takeUntil(rest, ',');
-    if (feature.size() < 2 || (feature[0] != '+' && feature[0] != '-')) {
-      throw OptionError{"expected a feature with its sign, such as '+avx2' or '-neon', but found " + quoted(feature)};
-    }
-  }
-  if (target.checkCpu != nullptr) {
-    target.checkCpu({options.cpu, options.features});
-    return;
-  }
-  std::vector<std::string_view> names;
-  for (const CpuChoice& choice : target.cpus) {
-    names.push_back(choice.name);
-  }
-  if (!options.cpu.empty() && std::ranges::find(names, options.cpu) == names.end()) {
-    failUnknown("CPU for " + std::string(target.name), options.cpu, names);
-  }
-}
 
 // What the system around the code asks of it holds on any processor.
 bool isDemandOfSystem(std::string_view feature) {
@@ -70,11 +47,7 @@ AttributeSetId withProcessor(Module& module, AttributeSetId set, const CompileOp
 
 }  // namespace
 
-void adoptProcessor(Module& module, const TargetInfo& target, const CompileOptions& options) {
-  if (!namesProcessor(options)) {
-    return;
-  }
-  checkNames(target, options);
+void adoptProcessor(Module& module, const CompileOptions& options) {
   IntegerMap<AttributeListId> adopted;
   for (const GlobalId id : module.globals.ids()) {
     if (module.body(id) == nullptr) {

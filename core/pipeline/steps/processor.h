@@ -10,7 +10,6 @@ inline bool namesProcessor(const CompileOptions& options) {
   return !options.cpu.empty() || !options.features.empty();
 }
 
-// Throws OptionError for a name that the target does not know.
-void adoptProcessor(Module& module, const TargetInfo& target, const CompileOptions& options);
+void adoptProcessor(Module& module, const CompileOptions& options);
 
 }  // namespace passlens
