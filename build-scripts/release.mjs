@@ -10,7 +10,7 @@ import { ensureNodeModules } from "./toolchain.mjs";
 
 const sweeps = [
   ..."allocation arm-patterns legalizer linking loops neon ptx self-host sessions signatures".split(" "),
-  ..."tangled torture vect".split(" "),
+  ..."tangled torture vect vectors".split(" "),
 ];
 const sampleSweeps = ["samples-text", "samples-passes", "samples-codegen"];
 

@@ -55,7 +55,11 @@ Value divideUnsigned(Value value, const WideInteger& divisor, uint32_t spare) {
 Value divideSigned(Value value, const WideInteger& magnitude, bool isExact) {
   const uint32_t shift = magnitude.activeBits() - 1;
   if (magnitude.isPowerOfTwo()) {
-    return (isExact || shift == 0 ? value : value.add(value.signMask().lshr(value.bits() - shift))).ashr(shift);
+    if (isExact || shift == 0) {
+      return value.ashr(shift);
+    }
+    const Value sign = shift == 1 ? value : value.signMask();
+    return value.add(sign.lshr(value.bits() - shift)).ashr(shift);
   }
   if (const Reciprocal brief = reciprocalOf(magnitude, value.bits() + shift - 1, shift); brief.isPrecise) {
     return multiplyHigh(value, brief.multiplier, true, shift - 1).sub(value.signMask());

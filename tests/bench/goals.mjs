@@ -4,14 +4,14 @@ import { ratio, summarize } from "./measure.mjs";
 export const goals = [];
 
 /**
- * Adds a row. `results` is a list of { name, isHeldOut, value }. The mean must reach `limit`, and the worst of them
- * `worstLimit` if there is one. A row without a limit is only reported.
+ * Adds a row. `results` is a list of { name, isHeldOut, value }. The mean and the held-out mean must reach `limit`,
+ * and the worst `worstLimit` if there is one. A row without a limit is only reported.
  */
 export function recordGoal(figure, results, { limit, aim, worstLimit, moreIsBetter = false, format = ratio }) {
   const { mean, heldOut, worst } = summarize(results, { moreIsBetter });
   const reaches = (value, bound) => bound === undefined || (moreIsBetter ? value >= bound : value <= bound);
   const show = (value) => (value === undefined ? "" : format(value));
-  const holds = reaches(mean, limit) && reaches(worst.value, worstLimit);
+  const holds = reaches(mean, limit) && reaches(heldOut ?? mean, limit) && reaches(worst.value, worstLimit);
   goals.push({
     results,
     row: {

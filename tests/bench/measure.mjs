@@ -5,6 +5,7 @@ import { link, root, runExecutable, runTool, scratchFile } from "../support/inde
 import { programsFor } from "./programs.mjs";
 
 export const withoutVectorization = ["-vectorize-loops=false", "-vectorize-slp=false"];
+export const withoutOurVectorizers = { disable: ["loop-vectorize", "slp-vectorizer"] };
 
 const prepared = new Map();
 

@@ -294,7 +294,7 @@ void LoopSkeleton::build(std::span<const Shape> shapes) {
   std::vector<Arrival> resumptions{resumeHere()};
   const bool hasChecks = countChecks() != 0;
   skipIf(folded(inPreheader().compare(Predicate::Ult, limit, shapes.back().trips())), kShortRarity,
-          hasChecks ? "vector.check" : "vector.start");
+         hasChecks ? "vector.check" : "vector.start");
   if (hasChecks) {
     resumptions.push_back(resumeHere());
     skipIf(emitChecks(shapes[0].trips(), limit), kOverlapRarity, "vector.start");

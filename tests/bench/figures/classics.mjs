@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { compileOrThrow, findFiles, irFromFile, irFromRust, root } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
-import { llvmAssembly, llvmOptimize, ratioTable, withoutVectorization } from "../measure.mjs";
+import { llvmAssembly, llvmOptimize, ratioTable, withoutOurVectorizers, withoutVectorization } from "../measure.mjs";
 
 export const title = `Instructions in the listings of tests/files/classics, over those of opt-22 -O2 and llc-22 -O2. Neither side
 vectorizes.`;
@@ -18,7 +18,7 @@ export function measure() {
       const ir = name.endsWith(".rs")
         ? irFromRust(readFileSync(path, "utf8"), ["--crate-type=lib"]).ir
         : irFromFile(path, target);
-      const ours = compileOrThrow(ir, { target, disable: ["loop-vectorize", "slp-vectorizer"] });
+      const ours = compileOrThrow(ir, { target, ...withoutOurVectorizers });
       const llvm = llvmAssembly(llvmOptimize(ir, withoutVectorization));
       return { name: basename(name), value: countInstructions(ours) / countInstructions(llvm) };
     });

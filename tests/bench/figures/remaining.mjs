@@ -1,9 +1,9 @@
 import { compileOrThrow, runTool } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
-import { ratio, withoutVectorization } from "../measure.mjs";
+import { ratio, withoutOurVectorizers, withoutVectorization } from "../measure.mjs";
 import { modules } from "../modules.mjs";
 
-export const title = `Instructions in our -O2 output, over those left when LLVM's scalar -O2, without unrolling or inlining, has run on it.`;
+export const title = `Instructions in our scalar -O2 output, over those left when LLVM's scalar -O2, without unrolling or inlining, has run on it.`;
 
 const countInstructions = (ir) => ir.match(/^ {2}(?![ ;\]]|#dbg_)/gm).length;
 
@@ -19,7 +19,7 @@ export function afterLlvm(ir) {
 
 export function measure() {
   const rows = modules.map(({ name, isHeldOut, makeIr }) => {
-    const ir = compileOrThrow(makeIr(), { emit: "ir", verifyEach: false });
+    const ir = compileOrThrow(makeIr(), { emit: "ir", verifyEach: false, ...withoutOurVectorizers });
     const [ours, left] = [ir, afterLlvm(ir)].map(countInstructions);
     return { name, isHeldOut, ours, left, value: ours / left };
   });

@@ -1,25 +1,31 @@
 import { compileOrThrow } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
-import { llvmAssembly, llvmOptimize, programsWithIr, ratioTable, runTimes, withoutVectorization } from "../measure.mjs";
+import {
+  llvmAssembly,
+  llvmOptimize,
+  programsWithIr,
+  ratioTable,
+  runTimes,
+  withoutOurVectorizers,
+  withoutVectorization,
+} from "../measure.mjs";
 
 export const title = `Run time of our x86-64 code over that of opt-22 -O2 and llc-22 -O2; best of 5.
-"optimizer alone" has llc-22 as the back end of both sides, and no vectorization.`;
+"optimizer alone" has llc-22 as the back end of both sides, and no vectorizer on either.`;
 
 export function measure() {
-  const [scalar, vectorized, optimizer] = [[], [], []];
+  const [whole, optimizer] = [[], []];
   for (const program of programsWithIr()) {
-    const [ours, ourOptimizer, llvm, llvmVectorized] = runTimes(program, [
+    const [ours, llvm, ourOptimizer, llvmScalar] = runTimes(program, [
       compileOrThrow(program.ir),
-      llvmAssembly(compileOrThrow(program.ir, { emit: "ir" })),
-      llvmAssembly(llvmOptimize(program.ir, withoutVectorization)),
       llvmAssembly(llvmOptimize(program.ir)),
+      llvmAssembly(compileOrThrow(program.ir, { emit: "ir", ...withoutOurVectorizers })),
+      llvmAssembly(llvmOptimize(program.ir, withoutVectorization)),
     ]);
-    scalar.push({ ...program, value: ours / llvm });
-    vectorized.push({ ...program, value: ours / llvmVectorized });
-    optimizer.push({ ...program, value: ourOptimizer / llvm });
+    whole.push({ ...program, value: ours / llvm });
+    optimizer.push({ ...program, value: ourOptimizer / llvmScalar });
   }
-  recordGoal("Run time, x86-64", scalar, { limit: 1.15, worstLimit: 1.5, aim: 1 });
-  recordGoal("Run time, x86-64, against vectorized code", vectorized, {});
+  recordGoal("Run time, x86-64", whole, { limit: 1.05, worstLimit: 1.35, aim: 1 });
   recordGoal("Run time, x86-64, of the optimizer alone", optimizer, { limit: 1.02, aim: 1 });
-  return ratioTable({ "without vectorization": scalar, "with it": vectorized, "optimizer alone": optimizer });
+  return ratioTable({ "whole compiler": whole, "optimizer alone": optimizer });
 }

@@ -4,7 +4,10 @@ typedef float Floats __attribute__((vector_size(16)));
 typedef short Shorts __attribute__((vector_size(8)));
 static int table[4] = {11, 22, 33, 44};
 
-CASE long tied(long a, long b) { __asm__("add %0, %0, %1; add %0, %0, %2; eor %0, %0, %x3" : "+r"(a) : "rI"(b), "rI"(4096L), "rZ"(0L)); return a; }
+CASE long tied(long a, long b) {
+  __asm__("add %0, %0, %1; add %0, %0, %2; eor %0, %0, %x3" : "+r"(a) : "rI"(b), "rI"(4096L), "rZ"(0L));
+  return a;
+}
 CASE int immediates(int a) {
   __asm__("and %w0, %w0, %1; add %w0, %w0, %2; add %w0, %w0, %w3" : "+r"(a) : "K"(0xff), "i"(1000), "rI"(123456));
   return a;
@@ -36,7 +39,8 @@ CASE float vectors(Floats v, double d, long bits, float f) {
   return v[0] + v[3] + d + bits + s[0] + s[3] + f;
 }
 CASE long clobbers(long a, long b, double c) {
-  __asm__ volatile("mov x0, #0; mov x19, #0; mov x30, #0; movi v0.16b, #0; movi v8.16b, #0" ::: "x0", "x19", "x30", "v0", "v8");
+  __asm__ volatile("mov x0, #0; mov x19, #0; mov x30, #0; movi v0.16b, #0; movi v8.16b, #0" ::
+                       : "x0", "x19", "x30", "v0", "v8");
   return a * b + c;
 }
 static inline __attribute__((always_inline)) int labels(int n) {
@@ -46,7 +50,9 @@ static inline __attribute__((always_inline)) int labels(int n) {
 CASE long crowded(long* p) {
   long sum = p[0];
   __asm__("madd %0, %1, %2, %0; madd %0, %3, %4, %0; msub %0, %5, %6, %0; madd %0, %7, %8, %0; msub %0, %9, %10, %0"
-          : "+&r"(sum) : "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]), "r"(p[8]), "r"(p[9]), "r"(p[10]));
+          : "+&r"(sum)
+          : "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]), "r"(p[8]), "r"(p[9]),
+            "r"(p[10]));
   return sum;
 }
 CASE long systemCall(void) {
@@ -59,7 +65,9 @@ CASE long systemCall(void) {
 int main(int count, char** words) {
   long numbers[11], kept = systemCall();
   double half = count * 0.5;
-  for (int i = 0; i < 11; i++) numbers[i] = i * i * 1000003 + count;
+  for (int i = 0; i < 11; i++) {
+    numbers[i] = i * i * 1000003 + count;
+  }
   for (int i = count; i < 4; i++) {
     int pair[2] = {i, -7 * i};
     kept = kept * 31 + clobbers(kept, i, half += 3) + labels(-i) + labels(i - 2);

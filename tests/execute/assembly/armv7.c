@@ -3,7 +3,10 @@ int printf(const char*, ...);
 typedef int Ints __attribute__((vector_size(16)));
 typedef short Shorts __attribute__((vector_size(8)));
 
-CASE int tied(int a, int b) { __asm__("add %0, %0, %1; add %0, %0, %2; eor %0, %0, %3" : "+r"(a) : "rI"(b), "rI"(4096), "rI"(0x12345)); return a; }
+CASE int tied(int a, int b) {
+  __asm__("add %0, %0, %1; add %0, %0, %2; eor %0, %0, %3" : "+r"(a) : "rI"(b), "rI"(4096), "rI"(0x12345));
+  return a;
+}
 CASE int immediates(int a) {
   __asm__("bic %0, %0, #%B1; add %0, %0, #%c2; lsl %0, %0, %3" : "+r"(a) : "K"(~0xf0), "i"(1000), "M"(3));
   return a;
@@ -35,7 +38,8 @@ CASE float vectors(Ints v, double d, int bits, float f) {
   return v[0] + v[3] + d + s[0] + s[3] + f;
 }
 CASE int clobbers(int a, int b, double c) {
-  __asm__ volatile("mov r0, #0; mov r4, #0; mov lr, #0; vmov.i32 q0, #0; vmov.i32 d8, #0" ::: "r0", "r4", "lr", "q0", "d8");
+  __asm__ volatile("mov r0, #0; mov r4, #0; mov lr, #0; vmov.i32 q0, #0; vmov.i32 d8, #0" ::
+                       : "r0", "r4", "lr", "q0", "d8");
   return a * b + c;
 }
 static inline __attribute__((always_inline)) int labels(int n) {
@@ -45,7 +49,9 @@ static inline __attribute__((always_inline)) int labels(int n) {
 CASE int crowded(int* p) {
   int sum = p[0];
   __asm__("mla %0, %1, %2, %0; mla %0, %3, %4, %0; mls %0, %5, %6, %0; mla %0, %7, %8, %0; mls %0, %9, %10, %0"
-          : "+&r"(sum) : "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]), "r"(p[8]), "r"(p[9]), "r"(p[10]));
+          : "+&r"(sum)
+          : "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]), "r"(p[8]), "r"(p[9]),
+            "r"(p[10]));
   return sum;
 }
 CASE int systemCall(void) {
@@ -59,11 +65,13 @@ int main(int count, char** words) {
   int numbers[11], kept = systemCall();
   long long wide = 0x123456789LL * count;
   double half = count * 0.5;
-  for (int i = 0; i < 11; i++) numbers[i] = i * i * 1003 + count;
+  for (int i = 0; i < 11; i++) {
+    numbers[i] = i * i * 1003 + count;
+  }
   for (int i = count; i < 4; i++) {
     int pair[2] = {i, -7 * i};
     kept = kept * 31 + clobbers(kept, i, half += 3) + labels(-i) + labels(i - 2);
-    printf("%d %d %d %d %llx %g %d %d\n", tied(i, 40), immediates(i * 99), early(i + 4), memory(pair, i), pairs(wide * i, -99999 * i, &wide),
-           vectors((Ints){i, 2, 3, 4}, 16 * i, i, half), kept, crowded(numbers));
+    printf("%d %d %d %d %llx %g %d %d\n", tied(i, 40), immediates(i * 99), early(i + 4), memory(pair, i),
+           pairs(wide * i, -99999 * i, &wide), vectors((Ints){i, 2, 3, 4}, 16 * i, i, half), kept, crowded(numbers));
   }
 }

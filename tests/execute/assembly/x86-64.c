@@ -3,9 +3,15 @@ int printf(const char*, ...);
 typedef float Floats __attribute__((vector_size(16)));
 static int table[4] = {11, 22, 33, 44};
 
-CASE long tied(long a, long b) { __asm__("add{q %1, %0| %0, %1}" : "+r"(a) : "re"(b) : "cc"); return a; }
+CASE long tied(long a, long b) {
+  __asm__("add{q %1, %0| %0, %1}" : "+r"(a) : "re"(b) : "cc");
+  return a;
+}
 CASE int immediates(int a) {
-  __asm__("{roll %1, %0; addl %2, %0; leal %c2(%q0), %0; addl $%n2, %0|rol %0, %1; add %0, %2}" : "+r"(a) : "I"(5), "i"(1000) : "cc");
+  __asm__("{roll %1, %0; addl %2, %0; leal %c2(%q0), %0; addl $%n2, %0|rol %0, %1; add %0, %2}"
+          : "+r"(a)
+          : "I"(5), "i"(1000)
+          : "cc");
   return a;
 }
 CASE unsigned long fixed(unsigned long a, unsigned long b) {
@@ -44,8 +50,10 @@ CASE float vectors(Floats v, double d, long bits) {
   return v[0] + v[3] + d + back;
 }
 CASE long clobbers(long a, long b, double c) {
-  __asm__ volatile("{xorl %%ebx, %%ebx; xorl %%edi, %%edi; xorl %%r12d, %%r12d; xorps %%xmm0, %%xmm0|xor ebx, ebx; xor edi, edi; xor r12d, r12d; xorps xmm0, xmm0}"
-                   ::: "rbx", "rdi", "r12", "xmm0", "cc");
+  __asm__ volatile(
+      "{xorl %%ebx, %%ebx; xorl %%edi, %%edi; xorl %%r12d, %%r12d; xorps %%xmm0, %%xmm0|xor ebx, ebx; xor edi, edi; "
+      "xor r12d, r12d; xorps xmm0, xmm0}" ::
+          : "rbx", "rdi", "r12", "xmm0", "cc");
   return a * b + c;
 }
 static inline __attribute__((always_inline)) int labels(int n) {
@@ -54,24 +62,34 @@ static inline __attribute__((always_inline)) int labels(int n) {
 }
 CASE long crowded(long* p) {
   long sum = p[0];
-  __asm__("{add %1, %0; xor %2, %0; add %3, %0; sub %4, %0; add %5, %0; xor %6, %0; add %7, %0; sub %8, %0; add %9, %0; xor %10, %0|add %0, %10}"
-          : "+&r"(sum) : "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]), "r"(p[8]), "r"(p[9]), "r"(p[10]) : "cc");
+  __asm__(
+      "{add %1, %0; xor %2, %0; add %3, %0; sub %4, %0; add %5, %0; xor %6, %0; add %7, %0; sub %8, %0; add %9, %0; "
+      "xor %10, %0|add %0, %10}"
+      : "+&r"(sum)
+      : "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]), "r"(p[8]), "r"(p[9]), "r"(p[10])
+      : "cc");
   return sum;
 }
 CASE long systemCall(void) {
   long result;
   register long spare __asm__("r10") = 0;
-  __asm__ volatile("syscall" : "=a"(result) : "a"(1L), "D"(1L), "S"("written\n"), "d"(8L), "r"(spare) : "rcx", "r11", "memory");
+  __asm__ volatile("syscall"
+                   : "=a"(result)
+                   : "a"(1L), "D"(1L), "S"("written\n"), "d"(8L), "r"(spare)
+                   : "rcx", "r11", "memory");
   return result;
 }
 
 int main(int count, char** words) {
   long numbers[11], kept = systemCall();
-  for (int i = 0; i < 11; i++) numbers[i] = i * i * 1000003 + count;
+  for (int i = 0; i < 11; i++) {
+    numbers[i] = i * i * 1000003 + count;
+  }
   for (int i = count; i < 4; i++) {
     int pair[2] = {i, -7 * i};
     kept = kept * 31 + clobbers(kept, i, 2.5) + labels(-i) + labels(i - 2);
-    printf("%ld %d %lx %d %d %x %d %g %ld %ld\n", tied(i, 40), immediates(i), fixed(-i, 1234567 + i), early(i + 4), memory(pair, i),
-           widths(0x12345678 * i), flags(i, 2), vectors((Floats){i, 2, 3, 4}, 16 * i, i), kept, crowded(numbers));
+    printf("%ld %d %lx %d %d %x %d %g %ld %ld\n", tied(i, 40), immediates(i), fixed(-i, 1234567 + i), early(i + 4),
+           memory(pair, i), widths(0x12345678 * i), flags(i, 2), vectors((Floats){i, 2, 3, 4}, 16 * i, i), kept,
+           crowded(numbers));
   }
 }
