@@ -94,3 +94,43 @@ for (const target of cpuTargets()) {
     assemble(compile(debugged).output, target);
   });
 }
+
+const replaceable = `
+  @first = global i32 1
+  @"a b" = global i32 2
+  @".common" = common global i32 0
+  @rax = weak global i32 90
+  @"a thread's" = weak thread_local global i32 90
+  @"an alias" = alias i32, ptr @"a b"
+  @"only there" = external global i32
+  @pointer = global ptr @rax
+  define weak i32 @"f g"() { ret i32 90 }
+  @format = private constant [24 x i8] c"%d %d %d %d %d %d %d %d\\00"
+  declare i32 @printf(ptr, ...)
+  define i32 @main() {
+    %plain = load i32, ptr @"a b"
+    %common = load i32, ptr @".common"
+    %weak = load i32, ptr @rax
+    %local = load i32, ptr @"a thread's"
+    %aliased = load i32, ptr @"an alias"
+    %declared = load i32, ptr @"only there"
+    %address = load ptr, ptr @pointer
+    %pointed = load i32, ptr %address
+    %called = call i32 @"f g"()
+    call i32 (ptr, ...) @printf(ptr @format, i32 %plain, i32 %common, i32 %weak, i32 %local, i32 %aliased,
+      i32 %declared, i32 %pointed, i32 %called)
+    ret i32 0
+  }`;
+const replacing = `
+  @".common" = global i32 3
+  @rax = global i32 4
+  @"a thread's" = thread_local global i32 5
+  @"only there" = global i32 6
+  define i32 @"f g"() { ret i32 7 }`;
+
+for (const target of cpuTargets()) {
+  test(`a name in quotes binds to the definition that the linker picks, on ${target}`, () => {
+    const inputs = [assemble(compile(replacing, { target }).output, target)];
+    assert.equal(compileAndRun(replaceable, { target, inputs }), "2 3 4 5 2 6 4 7");
+  });
+}

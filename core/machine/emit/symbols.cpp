@@ -130,10 +130,16 @@ void Symbols::writeLinkage(AssemblyText& out, GlobalId id, std::string_view type
 }
 
 void Symbols::writePreamble(AssemblyText& out) {
-  for (const Spelling& spelling : spellings_) {
-    if (!spelling.alias.empty()) {
-      out.line("\t.set\t", spelling.alias, ", ", spelling.definition);
+  for (GlobalId id{0}; id.index < spellings_.size(); ++id.index) {
+    const Spelling& spelling = spellings_[id];
+    if (spelling.alias.empty()) {
+      continue;
     }
+    // `.set` would make a definition's alias a mere place in its section, which no other object can replace, and whose
+    // offset AArch64's linker drops from the GOT. `.weakref` would make a declaration weak.
+    const bool isDefinedHere =
+        !module_.isDeclaration(id) && module_.globals[id].linkage != Linkage::AvailableExternally;
+    out.line(isDefinedHere ? "\t.weakref\t" : "\t.set\t", spelling.alias, ", ", spelling.definition);
   }
   sourceFiles.writeFiles(out);
 }
