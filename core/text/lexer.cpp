@@ -58,7 +58,7 @@ const char* find(const char* first, const char* last, char character) {
 // Sixteen characters at a time, for as long as there are so many.
 const char* findStructural(const char* position, const char* end) {
   using Characters [[gnu::vector_size(16)]] = char;
-  for (; end - position >= static_cast<ptrdiff_t>(sizeof(Characters)); position += sizeof(Characters)) {
+  for (; end - position >= static_cast<std::ptrdiff_t>(sizeof(Characters)); position += sizeof(Characters)) {
     Characters text;
     std::memcpy(&text, position, sizeof(text));
     const auto hits = (text == '{') | (text == '}') | (text == '"') | (text == ';') | (text == '/') | (text == '\n');
