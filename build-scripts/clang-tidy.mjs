@@ -61,6 +61,32 @@ function takesPrecompiledHeader(file) {
   return !/^(wasm|core\/ir)\//.test(file) && includedFrom(file).includes(heaviestHeader);
 }
 
+/** @typedef {{ file: string, stamp: string }} Job */
+
+/**
+ * Most of a run goes on headers, so neighbouring files are checked as one translation unit.
+ * @param {Job[]} jobs
+ */
+function batchesOf(jobs) {
+  const mostInBatch = 8;
+  /** @type {Map<string, Job[]>} */
+  const open = new Map();
+  /** @type {Job[][]} */
+  const batches = [];
+  for (const job of jobs) {
+    const kind = `${dirname(job.file)} ${takesPrecompiledHeader(job.file)}`;
+    const batch = open.get(kind);
+    if (batch && batch.length < mostInBatch) {
+      batch.push(job);
+    } else {
+      const started = [job];
+      open.set(kind, started);
+      batches.push(started);
+    }
+  }
+  return batches;
+}
+
 /**
  * Says whether all the files are clean.
  * @param {string[]} files
@@ -91,18 +117,27 @@ export async function runClangTidy(files) {
 
   // A finding in a header comes from every file that includes it, and is shown once.
   const findings = new Set();
+  const batches = batchesOf(pending);
   async function work() {
-    for (let job = pending.pop(); job; job = pending.pop()) {
-      const shortcut = takesPrecompiledHeader(job.file) ? ["-include-pch", precompiled] : [];
-      const args = ["--quiet", job.file, "--", ...common, ...flagsFor(job.file), ...shortcut];
+    for (let batch = batches.pop(); batch; batch = batches.pop()) {
+      const [file = "", ...others] = batch.map((job) => job.file);
+      const shortcut = takesPrecompiledHeader(file) ? ["-include-pch", precompiled] : [];
+      const neighbours = others.flatMap((other) => ["-include", other]);
+      const args = ["--quiet", file, "--", ...common, ...flagsFor(file), ...shortcut, ...neighbours];
       /** @type {string} */
       const failure = await new Promise((resolve) => {
         execFile("clang-tidy-22", args, { cwd: root, maxBuffer: 1 << 28 }, (error, stdout) =>
           resolve(error ? stdout || error.message : ""),
         );
       });
-      if (!failure) {
-        writeFileSync(job.stamp, "");
+      if (failure && others.length > 0) {
+        // Two files' private names may clash, so only a file by itself is found at fault.
+        const half = batch.length >> 1;
+        batches.push(batch.slice(0, half), batch.slice(half));
+        continue;
+      }
+      for (const { stamp } of failure ? [] : batch) {
+        writeFileSync(stamp, "");
       }
       for (const finding of failure.split(/^(?=\S+: error: )/m).filter((text) => text && !findings.has(text))) {
         findings.add(finding);

@@ -9,10 +9,11 @@ export function cpuChooser(context: Context, target: TargetInfo): HTMLElement | 
   if (target.cpus.length < 2) {
     return undefined;
   }
+  const isCpu = target.steps.some(({ name }) => name === "allocate");
   const menu = element(
     "select",
     { className: "cpu", ariaLabel: `${target.name} processor` },
-    new Option("CPU: as in the IR", ""),
+    new Option(`${isCpu ? "CPU" : "GPU"} as in the IR`, ""),
     ...target.cpus.map(({ name, help }) => new Option(`${name}: ${help}`, name)),
   );
   menu.onchange = () => {
