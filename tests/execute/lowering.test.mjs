@@ -163,3 +163,23 @@ test("other module-level assembly is refused with its line, and the functions st
     assert.match(output, /^plain:/m);
   }
 });
+
+test("a branch whose two edges lead to one phi of constants gives it the constant on both", () => {
+  const choose = `define i64 @choose(i1 %first, i1 %second) {
+    entry:
+      br i1 %first, label %both, label %join
+    both:
+      br i1 %second, label %join, label %join
+    join:
+      %chosen = phi i64 [ 4, %both ], [ 4, %both ], [ 7, %entry ]
+      ret i64 %chosen
+    }`;
+  const body = `%a = call i64 @choose(i1 true, i1 true)
+    %b = call i64 @choose(i1 true, i1 false)
+    %c = call i64 @choose(i1 false, i1 true)
+    %product = mul i64 %a, %b
+    %result = mul i64 %product, %c`;
+  for (const target of cpuTargets()) {
+    assert.equal(compileAndRun(withMain(choose, body), { target, passes: "dce", disable: "prepare" }), "112\n", target);
+  }
+});

@@ -95,7 +95,9 @@ void splitEdgesForCopies(Function& function, PassContext& context) {
           (kind == Opcode::Branch && loops.isHeader(block) && loops.contains(loops.loopOf(block), from))) {
         continue;
       }
-      if (kind == Opcode::Branch && context.optLevel > 0 && takesConstantsEarly(function, loops, from, block)) {
+      // Where both of a branch's edges lead here, the second follows the first.
+      if (kind == Opcode::Branch && context.optLevel > 0 && !middleFrom[from] &&
+          takesConstantsEarly(function, loops, from, block)) {
         continue;
       }
       if (!middleFrom[from]) {
