@@ -183,3 +183,17 @@ test("a branch whose two edges lead to one phi of constants gives it the constan
     assert.equal(compileAndRun(withMain(choose, body), { target, passes: "dce", disable: "prepare" }), "112\n", target);
   }
 });
+
+test("a `zeroext` argument on the stack may be extended already", () => {
+  const words = Array.from({ length: 8 }, (_, index) => `i64 %word${index}`).join(", ");
+  const last = `@byte = global i8 200
+    define i64 @last(${words}, i8 zeroext %byte) {
+      %wide = zext i8 %byte to i64
+      ret i64 %wide
+    }`;
+  const body = `%loaded = load i8, ptr @byte
+    %result = call i64 @last(${"i64 0, ".repeat(8)}i8 zeroext %loaded)`;
+  for (const target of cpuTargets()) {
+    assert.equal(compileAndRun(withMain(last, body), { target, passes: "dce" }), "200\n", target);
+  }
+});

@@ -360,7 +360,8 @@ void Selector::lowerCall(ValueId call) {
         store(words[offset / wordBytes], address.at(offset - placement.byteOffset), wordBytes);
       }
     } else if (leaf.extension != Extension::None && types().isInteger(leaf.type) && types().bits(leaf.type) < 32) {
-      store(placedValue({.physical = Register(0)}, leaf, value, words), address, 4);
+      const Register extended = placedValue({.physical = Register(0)}, leaf, value, words);
+      store(extended ? extended : use(value, leaf.firstPiece), address, 4);
     } else {
       forEachStoredPiece(leaf, [&](uint32_t piece, uint32_t offset, uint32_t bytes) {
         if (piece - leaf.firstPiece - placement.firstPiece < placement.pieceCount) {
