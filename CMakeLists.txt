@@ -57,7 +57,14 @@ add_custom_command(
   COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/build-scripts/schema/generate.mjs ${generated}
   DEPENDS ${schema_sources}
   COMMENT "Making the options and the results from their schema")
-add_custom_target(passlens-generated DEPENDS ${generated}/runtime_sources.h ${schema_outputs})
+file(GLOB_RECURSE c_headers CONFIGURE_DEPENDS core/c/headers/*.h include/*.cuh)
+file(CONFIGURE OUTPUT ${generated}/c_headers.list CONTENT "${c_headers}")
+add_custom_command(
+  OUTPUT ${generated}/c_headers.h
+  COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/build-scripts/embed-headers.mjs ${generated}/c_headers.h
+  DEPENDS ${c_headers} ${generated}/c_headers.list build-scripts/embed-headers.mjs
+  COMMENT "Embedding the C headers")
+add_custom_target(passlens-generated DEPENDS ${generated}/runtime_sources.h ${generated}/c_headers.h ${schema_outputs})
 
 # The reader of rules also makes the tables of the built-in ones. Under Emscripten, Node runs it.
 file(GLOB notation_sources CONFIGURE_DEPENDS core/rules/notation/*.cpp core/ir/opcodes.cpp core/support/diagnostics.cpp)
@@ -77,7 +84,9 @@ add_custom_command(
   COMMENT "Making the tables of the built-in rules")
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS core/*.cpp targets/*.cpp)
-list(REMOVE_ITEM compiler_sources ${notation_sources})
+set(front_end_sources ${compiler_sources})
+list(FILTER front_end_sources INCLUDE REGEX "/core/(c|translation)/|/c_abi[^/]*$")
+list(REMOVE_ITEM compiler_sources ${notation_sources} ${front_end_sources})
 add_library(passlens-core STATIC ${compiler_sources} $<TARGET_OBJECTS:passlens-notation> ${generated}/schema_results.cpp
             ${generated}/built_in_rules.cpp)
 add_dependencies(passlens-core passlens-generated)
@@ -85,41 +94,68 @@ target_include_directories(passlens-core PUBLIC ${PROJECT_SOURCE_DIR} ${generate
 # Reading these takes most of the time of compiling a file. clang-tidy runs without them, and so finds a missing include.
 target_precompile_headers(passlens-core PRIVATE <algorithm> <array> <optional> core/ir/builder.h)
 
+# The C front end stands apart, so that a change to it leaves the compiler's own wasm module alone.
+add_library(passlens-front-end STATIC ${front_end_sources})
+target_link_libraries(passlens-front-end PUBLIC passlens-core)
+target_precompile_headers(passlens-front-end PRIVATE <algorithm> <array> <deque> <optional> <span> <string> <vector>)
+
 if(EMSCRIPTEN)
-  file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
-  add_executable(passlens-wasm ${binding_sources})
-  target_link_libraries(passlens-wasm PRIVATE passlens-core embind)
+  add_library(passlens-runtime OBJECT wasm/bindings/heap.cpp wasm/bindings/search_bytes.cpp)
+  # The stack lies below the data, so that overflowing it traps.
+  target_link_options(passlens-runtime INTERFACE
+    -Wno-version-check -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sMAXIMUM_MEMORY=768MB -sSTACK_SIZE=1MB
+    -Wl,--stack-first -sFILESYSTEM=0)
+
+  # The front end takes a small part of a compile's time, and all of it is downloaded before the first.
+  set(for_size -Os "SHELL:-mllvm -inline-threshold=1200" "SHELL:-mllvm -inlinehint-threshold=1200")
+  set(for_size_in_link -Os -Wl,-mllvm,-inline-threshold=1200 -Wl,-mllvm,-inlinehint-threshold=1200)
+  target_compile_options(passlens-front-end PRIVATE "$<$<CONFIG:Release>:${for_size}>")
+  add_executable(passlens-c-wasm wasm/bindings/front_end.cpp)
+  target_link_libraries(passlens-c-wasm PRIVATE passlens-front-end passlens-runtime)
+  set_target_properties(passlens-c-wasm PROPERTIES OUTPUT_NAME passlens-c SUFFIX .wasm)
+  target_link_options(passlens-c-wasm PRIVATE -sSTANDALONE_WASM --no-entry "$<$<CONFIG:Release>:${for_size_in_link}>")
+
+  add_executable(passlens-wasm wasm/bindings/bindings.cpp)
+  target_link_libraries(passlens-wasm PRIVATE passlens-core passlens-runtime embind)
   target_compile_definitions(passlens-wasm PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
   set_target_properties(passlens-wasm PROPERTIES OUTPUT_NAME passlens SUFFIX .mjs)
   # The API hands the glue the wasm file's bytes, so the glue needs no loader and imports nothing from Node.
-  # The stack lies below the data, so that overflowing it traps.
   target_link_options(passlens-wasm PRIVATE
-    -Wno-version-check -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary,printErr
-    -sWASM_ASYNC_COMPILATION=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sMAXIMUM_MEMORY=768MB -sSTACK_SIZE=1MB
-    -Wl,--stack-first -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sPOLYFILL=0)
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary,printErr -sWASM_ASYNC_COMPILATION=0
+    -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2 -sPOLYFILL=0)
   return()
 endif()
 
 if(PASSLENS_FUZZ)
   foreach(fuzzer ir ptx)
     add_executable(${fuzzer}-fuzzer tests/fuzz/${fuzzer}_fuzzer.cpp tests/fuzz/mutator.cpp)
-    target_link_libraries(${fuzzer}-fuzzer PRIVATE passlens-core)
+    target_link_libraries(${fuzzer}-fuzzer PRIVATE passlens-front-end)
     target_link_options(${fuzzer}-fuzzer PRIVATE -fsanitize=fuzzer)
   endforeach()
+  file(GLOB_RECURSE c_fuzzer_sources CONFIGURE_DEPENDS core/c/*.cpp core/support/*.cpp targets/c_abi*.cpp)
+  list(APPEND c_fuzzer_sources targets/x86_64/features.cpp core/description/cpu.cpp core/schema/options.cpp)
+  add_executable(c-fuzzer tests/fuzz/c_fuzzer.cpp tests/fuzz/mutator.cpp ${c_fuzzer_sources})
+  add_dependencies(c-fuzzer passlens-generated)
+  target_include_directories(c-fuzzer PRIVATE ${PROJECT_SOURCE_DIR} ${generated})
+  target_precompile_headers(c-fuzzer PRIVATE <algorithm> <array> <deque> <optional> <span> <string> <vector>)
+  target_link_options(c-fuzzer PRIVATE -fsanitize=fuzzer)
   return()
 endif()
 
 file(GLOB native_sources CONFIGURE_DEPENDS tests/native/*.cpp)
 if(native_sources)
   add_executable(passlens-native ${native_sources})
-  target_link_libraries(passlens-native PRIVATE passlens-core)
+  target_link_libraries(passlens-native PRIVATE passlens-front-end)
 endif()
+
+add_executable(passlens-c-tokens tests/preprocess/print_tokens.cpp tests/native/disk_files.cpp)
+target_link_libraries(passlens-c-tokens PRIVATE passlens-front-end)
 
 find_package(Catch2 3 QUIET)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 if(Catch2_FOUND AND unit_sources)
   add_executable(passlens-unit ${unit_sources})
-  target_link_libraries(passlens-unit PRIVATE passlens-core Catch2::Catch2WithMain)
+  target_link_libraries(passlens-unit PRIVATE passlens-front-end Catch2::Catch2WithMain)
   # A Catch2 from conda-forge needs the newer C++ library that lies beside it.
   target_link_directories(passlens-unit PRIVATE $<TARGET_FILE_DIR:Catch2::Catch2>)
 endif()

@@ -51,6 +51,7 @@ function generateHeaders() {
   writeFileSync(join(root, list), findFiles(["core/legalize/runtime"], /\.ll$/).join(";"));
   const output = join(generated, "runtime_sources.h");
   run(findCmake().cmake, [`-DLIST=${list}`, `-DOUTPUT=${output}`, "-P", "build-scripts/embed-runtime.cmake"]);
+  run(process.execPath, ["build-scripts/embed-headers.mjs", join(generated, "c_headers.h")]);
 }
 
 /** Reading it is half of a run. The files of its own folder go without the precompiled copy, and so check it. */

@@ -1,4 +1,6 @@
 // The Debian packages that the tests, linters and benchmarks use, and their installation.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { announce, outputOf, run, ScriptError, succeeds, which } from "./shell.mjs";
 
 export const nativePackages = ["clang-22", "lld-22", "g++", "ninja-build"];
@@ -30,8 +32,37 @@ export const testPackages = [
   ...benchPackages,
   ...nativePackages,
   ...["llvm-22-tools", "libclang-rt-22-dev", "csmith", "libcsmith-dev"],
-  ...["firefox-esr", "z3"],
+  // For the logs of an older LLVM.
+  ...["clang-14", "llvm-14"],
+  ...["firefox-esr", "graphviz", "z3", "python3"],
 ];
+
+/**
+ * Unpacks a source package into a folder, from the mirror that apt already uses. The lists that this needs stay in that
+ * folder, so it changes nothing of the system's.
+ * @param {string} name
+ * @param {string} directory
+ */
+export function fetchDebianSource(name, directory) {
+  installDebianPackages(["dpkg-dev"]);
+  const format = ["--format", "deb-src $(REPO_URI) $(RELEASE) main"];
+  const known = outputOf("apt-get", ["indextargets", "--no-release-info", ...format]).split("\n");
+  const mirror = known.find((line) => /\/debian\/ \w+ main$/.test(line));
+  if (!mirror) {
+    throw new ScriptError(`the source of ${name} comes from Debian, and apt knows no mirror of it`);
+  }
+  mkdirSync(join(directory, "lists/partial"), { recursive: true });
+  writeFileSync(join(directory, "sources.list"), `${mirror}\n`);
+  const folders = {
+    "Etc::SourceList": "sources.list",
+    "Etc::SourceParts": "none",
+    "State::Lists": "lists",
+    Cache: ".",
+  };
+  const settings = Object.entries(folders).map(([key, path]) => `-oDir::${key}=${join(directory, path)}`);
+  run("apt-get", [...settings, "update", "-qq"]);
+  run("apt-get", [...settings, "source", "-qq", name], { cwd: directory });
+}
 
 /**
  * Installs those of the packages that are missing where we have the right to, and otherwise names the command.

@@ -10,8 +10,8 @@ import { findFiles, root } from "./shell.mjs";
 const layers = [
   ["core/support"],
   ["core/ir", "core/schema"],
-  ["core/text", "core/description", "core/analysis"],
-  ["core/rules"],
+  ["core/text", "core/description", "core/analysis", "core/c"],
+  ["core/rules", "core/translation"],
   ["core/verify", "core/transform", "core/interpret"],
   ["core/passes", "core/legalize"],
   ["core/machine"],
@@ -22,6 +22,7 @@ const layers = [
   ["targets"],
   ["wasm/bindings", "wasm/demangle", "wasm/schema"],
   ["wasm/render"],
+  ["wasm/log"],
   ["wasm/api"],
   ["wasm/cli", "web/state", "web/offline"],
   ["web/steps", "web/documents", "web/examples"],
@@ -87,6 +88,34 @@ function findCycles(uses) {
   return cycles;
 }
 
+/**
+ * Two C++ types of one name compile and link, and then silently share their inline functions.
+ * @param {Map<string, string>} files
+ */
+function findTwinTypes(files) {
+  const faults = [];
+  /** @type {Map<string, string>} */
+  const homes = new Map();
+  for (const [path, text] of [...files].filter(([name]) => /\.(h|cpp)$/.test(name) && !name.includes("/headers/"))) {
+    /** @type {string[]} */
+    const spaces = [];
+    const outermost =
+      /^namespace ?([\w:]*) \{|^\} {2}\/\/ namespace|^(?:struct|class|enum(?: class)?) (\w+)(?: [^;\n]*)? \{/gm;
+    for (const [, space, type] of text.matchAll(outermost)) {
+      if (space !== undefined) {
+        spaces.push(space);
+      } else if (!type) {
+        spaces.pop();
+      } else if (!spaces.includes("")) {
+        const name = [...spaces, type].join("::");
+        faults.push(...(homes.has(name) ? [`${name} is defined in both ${homes.get(name)} and ${path}`] : []));
+        homes.set(name, path);
+      }
+    }
+  }
+  return faults;
+}
+
 /** @param {Map<string, string>} files Their texts, by path. */
 export function findLayeringFaults(files) {
   const faults = [];
@@ -111,7 +140,7 @@ export function findLayeringFaults(files) {
       }
     }
   }
-  return [...faults, ...findCycles(uses)];
+  return [...faults, ...findCycles(uses), ...findTwinTypes(files)];
 }
 
 export function checkLayers() {

@@ -21,7 +21,7 @@ function buildWithCmake(directory, settings, targets, environment) {
 }
 
 /**
- * The wasm module and its glue, into dist/api. A quick build skips LTO and most optimization.
+ * The compiler's wasm module with its glue, and the C front end's, into dist/api. A quick build skips LTO and most optimization.
  * @param {{ quick?: boolean }} options
  */
 export function buildWasm({ quick = Boolean(process.env.PASSLENS_QUICK) } = {}) {
@@ -32,9 +32,9 @@ export function buildWasm({ quick = Boolean(process.env.PASSLENS_QUICK) } = {}) 
     `-DCMAKE_TOOLCHAIN_FILE=${join(emscripten, "cmake/Modules/Platform/Emscripten.cmake")}`,
     ...(quick ? ["-DCMAKE_BUILD_TYPE=Quick", "-DCMAKE_CXX_FLAGS_QUICK=-O1 -g2"] : ["-DCMAKE_BUILD_TYPE=Release"]),
   ];
-  buildWithCmake(directory, settings, ["passlens-wasm"], env);
+  buildWithCmake(directory, settings, ["passlens-wasm", "passlens-c-wasm"], env);
   mkdirSync(join(root, "dist/api"), { recursive: true });
-  for (const name of ["passlens.mjs", "passlens.wasm"]) {
+  for (const name of ["passlens.mjs", "passlens.wasm", "passlens-c.wasm"]) {
     copyFileSync(join(root, directory, name), join(root, "dist/api", name));
   }
 }
@@ -52,7 +52,7 @@ function protectGlueFromTerser() {
 /** The API, renderer, CLI, embed and plugins, into dist. */
 export function buildPackage() {
   announce("Building the package");
-  for (const folder of ["api", "cli", "demangle", "render", "schema"]) {
+  for (const folder of ["api", "cli", "demangle", "log", "render", "schema"]) {
     const directory = join(root, "dist", folder);
     mkdirSync(directory, { recursive: true });
     for (const stale of readdirSync(directory).filter((name) => /\.(js|ts)$/.test(name))) {
@@ -62,8 +62,11 @@ export function buildPackage() {
   protectGlueFromTerser();
   generateTypeScript();
   run(nodeTool("tsc"), ["-p", "wasm"]);
-  // A bundle that never loads the compiler, such as the embed's script, then leaves out the demangler's tables.
-  writeFileSync(join(root, "dist/demangle/package.json"), '{ "type": "module", "sideEffects": false }\n');
+  // A bundle that never loads the compiler, such as the embed's script, then leaves out the demangler's tables,
+  // and one that shows no C leaves out its tokens.
+  for (const folder of ["demangle", "log", "render"]) {
+    writeFileSync(join(root, "dist", folder, "package.json"), '{ "type": "module", "sideEffects": false }\n');
+  }
   for (const folder of ["api", "cli"]) {
     run(nodeTool("vite"), ["build", "--config", `wasm/${folder}/vite.config.ts`, "--logLevel", "warn"]);
   }
@@ -77,7 +80,8 @@ function buildEmbed() {
   for (const folder of ["embed", "types"]) {
     rmSync(join(root, "dist", folder), { recursive: true, force: true });
   }
-  for (const script of ["passlens-embed", "passlens-worker", "passlens-editor", "frame"]) {
+  // The embed's own script names the first two by their hashes.
+  for (const script of ["passlens-worker", "passlens-editor", "passlens-embed", "frame"]) {
     run(nodeTool("vite"), ["build", "--config", "web/embed/vite.config.ts", "--mode", script, "--logLevel", "warn"]);
   }
   run(nodeTool("vite"), ["build", "--config", "web/markdown/vite.config.ts", "--logLevel", "warn"]);
@@ -108,7 +112,7 @@ export function buildAll() {
 }
 
 /**
- * The unit tests and the native driver.
+ * The unit tests, the native driver and the printer of C's tokens.
  * @param {string} directory
  * @param {string[]} settings
  */
@@ -119,7 +123,12 @@ function buildWithTests(directory, settings) {
     `-DCMAKE_PREFIX_PATH=${findCatch2()}`,
     "-DCMAKE_REQUIRE_FIND_PACKAGE_Catch2=ON",
   ];
-  buildWithCmake(directory, [...common, ...settings], ["passlens-unit", "passlens-native"], process.env);
+  buildWithCmake(
+    directory,
+    [...common, ...settings],
+    ["passlens-unit", "passlens-native", "passlens-c-tokens"],
+    process.env,
+  );
 }
 
 export function buildNative() {

@@ -1,5 +1,5 @@
 // npm run release-check [-- [--samples FOLDER] [STAGE...]]
-// What is too slow for `npm test`: the install from a git URL, the sweeps and the campaigns.
+// What is too slow for `npm test`: the install from a git URL, site generators, the sweeps and the campaigns.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { installDebianPackages, testPackages } from "./debian.mjs";
@@ -9,8 +9,8 @@ import { finish, runNodeTests, stage } from "./stages.mjs";
 import { ensureNodeModules } from "./toolchain.mjs";
 
 const sweeps = [
-  ..."allocation arm-patterns legalizer linking loops neon ptx self-host sessions signatures".split(" "),
-  ..."tangled torture vect vectors".split(" "),
+  ..."allocation arm-patterns legalizer linking loops neon preprocessor ptx self-host sessions signatures".split(" "),
+  ..."csmith real-c tangled torture vect vectors".split(" "),
 ];
 const sampleSweeps = ["samples-text", "samples-passes", "samples-codegen"];
 
@@ -18,9 +18,11 @@ const sampleSweeps = ["samples-text", "samples-passes", "samples-codegen"];
 function listStages(samples) {
   /** @type {Map<string, () => unknown>} */
   const stages = new Map([["git-install", () => runNodeTests(["tests/package/git-install.mjs"])]]);
+  stages.set("generators", () => runNodeTests(["tests/package/generators.mjs"]));
   for (const name of sweeps) {
     stages.set(name, () => succeeds(process.execPath, [`tests/sweeps/${name}.mjs`]));
   }
+  stages.set("torture-c", () => succeeds(process.execPath, ["tests/sweeps/torture.mjs", "--c"]));
   if (samples) {
     const folder = resolve(process.env.INIT_CWD ?? ".", samples);
     for (const name of sampleSweeps) {

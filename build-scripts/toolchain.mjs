@@ -1,10 +1,19 @@
 // Finds each build tool, or installs a pinned one into a per-user cache that every clone shares.
 // The cache's prefixes bring their own node and clang, so they never go on the tests' path.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { installDebianPackages } from "./debian.mjs";
+import { fetchDebianSource, installDebianPackages } from "./debian.mjs";
 import { announce, outputOf, root, run, ScriptError, which } from "./shell.mjs";
 
 const pinned = { emscripten: "4.0.9", binaryen: "121", catch2: "3.16", rust: "1.95", nvcc: "13.0", cmake: "3.31" };
@@ -163,6 +172,23 @@ export function findGccTests() {
     const archive = "/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz";
     const wanted = ["gcc.c-torture/execute", "gcc.dg"].map((folder) => `*/gcc/testsuite/${folder}`);
     run("tar", ["-xf", archive, "-C", directory, "--strip-components=3", "--wildcards", ...wanted]);
+  });
+}
+
+/** A folder with SQLite's amalgamation and its shell: sqlite3.c, sqlite3.h and shell.c. */
+export function findSqlite() {
+  return cached("sqlite", (directory) => {
+    installDebianPackages(["gcc", "libc6-dev", "make", "tcl"]);
+    const work = join(directory, "work");
+    fetchDebianSource("sqlite3", work);
+    const cwd = join(work, readdirSync(work).find((name) => name.startsWith("sqlite3-")) ?? "");
+    const files = ["sqlite3.c", "sqlite3.h", "shell.c"];
+    run("./configure", ["--quiet", "--disable-tcl"], { cwd });
+    run("make", ["--quiet", ...files], { cwd });
+    for (const name of files) {
+      copyFileSync(join(cwd, name), join(directory, name));
+    }
+    rmSync(work, { recursive: true });
   });
 }
 

@@ -1,5 +1,5 @@
 // The schema as C++: a struct for each group of options and each record, and the functions that write records as JSON.
-import { fieldsOf, flagOf, notice, optionGroups, results } from "./read.mjs";
+import { fieldsOf, flagOf, notice, optionGroups, results, spanFields } from "./read.mjs";
 
 /** @type {Record<string, string>} */
 const plainTypes = {
@@ -8,10 +8,18 @@ const plainTypes = {
   number: "uint32_t",
   count: "uint64_t",
   duration: "Duration",
+  fraction: "Fraction",
   text: "std::string",
   list: "std::string",
+  texts: "std::vector<std::string>",
+  line: "uint32_t",
+  column: "uint32_t",
+  wording: "std::string",
   ...Object.fromEntries(Object.keys(results.texts).map((name) => [name, "std::string"])),
 };
+
+/** The JSON writer has its own way with a span, which goes with a line. */
+const records = Object.entries(results.records).filter(([name]) => name !== "Span");
 
 /** @param {string} words */
 const enumeratorOf = (words) => words.replace(/(?:^|[ -])(\w)/g, (_, letter) => letter.toUpperCase());
@@ -35,7 +43,7 @@ function visitsOf(name, option) {
     `    visit(OptionSpelling{"${flag.replace(/^-+/, "")}", ${option.type === "list"}, ${fixed}}, ${name});`;
   return [
     spelling(flagOf(name)),
-    ...(option.aliases ?? []).map((alias) => spelling(alias)),
+    ...[option.aliases ?? [], option.letter ?? []].flat().map((alias) => spelling(alias)),
     ...Object.entries(option.switches ?? {}).map(([flag, { sets }]) => spelling(flag, `"${sets}"`)),
   ];
 }
@@ -60,7 +68,7 @@ function typeOf({ base, isList, isOptional }) {
 }
 
 export function resultsHeader() {
-  const everything = [...Object.entries(results.enumerations), ...Object.entries(results.records)];
+  const everything = [...Object.entries(results.enumerations), ...records];
   const headers = new Set(["core/schema/json_writer.h", ...everything.flatMap(([, type]) => type.declaredIn ?? [])]);
   const declarations = everything
     .filter(([, type]) => !type.declaredIn)
@@ -79,9 +87,21 @@ export function resultsHeader() {
     ...Object.keys(results.enumerations).map((name) => `std::string_view nameOf(${name} value);`),
     ...everything.map(([name]) => `void write(JsonWriter& json, std::string_view key, const ${name}& value);`),
     "// The fields alone, into an object that is open.",
-    ...Object.keys(results.records).map((name) => `void writeFields(JsonWriter& json, const ${name}& value);`),
+    ...records.map(([name]) => `void writeFields(JsonWriter& json, const ${name}& value);`),
     "\n}  // namespace passlens::api\n",
   ].join("\n");
+}
+
+/** @param {ReturnType<typeof fieldsOf>[number]} field */
+function writingOf({ name, base, isList, isOptional }) {
+  if (base === "line") {
+    const call = `json.${isList ? "lines" : "line"}("${name}", ${isOptional ? "*" : ""}value.${name}, "${spanFields[name] ?? ""}");`;
+    return isOptional ? `  if (value.${name}) {\n    ${call}\n  }` : `  ${call}`;
+  }
+  if (base === "column") {
+    return `  json.column("${name}", value.line, value.${name});`;
+  }
+  return `  ${base === "wording" ? "json.wording(" : "write(json, "}"${name}", value.${name});`;
 }
 
 export function resultsSource() {
@@ -95,9 +115,9 @@ export function resultsSource() {
       "  return kNames[static_cast<size_t>(value)];\n}",
       `${opening(name)}\n  json.string(key, nameOf(value));\n}`,
     ]),
-    ...Object.entries(results.records).flatMap(([name, record]) => [
+    ...records.flatMap(([name, record]) => [
       `void writeFields(JsonWriter& json, const ${name}& value) {`,
-      ...fieldsOf(record).map((field) => `  write(json, "${field.name}", value.${field.name});`),
+      ...fieldsOf(record).map(writingOf),
       `}\n${opening(name)}\n  writeFields(json.object(key), value);\n  json.end();\n}`,
     ]),
     "\n}  // namespace passlens::api\n",

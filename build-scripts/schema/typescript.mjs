@@ -1,13 +1,18 @@
 // The schema as TypeScript: the types of the options and the results, and the options' table.
-import { fieldsOf, flagOf, notice, optionGroups, results } from "./read.mjs";
+import { fieldsOf, flagOf, notice, optionGroups, results, spanFields } from "./read.mjs";
 
 /** @type {Record<string, string>} */
 const plainTypes = {
   switch: "boolean",
   count: "number",
   duration: "number",
+  fraction: "number",
   text: "string",
   list: "string | readonly string[]",
+  texts: "string | readonly string[]",
+  line: "number",
+  column: "number",
+  wording: "string",
 };
 
 /** @param {(string | number)[]} values */
@@ -15,10 +20,20 @@ const unionOf = (values) => values.map((value) => JSON.stringify(value)).join(" 
 /** @param {string | undefined} help */
 const commentOf = (help, indent = "") => (help ? `${indent}/** ${help} */\n` : "");
 
+/** @param {import("./read.mjs").Option["switches"]} switches */
+const setBy = (switches) => switches && Object.values(switches).map(({ sets }) => sets);
+
 /** @param {import("./read.mjs").Option} option */
-function typeOf({ typescript, choices, switches = {}, type }) {
-  const numbers = type === "number" ? Object.values(switches).map(({ sets }) => sets) : [];
+function typeOf({ typescript, choices, switches, type }) {
+  const numbers = (type === "number" && setBy(switches)) || [];
   return typescript ?? (unionOf(choices ?? numbers) || (plainTypes[type] ?? type));
+}
+
+/** @param {ReturnType<typeof fieldsOf>[number]} field */
+function declarationsOf({ name, help, base, isList, isOptional }) {
+  const own = `${commentOf(help, "  ")}  ${name}${isOptional ? "?" : ""}: ${plainTypes[base] ?? base}${isList ? "[]" : ""};\n`;
+  const spans = `  /** In C, where just that is. */\n  ${spanFields[name]}?: ${isList ? "(Span | null)[]" : "Span"};\n`;
+  return base === "line" && spanFields[name] ? own + spans : own;
 }
 
 export function typesModule() {
@@ -34,10 +49,7 @@ export function typesModule() {
     return `export interface ${group} {\n${lines.join("")}}`;
   });
   const records = Object.entries(results.records).map(([name, record]) => {
-    const lines = fieldsOf(record).map(
-      ({ name, help, base, isList, isOptional }) =>
-        `${commentOf(help, "  ")}  ${name}${isOptional ? "?" : ""}: ${plainTypes[base] ?? base}${isList ? "[]" : ""};\n`,
-    );
+    const lines = fieldsOf(record).map(declarationsOf);
     return `${commentOf(record.help)}export interface ${name} {\n${lines.join("")}}`;
   });
   return `${[notice, ...unions, ...options, ...records].join("\n\n")}\n`;
@@ -47,9 +59,17 @@ export function typesModule() {
 export function optionsModule() {
   const tables = Object.entries(optionGroups).map(([group, members]) => {
     const rows = Object.entries(members);
-    const rules = rows.map(([name, { type, most, choices, default: fallback }]) => [
+    const rules = rows.map(([name, { type, letter, most, choices, switches, default: fallback }]) => [
       name,
-      { type, flag: flagOf(name), most, choices, default: fallback },
+      {
+        type,
+        flag: flagOf(name),
+        letter,
+        most,
+        choices,
+        numbers: type === "number" ? setBy(switches) : undefined,
+        default: fallback,
+      },
     ]);
     const flags = rows
       .filter(([, option]) => !option.isOnlyInApi)

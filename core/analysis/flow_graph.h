@@ -22,6 +22,27 @@ class FlowGraph {
   void endBlock() { successorStarts_.push_back(static_cast<uint32_t>(successors_.size())); }
   void finish(BlockId entry);
 
+  // With every edge turned round. Its entry is one more block, which leads to those that are ends.
+  template <typename IsEnd>
+  FlowGraph reversed(IsEnd isEnd) const {
+    FlowGraph other;
+    other.start();
+    for (uint32_t index = 0; index < blockLimit(); ++index) {
+      for (const BlockId source : predecessors(BlockId(index))) {
+        other.addEdge(source);
+      }
+      other.endBlock();
+    }
+    for (const BlockId block : reversePostorder()) {
+      if (isEnd(block)) {
+        other.addEdge(block);
+      }
+    }
+    other.endBlock();
+    other.finish(BlockId(blockLimit()));
+    return other;
+  }
+
   uint32_t blockLimit() const { return static_cast<uint32_t>(successorStarts_.size()) - 1; }
   uint32_t edgeCount() const { return static_cast<uint32_t>(successors_.size()); }
   BlockId entry() const { return preorder_[0]; }

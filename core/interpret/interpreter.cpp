@@ -146,6 +146,7 @@ struct RunSettings {
   Strictness strictness;
   bool sharesSlots;
   IntrinsicTables intrinsics;
+  const Surroundings& surroundings;
 };
 
 Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument> arguments,
@@ -159,6 +160,7 @@ Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument
   }
   machine.memory.sharesSlots = settings.sharesSlots;
   machine.intrinsicTables = settings.intrinsics;
+  machine.surroundings = settings.surroundings;
   runFunction(machine, *module.body(function), arguments);
   machine.collectCounts();
   execution.choices = machine.choices.met();
@@ -171,9 +173,10 @@ Execution runOnce(Module& module, GlobalId function, std::span<const RunArgument
 namespace passlens {
 
 Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
-                    interpreter::Variation variation, Strictness strictness, IntrinsicTables intrinsics) {
+                    interpreter::Variation variation, Strictness strictness, IntrinsicTables intrinsics,
+                    const Surroundings& surroundings) {
   const bool isPlain = variation.number == 0 && strictness == Strictness::Plain;
-  for (interpreter::RunSettings settings{limits, variation, strictness, isPlain, intrinsics};;) {
+  for (interpreter::RunSettings settings{limits, variation, strictness, isPlain, intrinsics, surroundings};;) {
     try {
       Execution execution = interpreter::runOnce(module, function, arguments, settings);
       if (!isPlain || !execution.showsPoison || settings.strictness == Strictness::Causes) {

@@ -8,7 +8,7 @@ namespace passlens {
 // A plain run that ends on poison, or leaves some, is made again to find the cause.
 Execution interpret(Module& module, GlobalId function, std::span<const RunArgument> arguments, const RunLimits& limits,
                     interpreter::Variation variation = {}, Strictness strictness = Strictness::Plain,
-                    IntrinsicTables intrinsics = {});
+                    IntrinsicTables intrinsics = {}, const Surroundings& surroundings = {});
 
 // As an argument is written, or "poison" or "undef". An address is "pointer".
 std::string spell(const Module& module, const ResultNumber& number);

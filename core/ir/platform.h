@@ -30,6 +30,8 @@ struct VariadicLayout {
   bool holdsByValue = true;
 };
 
+enum class LongDouble : uint8_t { Unknown, Double, X87, Quad };
+
 struct Platform {
   // Null if it is not known.
   const VariadicLayout* variadicLayoutOf(uint32_t callingConvention) const {
@@ -47,6 +49,7 @@ struct Platform {
   uint32_t wideCharacterBits = 32;
   // A `long` has 32 bits, whatever a pointer has.
   bool hasNarrowLong = false;
+  LongDouble longDouble = LongDouble::Unknown;
   const VariadicLayout* variadicLayout = nullptr;
   // Those of the calling conventions that belong to another system.
   std::vector<std::pair<uint32_t, const VariadicLayout*>> foreignLayouts;

@@ -58,12 +58,14 @@ void noteUnprinted(const MachineFunction& code, std::span<const PrintedInstructi
   });
 }
 
-api::SnapshotInstruction viewInstruction(BackEndState& state, const MachineInstruction& instruction) {
-  state.text.clear();
-  state.listInstruction(instruction);
-  api::SnapshotInstruction view{instruction.serial, instruction.source ? (*state.function)[instruction.source].line : 0,
-                                joinLines(state.text.text())};
-  const AllocatorWork work = allocatorWorkOf(state.code, instruction);
+}  // namespace
+
+api::SnapshotInstruction BackEndState::viewInstruction(const MachineInstruction& instruction) {
+  text.clear();
+  listInstruction(instruction);
+  api::SnapshotInstruction view{instruction.serial, instruction.source ? (*function)[instruction.source].line : 0,
+                                joinLines(text.text())};
+  const AllocatorWork work = allocatorWorkOf(code, instruction);
   if (work.spills != 0) {
     view.spills = work.spills;
   }
@@ -75,8 +77,6 @@ api::SnapshotInstruction viewInstruction(BackEndState& state, const MachineInstr
   }
   return view;
 }
-
-}  // namespace
 
 bool runLowering(BackEndState& state) {
   return lowerForSelection(*state.function, *state.target, *state.rules, state.context);
@@ -106,6 +106,7 @@ BackEnd::~BackEnd() = default;
 void BackEnd::startFunction(Function& function) {
   state_->function = &function;
   state_->context.setFunction(function);
+  state_->context.slotGuests.clear();
   const FunctionTargets::Choice& choice = state_->targets.choose(function);
   state_->target = choice.target;
   state_->rules = &choice.rules;
@@ -142,7 +143,7 @@ api::Snapshot BackEnd::snapshot() const {
     api::SnapshotBlock view{code[block].serial, code.nameOf(block)};
     for (const MachineInstruction& instruction : code[block].instructions) {
       if (!instruction.elided) {
-        view.instructions.push_back(viewInstruction(*state_, instruction));
+        view.instructions.push_back(state_->viewInstruction(instruction));
       }
     }
     for (const Operand& edge : code.edges(block)) {
@@ -159,6 +160,10 @@ api::Snapshot BackEnd::snapshot() const {
     snapshot.intervals = std::move(intervals);
   }
   return snapshot;
+}
+
+void BackEnd::describe(std::string_view name, api::Report& report) {
+  state_->describe(name, report);
 }
 
 void BackEnd::printFunction() {

@@ -44,6 +44,8 @@ class BackEnd {
   uint32_t instructionCount() const;
   uint32_t blockCount() const;
   api::Snapshot snapshot() const;
+  // After the last step, adds the function's frame and the estimates for its loops, as the options ask.
+  void describe(std::string_view name, api::Report& report);
   // After the last step. Functions may come in any order, and stand in the assembly in the module's.
   void printFunction();
   // Adds the module's data, unless only the printed functions are wanted.

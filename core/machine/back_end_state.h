@@ -27,6 +27,10 @@ struct BackEndState {
   // What stands before the functions, and what after them.
   virtual void writeSurroundings(AssemblyText& opening, AssemblyText& closing, bool withData) = 0;
   virtual std::vector<api::Interval> viewIntervals() { return {}; }
+  // Adds what the options `frames` and `cycles` ask for, of the finished function.
+  virtual void describe(std::string_view /*name*/, api::Report& /*report*/) {}
+  // A listing must have been started.
+  api::SnapshotInstruction viewInstruction(const MachineInstruction& instruction);
 
   // Joins the two sides of copies, by `intervals`, and remarks on it.
   bool coalesce();

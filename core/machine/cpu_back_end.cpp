@@ -5,6 +5,8 @@
 #include "core/machine/allocate/checker.h"
 #include "core/machine/back_end_state.h"
 #include "core/machine/block_placement.h"
+#include "core/machine/describe/frame_layout.h"
+#include "core/machine/describe/loop_cycles.h"
 #include "core/machine/emit/data_emitter.h"
 #include "core/machine/emit/function_emitter.h"
 #include "core/machine/emit/module_assembly.h"
@@ -34,6 +36,20 @@ struct CpuState final : BackEndState {
   void listInstruction(const MachineInstruction& instruction) override { printer->print(instruction); }
   std::vector<api::Interval> viewIntervals() override {
     return showsIntervals ? viewAllocation(code, allocation) : std::vector<api::Interval>();
+  }
+  void describe(std::string_view name, api::Report& report) override {
+    if (options.frames) {
+      std::vector<api::FrameLayout>& frames = report.frames ? *report.frames : report.frames.emplace();
+      frames.emplace_back(describeFrame(code, *selector, context.slotGuests)).function = name;
+    }
+    if (options.cycles) {
+      std::vector<api::LoopEstimate>& loops = report.loops ? *report.loops : report.loops.emplace();
+      startListing();
+      printer->resolveAddresses();
+      for (api::LoopEstimate& loop : estimateLoops(code, [&](const auto& each) { return viewInstruction(each); })) {
+        loops.emplace_back(std::move(loop)).function = name;
+      }
+    }
   }
   void writeFunction() override { emitFunction(code, *printer, symbols, sections, text); }
 

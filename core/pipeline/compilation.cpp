@@ -63,7 +63,7 @@ void Compilation::compile(const TraceRequest& request, TraceListener* listener) 
 void Compilation::run(RunRequest request) {
   request.intrinsics = plan_.targets.intrinsics;
   bool isAsTraced = adoptPlatformToRun(*module_, plan_, result_);
-  chooseMachines(plan_.target != nullptr ? plan_.target : plan_.targets.findByTriple(module_->triple));
+  chooseMachines(plan_.target != nullptr ? plan_.target : plan_.targets.findForModule(*module_));
   if (result_.functions.empty()) {
     failInvalid("there is no function to run", 0);
   }
@@ -90,8 +90,8 @@ void Compilation::run(RunRequest request) {
     optimize(*module_, plan_, context_, monitor_, machines_.get());
     monitor_.endOptimizing(*module_);
   }
-  const Execution execution =
-      interpret(*module_, function, request.arguments, request.limits, {}, Strictness::Plain, request.intrinsics);
+  const Execution execution = interpret(*module_, function, request.arguments, request.limits, {}, Strictness::Plain,
+                                        request.intrinsics, request.surroundings);
   reportRun(*module_, function, execution, monitor_, result_);
 }
 
@@ -155,7 +155,7 @@ void Compilation::read(std::string_view source, KeptModule* kept) {
   }
   monitor_.learnNames(*module_);
   if (result_.functions.empty()) {
-    warnOfNoDefinitions(result_);
+    warnOfNoDefinitions(result_, plan_.options.language == "c" || plan_.options.language == "cuda");
   }
   monitor_.charge("verify", api::Phase::Verify);
 }
@@ -202,7 +202,8 @@ void Compilation::print() {
       snapshots.push_back(snapshotOf(*function));
       snapshots.back().function = monitor_.nameOf(*module_, function->id());
     }
-    result_.output = plan_.emit == Emit::Dot ? snapshotsAsDot(snapshots) : snapshotsAsJson(snapshots);
+    result_.output =
+        plan_.emit == Emit::Dot ? snapshotsAsDot(snapshots) : snapshotsAsJson(snapshots, result_.sourceMap);
   }
 }
 

@@ -10,8 +10,9 @@
 namespace passlens {
 
 template <typename Work>
-CompileResult Session::attempt(std::string_view source, Work work) {
+CompileResult Session::attempt(Input input, Work work) {
   CompileResult result;
+  result.sourceMap = input.map;
   try {
     work(result);
   } catch (const CompileError& error) {
@@ -30,8 +31,8 @@ CompileResult Session::attempt(std::string_view source, Work work) {
   // Finding a column scans the source, so a flood of diagnostics goes without.
   constexpr size_t kMostPlaced = 100;
   for (Diagnostic& diagnostic : std::span(result.diagnostics).first(std::min(result.diagnostics.size(), kMostPlaced))) {
-    if (diagnostic.line != 0 && diagnostic.column == 0) {
-      diagnostic.column = findColumn(source, diagnostic);
+    if (diagnostic.line != 0 && diagnostic.column == 0 && input.map == nullptr) {
+      diagnostic.column = findColumn(input.text, diagnostic);
     }
   }
   return result;
@@ -40,7 +41,11 @@ CompileResult Session::attempt(std::string_view source, Work work) {
 api::Outline Session::outline(std::string_view source, const CompileOptions& options) {
   api::Outline outline;
   CompileResult result = attempt(source, [&](CompileResult& reading) {
-    outline = outlineOf(kept_.read(source, {options.strict}, reading.diagnostics), targets_);
+    const Module& module = kept_.read(source, {options.strict}, reading.diagnostics);
+    outline = outlineOf(module, targets_);
+    if (options.mapLines) {
+      outline.embeddedSources = findEmbeddedSources(module);
+    }
     kept_.forgetIfLarge();
   });
   outline.status = result.status;
@@ -48,29 +53,29 @@ api::Outline Session::outline(std::string_view source, const CompileOptions& opt
   return outline;
 }
 
-CompileResult Session::compile(std::string_view source, const CompileOptions& options) {
-  return attempt(source, [&](CompileResult& result) {
+CompileResult Session::compile(Input input, const CompileOptions& options) {
+  return attempt(input, [&](CompileResult& result) {
     Compilation compilation(options, targets_, lookup_, result);
-    compilation.read(source, options.function.empty() ? nullptr : &kept_);
+    compilation.read(input.text, options.function.empty() ? nullptr : &kept_);
     compilation.compile({}, nullptr);
   });
 }
 
-CompileResult Session::trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,
+CompileResult Session::trace(Input input, const CompileOptions& options, const TraceRequest& request,
                              TraceListener& listener) {
-  return attempt(source, [&](CompileResult& result) {
+  return attempt(input, [&](CompileResult& result) {
     Compilation compilation(options, targets_, lookup_, result);
-    compilation.read(source, &kept_);
+    compilation.read(input.text, &kept_);
     compilation.compile(request, &listener);
   });
 }
 
-CompileResult Session::run(std::string_view source, const CompileOptions& options, const RunRequest& request) {
+CompileResult Session::run(Input input, const CompileOptions& options, const RunRequest& request) {
   CompileOptions withoutBackEnd = options;
   withoutBackEnd.emit = "ir";
-  return attempt(source, [&](CompileResult& result) {
+  return attempt(input, [&](CompileResult& result) {
     Compilation compilation(withoutBackEnd, targets_, lookup_, result);
-    compilation.read(source, nullptr);
+    compilation.read(input.text, nullptr);
     compilation.run(request);
   });
 }

@@ -14,6 +14,15 @@ namespace passlens {
 
 class Compilation;
 
+// The IR, and the map to its source if it has one. The map must outlast the result.
+struct Input {
+  template <typename Text>
+  Input(const Text& text, SourceMap* map = nullptr) : text(text), map(map) {}
+
+  std::string_view text;
+  SourceMap* map;
+};
+
 class Session {
  public:
   // Without a lookup, the option `function` must be a symbol. The demangler is the host's.
@@ -22,18 +31,17 @@ class Session {
   NameLookup lookup() const { return lookup_; }
 
   api::Outline outline(std::string_view source, const CompileOptions& options);
-  CompileResult compile(std::string_view source, const CompileOptions& options);
+  CompileResult compile(Input input, const CompileOptions& options);
   // Follows the function that the options name, or else the first, and tells of each step as it ends.
   // The output is that function's machine code, if the options ask for any.
-  CompileResult trace(std::string_view source, const CompileOptions& options, const TraceRequest& request,
-                      TraceListener& listener);
+  CompileResult trace(Input input, const CompileOptions& options, const TraceRequest& request, TraceListener& listener);
   // Optimizes, and then interprets the function that the options name, or else `main`, or else the first. The output is
   // the buffers among the arguments, and then what the program printed.
-  CompileResult run(std::string_view source, const CompileOptions& options, const RunRequest& request);
+  CompileResult run(Input input, const CompileOptions& options, const RunRequest& request);
 
  private:
   template <typename Work>
-  CompileResult attempt(std::string_view source, Work work);
+  CompileResult attempt(Input input, Work work);
 
   const TargetSet& targets_;
   NameLookup lookup_;

@@ -25,6 +25,10 @@ inline void write(JsonWriter& json, std::string_view key, Duration value) {
   json.milliseconds(key, value.nanoseconds);
 }
 
+inline void write(JsonWriter& json, std::string_view key, Fraction value) {
+  json.fraction(key, value);
+}
+
 template <typename Element>
 void write(JsonWriter& json, std::string_view key, const std::vector<Element>& elements) {
   json.array(key);

@@ -1,34 +1,10 @@
 #include "core/schema/json_writer.h"
 
 #include <algorithm>
-#include <bit>
+
+#include "core/support/utf8.h"
 
 namespace passlens {
-namespace {
-
-// The length of the UTF-8 character that a text starts with, or 0 if it starts with none.
-size_t characterLength(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length == 0) {
-    return 1;
-  }
-  if (length == 1 || length > 4 || length > text.size()) {
-    return 0;
-  }
-  uint32_t code = lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) {
-      return 0;
-    }
-    code = (code << 6) | (byte & 0x3f);
-  }
-  constexpr uint32_t kLeastCode[] = {0x80, 0x800, 0x10000};
-  const bool isSurrogate = (code >> 11) == (0xd800 >> 11);
-  return code >= kLeastCode[length - 2] && code <= 0x10ffff && !isSurrogate ? length : 0;
-}
-
-}  // namespace
 
 JsonWriter& JsonWriter::raw(std::string_view key, std::string_view value) {
   if (!text_.empty() && text_.back() != '{' && text_.back() != '[') {
@@ -62,7 +38,7 @@ JsonWriter& JsonWriter::string(std::string_view key, std::string_view value) {
       continue;
     }
     const auto byte = static_cast<uint8_t>(value[0]);
-    const size_t length = characterLength(value);
+    const size_t length = firstCharacter(value).bytes;
     if (length == 0) {
       text_ += "\\ufffd";
     } else if (byte == '"' || byte == '\\' || byte == '\n') {
@@ -78,6 +54,51 @@ JsonWriter& JsonWriter::string(std::string_view key, std::string_view value) {
   }
   text_ += '"';
   return *this;
+}
+
+JsonWriter& JsonWriter::line(std::string_view key, uint32_t line, std::string_view spanKey) {
+  if (map_ == nullptr || line == 0) {
+    return number(key, line);
+  }
+  const MappedPlace place = map_->locate(line);
+  number(key, place.line);
+  return place.span.line == 0 || spanKey.empty() ? *this : span(spanKey, place.span);
+}
+
+JsonWriter& JsonWriter::lines(std::string_view key, const std::vector<uint32_t>& lines, std::string_view spansKey) {
+  JsonWriter spans;
+  spans.array();
+  array(key);
+  for (const uint32_t line : lines) {
+    const MappedPlace place = map_ != nullptr && line != 0 ? map_->locate(line) : MappedPlace{line};
+    number({}, place.line);
+    if (map_ != nullptr) {
+      place.span.line == 0 ? spans.raw({}, "null") : spans.span({}, place.span);
+    }
+  }
+  end();
+  return map_ != nullptr && !lines.empty() ? raw(spansKey, spans.end().take()) : *this;
+}
+
+JsonWriter& JsonWriter::column(std::string_view key, uint32_t line, uint32_t column) {
+  return number(key, map_ != nullptr && line != 0 ? map_->locate(line).column() : column);
+}
+
+JsonWriter& JsonWriter::wording(std::string_view key, std::string_view message) {
+  return map_ != nullptr ? string(key, map_->reword(message)) : string(key, message);
+}
+
+JsonWriter& JsonWriter::span(std::string_view key, const SourceSpan& span) {
+  object(key);
+  if (!span.file.empty()) {
+    string("file", span.file);
+  }
+  number("line", span.line).number("column", span.column);
+  number("endLine", span.endLine).number("endColumn", span.endColumn);
+  if (!span.excerpt.empty()) {
+    string("excerpt", span.excerpt);
+  }
+  return end();
 }
 
 }  // namespace passlens

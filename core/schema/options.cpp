@@ -1,37 +1,15 @@
 #include "core/schema/options.h"
 
 #include <algorithm>
-#include <vector>
 
+#include "core/support/diagnostics.h"
+#include "core/support/spelling.h"
 #include "core/support/text.h"
 
 namespace passlens {
 namespace {
 
 constexpr size_t kMostListed = 8;
-// Comparing takes the product of the lengths, and nobody types a longer name.
-constexpr size_t kLongestCompared = 80;
-
-// Swapping two neighbours counts as one edit.
-size_t editDistance(std::string_view left, std::string_view right) {
-  const size_t width = right.size() + 1;
-  std::vector<size_t> distances((left.size() + 1) * width);
-  const auto at = [&](size_t row, size_t column) -> size_t& { return distances[(row * width) + column]; };
-  for (size_t row = 0; row <= left.size(); ++row) {
-    for (size_t column = 0; column < width; ++column) {
-      size_t& best = at(row, column);
-      best = row + column;
-      if (row > 0 && column > 0) {
-        const size_t replace = at(row - 1, column - 1) + (left[row - 1] == right[column - 1] ? 0 : 1);
-        best = std::min({replace, at(row - 1, column) + 1, at(row, column - 1) + 1});
-      }
-      if (row > 1 && column > 1 && left[row - 1] == right[column - 2] && left[row - 2] == right[column - 1]) {
-        best = std::min(best, at(row - 2, column - 2) + 1);
-      }
-    }
-  }
-  return distances.back();
-}
 
 class OptionSetter {
  public:
@@ -56,6 +34,10 @@ class OptionSetter {
   void set(const OptionSpelling& spelling, std::string& field) const {
     field = spelling.isList && !field.empty() ? field + "," : "";
     field += valueFor(spelling);
+  }
+
+  void set(const OptionSpelling& spelling, std::vector<std::string>& field) const {
+    field.emplace_back(valueFor(spelling));
   }
 
   void set(const OptionSpelling& spelling, uint32_t& field) const {
@@ -86,20 +68,20 @@ bool setOption(CompileOptions& options, RunSettings& settings, std::string_view 
   return isFound;
 }
 
+EncodedOptions::EncodedOptions(std::string_view words) {
+  while (!words.empty()) {
+    PASSLENS_CHECK(setOption(compile, run, takeUntil(words, '\0'), [&] { return takeUntil(words, '\0'); }));
+  }
+}
+
 std::string quoted(std::string_view text) {
   return "'" + std::string(text) + "'";
 }
 
 void failUnknown(std::string_view kind, std::string_view word, std::span<const std::string_view> known) {
   std::string advice;
-  size_t bestDistance = ((word.size() + 2) / 3) + 1;
-  for (const std::string_view candidate : known) {
-    const bool isComparable = std::max(word.size(), candidate.size()) <= kLongestCompared;
-    const size_t distance = isComparable ? editDistance(word, candidate) : bestDistance;
-    if (distance < bestDistance) {
-      bestDistance = distance;
-      advice = "; did you mean " + quoted(candidate) + "?";
-    }
+  if (const std::string_view nearest = nearestWord(word, known); !nearest.empty()) {
+    advice = "; did you mean " + quoted(nearest) + "?";
   }
   if (advice.empty() && known.size() <= kMostListed) {
     for (const std::string_view candidate : known) {

@@ -18,6 +18,14 @@ struct OptionError {
 bool setOption(CompileOptions& options, RunSettings& settings, std::string_view name,
                const std::function<std::string_view()>& takeValue);
 
+// As the API hands them over, once it has checked them: each flag's name and then any value, with a zero after each.
+struct EncodedOptions {
+  explicit EncodedOptions(std::string_view words);
+
+  CompileOptions compile;
+  RunSettings run;
+};
+
 // Says that there is no such `kind` of thing as `word`, and offers the nearest of `known`, or all if they are few.
 [[noreturn]] void failUnknown(std::string_view kind, std::string_view word, std::span<const std::string_view> known);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/support/text.h"
 #include "core/support/unpacked_float.h"
 
 namespace passlens {
@@ -119,6 +120,26 @@ std::string floatToText(FloatFormat format, const WideInteger& value, char conve
   }
   decimal.roundTo(1 + decimals);
   return decimal.spell(1, decimals, keepsPoint) + spellExponent('e', decimal.point - 1, true);
+}
+
+WideInteger floatFromHexadecimal(FloatFormat format, std::string_view digits, std::string_view power) {
+  // More than any format has. The rest count only by whether they are all zeros.
+  constexpr size_t kMostDigits = 32;
+  constexpr int64_t kFarthest = 20000;
+  const int64_t sign = dropPrefix(power, "-") ? -1 : 1;
+  std::string significant(takeUntil(digits, '.'));
+  significant += digits;
+  int64_t exponent = (sign * wholeNumber(power).value_or(UINT32_MAX)) - (4 * std::ssize(digits));
+  significant.erase(0, significant.find_first_not_of('0'));
+  if (significant.size() > kMostDigits) {
+    exponent += 4 * static_cast<int64_t>(significant.size() - kMostDigits - 1);
+    const bool isExact = significant.find_first_not_of('0', kMostDigits) == std::string::npos;
+    significant.replace(kMostDigits, std::string::npos, isExact ? "0" : "1");
+  }
+  constexpr uint32_t kWidth = 4 * (kMostDigits + 2);
+  return packFloat(format,
+                   {.exponent = static_cast<int32_t>(std::clamp(exponent, -kFarthest, kFarthest)),
+                    .significand = WideInteger::fromHexadecimal(kWidth, significant).value_or(WideInteger(kWidth, 0))});
 }
 
 }  // namespace passlens

@@ -134,6 +134,9 @@ class Formatter {
 
   void convertInteger() {
     uint32_t bits = size_ == "hh" ? 8 : size_ == "h" ? 16 : size_.empty() ? 32 : 64;
+    if (size_.size() == 1 && isAmong(size_[0], "lzt")) {
+      bits = source_.bitsOfSize(size_[0]);
+    }
     const uint64_t given = source_.takeInteger(bits);
     const uint64_t number = given & lowMask(bits);
     if (isAmong(letter_, "di")) {
@@ -167,7 +170,7 @@ class Formatter {
   }
 
   std::string takeString() {
-    const uint64_t address = takeInteger(64);
+    const uint64_t address = takeInteger(source_.bitsOfSize('z'));
     const uint64_t most = precision_ < 0 ? UINT64_MAX : precision_;
     if (address == 0) {
       return most < 6 ? "" : "(null)";
@@ -205,10 +208,10 @@ class Formatter {
     } else if (isAmong(letter_, "cCsS")) {
       convertText();
     } else if (letter_ == 'n') {
-      source_.writeCount(takeInteger(64), size_, text_.size());
+      source_.writeCount(takeInteger(source_.bitsOfSize('z')), size_, text_.size());
     } else if (letter_ != 'p') {
       source_.fail(FormatFailure::Unknown, std::string("the conversion '%") + letter_ + "' cannot be interpreted");
-    } else if (const uint64_t address = takeInteger(64)) {
+    } else if (const uint64_t address = takeInteger(source_.bitsOfSize('z'))) {
       appendNumber(sign(false) + "0x", address, 16);
     } else {
       append("", "(nil)");
@@ -231,6 +234,10 @@ class Formatter {
 
 FormatSource::Float FormatSource::takeLongFloat() {
   return takeDouble(*this);
+}
+
+uint32_t FormatSource::bitsOfSize(char /*size*/) {
+  return 64;
 }
 
 void FormatSource::seek(uint32_t /*index*/) {

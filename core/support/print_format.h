@@ -30,6 +30,8 @@ class FormatSource {
 
   // A GPU's `printf` has none of the rest. Its `long double` is a double, and the others are refused.
   virtual Float takeLongFloat();
+  // Those of an integer of this size, "l", "z" or "t". It is for a source that cannot see how wide its argument is.
+  virtual uint32_t bitsOfSize(char size);
   // Makes this argument the next, for a conversion such as `%2$d`.
   virtual void seek(uint32_t index);
   virtual uint32_t readWideCharacter(uint64_t string, uint64_t index);

@@ -1,5 +1,6 @@
 #include "core/text/source_locations.h"
 
+#include "core/ir/function.h"
 #include "core/text/lexer.h"
 
 namespace passlens {
@@ -8,6 +9,11 @@ namespace {
 MetadataField fieldOf(const Module& module, MetadataId node, std::string_view name) {
   const MetadataField* found = node ? module.metadata.field(node, module.strings.find(name)) : nullptr;
   return found != nullptr ? *found : MetadataField();
+}
+
+std::string textOf(const Module& module, MetadataId node, std::string_view name) {
+  const std::string_view quoted = module.strings[fieldOf(module, node, name).text];
+  return quoted.size() > 2 ? decodeEscapes(quoted.substr(1, quoted.size() - 2)) : "";
 }
 
 }  // namespace
@@ -26,9 +32,27 @@ SourceLocation locate(const Module& module, MetadataId node) {
           number("column")};
 }
 
+MetadataId outermostCallOf(const Module& module, MetadataId location) {
+  // Nothing verifies that the calls form no cycle.
+  constexpr int kMostCalls = 256;
+  MetadataId call;
+  for (int count = 0; count < kMostCalls && (location = fieldOf(module, location, "inlinedAt").node); ++count) {
+    call = location;
+  }
+  return call;
+}
+
+MetadataId subprogramOf(const Function& function) {
+  const Module& module = function.module();
+  return module.metadata.attached(function.global().attachments, module.strings.find("dbg"));
+}
+
 std::string fileNameOf(const Module& module, MetadataId file) {
-  const std::string_view quoted = module.strings[fieldOf(module, file, "filename").text];
-  return quoted.size() > 2 ? decodeEscapes(quoted.substr(1, quoted.size() - 2)) : "";
+  return textOf(module, file, "filename");
+}
+
+std::string embeddedSourceOf(const Module& module, MetadataId file) {
+  return textOf(module, file, "source");
 }
 
 }  // namespace passlens

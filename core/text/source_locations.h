@@ -14,7 +14,11 @@ struct SourceLocation {
 
 // Of a `DILocation`, or of a node that names its own file, such as a `DISubprogram`. Any other has none.
 SourceLocation locate(const Module& module, MetadataId node);
-// Empty if the node names none.
+// The outermost call that a location was inlined at, if it was.
+MetadataId outermostCallOf(const Module& module, MetadataId location);
+MetadataId subprogramOf(const Function& function);
+// Each is empty if the node has none.
 std::string fileNameOf(const Module& module, MetadataId file);
+std::string embeddedSourceOf(const Module& module, MetadataId file);
 
 }  // namespace passlens

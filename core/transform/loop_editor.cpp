@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/description/growth_costs.h"
+
 namespace passlens {
 
 bool LoopEditor::run() {
@@ -79,9 +81,9 @@ bool LoopEditor::mayCopy(std::span<const BlockId> blocks, std::span<const BlockI
 bool LoopEditor::mayGrow(uint64_t instructions, bool isForced) {
   // Counts multiply in a nest. What they make must still fit in memory once it is legalized.
   constexpr uint64_t kMostForced = 100000;
-  constexpr uint64_t kAllowance = 1000;
+  const uint64_t allowance = growthCostsOf(*context_.machine).loopGrowth;
   if (isForced ? function_.instructionCount() + instructions > kMostForced
-               : growth_ + instructions > kAllowance + (function_.instructionCount() / 3)) {
+               : growth_ + instructions > allowance + (function_.instructionCount() / 3)) {
     return refuse("the function would grow too large");
   }
   growth_ += instructions;

@@ -36,6 +36,13 @@ struct InliningFacts {
   ValueId obstacle;
 };
 
+// A variable that has been given the memory of another, and is itself gone from the code.
+struct SlotGuest {
+  uint32_t hostSerial = 0;
+  StringId name;
+  uint32_t line = 0;
+};
+
 // One context serves function after function, so that its buffers are reused.
 class PassContext {
  public:
@@ -63,6 +70,7 @@ class PassContext {
 
   // The driver takes these.
   std::vector<Diagnostic> warnings;
+  std::vector<SlotGuest> slotGuests;
 
   // The driver sets these.
   std::span<const PassParameter> parameters;

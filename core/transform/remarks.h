@@ -1,6 +1,7 @@
 // What passes say they did and, when they decline, why.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,7 @@
 namespace passlens {
 
 // The algorithms that can be followed one event at a time.
-enum class EventKind : uint8_t { PhiPlacement, Lattice };
+enum class EventKind : uint8_t { PhiPlacement, Lattice, Rewrite };
 
 struct PassEvent {
   EventKind kind;
@@ -47,6 +48,8 @@ class Remarks {
   // Likewise.
   bool wantsEvents = false;
   std::vector<PassEvent> events;
+  // If it is set, it is called after each event of the kind `Rewrite`, while the function is whole.
+  std::function<void()> onRewrite;
 
  private:
   [[gnu::noinline]] void add(RemarkKind kind, uint32_t line, std::string message) {

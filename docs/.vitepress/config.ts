@@ -5,6 +5,7 @@ import { defineConfig } from "vitepress";
 import { placeholderBase, relocate } from "./relocate.js";
 import { sidebar } from "./sidebar.js";
 import { linkToSources, publishSources } from "./source-links.js";
+import { labelCells } from "./table-labels.js";
 
 const playground = { text: "Playground", link: "../", target: "_self", noIcon: true };
 
@@ -27,7 +28,7 @@ export default defineConfig({
     config(markdown) {
       markdown.renderer.rules.code_inline = (tokens, index) =>
         `<code v-pre>${markdown.utils.escapeHtml(tokens[index].content)}</code>`;
-      markdown.use(linkToSources).use(passlens, { playground: "../" });
+      markdown.use(linkToSources).use(labelCells).use(passlens, { playground: "../" });
     },
   },
   vite: { logLevel: "warn" },
@@ -39,8 +40,8 @@ export default defineConfig({
     search: { provider: "local" },
   },
   transformPageData({ relativePath, frontmatter }) {
-    // Two loops side by side need the outline's room.
-    frontmatter.aside = relativePath !== "tour.md";
+    // A lesson is short, and its examples need the outline's room.
+    frontmatter.aside = !relativePath.startsWith("course-");
   },
   buildEnd({ outDir }) {
     relocate(outDir);

@@ -6,7 +6,12 @@ import { parseAst } from "vite";
 
 export const placeholderBase = "/passlens-manual-base/";
 
-const lookUp = `.replaceAll(${JSON.stringify(placeholderBase)},new URL(".",globalThis.location.href).pathname)`;
+// VitePress decodes a page's path before it takes the base off.
+const actualBase = 'decodeURIComponent(new URL(".",globalThis.location.href).pathname)';
+const lookUp = `.replaceAll(${JSON.stringify(placeholderBase)},()=>${actualBase})`;
+
+/** VitePress keeps its theme under the first key, which no setting changes everywhere. The playground's is the second. */
+const themeKeys = ["vitepress-theme-appearance", "passlens:theme"] as const;
 
 interface SyntaxNode {
   type?: string;
@@ -39,8 +44,9 @@ export function relocate(folder: string): void {
   rmSync(join(folder, "404.html"));
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
     const path = join(folder, name);
-    const text = /\.(html|js|css)$/.test(name) ? readFileSync(path, "utf8") : "";
-    if (text.includes(placeholderBase)) {
+    const built = /\.(html|js|css)$/.test(name) ? readFileSync(path, "utf8") : "";
+    const text = built.replaceAll(...themeKeys);
+    if (text !== built || text.includes(placeholderBase)) {
       const relative = name.endsWith(".css") ? "../" : "./";
       writeFileSync(path, name.endsWith(".js") ? relocateScript(text) : text.replaceAll(placeholderBase, relative));
     }

@@ -2,10 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 
 const docs = new URL("..", import.meta.url);
 
+const lessons = ["ssa", "dataflow", "loops", "vectorization", "legalization", "calls", "registers", "gpu-memory"];
+
 const groups = {
-  Start: ["index", "tour"],
-  Use: ["playground", "cli", "api", "embedding"],
-  Reference: ["ir", "passes", "rules", "vectorizers", "legalizer", "back-end", "ptx"],
+  Start: ["index"],
+  Learn: ["tour", ...lessons.map((name) => `course-${name}`)],
+  Use: ["playground", "logs", "cli", "api", "embedding"],
+  Reference: ["ir", "c", "passes", "rules", "vectorizers", "legalizer", "back-end", "ptx"],
 };
 
 /** Each page under its own title. A page that no group names goes in the last. */

@@ -138,6 +138,7 @@ class FrameBuilder {
     }
     for (uint32_t index = 0; index < saved_.size(); ++index) {
       if (saved_[index]) {
+        frame_.saved.push_back({saved_[index], room_ + savedBytes_ - (int64_t{index} * 8)});
         prologue_.describe(".cfi_offset", {dwarfNumberOf(saved_[index]), (int64_t{index} * 8) - savedBytes_ - top_});
       }
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "targets/aarch64/c_abi.h"
 #include "targets/systems/platforms.h"
 
 namespace passlens::arm::aarch64 {
@@ -16,6 +17,8 @@ constexpr auto kRegisters = [] {
     registers[kFirstDouble + number] = {RegisterUnits{1} << (32 + number), kDoubleClass, "d", number};
     registers[kFirstVector + number] = {RegisterUnits{1} << (32 + number), kVectorClass, "q", number};
   }
+  registers[kStack.index].stem = "sp";
+  registers[kStack.index].number = -1;
   return registers;
 }();
 
@@ -53,6 +56,9 @@ AArch64Target::AArch64Target(const Cpu& processor) : ArmTarget(Abi::Aapcs64, pro
   opcodes = kOpcodes;
   // x19 to x29, and v8 to v15.
   calleeSaved = 0x0000ff003ff80000;
+  // x0 to x7, and v0 to v7.
+  argumentUnits = 0x000000ff000000ff;
+  linkRegister = kLink;
   stackPointer = kStack;
   framePointer = kFrame;
   scratch = Register(16);
@@ -90,8 +96,8 @@ TargetInfo describeTarget() {
   return {
       .name = "aarch64",
       .help = "64-bit ARM on AAPCS64",
-      .triple = "aarch64-unknown-linux-gnu",
-      .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
+      .triple = kTriple,
+      .dataLayout = kDataLayout,
       .matchesTriple =
           [](std::string_view triple) { return triple.starts_with("aarch64") || triple.starts_with("arm64"); },
       .minimumRegisters = 6,
@@ -104,7 +110,8 @@ TargetInfo describeTarget() {
             return !isAppleTriple(triple) && !isWindowsTriple(triple) && !triple.ends_with("ilp32");
           },
       .cpus = kCpus,
-      .checkCpu = checkCpu};
+      .checkCpu = checkCpu,
+      .intrinsicPrefix = "llvm.aarch64."};
 }
 
 }  // namespace passlens::arm::aarch64

@@ -23,7 +23,7 @@ void ArmPrinter::writeAnyRegister(const Operand& operand, char letter, uint32_t 
 
 void ArmPrinter::writeAccess(uint16_t opcode, const Operand& value, const Operand& address) {
   address_ = resolve(address);
-  if (!isListing() && address_.modifier == kNoWriteback && !target_.fitsOffset(opcode, size_, address_.offset)) {
+  if (!namesSlots() && address_.modifier == kNoWriteback && !target_.fitsOffset(opcode, size_, address_.offset)) {
     writeOffset(target_.scratch, address_, address_.offset);
     address_ = Operand(target_.scratch).at();
   }
@@ -36,7 +36,7 @@ void ArmPrinter::writeAccess(uint16_t opcode, const Operand& value, const Operan
 // Only the finished frame shows whether a pair is within reach.
 void ArmPrinter::writePair(std::string_view format) {
   const Operand& address = operand(2);
-  if (address.kind != OperandKind::Frame || isListing() || target_.fitsPairOffset(size_, resolve(address).offset)) {
+  if (address.kind != OperandKind::Frame || namesSlots() || target_.fitsPairOffset(size_, resolve(address).offset)) {
     writeLines(format);
     return;
   }

@@ -50,6 +50,8 @@ class ArmTarget : public CpuTarget {
   std::unique_ptr<Selector> createSelector() const override;
   bool improve(MachineFunction& code) const override;
   bool needsFrame(const MachineFunction& code, const MachineInstruction& instruction) const override;
+  const Pipeline& pipeline() const override;
+  InstructionTiming timingOf(const MachineFunction& code, const MachineInstruction& instruction) const override;
 
   // What an instruction can encode.
   virtual bool isArithmeticImmediate(uint64_t value) const = 0;

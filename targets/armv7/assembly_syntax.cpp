@@ -75,8 +75,11 @@ class Syntax final : public AssemblySyntax {
         return target.unitsOf(Register(9 + index));
       }
     }
+    if (const std::optional<uint32_t> number = registerNumber(name, "r", 16)) {
+      return name != "r15" ? std::optional(target.unitsOf(Register(*number))) : std::nullopt;
+    }
     for (const RegisterInfo& info : target.registers) {
-      if (registerNumber(name, info.stem, 32) == static_cast<uint32_t>(info.number) && name != "r15") {
+      if (registerNumber(name, info.stem, 32) == static_cast<uint32_t>(info.number)) {
         return info.units;
       }
     }

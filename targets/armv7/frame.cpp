@@ -63,6 +63,12 @@ class FrameBuilder {
     prologue_.describe(".save\t" + general_ + "lr}");
     prologue_.add(kPush, {text(general_ + "lr}")});
     const int64_t pushed = (int64_t{std::popcount(static_cast<uint16_t>(units_))} + 1) * 4;
+    frame_.saved.push_back({kLink, room_ + 4});
+    for (uint32_t number = kFrame.index; number >= 4; --number) {
+      if (((units_ >> number) & 1) != 0) {
+        frame_.saved.push_back({Register(number), frame_.saved.back().depth + 4});
+      }
+    }
     recordDepth_ = room_ + 8;
     depth_ = room_ + pushed;
     if (frame_.needsFramePointer) {
@@ -74,7 +80,10 @@ class FrameBuilder {
       floating_ = count == 1 ? "{d8}" : "{d8-d" + std::to_string(7 + count) + "}";
       prologue_.describe(".vsave\t" + floating_);
       prologue_.add(kFPush, {text(floating_)});
-      depth_ += int64_t{count} * 8;
+      for (uint32_t number = 8 + count; number-- > 8;) {
+        depth_ += 8;
+        frame_.saved.push_back({Register(kFirstDouble + number), depth_});
+      }
     }
   }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/support/text.h"
+#include "targets/armv7/c_abi.h"
 #include "targets/systems/platforms.h"
 
 namespace passlens::arm::armv7 {
@@ -26,6 +27,9 @@ constexpr auto kRegisters = [] {
     info.stem = kStems[info.registerClass];
     info.number = counts[info.registerClass]++;
   }
+  registers[kStack.index].stem = "sp";
+  registers[kLink.index].stem = "lr";
+  registers[kStack.index].number = registers[kLink.index].number = -1;
   return registers;
 }();
 
@@ -50,8 +54,6 @@ constexpr RegisterClass kLowerClasses[] = {{kGeneralOrder, 4}, {kLowerDoubleOrde
 #define PASSLENS_ROW(name, wide, narrow, roles, flags, help) {narrow, roles, flags, help},
 constexpr OpcodeInfo kOpcodes[] = {PASSLENS_ARM_OPCODES(PASSLENS_ROW)};
 #undef PASSLENS_ROW
-
-constexpr std::string_view kDataLayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64";
 
 bool isArm32(std::string_view triple) {
   return (triple.starts_with("arm") && !triple.starts_with("arm64")) || triple.starts_with("thumb");
@@ -87,6 +89,9 @@ Armv7Target::Armv7Target(Abi theAbi, const Cpu& processor) : ArmTarget(theAbi, p
   opcodes = kOpcodes;
   // r4 to r11, and d8 to d15.
   calleeSaved = 0x0000ffff00000ff0;
+  // r0 to r3, and d0 to d7.
+  argumentUnits = isHardFloat() ? 0xffff000f : 0xf;
+  linkRegister = kLink;
   stackPointer = kStack;
   framePointer = kFrame;
   scratch = kLink;
@@ -130,7 +135,7 @@ TargetInfo describeHardFloatTarget() {
                                         {"cortex-a15", "With division and fused multiply-add"}};
   return {.name = "armv7",
           .help = "32-bit ARM with VFPv3 and NEON, floats passed in their registers",
-          .triple = "armv7-unknown-linux-gnueabihf",
+          .triple = kHardTriple,
           .dataLayout = kDataLayout,
           .matchesTriple = [](std::string_view triple) { return isArm32(triple) && triple.ends_with("hf"); },
           .minimumRegisters = 6,
@@ -138,14 +143,15 @@ TargetInfo describeHardFloatTarget() {
           .runsOn = runsOn,
           .sharesVariadicList = sharesVariadicList,
           .cpus = kCpus,
-          .checkCpu = checkCpu};
+          .checkCpu = checkCpu,
+          .intrinsicPrefix = "llvm.arm."};
 }
 
 TargetInfo describeSoftFloatTarget() {
   static constexpr CpuChoice kCpus[] = {{"generic", "ARMv7-A"}, {"cortex-a15", "With division"}};
   return {.name = "armv7-soft",
           .help = "32-bit ARM with no floating-point unit",
-          .triple = "armv7-unknown-linux-gnueabi",
+          .triple = kSoftTriple,
           .dataLayout = kDataLayout,
           .matchesTriple = [](std::string_view triple) { return isArm32(triple) && !triple.ends_with("hf"); },
           .minimumRegisters = 6,

@@ -6,6 +6,7 @@
 #include "core/machine/tail_duplication.h"
 #include "core/machine/unique_definitions.h"
 #include "core/support/text.h"
+#include "targets/ptx/mathematics.h"
 #include "targets/ptx/passes.h"
 #include "targets/ptx/printer.h"
 #include "targets/ptx/selector.h"
@@ -63,6 +64,7 @@ struct PtxState final : BackEndState {
 bool lower(PtxState& state) {
   state.kernels.requireGpu(state.function->id(), state.gpu);
   bool changed = lowerForGpu(*state.function, state.gpu);
+  changed |= inlineMathematics(*state.function, state.context);
   changed |= lowerLocalAtomics(*state.function, state.context, state.mayPointLocally);
   return runLowering(state) || changed;
 }
@@ -98,7 +100,13 @@ bool runChecked(BackEndState& state) {
   return changed;
 }
 
+bool share(BackEndState& state) {
+  return shareAddresses(*state.function, state.context);
+}
+
 constexpr MachinePass kPasses[] = {
+    {"share-addresses", "Makes an address an earlier one plus a constant, which an access adds for nothing.",
+     CodeForm::Ir, true, 1, share},
     {kLowerPass.name, kLowerPass.help, CodeForm::Ir, false, 0, runStep<PtxState, lower>},
     kLegalizePass,
     {"select", "Chooses PTX instructions, on typed virtual registers.", CodeForm::Machine, false, 0,

@@ -92,7 +92,9 @@ MachineDescription describe() {
           .narrowestExchangeBits = 16,
           .hasFloatAtomics = true,
           .needsAlignment = true,
-          .mergesAccesses = true};
+          .mergesAccesses = true,
+          // No address has an index, so a pointer that steps is the cheapest.
+          .costs = {.pointerStep = 0}};
 }
 
 }  // namespace passlens::ptx

@@ -1,72 +1,13 @@
 // What is done to a function's IR before the lowering that all targets share.
-#include <algorithm>
-
 #include "core/ir/builder.h"
 #include "core/ir/library.h"
 #include "core/support/text.h"
+#include "targets/ptx/mathematics.h"
 #include "targets/ptx/passes.h"
 
 namespace passlens::ptx {
 
 namespace {
-
-// Other intrinsics have names, such as `maximum`, that a program is free to use.
-constexpr std::string_view kMathFunctions =
-    "fabs,copysign,sqrt,fma,fmin,fmax,fmod,floor,ceil,trunc,rint,nearbyint,round,roundeven,sin,cos,tan,asin,acos,atan,"
-    "atan2,sinh,cosh,tanh,pow,exp,exp2,exp10,log,log2,log10,ldexp,scalbn";
-
-// It gives its two results through pointers. Returns the last store.
-ValueId replaceSinCos(Builder& builder, std::string_view name, std::span<const ValueId> arguments) {
-  const Function& function = builder.function();
-  if (arguments.size() != 3 || function.type(arguments[1]) != kPointer || function.type(arguments[2]) != kPointer) {
-    return {};
-  }
-  const TypeId type = function.type(arguments[0]);
-  ValueId store;
-  for (size_t index = 1; index < 3 && (type == kFloat ? name == "sincosf" : type == kDouble && name == "sincos");
-       ++index) {
-    store = builder.store(builder.intrinsic(index == 1 ? Intrinsic::Sin : Intrinsic::Cos, type, {arguments[0]}),
-                          arguments[index], function.layout().alignment(type));
-  }
-  return store;
-}
-
-// A GPU has no libm to link with, so its functions and libdevice's become the operations that they are.
-ValueId replaceMathCall(Builder& builder, std::string_view name, TypeId type, std::span<const ValueId> arguments) {
-  const Function& function = builder.function();
-  const bool isLibdevice = dropPrefix(name, "__nv_");
-  if (isLibdevice) {
-    dropPrefix(name, "fast_");
-  }
-  if (type == kVoid) {
-    return replaceSinCos(builder, name, arguments);
-  }
-  if (type == kFloat ? !name.ends_with('f') : type != kDouble) {
-    return {};
-  }
-  name.remove_suffix(type == kFloat ? 1 : 0);
-  if (!isListed(kMathFunctions, name) && (name != "powi" || !isLibdevice)) {
-    return {};
-  }
-  const auto takes = [&](size_t count, TypeId last) {
-    return arguments.size() == count && function.type(arguments.back()) == last &&
-           std::all_of(arguments.begin(), arguments.end() - 1,
-                       [&](ValueId value) { return function.type(value) == type; });
-  };
-  if (name == "fmod" && takes(2, type)) {
-    return builder.binary(Opcode::FRem, arguments[0], arguments[1]);
-  }
-  name = name == "fmin" ? "minnum" : name == "fmax" ? "maxnum" : name == "scalbn" ? "ldexp" : name;
-  const Intrinsic intrinsic = findIntrinsic(std::string("llvm.").append(name));
-  const bool scales = intrinsic == Intrinsic::PowI || intrinsic == Intrinsic::Ldexp;
-  const bool isBinary = scales || intrinsic == Intrinsic::CopySign || intrinsic == Intrinsic::Pow ||
-                        intrinsic == Intrinsic::Atan2 || intrinsic == Intrinsic::MinNum ||
-                        intrinsic == Intrinsic::MaxNum;
-  const size_t count = intrinsic == Intrinsic::Fma ? 3 : isBinary ? 2 : 1;
-  return intrinsic != Intrinsic::Unknown && takes(count, scales ? kI32 : type)
-             ? builder.intrinsic(intrinsic, type, arguments)
-             : ValueId();
-}
 
 // The old NVVM intrinsics that plain IR can say.
 ValueId replaceOldIntrinsic(Builder& builder, std::string_view name, TypeId type, std::span<const ValueId> arguments) {
@@ -123,6 +64,12 @@ ValueId replaceReflection(Function& function, ValueId question, uint32_t gpu) {
 bool lowerForGpu(Function& function, uint32_t gpu) {
   const Module& module = function.module();
   bool changed = false;
+  const auto replace = [&](ValueId instruction, ValueId replacement) {
+    if (replacement) {
+      function.replaceAndErase(instruction, replacement);
+      changed = true;
+    }
+  };
   for (const BlockId block : function.blocks()) {
     for (const ValueId instruction : function.instructions(block)) {
       const Opcode opcode = function.opcode(instruction);
@@ -133,7 +80,13 @@ bool lowerForGpu(Function& function, uint32_t gpu) {
                         function[instruction].line);
       }
       const GlobalId callee = opcode == Opcode::Call ? function.calledFunction(instruction) : GlobalId();
-      if (!callee || !module.isDeclaration(callee) || isModelled(function.intrinsic(instruction))) {
+      if (!callee || !module.isDeclaration(callee)) {
+        continue;
+      }
+      if (isModelled(function.intrinsic(instruction))) {
+        if (function.type(instruction) == kFloat && function[instruction].has(kApproximate)) {
+          replace(instruction, approximate(function, instruction, gpu));
+        }
         continue;
       }
       const std::string_view name = module.name(callee);
@@ -147,13 +100,9 @@ bool lowerForGpu(Function& function, uint32_t gpu) {
       if (!name.starts_with("llvm.") && !name.starts_with("__nv") && libraryCallee(function, instruction).empty()) {
         continue;
       }
-      const ValueId replacement = reflects                    ? replaceReflection(function, arguments[0], gpu)
-                                  : name.starts_with("llvm.") ? replaceOldIntrinsic(builder, name, type, arguments)
-                                                              : replaceMathCall(builder, name, type, arguments);
-      if (replacement) {
-        function.replaceAndErase(instruction, replacement);
-        changed = true;
-      }
+      replace(instruction, reflects                    ? replaceReflection(function, arguments[0], gpu)
+                           : name.starts_with("llvm.") ? replaceOldIntrinsic(builder, name, type, arguments)
+                                                       : replaceMathCall(function, instruction, name, gpu));
     }
   }
   return changed;

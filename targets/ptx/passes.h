@@ -9,6 +9,9 @@ namespace passlens::ptx {
 // Refuses what PTX cannot express, and turns calls of libm, libdevice and some old intrinsics into plain IR.
 bool lowerForGpu(Function& function, uint32_t gpu);
 
+// Makes an address an earlier one plus a constant, where it is that.
+bool shareAddresses(Function& function, PassContext& context);
+
 // A GPU has no atomics on local memory, and needs none. `mayPointLocally` says that some function lets a local's
 // address out, so that a pointer of unknown origin must be tested.
 bool lowerLocalAtomics(Function& function, PassContext& context, bool mayPointLocally);

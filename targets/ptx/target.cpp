@@ -1,6 +1,7 @@
 #include "targets/ptx/target.h"
 
 #include "core/machine/select/call_layout.h"
+#include "targets/ptx/c_abi.h"
 #include "targets/ptx/calling_convention.h"
 #include "targets/ptx/instructions.h"
 
@@ -161,8 +162,8 @@ std::vector<GlobalId> findKernels(const Module& module) {
 TargetInfo describeTarget() {
   return {.name = "ptx",
           .help = "NVIDIA PTX with 64-bit addresses, for sm_80 unless the IR or an option names another GPU",
-          .triple = "nvptx64-nvidia-cuda",
-          .dataLayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
+          .triple = kTriple,
+          .dataLayout = kDataLayout,
           .matchesTriple = [](std::string_view triple) { return triple.starts_with("nvptx"); },
           .minimumRegisters = 0,
           .target = []() -> const Target& {
@@ -173,7 +174,8 @@ TargetInfo describeTarget() {
           .checkCpu = checkCpu,
           .backEnd = &kBackEnd,
           .checkOptions = checkOptions,
-          .findKernels = findKernels};
+          .findKernels = findKernels,
+          .intrinsicPrefix = "llvm.nvvm."};
 }
 
 std::string_view versionFor(uint32_t gpu) {

@@ -41,12 +41,17 @@ constexpr std::pair<std::string_view, std::string_view> kSpellings[] = {
     {"aarch64", "arm64"}, {"thumb", "arm"},     {"darwin", "apple"},   {"macos", "apple"},
     {"win32", "windows"}, {"mingw", "windows"}, {"cygwin", "windows"}, {"uefi", "windows"}};
 
-const VariadicLayout* findLayout(std::string triple) {
+std::string inPlainSpelling(std::string triple) {
   for (const auto& [spelling, meaning] : kSpellings) {
     if (const size_t position = triple.find(spelling); position != std::string::npos) {
       triple.replace(position, spelling.size(), meaning);
     }
   }
+  return triple;
+}
+
+const VariadicLayout* findLayout(const std::string& given) {
+  const std::string triple = inPlainSpelling(given);
   const Row* found = std::find_if(std::begin(kRows), std::end(kRows), [&](const Row& row) {
     return triple.starts_with(row.architecture) && triple.find(row.system) != std::string::npos;
   });
@@ -56,6 +61,20 @@ const VariadicLayout* findLayout(std::string triple) {
 bool mentionsAny(std::string_view triple, std::initializer_list<std::string_view> words) {
   return std::any_of(words.begin(), words.end(),
                      [&](std::string_view word) { return triple.find(word) != std::string_view::npos; });
+}
+
+LongDouble longDoubleOf(std::string_view triple) {
+  // Microsoft's compiler and MinGW differ, and so do Android and the rest.
+  if (mentionsAny(triple, {"windows", "android"})) {
+    return triple.ends_with("msvc") ? LongDouble::Double : LongDouble::Unknown;
+  }
+  if (triple.starts_with("x86_64") || triple.starts_with("i386")) {
+    return LongDouble::X87;
+  }
+  if (triple.starts_with("arm")) {
+    return triple.starts_with("arm64") && !isAppleTriple(triple) ? LongDouble::Quad : LongDouble::Double;
+  }
+  return mentionsAny(triple, {"riscv", "loongarch", "wasm"}) ? LongDouble::Quad : LongDouble::Unknown;
 }
 
 bool isBigEndianTriple(std::string_view triple) {
@@ -81,6 +100,7 @@ Platform describePlatform(std::string_view triple, uint32_t pointerBits) {
           .isOtherSystem = isAppleTriple(triple) || isWindowsTriple(triple),
           .wideCharacterBits = isWindowsTriple(triple) ? 16U : 32U,
           .hasNarrowLong = isWindowsTriple(triple),
+          .longDouble = longDoubleOf(inPlainSpelling(own)),
           .variadicLayout = findLayout(own),
           .foreignLayouts = {{kX86SystemVConvention, findLayout(likely)},
                              {kWin64Convention, findLayout(own + "-windows")}}};

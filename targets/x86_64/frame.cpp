@@ -28,6 +28,7 @@ class FrameBuilder {
       }
     }
     makeArgumentRoom();
+    frame_.saved.push_back({{}, depth_});
     saveRegisters();
     const int64_t pushed = depth_;
     const uint32_t locals = layOutLocals(code_);
@@ -67,6 +68,7 @@ class FrameBuilder {
     saved_.push_back(saved);
     prologue_.add(kPush, {saved});
     depth_ += 8;
+    frame_.saved.push_back({saved, depth_});
     if (!frame_.needsFramePointer || saved == kRbp) {
       prologue_.describe(".cfi_def_cfa_offset", {depth_});
     }

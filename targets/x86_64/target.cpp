@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 #include "targets/systems/platforms.h"
 #include "targets/x86_64/assembly_syntax.h"
+#include "targets/x86_64/c_abi.h"
 #include "targets/x86_64/intrinsics.h"
 
 namespace passlens::x86 {
@@ -72,6 +73,8 @@ X86Target::X86Target(const Cpu& processor) {
   opcodes = cpu.has(kAvx) ? kVexOpcodes : kOpcodes;
   // rbx, rbp and r12 to r15.
   calleeSaved = 0xf028;
+  // rax, rcx, rdx, rsi, rdi, r8, r9, and xmm0 to xmm7.
+  argumentUnits = 0xff03c7;
   stackPointer = kRsp;
   framePointer = kRbp;
   exceptionRegisters[0] = kRax;
@@ -115,8 +118,8 @@ constexpr CpuChoice kCpus[] = {{"x86-64", "Any x86-64: SSE2"},
 TargetInfo describeTarget() {
   return {.name = "x86-64",
           .help = "x86-64 on the System V ABI",
-          .triple = "x86_64-unknown-linux-gnu",
-          .dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+          .triple = kTriple,
+          .dataLayout = kDataLayout,
           .matchesTriple =
               [](std::string_view triple) { return triple.starts_with("x86_64") || triple.starts_with("amd64"); },
           .minimumRegisters = 6,

@@ -22,6 +22,8 @@ class X86Target final : public CpuTarget {
   bool improve(MachineFunction& code) const override;
   void buildFrame(MachineFunction& code) const override;
   std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const override;
+  const Pipeline& pipeline() const override;
+  InstructionTiming timingOf(const MachineFunction& code, const MachineInstruction& instruction) const override;
 };
 
 MachineDescription describe(const Cpu& cpu);

@@ -45,6 +45,13 @@ export function bestTimes(jobs, turns = 5) {
   return best;
 }
 
+/** V8 optimizes a function in the background once it has run for a while, however small the inputs are. */
+export function warmUp(calls) {
+  for (const end = performance.now() + 4000; performance.now() < end; ) {
+    bestTimes(calls, 1);
+  }
+}
+
 /** The best run time of each build of a program. All must print the same. */
 export function runTimes(program, assemblies) {
   const jobs = assemblies.map(program.link).map((path) => () => runExecutable(path, "x86-64", [`${program.rounds}`]));

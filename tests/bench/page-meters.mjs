@@ -1,5 +1,6 @@
 // What the figures of the playground measure in the page, and the large module that they open.
 import { manyBlocks } from "../browser/large-inputs.mjs";
+import { act, inMenu } from "../browser/site.mjs";
 import { programsFor } from "./programs.mjs";
 
 export const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
@@ -8,6 +9,18 @@ export const median = (values) => values.toSorted((left, right) => left - right)
 export function largeModule() {
   const { ir } = programsFor("x86-64")[0].frontEnd("x86-64");
   return ir + manyBlocks(Math.max(Math.ceil((50_000 - ir.split("\n").length) / 5), 1));
+}
+
+/** As far as the language allows. One target always stays. */
+export function showTargets(page, names) {
+  return inMenu(page, "Targets and syntax", async (menu) => {
+    for (const name of ["x86-64", "aarch64", "armv7", "ptx"]) {
+      const box = menu.getByLabel(name, { exact: true });
+      if ((await box.isEnabled()) && (await box.isChecked()) !== names.includes(name)) {
+        await act(page, box.click());
+      }
+    }
+  });
 }
 
 /** Runs in the page, before its own scripts. */
@@ -32,11 +45,11 @@ export function installMeters() {
     const { timeStamp } = await new Promise((resolve) =>
       addEventListener("keydown", resolve, { capture: true, once: true }),
     );
-    const [assembly, painted] = await Promise.all([
-      nextFrameAfter(".assembly-view:not([hidden]) .sheet", { childList: true }),
-      nextFrameAfter("main", { attributeFilter: ["aria-busy"] }, ({ ariaBusy }) => ariaBusy === "false"),
-    ]);
-    return { assembly: assembly - timeStamp, painted: painted - timeStamp };
+    const changed = nextFrameAfter(".assembly-view .sheet", { childList: true, attributes: true, subtree: true });
+    const ended = nextFrameAfter("main", { attributeFilter: ["aria-busy"] }, ({ ariaBusy }) => ariaBusy === "false");
+    // An edit may leave the assembly as it is.
+    const assembly = await Promise.race([changed, ended]);
+    return { assembly: assembly - timeStamp, painted: (await ended) - timeStamp };
   };
 }
 
@@ -67,7 +80,7 @@ export async function cpuClock(page) {
  * and of those for which the worker and the main thread were busy.
  */
 export async function timeKeys(page, clock, key, count) {
-  const compiler = page.workers().find((worker) => /\/worker-/.test(worker.url()));
+  const compiler = page.workers().find((worker) => /worker-/.test(worker.url()));
   const times = [];
   while (times.length < count) {
     await compiler.evaluate(takeBusyTime);

@@ -2,7 +2,16 @@
 // The compiler is never tuned on the held-out ones, so they show how other code fares.
 import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
-import { buildWithClang, findRustc, irFromFile, irFromRust, root, runTool, scratchPath } from "../support/index.mjs";
+import {
+  buildWithClang,
+  findRustc,
+  irFromFile,
+  irFromRust,
+  machines,
+  root,
+  runTool,
+  scratchPath,
+} from "../support/index.mjs";
 
 // The cross compilers find Debian's header-only libraries after their own headers. No product is fused with a sum,
 // since a fused one rounds once and two right compilers could then disagree.
@@ -39,10 +48,18 @@ function rustProgram(path) {
   };
 }
 
+/** What our own front end takes for a C program: the same C, with the system's headers. */
+function asOwnSource(path, target) {
+  const source = `#pragma STDC FP_CONTRACT OFF\n${readFileSync(path, "utf8")}`;
+  return { source, options: { language: "c", path, target, includeDirectory: machines[target].headers } };
+}
+
 function clangProgram(path) {
   const linkFlags = extname(path) === ".cpp" ? ["-l:libstdc++.so.6"] : [];
   return {
     runsOn: () => true,
+    clangArguments: [...flags, path],
+    asC: extname(path) === ".c" ? (target) => asOwnSource(path, target) : undefined,
     frontEnd: (target) => ({ ir: irFromFile(path, target, { flags }), linkFlags }),
     buildOracle: (target) => buildWithClang(path, target, { flags: ["-O0", ...flags], inputs: linkFlags }),
   };

@@ -48,7 +48,7 @@ pageTest("a second tab's text does not replace the first's, in Monaco", {}, asyn
     [other, 222],
   ]) {
     await reload(tab);
-    assert.match(await tab.locator("#assembly").innerText(), RegExp(number));
+    assert.match(await tab.locator("#output").innerText(), RegExp(number));
     assert.deepEqual(await level(tab), ["-O1"]);
     assert.equal((await draftIds(tab)).length, 2);
   }
@@ -271,7 +271,7 @@ async function stateOnShow(page) {
   const link = await page.locator("#share-link").inputValue();
   await page.keyboard.press("Escape");
   const { fileName, ...state } = stateOfLink(link);
-  return { ...state, fileName: await page.locator("#file-name").textContent() };
+  return { ...state, fileName: await page.locator("#file-name").inputValue() };
 }
 
 function statesIn({ localStorage, database = { drafts: [] } }) {
@@ -282,7 +282,7 @@ function statesIn({ localStorage, database = { drafts: [] } }) {
       states.push([id, kind === "state" ? JSON.parse(text) : JSON.parse(text).state]);
     }
   }
-  return new Map(states.map(([id, state]) => [id, { rules: "", ...state }]));
+  return new Map(states.map(([id, state]) => [id, { rules: "", ...state, run: { input: "", ...state.run } }]));
 }
 
 for (const version of ["unversioned", "v1"]) {

@@ -3,17 +3,27 @@ import assert from "node:assert/strict";
 import { triple, undefinedValue } from "../hosts/programs.mjs";
 import { runTool } from "../support/tools.mjs";
 import { pageTests } from "./page-tests.mjs";
-import { act, assembly, clipboard, editorLine, graph, openFile, pasteSource, phone, press, settled } from "./site.mjs";
+import {
+  act,
+  assembly,
+  clipboard,
+  editorLine,
+  graph,
+  openFile,
+  pasteSource,
+  phone,
+  press,
+  setOption,
+  settled,
+} from "./site.mjs";
 
 const { pageTest, stateTest } = await pageTests();
 const problems = (page) => page.locator("#problems").innerText();
 const token = (page, line, text) => editorLine(page, line).getByText(text, { exact: true }).first();
 
-pageTest("a newcomer sees highlighted IR, its graph and three targets' assembly without a click", {}, async (page) => {
+pageTest("a newcomer sees highlighted IR, its graph and its assembly without a click", {}, async (page) => {
   assert.match(await graph(page).textContent(), /phi/);
-  for (const target of ["x86-64", "aarch64", "ptx"]) {
-    assert.match(await assembly(page, target).innerText(), /collatz/);
-  }
+  assert.match(await assembly(page).innerText(), /collatz/);
   const colourOf = (text) => token(page, "%n = alloca", text).evaluate((span) => getComputedStyle(span).color);
   assert.equal(new Set([await colourOf("%n"), await colourOf("alloca"), await colourOf("i32")]).size, 3);
 });
@@ -60,13 +70,13 @@ stateTest("the editor explains, completes and goes to definitions", { source: tr
 });
 
 stateTest(
-  "pasted C gets the command that makes IR, and the help has every recipe",
+  "pasted C++ gets the command that makes IR, and the help has every recipe",
   { source: triple },
   async (page) => {
-    await pasteSource(page, "int square(int x) { return x * x; }");
-    assert.match(await problems(page), /clang -S -emit-llvm/);
+    await pasteSource(page, "template <class T>\nT square(T x);");
+    assert.match(await problems(page), /clang\+\+ -S -emit-llvm/);
     await press(page, "How to make IR");
-    assert.deepEqual(await page.locator(".recipe b").allInnerTexts(), ["C", "C++", "Rust", "CUDA", "Bitcode"]);
+    assert.deepEqual(await page.locator(".recipe b").allInnerTexts(), ["C", "C++", "Rust", "CUDA", "Bitcode", "Log"]);
     await page.locator(".recipe button").first().click();
     await page.getByRole("button", { name: "Copied" }).waitFor();
     const [, ...flags] = (await clipboard(page)).split(" ");
@@ -82,7 +92,7 @@ stateTest(
 stateTest("files open by button and by drop, in UTF-16 too; bitcode is refused with its cure", "sum", async (page) => {
   await openFile(page, "wide.ll", Buffer.from(`\ufeff${triple}`, "utf16le"));
   assert.match(await assembly(page).innerText(), /12345/);
-  assert.equal(await page.locator("#file-name").innerText(), "wide.ll");
+  assert.equal(await page.locator("#file-name").inputValue(), "wide.ll");
 
   const drop = async (name, bytes) => {
     const dataTransfer = await page.evaluateHandle(
@@ -120,15 +130,17 @@ stateTest(
     const field = page.getByRole("combobox", { name: "Function" });
     assert.equal(await field.inputValue(), "shape::area(int)");
     await field.click();
-    assert.deepEqual((await page.locator("#functions > *").allInnerTexts()).slice(0, 3), [
+    assert.deepEqual(await page.locator("#functions > *").allInnerTexts(), [
+      "shape::area(int)",
+      "shape::ring::perimeter",
       "std::vector<int, std::allocator<int> >::size()",
       "core::ptr::read",
-      "std::__detail::_MakeUniq<Flat>::__single_object std::make_unique<Flat>()",
+      "std::make_unique\nstd::__detail::_MakeUniq<Flat>::__single_object std::make_unique<Flat>()",
     ]);
     await field.fill("ring::peri");
     await act(page, field.press("Enter"));
     assert.match(await assembly(page).innerText(), /shape.*::ring::perimeter/);
-    await act(page, page.getByLabel("Tidy").uncheck());
+    await setOption(page, "Tidy", false);
     assert.match(await assembly(page).innerText(), /_RNvNtCs1234_5shape4ring9perimeter/);
   },
 );
@@ -155,7 +167,7 @@ stateTest(
     const listing = page.getByRole("group", { name: "Changes" });
     assert.match(await listing.innerText(), /call void @g\(\)\s+<stdin>:3/);
     assert.doesNotMatch(await listing.innerText(), /!dbg|align/);
-    await act(page, page.getByLabel("Tidy").uncheck());
+    await setOption(page, "Tidy", false);
     assert.match(await listing.innerText(), /align 4/);
     await editorLine(page, "call void @g")
       .getByText(/^!\d+$/)

@@ -6,6 +6,7 @@ import { load } from "passlens";
 import { processors } from "../markdown/processors.mjs";
 import { example, fence, hostile, scale } from "../markdown/samples.mjs";
 import { startHosts, view } from "./embed-hosts.mjs";
+import { cutOff, violations } from "./sight.mjs";
 import { assembly, graph, launchChromium, phone, press, settled, stateOfLink, watchForFaults } from "./site.mjs";
 
 const [hosts, browser, compiler] = await Promise.all([startHosts(), launchChromium(), load()]);
@@ -21,7 +22,9 @@ function embedTest(name, address, body, options = {}) {
     const context = await browser.newContext({ reducedMotion: "reduce", serviceWorkers: "block", ...options });
     const faults = watchForFaults(context, "http://127.0.0.1:");
     const files = [];
-    context.on("request", (request) => files.push(request.url().split("/").at(-1)));
+    const nameOf = (url) =>
+      url.replace(/.*\//, "").replace(/-[-\w]{8}(?=\.)/, (hash) => (url.includes("/assets/") ? "" : hash));
+    context.on("request", (request) => files.push(nameOf(request.url())));
     try {
       const page = await context.newPage();
       await page.goto(address);
@@ -32,6 +35,133 @@ function embedTest(name, address, body, options = {}) {
     }
   });
 }
+
+hosts.publish("factor.h", "#define FACTOR (BASE + 45)\n");
+
+embedTest(
+  "an embed takes C with its headers and macros, and an expression and its code light each other",
+  hosts.page(
+    `<passlens-view define="BASE=12300" target="aarch64"
+       src="${hosts.publish("scale.c", '#include "factor.h"\nint scale(int x, int y) {\n  return (x * FACTOR) ^ y;\n}\n')}">
+     </passlens-view>`,
+  ),
+  async (page, { files }) => {
+    assert.match((await resultOf(first(page))).assembly, /12345/);
+    assert.ok(files.includes("passlens-c.wasm"));
+    const source = page.getByRole("group", { name: "C", exact: true });
+    await source.getByText("*", { exact: true }).hover();
+    assert.match((await assembly(page, "aarch64").locator(".lit").allInnerTexts()).join(), /^(?!.*eor).*mul/s);
+    await assembly(page, "aarch64").getByText("eor").hover();
+    assert.equal((await source.locator(".line .lit").allTextContents()).join(""), "(x * FACTOR) ^ y");
+    const link = await page.getByRole("link", { name: "Open in the playground" }).getAttribute("href");
+    const { language, define, files: headers } = stateOfLink(link);
+    assert.deepEqual([language, define, Object.keys(headers)], ["c", ["BASE=12300"], ["factor.h"]]);
+  },
+);
+
+const strided =
+  "__global__ void f(float *p) {\n  __shared__ float s[64];\n  s[2 * threadIdx.x] = 1;\n  *p = s[0];\n}\n";
+const launching = 'show="source launch" arguments="f32[1]"';
+
+for (const [way, body] of [
+  ["an embed", view(strided, `language="cuda" ${launching}`)],
+  ["a fence", processors.remark(`\`\`\`cuda passlens ${launching}\n${strided}\`\`\`\n`)],
+]) {
+  embedTest(`${way} shows a kernel's bank conflict and its race`, hosts.page(body), async (page) => {
+    await resultOf(first(page));
+    const pane = page.getByRole("group", { name: "Launch" });
+    assert.match(await pane.innerText(), /line 4: .*data race.*2 rounds, where 1 would do/s);
+    await pane.getByRole("img", { name: "32 lanes, with up to 2 words in one bank" }).waitFor();
+    assert.equal(/2 rounds, where 1/.test(body), way === "a fence");
+  });
+}
+
+const deepViews = [
+  view(example("split-loops"), 'passes="" registers="6" show="registers remarks"'),
+  view(example("split-vector"), 'passes="" show="legalizer"'),
+  view(example("fibonacci"), 'show="run pipeline" arguments="10"'),
+  view(scale(8), 'show="compare asm" targets="aarch64 armv7" toggles="mul-power" passes="instcombine"'),
+];
+
+embedTest(
+  "an embed shows every view, fetched only then, and its link opens the same",
+  hosts.page(`<main><h1>A lesson</h1><h2>Views</h2>${deepViews.join("")}</main>`),
+  async (page, { files }) => {
+    const [registers, legalizer, run, compare] = await page.locator("passlens-view").all();
+    await resultOf(registers);
+    assert.ok(files.includes("part-registers.js") && !files.includes("part-launch.js"));
+    assert.match(await registers.locator(".ui").innerText(), /spill.*around loop/s);
+    assert.equal(await registers.getByRole("combobox", { name: "Step" }).count(), 0);
+    await registers.getByLabel("Register budget").press("End");
+    assert.doesNotMatch((await resultOf(registers)).assembly, /\[rsp/);
+
+    await resultOf(legalizer);
+    await legalizer.getByRole("button", { name: "Next action" }).click();
+    assert.match(await legalizer.locator(".caption").innerText(), /^split vector/);
+
+    await resultOf(run);
+    assert.equal(await run.locator(".run-result").innerText(), "Returned 55");
+    await run.getByRole("textbox").fill("12");
+    await page.keyboard.press("Enter");
+    await run.getByText("Returned 144").waitFor();
+
+    await compare.getByRole("checkbox", { name: "mul-power" }).uncheck();
+    await resultOf(compare);
+    assert.equal(await compare.locator(".difference").innerText(), "Now: without the rule mul-power");
+    assert.deepEqual(await compare.locator(".assembly-view h3").allInnerTexts(), ["aarch64", "armv7"]);
+    for (const colour of ["black", "white"]) {
+      await page.evaluate(
+        (color) => Object.assign(document.body.style, { color, background: color === "black" ? "white" : "black" }),
+        colour,
+      );
+      await page
+        .locator(`.embed[data-theme="${colour === "black" ? "light" : "dark"}"]`)
+        .nth(3)
+        .waitFor();
+      assert.deepEqual(await violations(page), []);
+    }
+    await page.goto(await run.getByRole("link").getAttribute("href"));
+    await settled(page);
+    assert.equal(await page.locator(".run-result").innerText(), "Returned 144");
+  },
+);
+
+embedTest(
+  "three panes clip nothing in a column of 700 pixels, or on a phone",
+  hosts.page(`<div style="max-width:700px">${view(example("rotate"))}</div>`),
+  async (page) => {
+    await resultOf(first(page));
+    assert.deepEqual(await cutOff(page.locator(".listing code :not(.comment), .block")), []);
+    await page.setViewportSize(phone.viewport);
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    assert.deepEqual(await cutOff(page.locator(".assembly-view code, .block")), []);
+  },
+);
+
+embedTest("an embed shows that it is loading, says so if that fails, and tries again", hosts.page(""), async (page) => {
+  const requested = new Promise((resolve) => page.context().route("**/*.wasm", resolve, { times: 1 }));
+  await page.evaluate((html) => document.body.insertAdjacentHTML("beforeend", html), view(scale(12345)));
+  const route = await requested;
+  await page.getByText("Loading the compiler…").waitFor();
+  await route.fulfill({ body: "", headers: { "access-control-allow-origin": "*" } });
+  await page.locator(".problems", { hasText: "the compiler did not load" }).waitFor();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await assembly(page).getByText("12345").waitFor();
+});
+
+embedTest(
+  "an edit that changes the target goes on from a step that the new one lacks, and its link has the edit",
+  hosts.page(view(scale(12345), 'step="allocate"')),
+  async (page) => {
+    const edited = `target triple = "nvptx64"\n${scale(54321)}`;
+    await page.getByRole("button", { name: "Edit" }).tap();
+    await page.getByRole("textbox").fill(edited);
+    assert.equal((await resultOf(first(page))).target, "ptx");
+    assert.match(await graph(page).textContent(), /54321/);
+    assert.equal(stateOfLink(await page.getByRole("link").getAttribute("href")).source, edited);
+  },
+  phone,
+);
 
 const factors = Array.from({ length: 20 }, (_, index) => 12345 + 2 * index);
 
@@ -292,7 +422,7 @@ embedTest(
 
 const mistakes = [
   [view(scale("%missing")), /line 2: .*%missing/],
-  [view(scale(3), 'show="graph"'), /'show' cannot be 'graph'/],
+  [view(scale(3), 'show="picture"'), /'show' cannot be 'picture'/],
   [view(scale(3), 'passes="gvm"'), /gvm/],
   [view(scale(3), 'function="other"'), /unknown function 'other'; choose from 'scale'/],
   [view(overloads, 'function="scale"'), /'scale' names 2 functions.*\n +scale\(int\) +@_Z5scalei\n +scale\(long\)/],
@@ -301,7 +431,7 @@ const mistakes = [
   [view(scale(3), 'version="2"'), /'version' cannot be '2'/],
   [view(scale(3), 'playground="javascript:alert(1)"'), /must be an http/],
   [view("", 'src="absent.ll"'), /cannot load absent\.ll: status 404/],
-  ["<passlens-view>@v = global <2 x i32> <i32 1, i32 2></passlens-view>", /read '<i32' in the IR as a tag/],
+  ["<passlens-view>@v = global <2 x i32> <i32 1, i32 2></passlens-view>", /read '<i32' in the code as a tag/],
 ];
 
 embedTest(
@@ -313,7 +443,7 @@ embedTest(
       assert.equal((await resultOf(embed)).status, "invalid");
       assert.match(await embed.locator(".problems").innerText(), message);
     }
-    assert.match(faults.pop(), /404/);
+    assert.match(faults.splice(0).join("\n"), /^(?:.*404.*\n?)+$/);
   },
 );
 
@@ -354,6 +484,29 @@ embedTest(
     assert.ok(await frame.locator("html").evaluate((html) => html.scrollHeight <= innerHeight));
     await page.goto(`${hosts.site}embed/#source=x&tagret=ptx`);
     await page.getByText("unknown parameter 'tagret'").waitFor();
+  },
+);
+
+const threePanes = `${hosts.site}embed/#source=${encodeURIComponent(example("rotate"))}`;
+const frames = [`id="late" hidden src="${threePanes}"`, `id="sandboxed" sandbox src="${threePanes}"`];
+
+embedTest(
+  "a frame that loads hidden is filled, a small one has tabs, and one without scripts says why",
+  hosts.withoutScripts(
+    hosts.publish(
+      "frames.html",
+      `<link rel="icon" href="data:,">${frames.map((given) => `<iframe width="500" height="300" ${given}></iframe>`).join("")}`,
+    ),
+  ),
+  async (page, { faults }) => {
+    const frame = page.frameLocator("#late");
+    await resultOf(first(frame));
+    await page.locator("#late").evaluate((element) => element.removeAttribute("hidden"));
+    await frame.getByRole("button", { name: "Assembly", exact: true }).click();
+    const { y, height } = await assembly(frame).boundingBox();
+    assert.ok(height > 180 && y + height < 312);
+    assert.match(await page.frameLocator("#sandboxed").locator("body").innerText(), /allow-scripts/);
+    assert.match(faults.splice(0).join("\n"), /^(?:Blocked script execution.*\n?)*$/);
   },
 );
 

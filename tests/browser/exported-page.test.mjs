@@ -38,6 +38,11 @@ test("the page opens from a disk, with every step, the assembly and the source",
   });
   assert.equal(await page.locator("svg").count(), trace.steps.filter(({ changed, index }) => changed || !index).length);
   assert.match(await page.locator("#step-1 svg").textContent(), /commamerged/);
+  const margin = await page
+    .locator("#source pre > *")
+    .first()
+    .evaluate((line) => getComputedStyle(line, "::before").content);
+  assert.equal(margin, "counter(line)");
 });
 
 test("users' text stays text", async () => {

@@ -27,13 +27,47 @@ async function inspectEmbed() {
 
 /** Runs in a page of the site's origin, so that it can see into the playground's frame. */
 async function inspectPlayground(link) {
-  const frame = Object.assign(document.createElement("iframe"), { src: link, width: 1200, height: 700 });
+  const frame = Object.assign(document.createElement("iframe"), { src: link, width: 1280, height: 720 });
   document.body.append(frame);
-  return until(() => frame.contentDocument?.querySelector(".assembly-view:not([hidden]) .page")?.textContent);
+  const inside = (selector) => frame.contentDocument?.querySelector(selector);
+  const textOf = (selector) => until(() => inside("main[aria-busy=false]") && inside(selector)?.textContent);
+  const press = (label) =>
+    [...frame.contentDocument.querySelectorAll("button")].find(({ textContent }) => textContent === label).click();
+  const report = { linked: await textOf(".assembly-view .page") };
+  await textOf(".view-line");
+  press("New");
+  await textOf("#note-title");
+  inside("#editor textarea").focus();
+  const pasted = new frame.contentWindow.ClipboardEvent("paste", {
+    bubbles: true,
+    dataType: "text/plain",
+    data: "define i32 @f() {\n  ret i32 4242\n}",
+  });
+  inside("#editor textarea").dispatchEvent(pasted);
+  report.typed = await until(() => /4242/.exec(inside(".assembly-view .page").textContent)?.[0]);
+  press("Examples");
+  inside(".card[value=gcd]").click();
+  report.example = await until(() => /phi/.exec(inside("#inspector .cfg").textContent)?.[0]);
+  press("Registers");
+  report.registers = await textOf(".registers-view .tools");
+  press("Run");
+  (await until(() => inside(".run-view .primary:not(:empty)"))).click();
+  report.run = await textOf(".run-result");
+  press("All targets");
+  report.targetCount = await until(
+    () => inside("main[aria-busy=false]") && inside("#output").querySelectorAll(".page").length,
+  );
+  const lineHeight = () => inside(".assembly-view .line").getBoundingClientRect().height;
+  const usual = lineHeight();
+  press("Present");
+  return { ...report, enlargement: (lineHeight() / usual).toFixed(1) };
 }
 
 async function until(find) {
-  while (!find()) {
+  for (const start = Date.now(); !find(); ) {
+    if (Date.now() - start > 60e3) {
+      throw new Error(`this never came true: ${find}`);
+    }
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return find();
@@ -50,7 +84,7 @@ function startFirefox(address) {
   return spawn(findTool("firefox-esr"), args, { stdio: "ignore", env: { ...process.env, HOME: profile } });
 }
 
-test("in Firefox, an embed from a second origin compiles and edits, and its link opens", {
+test("in Firefox, an embed from a second origin compiles and edits, and the playground's main paths work", {
   timeout: 180e3,
 }, async (t) => {
   const [hosts, collector] = [await startHosts(), createServer({ maxHeaderSize: 1 << 20 })];
@@ -97,5 +131,10 @@ test("in Firefox, an embed from a second origin compiles and edits, and its link
   const beside = await serveFolder(folder);
   t.after(() => beside.close());
   response.writeHead(302, { location: beside.address }).end();
-  assert.match((await nextReport()).report, /bl +putchar/);
+  const { error, linked, example: graph, registers, ...others } = (await nextReport()).report;
+  assert.deepEqual(
+    [error, others],
+    [undefined, { typed: "4242", run: "Returned 12", targetCount: 5, enlargement: "1.3" }],
+  );
+  assert.match(`${linked} ${graph} ${registers}`, /bl +putchar.* phi .*0 spills/s);
 });

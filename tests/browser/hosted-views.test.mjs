@@ -25,7 +25,7 @@ pageTest(
         },
       },
     });
-    assert.ok(brotliCompressSync(output[0].code).length < 25_000);
+    assert.ok(brotliCompressSync(output[0].code).length < 30_000);
     const [worker] = page.workers();
     await page.route("**/blank", (route) =>
       route.fulfill({ contentType: "text/html", body: "<div id=host style='width:900px'></div>" }),

@@ -5,7 +5,8 @@ import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { serveFolder } from "../support/file-server.mjs";
 import { root } from "../support/tools.mjs";
-import { launchChromium, settled, watchForFaults } from "./site.mjs";
+import { cutOff } from "./sight.mjs";
+import { launchChromium, phone, settled, watchForFaults } from "./site.mjs";
 
 const manual = join(root, "dist/site/manual");
 const server = await serveFolder(join(root, "dist/site"));
@@ -57,7 +58,7 @@ manualTest("search, the sidebar and the playground's link work under a sub-path"
   await settled(page);
 });
 
-manualTest("an edit to an example is there after a link and Back", "tour.html", {}, async (page) => {
+manualTest("an edit to an example is there after a link and Back", "course-legalization.html", {}, async (page) => {
   const embed = page.locator("passlens-view").nth(2);
   const source = () => embed.evaluate((view) => view.load().then(() => view.source));
   await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
@@ -73,28 +74,52 @@ manualTest("an edit to an example is there after a link and Back", "tour.html", 
   assert.equal(await source(), `  ${original}`);
 });
 
-manualTest("the tour reads without JavaScript", "tour.html", { javaScriptEnabled: false }, async (page) => {
-  assert.match(await page.locator("passlens-view svg").first().textContent(), /phi/);
-  assert.match(await page.locator("passlens-view").last().innerText(), /ld\.global\.f32/);
+manualTest(
+  "a lesson reads without JavaScript, and a table on a phone",
+  "course-ssa.html",
+  { ...phone, javaScriptEnabled: false },
+  async (page) => {
+    assert.match(await page.locator("passlens-view svg").first().textContent(), /phi/);
+    await page.goto(`${server.address}manual/embedding.html`);
+    assert.deepEqual(await cutOff(page.locator("td:not(:empty)")), []);
+  },
+);
+
+test("the tour's old addresses lead to the course", () => {
+  const page = readFileSync(join(manual, "tour.html"), "utf8");
+  const anchors =
+    "from-memory-to-values rules passes-that-copy-code types-that-the-machine-lacks running-out-of-registers on-a-gpu";
+  for (const anchor of anchors.split(" ")) {
+    assert.match(page, RegExp(`<a id="${anchor}"></a><a href="./course-`));
+  }
 });
 
-for (const [way, path] of [
-  ["opened", "tour.html"],
-  ["reached by a link", ""],
-]) {
-  manualTest(`the tour's examples are live when it is ${way}, and show what it says`, path, {}, async (page) => {
+manualTest(
+  "every lesson is live in a column of 700 pixels, and clips no code",
+  "tour.html",
+  { viewport: { width: 764, height: 900 } },
+  async (page) => {
     await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
-    await page.locator(".VPSidebar").getByRole("link", { name: "A tour" }).click();
-    await page.locator("passlens-view").first().waitFor();
-    const results = await page
-      .locator("passlens-view")
-      .evaluateAll((views) => Promise.all(views.map((view) => view.load())));
-    assert.deepEqual(new Set(results.map(({ status }) => status)), new Set(["ok"]));
-    const code = Object.fromEntries(results.map((result) => [result.function, result.assembly]));
-    assert.match(code.differ, /xor/);
-    assert.match(code.mix, /adds.*\n\s*adc/);
-    assert.match(code.churn, /\[rsp/);
-    assert.doesNotMatch(/(\.LBB\w+):.*\1/s.exec(code.churn)[0], /\[/);
-    assert.match(code.twice, /ld\.global.*st\.global/s);
-  });
-}
+    for (const name of await page.locator("main table").first().getByRole("link").allInnerTexts()) {
+      await page.locator(".pager-link.next").click();
+      await page.getByRole("heading", { level: 1, name }).waitFor();
+      const results = await page.$$eval("passlens-view", (views) => Promise.all(views.map((view) => view.load())));
+      assert.deepEqual(new Set(results.map(({ status }) => status)), new Set(["ok"]), name);
+      assert.deepEqual(await cutOff(page.locator(".listing code :is(.opcode, .local, .type), .block")), [], name);
+    }
+  },
+);
+
+test("the manual works under a path with a space and an accent, in the playground's theme", async (t) => {
+  const odd = await serveFolder(join(root, "dist/site"), {}, "/my docs/pläy/");
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  t.after(() => context.close().finally(odd.close));
+  await context.addInitScript(() => localStorage.setItem("passlens:theme", "dark"));
+  const page = await context.newPage();
+  await page.goto(`${odd.address}manual/cli.html`);
+  await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
+  assert.match(await page.locator("h1").innerText(), /^Command line/);
+  await page.locator(".VPSidebar").getByRole("link", { name: "JavaScript API" }).click();
+  await page.getByRole("heading", { name: "Tracing" }).waitFor();
+  assert.match(await page.locator("html").getAttribute("class"), /dark/);
+});

@@ -64,7 +64,9 @@ function update(page) {
 const cacheNames = (page) => page.evaluate(() => caches.keys());
 
 test("after one visit all works offline, parts that the visit did not load too", limit, async (context) => {
-  const { page, goOffline } = await visit(context);
+  const { page, goOffline, address } = await visit(context);
+  const { usage } = await page.evaluate(() => navigator.storage.estimate());
+  assert.ok(usage > 1e6 && usage <= 9e6, `one visit stores ${usage} bytes`);
   await goOffline();
   await reloadAndCompile(page, 4242);
   await page.locator(".monaco-editor").first().waitFor();
@@ -73,6 +75,38 @@ test("after one visit all works offline, parts that the visit did not load too",
   await page.getByRole("link", { name: "Manual" }).click();
   await page.getByRole("link", { name: "Command line" }).first().click();
   await page.getByRole("heading", { name: "Exit status" }).waitFor();
+  for (const [path, title] of [
+    ["manual/api", "JavaScript API"],
+    ["manual", "Getting started"],
+  ]) {
+    await page.goto(address + path);
+    await page.waitForFunction(() => document.querySelector("#app").__vue_app__);
+    await page.getByRole("heading", { level: 1, name: title }).waitFor();
+  }
+});
+
+const keepsFrontEnd = (page) =>
+  page.evaluate(async () => {
+    const newest = await caches.open((await caches.keys()).at(-1));
+    return (await newest.keys()).some(({ url }) => url.includes("assets/passlens-c-"));
+  });
+
+test("the C front end is kept only once it has been used, and then in later versions too", limit, async (context) => {
+  const { folder, page, goOffline } = await visit(context);
+  await settled(page);
+  assert.ok(!(await keepsFrontEnd(page)));
+  await openExample(page, "gcd");
+  while (!(await keepsFrontEnd(page))) {
+    await setTimeout(50, undefined, { signal: context.signal });
+  }
+  await reloadAndCompile(page, 2121);
+  deploy(folder);
+  assert.equal(await update(page), "activated");
+  assert.ok(await keepsFrontEnd(page));
+  await goOffline();
+  await reloadAndCompile(page, 3131);
+  await openLink(page, linkTo({ source: "int f(void) { return 9190 + 1; }", language: "c" }));
+  assert.match(await assembly(page).textContent(), /9191/);
 });
 
 test("a new version replaces the old, which lasts as long as a tab may need it", limit, async (context) => {

@@ -1,9 +1,9 @@
 // Long compiles, crashes and large inputs; and use without a mouse or without colour.
 import assert from "node:assert/strict";
-import axe from "axe-core";
 import { triple } from "../hosts/programs.mjs";
 import { swelling } from "./large-inputs.mjs";
 import { pageTests } from "./page-tests.mjs";
+import { violations } from "./sight.mjs";
 import {
   act,
   assembly,
@@ -90,10 +90,9 @@ pageTest(
     // An edit shows the viewed function before any other target is compiled, and no other function is asked for.
     await page.evaluate(() => spy.calls.splice(0));
     await act(page, page.keyboard.type(" "));
-    const [reading, ...calls] = await page.evaluate(() => spy.calls);
-    assert.match(reading, /^outline /);
-    assert.ok(calls.every((call) => call.endsWith(" triple")));
-    assert.match(calls.map((call) => call.split(" ")[0]).join(), /^trace(,snapshot)+(,compile)+$/);
+    const calls = await page.evaluate(() => spy.calls);
+    assert.ok(calls.every((call) => /^outline | triple$/.test(call)));
+    assert.match(calls.map((call) => call.split(" ")[0]).join(), /^trace,outline(,snapshot)+(,compile)+$/);
   },
 );
 
@@ -117,14 +116,6 @@ pageTest(
     assert.ok((await page.locator("*").count()) < 10_000);
   },
 );
-
-async function seriousViolations(page) {
-  await page.evaluate(`window.axe || (() => {${axe.source}})()`);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
-}
 
 const scenes = {
   async rules(page) {
@@ -152,7 +143,21 @@ const scenes = {
     await openLink(page, linkTo({ source: triple, view: "compare", settings: { passes: [] }, pinned: {} }));
     await pasteSource(page, "int main() {}");
   },
-  help: (page) => press(page, "Help"),
+  async "a presentation of all targets, with a menu"(page) {
+    await openExample(page, "gcd");
+    await press(page, "All targets");
+    await press(page, "Present");
+    await page.getByTitle("Targets and syntax").click();
+  },
+  async gallery(page) {
+    await press(page, "Stop presenting");
+    await press(page, "Examples");
+    await page.getByLabel("Find an example").fill("tail");
+  },
+  async help(page) {
+    await press(page, "Close", page.getByRole("dialog"));
+    await press(page, "Help");
+  },
   sharing: async (page) => {
     await page.keyboard.press("Escape");
     await press(page, "Share");
@@ -160,43 +165,43 @@ const scenes = {
 };
 
 for (const colorScheme of ["light", "dark"]) {
-  pageTest(`axe finds no serious violation in the ${colorScheme} theme`, { colorScheme }, async (page) => {
+  pageTest(`axe finds no violation in the ${colorScheme} theme`, { colorScheme }, async (page) => {
     assert.equal(await page.locator("html").getAttribute("data-theme"), colorScheme);
     const found = [];
     for (const [name, enter] of Object.entries(scenes)) {
       await enter(page);
-      found.push(...(await seriousViolations(page)).map((violation) => `${name}: ${violation}`));
+      found.push(...(await violations(page)).map((violation) => `${name}: ${violation}`));
     }
     assert.deepEqual(found, []);
   });
 }
 
-pageTest("axe finds no serious violation on a phone", phone, async (page) => {
+pageTest("axe finds no violation on a phone", phone, async (page) => {
   for (const pane of ["View", "IR"]) {
     await press(page, pane);
-    assert.deepEqual(await seriousViolations(page), []);
+    assert.deepEqual(await violations(page), []);
   }
 });
 
 pageTest("Tab reaches every pane, and sizes and the theme are kept", {}, async (page) => {
   const reached = new Set();
-  for (let presses = 0; presses < 60; presses++) {
+  for (let presses = 0; presses < 70; presses++) {
     await page.keyboard.press("Tab");
     reached.add(await page.evaluate(() => document.activeElement.closest(".pane")?.id));
   }
-  assert.deepEqual([...reached].filter(Boolean), ["source", "pipeline", "inspector", "output"]);
+  assert.deepEqual([...reached].filter(Boolean), ["source", "pipeline", "inspector", "remarks", "output"]);
 
   const size = async (id) => await page.locator(`#${id}`).boundingBox();
-  const [source, inspector] = [await size("source"), await size("inspector")];
+  const [source, remarks] = [await size("source"), await size("remarks")];
   await page.mouse.move(source.width, 400);
   await page.mouse.down();
-  await page.mouse.move(500, 400);
+  await page.mouse.move(420, 400);
   await page.mouse.up();
-  await page.getByRole("separator", { name: "Height of the view" }).press("ArrowUp");
+  await page.getByRole("separator", { name: "Height of Remarks" }).press("ArrowUp");
   await press(page, "Dark theme");
   await page.reload();
   await settled(page);
-  assert.ok(Math.abs((await size("source")).width - 500) < 2);
-  assert.ok((await size("inspector")).height < inspector.height);
+  assert.ok(Math.abs((await size("source")).width - 420) < 2);
+  assert.ok((await size("remarks")).height > remarks.height);
   await page.locator(".monaco-editor.vs-dark").waitFor();
 });

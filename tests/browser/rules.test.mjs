@@ -5,7 +5,19 @@ import { join } from "node:path";
 import { load } from "passlens";
 import { cliPath, runTool, scratchPath } from "../support/index.mjs";
 import { pageTests } from "./page-tests.mjs";
-import { act, assembly, downloaded, openExample, openLink, phone, press, settled, stateOfLink } from "./site.mjs";
+import {
+  act,
+  assembly,
+  chooseView,
+  downloaded,
+  openExample,
+  openLink,
+  phone,
+  press,
+  settled,
+  stateOfLink,
+} from "./site.mjs";
+import { draftIds } from "./stored-work.mjs";
 
 const { pageTest, stateTest } = await pageTests();
 const source = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 8\n  %z = xor i32 %y, 12345\n  ret i32 %z\n}\n";
@@ -67,6 +79,8 @@ stateTest("a right rule is checked and applied, and a wrong one is shown at its 
   await type(page, `${spelledOut}\n${grows}`);
   assert.match(await verdicts(page), /^error\s*line 3\s*the rule 'grows' is wrong: with %x = i4 7, the pattern gives/);
   assert.deepEqual(await page.locator(".lines .wrong").allTextContents(), [grows]);
+  await page.getByLabel("Your rules").blur();
+  assert.match(await page.locator(".lines .wrong").getAttribute("data-fault"), /%x = i4 7/);
   assert.equal(await page.locator("#stale-mark").innerText(), "Stale: your rules have an error");
   assert.equal(await assembly(page).innerText(), applied);
   await press(page, "line 3", page.locator("#rules"));
@@ -86,7 +100,7 @@ stateTest("a right rule is checked and applied, and a wrong one is shown at its 
 });
 
 stateTest("rules go into the link and the command, and Compare shows what they do", state, async (page) => {
-  await press(page, "Compare");
+  await chooseView(page, "Compare");
   await press(page, "Pin this configuration");
   await openRules(page);
   await type(page, spelledOut);
@@ -107,7 +121,7 @@ pageTest("rules that are typed over an example outlast a preset, another example
   await openRules(page);
   await type(page, halfWritten);
   await press(page, "-O1");
-  const draft = await page.inputValue("#example");
+  const [draft] = await draftIds(page);
   assert.match(draft, /^draft-/);
   await openExample(page, "sum");
   assert.equal(await box(page).inputValue(), "");

@@ -9,8 +9,10 @@ import {
   act,
   assembly,
   chooseStep,
+  chooseView,
   clipboard,
   downloaded,
+  downloadedGraph,
   editorLine,
   graph,
   linkTo,
@@ -54,7 +56,7 @@ pageTest(
     assert.equal(await page.getByLabel("count").inputValue(), "3");
     const { link, command, state } = await share(page);
     assert.ok(link.startsWith(`${site.address}#v1=`));
-    assert.deepEqual(state, { ...sample.state, rules: "" });
+    assert.deepEqual(state, { ...sample.state, rules: "", run: { ...sample.state.run, input: "" } });
     assert.equal(
       command,
       "passlens sample.ll -O1 --target armv7 --passes 'loop-unroll<count=3>' --disable peephole --registers 7 --function 'größe'",
@@ -69,7 +71,7 @@ stateTest("a bad link is refused with its reason, and changes nothing", { source
     [sample.fragment.replace("v1", "v99"), /another version/],
     [linkTo({ source: " ".repeat(40 << 20) }), /more than 16 MB/],
     [linkTo([]), /content is not an object/],
-    [linkTo({ view: "<b>" }), /view is not one of/],
+    [linkTo({ view: "<b>" }), /view is not a name/],
     [linkTo({ settings: { passes: [{ name: "dce,inline" }] } }), /settings\.passes\[0\]\.name is not a name/],
     [linkTo({ settings: { registers: -1 } }), /settings\.registers is not a whole number/],
     ...Object.keys(sample.state).map((field) => [linkTo({ [field]: 0.5 }), RegExp(`its ${field} is not`)]),
@@ -146,7 +148,10 @@ stateTest("users' names stay text in every view, in exports and in the command",
   const folder = await openFile(page, fileName, oddSource);
   await chooseStep(page, "input");
   assert.ok((await graph(page).textContent()).includes(odd));
-  const [svg, dot] = [await downloaded(page, "SVG"), await downloaded(page, "DOT")];
+  const [svg, dot] = [
+    await downloadedGraph(page, "Download as SVG"),
+    await downloadedGraph(page, "Download for Graphviz"),
+  ];
   const parsed = await page.evaluate(
     (text) => {
       const file = new DOMParser().parseFromString(text, "image/svg+xml");
@@ -161,7 +166,7 @@ stateTest("users' names stay text in every view, in exports and in the command",
   await editorLine(page, "add i128").getByText('%"a', { exact: false }).hover();
   await page.locator(".monaco-hover").getByText("define").waitFor();
   for (const view of ["Changes", "Legalizer", "Registers", "Run"]) {
-    await press(page, view, page.locator("#views"));
+    await chooseView(page, view);
     assert.equal(await page.locator('img[src="x"]').count(), 0);
   }
   await press(page, "Run", page.locator(".run-view"));

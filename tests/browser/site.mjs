@@ -9,7 +9,7 @@ import { findTool, root, scratchPath } from "../support/tools.mjs";
 
 /** Every test runs under this, so none of the page can come to need `unsafe-eval` or another origin. */
 const policy =
-  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data:";
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src data:";
 
 export const phone = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
@@ -65,7 +65,7 @@ export async function startSite() {
         permissions: ["clipboard-read", "clipboard-write"],
         ...options,
       });
-      context.setDefaultTimeout(30_000);
+      context.setDefaultTimeout(Number(process.env.PASSLENS_PATIENCE ?? 30_000));
       const faults = watchForFaults(context, address);
       if (prepare) {
         await context.addInitScript(prepare);
@@ -97,8 +97,52 @@ export function press(page, name, scope = page) {
   return act(page, scope.getByRole("button", { name, exact: true }).click());
 }
 
-export function openExample(page, id) {
-  return act(page, page.locator("#example").selectOption(id));
+/** An example or a draft, from the gallery. */
+export async function openExample(page, id) {
+  await act(page, page.locator("#examples").dispatchEvent("click"));
+  await act(page, page.locator(`.card[value="${id}"]`).dispatchEvent("click"));
+}
+
+/** Does something in the menu of this title, and closes that. */
+export async function inMenu(page, title, action) {
+  const panel = page.getByRole("group", { name: title });
+  await page.getByTitle(title, { exact: true }).filter({ visible: true }).click();
+  const result = await action(panel);
+  await page.evaluate(() => document.querySelector(":popover-open")?.hidePopover());
+  await settled(page);
+  return result;
+}
+
+/** By its tab, or from the menu of those that have no room. */
+export async function chooseView(page, name) {
+  const tab = page.locator(".tabs").getByRole("button", { name, exact: true });
+  await ((await tab.count())
+    ? act(page, tab.click())
+    : inMenu(page, "More views and options", (menu) => menu.getByRole("button", { name, exact: true }).click()));
+}
+
+const optionMenus = { Tidy: "More views and options", "Fold loops": "Options of the graph" };
+
+/** A checkbox in one of the panes' menus. */
+export function setOption(page, label, isOn) {
+  const title = optionMenus[label] ?? "Targets and syntax";
+  return inMenu(page, title, (menu) => menu.getByLabel(label, { exact: true }).setChecked(isOn));
+}
+
+export function downloadedGraph(page, label) {
+  return inMenu(page, "Options of the graph", () => downloaded(page, label));
+}
+
+/** A row of the pipeline. If it is folded away, the idle passes are shown. */
+export async function unfolded(page, key) {
+  const row = page.locator(`[data-step="${key}"]`);
+  if (await row.isHidden()) {
+    await page
+      .locator(".pipeline > div", { has: row })
+      .getByRole("button", { name: /\d idle/ })
+      .click();
+  }
+  return row;
 }
 
 export async function openLink(page, fragment) {
@@ -120,8 +164,8 @@ export async function openFile(page, name, content) {
   return folder;
 }
 
-export function chooseStep(page, key) {
-  return act(page, page.locator(`[data-step="${key}"] button`).click());
+export async function chooseStep(page, key) {
+  await act(page, (await unfolded(page, key)).getByRole("button").click());
 }
 
 export async function pasteSource(page, source) {

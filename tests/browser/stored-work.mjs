@@ -1,5 +1,5 @@
 // What the tests of saved work do to a tab. It is narrow, so its editor is a text area, which is there at once.
-import { act, settled } from "./site.mjs";
+import { act, openExample, settled } from "./site.mjs";
 
 export const narrow = { viewport: { width: 590, height: 800 } };
 
@@ -41,8 +41,12 @@ export async function duplicateTab(page) {
   return copy;
 }
 
-export function draftIds(page) {
-  return page.locator('optgroup[label="Your work"] option').evaluateAll((all) => all.map(({ value }) => value));
+export async function draftIds(page) {
+  await act(page, page.locator("#examples").dispatchEvent("click"));
+  return page.locator("#gallery").evaluate((gallery) => {
+    gallery.close();
+    return [...gallery.querySelectorAll('[aria-label="Your work"] button')].map(({ value }) => value);
+  });
 }
 
 /** The text of each draft, the latest first, as a new tab finds them under Your work. */
@@ -50,7 +54,7 @@ export async function draftTexts(context, address) {
   const page = await openTab(context, address);
   const texts = [];
   for (const id of await draftIds(page)) {
-    await act(page, page.locator("#example").selectOption(id));
+    await openExample(page, id);
     texts.push(await shownText(page));
   }
   await page.close();

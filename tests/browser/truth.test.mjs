@@ -4,7 +4,7 @@ import { load } from "passlens";
 import { triple } from "../hosts/programs.mjs";
 import { example } from "../markdown/samples.mjs";
 import { pageTests } from "./page-tests.mjs";
-import { act, assembly, chooseStep, editorLine, graph, linkTo, phone, press, settled } from "./site.mjs";
+import { act, assembly, chooseStep, editorLine, graph, linkTo, phone, press, setOption, settled } from "./site.mjs";
 
 const { pageTest, stateTest } = await pageTests();
 const compiler = await load();
@@ -60,7 +60,7 @@ stateTest(
       await history(page).innerText(),
       /inlined into @caller with nothing left of this line.*written.*removed/s,
     );
-    await clickLine(page, "%less = sub");
+    await act(page, page.locator(".line-numbers", { hasText: /^14$/ }).click());
     assert.match(await history(page).innerText(), /Line 14 is in @apart, and no code of that is in @caller/);
     await press(page, "Show it");
     assert.equal(await page.locator("#function").inputValue(), "apart");
@@ -207,8 +207,9 @@ stateTest(
   async (page) => {
     const { stats } = compiler.compile(example("split-loops"), { passes: "", registers: 6, stats: true });
     const [spills, reloads] = ["spills", "reloads"].map((name) => stats.find((other) => other.name === name).value);
+    await press(page, "Overview");
     for (const isAtt of [true, false]) {
-      await act(page, page.getByLabel("AT&T").setChecked(isAtt));
+      await setOption(page, "AT&T syntax", isAtt);
       assert.match(
         await page.locator(".registers-view .tools").innerText(),
         RegExp(`${spills} spills?, ${reloads} reload`),
@@ -231,26 +232,27 @@ stateTest(
   { source: example("collatz"), settings: passes("sroa"), step: "input" },
   async (page) => {
     const [count, marked] = [page.locator(".graph-view output"), graph(page).locator(".current")];
-    await page.getByRole("searchbox").fill("store");
-    await page.getByRole("searchbox").press("Enter");
+    const search = page.getByLabel("Find in the graph");
+    await search.fill("store");
+    await search.press("Enter");
     assert.deepEqual([await count.innerText(), await marked.textContent()], ["2 of 5", "store i32 0, ptr %steps"]);
     assert.equal(await graph(page).locator(".found").count(), 5);
     await chooseStep(page, "sroa");
     assert.deepEqual([await count.innerText(), await marked.count()], ["none", 0]);
-    await page.getByRole("searchbox").fill("phi");
+    await search.fill("phi");
     await chooseStep(page, "input");
     await chooseStep(page, "sroa");
     assert.equal(await count.innerText(), "1 of 3");
     assert.match(await marked.textContent(), /= phi/);
-    for (const hider of [page.getByLabel("Fold loops"), page.getByRole("button", { name: "Dominators" })]) {
-      await hider.click();
-      await page.getByRole("searchbox").press("Enter");
+    for (const hide of [() => setOption(page, "Fold loops", true), () => press(page, "Dominators")]) {
+      await hide();
+      await search.press("Enter");
       assert.match(await count.innerText(), /[23] of 3/);
       assert.match(await marked.textContent(), /^test|^count/);
     }
     await press(page, "Flow");
-    await page.getByLabel("Fold loops").uncheck();
-    await page.getByRole("searchbox").fill("");
+    await setOption(page, "Fold loops", false);
+    await search.fill("");
   },
 );
 

@@ -3,18 +3,32 @@ import assert from "node:assert/strict";
 import { load } from "passlens";
 import { triple } from "../hosts/programs.mjs";
 import { pageTests } from "./page-tests.mjs";
-import { act, assembly, chooseStep, clipboard, downloaded, editorLine, graph, press } from "./site.mjs";
+import {
+  act,
+  assembly,
+  chooseStep,
+  chooseView,
+  clipboard,
+  downloaded,
+  downloadedGraph,
+  editorLine,
+  graph,
+  openExample,
+  press,
+  setOption,
+  unfolded,
+} from "./site.mjs";
 
 const { stateTest } = await pageTests();
 const compiler = await load();
 const passes = (...names) => ({ passes: names.map((name) => ({ name })) });
 const row = (page, key) => page.locator(`[data-step="${key}"]`);
 const chosen = (page) => page.locator("[data-step]:has([aria-current])").getAttribute("data-step");
-const order = (page) => page.getByRole("list", { name: "Optimizer" }).locator(".step-name").allInnerTexts();
+const order = (page) => page.getByRole("list", { name: "Optimizer" }).locator(".step-name").allTextContents();
 const blockNames = (page, mark = "") => graph(page).locator(`${mark} .name`).allTextContents();
 const block = (page, name) =>
   graph(page).locator(".block", { has: page.locator(".name", { hasText: RegExp(`^${name}$`) }) });
-const toggle = (page, key) => act(page, page.getByLabel(`Run ${key}`, { exact: true }).click());
+const toggle = async (page, key) => act(page, (await unfolded(page, key)).getByRole("checkbox").click());
 const key = (page, name) => act(page, page.keyboard.press(name));
 const litTexts = (scope) => scope.locator(".lit").allTextContents();
 
@@ -22,7 +36,7 @@ stateTest(
   "presets and toggles change the code, and each step says what it did",
   { source: triple, settings: passes("dce", "mem2reg") },
   async (page) => {
-    assert.match(await row(page, "mem2reg").innerText(), /mem2reg\s+−3\s+<?\d/);
+    assert.match(await row(page, "mem2reg").textContent(), /mem2reg.−3<?\d/);
     assert.match(await row(page, "dce").getAttribute("class"), /idle/);
     assert.doesNotMatch(await assembly(page).innerText(), /\[r[sb]p/);
     await toggle(page, "mem2reg");
@@ -35,6 +49,7 @@ stateTest(
 );
 
 stateTest("a machine pass can be turned off", "split-loops", async (page) => {
+  await press(page, "Overview");
   const [before, remarks] = [await assembly(page).innerText(), page.getByRole("list", { name: "Remarks" })];
   assert.match(await remarks.innerText(), /around loop/);
   await toggle(page, "split-loops");
@@ -50,7 +65,8 @@ stateTest("passes are reordered, added, removed and given parameters", "unroll",
   await act(page, row(page, "instcombine").dragTo(row(page, "loop-unroll")));
   assert.deepEqual(await order(page), ["input", "simplifycfg", "loop-unroll", "instcombine"]);
   await press(page, "Remove this pass");
-  await act(page, page.getByLabel("Add a pass").selectOption("dce"));
+  await page.getByLabel("Add a pass").pressSequentially("dce");
+  await key(page, "Enter");
   await press(page, "Run this pass earlier");
   assert.deepEqual(await order(page), ["input", "simplifycfg", "dce", "loop-unroll"]);
 
@@ -58,6 +74,7 @@ stateTest("passes are reordered, added, removed and given parameters", "unroll",
   assert.equal(await graph(page).locator(".loop").count(), 0);
   await page.getByLabel("count").fill("2");
   await key(page, "Enter");
+  assert.match(await row(page, "loop-unroll").innerText(), /count=2/);
   assert.equal(await graph(page).locator(".loop").count(), 1);
   assert.equal(await graph(page).locator(".row", { hasText: "mul" }).count(), 2);
 });
@@ -140,11 +157,11 @@ stateTest("the graph pans, zooms, searches, folds, shows dominators and exports"
   await press(page, "Zoom in");
   assert.equal(((await box()).width / start.width).toFixed(2), "1.25");
 
-  await page.getByRole("searchbox").fill("@print");
+  await page.getByLabel("Find in the graph").fill("@print");
   assert.deepEqual(await blockNames(page, ".cursor"), ["show"]);
   const found = await block(page, "show").boundingBox();
   assert.ok(found.x >= area.x && found.x + found.width <= area.x + area.width && found.y >= area.y);
-  await page.getByRole("searchbox").fill("");
+  await page.getByLabel("Find in the graph").fill("");
 
   await press(page, "Fit the whole graph");
   await graph(page).locator(".fold").click();
@@ -155,11 +172,11 @@ stateTest("the graph pans, zooms, searches, folds, shows dominators and exports"
   await graph(page).press("f");
   assert.equal((await blockNames(page)).length, 8);
 
-  const svg = await downloaded(page, "SVG");
+  const svg = await downloadedGraph(page, "Download as SVG");
   assert.equal(svg.name, "evaluate-input.svg");
   assert.equal(svg.text.match(/class="block"/g).length, 8);
   await press(page, "Dominators");
-  const edges = (await downloaded(page, "DOT")).text.match(/b\d -> b\d/g);
+  const edges = (await downloadedGraph(page, "Download for Graphviz")).text.match(/b\d -> b\d/g);
   assert.deepEqual(edges, ["b0 -> b1", ...[2, 3, 4, 5, 6, 7].map((to) => `b1 -> b${to}`)]);
   await press(page, "Flow");
 });
@@ -186,21 +203,23 @@ stateTest(
     assert.match(await page.locator(".opcode-help:visible").innerText(), /^imul Multiplies/);
     assert.match(await assembly(page, "armv7").innerText(), /bx\s+lr/);
     assert.doesNotMatch(await assembly(page).innerText(), /\.globl/);
-    await act(page, page.getByLabel("Directives").check());
+    await setOption(page, "Directives", true);
     assert.match(await assembly(page).innerText(), /\.globl/);
-    await act(page, page.getByLabel("AT&T").check());
+    await setOption(page, "AT&T syntax", true);
     const { output } = compiler.compile(triple, { function: "triple", syntax: "att" });
     await page.getByTitle("Copy the x86-64 assembly").click();
     await page.getByRole("button", { name: "Copied" }).waitFor();
     assert.equal(await clipboard(page), output);
     assert.deepEqual(await downloaded(page, "Download the x86-64 assembly"), { name: "triple-x86-64.s", text: output });
-    await press(page, "x86-64");
+    await setOption(page, "x86-64", false);
     assert.equal(await page.locator("#traced-target").inputValue(), "armv7");
     assert.ok(await assembly(page).isHidden());
   },
 );
 
 stateTest("pointing lights ancestors and descendants everywhere, and not siblings", "unroll", async (page) => {
+  await setOption(page, "aarch64", true);
+  await setOption(page, "ptx", true);
   await editorLine(page, "%product = mul").hover({ position: { x: 40, y: 5 } });
   assert.equal((await litTexts(graph(page))).filter((text) => text.includes("mul")).length, 4);
   for (const target of ["x86-64", "aarch64", "ptx"]) {
@@ -227,10 +246,10 @@ stateTest("a history tells of cloning, expanding and spilling", "unroll", async 
   await key(page, "Escape");
   assert.ok(await history(page).isHidden());
 
-  await act(page, page.locator("#example").selectOption("expand-integer"));
+  await openExample(page, "expand-integer");
   await act(page, page.locator(".line-numbers", { hasText: /^3$/ }).click());
   assert.match(await history(page).innerText(), /add i128.*legalize expand integer.*add_pairs/s);
-  await act(page, page.locator("#example").selectOption("split-loops"));
+  await openExample(page, "split-loops");
   await editorLine(page, "%c = mul").click();
   await key(page, "ControlOrMeta+Enter");
   assert.match(await history(page).innerText(), /allocate spilled.*slot/s);
@@ -328,6 +347,6 @@ stateTest("a kernel is launched on the simulator, and its buffers are shown", "c
   await page.getByLabel("Block", { exact: true }).fill("many");
   await press(page, "Launch");
   assert.match(await page.locator(".failure").innerText(), /block/);
-  await press(page, "Registers");
+  await chooseView(page, "Registers");
   assert.ok(await page.getByText("every register is virtual").isVisible());
 });

@@ -1,7 +1,7 @@
 // Runs a command of the manual in a reader's folder. All run as written, but for those in `cheaperChecks`.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { userEnvironment } from "../package/install.mjs";
 import { startServing } from "../support/serve.mjs";
 import { root, runTool } from "../support/tools.mjs";
@@ -63,6 +63,6 @@ export async function runCommand(context, command, folder) {
   } else {
     shell(command);
     const [, output] = / -o (\S+)/.exec(command) ?? [];
-    assert.ok(!output || existsSync(join(folder, output)), `${output} is not written`);
+    assert.ok(!output || existsSync(resolve(folder, output)), `${output} is not written`);
   }
 }

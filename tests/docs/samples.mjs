@@ -37,5 +37,6 @@ export function instanceOf(synopsis) {
   const needsFile = /passlens (run( -|$)|--(?!help|version))/.test(command) && !/FILE|\.ll/.test(command);
   return (needsFile ? command.replace(/passlens( run)?/, "$& FILE") : command)
     .replace(/\bFILE(\|-)?/, command.includes("ptx") ? "kernel.ll" : "program.ll")
+    .replace(/\bLOG\b/, "twice.log")
     .replace(/\bX\b/g, "1");
 }

@@ -55,13 +55,18 @@ const languages = {
   html(place, { text }) {
     test(`${place}: HTML`, (context) => runHtml(context, text));
   },
+  c(place, { text }) {
+    test(`${place}: C`, () =>
+      assert.match(runTool(process.execPath, [cliPath, "-", "-x", "c", "-S"], { input: text }), /define/));
+  },
   llvm(place, { text }) {
     test(`${place}: IR`, () =>
       assert.match(runTool(process.execPath, [cliPath, "-", "-S"], { input: text }), /define/));
   },
 };
 
-for (const page of ["README.md", ...findFiles(["docs"], /^docs\/[^/]+\.md$/)]) {
+// The lessons have only live examples, which course.test.mjs checks.
+for (const page of ["README.md", ...findFiles(["docs"], /^docs\/(?!course-)[^/]+\.md$/)]) {
   const samples = samplesOf(readFileSync(join(root, page), "utf8"));
   for (const [index, sample] of samples.entries()) {
     const place = `${page}:${sample.line}`;
@@ -76,7 +81,7 @@ for (const page of ["README.md", ...findFiles(["docs"], /^docs\/[^/]+\.md$/)]) {
 for (const topic of ["", "run"]) {
   const [, examples] = /^Examples:\n((?: {2}.*\n)+)/m.exec(runTool(process.execPath, [cliPath, "help", topic]));
   for (const line of examples.trim().split(/\n */)) {
-    testCommand("--help", line.replace(/\w+\.ll/, "web/examples/$&"));
+    testCommand("--help", line.replace(/[-\w]+\.(?:ll|cu?)\b/, "web/examples/$&"));
   }
 }
 

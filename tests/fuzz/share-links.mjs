@@ -5,7 +5,8 @@ import { deflateSync } from "node:zlib";
 import { randomSource } from "../generate/tangled.mjs";
 import { importFromWeb } from "../playground/modules.mjs";
 
-const { decodeState, encodeState } = await importFromWeb("state/share-link.ts");
+const { decodeState } = await importFromWeb("state/share-link.ts");
+const { encodeState } = await importFromWeb("state/link-writer.ts");
 const { defaultState } = await importFromWeb("state/state.ts");
 
 const settings = {

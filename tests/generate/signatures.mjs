@@ -28,16 +28,18 @@ function randomType(random, scalars, name) {
   const fields = Array.from({ length: 1 + random.below(random.chance(15) ? 40 : 4) }, () => uniform || scalar());
   const alignment = random.chance(25) ? `_Alignas(${random.pick([16, 16, 32, 64])}) ` : "";
   const declaration = `typedef struct { ${alignment}${fields.map((type, index) => `${type} f${index};`).join(" ")} } ${name};`;
-  return { name, declaration, paths: fields.map((_, index) => `.f${index}`) };
+  const isOverAlignedFloats =
+    /32|64/.test(alignment) && fields.every((type) => type === fields[0] && /float|double/i.test(type));
+  return { name, declaration, isOverAlignedFloats, paths: fields.map((_, index) => `.f${index}`) };
 }
 
-function generateOne(random, scalars, number) {
+function generateOne(random, scalars, number, canFetch) {
   const types = Array.from({ length: 2 + random.below(14) }, (_, index) =>
     randomType(random, scalars, `T${number}_${index}`),
   );
   const [result, ...all] = types;
   const fixedCount = random.chance(30) ? 1 + random.below(all.length) : all.length;
-  const rest = all.slice(fixedCount).filter((type) => !type.isVector && type.name !== "_Float16");
+  const rest = all.slice(fixedCount).filter((type) => !type.isVector && type.name !== "_Float16" && canFetch(type));
   const parameters = [...all.slice(0, fixedCount), ...rest];
   const listed = parameters.slice(0, fixedCount).map((type, index) => `${type.name} a${index}`);
   const prototype = `${result.name} f${number}(${[...listed, ...(rest.length > 0 ? ["..."] : [])].join(", ")})`;
@@ -60,7 +62,11 @@ function generateOne(random, scalars, number) {
 
 export function generateSignatures(seed, target, peer, count) {
   const random = randomSource(seed);
-  const cases = Array.from({ length: count }, (_, number) => generateOne(random, scalarsFor(target, peer), number));
+  // For these, the `va_arg` in clang 22's IR for AArch64 rounds the stack's address up to 32 or 64. The ABI and every
+  // caller, clang's too, stop at 16.
+  const canFetch = (type) => target !== "aarch64" || !type.isOverAlignedFloats;
+  const scalars = scalarsFor(target, peer);
+  const cases = Array.from({ length: count }, (_, number) => generateOne(random, scalars, number, canFetch));
   const join = (part) => cases.map((one) => one[part]).join("\n");
   const header = `#include <stdarg.h>\n#include <stdio.h>\n${join("header")}\n`;
   return { callees: header + join("callee"), callers: `${header}int main(void) {\n${join("caller")}\nreturn 0; }\n` };

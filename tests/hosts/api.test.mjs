@@ -184,9 +184,13 @@ test("arguments that are too large are refused with the limit, and the next call
       assert.equal(status, "invalid");
       assert.match(diagnostics[0].message, new RegExp(`larger than the memory limit.* ${limit} bytes`));
     }
-    const { status, diagnostics } = compiler[method](source, { arguments: [huge.subarray(0, 60e6)] });
-    assert.equal(status, "unsupported");
-    assert.match(diagnostics[0].message, /more memory than the limit of 768 MB/);
+    const { status, diagnostics, buffers } = compiler[method](source, { arguments: [huge.subarray(0, 60e6)] });
+    if (method === "launch") {
+      assert.deepEqual([status, buffers[0].length], ["ok", 60e6]);
+    } else {
+      assert.equal(status, "unsupported");
+      assert.match(diagnostics[0].message, /more memory than the limit of 768 MB/);
+    }
     assert.deepEqual(compiler[method](source, { arguments: ["u8[]=1,2"] }).buffers, [Uint8Array.of(1, 2)]);
   }
 });

@@ -4,6 +4,19 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { programsFor } from "../bench/programs.mjs";
 import { compile, compileNatively, root, targetNames } from "../support/index.mjs";
+import { weigh } from "./c-programs.mjs";
+
+const driver = join(root, "build/native/passlens-native");
+
+test("native and wasm agree on C, with its lines, spans and warnings", () => {
+  const source = `#include <stdio.h>\n${weigh}int main(void) { printf("%s", SIZE); }\n`;
+  for (const target of targetNames()) {
+    const options = { language: "c", define: ["SIZE=8"], target, remarks: true, mapLines: true, function: "weigh" };
+    const native = compileNatively(driver, source, options);
+    assert.deepEqual([native.status, native.diagnostics[0].span.line], ["ok", 6]);
+    assert.deepEqual(compile(source, options), native);
+  }
+});
 
 for (const target of targetNames()) {
   test(`native and wasm agree on ${target}`, () => {
@@ -12,7 +25,7 @@ for (const target of targetNames()) {
     const program = programsFor(target).find(({ name }) => name === wanted);
     const { ir } = program.frontEnd(target === "ptx" ? "x86-64" : target);
     const options = { target, remarks: true, stats: true };
-    const native = compileNatively(join(root, "build/native/passlens-native"), ir, options);
+    const native = compileNatively(driver, ir, options);
     assert.equal(native.status, "ok", native.diagnostics[0]?.message);
     assert.deepEqual(compile(ir, options), native);
   });

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { assembly, launchChromium, press, settled } from "../browser/site.mjs";
+import { draftIds } from "../browser/stored-work.mjs";
 import { cliPath, scratchFile, scratchPath, tryTool } from "../support/index.mjs";
 import { startServing } from "../support/serve.mjs";
 
@@ -42,7 +43,7 @@ test("serve says what it cannot do", async (context) => {
     [["--port", new URL(await serve(context)).port], /cannot listen on port/],
     [[scratchPath("absent.ll")], /cannot read .*no such file/],
     [[dirname(file)], /not a regular file/],
-    [[scratchFile("in.bc", Buffer.from("4243c0de35140000", "hex"))], /not text/],
+    [[scratchFile("in.o", Buffer.from("7f454c4602010100", "hex"))], /not text/],
     [[file, file], /follows one file/],
   ]) {
     const { status, stderr } = tryTool(process.execPath, [cliPath, "serve", ...args], { timeout: 30_000 });
@@ -90,6 +91,21 @@ test("serve opens a browser from a terminal", { timeout: 60_000 }, async (contex
   assert.equal(readFileSync(opened, "utf8"), address);
 });
 
+test("the page follows C with its header, and C++ with its source beside the IR", async (context) => {
+  const header = scratchFile("value.h", "#define VALUE 1111\n");
+  const browser = await launchChromium();
+  context.after(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const source = `#include "${basename(header)}"\nint answer(void) { return VALUE + MORE; }\n`;
+  await page.goto(await serve(context, scratchFile("in.c", source), "-DMORE=1"));
+  await assembly(page).getByText("1112").waitFor();
+  writeFileSync(header, "#define VALUE 2222\n");
+  await assembly(page).getByText("2223").waitFor();
+  await page.goto(await serve(context, scratchFile("in.cpp", source), "-DMORE=2", "--target", "aarch64"));
+  await assembly(page, "aarch64").getByText("2224").waitFor();
+  assert.match(await page.getByRole("group", { name: "Source", exact: true }).innerText(), /VALUE \+ MORE/);
+});
+
 test("the page follows the file through writes, renames and removal, and keeps its view", async (context) => {
   const file = scratchFile("in.ll", returning(1111));
   const browser = await launchChromium();
@@ -99,7 +115,7 @@ test("the page follows the file through writes, renames and removal, and keeps i
   await page.goto(await serve(context, file));
   await shows(1111);
   await settled(page);
-  assert.equal(await page.locator("#file-name").textContent(), basename(file));
+  assert.equal(await page.locator("#file-name").inputValue(), basename(file));
   await press(page, "Changes");
   writeFileSync(file, returning(2222));
   await shows(2222);
@@ -111,5 +127,5 @@ test("the page follows the file through writes, renames and removal, and keeps i
   await shows(4444);
   assert.equal(await page.locator("#warnings").textContent(), "");
   assert.equal(await page.getByRole("button", { name: "Changes", exact: true }).getAttribute("aria-pressed"), "true");
-  assert.equal(await page.locator('optgroup[label="Your work"]').count(), 0);
+  assert.deepEqual(await draftIds(page), []);
 });

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { load } from "passlens";
 import { CompilerClient } from "passlens/worker-client";
+import { manyBlocks } from "../browser/large-inputs.mjs";
 import { root, runTool } from "../support/tools.mjs";
 import { triple } from "./programs.mjs";
 
@@ -84,4 +86,28 @@ test("a thread that is stuck is replaced, and a listener's exception rejects its
   const { value } = await client.call("other", "run", triple, { arguments: [2] });
   assert.deepEqual([await stuck, heard, value], [undefined, 1, "24690"]);
   client.close();
+});
+
+test("a run's output comes as it is printed, and none after the run is cancelled", async (context) => {
+  const client = new CompilerClient();
+  context.after(() => client.close());
+  const source = '#include <stdio.h>\nint main(void) { puts("early"); for (volatile int i = 0;; i = 1) {} }';
+  const heard = [];
+  const onPrint = (bytes, stream) => {
+    heard.push([Buffer.from(bytes).toString(), stream]);
+    client.cancel("run");
+  };
+  assert.equal(await client.call("run", "run", source, { language: "c", stepLimit: 2e9, onPrint }), undefined);
+  assert.deepEqual(heard, [["early\n", "output"]]);
+});
+
+test("a result that is long enough to come in parts is the same as the compiler's own", async () => {
+  const [compiler, client, source] = [await load(), new CompilerClient(), manyBlocks(2500)];
+  const options = { passes: "", function: "chain", mapLines: true };
+  const snapshot = await client.call("parts", "snapshot", source, options, 0);
+  assert.equal(snapshot.blocks.length, 2502);
+  assert.deepEqual(snapshot, compiler.snapshot(source, options, 0));
+  const { lineage } = await client.call("parts", "compile", source, options);
+  assert.ok(lineage.steps.flatMap(({ derivations }) => derivations).length > 8000);
+  assert.deepEqual(lineage, compiler.compile(source, options).lineage);
 });

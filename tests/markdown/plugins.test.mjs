@@ -24,6 +24,21 @@ for (const [name, render] of Object.entries(processors)) {
     assert.match(textOf(8, "level=3 off=mul-power"), /mul i32 %x, 8/);
   });
 
+  test(`${name} takes blocks of C and CUDA C, and their errors have the page's lines`, () => {
+    const block = (info, code) => `# Title\n\n\`\`\`${info}\n${code}\n\`\`\`\n`;
+    const html = render(
+      block("c passlens define=N=12345", "#include <stddef.h>\nsize_t f(size_t x) { return x * N; }"),
+    );
+    assert.match(html, /<passlens-view version="1" language="c" define="N=12345"/);
+    assert.match(html.replace(/<[^>]*>/g, ""), /imul +rax, rdi, 12345/);
+    assert.match(render(block("cuda passlens", "__global__ void f(int *p) { *p = 1; }")), /st\.global/);
+    assert.throws(() => render(block("c passlens", "int f(void) {\n  return x;\n}")), {
+      message: /^guide\.md:5: .*'x'/,
+    });
+    assert.doesNotMatch(render(block("c", "int passlens;")), /passlens-view/);
+    assert.throws(() => render(block("cpp passlens", "int x;")), { message: /^guide\.md:3: .*cannot be in 'cpp'/ });
+  });
+
   test(`${name} loads the script once a page`, () => {
     const options = { script: "/embed.js", playground: "/play/" };
     for (const _ of ["one page", "the next"]) {

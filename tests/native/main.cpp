@@ -11,6 +11,8 @@
 #include "core/pipeline/run/packed_arguments.h"
 #include "targets/ptx/launch/kernel_launch.h"
 #include "targets/target_list.h"
+#include "tests/native/disk_files.h"
+#include "tests/native/reading.h"
 #include "tests/native/rule_nodes.h"
 
 namespace passlens {
@@ -50,6 +52,10 @@ Invocation readArguments(std::span<char*> arguments) {
       invocation.input = word;
       continue;
     }
+    if (word.size() > 2 && (word[1] == 'I' || word[1] == 'D')) {
+      setOption(options, invocation.settings, word.substr(1, 1), [&] { return word.substr(2); });
+      continue;
+    }
     const size_t start = word[1] == '-' ? 2 : 1;
     const size_t equals = word.find('=');
     const std::string_view name = word.substr(start, equals - start);
@@ -77,21 +83,13 @@ Invocation readArguments(std::span<char*> arguments) {
   if (invocation.interprets && !hasLevel && !invocation.settings.checkEach) {
     options.optLevel = 0;
   }
+  if (options.language.empty()) {
+    options.language = invocation.input.ends_with(".c") ? "c" : invocation.input.ends_with(".cu") ? "cuda" : "ir";
+  }
+  if (options.path.empty() && invocation.input != "-") {
+    options.path = invocation.input;
+  }
   return invocation;
-}
-
-std::string readFile(const std::string& path) {
-  FILE* file = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
-  if (file == nullptr) {
-    throw OptionError{"cannot read " + quoted(path)};
-  }
-  std::string text;
-  char buffer[1 << 16];
-  while (const size_t count = std::fread(buffer, 1, sizeof buffer, file)) {
-    text.append(buffer, count);
-  }
-  std::fclose(file);
-  return text;
 }
 
 void writeFile(const std::string& path, const std::string& text) {
@@ -101,7 +99,8 @@ void writeFile(const std::string& path, const std::string& text) {
   }
 }
 
-void printMessages(const char* file, const CompileResult& result) {
+void printMessages(Reading& reading, const CompileResult& result) {
+  reading.printProblems();
   for (const api::Dump& dump : result.dumps) {
     std::fprintf(stderr, "; *** After %s on @%s ***\n%s", dump.pass.c_str(), dump.function.c_str(), dump.text.c_str());
   }
@@ -109,11 +108,11 @@ void printMessages(const char* file, const CompileResult& result) {
     std::fprintf(stderr, "; *** %s after %s on @%s ***\n", analysis.name.c_str(), analysis.pass.c_str(),
                  analysis.function.c_str());
     for (const api::AnalysisFact& fact : analysis.facts) {
-      std::fprintf(stderr, "%s:%u: %s: %s\n", file, fact.line, fact.subject.c_str(), fact.text.c_str());
+      reading.print(fact.line, 0, fact.subject + ": " + fact.text);
     }
   }
   for (const Remark& remark : result.remarks) {
-    std::fprintf(stderr, "%s:%u: remark: %s [%s]\n", file, remark.line, remark.message.c_str(), remark.pass.c_str());
+    reading.print(remark.line, 0, "remark: " + remark.message + " [" + remark.pass + "]");
   }
   for (const api::Statistic& statistic : result.stats) {
     std::fprintf(stderr, "%12s  %s\n", std::to_string(statistic.value).c_str(), statistic.name.c_str());
@@ -123,21 +122,23 @@ void printMessages(const char* file, const CompileResult& result) {
                  timing.name.c_str());
   }
   for (const Diagnostic& diagnostic : result.diagnostics) {
-    std::fprintf(stderr, "%s:%u:%u: %s: %s\n", file, diagnostic.line, diagnostic.column,
-                 std::string(api::nameOf(diagnostic.severity)).c_str(), diagnostic.message.c_str());
+    reading.print(diagnostic.line, diagnostic.column,
+                  std::string(api::nameOf(diagnostic.severity)) + ": " + diagnostic.message);
   }
 }
 
-int launch(Session& session, const Invocation& invocation, const std::string& source) {
+int launch(Session& session, const Invocation& invocation, Reading& reading) {
   const std::string request = readFile(invocation.launchFile);
   ptx::simulator::Launch shape;
   if (request.size() < sizeof shape) {
     throw OptionError{quoted(invocation.launchFile) + " is no launch"};
   }
   std::memcpy(&shape, request.data(), sizeof shape);
+  const std::optional<CompileResult> failure = reading.failure();
   const LaunchResult result =
-      launchKernel(session, source, invocation.options, shape, std::string_view(request).substr(sizeof shape));
-  std::fputs(launchAsJson(result).c_str(), stderr);
+      failure ? LaunchResult{*failure, "{}"}
+              : launchKernel(session, reading.input(), invocation.options, shape, request.substr(sizeof shape));
+  std::fputs(reading.withProblems(launchAsJson(result)).c_str(), stderr);
   writeFile(invocation.output, result.report.output);
   return 0;
 }
@@ -157,27 +158,34 @@ int run(Invocation invocation) {
     std::puts(ruleNodesAsJson(ownRules).c_str());
     return 0;
   }
-  const std::string source = readFile(invocation.input);
+  if (!invocation.launchFile.empty() && invocation.options.target.empty()) {
+    invocation.options.target = "ptx";
+  }
+  Reading reading(invocation.input, invocation.options);
   Session session(allTargets());
   if (!invocation.launchFile.empty()) {
-    return launch(session, invocation, source);
+    return launch(session, invocation, reading);
   }
   std::string packed;
   if (!invocation.argumentFile.empty()) {
     packed = readFile(invocation.argumentFile);
     invocation.arguments = unpackRunArguments(packed);
   }
-  CompileResult result = invocation.interprets ? session.run(source, invocation.options,
-                                                             makeRunRequest(invocation.arguments, invocation.settings))
-                                               : session.compile(source, invocation.options);
+  const std::optional<CompileResult> failure = reading.failure();
+  CompileResult result =
+      failure ? *failure
+      : invocation.interprets
+          ? session.run(reading.input(), invocation.options,
+                        makeRunRequest(invocation.arguments, invocation.settings, unpackSurroundings(packed)))
+          : session.compile(reading.input(), invocation.options);
   const bool isProgram = result.run.function == "main" || result.run.ending == api::RunEnding::Exited;
   if (!isProgram && !result.run.value.empty() && !invocation.wantsReport) {
     result.output += result.run.value + "\n";
   }
   if (invocation.wantsReport) {
-    std::fputs(reportAsJson(result).c_str(), stderr);
+    std::fputs(reading.withProblems(reportAsJson(result)).c_str(), stderr);
   } else {
-    printMessages(invocation.input.c_str(), result);
+    printMessages(reading, result);
   }
   if (result.status == Status::Ok || invocation.output == "-") {
     writeFile(invocation.output, result.output);

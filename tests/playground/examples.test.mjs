@@ -38,9 +38,11 @@ function loopsOf({ blocks }) {
 }
 
 function open(example, changes = {}) {
-  const { source, settings, target, step } = stateOfExample(example);
-  const name = chooseFunction(compiler.outline(source).functions);
-  const options = { ...optionsFor(settings, catalog, target), function: name, ...changes };
+  const { source, language, settings, target, step } = stateOfExample(example);
+  const outline = compiler.outline(source, { language });
+  const name = example.function ?? chooseFunction(outline.functions);
+  const own = optionsFor(settings, catalog, target || (language === "ir" ? "" : outline.target));
+  const options = { ...own, language, function: name, ...changes };
   const trace = compiler.trace(source, options);
   const rows = pipelineRows(settings, catalog, options.target, trace.steps);
   const stepOf = (key) => rows.find((row) => row.key === key).step;
@@ -58,7 +60,14 @@ function open(example, changes = {}) {
       stepOf(key)
         .remarks.map(({ message }) => message)
         .join("\n"),
-    assembly: (target) => compiler.compile(source, { ...optionsFor(settings, catalog, target), function: name }).output,
+    assembly: (target) =>
+      compiler.compile(source, { ...optionsFor(settings, catalog, target), language, function: name }).output,
+    launch: () =>
+      compiler.launch(source, {
+        ...options,
+        block: (example.block ?? "32").split(",").map(Number),
+        arguments: example.arguments,
+      }),
     run: () => compiler.run(source, { ...options, arguments: example.arguments, checkEach: true }),
   };
 }
@@ -273,13 +282,81 @@ const claims = {
     );
     assert.equal(divergentBranches.length, 1);
   },
+  expression({ assembly, run }) {
+    assert.equal(run().value, "20");
+    for (const target of ["x86-64", "aarch64", "armv7"]) {
+      assert.doesNotMatch(assembly(target), /div/);
+    }
+  },
+  "by-value"({ example, after }) {
+    const parameters = (snapshot) => snapshot.arguments.map(({ text }) => text).join();
+    assert.match(parameters(after("input")), /^<2 x float> \S+,float /);
+    assert.match(parameters(open(example, { target: "aarch64" }).after("input")), /^\[3 x float\] /);
+  },
+  triangle({ last, run }) {
+    assert.deepEqual([loopsOf(last).length, run().value], [0, "4950"]);
+  },
+  overflow({ example, last }) {
+    assert.equal(textOf(last), "ret i32 1");
+    assert.match(textOf(open(example, { function: "is_larger_unsigned" }).last), /icmp/);
+  },
+  aliasing({ example, last, remarks }) {
+    assert.equal(count(loopsOf(last)[0], /= load (?:ptr|i32)/), 2 * count(loopsOf(last)[0], /store/));
+    assert.notEqual(remarks(), "");
+    assert.doesNotMatch(textOf(last), /x i8>/);
+    assert.match(textOf(open(example, { function: "invert_mended" }).last), /store <16 x i8>/);
+  },
+  gcd({ shown, assembly, run }) {
+    assert.deepEqual([shown.step.changed, run().value], [true, "12"]);
+    assert.doesNotMatch(assembly("x86-64") + assembly("aarch64"), /\t(?:call|bl)\t/);
+  },
+  days({ last, run }) {
+    assert.deepEqual([count(last, /load/), count(last, /icmp/), count(last, /^switch/), run().value], [1, 1, 0, "28"]);
+  },
+  "count-bits"({ last, trace, run }) {
+    assert.deepEqual([loopsOf(last).length, run().value], [0, "8"]);
+    assert.match(trace.output, /\tcnt\t/);
+  },
+  library({ last }) {
+    assert.match(textOf(last), /^[^\n]*call i32 @puts\([^\n]*\nret i32 8$/);
+  },
+  "off-by-one"({ example, run }) {
+    const { ending, diagnostics } = run();
+    assert.deepEqual([ending, diagnostics[0].line], ["undefined", 4]);
+    assert.equal(open({ ...example, arguments: ["7"] }).run().value, "140");
+  },
+  saxpy({ launch }) {
+    const { buffers, divergentBranches } = launch();
+    assert.deepEqual([buffers[3][19], buffers[3][20], divergentBranches.length], [138, 100, 1]);
+  },
+  transpose({ example }) {
+    for (const [name, costs] of Object.entries({ naive: [4, 32], tiled: [4, 1, 32, 4], padded: [4, 1, 1, 4] })) {
+      const { accesses, buffers } = open(example, { function: name }).launch();
+      assert.deepEqual(
+        accesses.map(({ transactions, requests }) => transactions / requests),
+        costs,
+      );
+      assert.equal(buffers[1][1], 32);
+    }
+  },
+  reduce({ launch }) {
+    const { diagnostics, buffers, divergentBranches } = launch();
+    assert.deepEqual([diagnostics, buffers[1][0], divergentBranches.length > 0], [[], 128, true]);
+  },
+  race({ example, launch }) {
+    const { error, buffers } = launch();
+    assert.equal(error.kind, "race");
+    assert.notEqual(buffers[1][0], 128);
+    assert.equal(open({ ...example, source: example.source.replace("// ", "") }).launch().status, "ok");
+  },
+  "warp-sum"({ trace, launch }) {
+    assert.deepEqual([...launch().buffers[0]], Array(32).fill(496));
+    assert.doesNotMatch(trace.output, /\bbar\b|\.shared/);
+  },
 };
 
 test("every example has a claim, and says what to watch in two sentences", () => {
-  assert.deepEqual(
-    examples.map(({ id }) => id),
-    Object.keys(claims),
-  );
+  assert.deepEqual(examples.map(({ id }) => id).sort(), Object.keys(claims).sort());
   for (const { note } of examples) {
     assert.equal(note.match(/\.(?: |$)/g).length, 2, note);
   }

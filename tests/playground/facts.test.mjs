@@ -61,7 +61,7 @@ define i16 @lanes(<3 x i16> %v, i32 %i, half %h) {
   ret i16 %most
 }`;
 
-const modules = [...examples.map(({ source }) => source), crowded, illegal];
+const modules = [...examples.filter(({ language }) => language === "ir").map(({ source }) => source), crowded, illegal];
 
 /** Each function of each module, with these options. */
 function* compiles(options, sources = modules) {

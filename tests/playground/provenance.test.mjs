@@ -101,7 +101,10 @@ for (const target of targets) {
     // PTX lays memory out as x86-64 does.
     const frontEnd = target === "ptx" ? "x86-64" : target;
     const programs = programsFor(frontEnd).map((program) => program.frontEnd(frontEnd).ir);
-    const counts = [...examples.map(({ source }) => source), ...programs].map((source) => checkModule(source, target));
+    const counts = [
+      ...examples.filter(({ language }) => language === "ir").map(({ source }) => source),
+      ...programs,
+    ].map((source) => checkModule(source, target));
     assert.ok(counts.reduce((sum, count) => sum + count) > 20_000);
   });
 }

@@ -83,8 +83,10 @@ export function checkOperations(operations, { launch = simulate, ...options } = 
   return check(operations, "ptx", { ...options, driver, execute: (ptx, input) => runTrials(ptx, input, launch) });
 }
 
+export const widthsForGpu = [1, 2, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 48, 63, 64, 65, 96, 127, 128, 131, 256];
+
 /** Checks that each throw on a failure: of so many tangled programs, of integers of these widths, floats and vectors. */
-export function generatedChecks(programs, widths, launch = simulate) {
+export function generatedChecks(programs, widths, launch = simulate, { withFloats = true } = {}) {
   const batch = 50;
   const seeds = Array.from({ length: Math.ceil(programs / batch) }, (_, index) => index * batch);
   const exact = (makeSuite, options) => () => {
@@ -95,9 +97,9 @@ export function generatedChecks(programs, widths, launch = simulate) {
     ...seeds.map((seed) => () => checkTangled(seed, batch, { launch })),
     ...widths.map((bits) => exact(() => integerSuite(bits), { disable: bits % 2 === 0 ? [] : ["unique-def"] })),
     ...formatsOf("ptx")
-      .filter(({ name }) => name !== "ppc_fp128")
+      .filter(({ name }) => withFloats && name !== "ppc_fp128")
       .map((format) => exact(() => floatSuite(format, "ptx"), { trials: 60 })),
-    ...["i1", "i8", "i16", "i32", "i64", "half", "float", "double"].flatMap((element) =>
+    ...["i1", "i8", "i16", "i32", "i64", ...(withFloats ? ["half", "float", "double"] : [])].flatMap((element) =>
       [1, 2, 3, 4, 8].map((lanes) => exact(() => vectorSuite(element, lanes, "ptx"), { trials: 4 })),
     ),
   ];

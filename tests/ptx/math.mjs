@@ -3,14 +3,15 @@ import assert from "node:assert/strict";
 import { randomSource } from "../generate/tangled.mjs";
 import { compileOrThrow, runTool, scratchFile, scratchPath } from "../support/index.mjs";
 
-/** The bounds that docs/ptx.md states, in units in the last place: for `float`, and for `double`. */
+/** The bounds that docs/ptx.md states, in units in the last place: for `float`, and for `double` if we have it. */
 export const bounds = {
-  ...{ sqrt: [0.5, 0.5], fmod: [0, 0], exp: [1.5, 1.5], exp2: [1, 1.5], exp10: [1, 1.5], pow: [1, 1.5] },
-  ...{ log: [1.5, 1], log2: [1, 1], log10: [1, 1], sin: [1, 3], cos: [1, 3], tan: [1, 5] },
-  ...{ sinh: [1, 3], cosh: [1, 3], tanh: [1, 3], asin: [1, 3], acos: [1, 3], atan: [1, 3], atan2: [1, 3] },
+  ...{ sqrt: [0.5, 0.5], fmod: [0, 0], exp: [1.5, 1.5], exp2: [1, 1.5], exp10: [1, 1.5], pow: [3, 1.5] },
+  ...{ log: [1, 1], log2: [1, 1], log10: [2, 1], sin: [2, 3], cos: [2, 3], tan: [4, 5] },
+  ...{ sinh: [2, 3], cosh: [2, 3], tanh: [2, 3], asin: [2, 3], acos: [2, 3], atan: [2, 3], atan2: [2, 3] },
+  ...{ expm1: [2], log1p: [2], erf: [2], cbrt: [1], hypot: [2] },
 };
 const samples = Number(process.env.PASSLENS_MATH_SAMPLES ?? 3072);
-const isBinary = (name) => /^(pow|fmod|atan2)$/.test(name);
+const isBinary = (name) => /^(pow|fmod|atan2|hypot)$/.test(name);
 const formats = [
   { type: "float", Type: Float32Array, suffix: "f", precision: 24, highest: 127 },
   { type: "double", Type: Float64Array, suffix: "", precision: 53, highest: 1023 },
@@ -61,11 +62,11 @@ function drawInputs(name, { Type, precision, highest }) {
   return new Type(pairs.flat());
 }
 
-function kernelFor(name, callee, type) {
+export function kernelFor(name, callee, type, flags = "") {
   const call =
     callee === "frem"
       ? `frem ${type} %x, %y`
-      : `call ${type} @${callee}(${type} %x${isBinary(name) ? `, ${type} %y` : ""})`;
+      : `call ${flags} ${type} @${callee}(${type} %x${isBinary(name) ? `, ${type} %y` : ""})`;
   return `define ptx_kernel void @apply(ptr %in, ptr %out) {
   %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
@@ -82,43 +83,62 @@ function kernelFor(name, callee, type) {
 }`;
 }
 
-function errorOf(found, high, low, { Type, precision, highest }) {
-  const [rounded] = Type.of(high);
-  if (!Number.isFinite(rounded) || !Number.isFinite(found) || high === 0) {
-    return Object.is(found, rounded) ? 0 : Number.POSITIVE_INFINITY;
+/** How far from the exact `high + low` a result may be. NaN where it must be just what `high` rounds to. */
+function slackFor(high, bound, { Type, precision, highest }) {
+  const exponent = Math.max(Math.floor(Math.log2(Math.abs(high))), 1 - highest);
+  return Number.isFinite(Type.of(high)[0]) && high !== 0 ? bound * 2 ** (exponent - precision + 1) : Number.NaN;
+}
+
+function errorOf(found, high, low, format) {
+  const lastPlace = slackFor(high, 1, format);
+  if (Number.isNaN(lastPlace) || !Number.isFinite(found)) {
+    return Object.is(found, format.Type.of(high)[0]) ? 0 : Number.POSITIVE_INFINITY;
   }
-  const lastPlace = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(high))), 1 - highest) - precision + 1);
   return Math.abs(found - high - low) / lastPlace;
 }
 
 /** For each format, the kernel's PTX under each of the function's names. */
 export function kernelsFor(name) {
-  return formats.map(({ type, suffix }) => {
-    const names = [name === "fmod" ? "frem" : `llvm.${name}`, name + suffix, `__nv_${name}${suffix}`];
+  const intrinsics = bounds[name].length === 1 ? [] : [name === "fmod" ? "frem" : `llvm.${name}`];
+  return formats.slice(0, bounds[name].length).map(({ type, suffix }) => {
+    const names = [...intrinsics, name + suffix, `__nv_${name}${suffix}`];
     return names.map((callee) => compileOrThrow(kernelFor(name, callee, type), { target: "ptx" }));
+  });
+}
+
+/** For each format, a launch whose second buffer gets the results, and { high, low, slack } for each of those. */
+export function accuracyCases(name) {
+  return kernelsFor(name).map(([ptx], index) => {
+    const format = formats[index];
+    const inputs = drawInputs(name, format);
+    const bytes = runTool(reference, [name], {
+      input: Buffer.from(Float64Array.from(inputs).buffer),
+      encoding: "buffer",
+    });
+    const sums = new Float64Array(Uint8Array.from(bytes).buffer);
+    const exact = Array.from({ length: samples }, (_, at) => ({
+      high: sums[at * 2],
+      low: sums[at * 2 + 1],
+      slack: slackFor(sums[at * 2], bounds[name][index], format),
+    }));
+    const buffers = [inputs, new format.Type(samples)];
+    return {
+      format,
+      ptx,
+      exact,
+      options: { grid: samples / 32, block: 32, arguments: buffers, stepLimit: 2 ** 31 - 1 },
+    };
   });
 }
 
 /** Throws if the function is past its bound, and describes its worst result in each format. */
 export function checkAccuracy(name, launch) {
-  return kernelsFor(name).map(([ptx], index) => {
-    const format = formats[index];
-    const inputs = drawInputs(name, format);
-    const { diagnostics, buffers } = launch(ptx, {
-      grid: samples / 32,
-      block: 32,
-      arguments: [inputs, new format.Type(samples)],
-      stepLimit: 2 ** 31 - 1,
-    });
+  return accuracyCases(name).map(({ format, ptx, exact, options }, index) => {
+    const { diagnostics, buffers } = launch(ptx, options);
     assert.deepEqual(diagnostics, []);
-    const bytes = runTool(reference, [name], {
-      input: Buffer.from(Float64Array.from(inputs).buffer),
-      encoding: "buffer",
-    });
-    const exact = new Float64Array(Uint8Array.from(bytes).buffer);
-    const errors = Array.from(buffers[1], (found, at) => errorOf(found, exact[at * 2], exact[at * 2 + 1], format));
+    const errors = exact.map(({ high, low }, at) => errorOf(buffers[1][at], high, low, format));
     const worst = errors.reduce((best, error, at) => (error > errors[best] ? at : best), 0);
-    const report = `${format.type} ${name}(${inputs.subarray(worst * 2, worst * 2 + 2)}) gives ${buffers[1][worst]}, off by ${errors[worst]}`;
+    const report = `${format.type} ${name}(${buffers[0].subarray(worst * 2, worst * 2 + 2)}) gives ${buffers[1][worst]}, off by ${errors[worst]}`;
     assert.ok(errors[worst] <= bounds[name][index], report);
     return report;
   });

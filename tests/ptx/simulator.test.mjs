@@ -98,7 +98,10 @@ next: ${odd}
 back: activemask.b32 %r2; st.u32 [%rd1], %r2; ret;
 aside: bra back;`;
   const { divergentBranches, buffers, counts } = run(body, { grid: 3 });
-  assert.deepEqual(divergentBranches, [{ executions: 6, divergences: 6, ptxLine: markedLine(kernel(body)), line: 0 }]);
+  const sample = { warp: 0, lanes: 0xffffffff, leaving: 0xaaaaaaaa };
+  assert.deepEqual(divergentBranches, [
+    { executions: 6, divergences: 6, ptxLine: markedLine(kernel(body)), line: 0, sample },
+  ]);
   assert.deepEqual([...buffers[0]], Array(64).fill(2 ** 32 - 1));
   assert.deepEqual([counts.warpInstructions, counts.globalAccesses, counts.genericAccesses], [6 * 12, 192, 192]);
 });
@@ -161,4 +164,18 @@ test("PTX with words swapped, dropped or repeated is refused or run, within the 
     statuses.add(status);
   }
   assert.ok(statuses.has("ok") && statuses.has("invalid") && !statuses.has("internal"));
+});
+
+test("by default an endless block stops long before the limit of a whole grid", () => {
+  const { error, counts } = run("again: bra again;", { block: 1024 });
+  assert.equal(error.kind, "limit");
+  assert.match(error.message, /block did not finish within 20000000 instructions/);
+  assert.ok(counts.warpInstructions < 700_000);
+  assert.ok(run("again: bra again;", { block: 1024, stepLimit: 800_000 }).counts.warpInstructions > 700_000);
+});
+
+test("a buffer that nearly fills the memory limit runs, beside the module's own variables", () => {
+  const source = "__device__ int seven = 7; __global__ void last(int *all, int n) { all[n - 1] = seven; }";
+  const { status, buffers } = launch(source, { language: "cuda", arguments: [new Int32Array(6e7), 6e7] });
+  assert.deepEqual([status, buffers[0].at(-1)], ["ok", 7]);
 });

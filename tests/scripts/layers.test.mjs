@@ -27,3 +27,16 @@ for (const [name, files, expected] of [
 ]) {
   test(`lint finds ${name}`, () => assert.match(faultsOf(files).join("\n"), expected));
 }
+
+test("two types of one name are found, unless a namespace parts them", () => {
+  const header = (space) => `namespace ${space}{\nstruct Place {\n};\n}  // namespace\n`;
+  const faultsWith = (space) =>
+    findLayeringFaults(
+      new Map([
+        ["core/ir/a.h", header("passlens ")],
+        ["core/text/b.h", header(space)],
+      ]),
+    );
+  assert.deepEqual(faultsWith("passlens "), ["passlens::Place is defined in both core/ir/a.h and core/text/b.h"]);
+  assert.deepEqual([faultsWith("other "), faultsWith("")], [[], []]);
+});

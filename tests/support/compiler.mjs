@@ -49,7 +49,8 @@ export function interpret(source, options = {}) {
     return compiler.run(source, options);
   }
   const { args, packed } = running.prepareRun(options);
-  const flags = flagsFor({ ...options, arguments: scratchFile("arguments", packed) });
+  const { input, hasMoreInput, ...settings } = options;
+  const flags = flagsFor({ ...settings, arguments: scratchFile("arguments", packed) });
   const run = tryTool(native, ["run", "-", "--report", ...flags], { input: Buffer.from(source), encoding: "buffer" });
   return running.finishRun(JSON.parse(run.stderr), args, run.stdout);
 }

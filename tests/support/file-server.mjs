@@ -4,7 +4,6 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 
-const subPath = "/some/sub-path/";
 const types = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -13,7 +12,8 @@ const types = {
   ".txt": "text/plain",
 };
 
-export async function serveFolder(folder, headers = {}) {
+export async function serveFolder(folder, headers = {}, path = "/some/sub-path/") {
+  const subPath = encodeURI(path);
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
     const name = pathname.replace(/\/$/, "/index.html").slice(subPath.length);

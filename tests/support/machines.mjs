@@ -5,7 +5,9 @@ import { findRustc, runTool, scratchFile, scratchPath, tryTool } from "./tools.m
 
 function cross(triple, prefix, emulator, flags, clangFlags = flags) {
   const runner = [emulator, "-L", `/usr/${prefix}`];
-  return { triple, gcc: `${prefix}-gcc`, gccFlags: flags, clangFlags: [`--target=${triple}`, ...clangFlags], runner };
+  const headers = [`/usr/${prefix}/include`, "/usr/include"];
+  clangFlags = [`--target=${triple}`, ...clangFlags];
+  return { triple, gcc: `${prefix}-gcc`, gccFlags: flags, clangFlags, runner, headers };
 }
 
 export const machines = {
@@ -15,6 +17,7 @@ export const machines = {
     gccFlags: [],
     clangFlags: ["--target=x86_64-unknown-linux-gnu"],
     runner: [],
+    headers: ["/usr/include/x86_64-linux-gnu", "/usr/include"],
   },
   aarch64: cross("aarch64-unknown-linux-gnu", "aarch64-linux-gnu", "qemu-aarch64", []),
   armv7: cross("armv7a-unknown-linux-gnueabihf", "arm-linux-gnueabihf", "qemu-arm", ["-marm", "-mfpu=neon"]),

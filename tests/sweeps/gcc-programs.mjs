@@ -3,7 +3,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findGccTests } from "../../build-scripts/toolchain.mjs";
-import { buildWithClang, compile, describeDiagnostics, irFromFile, link, tryExecutable } from "../support/index.mjs";
+import {
+  buildWithClang,
+  compile,
+  describeDiagnostics,
+  irFromFile,
+  link,
+  machines,
+  tryExecutable,
+} from "../support/index.mjs";
 
 const passes = (program, target) => tryExecutable(program, target, [], { timeout: 20_000 }).status === 0;
 
@@ -25,11 +33,24 @@ function flagsOf(text) {
   return own ?? [];
 }
 
+/** The file for our own front end, which takes from pragmas and attributes what the others take from flags. */
+function asOwnSource(path, flags, target) {
+  const pragmas = flags.filter((flag) => flag.startsWith("-f")).map((flag) => `#pragma GCC optimize("${flag}")\n`);
+  const standard = flags.findLast((flag) => flag.startsWith("-std="));
+  const hasOldInline = /89|90/.test(standard) || flags.includes("-fgnu89-inline");
+  const define = hasOldInline
+    ? ["inline", "__inline", "__inline__"].map((word) => `${word}=${word} __attribute__((__gnu_inline__))`)
+    : [];
+  const options = { language: "c", define, includeDirectory: machines[target].headers };
+  return { text: `${pragmas.join("")}#include "${path}"\n`, options };
+}
+
 /** "passed", "refused", "unlinked" for a call that an optimizer was to remove, or "failed"; and why. */
-function judge(ir, target, options) {
-  const result = compile(ir, { target, ...options, verifyEach: true });
+function judge(source, target, options) {
+  const result = compile(source.text, { target, ...source.options, ...options, verifyEach: true });
   if (result.status !== "ok") {
-    return [result.status === "unsupported" ? "refused" : "failed", describeDiagnostics(result)];
+    const diagnostics = result.diagnostics.filter(({ severity }) => severity === "error");
+    return [result.status === "unsupported" ? "refused" : "failed", describeDiagnostics({ diagnostics })];
   }
   try {
     return passes(link(result.output, target, ["-latomic"]), target) ? ["passed"] : ["failed", "wrong result"];
@@ -40,7 +61,7 @@ function judge(ir, target, options) {
 }
 
 /** Runs a folder's programs under each of the options that `optionSetsFor` gives for a target, and ends the process. */
-export function sweepGccPrograms({ folder, flags: commonFlags, targets, pattern, optionSetsFor }) {
+export function sweepGccPrograms({ folder, flags: commonFlags, targets, pattern, optionSetsFor, readsC }) {
   const tally = { passed: 0, failed: 0 };
   const directory = join(findGccTests(), folder);
   const names = readdirSync(directory).filter((file) => file.endsWith(".c") && new RegExp(pattern).test(file));
@@ -51,15 +72,16 @@ export function sweepGccPrograms({ folder, flags: commonFlags, targets, pattern,
       const path = join(directory, name);
       const text = readFileSync(path, "latin1");
       const flags = [...commonFlags, ...flagsOf(text)];
-      const ir = /\bmain\b/.test(text) && attempt(() => irFromFile(path, target, { flags }));
-      const outcomes = ir ? optionSets.map((options) => [options, ...judge(ir, target, options)]) : [];
+      const read = () => (readsC ? asOwnSource(path, flags, target) : { text: irFromFile(path, target, { flags }) });
+      const source = /\bmain\b/.test(text) && attempt(read);
+      const outcomes = source ? optionSets.map((options) => [options, ...judge(source, target, options)]) : [];
       const [options, outcome, reason = ""] = outcomes.find(([, kind]) => kind !== "passed") ?? [{}, "passed"];
       // Only a program that fails needs clang's verdict. One that counts on the optimizer is judged by its -O2 alone.
       const clangPasses = (...more) =>
         attempt(() =>
           passes(buildWithClang(path, target, { flags: ["-O2", ...more, ...flags], inputs: ["-latomic"] }), target),
         );
-      if (!ir || (outcome !== "passed" && !clangPasses())) {
+      if (!source || (outcome !== "passed" && !clangPasses())) {
         counts["not for clang"] += 1;
       } else if (outcome === "passed" || (options.optLevel === 0 && !clangPasses("-Xclang", "-disable-llvm-passes"))) {
         counts.passed += 1;

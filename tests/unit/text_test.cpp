@@ -91,7 +91,7 @@ TEST_CASE("pasted text reads as the clean file does") {
   CHECK(outcome("```llvm\ndefine i8 @f() {\n  ret i8 1 /* } */\n}\n```\n") == clean);
   CHECK_THAT(outcome("See:\n```\ndefine i8 @f() {\n  ret i9 1\n}\n```\n"), StartsWith("4:3:"));
   CHECK_THAT(outcome("BC\xc0\xde"), ContainsSubstring("bitcode"));
-  CHECK_THAT(outcome("#include <stdio.h>\nint main() {}"), ContainsSubstring("C or C++ source"));
+  CHECK_THAT(outcome("#include <stdio.h>\nint main() {}"), ContainsSubstring("looks like C, not"));
   CHECK(outcome(" \n") == "; the input is empty\n");
 }
 

@@ -172,7 +172,7 @@ export function pack(pieces: readonly Piece[]): Uint8Array {
 }
 
 /** The engine's output is the buffers, one after another, and then what was printed. */
-export function splitOutput(args: readonly unknown[], output: Uint8Array) {
+export function splitBuffers(args: readonly unknown[], output: Uint8Array) {
   let offset = 0;
   const buffers = args.map((given) => {
     const type = elementTypeOf(given);
@@ -184,7 +184,12 @@ export function splitOutput(args: readonly unknown[], output: Uint8Array) {
     offset += buffer.byteLength;
     return buffer;
   });
-  return { buffers, output: new TextDecoder().decode(output.subarray(offset)) };
+  return { buffers, printed: output.subarray(offset) };
+}
+
+export function splitOutput(args: readonly unknown[], output: Uint8Array) {
+  const { buffers, printed } = splitBuffers(args, output);
+  return { buffers, output: new TextDecoder().decode(printed) };
 }
 
 /** With the fewest digits that give the same single back. */

@@ -1,7 +1,7 @@
 // Runs the compiler in a worker, so that it never blocks a page. Each call has a channel, which says when it goes stale.
 // A stale call that is waiting never runs; one that is running is given a moment to end, and then its worker is replaced.
-import { type Call, findEdit, type Method, type Reply } from "./protocol.js";
-import type { Compiler, Step } from "./types.js";
+import { type Call, findEdit, longListOf, type Method, type Reply } from "./protocol.js";
+import type { Compiler, RunOptions, Step } from "./types.js";
 
 /** What the client needs of a `Worker`. */
 export interface WorkerLike {
@@ -19,7 +19,10 @@ interface Job {
   method: Method;
   args: unknown[];
   onStep?: (step: Step) => void;
+  onPrint?: RunOptions["onPrint"];
   steps: Step[];
+  /** What has been sent ahead of the result's long list. */
+  parts: unknown[][];
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -46,13 +49,13 @@ export class Client {
 
   /**
    * Calls a method of `Compiler`. Gives `undefined` if the call goes stale. Rejects if the worker fails, or with the
-   * exception of a trace's listener.
+   * exception of a trace's or a run's listener.
    */
   call<Name extends Method>(
     channel: Channel,
     method: Name,
     ...args: Parameters<Compiler[Name]>
-  ): Promise<ReturnType<Compiler[Name]> | undefined> {
+  ): Promise<Awaited<ReturnType<Compiler[Name]>> | undefined> {
     if (typeof channel === "string") {
       this.cancel(channel);
     } else if (channel.aborted) {
@@ -61,8 +64,11 @@ export class Client {
       channel.addEventListener("abort", this.#onAbort, { once: true });
     }
     const onStep = method === "trace" ? (args.splice(2)[0] as Job["onStep"]) : undefined;
+    const given = method === "run" ? (args[1] as RunOptions | undefined)?.onPrint : undefined;
+    const onPrint = typeof given === "function" ? given : undefined;
     return new Promise((resolve, reject) => {
-      this.#waiting.add({ channel, method, args, onStep, steps: [], resolve, reject });
+      const sent = onPrint ? [args[0], { ...(args[1] as RunOptions), onPrint: undefined }] : args;
+      this.#waiting.add({ channel, method, args: sent, onStep, onPrint, steps: [], parts: [], resolve, reject });
       this.#advance();
     });
   }
@@ -91,6 +97,7 @@ export class Client {
     if (this.#running) {
       this.#running.resolve(undefined);
       this.#running.onStep = undefined;
+      this.#running.onPrint = undefined;
       this.#limitStaleCall();
     }
   }
@@ -131,7 +138,7 @@ export class Client {
     this.#running = job;
     try {
       this.#worker ??= this.#connect();
-      this.#worker.postMessage(this.#messageFor(job));
+      this.#worker.postMessage({ ...this.#messageFor(job), ...(job.onPrint && { hearsPrinting: true }) });
     } catch (error) {
       this.#receive({ kind: "failure", message: String(error) });
     }
@@ -157,11 +164,10 @@ export class Client {
     return worker;
   }
 
-  #tellStep(step: Step): void {
+  #tellListener(tell: (job?: Job) => void): void {
     const job = this.#running;
     try {
-      job?.steps.push(step);
-      job?.onStep?.(step);
+      tell(job);
     } catch (error) {
       job?.reject(error);
       this.#abandonRunningCall();
@@ -169,12 +175,20 @@ export class Client {
   }
 
   #receive(reply: Reply): void {
-    if (reply.kind === "ready") {
-      this.#isReady = true;
+    if (reply.kind === "ready" || reply.kind === "downloading") {
+      this.#isReady = reply.kind === "ready";
     } else if (reply.kind === "step") {
-      this.#tellStep(reply.step);
+      this.#running?.steps.push(reply.step);
+      this.#tellListener((job) => job?.onStep?.(reply.step));
+    } else if (reply.kind === "print") {
+      this.#tellListener((job) => job?.onPrint?.(reply.bytes, reply.stream));
+    } else if (reply.kind === "part") {
+      this.#running?.parts.push(reply.items);
     } else if (reply.kind === "result") {
       const job = this.#running;
+      for (const items of job?.parts.toReversed() ?? []) {
+        (job && (longListOf(job.method, reply.value) as unknown[]))?.unshift(...items);
+      }
       job?.resolve(job.method === "trace" ? { ...(reply.value as object), steps: job.steps } : reply.value);
       this.#endCall();
     } else {

@@ -4,10 +4,13 @@
 import type { NameLookup } from "../demangle/lookup.js";
 import { renderSvg } from "../render/svg.js";
 import { compileOptionRules } from "../schema/generated/options.js";
+import { FrontEnd, type ReadFile, readerFor, type Translation } from "./front-end.js";
+import { needsFrontEnd } from "./languages.js";
 import { finishLaunch, prepareLaunch } from "./launch.js";
-import { encodeOptions, findProblem, runRules } from "./options.js";
-import createEngine, { type Engine } from "./passlens.mjs";
-import { finishRun, prepareRun } from "./run.js";
+import { encodeOptions, findProblem, isSource, runRules } from "./options.js";
+import createEngine, { type Engine, type HostCall } from "./passlens.mjs";
+import { failure } from "./reports.js";
+import { finishRun, PrintRelay, prepareRun } from "./run.js";
 import { sourceBytes } from "./source.js";
 import type {
   Catalog,
@@ -18,7 +21,6 @@ import type {
   Report,
   RuleList,
   Source,
-  Status,
   Step,
 } from "./types.js";
 
@@ -29,13 +31,21 @@ const readAheadBudget = 192 << 20;
 const largeArguments = 16 << 20;
 const largestKeptText = 16 << 20;
 
+/** How a host comes by the front end's wasm file: at once, or only when it is asked to. */
+export interface FrontEndHost {
+  read?(): Uint8Array;
+  download?(): Promise<Uint8Array>;
+  readDisk?: ReadFile;
+}
+
 /**
  * What is kept of the last trace. Steps that changed nothing share the snapshot before, unless it has analyses, which
  * name their own pass and hold its events.
  */
 interface TraceMemory {
   text?: string;
-  bytes: Uint8Array;
+  /** The IR, or what the front end made it with. */
+  input: Uint8Array | Translation;
   key: string;
   snapshots: Map<number, string>;
   isKnownToEnd: boolean;
@@ -44,19 +54,8 @@ interface TraceMemory {
   lastRead: number;
 }
 
-function failure(status: Status, message: string, badOptions = false): Report {
-  const diagnostics = [{ severity: "error" as const, message, line: 0, column: 0 }];
-  const empty = {
-    target: "",
-    functions: [],
-    remarks: [],
-    stats: [],
-    timings: [],
-    dumps: [],
-    analyses: [],
-    outputLines: [],
-  };
-  return { status, badOptions, diagnostics, ...empty };
+function crash(part: string, error: unknown): Report {
+  return failure("internal", `the ${part} crashed: ${error instanceof Error ? error.message : String(error)}`);
 }
 
 /** The options reach the engine with zero bytes between them, so rules can hold none. */
@@ -80,11 +79,13 @@ function startEngine(wasmBinary: Uint8Array, lookUpName: NameLookup): Engine {
 }
 
 /** The host hands in the lookup, so that one which can load code at once need not load the demangler before. */
-export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): Compiler {
+export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup, host: FrontEndHost): Compiler {
   const decoder = new TextDecoder();
   let instance: Engine | undefined = startEngine(wasmBinary, lookUpName);
   let remembered: TraceMemory | undefined;
   let encoded: { text: string; bytes: Uint8Array } | undefined;
+  let frontEnd: FrontEnd | undefined;
+  let frontEndLoading: Promise<void> | undefined;
 
   /** The instance is on loan during a call, so that a callback which compiles gets another. */
   function withEngine<T>(call: (engine: Engine) => T): T {
@@ -113,41 +114,82 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     return encoded.bytes;
   }
 
-  function run(
-    source: Source,
-    options: CompileOptions,
-    call: (engine: Engine, bytes: Uint8Array, options: string) => string,
-    rules = compileOptionRules,
-  ): Report {
+  /** The report says why there is none. */
+  function translate(source: Source, options: CompileOptions): Translation | Report {
+    const { language, target: asked, includeDirectory, define, path, gpu, cpu, features } = options;
+    const choice = withEngine((engine) => engine.targetForSource(encodeOptions({ language, target: asked })));
+    const { target, problem } = JSON.parse(choice);
+    if (problem) {
+      return failure("invalid", problem, true);
+    }
+    frontEnd ??= host.read && new FrontEnd(host.read());
+    if (!frontEnd) {
+      return failure("invalid", "the C front end is not loaded; await compiler.loadFrontEnd() first", true);
+    }
+    const own = encodeOptions({ language, target, includeDirectory, define, path, gpu, cpu, features });
+    try {
+      const translation = frontEnd.translate(source, target, own, readerFor(options, host.readDisk));
+      const { status, diagnostics } = translation;
+      return status === "ok" ? translation : { ...failure(status, ""), target, diagnostics };
+    } catch (error) {
+      return crash("front end", error);
+    }
+  }
+
+  type Work = (engine: Engine, call: HostCall, translation?: Translation) => string;
+
+  function runOnC(source: Source, options: CompileOptions, work: Work): Report {
+    const start = performance.now();
+    const translation = translate(source, options);
+    if ("badOptions" in translation) {
+      return translation;
+    }
+    const timing = { name: "front end", phase: "parse", milliseconds: performance.now() - start } as const;
+    const call = { ir: translation.ir, options: encodeOptions(options), locate: translation.locate };
+    translation.hold();
+    try {
+      const report: Report = JSON.parse(withEngine((engine) => work(engine, call, translation)));
+      if (options.timePasses) {
+        report.timings?.unshift(timing);
+      }
+      return report.badOptions
+        ? report
+        : { ...report, diagnostics: translation.diagnostics.concat(report.diagnostics) };
+    } finally {
+      translation.release();
+    }
+  }
+
+  function run(source: Source, options: CompileOptions, work: Work, rules = compileOptionRules): Report {
     const problem = findProblem(options, rules);
     if (problem) {
       return failure("invalid", problem, true);
     }
-    const engineOptions = encodeOptions(options);
-    if (typeof source !== "string" && !(source instanceof Uint8Array)) {
+    if (!isSource(source)) {
       return failure("invalid", "the source must be a string or a Uint8Array", true);
     }
     try {
-      return JSON.parse(withEngine((engine) => call(engine, bytesOf(source), engineOptions)));
+      if (needsFrontEnd(options)) {
+        return runOnC(source, options, work);
+      }
+      const call = { ir: bytesOf(source), options: encodeOptions(options), locate: undefined };
+      return JSON.parse(withEngine((engine) => work(engine, call)));
     } catch (error) {
-      return failure("internal", `the compiler crashed: ${error instanceof Error ? error.message : String(error)}`);
+      return crash("compiler", error);
     }
   }
 
   function compileAs<T>(source: Source, options: CompileOptions, keep: (bytes: Uint8Array) => T): CompileResult<T> {
     let output = keep(new Uint8Array());
-    const report = run(source, options, (engine, bytes, engineOptions) => {
-      if (options.emit !== "svg") {
-        return engine.compile(bytes, engineOptions, (view) => {
+    const report = run(source, options, (engine, call) =>
+      engine.compile(call, (view) => {
+        if (options.emit !== "svg") {
           output = keep(view);
-        });
-      }
-      return engine.compile(bytes, engineOptions, (view) => {
-        if (view.length > 0) {
+        } else if (view.length > 0) {
           output = keep(new TextEncoder().encode(renderSvg(JSON.parse(decoder.decode(view)).functions)));
         }
-      });
-    });
+      }),
+    );
     return { ...report, output };
   }
 
@@ -155,10 +197,14 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     if (findProblem(options, compileOptionRules) || remembered?.key !== encodeOptions(options) || !source) {
       return undefined;
     }
+    const known = remembered.input;
+    if (!(known instanceof Uint8Array)) {
+      return isSource(source) && translate(source, options) === known ? remembered : undefined;
+    }
     if (source === remembered.text) {
       return remembered;
     }
-    const [bytes, known] = [sourceBytes(source), remembered.bytes];
+    const bytes = sourceBytes(source);
     const isSame = bytes.length === known.length && bytes.every((byte, index) => byte === known[index]);
     return isSame ? remembered : undefined;
   }
@@ -166,15 +212,23 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
   function record(source: Source, options: CompileOptions, replayFrom?: number, onStep?: (step: Step) => void) {
     const isReplay = replayFrom !== undefined;
     let output = "";
-    const report = run(source, options, (engine, bytes, engineOptions) => {
+    const earlier = isReplay ? memoryOf(source, options) : undefined;
+    const report = run(source, options, (engine, call, translation) => {
       // A replay renders further steps too, unless the trace was cut short and what follows may never end.
-      const earlier = isReplay ? memoryOf(source, options) : undefined;
       const isKnownToEnd = !isReplay || (earlier?.isKnownToEnd ?? false);
       const readsOn = earlier && earlier.lastRendered <= earlier.lastRead && earlier.lastRead < (replayFrom ?? 0);
       const budget = readsOn ? readAheadBudget : snapshotBudget;
       const snapshots = new Map<number, string>();
       const text = typeof source === "string" ? source : undefined;
-      const memory = { text, bytes, key: engineOptions, snapshots, isKnownToEnd, lastRendered: 0, lastRead: -1 };
+      const memory = {
+        text,
+        input: translation ?? call.ir,
+        key: call.options,
+        snapshots,
+        isKnownToEnd,
+        lastRendered: 0,
+        lastRead: -1,
+      };
       remembered = memory;
       const request = { firstRendered: replayFrom ?? 0, byteBudget: isKnownToEnd ? budget : 0, isReplay };
       const keepStep = (json: string, view: Uint8Array) => {
@@ -187,7 +241,7 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
         memory.lastRendered = view.length > 0 ? step.index : memory.lastRendered;
         onStep?.(step);
       };
-      return engine.trace(bytes, engineOptions, request, keepStep, (view) => {
+      return engine.trace(call, request, keepStep, (view) => {
         output = decoder.decode(view);
       });
     });
@@ -197,12 +251,20 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
   const catalog = (): Catalog => JSON.parse(withEngine((engine) => engine.catalog()));
 
   return {
+    loadFrontEnd() {
+      frontEndLoading ??= (async () => {
+        const wasm = frontEnd ? undefined : await (host.read ?? host.download)?.();
+        frontEnd ??= wasm && new FrontEnd(wasm);
+      })().catch((error) => {
+        frontEndLoading = undefined;
+        throw error;
+      });
+      return frontEndLoading;
+    },
     outline(source, options = {}) {
-      const read: unknown = run(source, options, (engine, bytes, engineOptions) =>
-        engine.outline(bytes, engineOptions),
-      );
-      const { status, diagnostics, target, functions } = read as Outline;
-      return { status, diagnostics, target, functions };
+      const read: unknown = run(source, options, (engine, call) => engine.outline(call));
+      const { status, diagnostics, target, functions, embeddedSources } = read as Outline;
+      return { status, diagnostics, target, functions, ...(embeddedSources && { embeddedSources }) };
     },
     compile: (source, options = {}) => compileAs(source, options, (bytes) => decoder.decode(bytes)),
     compileToBytes: (source, options = {}) => compileAs(source, options, (bytes) => bytes.slice()),
@@ -212,17 +274,23 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
         return finishRun(failure("invalid", request, true));
       }
       let output = new Uint8Array();
+      const relay = options.onPrint && new PrintRelay(options.onPrint);
       makeRoomFor(request.packed);
       const report = run(
         source,
         request.options,
-        (engine, bytes, engineOptions) =>
-          engine.run(bytes, engineOptions, request.packed, (view) => {
-            output = view.slice();
-          }),
+        (engine, call) =>
+          engine.run(
+            call,
+            request.packed,
+            (view) => {
+              output = view.slice();
+            },
+            relay?.tell,
+          ),
         runRules,
       );
-      return finishRun(report, request.args, output);
+      return finishRun(report, request.args, output, relay);
     },
     launch(source, options = {}) {
       const request = prepareLaunch(options);
@@ -232,8 +300,9 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
       makeRoomFor(request.packed);
       let details = {};
       let output = new Uint8Array();
-      const report = run(source, request.compileOptions, (engine, bytes, engineOptions) => {
-        const json = engine.launch(bytes, engineOptions, request.launch, request.packed, (view) => {
+      const { target, ...others } = request.compileOptions;
+      const report = run(source, { ...others, target: target || "ptx" }, (engine, call) => {
+        const json = engine.launch(call, request.launch, request.packed, (view) => {
           output = view.slice();
         });
         const both = JSON.parse(json);
@@ -286,7 +355,7 @@ export function createCompiler(wasmBinary: Uint8Array, lookUpName: NameLookup): 
     },
     rules: () => JSON.parse(withEngine((engine) => engine.rules())).rules,
     checkRules(text) {
-      const read: unknown = run(text, {}, (engine, bytes) =>
+      const read: unknown = run(text, {}, (engine, { ir: bytes }) =>
         bytes.includes(0) ? JSON.stringify(refuseZeroByte(bytes)) : engine.checkRules(bytes),
       );
       const { status, diagnostics, rules = [] } = read as RuleList;

@@ -1,5 +1,5 @@
 // What `compiler.launch` takes and gives: a kernel, run on a simulated GPU. Like the rest, it is all plain data.
-import type { CompileOptions, Report } from "./types.js";
+import type { CompileOptions, Report, Span } from "./types.js";
 
 /** A buffer's elements have its array's type. Halves travel as their bits, in a `Uint16Array`. */
 export type KernelBuffer =
@@ -29,7 +29,7 @@ export type KernelArgument = number | bigint | boolean | string | KernelBuffer |
 /** X, or X and Y, or all three. What is left out is 1. */
 export type Dimensions = number | readonly number[];
 
-/** The source is IR, which is compiled for PTX with these options, or else PTX itself. */
+/** The source is CUDA C or IR, which is compiled for PTX with these options, or else PTX itself. */
 export interface LaunchOptions extends CompileOptions {
   /** The kernel's name, in the source, the IR or the PTX. The default is the first kernel. */
   function?: string;
@@ -40,25 +40,60 @@ export interface LaunchOptions extends CompileOptions {
   /** The bytes of `extern __shared__` memory that each block gets. */
   sharedBytes?: number;
   arguments?: readonly KernelArgument[];
-  /** In instructions that a warp runs; the default is 20 million. */
+  /** In instructions that a warp runs; the default is 20 million, and then also 20 million of any one block's threads. */
   stepLimit?: number;
   /** In bytes; the default is 256 MiB. */
   memoryLimit?: number;
+  /** The warp that each `sample` is taken from, counted from 0 through the whole grid. By default, whichever fared worst. */
+  warp?: number;
+  /** Leaves the order of accesses unchecked, for a kernel that races on purpose. */
+  allowRaces?: boolean;
 }
 
-/** A place in `LaunchResult.ptx`, and the line of the IR that it came from, or 0. */
+/** A place in `LaunchResult.ptx`, and the line of the input that it came from, or 0. */
 export interface PtxPlace {
   ptxLine: number;
   line: number;
+  /** In C, where just that is. */
+  span?: Span;
 }
 
-/** What stopped a launch. */
-export interface LaunchError extends PtxPlace {
-  kind: "out-of-bounds" | "misaligned" | "deadlock" | "trap" | "limit" | "unsupported";
-  message: string;
-  /** The thread that met it, as `blockIdx` and `threadIdx`. */
+/** A thread at an instruction, by its `blockIdx` and `threadIdx`. */
+export interface ThreadPlace extends PtxPlace {
   block: [number, number, number];
   thread: [number, number, number];
+}
+
+/** What a thread met. All but a race stop the launch. */
+export interface LaunchError extends ThreadPlace {
+  kind: "out-of-bounds" | "misaligned" | "deadlock" | "trap" | "race" | "limit" | "unsupported";
+  message: string;
+  /** For a race, the earlier access. */
+  other?: ThreadPlace;
+}
+
+/** One execution by one warp. */
+export interface WarpSample {
+  /** Counted from 0 through the whole grid. */
+  warp: number;
+  /** A bit for each lane that took part. */
+  lanes: number;
+}
+
+/** An instruction's accesses to one memory. A generic one may have an entry for each. */
+export interface MemoryAccess extends PtxPlace {
+  space: "global" | "shared";
+  kind: "load" | "store" | "atomic";
+  /** For each thread. */
+  bytes: number;
+  /** How often a warp ran it. */
+  requests: number;
+  /** Sectors of 32 bytes in global memory, and rounds without a bank conflict in shared memory. */
+  transactions: number;
+  /** What the same requests would take if their bytes lay well. */
+  leastTransactions: number;
+  /** The warp's most wasteful request, with an address for each lane that took part. */
+  sample?: WarpSample & { addresses: number[] };
 }
 
 /** A branch at which the threads of some warp went different ways. */
@@ -66,6 +101,8 @@ export interface DivergentBranch extends PtxPlace {
   /** How often a warp ran it, and how often the warp split there. */
   executions: number;
   divergences: number;
+  /** The warp's first split. `leaving` has a bit for each lane that jumped, where others went on. */
+  sample?: WarpSample & { leaving: number };
 }
 
 export interface LaunchCounts {
@@ -100,8 +137,10 @@ export interface LaunchResult extends Report {
   buffers: (KernelBuffer | undefined)[];
   /** What `printf` printed. */
   output: string;
-  /** A launch stops at its first error, which is among the diagnostics too. */
+  /** The first error, which is among the diagnostics too. */
   error?: LaunchError;
   divergentBranches: DivergentBranch[];
+  /** In the order of their first requests. */
+  accesses: MemoryAccess[];
   counts: LaunchCounts;
 }

@@ -20,7 +20,9 @@ type Argument = string | Bytes;
 
 export interface LaunchRequest {
   compileOptions: CompileOptions;
-  launch: { grid: number[]; block: number[]; sharedBytes: number; stepLimit: number; memoryLimit: number };
+  /** In the order of the simulator's `Launch`. */
+  launch: Record<"grid" | "block", number[]> &
+    Record<"sharedBytes" | "stepLimit" | "memoryLimit" | "sampledWarp" | "allowsRaces" | "blockLimit", number>;
   args: Argument[];
   /** As targets/ptx/launch/kernel_launch.h describes. */
   packed: Uint8Array;
@@ -64,7 +66,10 @@ export function prepareLaunch(options: LaunchOptions): LaunchRequest | string {
     return "the options must be an object";
   }
   const { grid = 1, block = 1, sharedBytes = 0, stepLimit = 2e7, memoryLimit = 2 ** 28, ...rest } = options;
-  const { arguments: given = [], ...compileOptions } = rest;
+  const { arguments: given = [], warp, allowRaces = false, ...compileOptions } = rest;
+  if (typeof allowRaces !== "boolean") {
+    return "the option 'allowRaces' must be a boolean";
+  }
   if (!Array.isArray(given)) {
     return "the option 'arguments' must be an array";
   }
@@ -75,6 +80,9 @@ export function prepareLaunch(options: LaunchOptions): LaunchRequest | string {
       sharedBytes: readCount("sharedBytes", sharedBytes),
       stepLimit: readCount("stepLimit", stepLimit),
       memoryLimit: readCount("memoryLimit", memoryLimit),
+      sampledWarp: warp === undefined ? 0 : readCount("warp", warp) + 1,
+      allowsRaces: Number(allowRaces),
+      blockLimit: options.stepLimit === undefined ? 2e7 : 0,
     };
     const room = new Room(memoryLimit);
     const args = Array.from(given, (value, position) => readArgument(value, position, room));
@@ -95,6 +103,6 @@ export function finishLaunch(
 ): LaunchResult {
   const accesses = { globalAccesses: 0, sharedAccesses: 0, localAccesses: 0, genericAccesses: 0 };
   const counts = { warpInstructions: 0, threadInstructions: 0, ...accesses, barriers: 0 };
-  const nothing = { ptx: "", kernels: [], function: "", divergentBranches: [], counts };
+  const nothing = { ptx: "", kernels: [], function: "", divergentBranches: [], accesses: [], counts };
   return { ...nothing, ...report, ...details, ...splitOutput(details.function ? args : [], output) };
 }

@@ -1,5 +1,6 @@
 // The messages between the worker and its client. The client sends one call at a time.
-import type { Compiler, Step } from "./types.js";
+import { needsFrontEnd } from "./languages.js";
+import type { CompileOptions, CompileResult, Compiler, PrintedText, Snapshot, Step } from "./types.js";
 
 export type Method = keyof Compiler;
 
@@ -41,11 +42,16 @@ export interface Call {
   args: unknown[];
   /** Stands for a long text as the first argument. It is an edit of the last such text, or of an empty one. */
   edit?: TextEdit;
+  /** Stands for a run's `onPrint`. */
+  hearsPrinting?: boolean;
 }
 
 export type Reply =
+  | { kind: "downloading" }
   | { kind: "ready" }
   | { kind: "step"; step: Step }
+  | { kind: "print"; bytes: Uint8Array; stream: PrintedText["stream"] }
+  | { kind: "part"; items: unknown[] }
   | { kind: "result"; value: unknown }
   | { kind: "failure"; message: string };
 
@@ -53,6 +59,34 @@ export type Reply =
 export interface Port {
   postMessage(reply: Reply): void;
   addEventListener(type: "message", listener: (event: Event) => void): void;
+}
+
+/** A message with more instructions or derivations than this takes its receiver too long. */
+const largestPart = 8000;
+
+type LongList = (Snapshot["blocks"][number] | Pick<Step, "derivations">)[];
+
+/** The list in a method's result that may be sent ahead in parts, which the client then puts back at its start. */
+export function longListOf(method: Method, value: unknown): LongList | undefined {
+  if (method === "snapshot") {
+    return (value as Snapshot | undefined)?.blocks;
+  }
+  return method === "compile" ? (value as CompileResult).lineage?.steps : undefined;
+}
+
+/** Takes all but the last part out of the list. */
+function takeParts(list: LongList): LongList[] {
+  const parts: LongList[] = [];
+  let [start, size] = [0, 0];
+  for (const [index, item] of list.entries()) {
+    size += "derivations" in item ? item.derivations.length : item.instructions.length + 1;
+    if (size > largestPart) {
+      parts.push(list.slice(start, index + 1));
+      [start, size] = [index + 1, 0];
+    }
+  }
+  list.splice(0, start);
+  return parts;
 }
 
 /** The worker's side. */
@@ -64,15 +98,30 @@ export function answerCalls(loading: Promise<Compiler>, port: Port = globalThis)
     () => {},
   );
   let longText = "";
+  let hasFrontEnd = false;
   port.addEventListener("message", async (event) => {
-    const { method, args, edit } = (event as MessageEvent<Call>).data;
+    const { method, args, edit, hearsPrinting } = (event as MessageEvent<Call>).data;
+    if (hearsPrinting) {
+      const onPrint = (bytes: Uint8Array, stream: PrintedText["stream"]) => reply({ kind: "print", bytes, stream });
+      args[1] = { ...(args[1] as object), onPrint };
+    }
     if (edit) {
       args[0] = longText = applyEdit(longText, edit);
     }
     try {
       const onStep = (step: Step) => reply({ kind: "step", step });
       const all = method === "trace" ? [args[0], args[1], onStep] : args;
-      const value = Reflect.apply((await loading)[method], undefined, all);
+      const compiler = await loading;
+      if (!hasFrontEnd && needsFrontEnd(args[1] as CompileOptions)) {
+        reply({ kind: "downloading" });
+        await compiler.loadFrontEnd();
+        hasFrontEnd = true;
+        reply({ kind: "ready" });
+      }
+      const value = await Reflect.apply(compiler[method], undefined, all);
+      for (const items of takeParts(longListOf(method, value) ?? [])) {
+        reply({ kind: "part", items });
+      }
       // The client has the steps already, and receiving them all at once would stall its thread.
       reply({ kind: "result", value: method === "trace" ? { ...value, steps: [] } : value });
     } catch (error) {

@@ -10,13 +10,13 @@ import {
   pack,
   Room,
   readBytes,
-  splitOutput,
+  splitBuffers,
   takeBytes,
   textOf,
 } from "./buffers.js";
 import type { KernelBuffer } from "./launch-types.js";
 import { findProblem, runRules } from "./options.js";
-import type { CompileOptions, Report, RunOptions, RunResult, RunSettings } from "./types.js";
+import type { CompileOptions, PrintedText, Report, RunOptions, RunResult, RunSettings } from "./types.js";
 
 /** Only the engine knows whether the text is a word of a command line, so a problem with it is the engine's to raise. */
 interface Argument {
@@ -82,7 +82,16 @@ export function prepareRun(options: RunOptions): RunRequest | string {
   if (typeof options !== "object" || options === null) {
     return "the options must be an object";
   }
-  const { arguments: given = [], ...rest } = options;
+  const { arguments: given = [], input = "", hasMoreInput = false, onPrint, ...rest } = options;
+  if (onPrint !== undefined && typeof onPrint !== "function") {
+    return "the option 'onPrint' must be a function";
+  }
+  if (typeof input !== "string" && !(input instanceof Uint8Array)) {
+    return "the option 'input' must be a string or a Uint8Array";
+  }
+  if (typeof hasMoreInput !== "boolean") {
+    return "the option 'hasMoreInput' must be true or false";
+  }
   if (!Array.isArray(given)) {
     return "the option 'arguments' must be an array";
   }
@@ -96,7 +105,7 @@ export function prepareRun(options: RunOptions): RunRequest | string {
     return {
       options: { ...rest, optLevel: rest.optLevel ?? (rest.checkEach || rest.optimizeSize ? 2 : 0) },
       args,
-      packed: pack(args.flatMap(piecesOf)),
+      packed: pack([...args.flatMap(piecesOf), ["i", input], ...(hasMoreInput ? [["m", ""] as Piece] : [])]),
     };
   } catch (error) {
     if (error instanceof BadOption || error instanceof RangeError) {
@@ -106,19 +115,71 @@ export function prepareRun(options: RunOptions): RunRequest | string {
   }
 }
 
+/** Tells the caller's `onPrint` of each byte once: of what the engine hands over as it runs, and at the end of the rest. */
+export class PrintRelay {
+  readonly #onPrint: NonNullable<RunOptions["onPrint"]>;
+  #toldCount = 0;
+  #failure?: { error: unknown };
+
+  constructor(onPrint: NonNullable<RunOptions["onPrint"]>) {
+    this.#onPrint = onPrint;
+  }
+
+  /** What the caller throws must not pass through the engine, so it waits for the end. */
+  readonly tell = (bytes: Uint8Array, isError: boolean): void => {
+    this.#toldCount += bytes.length;
+    try {
+      if (!this.#failure) {
+        this.#onPrint(bytes.slice(), isError ? "error" : "output");
+      }
+    } catch (error) {
+      this.#failure = { error };
+    }
+  };
+
+  finish(stretches: readonly Uint8Array[]): void {
+    let end = 0;
+    for (const [index, bytes] of stretches.entries()) {
+      end += bytes.length;
+      if (end > this.#toldCount) {
+        this.tell(bytes.subarray(this.#toldCount - end), index % 2 === 1);
+      }
+    }
+    if (this.#failure) {
+      throw this.#failure.error;
+    }
+  }
+}
+
+/** The stretches are standard output's and standard error's in turn. */
+function decodeStreams(stretches: readonly Uint8Array[]): Pick<RunResult, "output" | "errorOutput" | "printed"> {
+  const decoder = new TextDecoder();
+  const printed = stretches
+    .map((bytes, index): PrintedText => ({ stream: index % 2 === 0 ? "output" : "error", text: decoder.decode(bytes) }))
+    .filter(({ text }) => text !== "");
+  const textOn = (wanted: PrintedText["stream"]) =>
+    printed.map(({ stream, text }) => (stream === wanted ? text : "")).join("");
+  return { output: textOn("output"), errorOutput: textOn("error"), printed };
+}
+
 export function finishRun(
-  { bufferCount = 0, ...report }: Report & { bufferCount?: number },
+  { bufferCount = 0, streamChanges = [], ...report }: Report & { bufferCount?: number; streamChanges?: number[] },
   args: readonly Argument[] = [],
   output: Uint8Array = new Uint8Array(),
+  relay?: PrintRelay,
 ): RunResult {
-  const buffers = bufferCount > 0 ? args.map(({ buffer }) => buffer) : [];
+  const { buffers, printed } = splitBuffers(bufferCount > 0 ? args.map(({ buffer }) => buffer) : [], output);
+  const stretches = [0, ...streamChanges].map((start, index) => printed.subarray(start, streamChanges[index]));
+  relay?.finish(stretches);
   return {
     function: "",
     value: "",
     steps: 0,
     blocks: [],
     hasOpenOutcome: false,
+    readsInput: false,
     ...report,
-    ...splitOutput(buffers, output),
+    buffers,
+    ...decodeStreams(stretches),
   };
 }

@@ -21,7 +21,8 @@ export function sourceBytes(source: Source): Uint8Array {
   return room.subarray(0, new TextEncoder().encodeInto(text, room).written);
 }
 
-/** The part of a line that comes before a diagnostic's column, which counts characters and not UTF-16 units. */
-export function textBeforeColumn(line: string, column: number): string {
-  return [...line.slice(0, 2 * column)].slice(0, Math.max(column - 1, 0)).join("");
+/** A string of C holds the file's own bytes, so those that are not UTF-8 stay as they are. */
+export function cBytes(source: Source): Uint8Array {
+  const isUnmarked = typeof source !== "string" && source.length <= largestInput && !(source[0] >= 0xef);
+  return isUnmarked && source.includes(0x0a) ? source : sourceBytes(source);
 }

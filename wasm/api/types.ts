@@ -1,7 +1,6 @@
 // The API's vocabulary. All of it is plain data, so it crosses to and from a worker unchanged. The options and the
 // results that the compiler itself knows are made from core/schema.
 import type {
-  CompileOptions,
   CompileResult,
   Outline,
   PassInfo,
@@ -10,6 +9,7 @@ import type {
   RuleList,
   RunReport,
   RunSettings,
+  CompileOptions as SchemaOptions,
   Snapshot,
   Step,
   TargetInfo,
@@ -19,9 +19,22 @@ import type { KernelArgument, KernelBuffer, LaunchOptions, LaunchResult } from "
 
 export type * from "../schema/results.js";
 
-export type Emit = NonNullable<CompileOptions["emit"]>;
+export interface CompileOptions extends SchemaOptions {
+  /** Files that C may include, by their paths. They come before those on the disk. For a log, optimization records. */
+  files?: Readonly<Record<string, Source>>;
+}
 
-/** IR text, or the bytes of a file of it: UTF-8, or UTF-16 with a byte-order mark. */
+export type Emit = NonNullable<CompileOptions["emit"]>;
+export type Language = NonNullable<CompileOptions["language"]>;
+
+/** Each is the place of a wasm file, or its bytes. By default they lie beside the package's script. */
+export interface LoadOptions {
+  wasm?: URL | string | Uint8Array;
+  /** The C front end, which is not read until it is needed. */
+  frontEndWasm?: URL | string | Uint8Array;
+}
+
+/** A text, or the bytes of a file of it: UTF-8, or UTF-16 with a byte-order mark. */
 export type Source = string | Uint8Array;
 
 export interface RunOptions extends CompileOptions, RunSettings {
@@ -31,22 +44,45 @@ export interface RunOptions extends CompileOptions, RunSettings {
    * that looks like a buffer needs `"string:"` before it.
    */
   arguments?: readonly KernelArgument[];
+  /** Standard input. It is empty by default. */
+  input?: string | Uint8Array;
+  /** Whether more may follow `input`. A program that reads past it then stops, with the ending `"waiting"`. */
+  hasMoreInput?: boolean;
+  /**
+   * Gets all that is printed, undecoded, while the program runs; with `checkEach`, at the end. It must not call the
+   * compiler, and a worker does not take it.
+   */
+  onPrint?: (bytes: Uint8Array, stream: PrintedText["stream"]) => void;
+}
+
+export interface PrintedText {
+  stream: "output" | "error";
+  text: string;
 }
 
 export interface RunResult extends Report, RunReport {
   /** For each argument: a buffer as the run left it, even after a fault, or `undefined`. Empty if none is a buffer. */
   buffers: (KernelBuffer | undefined)[];
-  /** What the program printed. */
+  /** What the program printed on standard output. */
   output: string;
+  /** And on standard error. */
+  errorOutput: string;
+  /** Both, in the order in which they were printed. */
+  printed: PrintedText[];
 }
 
 /** No method throws on bad input, and nothing that one returns needs freeing. */
 export interface Compiler {
-  /** Reads and verifies the module, and says what it defines. Of the options, only `strict` has a bearing. */
+  /**
+   * Fetches the C front end, once. In a browser, a call for C needs that done; in Node, and through a `CompilerClient`,
+   * it happens by itself. It rejects if the file cannot be had, and may then be called again.
+   */
+  loadFrontEnd(): Promise<void>;
+  /** Reads and verifies the module, and says what it defines. The options for passes and output have no bearing. */
   outline(source: Source, options?: CompileOptions): Outline;
   /** Interprets `options.function`, or else `main`, or else the first. `optLevel` is 0 by default, or 2 with `checkEach` or `optimizeSize`. */
   run(source: Source, options?: RunOptions): RunResult;
-  /** Runs a kernel, given as IR or as PTX, on a simulated GPU. */
+  /** Runs a kernel, given as CUDA C, IR or PTX, on a simulated GPU. */
   launch(source: Source, options?: LaunchOptions): LaunchResult;
   compile(source: Source, options?: CompileOptions): CompileResult;
   /** Like `compile`, with the output undecoded. That is faster, and keeps symbol names that are not UTF-8. */

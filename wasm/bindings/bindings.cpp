@@ -5,9 +5,9 @@
 
 #include "core/pipeline/plan/catalog.h"
 #include "core/pipeline/plan/own_rules.h"
-#include "core/pipeline/plan/pass_table.h"
+#include "core/pipeline/plan/plan.h"
+#include "core/pipeline/results/debug_lines.h"
 #include "core/pipeline/run/packed_arguments.h"
-#include "core/support/text.h"
 #include "targets/ptx/launch/kernel_launch.h"
 #include "targets/target_list.h"
 
@@ -42,16 +42,45 @@ Session& session() {
   return only;
 }
 
-// The host has checked them against the schema. Each is its flag's name and then any value, with a zero after each.
-struct Options {
-  explicit Options(std::string_view words) {
-    while (!words.empty()) {
-      PASSLENS_CHECK(setOption(compile, run, takeUntil(words, '\0'), [&] { return takeUntil(words, '\0'); }));
+// The front end is another module, so the host asks it.
+class HostMap final : public SourceMap {
+ public:
+  explicit HostMap(val locate) : locate_(std::move(locate)) {}
+
+  MappedPlace locate(uint32_t irLine) override {
+    uint32_t numbers[5] = {};
+    const val file = locate_(irLine, emscripten::typed_memory_view(std::size(numbers), numbers));
+    return {numbers[0],
+            {numbers[1], numbers[2], numbers[3], numbers[4], file.isUndefined() ? "" : file.as<std::string>()}};
+  }
+
+ private:
+  val locate_;
+};
+
+// What every call on a module starts with.
+struct HostCall {
+  std::string ir;
+  std::string options;
+  // Undefined unless the IR is the front end's.
+  val locate;
+};
+
+class Call : public EncodedOptions {
+ public:
+  explicit Call(const HostCall& call) : EncodedOptions(call.options), input(call.ir) {
+    if (!call.locate.isUndefined()) {
+      input.map = &hostMap_.emplace(call.locate);
+    } else if (compile.debugLines) {
+      input.map = &debugLines_.emplace(call.ir, compile.path);
     }
   }
 
-  CompileOptions compile;
-  RunSettings run;
+  Input input;
+
+ private:
+  std::optional<HostMap> hostMap_;
+  std::optional<DebugLines> debugLines_;
 };
 
 std::string answer(const CompileResult& result, const val& onOutput) {
@@ -69,32 +98,71 @@ class ForwardingListener final : public TraceListener {
   val callback_;
 };
 
-std::string outlineForHost(const std::string& source, const std::string& options) {
-  return asJson(session().outline(source, Options(options).compile));
+std::string outlineForHost(const HostCall& given) {
+  const Call call(given);
+  return asJson(session().outline(given.ir, call.compile), call.input.map);
 }
 
-std::string compileForHost(const std::string& source, const std::string& options, val onOutput) {
-  return answer(session().compile(source, Options(options).compile), onOutput);
+std::string compileForHost(const HostCall& given, val onOutput) {
+  const Call call(given);
+  return answer(session().compile(call.input, call.compile), onOutput);
 }
 
-std::string runForHost(const std::string& source, const std::string& words, const std::string& arguments,
-                       val onOutput) {
-  const Options options(words);
-  return answer(session().run(source, options.compile, makeRunRequest(unpackRunArguments(arguments), options.run)),
-                onOutput);
+// Hands the host what has been printed since it was last told, a stream at a time.
+class HostListener final : public RunListener {
+ public:
+  explicit HostListener(val onPrint) : onPrint_(std::move(onPrint)) {}
+
+  void noteProgress(const Execution& execution) override {
+    const std::vector<uint32_t>& changes = execution.streamChanges;
+    while (told_ < execution.output.size()) {
+      const auto next = std::upper_bound(changes.begin(), changes.end(), told_);
+      const size_t end = next == changes.end() ? execution.output.size() : *next;
+      onPrint_(viewOf(std::string_view(execution.output).substr(told_, end - told_)),
+               (next - changes.begin()) % 2 == 1);
+      told_ = end;
+    }
+  }
+
+ private:
+  val onPrint_;
+  size_t told_ = 0;
+};
+
+std::string runForHost(const HostCall& given, const std::string& arguments, val onOutput, val onPrint) {
+  const Call call(given);
+  HostListener listener(onPrint);
+  Surroundings surroundings = unpackSurroundings(arguments);
+  surroundings.listener = onPrint.isUndefined() ? nullptr : &listener;
+  const RunRequest request = makeRunRequest(unpackRunArguments(arguments), call.run, surroundings);
+  return answer(session().run(call.input, call.compile, request), onOutput);
 }
 
-std::string launchForHost(const std::string& source, const std::string& options, const ptx::simulator::Launch& launch,
-                          const std::string& arguments, val onOutput) {
-  const LaunchResult result = launchKernel(session(), source, Options(options).compile, launch, arguments);
+std::string launchForHost(const HostCall& given, const ptx::simulator::Launch& launch, val arguments, val onOutput) {
+  const Call call(given);
+  // Embind would keep a copy of its own for the whole call.
+  std::string packed(arguments["length"].as<size_t>(), '\0');
+  viewOf(packed).call<void>("set", arguments);
+  const LaunchResult result = launchKernel(session(), call.input, call.compile, launch, std::move(packed));
   onOutput(viewOf(result.report.output));
   return launchAsJson(result);
 }
 
-std::string traceForHost(const std::string& source, const std::string& options, const TraceRequest& request, val onStep,
-                         val onOutput) {
+std::string traceForHost(const HostCall& given, const TraceRequest& request, val onStep, val onOutput) {
+  const Call call(given);
   ForwardingListener listener(std::move(onStep));
-  return answer(session().trace(source, Options(options).compile, request, listener), onOutput);
+  return answer(session().trace(call.input, call.compile, request, listener), onOutput);
+}
+
+std::string targetForHost(const std::string& options) {
+  JsonWriter json;
+  json.object();
+  try {
+    json.string("target", chooseTargetForSource(EncodedOptions(options).compile, allTargets()).name);
+  } catch (const OptionError& error) {
+    json.string("problem", error.message);
+  }
+  return json.end().take();
 }
 
 std::string rulesForHost() {
@@ -115,6 +183,10 @@ std::string catalogForHost() {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(passlens) {
+  emscripten::value_object<HostCall>("HostCall")
+      .field("ir", &HostCall::ir)
+      .field("options", &HostCall::options)
+      .field("locate", &HostCall::locate);
   emscripten::value_object<TraceRequest>("TraceRequest")
       .field("firstRendered", &TraceRequest::firstRendered)
       .field("byteBudget", &TraceRequest::byteBudget)
@@ -128,7 +200,10 @@ EMSCRIPTEN_BINDINGS(passlens) {
       .field("block", &ptx::simulator::Launch::block)
       .field("sharedBytes", &ptx::simulator::Launch::sharedBytes)
       .field("stepLimit", &ptx::simulator::Launch::stepLimit)
-      .field("memoryLimit", &ptx::simulator::Launch::memoryLimit);
+      .field("memoryLimit", &ptx::simulator::Launch::memoryLimit)
+      .field("sampledWarp", &ptx::simulator::Launch::sampledWarp)
+      .field("allowsRaces", &ptx::simulator::Launch::allowsRaces)
+      .field("blockLimit", &ptx::simulator::Launch::blockLimit);
   emscripten::function("launch", &launchForHost);
   emscripten::function("run", &runForHost);
   emscripten::function("compile", &compileForHost);
@@ -137,6 +212,7 @@ EMSCRIPTEN_BINDINGS(passlens) {
   emscripten::function("rules", &rulesForHost);
   emscripten::function("checkRules", &checkRulesForHost);
   emscripten::function("outline", &outlineForHost);
+  emscripten::function("targetForSource", &targetForHost);
 }
 
 }  // namespace passlens

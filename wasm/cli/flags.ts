@@ -7,13 +7,26 @@ export class UsageError extends Error {}
 /** Mistakes in a file that a flag names. The message is their whole report. */
 export class ReportedError extends UsageError {}
 
+/** The user's own compiler has refused the file, and has said why. The message is its first error. */
+export class OutsideFailure extends Error {}
+
 export interface Flag<Settings> {
   /** As the help shows it. Further names are other tools' spellings, which the help leaves out. */
   names: readonly string[];
   /** The value's placeholder, for a flag that takes one. */
   value?: string;
+  /** Its first name is a letter that the value may follow at once, as in `-DNAME=1`. */
+  isPrefix?: boolean;
   help?: string;
   apply(settings: Settings, value: string): void;
+}
+
+/** Another digit makes another thing, as in `-O3` and `-O0`, and is seldom a slip. */
+function replacementCost(left: string, right: string): number {
+  if (left === right) {
+    return 0;
+  }
+  return /\d\d/.test(left + right) ? 2 : 1;
 }
 
 /** Swapping two neighbours counts as one edit. */
@@ -23,7 +36,7 @@ function editDistance(left: string, right: string): number {
   for (let row = 0; row < left.length; row++) {
     const current = [row + 1];
     for (let column = 0; column < right.length; column++) {
-      const replace = previous[column] + Number(left[row] !== right[column]);
+      const replace = previous[column] + replacementCost(left[row], right[column]);
       const isSwap = left[row] === right[column - 1] && left[row - 1] === right[column];
       current.push(
         Math.min(isSwap ? earlier[column - 1] + 1 : replace, replace, previous[column + 1] + 1, current[column] + 1),
@@ -43,11 +56,16 @@ export function suggestion(word: string, candidates: readonly string[]): string 
   const [best] = candidates
     .map((name) => ({ name, distance: editDistance(bare(word), bare(name)) }))
     .sort((left, right) => left.distance - right.distance);
-  return best && best.distance <= Math.ceil(bare(word).length / 3) ? `; did you mean '${best.name}'?` : "";
+  return best && best.distance <= bare(word).length / 3 ? `; did you mean '${best.name}'?` : "";
 }
 
-/** Applies the flags to the settings, and gives the other arguments. */
-export function parseFlags<Settings>(args: readonly string[], flags: readonly Flag<Settings>[], settings: Settings) {
+/** Applies the flags to the settings, and gives the other arguments. `applyOther` says whether it knew a further flag. */
+export function parseFlags<Settings>(
+  args: readonly string[],
+  flags: readonly Flag<Settings>[],
+  settings: Settings,
+  applyOther?: (word: string) => boolean,
+) {
   const operands: string[] = [];
   const rest = [...args];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
@@ -58,8 +76,16 @@ export function parseFlags<Settings>(args: readonly string[], flags: readonly Fl
       operands.push(word);
       continue;
     }
+    const prefixed = flags.find(({ names, isPrefix }) => isPrefix && word.length > 2 && word.startsWith(names[0]));
+    if (prefixed) {
+      prefixed.apply(settings, word.slice(2));
+      continue;
+    }
     const [, name, attached] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
     const flag = flags.find(({ names }) => names.some((known) => bare(known) === bare(name)));
+    if (!flag && applyOther?.(word)) {
+      continue;
+    }
     if (!flag) {
       const known = flags.flatMap(({ names }) => names);
       throw new UsageError(`unknown option '${name}'${suggestion(name, known)}`);

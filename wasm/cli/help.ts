@@ -8,8 +8,9 @@ import { serveFlags } from "./serve-flags.js";
 function runHelp(): string {
   return `Usage: passlens run FILE|- [options] [-- ARG...]
 
-Interprets main, or the function that --function names. With --target ptx, --grid or --block it simulates a kernel.
-The IR runs as it is, unless a level or --passes is given. The optimizer's options in 'passlens --help' work too.
+Interprets main, or the function that --function names. It simulates a kernel of CUDA C, or with --target ptx,
+--grid or --block. The code runs as it is, unless a level or --passes is given.
+The options for the input and the optimizer in 'passlens --help' work too.
 
 Options:
 ${describeFlags(runFlags)}
@@ -47,11 +48,14 @@ A rule is a name, a pattern, perhaps a condition, and a result:
 }
 
 function mainHelp(): string {
-  return `Passlens optimizes LLVM IR and compiles it to assembly.
+  return `Passlens optimizes LLVM IR, C and CUDA C, and compiles them to assembly.
+A file of C++, Rust or full CUDA goes through your own clang or rustc first.
+A log that LLVM writes with -print-after-all or -print-changed is shown step by step.
 
 Usage:
 ${formatColumns([
   ["passlens FILE|- [options]", "compile a file, or stdin"],
+  ["passlens LOG [options]", "list a function's steps in LLVM's log, or emit them"],
   ["passlens run FILE|- [-- ARG...]", "interpret a function, or simulate a kernel"],
   ["passlens serve [FILE]", "open the playground, and follow the file as it changes"],
   ["passlens passes", "list the passes"],
@@ -64,10 +68,12 @@ Options:
 ${describeFlags(compileFlags)}
 Examples:
   passlens sum.ll --target aarch64 -o sum.s
+  passlens gcd.c -DNDEBUG -O0 --emit ir
   passlens sum.ll --passes 'sroa,loop-unroll<count=4>' --emit ir --remarks
+  passlens gcd.c --llvm --emit html -o gcd.html
 
-The opt and llc spellings -passes=, -mtriple=, -S, -verify-each and -print-after-all work too.
-Exit status: 0 done; 1 invalid IR; 2 bad usage; 3 unsupported IR; 4 a fault in Passlens.
+The habits of opt and llc work too, such as -mem2reg -S, -passes='print<domtree>', -dot-cfg and -mcpu=native.
+Exit status: 0 done; 1 invalid input; 2 bad usage; 3 unsupported input; 4 a fault in Passlens.
 `;
 }
 

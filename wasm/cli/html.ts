@@ -1,20 +1,23 @@
 // --emit html: one function's whole pipeline, as the playground exports it.
 import { chooseFunction } from "../api/function-choice.js";
+import { needsFrontEnd } from "../api/languages.js";
 import { sourceText } from "../api/source.js";
 import type { CompileOptions, CompileResult, Compiler } from "../api/types.js";
 import { renderPipelinePage } from "../render/page.js";
+import type { Input } from "./input.js";
 
 export async function compileToPage(
   compiler: Compiler,
-  source: Uint8Array,
+  { source, text }: Input,
   given: CompileOptions,
 ): Promise<CompileResult<Uint8Array>> {
-  const text = sourceText(source);
+  const language = given.debugLines || needsFrontEnd(given) ? "c" : "ir";
   const name = given.function || chooseFunction(compiler.outline(source, given).functions);
   const options: CompileOptions = { ...given, emit: "asm", function: name };
   const trace = compiler.trace(source, options);
   if (trace.steps.length > 0) {
-    const page = await renderPipelinePage(text, trace, (step) => compiler.snapshot(source, options, step));
+    const snapshotAt = (step: number) => compiler.snapshot(source, options, step);
+    const page = await renderPipelinePage(sourceText(text), trace, snapshotAt, language);
     return { ...trace, output: new TextEncoder().encode(page) };
   }
   const output = new Uint8Array();

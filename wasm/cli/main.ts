@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Compiler, PassInfo } from "../api/types.js";
 import { compileCommand, exitStatuses } from "./compile.js";
-import { formatColumns, ReportedError, suggestion, UsageError } from "./flags.js";
+import { formatColumns, OutsideFailure, ReportedError, suggestion, UsageError } from "./flags.js";
 import { load } from "./load.js";
 import { formatMessage } from "./messages.js";
 import { print, printError } from "./streams.js";
@@ -94,6 +94,9 @@ async function dispatch(args: readonly string[]): Promise<number> {
 }
 
 function explain(error: unknown): number {
+  if (error instanceof OutsideFailure) {
+    return exitStatuses.invalid;
+  }
   if (error instanceof ReportedError) {
     printError(error.message);
     return exitStatuses.usage;

@@ -1,8 +1,11 @@
 // A compile's report, as text for stderr.
 import { fstatSync } from "node:fs";
-import { sourceText, textBeforeColumn } from "../api/source.js";
-import type { Analysis, Diagnostic, Report } from "../api/types.js";
+import { textBeforeColumn } from "../api/columns.js";
+import { languageMeant } from "../api/languages.js";
+import { sourceText } from "../api/source.js";
+import type { Analysis, Diagnostic, Report, Span } from "../api/types.js";
 import { formatColumns } from "./flags.js";
+import { formatFrame, formatLoop } from "./machine-reports.js";
 
 const colours = { error: "1;31", warning: "1;35", note: "1;36", remark: "1;34", caret: "1;32" };
 const excerptLength = 160;
@@ -25,13 +28,27 @@ export function formatMessage(place: string, severity: Diagnostic["severity"] | 
   return `${printable(place)}: ${paint(`${severity}:`, severity)} ${printable(message)}\n`;
 }
 
-/** The line, or the part of a long one around the column, and under it a caret. */
-function excerpt(line: string, column: number): string {
+/** One of these for each character that takes up room. A tab stays, so that it takes up as much. */
+function under(text: string, sign: string): string {
+  return text.replace(/\p{M}/gu, "").replace(/[^\t]/gu, sign);
+}
+
+/** The line, or the part of a long one around the column. Under it stand a caret, and a wave as far as `endColumn`. */
+function excerpt(line: string, column: number, endColumn = 0): string {
   const before = column > 0 ? textBeforeColumn(line, column) : (/^\s*/.exec(line)?.[0] ?? "");
   const start = Math.max(0, Math.min(before.length - excerptLength / 2, line.length - excerptLength));
   const [lead, end] = [start > 0 ? "..." : "", start + excerptLength];
-  const indent = (lead + before.slice(start)).replace(/\p{M}/gu, "").replace(/[^\t]/gu, " ");
-  return `${lead}${printable(line.slice(start, end))}${end < line.length ? "..." : ""}\n${indent}${paint("^", "caret")}\n`;
+  const marks = `^${under(textBeforeColumn(line, endColumn).slice(before.length, end), "~").slice(1)}`;
+  const indent = under(lead + before.slice(start), " ");
+  return `${lead}${printable(line.slice(start, end))}${end < line.length ? "..." : ""}\n${indent}${paint(marks, "caret")}\n`;
+}
+
+/** Such as `util.h:3:14`. */
+function placeOf(file: string, line: number, span: Span | undefined): string {
+  if (span) {
+    return `${span.file ?? file}:${span.line}${span.column > 0 ? `:${span.column}` : ""}`;
+  }
+  return line > 0 ? `${file}:${line}` : file;
 }
 
 export function formatDiagnostics(
@@ -42,8 +59,15 @@ export function formatDiagnostics(
   const hasPlaces = diagnostics.some(({ line }) => line > 0);
   const lines = hasPlaces ? sourceText(source).split(/\r?\n/) : [];
   return diagnostics
-    .map(({ severity, message, line, column }) => {
-      const text = lines[line - 1];
+    .map(({ severity, message: said, line, column, span }) => {
+      const meant = languageMeant(said);
+      const message = meant ? said.replace(`the language '${meant}'`, `--language ${meant}`) : said;
+      const text = span?.file ? span.excerpt : lines[line - 1];
+      if (span) {
+        const endColumn = span.endLine > span.line ? (text?.length ?? 0) + 1 : span.endColumn;
+        const shown = text === undefined ? "" : excerpt(text, span.column, endColumn);
+        return formatMessage(placeOf(file, line, span), severity, message) + shown;
+      }
       if (text === undefined) {
         return formatMessage(
           badOptions ? "passlens" : line > 0 ? `${file}:${line}:${column || 1}` : file,
@@ -68,7 +92,7 @@ function formatTimings({ timings }: Report): string {
 }
 
 function formatAnalysis(file: string, { name, pass, function: symbol, facts }: Analysis): string {
-  const lines = facts.map(({ line, subject, text }) => `${file}:${line}: ${subject}: ${text}\n`);
+  const lines = facts.map(({ line, span, subject, text }) => `${placeOf(file, line, span)}: ${subject}: ${text}\n`);
   return printable(`; *** ${name} after ${pass} on @${symbol} ***\n${lines.join("") || "; it finds nothing\n"}`);
 }
 
@@ -79,8 +103,9 @@ export function formatReport(file: string, source: Uint8Array, report: Report): 
       (dump) => `; *** After ${dump.pass}${dump.function && ` on @${printable(dump.function)}`} ***\n${dump.text}`,
     ),
     ...report.analyses.map((analysis) => formatAnalysis(file, analysis)),
-    ...remarks.map(({ line, pass, message }) =>
-      formatMessage(line > 0 ? `${file}:${line}` : file, "remark", `${message} [${pass}]`),
+    printable([...(report.frames ?? []).map(formatFrame), ...(report.loops ?? []).map(formatLoop)].join("")),
+    ...remarks.map(({ line, span, pass, message }) =>
+      formatMessage(placeOf(file, line, span), "remark", `${message} [${pass}]`),
     ),
     stats.length > 0 ? `Statistics:\n${formatColumns(stats.map(({ name, value }) => [name, String(value)]))}` : "",
     timings.length > 0 ? `Time by pass:\n${formatTimings(report)}` : "",

@@ -18,10 +18,13 @@ while (Atomics.wait(word, 0, state, 1000) === "timed-out") {
   }
 }`;
 
-/** Does the work, which must print nothing. On a terminal, `activity` shows once it has taken a second. */
-export async function withProgress<Result>(activity: string, work: () => Result): Promise<Result> {
+/** On a terminal, `activity` shows once the work has taken a second. The work must end that before it prints. */
+export async function withProgress<Result>(
+  activity: string,
+  work: (endProgress: () => void) => Result,
+): Promise<Result> {
   if (!stderrIsTerminal()) {
-    return work();
+    return work(() => {});
   }
   const { Worker } = await import("node:worker_threads");
   const word = new Int32Array(new SharedArrayBuffer(4));
@@ -32,9 +35,7 @@ export async function withProgress<Result>(activity: string, work: () => Result)
   const worker = new Worker(painter, { eval: true, workerData: { word, label, started: Date.now() } });
   // The work goes on without its progress line.
   worker.on("error", () => {}).unref();
-  try {
-    return work();
-  } finally {
+  const end = () => {
     let state: number;
     do {
       state = Atomics.load(word, 0);
@@ -43,5 +44,10 @@ export async function withProgress<Result>(activity: string, work: () => Result)
     if (state === states.shown) {
       printError(eraseLine);
     }
+  };
+  try {
+    return work(end);
+  } finally {
+    end();
   }
 }

@@ -1,11 +1,18 @@
 // The flags of `passlens serve`. They stand apart so that the help can list them without loading a server.
+import type { CompileOptions } from "../api/types.js";
+import { compileOptionFlags, compileOptionRules } from "../schema/generated/options.js";
 import { type Flag, wholeNumber } from "./flags.js";
+import { type LogSettings, logSourceFlags } from "./log-flags.js";
+import { flagsFromSchema } from "./option-flags.js";
 
 export const defaultPort = 8417;
 
-export interface ServeSettings {
+export interface ServeSettings extends LogSettings {
   port?: number;
   opensBrowser: boolean;
+  /** How to read the file. */
+  options: CompileOptions;
+  ruleFiles: string[];
 }
 
 export const serveFlags: readonly Flag<ServeSettings>[] = [
@@ -20,4 +27,13 @@ export const serveFlags: readonly Flag<ServeSettings>[] = [
     help: "print the address, and open no browser",
     apply: (settings) => Object.assign(settings, { opensBrowser: false }),
   },
+  ...flagsFromSchema(
+    compileOptionRules,
+    ["language", "includeDirectory", "define", "target"].map((name) => [name, compileOptionFlags[name]]),
+  ),
+  ...logSourceFlags,
+  ...flagsFromSchema(
+    compileOptionRules,
+    ["optLevel", "optimizeSize", "cpu"].map((name) => [name, compileOptionFlags[name]]),
+  ).map((flag) => ({ ...flag, help: flag.help && "with --llvm, passed on to your compiler" })),
 ];

@@ -68,7 +68,7 @@ function openBrowser(address: string): void {
 }
 
 export async function serveCommand(args: readonly string[]): Promise<number> {
-  const settings: ServeSettings = { opensBrowser: process.stdout.isTTY };
+  const settings: ServeSettings = { opensBrowser: process.stdout.isTTY, options: {}, ruleFiles: [] };
   const [file, extra] = parseFlags(args, serveFlags, settings);
   if (extra !== undefined) {
     throw new UsageError(`'serve' follows one file, but it is also given '${extra}'`);
@@ -77,15 +77,25 @@ export async function serveCommand(args: readonly string[]): Promise<number> {
   if (!existsSync(join(folder, "index.html"))) {
     throw new UsageError("the site is not built; run 'npm run build'");
   }
-  const addFollower = file === undefined ? undefined : followFile(file);
+  const { optLevel, optimizeSize, cpu } = settings.options;
+  if (!settings.usesLlvm && (optLevel ?? optimizeSize ?? cpu) !== undefined) {
+    throw new UsageError("a level and --cpu are for --llvm; the page has its own controls for them");
+  }
+  if (file === undefined && (settings.usesLlvm || settings.records)) {
+    throw new UsageError("--llvm and --records need a file to follow");
+  }
+  const followed = file === undefined ? undefined : await followFile(file, settings.options, settings);
   const server = createServer((request, response) => {
     const { method, url = "/" } = request;
     if (!isForThisMachine(request)) {
       refuse(response, 403, "This server answers only to 127.0.0.1 and localhost");
     } else if (method !== "GET" && method !== "HEAD") {
       refuse(response, 405, "Method not allowed");
-    } else if (addFollower && method === "GET" && url === "/followed-file") {
-      addFollower(response);
+    } else if (followed && method === "GET" && url === "/followed-file") {
+      followed.addListener(response);
+    } else if (followed?.attachmentAt(url) !== undefined) {
+      const headers = { "content-type": contentTypes[".txt"], "cache-control": "no-store" };
+      response.writeHead(200, headers).end(followed.attachmentAt(url));
     } else {
       sendSiteFile(folder, url, response);
     }
@@ -95,7 +105,7 @@ export async function serveCommand(args: readonly string[]): Promise<number> {
   } else {
     await listen(server, settings.port);
   }
-  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${addFollower ? "?follow" : ""}`;
+  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${followed ? "?follow" : ""}`;
   print(`The playground is at ${address} (Ctrl+C stops it)\n`);
   if (settings.opensBrowser) {
     openBrowser(address);

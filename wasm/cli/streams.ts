@@ -1,7 +1,8 @@
 // Input, and the standard streams. All of it is synchronous, which starts faster than Node's stream objects.
 import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { largestInput } from "../api/source.js";
+import { largestInput, sourceText } from "../api/source.js";
+import { isLog, largestLog } from "../log/recognize.js";
 import { UsageError } from "./flags.js";
 
 function codeOf(error: unknown): string | undefined {
@@ -27,10 +28,10 @@ function patiently(transfer: () => number): number {
   }
 }
 
-/** Stops once past the compiler's limit, since a pipe or a device may never end. */
-function readAll(descriptor: number): Uint8Array {
-  const chunks: Buffer[] = [];
-  for (let total = 0; total <= largestInput; total += chunks[chunks.length - 1].length) {
+/** Stops once past the limit, since a pipe or a device may never end. It goes on from `start`, which was read before. */
+function readAll(descriptor: number, limit = largestInput, start: Uint8Array = new Uint8Array()): Uint8Array {
+  const chunks = [start];
+  for (let total = start.length; total <= limit; total += chunks[chunks.length - 1].length) {
     const buffer = Buffer.allocUnsafe(1 << 16);
     const count = patiently(() => readSync(descriptor, buffer));
     if (count === 0) {
@@ -41,18 +42,54 @@ function readAll(descriptor: number): Uint8Array {
   return Buffer.concat(chunks);
 }
 
+/** What a program may read next: a line from a terminal, and else all there is. It is empty at the end. */
+export async function readProgramInput(): Promise<{ bytes: Uint8Array; isAll: boolean }> {
+  const { isatty } = await import("node:tty");
+  try {
+    if (!isatty(0)) {
+      const bytes = readAll(0);
+      if (bytes.length > largestInput) {
+        throw new UsageError(`the program's input is over the limit of ${largestInput >> 20} MiB`);
+      }
+      return { bytes, isAll: true };
+    }
+    const buffer = Buffer.allocUnsafe(1 << 16);
+    const count = patiently(() => readSync(0, buffer));
+    return { bytes: buffer.subarray(0, count), isAll: count === 0 };
+  } catch (error) {
+    throw error instanceof UsageError ? error : explain("read the program's input", error);
+  }
+}
+
 export function nameOfInput(path: string): string {
   return path === "-" ? "<stdin>" : path;
 }
 
-export function readInput(path: string): Uint8Array {
+/** A log may be larger than anything else. */
+function readUpTo(descriptor: number, limit: number): Uint8Array {
+  const start = readAll(descriptor, limit);
+  const isLongLog = start.length > limit && limit < largestLog && isLog(sourceText(start));
+  return isLongLog ? readAll(descriptor, largestLog, start) : start;
+}
+
+export function readInput(path: string, limit = largestInput): Uint8Array {
+  const bytes = readFile(path, limit);
+  if (bytes.length > largestLog) {
+    throw new UsageError(
+      `'${nameOfInput(path)}' is over the limit of ${largestLog >> 20} MB; -print-changed and -filter-print-funcs make a shorter log`,
+    );
+  }
+  return bytes;
+}
+
+function readFile(path: string, limit: number): Uint8Array {
   try {
     if (path === "-") {
-      return readAll(0);
+      return readUpTo(0, limit);
     }
     const descriptor = openSync(path, "r");
     try {
-      return readAll(descriptor);
+      return readUpTo(descriptor, limit);
     } finally {
       closeSync(descriptor);
     }

@@ -2,6 +2,8 @@
 import { standardNames } from "./codes.js";
 import { type SourceName, sourceNameOf } from "./source-name.js";
 
+export { demangle } from "./demangle.js";
+
 /**
  * Is asked about a word that is none of the symbols. Gives the index of the one that it names, or an error's message,
  * or the names among which to suggest one. `kind` is "function" or "kernel".

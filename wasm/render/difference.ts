@@ -1,5 +1,6 @@
 // What a step changed. Lines are matched by serial and text, so two that merely look alike are never confused.
-import type { Snapshot, SnapshotBlock, SnapshotInstruction } from "../schema/results.js";
+import type { Snapshot, SnapshotBlock, SnapshotInstruction, SurroundingBlock } from "../schema/results.js";
+import { finish, type Staged } from "./stages.js";
 
 export interface DifferenceLine {
   change: "kept" | "added" | "removed";
@@ -27,6 +28,9 @@ function successorsOf({ snapshot, block, instruction }: PlacedInstruction): stri
 /** Disregards the numbers of unnamed values and blocks, which shift whenever one comes or goes. */
 export function isSameInstruction(first: PlacedInstruction, second: PlacedInstruction): boolean {
   const [one, other] = [first.instruction, second.instruction];
+  if (one.gist !== undefined) {
+    return one.gist === other.gist;
+  }
   if (!one.operands || !other.operands) {
     return one.text === other.text;
   }
@@ -42,9 +46,23 @@ export function isSameInstruction(first: PlacedInstruction, second: PlacedInstru
 /** A label's line has no instruction. */
 type Line = Omit<PlacedInstruction, "instruction"> & { instruction?: SnapshotInstruction };
 
-function linesOf(snapshot: Snapshot): Line[] {
+/** Where a loop's dump in a log left some blocks out, their order is a guess, and no sign that any has moved. */
+function inOrderOf(after: Snapshot, blocks: readonly SurroundingBlock[]): readonly SnapshotBlock[] {
+  if (!blocks.some(({ isUnseen }) => isUnseen)) {
+    return blocks;
+  }
+  const positions = new Map(after.blocks.map(({ serial }, index) => [serial, index]));
+  let last = -1;
+  const placed = blocks.map((block) => {
+    last = positions.get(block.serial) ?? last;
+    return { block, position: last };
+  });
+  return placed.sort((left, right) => left.position - right.position).map(({ block }) => block);
+}
+
+function linesOf(snapshot: Snapshot, blocks: readonly SnapshotBlock[], leftOut: ReadonlySet<number>): Line[] {
   const lines: Line[] = [];
-  for (const block of snapshot.blocks) {
+  for (const block of blocks.filter(({ serial }) => !leftOut.has(serial))) {
     lines.push({ snapshot, block, instruction: undefined });
     for (const instruction of block.instructions) {
       lines.push({ snapshot, block, instruction });
@@ -81,9 +99,17 @@ function longestRise(values: readonly (number | undefined)[]): Set<number> {
 
 /** Both snapshots' lines in one list. A line that moved is removed in one place and added in another. */
 export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceLine[] {
-  const [oldLines, newLines] = [linesOf(before), linesOf(after)];
+  return finish(compareInStages(before, after));
+}
+
+export function* compareInStages(before: Snapshot, after: Snapshot): Staged<DifferenceLine[]> {
+  // Nothing is known of what a step did to the blocks that its dump leaves out.
+  const unseen = new Set(after.blocks.flatMap(({ serial, isUnseen }: SurroundingBlock) => (isUnseen ? serial : [])));
+  const oldLines = linesOf(before, inOrderOf(after, before.blocks), unseen);
+  const newLines = linesOf(after, after.blocks, unseen);
   const serialOf = ({ block, instruction }: Line) => (instruction ?? block).serial;
   const oldPositions = new Map(oldLines.map((line, index) => [serialOf(line), index]));
+  yield;
   const positions = newLines.map((line) => {
     const position = oldPositions.get(serialOf(line));
     const isKept =
@@ -91,6 +117,9 @@ export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceL
       (!line.instruction || isSameInstruction(oldLines[position] as PlacedInstruction, line as PlacedInstruction));
     return isKept ? position : undefined;
   });
+  yield;
+  const keptIndices = [...longestRise(positions)].reverse();
+  yield;
   const result: DifferenceLine[] = [];
   const textOf = ({ block, instruction }: Line) => (instruction ? `  ${instruction.text}` : `${block.name}:`);
   const append = (lines: readonly Line[], change: DifferenceLine["change"], old?: Line) => {
@@ -100,7 +129,7 @@ export function compareSnapshots(before: Snapshot, after: Snapshot): DifferenceL
     }
   };
   let [oldDone, newDone] = [0, 0];
-  for (const index of [...longestRise(positions)].reverse().concat(newLines.length)) {
+  for (const index of keptIndices.concat(newLines.length)) {
     const oldIndex = positions[index] ?? oldLines.length;
     append(oldLines.slice(oldDone, oldIndex), "removed");
     append(newLines.slice(newDone, index), "added");

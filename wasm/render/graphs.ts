@@ -4,10 +4,17 @@ import type { Snapshot, SnapshotBlock, SnapshotInstruction, Step } from "../sche
 import { isSameInstruction } from "./difference.js";
 import { type Edge, findLoops } from "./loops.js";
 
+/** What a pass says of a block or an instruction, which is drawn as a dot that holds the words. */
+export interface GraphRemark {
+  text: string;
+  isDeclined: boolean;
+}
+
 export interface GraphNode extends SnapshotBlock {
   /** A node with no name has no heading. */
   name: string;
-  instructions: (SnapshotInstruction & { isChanged?: boolean })[];
+  instructions: (SnapshotInstruction & { isChanged?: boolean; remark?: GraphRemark })[];
+  remark?: GraphRemark;
   mark?: "new" | "cloned" | "removed" | "folded" | "illegal" | "next" | "outside";
   /** A few words in the heading, which say what the mark or the heat shows. */
   badge?: string;
@@ -22,6 +29,15 @@ const mostRemovedShown = 10;
 /** An instruction such as `switch` spans lines; a block shows each on one. */
 export function oneLine(text: string): string {
   return text.includes("\n") ? text.replace(/\n\s*/g, " ") : text;
+}
+
+/** A snapshot of a loop in a log, as the whole function that views compare and draw. Any other stays as it is. */
+export function inSurroundings(snapshot: Snapshot): Snapshot {
+  const { surroundings, ...rest } = snapshot;
+  const blocks = surroundings?.map(
+    (block): GraphNode => (block.isUnseen ? { ...block, mark: "outside", badge: "not in this dump" } : block),
+  );
+  return blocks ? { ...rest, blocks } : snapshot;
 }
 
 /** One edge for each successor: a switch's cases with one destination share it. */

@@ -100,7 +100,11 @@ export function escapeMarkup(text: string): string {
 
 /** A line as markup, with each token in an element whose class is its kind. */
 export function highlight(line: string, language: Language, element: "span" | "tspan" = "span"): string {
-  return tokenize(line, language)
+  return markupOf(tokenize(line, language), element);
+}
+
+export function markupOf(tokens: readonly Token[], element: string): string {
+  return tokens
     .map(({ kind, text }) =>
       kind === "plain" ? escapeMarkup(text) : `<${element} class="${kind}">${escapeMarkup(text)}</${element}>`,
     )

@@ -1,7 +1,8 @@
 // Puts live ranges beside allocated code, in a lane for each register and as few as the stack needs. The allocator
 // counts in the instructions that selection left; some of those have gone since, and spills and reloads have come.
-import type { Snapshot, SnapshotInstruction, Step } from "../schema/results.js";
+import type { RegisterRole, Snapshot, SnapshotInstruction, Step } from "../schema/results.js";
 import { loopDepths } from "./graphs.js";
+import { keyOf, type Place } from "./places.js";
 
 export interface AllocatedRow {
   text: string;
@@ -12,9 +13,8 @@ export interface AllocatedRow {
   tag?: "spill" | "reload" | "split" | "recompute" | "loop";
 }
 
-export interface LiveBar {
+export interface LiveBar extends Place {
   name: string;
-  line: number;
   location: string;
   lane: number;
   firstRow: number;
@@ -25,8 +25,10 @@ export interface LiveBar {
 
 export interface LiveRanges {
   rows: AllocatedRow[];
-  /** Each lane's location. */
+  /** Each lane's location. The registers of one role stand together. */
   lanes: string[];
+  /** The role in the ABI of each register among them. */
+  roles: Record<string, RegisterRole | undefined>;
   bars: LiveBar[];
   /** As `stats` counts them. */
   spills: number;
@@ -49,19 +51,19 @@ export interface Allocation {
   step: Step;
 }
 
-/** For each spill, reload and copy, the input line of the value that it moves. */
-function movedLines({ legal, step }: Allocation): Map<number, number> {
+/** For each spill, reload and copy, the place in the input of the value that it moves. */
+function movedPlaces({ legal, step }: Allocation): Map<number, number | string> {
   const values = [...legal.arguments, ...legal.blocks.flatMap(({ instructions }) => instructions)];
-  const lines = new Map(values.map(({ serial, line }) => [serial, line]));
+  const places = new Map(values.map((value) => [value.serial, keyOf(value)]));
   const moves = step.derivations.filter(({ kind }) => kind === "spilled");
-  return new Map(moves.map(({ from, to }) => [to, lines.get(from) ?? 0]));
+  return new Map(moves.map(({ from, to }) => [to, places.get(from) ?? 0]));
 }
 
 export function findLiveRanges(allocation: Allocation): LiveRanges {
   const { selected, allocated } = allocation;
   const order = selected.blocks.flatMap(({ instructions }) => instructions.map(({ serial }) => serial));
   const positions = new Map(order.map((serial, position) => [serial, position]));
-  const moves = movedLines(allocation);
+  const moves = movedPlaces(allocation);
   const rows: AllocatedRow[] = [];
   const traffic = { spills: 0, reloads: 0 };
   const depths = loopDepths(allocated.blocks);
@@ -86,11 +88,11 @@ export function findLiveRanges(allocation: Allocation): LiveRanges {
   }
 
   /** A piece reaches to the move that brings its value, or takes it away, if that is among the moves next to it. */
-  const reach = (row: number, direction: 1 | -1, line: number, location: string) => {
+  const reach = (row: number, direction: 1 | -1, place: Place, location: string) => {
     const wanted =
       location === "stack" ? [direction < 0 ? "spill" : "reload"] : ["split", direction < 0 ? "reload" : "spill"];
     for (let next = row + direction; rows[next] && !positions.has(rows[next].serial); next += direction) {
-      if (moves.get(rows[next].serial) === line && wanted.includes(rows[next].tag ?? "")) {
+      if (moves.get(rows[next].serial) === keyOf(place) && wanted.includes(rows[next].tag ?? "")) {
         return next;
       }
     }
@@ -100,7 +102,7 @@ export function findLiveRanges(allocation: Allocation): LiveRanges {
   const isLabel = (row: number) => !rows[row].text.startsWith(" ");
   const bars: LiveBar[] = [];
   const stacked: LiveBar[][] = [];
-  for (const { name, line, pieces } of allocated.intervals ?? []) {
+  for (const { name, line, span, pieces } of allocated.intervals ?? []) {
     const isSplit = pieces.some(({ location }) => location !== pieces[0].location);
     const own = pieces.flatMap(({ location, ranges }) =>
       ranges.flatMap(({ first, last }) => {
@@ -108,9 +110,11 @@ export function findLiveRanges(allocation: Allocation): LiveRanges {
         if (start === undefined || end === undefined || location === "recomputed") {
           return [];
         }
-        const firstRow = isSplit ? reach(rowAtOrAfter[start], -1, line, location) : rowAtOrAfter[start];
-        const lastRow = isSplit ? reach(rowAtOrBefore[end], 1, line, location) : rowAtOrBefore[end];
-        return firstRow <= lastRow ? [{ name, line, location, lane: 0, firstRow, lastRow, isSplit }] : [];
+        const firstRow = isSplit ? reach(rowAtOrAfter[start], -1, { line, span }, location) : rowAtOrAfter[start];
+        const lastRow = isSplit ? reach(rowAtOrBefore[end], 1, { line, span }, location) : rowAtOrBefore[end];
+        return firstRow <= lastRow
+          ? [{ name, line, ...(span && { span }), location, lane: 0, firstRow, lastRow, isSplit }]
+          : [];
       }),
     );
     const joined: LiveBar[] = [];
@@ -125,9 +129,13 @@ export function findLiveRanges(allocation: Allocation): LiveRanges {
     }
     stacked.push(joined.filter(({ location }) => location === "stack"));
   }
+  const allPieces = (allocated.intervals ?? []).flatMap(({ pieces }) => pieces);
+  const roles = Object.fromEntries(allPieces.map(({ location, role }) => [location, role]));
+  const rankOf = (location: string) => ["arguments", "scratch", "preserved"].indexOf(roles[location] ?? "");
   const lanes = [...new Set(bars.map(({ location }) => location))]
     .filter((location) => location !== "stack")
-    .sort(new Intl.Collator("en", { numeric: true }).compare);
+    .sort(new Intl.Collator("en", { numeric: true }).compare)
+    .sort((left, right) => rankOf(left) - rankOf(right));
   for (const bar of bars) {
     bar.lane = lanes.indexOf(bar.location);
   }
@@ -140,5 +148,5 @@ export function findLiveRanges(allocation: Allocation): LiveRanges {
       bar.lane = lanes.length + slot;
     }
   }
-  return { rows, lanes: lanes.concat(stackEnds.map(() => "stack")), bars, ...traffic };
+  return { rows, lanes: lanes.concat(stackEnds.map(() => "stack")), roles, bars, ...traffic };
 }

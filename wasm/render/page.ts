@@ -1,8 +1,9 @@
 // A function's whole pipeline as one HTML file. It has no script and names no other file, and its own policy holds it
 // to that, so it reads the same from a disk, in a mail and in ten years.
 import type { Snapshot, Step, Trace } from "../schema/results.js";
+import { highlightText } from "./c-tokens.js";
 import { compareSnapshots, type DifferenceLine } from "./difference.js";
-import { markChanges, oneLine } from "./graphs.js";
+import { inSurroundings, markChanges, oneLine } from "./graphs.js";
 import { escapeMarkup, highlight, type Language } from "./highlight.js";
 import { codeStyle, paletteProperties, palettes } from "./palette.js";
 import { languageOf, renderGraph } from "./svg.js";
@@ -31,6 +32,7 @@ svg{display:block;width:100%;margin:auto}
 pre{padding:8px 0;font:12px/18px ui-monospace,SFMono-Regular,Menlo,Consolas,'DejaVu Sans Mono',monospace}
 pre>*{display:block;box-sizing:border-box;width:max-content;min-width:100%;padding-right:10px;text-decoration:none}
 pre>::before{display:inline-block;width:20px;content:"";text-align:center}
+#source pre{counter-reset:line}#source pre>::before{width:6ch;margin-right:2ch;color:var(--code-comment);counter-increment:line;content:counter(line);text-align:right}
 ins{background:color-mix(in srgb,var(--code-added) 11%,transparent)}ins::before{content:"+"}
 del{background:color-mix(in srgb,var(--code-removed) 11%,transparent)}del::before{content:"−"}
 @media(max-width:700px){body{display:block}nav{position:static;height:auto;columns:140px}main{padding:0 10px}}
@@ -39,17 +41,16 @@ ${codeStyle}`;
 
 type Line = Pick<DifferenceLine, "change" | "text">;
 
-function listing(lines: readonly Line[], language: Language): string {
-  const rows = lines.map(({ change, text }) => `<${tags[change]}>${highlight(text, language)}\n</${tags[change]}>`);
+function box(rows: readonly string[]): string {
   return `<pre class="code" tabindex="0">${rows.join("")}</pre>`;
 }
 
-function plainListing(text: string, language: Language): string {
-  const lines = text.trimEnd().split(/\r?\n/);
-  return listing(
-    lines.map((line) => ({ change: "kept", text: line })),
-    language,
-  );
+function listing(lines: readonly Line[], language: Language): string {
+  return box(lines.map(({ change, text }) => `<${tags[change]}>${highlight(text, language)}\n</${tags[change]}>`));
+}
+
+function plainListing(text: string, language: Language | "c"): string {
+  return box(highlightText(text, language).map((line) => `<span>${line}\n</span>`));
 }
 
 function nearChanges(lines: readonly Line[]): Line[] {
@@ -78,6 +79,15 @@ function messages(items: readonly { word: string; message: string; line: number 
   return rows.length > 0 ? `<ul>${rows.join("")}</ul>` : "";
 }
 
+const aboutLogs =
+  "<p>These steps are LLVM's own dumps. Which blocks and instructions are the same from one to the next is inferred.</p>";
+
+/** What a step of a log has in place of blocks. */
+function textAlone(problem: string, { text }: Snapshot): string {
+  const shown = text ? `<div class="pair">${plainListing(text, "ir")}</div>` : "";
+  return `<p>This step has no graph: ${escapeMarkup(problem)}.</p>${shown}`;
+}
+
 function stepViews(step: Step, before: Snapshot | undefined, after: Snapshot): string {
   if (after.blocks.length === 0) {
     return "<p>The function has no code after this step.</p>";
@@ -89,16 +99,20 @@ function stepViews(step: Step, before: Snapshot | undefined, after: Snapshot): s
   }
   const blocks = before ? markChanges(before, after, step.derivations) : after.blocks;
   const { width, height, markup } = renderGraph({ ...after, blocks });
-  const size = `viewBox="0 0 ${width} ${height}" style="max-width:${width}px;min-width:${Math.round(width * 0.62)}px"`;
+  const size = `viewBox="0 0 ${width} ${height}" style="max-width:${width}px;min-width:${Math.round(width * 0.8)}px"`;
   const graph = `<div tabindex="0"><svg class="cfg" role="img" aria-label="Graph" ${size}>${markup}</svg></div>`;
   return `<div class="pair">${graph}${listing(lines, languageOf(after))}</div>`;
 }
 
-/** `snapshotAt` is asked in order for the steps that changed something. If it gives nothing, this throws. */
+/**
+ * `snapshotAt` is asked in order for the steps that changed something. If it gives nothing, this throws. A log is not
+ * repeated as the source.
+ */
 export async function renderPipelinePage(
   source: string,
   trace: Trace,
   snapshotAt: (step: number) => Snapshot | undefined | Promise<Snapshot | undefined>,
+  language: "ir" | "c" | "cuda" = "ir",
 ): Promise<string> {
   const [links, sections] = [[] as string[], [] as string[]];
   const add = (id: string, name: string, figure: string, summary: string, body: string, isIdle = false) => {
@@ -110,17 +124,25 @@ export async function renderPipelinePage(
   };
   let before: Snapshot | undefined;
   for (const step of trace.steps) {
-    const { index, name, instructions, blocks } = step;
-    const remarks = messages(step.remarks.map((remark) => ({ ...remark, word: remark.kind })));
+    const { index, name, instructions, blocks, dump } = step;
+    const remarks = messages([
+      ...(step.changed ? (dump?.notes ?? []) : []).map((message) => ({ word: "note", message, line: 0 })),
+      ...step.remarks.map((remark) => ({ ...remark, word: remark.isAnalysis ? "analysis" : remark.kind })),
+    ]);
     if (index > 0 && !step.changed) {
       add(`step-${index}`, name, "·", "no change", remarks, true);
       continue;
     }
-    const after = await snapshotAt(index);
-    if (!after) {
+    const snapshot = await snapshotAt(index);
+    if (!snapshot) {
       throw new Error(`the function could not be had after step ${index}, ${name}`);
     }
-    const summary = `instructions: ${instructions}, blocks: ${blocks}`;
+    if (dump?.problem) {
+      add(`step-${index}`, name, "?", `log line: ${dump.line}`, remarks + textAlone(dump.problem, snapshot));
+      continue;
+    }
+    const after = inSurroundings(snapshot);
+    const summary = `instructions: ${instructions}, blocks: ${blocks}${dump ? `, log line: ${dump.line}` : ""}`;
     add(`step-${index}`, name, `${instructions}`, summary, remarks + stepViews(step, before, after));
     before = after;
   }
@@ -128,8 +150,12 @@ export async function renderPipelinePage(
   if (trace.output) {
     add("assembly", "assembly", "", target, `<div class="pair">${plainListing(trace.output, "assembly")}</div>`);
   }
-  add("source", "source", "", "the module as it was given", `<div class="pair">${plainListing(source, "ir")}</div>`);
-  const title = `@${escapeMarkup(trace.function)} for ${target}`;
+  const isLog = trace.steps.some(({ dump }) => dump);
+  if (!isLog) {
+    const given = `<div class="pair">${plainListing(source, language === "ir" ? "ir" : "c")}</div>`;
+    add("source", "source", "", `the ${language === "ir" ? "module" : "file"} as it was given`, given);
+  }
+  const title = `@${escapeMarkup(trace.function)} ${isLog ? "in LLVM" : `for ${target}`}`;
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -138,7 +164,7 @@ export async function renderPipelinePage(
 <title>${title}</title>
 <style>${style}</style></head>
 <body><nav aria-label="Steps">${links.join("\n")}</nav>
-<main><h1>${title} <small>by Passlens</small></h1>
+<main><h1>${title} <small>by Passlens</small></h1>${isLog ? aboutLogs : ""}
 ${messages(trace.diagnostics.map((diagnostic) => ({ ...diagnostic, word: diagnostic.severity })))}
 ${sections.join("\n")}
 </main></body></html>

@@ -73,6 +73,8 @@ export const codeStyle = [
   ".cfg .row rect{fill:var(--code-added);fill-opacity:0}",
   ".cfg .row.changed rect{fill-opacity:.09}",
   ".cfg .plus{stroke:var(--code-added)}",
+  ".cfg .said{fill:var(--code-added);stroke:var(--code-surface);stroke-width:1.5}",
+  ".cfg .said.declined{fill:var(--code-label)}",
   ".cfg .new .frame,.cfg .cloned .frame{stroke:var(--code-added);stroke-width:1.5}",
   ".cfg .removed .frame,.cfg .illegal .frame{stroke:var(--code-removed);stroke-dasharray:4 3}",
   ".cfg .removed .name{text-decoration:line-through;font-weight:400}",

@@ -53,6 +53,11 @@ export class Provenance {
     return [...follow(this.#children, serials, 1)];
   }
 
+  /** These, with their descendants up to any that passes the test, which is left out. */
+  descendantsBefore(serials: readonly number[], test: (serial: number) => boolean): number[] {
+    return [...follow(this.#children, serials, 1, test)].filter((serial) => !test(serial));
+  }
+
   /** The nearest among these and their ancestors that pass the test. */
   nearestAncestors(serials: readonly number[], test: (serial: number) => boolean): number[] {
     return [...follow(this.#parents, serials, -1, test)].filter(test);

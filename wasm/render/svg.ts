@@ -1,8 +1,8 @@
 // Draws a graph of blocks as SVG text, whole or a piece at a time.
 import type { Snapshot } from "../schema/results.js";
-import { type GraphNode, joinedEdges, oneLine } from "./graphs.js";
+import { type GraphNode, type GraphRemark, joinedEdges, oneLine } from "./graphs.js";
 import { escapeMarkup, highlight, type Language } from "./highlight.js";
-import { type Box, layOutInStages, type Point } from "./layout.js";
+import { type Box, type Layout, layOutInStages, type Point } from "./layout.js";
 import { codeStyle, type Palette, palettes } from "./palette.js";
 import { finish, type Staged } from "./stages.js";
 
@@ -11,7 +11,8 @@ const labelCharacterWidth = 6.1;
 const lineHeight = 17;
 const headingHeight = 22;
 const inset = 11;
-const longestLine = 72;
+/** Where a pointer can ask for the rest. A file of its own cuts no line. */
+const usualLongestLine = 72;
 const longestLabel = 14;
 const longestBadge = 40;
 
@@ -34,7 +35,7 @@ function rowsTop({ name }: GraphNode): number {
   return (name ? headingHeight : 0) + 3;
 }
 
-function measure(node: GraphNode, edges: readonly { label: string }[]) {
+function measure(node: GraphNode, edges: readonly { label: string }[], longestLine: number) {
   const badgeColumns = node.badge ? Math.min(node.badge.length, longestBadge) + 2 : 0;
   const columns = node.instructions.reduce((most, { text }) => Math.max(most, oneLine(text).length), 0);
   const headingWidth = Math.min(node.name.length, longestLine) * characterWidth + badgeColumns * labelCharacterWidth;
@@ -59,7 +60,14 @@ export function rowBox(node: GraphNode, { x, y, width }: Box, index: number): Bo
   return { x, y: y + rowsTop(node) + index * lineHeight, width, height: lineHeight };
 }
 
-function drawHeading({ serial, name, badge, heat, instructions }: GraphNode, width: number): string {
+/** A dot on the block's right edge. */
+function drawRemark(remark: GraphRemark | undefined, x: number, y: number): string {
+  const look = `class="said${remark?.isDeclined ? " declined" : ""}" cx="${x}" cy="${y}" r="5"`;
+  return remark ? `<circle ${look}><title>${escapeMarkup(remark.text)}</title></circle>` : "";
+}
+
+function drawHeading(node: GraphNode, width: number, longestLine: number): string {
+  const { serial, name, badge, heat, instructions, remark } = node;
   const shape =
     instructions.length > 0
       ? `M.5 ${headingHeight}V6a5.5 5.5 0 0 1 5.5-5.5H${width - 6}a5.5 5.5 0 0 1 5.5 5.5V${headingHeight}z`
@@ -69,23 +77,25 @@ function drawHeading({ serial, name, badge, heat, instructions }: GraphNode, wid
     (heat ? `<path class="heat" d="${shape}" fill-opacity="${(0.08 + 0.42 * heat).toFixed(2)}"/>` : "") +
     `<text class="name" x="${inset}" y="15.5">${escapeMarkup(shorten(name, longestLine))}</text>` +
     (badge ? `<text class="badge" x="${width - 8}" y="15">${escapeMarkup(shorten(badge, longestBadge))}</text>` : "") +
-    "</g>"
+    `${drawRemark(remark, width, headingHeight / 2)}</g>`
   );
 }
 
-function drawNode(node: GraphNode, { width, height }: Box, language: Language): string {
-  const rows = node.instructions.map(({ text, line, serial, isChanged }, index) => {
+function drawNode(node: GraphNode, { width, height }: Box, language: Language, longestLine: number): string {
+  const rows = node.instructions.map(({ text, line, serial, isChanged, remark }, index) => {
     const top = rowsTop(node) + index * lineHeight;
     const whole = oneLine(text);
     return (
       `<g class="row${isChanged ? " changed" : ""}" data-line="${line}" data-serial="${serial}">` +
       `${tooltip(whole, longestLine)}<rect x="1" y="${top}" width="${width - 2}" height="${lineHeight}"/>` +
       (isChanged ? `<path class="plus" d="M3 ${top + 8.5}h5m-2.5-2.5v5"/>` : "") +
-      `<text x="${inset}" y="${top + 12.5}">${highlight(shorten(whole, longestLine), language, "tspan")}</text></g>`
+      `<text x="${inset}" y="${top + 12.5}">${highlight(shorten(whole, longestLine), language, "tspan")}</text>` +
+      `${drawRemark(remark, width, top + lineHeight / 2)}</g>`
     );
   });
   const frame = `<rect class="frame" width="${width}" height="${height}" rx="6"/>`;
-  return `<g class="${node.mark ?? "kept"}">${frame}${node.name && drawHeading(node, width)}${rows.join("")}</g>`;
+  const heading = node.name && drawHeading(node, width, longestLine);
+  return `<g class="${node.mark ?? "kept"}">${frame}${heading}${rows.join("")}</g>`;
 }
 
 /** A path through the corners, each rounded as far as its sides allow. */
@@ -118,30 +128,49 @@ function drawLoop({ x, y, width, height }: Box): string {
   return `<rect class="loop" x="${x}" y="${y}" width="${width}" height="${height}" rx="10"/>`;
 }
 
-/** Nodes that are marked as removed have no edges, and stand in a column beside the rest. They must come last. */
+/** Nodes that are marked as removed have no edges, and stand in a row under the rest. They must come last. */
 export function drawGraph(nodes: readonly GraphNode[], language: Language): Drawing {
   return finish(drawInStages(nodes, language));
 }
 
-export function* drawInStages(nodes: readonly GraphNode[], language: Language): Staged<Drawing> {
+/** Boxes in rows under the graph, no wider than that. */
+function placeBelow({ width, height }: Layout, sizes: readonly Pick<Box, "width" | "height">[]): Box[] {
+  const [margin, gap] = [22, 8];
+  let [x, y] = [margin, height - gap];
+  return sizes.map((size) => {
+    if (x > margin && x + size.width > width - gap) {
+      [x, y] = [margin, y + size.height + gap];
+    }
+    x += size.width + gap;
+    return { ...size, x: x - size.width - gap, y };
+  });
+}
+
+export function* drawInStages(
+  nodes: readonly GraphNode[],
+  language: Language,
+  longestLine = usualLongestLine,
+): Staged<Drawing> {
   const edgesByNode = nodes.map(joinedEdges);
   const edges = edgesByNode.flat();
-  const sizes = nodes.map((node, index) => measure(node, edgesByNode[index]));
+  const sizes = nodes.map((node, index) => measure(node, edgesByNode[index], longestLine));
   const liveCount = nodes.findLastIndex(({ mark }) => mark !== "removed") + 1;
   yield;
   const layout = yield* layOutInStages(sizes.slice(0, liveCount), edges);
-  const aside = sizes.slice(liveCount).map((size, index) => ({ ...size, x: layout.width + 8, y: 26 + index * 30 }));
+  const aside = placeBelow(layout, sizes.slice(liveCount));
   return {
     width: aside.reduce((most, { x, width }) => Math.max(most, x + width + 16), layout.width),
-    height: Math.max(layout.height, (aside.at(-1)?.y ?? 0) + 40),
+    height: Math.max(layout.height, (aside.at(-1)?.y ?? 0) + 32),
     loops: layout.loops.map((box) => ({ box, header: nodes[box.header], markup: () => drawLoop(box) })),
     edges: layout.edges.map(({ points, isBack }, index) => ({
       points,
       markup: () => drawEdge(points, isBack, edges[index].label),
     })),
-    nodes: layout.nodes
-      .concat(aside)
-      .map((box, index) => ({ box, node: nodes[index], markup: () => drawNode(nodes[index], box, language) })),
+    nodes: layout.nodes.concat(aside).map((box, index) => ({
+      box,
+      node: nodes[index],
+      markup: () => drawNode(nodes[index], box, language, longestLine),
+    })),
   };
 }
 
@@ -154,7 +183,11 @@ export function languageOf({ kind }: Pick<Snapshot, "kind">): Language {
 
 /** The graph's elements, to go in an `svg` of class `cfg` that `codeStyle` applies to. */
 export function renderGraph(graph: Graph): { width: number; height: number; markup: string } {
-  const { width, height, loops, edges, nodes } = drawGraph(graph.blocks, languageOf(graph));
+  return renderWithin(graph, usualLongestLine);
+}
+
+function renderWithin(graph: Graph, longestLine: number): ReturnType<typeof renderGraph> {
+  const { width, height, loops, edges, nodes } = finish(drawInStages(graph.blocks, languageOf(graph), longestLine));
   const parts = [
     ...[...loops, ...edges].map(({ markup }) => markup()),
     ...nodes.map(({ box, markup }) => `<g class="block" transform="translate(${box.x} ${box.y})">${markup()}</g>`),
@@ -167,8 +200,8 @@ export function renderSvg(snapshots: readonly Graph[]): string {
   const titleHeight = 28;
   let [width, height] = [1, 1];
   const parts = snapshots.map((snapshot) => {
-    const graph = renderGraph(snapshot);
-    const title = shorten(`@${snapshot.function}`, longestLine);
+    const graph = renderWithin(snapshot, Number.POSITIVE_INFINITY);
+    const title = `@${snapshot.function}`;
     const part =
       `<text class="name" x="12" y="${height + 20}">${escapeMarkup(title)}</text>\n` +
       `<g transform="translate(0 ${height + titleHeight})">\n${graph.markup}\n</g>\n`;

@@ -1,12 +1,16 @@
 // The shape of the options' tables, which are made from core/schema/options.json.
 
 export interface OptionRule {
-  /** A list is of names: an array, or one text with commas. */
-  type: "switch" | "number" | "text" | "list";
+  /** A list is of names: an array, or one text with commas. Texts are an array, or just one. */
+  type: "switch" | "number" | "text" | "list" | "texts";
   /** Such as `--print-after`. */
   flag: string;
+  /** Its usual flag, which the value may follow at once, as in `-DNAME`. */
+  letter?: string;
   most?: number;
   choices?: string[];
+  /** Those that have a flag each. */
+  numbers?: number[];
   default?: string | number;
 }
 

@@ -2,6 +2,7 @@
 import type { Report, Step } from "./generated/types.js";
 
 export type * from "./generated/types.js";
+export type * from "./logs.js";
 
 export interface CompileResult<Output = string> extends Report {
   /** What `emit` names. When the back end refuses a function, this holds the others. */

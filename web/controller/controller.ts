@@ -3,6 +3,7 @@
 import { batch, computed, signal } from "@preact/signals-core";
 import type { Step } from "passlens";
 import { chooseRow } from "../state/pipeline-rows.js";
+import { readingOf } from "../state/reading.js";
 import type { State } from "../state/state.js";
 import type { StepSource } from "../steps/step-source.js";
 import type { TracedFunction } from "../steps/traced-function.js";
@@ -45,8 +46,16 @@ export class Controller<HostState extends CoreState = CoreState> {
 
   /** What the state asks to be traced. It is another object for each document. */
   readonly #wish = computed(() => {
-    const { source, rules, function: name, target, settings, needsFunction } = this.state;
-    return { source, rules, function: name, target, settings, needsFunction, document: this.#documentNumber.value };
+    const { rules, function: name, target, settings, needsFunction } = this.state;
+    return {
+      ...readingOf(this.state),
+      rules,
+      function: name,
+      target,
+      settings,
+      needsFunction,
+      document: this.#documentNumber.value,
+    };
   });
 
   /** The outcome of the last compile, good or bad. */
@@ -64,7 +73,8 @@ export class Controller<HostState extends CoreState = CoreState> {
   /** What is shown, if the lines that it knows are still those of the state's text. */
   readonly current = computed(() => {
     const shown = this.shown.value;
-    return shown?.request.source === this.state.source ? shown : undefined;
+    const { source, language } = this.state;
+    return shown?.request.source === source && shown.request.language === language ? shown : undefined;
   });
   /** Differs between functions and between documents. */
   readonly subject = computed(() => `${this.#documentNumber.value} ${this.shown.value?.trace.function}`);
@@ -113,7 +123,7 @@ export class Controller<HostState extends CoreState = CoreState> {
       const isBroken = latest.trace.status === "invalid" && latest.trace.steps.length === 0;
       const shown = isBroken && last?.trace.steps.length ? await this.#retrace(wish, last, signal) : latest;
       if (shown.trace.steps.length > 0) {
-        await shown.snapshot(0, signal);
+        await shown.prepare(last, signal);
       }
       signal.throwIfAborted();
       this.#lastFound = shown.definition ? shown : this.#lastFound;
@@ -128,10 +138,10 @@ export class Controller<HostState extends CoreState = CoreState> {
 
   /** The controls go on working on the last text and rules that were valid. */
   async #retrace(wish: Wish, last: TracedFunction, signal: AbortSignal): Promise<TracedFunction> {
-    const { source, rules, settings, target, function: name } = last.request;
+    const { rules, settings, target, function: name } = last.request;
     const isSame =
       wish.settings === settings && [target, ""].includes(wish.target) && [name, ""].includes(wish.function);
-    return isSame ? last : this.#trace({ ...wish, source, rules }, signal);
+    return isSame ? last : this.#trace({ ...wish, ...readingOf(last.request), rules }, signal);
   }
 
   #trace(wish: Wish, signal: AbortSignal): Promise<TracedFunction> {

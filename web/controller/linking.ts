@@ -2,11 +2,12 @@
 import { signal } from "@preact/signals-core";
 import type { Lit, Subject } from "../steps/subject.js";
 import { Links } from "../views/common/links.js";
-import type { EditorHost } from "../views/editor/plain-editor.js";
+import type { EditorHost } from "../views/editor/source-editor.js";
 import type { Controller } from "./controller.js";
 
 export interface LinkedHost {
-  lightLines(lines: Iterable<number>): void;
+  /** In its editor. */
+  light(lit: Lit | undefined): void;
   revealLine(line: number): void;
   /** Brings something that is lit into sight, in each view. */
   revealLit(lit: Lit): void;
@@ -22,7 +23,7 @@ export class Linking implements Pick<EditorHost, "onPoint" | "onSelect" | "origi
     this.#controller = controller;
     this.links = new Links(root, {
       kinOf: (pointed) => shown.value?.kinOf(pointed),
-      onLight: (lit) => host.lightLines(lit && current.value ? lit.lines : []),
+      onLight: (lit) => host.light(current.value && lit),
       onSelect: (selected, lit) => {
         const [line] = lit?.lines ?? [];
         if (line && current.value) {
@@ -38,11 +39,14 @@ export class Linking implements Pick<EditorHost, "onPoint" | "onSelect" | "origi
     isAnswered.subscribe(() => this.links.select(undefined));
   }
 
-  readonly onPoint = (line: number) => this.links.point(this.#subjectAt(line));
+  readonly onPoint = (line: number, column = 0) => this.links.point(this.#subjectAt(line, column));
   readonly onSelect = (line: number) => this.links.select(this.#subjectAt(line));
   readonly originOf = (line: number) => this.#controller.current.value?.originOf(line);
 
-  #subjectAt(line: number): Subject | undefined {
-    return line > 0 && this.#controller.current.value ? { serial: 0, line } : undefined;
+  #subjectAt(line: number, column = 0): Subject | undefined {
+    if (line === 0 || !this.#controller.current.value) {
+      return undefined;
+    }
+    return column > 0 ? { serial: 0, line: 0, at: { line, column } } : { serial: 0, line };
   }
 }

@@ -1,6 +1,7 @@
 // Settles which function and which target a wish comes to, and traces that.
 import type { DefinedFunction, Step } from "passlens";
 import { chooseFunction } from "../../wasm/api/function-choice.js";
+import { suitsLanguage } from "../state/reading.js";
 import { cutShort, type Request, type StepSource } from "../steps/step-source.js";
 import { TracedFunction } from "../steps/traced-function.js";
 
@@ -11,21 +12,18 @@ export interface Wish extends Request {
 }
 
 /** The last function, or the one that now has its place, as when it is being renamed, or else the user's own. */
-function standIn(functions: readonly DefinedFunction[], last: TracedFunction | undefined): string {
+function standIn(functions: readonly DefinedFunction[], last: TracedFunction | undefined, likeliest?: string): string {
   const isLast = ({ name }: DefinedFunction) => name === last?.trace.function;
   const place = last?.functions.length === functions.length ? last.functions.findIndex(isLast) : -1;
-  return (functions.find(isLast) ?? functions[place])?.name ?? chooseFunction(functions);
+  return (functions.find(isLast) ?? functions[place])?.name ?? likeliest ?? chooseFunction(functions);
 }
-
-/** Reading a shorter text costs too little to be worth a guess. */
-const longestOutlinedFirst = 2 ** 16;
 
 /**
  * An edit seldom changes which function and target are meant. A trace that starts at once runs while the page draws the
  * edit, where one that waited for the outline would start only after that.
  */
 function guessRequest(wish: Request, last: TracedFunction | undefined): Request | undefined {
-  const isEdit = last?.definition && wish.source.length > longestOutlinedFirst && wish.source !== last.request.source;
+  const isEdit = last?.definition && wish.source !== last.request.source && wish.language === last.request.language;
   return isEdit
     ? { ...wish, target: wish.target || last.request.target, function: wish.function || last.trace.function }
     : undefined;
@@ -34,19 +32,20 @@ function guessRequest(wish: Request, last: TracedFunction | undefined): Request 
 /** `last` is what the same document showed before. */
 export async function traceFunction(
   stepSource: StepSource,
-  { needsFunction, ...wish }: Wish,
+  { needsFunction, ...given }: Wish,
   last: TracedFunction | undefined,
   signal: AbortSignal,
   onStep?: (step: Step) => void,
 ): Promise<TracedFunction> {
+  // A link may name a target that there is not, and broken text names none.
+  const known = stepSource.catalog.targets.map(({ name }): string => name).filter((name) => suitsLanguage(name, given));
+  const wish = { ...given, target: known.includes(given.target) ? given.target : "" };
   const guess = guessRequest(wish, last);
   const [guessed, outline] = await Promise.all([
     guess && stepSource.trace(guess, signal, onStep),
     stepSource.outline(wish, signal),
   ]);
-  // A link may name a target that there is not, and broken text names none.
-  const known = stepSource.catalog.targets.map(({ name }): string => name);
-  const target = known.includes(wish.target) ? wish.target : outline.target || (last?.request.target ?? known[0]);
+  const target = wish.target || outline.target || (last?.request.target ?? known[0]);
   // A cancel stops both calls, and the steps that had finished are still shown.
   if (guess && guessed && last && outline.status === "internal") {
     return new TracedFunction(stepSource, guess, last.functions, guessed);
@@ -61,10 +60,17 @@ export async function traceFunction(
     const isGuessed = guessed && guess?.target === target && guess.function === name;
     const trace = isGuessed ? guessed : await stepSource.trace({ ...wish, target, function: name }, signal, onStep);
     const symbol = trace.steps.length > 0 ? trace.function : name;
-    return new TracedFunction(stepSource, { ...wish, target, function: symbol }, functions, trace);
+    return new TracedFunction(
+      stepSource,
+      { ...wish, target, function: symbol },
+      functions,
+      trace,
+      outline.embeddedSources,
+    );
   };
   // What is no symbol may still be a name in C++ or Rust.
-  const traced = await traceNamed(wish.function || standIn(functions, last));
+  const otherwise = standIn(functions, last, outline.log?.likeliest);
+  const traced = await traceNamed(wish.function || otherwise);
   const isMissing = traced.trace.badOptions && wish.function !== "" && !traced.definition;
-  return isMissing && !needsFunction ? traceNamed(standIn(functions, last)) : traced;
+  return isMissing && !needsFunction ? traceNamed(otherwise) : traced;
 }

@@ -38,6 +38,7 @@ export class DraftDatabase {
       savedAt,
       fileName: String(state?.fileName),
       length,
+      function: String(state?.function ?? ""),
     }));
   }
 

@@ -19,6 +19,8 @@ export interface DraftSummary {
   savedAt: number;
   fileName: string;
   length: number;
+  /** The one that was on show, or nothing. */
+  function: string;
 }
 
 /** The id under which the last example is kept, with its settings. It holds no typed text, and any tab may replace it. */
@@ -33,7 +35,7 @@ export function isOwnWork(id: string): boolean {
 }
 
 export function summaryOf({ id, savedAt, state }: Draft): DraftSummary {
-  return { id, savedAt, fileName: state.fileName, length: state.source.length };
+  return { id, savedAt, fileName: state.fileName, length: state.source.length, function: state.function };
 }
 
 /** Checks a stored draft, and throws an error that says what is wrong with it. */

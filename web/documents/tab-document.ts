@@ -118,6 +118,11 @@ export class TabDocument {
     });
   }
 
+  /** Reads the drafts' names again, since no tab announces a change to one. */
+  refreshDrafts(): Promise<void> {
+    return this.#store.refresh();
+  }
+
   /** Opens a text that is nobody's work until it is edited. */
   open(state: State, origin: "example" | "disk"): Promise<void> {
     return this.#inTurn(async () => {

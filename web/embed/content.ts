@@ -1,5 +1,10 @@
-// Finds an embed's IR: in an attribute, in a file, or between its tags.
-import { sourceText } from "../../wasm/api/source.js";
+// Finds an embed's text: in an attribute, in a file, or between its tags.
+
+/** The decoder is fetched only by a page whose embeds read files. */
+export async function textOf(response: Response): Promise<string> {
+  const [{ sourceText }, bytes] = await Promise.all([import("../../wasm/api/source.js"), response.arrayBuffer()]);
+  return sourceText(new Uint8Array(bytes));
+}
 
 /** Takes away the blank lines around a text, and the indentation that all its lines share. */
 function dedent(text: string): string {
@@ -18,12 +23,15 @@ export function inlineSource(host: HTMLElement): string {
 
 async function fetchSource(src: string): Promise<string> {
   const response = await fetch(src).catch((error) => {
-    throw new Error(`cannot load ${src}: ${error.message}`);
+    const isOnDisk = new URL(src, document.baseURI).protocol === "file:";
+    throw new Error(
+      `cannot load ${src}: ${isOnDisk ? "a page that is opened from a disk may read no file" : error.message}`,
+    );
   });
   if (!response.ok) {
     throw new Error(`cannot load ${src}: status ${response.status}`);
   }
-  return sourceText(new Uint8Array(await response.arrayBuffer()));
+  return textOf(response);
 }
 
 export async function readSource(host: HTMLElement): Promise<string> {
@@ -37,11 +45,11 @@ export async function readSource(host: HTMLElement): Promise<string> {
   if (document.readyState === "loading") {
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
   }
-  // HTML reads the constant `<i32 1, i32 2>` as a tag, and so drops it from the text.
+  // HTML reads the constant `<i32 1, i32 2>`, or `<stdio.h>`, as a tag, and so drops it from the text.
   const tag = (host.querySelector("script, pre") ?? host).querySelector(":not(code, span)");
   if (tag) {
     throw new Error(
-      `the page read '<${tag.localName}' in the IR as a tag; write &lt; or put the IR in <script type="text/plain">`,
+      `the page read '<${tag.localName}' in the code as a tag; write &lt; or put the code in <script type="text/plain">`,
     );
   }
   return inlineSource(host);

@@ -4,25 +4,36 @@
 import { batch, signal } from "@preact/signals-core";
 import { codeStyle, paletteProperties, palettes } from "passlens/render";
 import { Client } from "../../wasm/api/client.js";
-import { Controller } from "../controller/controller.js";
+import { Controller, type CoreState } from "../controller/controller.js";
 import { Work } from "../controller/work.js";
+import { isInC } from "../state/reading.js";
 import type { Catalog } from "../state/settings.js";
 import { CompilerSource, loadCatalog } from "../steps/compiler-source.js";
+import { Runner } from "../steps/runner.js";
 import { element } from "../views/common/dom.js";
+import type { ViewState } from "../views/common/view.js";
 import views from "../views/views.css?inline";
 import { inlineSource, readSource } from "./content.js";
 import { type Edit, editKeyOf, keepEdit, keptEdit } from "./edits.js";
 import embed from "./embed.css?inline";
 import { files, startWorker } from "./files.js";
-import { checkNames, type Options, optionAttributes, planFor, readOptions } from "./options.js";
-import { Panel } from "./panel.js";
+import { fetchHeaders } from "./headers.js";
+import { checkNames, type Options, optionAttributes, readOptions } from "./options.js";
+import { isLoadingFailure, Panel } from "./panel.js";
 import { linkTo, playgroundOf } from "./playground-link.js";
 import { ThemeProbe } from "./theme.js";
 import type { PasslensResult } from "./types.js";
+import { ReadersChanges } from "./view-state.js";
+
+type EmbedController = Controller<CoreState & ViewState>;
+
+/** A change to any other attribute is the author's, and takes back what the reader has changed in the views. */
+const passingAttributes = ["step", "off", "theme", "height"];
 
 /** Each property, with the attribute that it reflects. */
 const reflected = new Map([...optionAttributes, ["src", "src"], ["playground", "playground"]]);
-const client = new Client(() => startWorker(files.worker, files.wasm));
+const { wasm, frontEndWasm } = files;
+const client = new Client(() => startWorker(files.worker, JSON.stringify({ wasm, frontEndWasm })));
 let catalogLoading: Promise<Catalog> | undefined;
 let sheet: CSSStyleSheet | undefined;
 
@@ -43,6 +54,15 @@ function sharedSheet(): CSSStyleSheet {
     sheet.replaceSync([codeStyle, views, embed, ...themes].join("\n"));
   }
   return sheet;
+}
+
+/** The fields that differ from the last state's, so that nothing is compiled again for a value that is only a copy. */
+function differences<State extends object>(state: State, last: State): Partial<State> {
+  const differs = ([key, value]: [string, unknown]) => {
+    const old = last[key as keyof State];
+    return value !== old && (typeof value !== "object" || JSON.stringify(value) !== JSON.stringify(old));
+  };
+  return Object.fromEntries(Object.entries(state).filter(differs)) as Partial<State>;
 }
 
 /** `mistake` is what kept the embed from asking the compiler, or from showing its answer. */
@@ -93,15 +113,20 @@ export class PasslensView extends Base {
   readonly #probe = new ThemeProbe(() => this.#applyTheme());
   readonly #slot = element("slot");
   readonly #frame = element("div", { className: "embed", hidden: true });
+  readonly #loading = element("div", { className: "loading", role: "status", hidden: true }, "Loading the compiler…");
+  readonly #changes = new ReadersChanges();
+  readonly #onOnline = () => this.#hasFailedToLoad && this.#retry();
   readonly #sight = new IntersectionObserver((entries) => this.#onSight(entries), { rootMargin: "200px" });
   #panel?: Panel;
   #reading?: Promise<string>;
   #original?: string;
+  /** Those of the original text, and the folders that they were looked for in. */
+  #headers?: { folders: string; files: Promise<Record<string, string>> };
   #edit?: Edit;
   /** Under which the edit is kept, from when the original has been read. */
   #editKey?: string;
   #isNewText = true;
-  #controller?: Controller;
+  #controller?: EmbedController;
   #abortUpdate?: () => void;
   #mistake?: string;
   #result?: PasslensResult;
@@ -110,7 +135,7 @@ export class PasslensView extends Base {
     super();
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sharedSheet()];
-    root.append(this.#probe.element, this.#slot, this.#frame);
+    root.append(this.#probe.element, this.#loading, this.#slot, this.#frame);
     new MutationObserver(() => this.matches("[source], [src]") || this.#forgetSource()).observe(this, {
       childList: true,
       characterData: true,
@@ -131,7 +156,7 @@ export class PasslensView extends Base {
   }
 
   load(): Promise<PasslensResult> {
-    this.#start();
+    this.#hasFailedToLoad ? this.#retry() : this.#start();
     const result = this.#work.isBusy ? undefined : this.#result;
     return new Promise((resolve) => (result ? resolve(result) : this.#awaitingResult.push(resolve)));
   }
@@ -145,15 +170,20 @@ export class PasslensView extends Base {
     }
     this.#sight.observe(this);
     this.#probe.watch();
+    addEventListener("online", this.#onOnline);
   }
 
   disconnectedCallback(): void {
     this.#sight.disconnect();
     this.#probe.stop();
+    removeEventListener("online", this.#onOnline);
     this.#panel?.source.closeEditor();
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    if (!passingAttributes.includes(name)) {
+      this.#changes.clear();
+    }
     if (name === "source" || name === "src") {
       // A script that sets the same IR again means to be rid of the edit.
       if (old === value && this.#editKey) {
@@ -163,6 +193,23 @@ export class PasslensView extends Base {
     } else if (old !== value) {
       this.#update();
     }
+  }
+
+  get #hasFailedToLoad(): boolean {
+    return !this.#work.isBusy && (this.#result?.diagnostics.some(isLoadingFailure) ?? false);
+  }
+
+  #retry(): void {
+    this.#reading = this.#headers = undefined;
+    this.#isNewText = true;
+    this.#loading.hidden = false;
+    this.#update();
+  }
+
+  /** The attribute says so too, and the page hears of it. */
+  #changeAsReader(name: string, value: string): void {
+    this.setAttribute(name, value);
+    this.#announce("change", { name, value });
   }
 
   #onSight(entries: IntersectionObserverEntry[]): void {
@@ -175,12 +222,12 @@ export class PasslensView extends Base {
   #applyTheme(): void {
     const given = this.getAttribute("theme");
     const theme = given === "light" || given === "dark" ? given : this.#probe.themeAround(this);
-    this.#frame.dataset.theme = theme;
+    this.#frame.dataset.theme = this.#loading.dataset.theme = theme;
     this.#panel?.source.setTheme(theme);
   }
 
   #forgetSource(): void {
-    this.#reading = this.#original = this.#edit = this.#editKey = undefined;
+    this.#reading = this.#headers = this.#original = this.#edit = this.#editKey = undefined;
     this.#isNewText = true;
     this.#update();
   }
@@ -201,10 +248,6 @@ export class PasslensView extends Base {
     if (this.#panel) {
       return;
     }
-    const change = (name: string, value: string) => {
-      this.setAttribute(name, value);
-      this.#announce("change", { name, value });
-    };
     const edit = (text?: string) => {
       this.#edit = text === undefined ? undefined : { function: "", ...this.#edit, source: text };
       this.#keepEdit();
@@ -214,12 +257,15 @@ export class PasslensView extends Base {
     this.#panel = new Panel({
       onEdit: edit,
       onReset: () => edit(),
-      onStep: (key) => change("step", key),
+      onRetry: () => this.#retry(),
+      onStep: (key) => this.#changeAsReader("step", key),
       onToggle: (name, isOn) => {
         const others = (this.getAttribute("off") ?? "").split(/[\s,]+/).filter((other) => other && other !== name);
-        change("off", [...others, ...(isOn ? [] : [name])].join(" "));
+        this.#changeAsReader("off", [...others, ...(isOn ? [] : [name])].join(" "));
       },
     });
+    this.#loading.hidden = false;
+    this.#applyTheme();
     this.#frame.append(this.#panel.element);
     this.#update();
   }
@@ -241,35 +287,54 @@ export class PasslensView extends Base {
     this.#reading ??= readSource(this);
     const [original, catalog] = await Promise.all([this.#reading, sharedCatalog()]);
     signal.throwIfAborted();
+    const headers = isInC(options) ? await this.#headersOf(original, options) : {};
+    signal.throwIfAborted();
     this.#original = original;
     if (!this.#editKey) {
       this.#restoreEdit(panel, options);
       signal.throwIfAborted();
     }
-    const plan = planFor(options, catalog);
-    const last = this.#controller?.state.settings;
     const state = {
-      ...plan,
+      ...this.#changes.stateFor(options, catalog),
       source: this.source,
-      settings: last && JSON.stringify(last) === JSON.stringify(plan.settings) ? last : plan.settings,
-      function: plan.function || (this.#edit?.function ?? ""),
+      files: headers,
+      function: options.function || (this.#edit?.function ?? ""),
       // A reader may rename the function, but an author must name one that exists.
       needsFunction: !this.#edit,
     };
     batch(() => {
       if (!this.#controller) {
-        const controller = new Controller(new CompilerSource(client, catalog), this.#work, state);
-        this.#controller = controller;
-        panel.connect(controller);
-        this.#work.follow((signal) => this.#draw(controller, panel, signal));
+        this.#connect(new Controller(new CompilerSource(client, catalog), this.#work, state), panel);
       } else if (this.#isNewText) {
         this.#controller.open(state);
       } else {
-        this.#controller.change(state);
+        this.#controller.change(differences<CoreState & ViewState>(state, this.#controller.state));
       }
       this.#isNewText = false;
       this.#options.value = options;
     });
+  }
+
+  #connect(controller: EmbedController, panel: Panel): void {
+    const { state, shown, stepSource } = controller;
+    const runner = new Runner(client, shown);
+    const change = ({ step, ...rest }: Partial<ViewState>) => {
+      this.#changes.add(rest, state);
+      step === undefined ? this.#update() : this.#changeAsReader("step", step);
+    };
+    this.#controller = controller;
+    panel.connect(controller, { catalog: stepSource.catalog, state, runner, isEmbedded: true, change });
+    this.#work.follow((signal) => this.#draw(controller, panel, signal));
+    this.#work.follow((signal) => runner.run(state.run, signal));
+  }
+
+  #headersOf(original: string, { includeDirectory }: Options): Promise<Record<string, string>> {
+    const folders = includeDirectory.join(" ");
+    if (this.#headers?.folders !== folders) {
+      const base = new URL(this.getAttribute("src") ?? "", document.baseURI);
+      this.#headers = { folders, files: fetchHeaders(original, includeDirectory, base) };
+    }
+    return this.#headers.files;
   }
 
   #restoreEdit(panel: Panel, options: Options): void {
@@ -282,7 +347,8 @@ export class PasslensView extends Base {
     }
   }
 
-  async #draw({ isAnswered, shown, row, subject, stepSource }: Controller, panel: Panel, signal: AbortSignal) {
+  async #draw(controller: EmbedController, panel: Panel, signal: AbortSignal) {
+    const { isAnswered, shown, row, subject, stepSource, state } = controller;
     const [options, traced, chosen] = [this.#options.value, shown.value, row.value];
     if (!options || !isAnswered.value || !traced || !chosen) {
       return;
@@ -295,12 +361,13 @@ export class PasslensView extends Base {
       checkNames(options, traced.rows, stepSource.catalog);
     }
     this.#showSource(panel, options);
+    const request = { ...traced.request, source: this.source };
     const [link] = await Promise.all([
-      playground && linkTo(playground, { ...traced.request, source: this.source }, chosen.key, options.show),
-      hasSteps && panel.show(traced, chosen, subject.value, options.show, signal),
+      playground && linkTo(playground, request, { ...state, step: chosen.key }, options),
+      hasSteps && panel.show(traced, chosen, subject.value, options, signal),
     ]);
     signal.throwIfAborted();
-    Object.assign(panel.link, { href: link ?? "", hidden: !link });
+    Object.assign(panel.bar.link, { href: link ?? "", hidden: !link });
   }
 
   #finish(): void {
@@ -308,6 +375,7 @@ export class PasslensView extends Base {
     this.#panel?.showProblems(result.diagnostics, result.steps.length === 0);
     this.#applyTheme();
     this.#frame.hidden = false;
+    this.#loading.hidden = true;
     this.#frame.ariaBusy = "false";
     this.#result = result;
     this.#announce("result", result);
@@ -319,7 +387,7 @@ export class PasslensView extends Base {
 
   #showSource(panel: Panel, options: Options): void {
     panel.arrange(options);
-    panel.source.show(this.source, this.source !== this.#original);
+    panel.source.show(this.source, options.language, this.source !== this.#original);
     this.#applyTheme();
     this.#slot.hidden = true;
     this.#frame.hidden = false;

@@ -1,9 +1,8 @@
 // The page for iframes: one embed, whose attributes are the fragment's parameters.
-import { optionNames } from "./options.js";
+import type { PasslensView } from "./element.js";
 
-const known: string[] = [...optionNames, "source", "src"];
-/** The bar and the borders, in pixels. */
-const furniture = 36;
+const { observedAttributes } = (await customElements.whenDefined("passlens-view")) as typeof PasslensView;
+const known = observedAttributes.filter((name) => name !== "playground");
 
 function show(): void {
   const parameters = new URLSearchParams(location.hash.slice(1));
@@ -14,14 +13,9 @@ function show(): void {
     return;
   }
   const view = document.createElement("passlens-view");
-  const fit = () => {
-    // Errors and warnings stand below the panes, and must be in the frame too.
-    const problems = view.shadowRoot?.querySelector<HTMLElement>(".problems")?.offsetHeight ?? 0;
-    view.setAttribute("height", String(Math.min(Math.max(innerHeight - furniture - problems, 100), 4000)));
-  };
   if (!parameters.has("height")) {
-    fit();
-    view.addEventListener("passlens-result", fit);
+    view.setAttribute("height", "fill");
+    view.style.height = "100vh";
   }
   for (const [name, value] of parameters) {
     view.setAttribute(name, value);

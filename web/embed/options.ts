@@ -1,17 +1,49 @@
 // The attributes of an embed, which are also the options of a Markdown fence and of the iframe's address. Pages keep
 // them for years, so a change that would misread version 1 needs a new version. A wrong value throws.
 
-import type { CompileOptions } from "passlens";
+import type { CompileOptions as ApiOptions } from "passlens";
+import { languageOfFile } from "../../wasm/api/languages.js";
 import { levels, optionRules, type PlainOptions, plainOptionNames } from "../state/options.js";
 import type { PipelineRow } from "../state/pipeline-rows.js";
+import { suitsLanguage } from "../state/reading.js";
 import { type Catalog, defaultSettings, ownName, passesOf, resolvePasses, ruleNamed } from "../state/settings.js";
 import type { Settings } from "../state/state.js";
+import { viewNamed, viewTable } from "../views/table.js";
 
 export const formatVersion = "1";
 
+type CompileOptions = Omit<ApiOptions, "files">;
+
 const attributeOf = (name: keyof CompileOptions) => optionRules[name].flag.slice("--".length);
-const compilerOptions = ["target", "function", "passes", "rules", "registers", "syntax", ...plainOptionNames] as const;
-const ownOptions = ["version", "level", "off", "toggles", "step", "show", "theme", "height"];
+const compilerOptions = [
+  "language",
+  "includeDirectory",
+  "define",
+  "target",
+  "function",
+  "passes",
+  "rules",
+  "registers",
+  "syntax",
+  ...plainOptionNames,
+] as const;
+/** The views' own attributes, each with its values. */
+const viewChoices = viewTable.flatMap(({ choices = {} }) => Object.entries(choices));
+const ownOptions = [
+  ...new Set(viewChoices.map(([name]) => name)),
+  "version",
+  "targets",
+  "level",
+  "off",
+  "toggles",
+  "step",
+  "show",
+  "theme",
+  "height",
+  "grid",
+  "block",
+  "arguments",
+];
 
 /** Each property with its attribute, for those that say what to show. `source`, `src` and `playground` say where things are. */
 export const optionAttributes = new Map([
@@ -20,8 +52,9 @@ export const optionAttributes = new Map([
 ]);
 export const optionNames = [...optionAttributes.values()];
 
-const paneNames = ["source", "pipeline", "cfg", "changes", "remarks", "asm"] as const;
-export type PaneName = (typeof paneNames)[number];
+/** The panes that are no view of the table. */
+const ownPanes = ["source", "pipeline"];
+const paneNames = [...ownPanes, ...viewTable.flatMap(({ name, alias }) => (alias ? [name, alias] : name))];
 
 export type Options = ReturnType<typeof readOptions>;
 
@@ -74,8 +107,27 @@ export function readOptions(read: Read) {
   const plain = plainOptionNames
     .map((name) => [name, readOption(name, read)])
     .filter(([, value]) => value !== undefined);
+  const language = readOption("language", read) ?? languageOfFile((read("src") ?? "").replace(/[?#].*/s, ""));
+  const textsOf = (name: "includeDirectory" | "define") => {
+    const texts = read(attributeOf(name))?.match(/\S+/g) ?? [];
+    if (texts.length > 0 && language === "ir") {
+      throw new Error(`'${attributeOf(name)}' is for C, but the language is IR`);
+    }
+    return texts;
+  };
+  const panes = words("show", "source cfg asm").map((pane) => oneOf("show", pane, paneNames));
+  const show = [...new Set(panes.map((pane) => (ownPanes.includes(pane) ? pane : viewNamed(pane).name)))];
+  const choices = viewChoices.flatMap(([name, known]) => {
+    const value = read(name);
+    return value ? [[name, known.length > 0 ? oneOf(name, value, known) : value] as const] : [];
+  });
+  const height = read("height") || "fit";
   return {
+    language,
+    includeDirectory: textsOf("includeDirectory"),
+    define: textsOf("define"),
     target: readOption("target", read) ?? "",
+    targets: words("targets"),
     function: readOption("function", read) ?? "",
     level,
     passes,
@@ -85,10 +137,17 @@ export function readOptions(read: Read) {
     registers: readOption("registers", read, 1) ?? usual.registers,
     syntax: readOption("syntax", read) ?? usual.syntax,
     plain: plain.length > 0 ? (Object.fromEntries(plain) as PlainOptions) : undefined,
+    launch: {
+      grid: read("grid") || "1",
+      block: read("block") || "32",
+      arguments: [...(read("arguments")?.match(/\S+/g) ?? [])],
+    },
     step: read("step") ?? "",
-    show: words("show", "source cfg asm").map((pane) => oneOf("show", pane, paneNames)),
+    show,
+    views: show.filter((pane) => !ownPanes.includes(pane)).map(viewNamed),
+    choices: choices.length > 0 ? Object.fromEntries(choices) : undefined,
     theme: choice("theme", ["auto", "light", "dark"]),
-    height: wholeNumber("height", read("height") || "340", 100, 4000),
+    height: height === "fit" || height === "fill" ? height : wholeNumber("height", height, 100, 4000),
   };
 }
 
@@ -98,9 +157,9 @@ function stepKeyOf({ step }: Options, catalog: Catalog): string {
 
 /** What the options ask of the compiler. A pass that is offered as a toggle runs, unless it is named in `off`. */
 export function planFor(options: Options, catalog: Catalog) {
-  const { level, registers, syntax, plain } = options;
+  const { language, includeDirectory, define, level, registers, syntax, plain } = options;
   const [off, toggles] = [options.off, options.toggles].map((names) => names.map((name) => ownName(name, catalog)));
-  const targets = catalog.targets.map(({ name }) => name);
+  const targets = catalog.targets.map(({ name }) => name).filter((name) => suitsLanguage(name, options));
   const backEnd = catalog.targets.flatMap(({ steps }) => steps).filter(({ optional }) => optional);
   const switched = [...toggles, ...off].filter((name) => backEnd.some((step) => step.name === name));
   const disabledRules = off.filter((name) => ruleNamed(name, catalog));
@@ -117,8 +176,13 @@ export function planFor(options: Options, catalog: Catalog) {
   if (passes.some(({ name }) => off.includes(name))) {
     settings.passes = passes.map((pass) => ({ ...pass, isOn: !off.includes(pass.name) }));
   }
+  const others = options.targets.map((name): string => oneOf("targets", name, targets));
   return {
-    target: options.target && oneOf("target", options.target, targets),
+    language,
+    includeDirectory,
+    define,
+    target: options.target ? oneOf("target", options.target, targets) : (others[0] ?? ""),
+    targets: others,
     function: options.function,
     settings,
     rules: options.rules,

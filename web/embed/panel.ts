@@ -2,62 +2,58 @@
 import type { Diagnostic } from "passlens";
 import type { Controller } from "../controller/controller.js";
 import { Linking } from "../controller/linking.js";
-import { type PipelineRow, stepAt } from "../state/pipeline-rows.js";
-import { targetInfo } from "../state/settings.js";
+import type { PipelineRow } from "../state/pipeline-rows.js";
+import { sourceNotes } from "../steps/source-notes.js";
 import type { TracedFunction } from "../steps/traced-function.js";
-import { AssemblyView } from "../views/assembly/assembly-view.js";
-import { ChangesView } from "../views/changes/changes-view.js";
-import { checkbox, element, labelled, notice, signButton } from "../views/common/dom.js";
+import { button, element } from "../views/common/dom.js";
 import { tidyPresenter } from "../views/common/presenter.js";
-import { GraphView } from "../views/graph/graph-view.js";
+import type { Scene, ViewHost, ViewRow } from "../views/common/view.js";
+import { ViewSlot } from "../views/common/view-slot.js";
 import { PipelineView } from "../views/pipeline/pipeline-view.js";
-import { RemarksView } from "../views/remarks/remarks-view.js";
-import type { Options, PaneName } from "./options.js";
+import { remarksWith } from "../views/table.js";
+import type { Options } from "./options.js";
+import { type FlowedPane, PaneFlow, replaceIfOther } from "./pane-flow.js";
 import { SourcePane } from "./source-pane.js";
+import { type BarEvents, StepBar } from "./step-bar.js";
 
-export interface PanelEvents {
+export interface PanelEvents extends BarEvents {
   onEdit(text: string): void;
   onReset(): void;
-  onStep(key: string): void;
-  onToggle(name: string, isOn: boolean): void;
+  /** The reader asks again for what did not load. */
+  onRetry(): void;
 }
 
 const presenter = tidyPresenter();
 const mostProblems = 20;
+/** In pixels. */
+const [leastWidth, pipelineWidth] = [200, 170];
 
-function replaceIfOther(parent: HTMLElement, children: HTMLElement[]): void {
-  if (children.length !== parent.children.length || children.some((child, index) => child !== parent.children[index])) {
-    parent.replaceChildren(...children);
-  }
+export function isLoadingFailure({ message }: Diagnostic): boolean {
+  return /\b(?:did not load|cannot load|did not start|failed to fetch)\b|NetworkError/i.test(message);
 }
 
 export class Panel {
   readonly element: HTMLElement;
   readonly source: SourcePane;
-  readonly link = element("a", { target: "_blank", rel: "noopener", hidden: true }, "Open in the playground");
+  readonly bar: StepBar;
+  readonly flow = new PaneFlow();
   readonly #events: PanelEvents;
   readonly #pipeline: PipelineView;
-  readonly #graph = new GraphView();
-  readonly #changes = new ChangesView();
-  readonly #remarks = new RemarksView();
-  readonly #assemblyRoom = element("div", { className: "view" });
-  readonly #gone = notice("The function has no code at this step.");
-  readonly #panes = element("div", { className: "panes" });
+  readonly #ownPanes: Record<string, FlowedPane>;
+  readonly #slots = new Map<ViewRow, FlowedPane & { slot: ViewSlot }>();
+  /** The remarks stand below the panes. */
+  readonly #below = element("div", { className: "below" });
   readonly #problems = element("ul", { className: "problems", ariaLive: "polite" });
-  readonly #steps = element("select", { ariaLabel: "Step" });
-  readonly #arrows: HTMLButtonElement[];
-  readonly #toggleRoom = element("div", { className: "toggles" });
-  readonly #toggles = new Map<string, HTMLLabelElement>();
+  #host?: ViewHost;
   #linking?: Linking;
   #subject = "";
-  #assembly?: { view: AssemblyView; traced: TracedFunction };
 
   constructor(events: PanelEvents) {
     this.#events = events;
     this.source = new SourcePane(
       {
         onEdit: events.onEdit,
-        onPoint: (line) => this.#linking?.onPoint(line),
+        onPoint: (line, column) => this.#linking?.onPoint(line, column),
         onSelect: (line) => this.#linking?.onSelect(line),
         originOf: (line) => this.#linking?.originOf(line),
         demangle: presenter.name,
@@ -65,117 +61,115 @@ export class Panel {
       events.onReset,
     );
     this.#pipeline = new PipelineView({ onChoose: ({ key }) => events.onStep(key) });
-    this.#steps.onchange = () => events.onStep(this.#steps.value);
-    const move = (direction: number) => {
-      const row = this.#pipeline.neighbour(direction);
-      row && events.onStep(row.key);
+    const sourceWidth = () => Math.max(this.source.neededWidth, leastWidth);
+    this.#ownPanes = {
+      source: { title: "Source", element: this.source.element, neededWidth: sourceWidth },
+      pipeline: { title: "Pipeline", element: this.#pipeline.element, neededWidth: () => pipelineWidth },
     };
-    this.#arrows = [signButton("‹", "Previous change", () => move(-1)), signButton("›", "Next change", () => move(1))];
-    const stepper = element("div", { className: "actions" }, this.#arrows[0], this.#steps, this.#arrows[1]);
-    const bar = element("div", { className: "tools bar" }, stepper, this.#toggleRoom, this.link);
-    this.#graph.tools.hidden = this.#gone.hidden = true;
-    this.#graph.element.append(this.#gone);
-    this.element = element("div", { className: "ui" }, bar, this.#panes, this.#remarks.element, this.#problems);
+    this.bar = new StepBar(events);
+    const parts = [this.bar.element, this.flow.tabs, this.flow.element, this.#below, this.#problems];
+    this.element = element("div", { className: "ui" }, ...parts);
     this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#linking?.links.select(undefined));
   }
 
   /** The panel can tell of a mistake before there is a controller, which needs the compiler. */
-  connect(controller: Controller): void {
+  connect(controller: Controller, host: ViewHost): void {
+    this.#host = host;
     this.#linking = new Linking(controller, this.element, {
-      lightLines: (lines) => this.source.light(lines),
+      light: (lit) => this.source.light(lit),
       revealLine: (line) => this.source.reveal(line),
       revealLit: (lit) => {
-        this.#graph.canvas.revealLit(lit);
-        this.#changes.listing.revealLit(lit);
-        this.#assembly?.view.listing.revealLit(lit);
+        for (const { slot } of this.#slots.values()) {
+          slot.revealLit(lit);
+        }
       },
     });
   }
 
-  arrange({ show, height, toggles, off }: Options): void {
-    const panes: Record<Exclude<PaneName, "remarks">, HTMLElement> = {
-      source: this.source.element,
-      pipeline: this.#pipeline.element,
-      cfg: this.#graph.element,
-      changes: this.#changes.element,
-      asm: this.#assemblyRoom,
+  arrange(options: Options): void {
+    const paneOf = (name: string) => {
+      const row = options.views.find((view) => view.name === name);
+      return (row ? this.#paneFor(row) : this.#ownPanes[name]) ?? [];
     };
+    const isBelow = (name: string) => name === "remarks";
+    this.flow.arrange(options.show.filter((name) => !isBelow(name)).flatMap(paneOf), options.height);
     replaceIfOther(
-      this.#panes,
-      show.flatMap((name) => (name === "remarks" ? [] : panes[name])),
+      this.#below,
+      options.show
+        .filter(isBelow)
+        .flatMap(paneOf)
+        .map((pane) => pane.element),
     );
-    this.#panes.style.setProperty("--height", `${height}px`);
-    this.#remarks.element.hidden = !show.includes("remarks");
-    const labels = toggles.map((name) => {
-      const onChange = (isOn: boolean) => this.#events.onToggle(name, isOn);
-      const label = this.#toggles.get(name) ?? labelled(name, checkbox(onChange));
-      this.#toggles.set(name, label);
-      (label.firstChild as HTMLInputElement).checked = !off.includes(name);
-      return label;
-    });
-    replaceIfOther(this.#toggleRoom, labels);
+    this.bar.showToggles(options);
   }
 
   /** While the result `isStale`, the panes keep the last good one, faded. */
   showProblems(diagnostics: readonly Diagnostic[], isStale: boolean): void {
     this.element.classList.toggle("stale", isStale);
     this.source.showDiagnostics(diagnostics);
-    const items = diagnostics
-      .slice(0, mostProblems)
-      .map(({ severity, message, line }) =>
-        element("li", { className: severity }, element("b", {}, severity), line ? ` line ${line}: ` : " ", message),
+    if (isStale) {
+      this.source.showNotes([], []);
+    }
+    const items = diagnostics.slice(0, mostProblems).map((diagnostic) => {
+      const { severity, message, line } = diagnostic;
+      const retry = isLoadingFailure(diagnostic)
+        ? [" ", button("Try again", this.#events.onRetry, { className: "link" })]
+        : [];
+      return element(
+        "li",
+        { className: severity },
+        element("b", {}, severity),
+        line ? ` line ${line}: ` : " ",
+        message,
+        ...retry,
       );
+    });
     const rest = diagnostics.length - items.length;
     this.#problems.replaceChildren(...items, ...(rest > 0 ? [element("li", {}, `and ${rest} more`)] : []));
+    this.#problems.tabIndex = items.length > 0 ? 0 : -1;
   }
 
-  async show(traced: TracedFunction, row: PipelineRow, subject: string, panes: PaneName[], signal: AbortSignal) {
-    const step = stepAt(traced.rows, row);
-    const content = step && (await traced.contentAt(step, step === row.step, signal));
-    if (subject !== this.#subject) {
+  /** It is part of a job, and so reads all that it follows before it first waits. */
+  async show(traced: TracedFunction, row: PipelineRow, subject: string, options: Options, signal: AbortSignal) {
+    const { show, views } = options;
+    if (subject === this.#subject) {
+      this.flow.holdHeights();
+    } else {
       this.#subject = subject;
+      this.flow.forgetSizes();
       this.source.reveal(traced.definition?.line ?? 1);
     }
-    this.#showSteps(traced.rows, row);
-    this.#remarks.show(row.step?.remarks ?? [], (text) => text);
-    this.#showAssembly(traced);
-    if (!content) {
-      return;
+    const scene: Scene = {
+      traced,
+      row,
+      remarks: remarksWith(views, traced.trace.steps, row),
+      subject,
+      presenter,
+      signal,
+    };
+    const showsRemarks = show.includes("remarks");
+    const followsStep = views.some((view) => view.followsStep) || (showsRemarks && !views.some(({ steps }) => steps));
+    this.bar.showSteps(traced.rows, row, followsStep);
+    const { checks, faults, accesses } = this.#host?.runner ?? {};
+    if (show.includes("pipeline")) {
+      this.#pipeline.show(traced.rows, row, new Set(checks?.value?.map(({ step }) => step)));
     }
-    this.#gone.hidden = content.after.blocks.length > 0;
-    this.#graph.canvas.element.hidden = !this.#gone.hidden;
-    if (panes.includes("changes")) {
-      this.#changes.show(content, presenter, traced.originOf);
-    }
-    if (panes.includes("cfg") && this.#gone.hidden) {
-      await this.#graph.show({ ...content, presenter }, subject);
-    }
+    // Where the changes are shown, the remarks stand on those.
+    const remarks = showsRemarks && !show.includes("changes") ? scene.remarks : [];
+    const findings = { remarks, checks: checks?.value, faults: faults?.value, accesses: accesses?.value };
+    this.source.showNotes(sourceNotes(traced, findings), remarks);
+    await Promise.all(views.map((view) => this.#paneFor(view)?.slot.show(view, scene)));
+    signal.throwIfAborted();
+    this.flow.fit();
   }
 
-  #showSteps(rows: PipelineRow[], row: PipelineRow): void {
-    this.#pipeline.show(rows, row);
-    const options = rows.map(({ key, kind, isOn, step }) => {
-      const outcome = isOn === false ? " (off)" : !step ? " (not reached)" : step.changed ? "" : " (no change)";
-      return new Option(kind === "input" ? "Input" : `After ${key}${outcome}`, key);
-    });
-    this.#steps.replaceChildren(...options);
-    this.#steps.value = row.key;
-    this.#steps.title = row.help;
-    for (const [index, direction] of [-1, 1].entries()) {
-      this.#arrows[index].ariaDisabled = String(!this.#pipeline.neighbour(direction));
+  /** Nothing until there is a controller. */
+  #paneFor(row: ViewRow): (FlowedPane & { slot: ViewSlot }) | undefined {
+    if (this.#host && !this.#slots.has(row)) {
+      const slot = new ViewSlot(this.#host);
+      const neededWidth = () => Math.max(slot.current?.neededWidth?.() ?? 0, row.width ?? leastWidth);
+      this.#slots.set(row, { title: row.title, element: slot.element, neededWidth, slot });
     }
-  }
-
-  #showAssembly(traced: TracedFunction): void {
-    const last = this.#assembly;
-    if (last?.traced === traced) {
-      return;
-    }
-    const { trace: result, request, stepSource } = traced;
-    const isSameTarget = last?.traced.request.target === request.target;
-    const view = isSameTarget ? last.view : new AssemblyView(targetInfo(stepSource.catalog, request.target));
-    this.#assembly = { view, traced };
-    replaceIfOther(this.#assemblyRoom, [view.element]);
-    view.show({ result, name: result.function, showsDirectives: false, presenter, hidesWarnings: true });
+    return this.#slots.get(row);
   }
 }

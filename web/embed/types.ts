@@ -6,7 +6,12 @@ import type { PlainOptions } from "../state/options.js";
 export interface PasslensAttributes extends Record<keyof PlainOptions, string | null> {
   version: string | null;
   src: string | null;
+  language: string | null;
+  includeDirectory: string | null;
+  define: string | null;
   target: string | null;
+  targets: string | null;
+  graph: string | null;
   level: string | null;
   passes: string | null;
   rules: string | null;
@@ -19,6 +24,9 @@ export interface PasslensAttributes extends Record<keyof PlainOptions, string | 
   show: string | null;
   theme: string | null;
   height: string | null;
+  grid: string | null;
+  block: string | null;
+  arguments: string | null;
   playground: string | null;
 }
 
@@ -34,7 +42,7 @@ export interface PasslensResult {
 }
 
 export interface PasslensViewElement extends HTMLElement, PasslensAttributes {
-  /** The IR, with the reader's edits. With `src`, it is empty until the file has come. */
+  /** The text, with the reader's edits. With `src`, it is empty until the file has come. */
   source: string;
   /** What the last `passlens-result` event carried. */
   readonly result: PasslensResult | undefined;

@@ -1,13 +1,15 @@
-// Each of the embed's scripts is built alone, with its name as the mode, so that none imports another.
+// Each of the embed's scripts is built alone, with its name as the mode, so that none imports another. Only the two that
+// pages name have no hash.
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
+import { sharedFiles } from "./shared-files.js";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
 const inputs: Record<string, string> = {
   "passlens-embed": "main.ts",
   "passlens-worker": "worker.ts",
-  "passlens-editor": "editor-frame.ts",
+  "passlens-editor": "editor-script.ts",
   frame: "frame.ts",
 };
 
@@ -16,22 +18,31 @@ const stylesInScript: Plugin = {
   name: "styles-in-script",
   enforce: "post",
   generateBundle(_, bundle) {
-    const [styles, script] = [bundle["style.css"], bundle["passlens-editor.js"]];
+    const files = Object.values(bundle);
+    const styles = files.find(({ fileName }) => fileName.endsWith(".css"));
+    const script = files.find((file) => file.type === "chunk" && file.isEntry);
     if (styles?.type === "asset" && script?.type === "chunk") {
       const text = JSON.stringify(String(styles.source));
       script.code = `document.head.appendChild(document.createElement("style")).append(${text});\n${script.code}`;
-      delete bundle["style.css"];
-      // Monaco names a default worker, in whose place the embed gives its own.
-      delete bundle["editorWebWorkerMain.js"];
+      // Monaco names a worker, which the editor never starts.
+      for (const { fileName } of files.filter((file) => file === styles || file.fileName.includes("WebWorkerMain"))) {
+        delete bundle[fileName];
+      }
     }
   },
+};
+
+/** Nothing is preloaded, and Vite's helper for that has an import that a page's webpack would warn of. */
+const noPreloading: Plugin = {
+  name: "no-preloading",
+  enforce: "pre",
+  load: (id) => (id.includes("vite/preload-helper") ? "export const __vitePreload = (load) => load();" : undefined),
 };
 
 export default defineConfig(({ mode }) => ({
   root: path("."),
   base: "./",
-  plugins: [stylesInScript],
-  worker: { format: "es", rolldownOptions: { output: { entryFileNames: "passlens-[name].js" } } },
+  plugins: [sharedFiles, stylesInScript, noPreloading],
   build: {
     outDir: path("../../dist/embed"),
     emptyOutDir: false,
@@ -42,7 +53,13 @@ export default defineConfig(({ mode }) => ({
     chunkSizeWarningLimit: 4096,
     rolldownOptions: {
       input: path(inputs[mode]),
-      output: { entryFileNames: `${mode}.js`, assetFileNames: "[name][extname]", codeSplitting: false },
+      preserveEntrySignatures: "allow-extension",
+      output: {
+        entryFileNames: mode === "passlens-embed" || mode === "frame" ? `${mode}.js` : `assets/${mode}-[hash].js`,
+        chunkFileNames: "assets/part-[name]-[hash].js",
+        // The embed's script fetches the deeper views when they are first shown.
+        codeSplitting: mode === "passlens-embed",
+      },
     },
   },
 }));

@@ -1,5 +1,5 @@
-// The embeds' worker. Its name is the wasm file's address, which only the page's bundler knows.
-import { load } from "passlens";
+// The compiler's worker. An embed gives it the wasm files' addresses as its name, since only the page's bundler knows them.
+import { loadWithoutLogs } from "passlens";
 import { answerCalls } from "../../wasm/api/protocol.js";
 
-answerCalls(load({ wasm: self.name }));
+answerCalls(loadWithoutLogs(JSON.parse(self.name || "{}")));

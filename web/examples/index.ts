@@ -1,12 +1,17 @@
 /// <reference types="vite/client" />
-// The examples: examples.json says how each .ll file here is shown, and what to watch.
+// The examples: examples.json says how each file here is shown, and what to watch.
+import type { Language } from "passlens";
+import { languageOfFile } from "../../wasm/api/languages.js";
 import { parsePasses } from "../state/settings.js";
 import { readState, type State } from "../state/state.js";
 import list from "./examples.json" with { type: "json" };
 
 export interface Example {
-  /** The file's name, without `.ll`. */
+  /** The file's name, without its ending. */
   id: string;
+  fileName: string;
+  language: Language;
+  /** Its topic in the gallery. */
   group: string;
   title: string;
   /** Two sentences, whose claims tests/playground/examples.test.mjs checks. */
@@ -17,7 +22,10 @@ export interface Example {
   step?: string;
   view?: string;
   target?: string;
+  /** Those whose assembly is shown besides that one's. */
   targets?: string[];
+  hiddenPanes?: string[];
+  function?: string;
   registers?: number;
   arguments?: string[];
   grid?: string;
@@ -26,13 +34,37 @@ export interface Example {
   runs?: boolean;
 }
 
-const files = import.meta.glob<string>("./*.ll", { query: "?raw", import: "default", eager: true });
+const files = import.meta.glob<string>("./*.{ll,c,cu}", { query: "?raw", import: "default", eager: true });
 
-export const examples: Example[] = list.map((entry) => ({ ...entry, source: files[`./${entry.id}.ll`] }));
+export const examples: Example[] = list.map((entry) => {
+  const fileName =
+    ["ll", "c", "cu"].map((ending) => `${entry.id}.${ending}`).find((name) => `./${name}` in files) ?? "";
+  return { ...entry, fileName, language: languageOfFile(fileName), source: files[`./${fileName}`] };
+});
+
+/** Whether a text still has the function that an example's note speaks of. */
+export function growsOutOf(source: string, example: Example): boolean {
+  const [name] = /(?<=^define[^@]*)@[^(]*\(|(?<=^\w[^(\n]*)\b\w+\(/m.exec(example.source) ?? [];
+  return name !== undefined && source.includes(name);
+}
 
 export function stateOfExample(example: Example): State {
-  const { id, source, passes, registers, target, targets, step, view, runs, grid, block } = example;
+  const { id, fileName, language, source, passes, registers, target, step, view, runs, grid, block } = example;
+  const { targets = [], hiddenPanes } = example;
   const settings = { passes: passes === undefined ? null : parsePasses(passes), registers };
   const run = { isOn: runs, arguments: example.arguments, grid, block };
-  return readState({ source, fileName: `${id}.ll`, example: id, settings, target, targets, step, view, run });
+  return readState({
+    source,
+    fileName,
+    language,
+    example: id,
+    function: example.function,
+    settings,
+    target,
+    targets,
+    hiddenPanes,
+    step,
+    view,
+    run,
+  });
 }

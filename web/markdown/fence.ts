@@ -1,12 +1,16 @@
 // The one renderer behind both plugins. It compiles a fenced block, and gives an embed with its static picture inside.
 import { readFileSync } from "node:fs";
 import { createCompiler } from "../../wasm/api/compiler.js";
+import { frontEndOnDisk } from "../../wasm/api/disk.node.js";
 import { chooseFunction } from "../../wasm/api/function-choice.js";
 import type { Compiler } from "../../wasm/api/types.js";
 import { lookUpName } from "../../wasm/demangle/lookup.js";
 import { checkNames, formatVersion, optionNames, planFor, readOptions } from "../embed/options.js";
-import { chooseRow, pipelineRows, stepAt } from "../state/pipeline-rows.js";
-import { type Catalog, optionsFor } from "../state/settings.js";
+import { launchOptions } from "../state/launch.js";
+import { chooseRow, pipelineRows, stepAt, withFrontEnd } from "../state/pipeline-rows.js";
+import { isInC, readingOptions } from "../state/reading.js";
+import { type Catalog, forOtherTargets, optionsFor } from "../state/settings.js";
+import { argumentsFor } from "../steps/runner.js";
 import { picture } from "./picture.js";
 import { type Element, node } from "./tree.js";
 import type { PluginOptions } from "./types.js";
@@ -31,15 +35,18 @@ class FenceError extends Error {
   }
 }
 
-const marker = /^\s*llvm\s+passlens(?=\s|$)/;
+const marker = /^\s*(\S+)\s+passlens(?=\s|$)/;
+const languages = ["llvm", "c", "cuda"];
 /** The bundle of this file stands in a folder beside the API's. */
-const wasmPath = "../api/passlens.wasm";
+const [wasmPath, frontEndPath] = ["../api/passlens.wasm", "../api/passlens-c.wasm"];
 let loaded: { compiler: Compiler; catalog: Catalog } | undefined;
 
 /** markdown-it cannot wait, so the compiler is loaded without a promise. */
 function loadCompiler() {
   if (!loaded) {
-    const compiler = createCompiler(readFileSync(new URL(wasmPath, import.meta.url)), lookUpName);
+    // The live embed could not read this machine's headers, so its picture does not either.
+    const frontEnd = frontEndOnDisk(new URL(frontEndPath, import.meta.url), () => undefined);
+    const compiler = createCompiler(readFileSync(new URL(wasmPath, import.meta.url)), lookUpName, frontEnd);
     const { passes, targets, presets, rules } = compiler;
     loaded = { compiler, catalog: { passes: passes(), targets: targets(), presets: presets(), rules: rules() } };
   }
@@ -51,7 +58,11 @@ export function isExample(info: string): boolean {
 }
 
 function attributesOf(info: string): Record<string, string> {
-  const attributes: Record<string, string> = {};
+  const [, language] = marker.exec(info) ?? [];
+  if (!languages.includes(language)) {
+    throw new Error(`an example cannot be in '${language}'; choose from ${languages.join(", ")}`);
+  }
+  const attributes: Record<string, string> = language === "llvm" ? {} : { language };
   const pairs = info.replace(marker, "").matchAll(/([-\w]+)=(?:"([^"]*)"|'([^']*)'|([^\s"']+))(?=\s|$)|\S+/g);
   for (const [whole, name, ...values] of pairs) {
     if (!optionNames.includes(name)) {
@@ -72,16 +83,22 @@ function render({ info, source, page, line }: Fence, { playground }: PluginOptio
   const options = readOptions((name) => attributes[name]);
   const { compiler, catalog } = loadCompiler();
   const plan = planFor(options, catalog);
-  const outline = compiler.outline(source, plan.settings.options);
+  const reading = readingOptions({ ...plan, source });
+  const outline = compiler.outline(source, { ...plan.settings.options, ...reading, target: plan.target });
   const target = plan.target || outline.target;
   const name = plan.function || chooseFunction(outline.functions);
-  const compileOptions = { ...optionsFor(plan.settings, catalog, target, plan.rules), function: name, mapLines: true };
+  const optionsOn = (wanted: string) => {
+    const settings = wanted === target ? plan.settings : forOtherTargets(plan.settings);
+    return { ...optionsFor(settings, catalog, wanted, plan.rules), ...reading, function: name, mapLines: true };
+  };
+  const compileOptions = optionsOn(target);
   const trace = compiler.trace(source, compileOptions);
   const error = trace.diagnostics.find(({ severity }) => severity === "error");
   if (error || trace.steps.length === 0) {
-    throw new FenceError(page, line + (error?.line ?? 0), error?.message ?? "the IR defines no function");
+    throw new FenceError(page, line + (error?.line ?? 0), error?.message ?? "the code defines no function");
   }
-  const rows = pipelineRows(plan.settings, catalog, target, trace.steps);
+  const planned = pipelineRows(plan.settings, catalog, target, trace.steps);
+  const rows = isInC(plan) ? withFrontEnd(planned) : planned;
   checkNames(options, rows, catalog);
   const row = chooseRow(rows, plan.step);
   const step = stepAt(rows, row) ?? trace.steps[0];
@@ -91,10 +108,29 @@ function render({ info, source, page, line }: Fence, { playground }: PluginOptio
   if (!after) {
     throw new Error(`the compiler has no picture of the step '${row.key}'`);
   }
+  const snapshotAt = (index: number) => compiler.snapshot(source, compileOptions, index);
+  const isKernel = outline.functions.some((defined) => defined.name === trace.function && defined.isKernel);
+  const runs = options.views.some((view) => view.runs);
+  const values = runs ? argumentsFor(snapshotAt(0)?.arguments ?? [], options.launch.arguments, isKernel) : [];
+  const kernel = { ...plan, source, function: name };
+  const launch =
+    options.show.includes("launch") || (runs && isKernel)
+      ? compiler.launch(source, launchOptions(kernel, catalog, { ...options.launch, arguments: values }))
+      : undefined;
+  const run =
+    runs && !launch
+      ? compiler.run(source, { ...compileOptions, optLevel: 0, passes: "", arguments: values })
+      : undefined;
+  const others = plan.targets.filter((other) => other !== target);
+  const outputs = [trace, ...others.map((other) => compiler.compile(source, optionsOn(other)))];
+  // A kernel that ran may be there to show its fault.
+  if (launch && !launch.function) {
+    throw new Error(launch.diagnostics.at(-1)?.message);
+  }
   return node(
     "passlens-view",
     { version: formatVersion, ...attributes, ...(playground === undefined ? {} : { playground }), source },
-    picture({ source, trace, rows, row, step, before, after }, options),
+    picture({ source, trace, rows, row, step, before, after, snapshotAt, outputs, launch, run }, options),
   );
 }
 

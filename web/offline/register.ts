@@ -6,3 +6,17 @@ export function keepForOffline(root: string): void {
     .then(({ active }) => active?.postMessage("opened"))
     .catch(() => {});
 }
+
+function askForFrontEnd(): void {
+  navigator.serviceWorker.ready.then(({ active }) => active?.postMessage("front end"));
+}
+
+/** The page may have fetched it before there was a service worker to see that, or under that of an older version. */
+export function keepFrontEndForOffline(): void {
+  Promise.resolve()
+    .then(() => {
+      askForFrontEnd();
+      navigator.serviceWorker.addEventListener("controllerchange", askForFrontEnd);
+    })
+    .catch(() => {});
+}

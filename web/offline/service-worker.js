@@ -1,6 +1,7 @@
 // Keeps each version of the site whole, in a cache of its own. A file whose name holds its hash comes from any such
 // cache, so a tab that is older than the server's version still finds its parts. Any other file comes from the network
-// while there is one, so a reload always shows the newest version.
+// while there is one, so a reload always shows the newest version. The C front end is kept only once it has been used.
+// Files are kept compressed, in a third of the room.
 
 /**
  * The build puts `site` in front of this file.
@@ -12,7 +13,7 @@
  * @property {ServiceWorkerRegistration} registration
  * @property {{ claim(): Promise<void>, matchAll(options: object): Promise<{ url: string }[]> }} clients
  * @property {() => Promise<void>} skipWaiting
- * @property {(type: string, listener: (event: Extendable & Fetching) => void) => void} addEventListener
+ * @property {(type: string, listener: (event: Extendable & Fetching & { data: unknown }) => void) => void} addEventListener
  */
 const worker = /** @type {Scope} */ (/** @type {unknown} */ (self));
 const { site, registration } = worker;
@@ -22,6 +23,7 @@ const { scope } = registration;
 const cachePrefix = `passlens ${scope} `;
 const cacheName = cachePrefix + site.version;
 const networkPatienceMilliseconds = 4000;
+const compressed = "?gzip";
 
 /**
  * The bundlers put a hash in the name of all that they write to a folder called assets.
@@ -31,14 +33,31 @@ function isHashed(path) {
   return /(^|\/)assets\//.test(path);
 }
 
+/** @param {string} path */
+function isFrontEnd(path) {
+  return /(^|\/)passlens-c\b[^/]*\.wasm$/.test(path);
+}
+
 async function siteCaches() {
   return (await caches.keys()).filter((name) => name.startsWith(cachePrefix));
+}
+
+/**
+ * @param {string} path
+ * @param {string} name The cache's.
+ */
+async function recall(path, name = cacheName) {
+  const options = { cacheName: name, ignoreVary: true };
+  const stored = await caches.match(scope + path + compressed, options);
+  return stored
+    ? new Response(stored.body?.pipeThrough(new DecompressionStream("gzip")), stored)
+    : caches.match(scope + path, options);
 }
 
 /** @param {string} path */
 async function fromAnyVersion(path) {
   for (const name of await siteCaches()) {
-    const response = await caches.match(scope + path, { cacheName: name, ignoreVary: true });
+    const response = await recall(path, name);
     if (response) {
       return response;
     }
@@ -55,14 +74,30 @@ async function download(path) {
     throw new Error(`${path} has the status ${response.status}`);
   }
   // A copy forgets any redirect, which a navigation would refuse.
-  return new Response(await response.blob(), response);
+  const bytes = await new Response(response.body?.pipeThrough(new CompressionStream("gzip"))).blob();
+  return new Response(bytes, response);
 }
 
-/** Stores nothing unless every file arrives, so a failed update leaves the old version in charge. */
-async function install() {
-  const responses = await Promise.all(site.files.map(download));
+/**
+ * Stores nothing unless every file arrives, so a failed update leaves the old version in charge.
+ * @param {string[]} paths
+ */
+async function keep(paths) {
+  const responses = await Promise.all(paths.map(download));
   const cache = await caches.open(cacheName);
-  await Promise.all(responses.map((response, index) => cache.put(scope + site.files[index], response)));
+  await Promise.all(responses.map((response, index) => cache.put(scope + paths[index] + compressed, response)));
+}
+
+async function keepFrontEnd() {
+  const paths = site.files.filter(isFrontEnd);
+  const known = await Promise.all(paths.map((path) => recall(path)));
+  await keep(paths.filter((_, index) => !known[index]));
+}
+
+async function install() {
+  const versions = await Promise.all((await siteCaches()).map(async (name) => (await caches.open(name)).keys()));
+  const hasUsedC = versions.flat().some(({ url }) => isFrontEnd(new URL(url).pathname));
+  await keep(site.files.filter((path) => hasUsedC || !isFrontEnd(path)));
   await worker.skipWaiting();
 }
 
@@ -77,9 +112,9 @@ async function dropOtherVersions() {
 
 /**
  * @param {Request} request
- * @param {string} path
+ * @param {() => Promise<Response | undefined>} fallBack
  */
-async function fromNetworkFirst(request, path) {
+async function fromNetworkFirst(request, fallBack) {
   const fetched = fetch(request, { cache: "no-cache" });
   /** @type {Promise<undefined>} */
   const late = new Promise((resolve) => setTimeout(resolve, networkPatienceMilliseconds));
@@ -87,12 +122,14 @@ async function fromNetworkFirst(request, path) {
   if (response && response.status < 500) {
     return response;
   }
-  return (await caches.match(scope + path, { cacheName, ignoreVary: true })) ?? fetched;
+  return (await fallBack()) ?? fetched;
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
-worker.addEventListener("message", (event) => event.waitUntil(dropOtherVersions()));
+worker.addEventListener("message", (event) =>
+  event.waitUntil(event.data === "front end" ? keepFrontEnd() : dropOtherVersions()),
+);
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(scope)) {
@@ -102,9 +139,16 @@ worker.addEventListener("fetch", (event) => {
     .slice(scope.length)
     .replace(/[?#].*/, "")
     .replace(/(^|\/)$/, "$1index.html");
+  if (isFrontEnd(path)) {
+    event.waitUntil(keepFrontEnd());
+  }
+  // Some hosts leave out a page's ending, and people a folder's closing slash.
+  const file = [path, `${path}.html`].find((name) => site.files.includes(name));
   if (isHashed(path)) {
     event.respondWith(fromAnyVersion(path).then((response) => response ?? fetch(request)));
-  } else if (site.files.includes(path)) {
-    event.respondWith(fromNetworkFirst(request, path));
+  } else if (file) {
+    event.respondWith(fromNetworkFirst(request, () => recall(file)));
+  } else if (site.files.includes(`${path}/index.html`)) {
+    event.respondWith(fromNetworkFirst(request, async () => Response.redirect(`${scope}${path}/`)));
   }
 });

@@ -1,7 +1,17 @@
 // The one name by which the download writes a text, and the command reads it.
 
+import type { Language } from "passlens";
+import { languageOfFile } from "../../wasm/api/languages.js";
 import type { State } from "../state/state.js";
 import { safeFileName } from "../views/common/dom.js";
+
+const endings: Record<Language, string> = { ir: "ll", c: "c", cuda: "cu" };
+
+/** The command tells a file's language by its ending. */
+export function fileNameIn(language: Language, fileName: string): string {
+  const fits = /.\.(?:ll|ir|txt|c|h|cu|cuh)$/i.test(fileName) && languageOfFile(fileName) === language;
+  return fits ? fileName : `${fileName.replace(/\.\w+$/, "")}.${endings[language]}`;
+}
 
 /** Six digits of FNV-1a. */
 function fingerprint(text: string): string {
@@ -17,11 +27,11 @@ export function fileNameForRules(rules: string): string {
 }
 
 /** An edited text is named after its content, so that neither the file it began as nor an earlier download has its name. */
-export function fileNameFor({ fileName, source }: State, isEdited: boolean): string {
+export function fileNameFor({ fileName, source, language }: State, isEdited: boolean): string {
   // Browsers rename files with some other endings, and the command takes a name with none for a subcommand.
-  if (!isEdited && /.\.(?:ll|ir|txt)$/i.test(fileName) && safeFileName(fileName) === fileName) {
+  if (!isEdited && fileNameIn(language, fileName) === fileName && safeFileName(fileName) === fileName) {
     return fileName;
   }
   const stem = safeFileName(fileName.replace(/(?:-edited-[\da-f]{6})?\.\w+$/, "")) || "input";
-  return safeFileName(`${stem}${isEdited ? `-edited-${fingerprint(source)}` : ""}.ll`);
+  return safeFileName(`${stem}${isEdited ? `-edited-${fingerprint(source)}` : ""}.${endings[language]}`);
 }

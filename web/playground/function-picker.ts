@@ -1,100 +1,78 @@
-// A searchable list of the module's functions, by their demangled names.
-import { element } from "../views/common/dom.js";
+// A searchable list of the module's functions, by their demangled names, with the user's own first.
+import type { DefinedFunction } from "passlens";
+import { ownFirst } from "../../wasm/api/function-choice.js";
+import { byId } from "./page.js";
+import { type Entry, SearchList } from "./search-list.js";
 
-const mostListed = 200;
+const longestLabel = 48;
+
+/** A name of C++ or Rust without its result, its parameters and its templates' arguments, as in `std::vector::size`. */
+function bareName(demangled: string): string {
+  // The brackets of an operator's name do not pair.
+  let name = demangled.replace(/\boperator\s?(?:\(\)|[^\w\s(]+)/g, "operator");
+  for (let last = ""; last !== name; ) {
+    last = name;
+    name = name.replace(/(?<=[\w\]])<[^<>]*>/g, "");
+  }
+  const [start = name] = /^.*?[\w\]>](?=\()/.exec(name) ?? [];
+  const last = start.replace(/^(?:[^\s<({]+\s)+(?!new|delete)/, "");
+  return last.replace(/\boperator$/, /\boperator\s?(?:\(\)|[^\w\s(]+)/.exec(demangled)?.[0] ?? "operator");
+}
 
 export class FunctionPicker {
-  readonly #field: HTMLInputElement;
-  readonly #list: HTMLElement;
-  readonly #onChoose: (name: string) => void;
-  #names: readonly string[] = [];
+  readonly #field = byId<HTMLInputElement>("function");
+  readonly #list: SearchList;
+  #functions: readonly DefinedFunction[] = [];
   #current = "";
   #demangle = (name: string) => name;
-  #matches: string[] = [];
-  #active = 0;
 
-  constructor(field: HTMLInputElement, list: HTMLElement, onChoose: (name: string) => void) {
-    this.#field = field;
-    this.#list = list;
-    this.#onChoose = onChoose;
-    field.onclick = () => list.hidden && this.#open("");
-    field.onfocus = () => field.select();
-    field.oninput = () => this.#open(field.value);
-    field.onblur = () => this.#close();
-    field.onkeydown = (event) => this.#onKey(event);
-    // The field keeps the focus while the list is used.
-    list.onmousedown = (event) => event.preventDefault();
+  constructor(onChoose: (name: string) => void) {
+    this.#list = new SearchList(this.#field, byId("functions"), {
+      find: (query) => this.#find(query),
+      entryOf: (name) => this.#entryOf(name),
+      current: () => this.#current,
+      onChoose: (name) => {
+        this.#current = name;
+        onChoose(name);
+      },
+    });
   }
 
-  show(names: readonly string[], current: string, demangle: (name: string) => string): void {
+  show(functions: readonly DefinedFunction[], current: string, demangle: (name: string) => string): void {
     this.#demangle = demangle;
-    this.#names = names;
+    this.#functions = functions;
     this.#current = current;
-    this.#field.disabled = names.length === 0;
-    if (this.#list.hidden) {
-      this.#close();
-    }
+    this.#field.disabled = functions.length === 0;
+    this.#list.refresh();
   }
 
-  #open(query: string): void {
+  /** Long names of a library start alike, so what tells them apart leads, and the whole name stands below. */
+  #entryOf(value: string): Entry {
+    const whole = this.#demangle(value);
+    return whole === value || whole.length <= longestLabel
+      ? { value, label: whole }
+      : { value, label: bareName(whole), detail: whole };
+  }
+
+  /** A name that is the query comes before one that ends with it, and that before one that only has its words. */
+  #find(query: string): string[] {
+    const names = ownFirst(this.#functions).map(({ name }) => name);
     const words = query.toLowerCase().split(/\s+/);
-    const all = this.#names.filter(
-      (name) => !query || words.every((word) => `${this.#demangle(name)} ${name}`.toLowerCase().includes(word)),
-    );
-    const place = query ? 0 : Math.max(all.indexOf(this.#current), 0);
-    const first = place < mostListed ? 0 : place - mostListed / 2;
-    this.#matches = all.slice(first, first + mostListed);
-    const options = this.#matches.map((name, index) =>
-      element(
-        "div",
-        { id: `function-${index}`, role: "option", title: name, onclick: () => this.#choose(name) },
-        this.#demangle(name),
-      ),
-    );
-    const hiddenCount = all.length - options.length;
-    if (hiddenCount > 0 || all.length === 0) {
-      const text = hiddenCount > 0 ? `Type to search ${hiddenCount} more` : "No function matches";
-      options.push(element("div", { role: "option", ariaDisabled: "true", className: "quiet" }, text));
-    }
-    this.#list.replaceChildren(...options);
-    this.#list.hidden = false;
-    this.#field.ariaExpanded = "true";
-    this.#activate(place - first);
-  }
-
-  #activate(index: number): void {
-    this.#list.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
-    this.#active = Math.max(Math.min(index, this.#matches.length - 1), 0);
-    const option = this.#list.children[this.#active];
-    option.ariaSelected = "true";
-    option.scrollIntoView({ block: "nearest" });
-    this.#field.setAttribute("aria-activedescendant", option.id);
-  }
-
-  #close(): void {
-    this.#list.hidden = true;
-    this.#field.ariaExpanded = "false";
-    this.#field.removeAttribute("aria-activedescendant");
-    this.#field.value = this.#field.title = this.#demangle(this.#current);
-  }
-
-  #choose(name: string | undefined): void {
-    if (name !== undefined) {
-      this.#current = name;
-      this.#onChoose(name);
-    }
-    this.#close();
-    this.#field.select();
-  }
-
-  #onKey(event: KeyboardEvent): void {
-    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
-      event.preventDefault();
-      this.#list.hidden ? this.#open("") : this.#activate(this.#active + (event.key === "ArrowUp" ? -1 : 1));
-    } else if (event.key === "Enter" && !this.#list.hidden) {
-      this.#choose(this.#matches[this.#active]);
-    } else if (event.key === "Escape") {
-      this.#close();
-    }
+    const rankOf = (symbol: string) => {
+      const whole = this.#demangle(symbol);
+      const bare = whole === symbol ? symbol : bareName(whole);
+      const text = `${whole} ${bare} ${symbol}`.toLowerCase();
+      const tests = [
+        [symbol, whole].includes(query.replace(/^@/, "")),
+        bare === query,
+        bare.endsWith(`::${query}`),
+        words.every((word) => text.includes(word)),
+      ];
+      return tests.indexOf(true);
+    };
+    const ranked = query
+      ? names.map((name) => ({ name, rank: rankOf(name) })).filter(({ rank }) => rank >= 0)
+      : undefined;
+    return ranked?.sort((left, right) => left.rank - right.rank).map(({ name }) => name) ?? names;
   }
 }

@@ -1,55 +1,105 @@
 // Starts the playground. The compiler and the editor load side by side, and neither waits for the other.
-import { CompilerClient } from "passlens/worker-client";
+import { batch } from "@preact/signals-core";
 import { keepForOffline } from "../offline/register.js";
+import type { State } from "../state/state.js";
 import { CompilerSource, loadCatalog } from "../steps/compiler-source.js";
+import { LogSource } from "../steps/log-source.js";
+import { sourceNameOf } from "./beside-pane.js";
 import { demangler } from "./demangle.js";
 import { Documents } from "./documents.js";
+import { startClient } from "./files.js";
 import { followServedFile } from "./followed-file.js";
-import { byId, work } from "./page.js";
-import { setUpPanes } from "./panes.js";
-import { setUpDialogs } from "./sharing.js";
+import { setUpGrid } from "./grid.js";
+import { setUpHelp } from "./help.js";
+import { setUpLogs } from "./log-views.js";
+import { byId, warn, work } from "./page.js";
+import { filling, putAway, setUpPanes, showPane } from "./panes.js";
+import { isPresenting, present } from "./presentation.js";
+import { setUpSharing } from "./sharing.js";
 import { SourcePane } from "./source-pane.js";
 import { setUpTheme } from "./theme.js";
 import { Workbench } from "./workbench.js";
 
-const client = new CompilerClient();
-const source = new SourcePane();
+const client = startClient();
+const source = new SourcePane((language) => work.start(() => documents.switchLanguage(language)));
 let workbench: Workbench | undefined;
+const change = (patch: Partial<State>) => (workbench ?? documents).change(patch);
 
-const documents = new Documents({
+const documents: Documents = new Documents({
   onOpen(state) {
+    source.setLanguage(state.language);
     source.open(state.source);
-    workbench?.open(state);
+    batch(() => {
+      filling.value = undefined;
+      putAway.value = state.hiddenPanes ?? [];
+      workbench?.open(state);
+    });
   },
+  onChange: change,
+  onBlank() {
+    showPane("source");
+    source.editor?.reveal(1, true);
+  },
+  wantedSource: () => sourceNameOf(workbench?.controller.shown.value),
   async describeBinary(bytes) {
     const message = (await client.call("binary", "compile", bytes))?.diagnostics[0]?.message;
     return message?.includes("not IR") ? message : undefined;
   },
 });
 
-setUpTheme(byId("theme"), () => source.applyTheme());
+/** Each press undoes one thing. */
+function onEscape(event: KeyboardEvent): void {
+  if (event.key !== "Escape" || document.querySelector("dialog[open], :popover-open")) {
+    return;
+  }
+  const { selection, links } = workbench?.linking ?? {};
+  const isTaken = event.defaultPrevented || selection?.value;
+  links?.select(undefined);
+  if (!isTaken && filling.value) {
+    filling.value = undefined;
+  } else if (!isTaken && isPresenting.value) {
+    present(false);
+  }
+}
 
-work.start(async () => {
-  const [catalog] = await Promise.all([
-    loadCatalog(client),
-    documents.followAddress().then(() => {
-      work.start(() =>
-        source.load({
-          onEdit: (text) => (workbench ?? documents).change({ source: text }),
-          onPoint: (line) => workbench?.linking.onPoint(line),
-          onSelect: (line) => workbench?.linking.onSelect(line),
-          originOf: (line) => workbench?.linking.originOf(line),
-          demangle: (name) => demangler.value(name),
-        }),
-      );
+async function openDocument(): Promise<void> {
+  await documents.followAddress();
+  work.start(() =>
+    source.load({
+      onEdit: (text) => change({ source: text }),
+      onPoint: (line, column) => workbench?.linking.onPoint(line, column),
+      onSelect: (line) => workbench?.linking.onSelect(line),
+      onCaret: (line) => workbench?.functions.onCaret(line),
+      originOf: (line) => workbench?.linking.originOf(line),
+      demangle: (name) => demangler.value(name),
     }),
-  ]);
-  const started = new Workbench(new CompilerSource(client, catalog), documents, source);
-  workbench = started;
+  );
+}
+
+/** Without the compiler, the text can still be edited and is still saved. */
+async function start(opening: Promise<void>): Promise<void> {
+  warn("compiler");
+  byId("loading").textContent = "Loading the compiler…";
+  const [catalog] = await Promise.all([loadCatalog(client).catch((error: Error) => error), opening]);
+  if (catalog instanceof Error) {
+    byId("loading").textContent = "The compiler did not load.";
+    const tryAgain = { label: "Try again", run: () => work.start(() => start(opening)) };
+    warn("compiler", `The compiler did not load: ${catalog.message}.`, tryAgain);
+    return;
+  }
   byId("loading").remove();
-  setUpPanes(started.history.element);
-  setUpDialogs(documents, started);
-  addEventListener("keydown", ({ key }) => key === "Escape" && started.linking.links.select(undefined));
+  const steps = new LogSource(new CompilerSource(client, catalog));
+  workbench = new Workbench(steps, documents, source);
+  setUpLogs(workbench, steps, documents, source);
+  setUpSharing(documents, workbench);
   await followServedFile(documents);
   keepForOffline("./");
-});
+}
+
+byId("unstarted").remove();
+setUpTheme(byId("theme"), () => source.applyTheme());
+setUpPanes((hiddenPanes) => change({ hiddenPanes }));
+setUpGrid();
+setUpHelp();
+addEventListener("keydown", onEscape);
+work.start(() => start(openDocument()));

@@ -1,124 +1,70 @@
-// The targets' assembly, side by side. The traced target's comes with its trace, and each other's takes a compile.
+// The pane of assembly, with the menu of its targets and its syntax.
 import { computed, effect, signal } from "@preact/signals-core";
-import type { CompileResult } from "passlens";
-import { pause } from "../controller/work.js";
-import { forOtherTargets } from "../state/settings.js";
-import { originsIn } from "../steps/origins.js";
-import type { Lit } from "../steps/subject.js";
-import type { TracedFunction } from "../steps/traced-function.js";
-import { AssemblyView } from "../views/assembly/assembly-view.js";
-import { ChoiceBar } from "../views/common/choice-bar.js";
+import { suitsLanguage } from "../state/reading.js";
+import { shownTargets } from "../views/assembly/index.js";
+import { checkbox, element, labelled } from "../views/common/dom.js";
+import { menu } from "../views/common/menu.js";
+import type { ViewSlot } from "../views/common/view-slot.js";
+import { viewNamed } from "../views/table.js";
 import type { Context } from "./context.js";
-import { cpuChooser } from "./cpu-chooser.js";
-import { byId, work } from "./page.js";
-
-/** Longer assembly is drawn in a task of its own. */
-const longOutput = 100_000;
-/** In milliseconds. */
-const briefWait = 40;
+import { hostView } from "./hosted-view.js";
+import { byId } from "./page.js";
 
 export class OutputPane {
   /** What the pane is waiting for, or nothing. */
   readonly activity = signal("");
+  readonly slot: ViewSlot;
   readonly #context: Context;
-  readonly #views: Map<string, AssemblyView>;
-  /** The traced one comes first. */
-  readonly #visibleTargets = computed(() => {
-    const { controller, state } = this.#context;
-    const names = new Set([controller.shown.value?.request.target ?? "", ...state.targets]);
-    return [...names].filter((name) => this.#views.has(name));
+  readonly #targets = computed(() => {
+    const { controller, state, catalog } = this.#context;
+    const request = controller.shown.value?.request;
+    if (!request) {
+      return [];
+    }
+    // A box keeps what was just chosen, while the result for the old target is still shown.
+    const chosen = catalog.targets.find(({ name }) => name === state.target && suitsLanguage(name, request));
+    return shownTargets({ ...request, target: chosen?.name ?? request.target }, state.targets, catalog);
   });
-  readonly #results = new WeakMap<TracedFunction, Map<string, CompileResult>>();
 
   constructor(context: Context) {
-    const { catalog, controller, state } = context;
+    const { catalog, state } = context;
     this.#context = context;
-    this.#views = new Map(
-      catalog.targets.map((target) => [target.name, new AssemblyView(target, cpuChooser(context, target))]),
+    const targets = catalog.targets.map(({ name }) => ({ name, box: checkbox(() => this.#toggle(name)) }));
+    const directives = checkbox((showsDirectives) => context.change({ showsDirectives }));
+    const att = checkbox((isAtt) =>
+      context.change({ settings: { ...state.settings, syntax: isAtt ? "att" : "intel" } }),
     );
-    const names = [...this.#views.keys()].map((name) => [name, name] as const);
-    const choices = new ChoiceBar("Targets", names, (name) => this.#toggle(name));
-    byId("targets").append(choices.element);
-    for (const { element } of this.#views.values()) {
-      element.hidden = true;
-      byId("assembly").append(element);
-    }
-    const [directives, att] = ["directives", "att"].map((id) => byId<HTMLInputElement>(id));
-    directives.onchange = () => context.change({ showsDirectives: directives.checked });
-    att.onchange = () => context.change({ settings: { ...state.settings, syntax: att.checked ? "att" : "intel" } });
+    const choices = [
+      ...targets.map(({ name, box }) => labelled(name, box)),
+      element("hr"),
+      labelled("Directives", directives),
+      labelled("AT&T syntax", att),
+    ];
+    byId("output-title").after(menu("Show", "Targets and syntax", ...choices));
     effect(() => {
-      choices.press(...this.#visibleTargets.value);
+      const shown = this.#targets.value;
+      for (const { name, box } of targets) {
+        box.checked = shown.includes(name);
+        box.disabled = !suitsLanguage(name, state) || (box.checked && shown.length === 1);
+      }
       directives.checked = state.showsDirectives;
       att.checked = state.settings.syntax === "att";
     });
-    work.follow(async (signal) => {
-      const traced = controller.shown.value;
-      this.activity.value = traced ? "Compiling for the other targets" : "";
-      try {
-        await (traced && this.#show(traced, signal));
-      } finally {
-        if (!signal.aborted) {
-          this.activity.value = "";
-        }
-      }
-    });
-  }
-
-  revealLit(lit: Lit): void {
-    for (const view of this.#views.values()) {
-      view.listing.revealLit(lit);
-    }
-  }
-
-  async #show(traced: TracedFunction, signal: AbortSignal): Promise<void> {
-    const names = this.#visibleTargets.value;
-    const style = { showsDirectives: this.#context.state.showsDirectives, presenter: this.#context.presenter.value };
-    for (const [name, view] of this.#views) {
-      view.element.hidden = !names.includes(name);
-      view.wait();
-    }
-    const draw = async (name: string, result: CompileResult) => {
-      if (result.output.length > longOutput) {
-        await pause(signal);
-      }
-      signal.throwIfAborted();
-      const [serialOffset, originOf] = [traced.adopt(result), originsIn(result.lineage)];
-      this.#views.get(name)?.show({ ...style, result, name: traced.trace.function, serialOffset, originOf });
+    const onWait = (isWaiting: boolean) => {
+      this.activity.value = isWaiting ? "Compiling for the other targets" : "";
     };
-    // The worker takes calls in order, and the viewed step's are made meanwhile.
-    await draw(traced.request.target, traced.trace);
-    // The others' calls are queued at once, so that the worker compiles one while the page draws another.
-    const others = names.filter((name) => name !== traced.request.target);
-    const results = others.map((name) => this.#resultOf(traced, name, signal));
-    // What comes quickly is drawn together, since each frame in between would cost more than the wait.
-    await Promise.race([Promise.all(results), pause(signal, briefWait)]);
-    for (const [index, name] of others.entries()) {
-      await draw(name, await results[index]);
-    }
-  }
-
-  async #resultOf(traced: TracedFunction, target: string, signal: AbortSignal): Promise<CompileResult> {
-    const { trace } = traced;
-    // What stopped the compiler for one target would stop it for the others.
-    const isHopeless = trace.steps.length === 0 || (trace.status === "internal" && !trace.target);
-    if (isHopeless) {
-      return trace;
-    }
-    const known = this.#results.get(traced) ?? new Map<string, CompileResult>();
-    this.#results.set(traced, known);
-    const settings = forOtherTargets(traced.request.settings);
-    const result = known.get(target) ?? (await traced.compileWith({ target, settings }, signal));
-    known.set(target, result);
-    return result;
+    this.slot = hostView(context, { pane: "output", view: () => viewNamed("asm"), onWait });
   }
 
   /** Hiding the traced target makes the next one the traced one. */
   #toggle(name: string): void {
-    const visible = this.#visibleTargets.value;
-    const targets = visible.includes(name) ? visible.filter((other) => other !== name) : [...visible, name];
-    const isTraced = name === this.#context.controller.shown.value?.request.target;
-    if (targets.length > 0) {
-      this.#context.change(isTraced ? { targets, target: targets[0] } : { targets });
+    const [traced, ...others] = this.#targets.value;
+    if (name === traced) {
+      this.#context.change({ target: others[0], targets: others.slice(1) });
+    } else {
+      this.#context.change({
+        targets: others.includes(name) ? others.filter((other) => other !== name) : [...others, name],
+      });
     }
   }
 }

@@ -1,16 +1,16 @@
-// The pipeline's list, its presets, and the controls that edit the chosen pass.
+// The pipeline's list, and the controls that add a pass and edit the chosen one.
 
-import { effect } from "@preact/signals-core";
-import { flagsOf, type Level, levels, optLevelOf } from "../state/options.js";
+import { computed, effect } from "@preact/signals-core";
+import { flagsOf, optLevelOf } from "../state/options.js";
 import { type PipelineRow, pipelineRows } from "../state/pipeline-rows.js";
-import { defaultSettings, passesOf } from "../state/settings.js";
+import { passesOf } from "../state/settings.js";
 import { mostPasses, type PassEntry, type Settings } from "../state/state.js";
-import { ChoiceBar } from "../views/common/choice-bar.js";
-import { countOf, element, labelled, signButton } from "../views/common/dom.js";
+import { countOf, element, labelled, setText, signButton } from "../views/common/dom.js";
 import { PipelineView } from "../views/pipeline/pipeline-view.js";
+import { viewNamed } from "../views/table.js";
 import type { Context } from "./context.js";
 import { byId } from "./page.js";
-import type { Runner } from "./runner.js";
+import { SearchList } from "./search-list.js";
 
 /** Rows that are not yet compiled keep their last figures, while the list is the same. */
 function withSteps(planned: PipelineRow[], traced: readonly PipelineRow[] = []): PipelineRow[] {
@@ -21,8 +21,6 @@ function withSteps(planned: PipelineRow[], traced: readonly PipelineRow[] = []):
 export class PipelinePane {
   readonly #view: PipelineView;
   readonly #context: Context;
-  readonly #levels: ChoiceBar<Level>;
-  readonly #target = byId<HTMLSelectElement>("traced-target");
   readonly #budget = element("span", { className: "spacer" });
   readonly #options = element("span", { className: "spacer" });
   /** What was last shown, which stays until another document's result has come. */
@@ -31,66 +29,59 @@ export class PipelinePane {
   #removed?: { name: string; step: string };
   #controlsShape = "";
 
-  constructor(context: Context, runner: Runner) {
+  constructor(context: Context) {
     this.#context = context;
-    const { catalog } = context;
+    const { controller, state } = context;
     this.#view = new PipelineView({
-      onChoose: ({ key }) => {
-        context.change({ step: key });
-        // The step that stands in a removed pass's place gets its controls back, though the state stays the same.
-        if (this.#removed) {
-          this.#removed = undefined;
-          this.#draw(runner);
-        }
-      },
+      onChoose: (row) => this.#choose(row),
       onToggle: (row, isOn) => this.#toggle(row, isOn),
       onMove: (from, to) => this.#move(from, to),
     });
-    byId("pipeline").append(this.#view.element);
-
-    const presets = levels.map((level) => [level, `-O${level}`] as const);
-    this.#levels = new ChoiceBar("Preset", presets, (level) => {
-      const { syntax, cpus } = context.state.settings;
-      context.change({ settings: { ...defaultSettings(), level, syntax, ...(cpus && { cpus }) }, step: "" });
-    });
-    byId("presets").append(this.#levels.element);
-    const lift = (patch: Partial<Settings>) => () =>
-      context.change({ settings: { ...context.state.settings, ...patch } });
+    byId("pass-controls").before(this.#view.element);
+    const lift = (patch: Partial<Settings>) => () => context.change({ settings: { ...state.settings, ...patch } });
     byId("budget").append(this.#budget, signButton("×", "Use all registers", lift({ registers: 0 })));
     byId("options").append(this.#options, signButton("×", "Drop these options", lift({ options: undefined })));
+    this.#setUpAdder();
+    computed(() => `${controller.subject.value} ${state.settings.level}`).subscribe(() => this.#view.forgetToggles());
+    effect(() => this.#draw());
+  }
 
-    this.#target.append(...catalog.targets.map(({ name }) => new Option(name)));
-    this.#target.onchange = () => context.change({ target: this.#target.value });
+  #setUpAdder(): void {
+    const passes = this.#context.catalog.passes.filter(({ kind }) => kind !== "machine");
+    new SearchList(byId("add-pass"), byId("passes"), {
+      find(query) {
+        const wanted = query.toLowerCase();
+        const tests = [
+          passes.filter(({ name }) => name === wanted),
+          passes.filter(({ name }) => name.includes(wanted)),
+          passes.filter(({ help }) => help.toLowerCase().includes(wanted)),
+        ];
+        return [...new Set(tests.flat().map(({ name }) => name))];
+      },
+      entryOf: (value) => ({ value, label: value, detail: passes.find(({ name }) => name === value)?.help }),
+      current: () => undefined,
+      onChoose: (name) => {
+        if (this.#passes.length < mostPasses) {
+          this.#setPasses([...this.#passes, { name, parameters: {}, isOn: true }], this.#passes.length);
+        }
+      },
+    });
+  }
 
-    const passes = catalog.passes.filter(({ kind }) => kind !== "machine");
-    const options = passes.map(({ name, help }) => element("option", { title: help }, name));
-    const adder = element(
-      "select",
-      { className: "add-pass", ariaLabel: "Add a pass" },
-      new Option("Add a pass…", ""),
-      ...options,
-    );
-    adder.onchange = () => {
-      const added = { name: adder.value, parameters: {}, isOn: true };
-      adder.value = "";
-      if (this.#passes.length < mostPasses) {
-        this.#setPasses([...this.#passes, added], this.#passes.length);
-      }
-    };
-    this.#view.optimizerEnd.append(adder);
-
-    for (const [id, direction] of Object.entries({ "previous-step": -1, "next-step": 1 })) {
-      byId(id).onclick = () => {
-        const row = this.#view.neighbour(direction);
-        row && context.change({ step: row.key });
-      };
+  /** A view that is about other steps could show nothing of this one, and gives way to the graph. */
+  #choose({ key, name }: PipelineRow): void {
+    const { steps } = viewNamed(this.#context.state.view);
+    this.#context.change({ step: key, ...(steps && !steps.includes(name) && { view: "graph" }) });
+    // The step that stands in a removed pass's place gets its controls back, though the state stays the same.
+    if (this.#removed) {
+      this.#removed = undefined;
+      this.#draw();
     }
-    effect(() => this.#draw(runner));
   }
 
   /** The list and its controls follow the state without waiting for the compiler, so they never act on an old place. */
-  #draw({ checks }: Runner): void {
-    const { catalog, controller, state } = this.#context;
+  #draw(): void {
+    const { catalog, controller, state, runner } = this.#context;
     const [shown, row] = [controller.shown.value, controller.row.value];
     if (shown && row) {
       this.#last = { target: shown.request.target, chosen: row.key };
@@ -102,24 +93,23 @@ export class PipelinePane {
     }
     const { settings } = state;
     const isCompiled = shown?.request.settings === settings;
-    const rows = isCompiled ? shown.rows : withSteps(pipelineRows(settings, catalog, this.#last.target), shown?.rows);
+    const wish = { source: "", function: "", language: state.language, settings, target: this.#last.target };
+    const rows = isCompiled ? shown.rows : withSteps(controller.stepSource.rows(wish, []), shown?.rows);
     const named = (wanted?: string) => rows.find(({ key }) => key === wanted);
     const chosen = named(state.step) ?? named(this.#last.chosen) ?? rows[0];
-    this.#target.value = this.#last.target;
-    this.#view.show(rows, chosen, new Set(checks.value?.map(({ step }) => step)));
+    this.#view.element.hidden = shown?.trace.steps.length === 0 && shown.trace.status === "ok";
+    this.#view.show(rows, chosen, new Set(runner.checks.value?.map(({ step }) => step)));
     this.#showSettings(settings);
     this.#showControls(chosen, passesOf(settings, catalog));
   }
 
   /** Only a link can bring other options, but they must be in sight. */
-  #showSettings({ level, passes, machinePasses, disabledRules, registers, options = {} }: Settings): void {
+  #showSettings({ registers, options = {} }: Settings): void {
     const flags = flagsOf(options).flat().join(" ");
-    const hasOwnSteps = passes || Object.keys(machinePasses).length > 0 || disabledRules?.length;
-    this.#levels.press(hasOwnSteps || registers > 0 || flags ? undefined : level);
     byId("budget").hidden = registers === 0;
-    this.#budget.textContent = `Budget: ${countOf(registers, "register")}`;
+    setText(this.#budget, `Budget: ${countOf(registers, "register")}`);
     byId("options").hidden = !flags;
-    this.#options.textContent = flags;
+    setText(this.#options, flags);
   }
 
   get #passes(): PassEntry[] {
@@ -186,7 +176,7 @@ export class PipelinePane {
       const focused = host.contains(document.activeElement) && document.activeElement?.ariaLabel;
       this.#controlsShape = shape;
       host.replaceChildren(...(position === undefined ? [] : this.#makeControls(name, position)));
-      [...host.children].find((child): child is HTMLElement => child.ariaLabel === focused)?.focus();
+      [...host.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focused)?.focus();
     }
     for (const field of host.querySelectorAll<HTMLInputElement>("input:not(:focus)")) {
       field.value = String(passes[position ?? 0].parameters[field.name] ?? "");
@@ -207,11 +197,14 @@ export class PipelinePane {
       field.onchange = () => this.#setParameter(position, name, field);
       return labelled(name, field);
     });
-    return [
-      ...fields,
+    const actions = element(
+      "div",
+      { className: "actions" },
+      element("b", { className: "spacer" }, passName),
       signButton("↑", "Run this pass earlier", () => this.#move(position, position - 1)),
       signButton("↓", "Run this pass later", () => this.#move(position, position + 1)),
       signButton("×", "Remove this pass", () => this.#remove(position)),
-    ];
+    );
+    return [actions, ...fields];
   }
 }

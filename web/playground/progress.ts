@@ -1,5 +1,5 @@
 // Tells of a compile only once it has taken long enough to be noticed.
-import { computed, effect, type ReadonlySignal } from "@preact/signals-core";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals-core";
 import { byId } from "./page.js";
 
 const patience = 400;
@@ -8,12 +8,16 @@ const patience = 400;
 export function showProgress(activity: ReadonlySignal<string>, onCancel: () => void): void {
   const isActive = computed(() => activity.value !== "");
   byId("cancel").onclick = onCancel;
+  const isNoticed = signal(false);
   effect(() => {
-    byId("progress-text").textContent = activity.value;
+    byId("progress").hidden = !isNoticed.value;
+    if (isNoticed.value) {
+      byId("progress-text").textContent = activity.value;
+    }
   });
   effect(() => {
-    byId("progress").hidden = true;
-    const timer = isActive.value ? setTimeout(() => byId("progress").removeAttribute("hidden"), patience) : undefined;
+    isNoticed.value = false;
+    const timer = isActive.value ? setTimeout(() => Object.assign(isNoticed, { value: true }), patience) : undefined;
     return () => clearTimeout(timer);
   });
 }

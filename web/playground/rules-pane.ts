@@ -1,39 +1,18 @@
 // The pane of rules under the editor, and the row of the pipeline pane that opens it and says what it holds.
 import { computed, effect, signal } from "@preact/signals-core";
-import type { Remark, RuleList } from "passlens";
-import { disabledRulesOf, passesOf, ruleNamed } from "../state/settings.js";
+import type { RuleList } from "passlens";
+import { disabledRulesOf, passesOf, withRule } from "../state/settings.js";
 import { ChoiceBar } from "../views/common/choice-bar.js";
 import { button, element, signButton } from "../views/common/dom.js";
 import { OwnRulesView } from "../views/rules/own-rules-view.js";
 import { RuleListView } from "../views/rules/rule-list-view.js";
 import type { Context } from "./context.js";
 import { byId, work } from "./page.js";
-import { isNarrow, showPane } from "./panes.js";
+import { isInSight, showPane } from "./panes.js";
 
 type Tab = "own" | "built-in";
 
 const noRules: RuleList = { status: "ok", diagnostics: [], rules: [] };
-
-function switchRule(context: Context, name: string, isOn: boolean): void {
-  const { settings } = context.state;
-  const names = [...(settings.disabledRules ?? []).filter((other) => other !== name), ...(isOn ? [] : [name])];
-  context.change({ settings: { ...settings, disabledRules: names.length > 0 ? names : undefined } });
-}
-
-/** A button for a remark that ends with the name of a built-in rule. */
-export function offerToDisable(context: Context, { message }: Remark): HTMLElement | undefined {
-  const [, name] = /\(([-\w]+)\)$/.exec(message) ?? [];
-  const rule = name && ruleNamed(name, context.catalog);
-  if (!rule) {
-    return undefined;
-  }
-  const disable = () => {
-    // The remark goes, and the step may then have none. It must stay on show all the same.
-    context.change({ step: context.controller.row.value?.key ?? "" });
-    switchRule(context, name, false);
-  };
-  return button("Turn off", disable, { className: "link", ariaLabel: `Turn off ${name}`, title: rule.reason });
-}
 
 export class RulesPane {
   readonly #context: Context;
@@ -41,7 +20,7 @@ export class RulesPane {
   readonly #tab = signal<Tab>("own");
   readonly #verdicts = signal(noRules);
   readonly #own: OwnRulesView;
-  readonly #opener = button("Rules", () => this.#toggle());
+  readonly #opener = button("Rules", () => this.#toggle(), { className: "link" });
   /** It is made when it is first shown, since it has hundreds of rows. */
   #list?: RuleListView;
 
@@ -100,7 +79,9 @@ export class RulesPane {
     this.#opener.ariaExpanded = String(isOpen);
     this.#own.element.hidden = showsList;
     if (showsList && !this.#list) {
-      this.#list = new RuleListView(catalog.rules, (name, isOn) => switchRule(this.#context, name, isOn));
+      this.#list = new RuleListView(catalog.rules, (name, isOn) =>
+        this.#context.change({ settings: withRule(state.settings, name, isOn) }),
+      );
       byId("rules").append(this.#list.element);
     }
     if (this.#list) {
@@ -124,16 +105,14 @@ export class RulesPane {
     this.#opener.focus();
   }
 
-  /** On a phone the button and the rules are never in sight together, so it always leads to them. */
+  /** While their pane is out of sight, the button leads to them. */
   #toggle(): void {
-    if (this.#isOpen.value && !isNarrow.matches) {
+    if (this.#isOpen.value && isInSight("source")) {
       this.#close();
       return;
     }
     const { rules, settings } = this.#context.state;
-    if (isNarrow.matches) {
-      showPane("source");
-    }
+    showPane("source");
     this.#show(settings.disabledRules && !rules ? "built-in" : "own");
   }
 }

@@ -22,7 +22,8 @@ export function setUpTheme(toggle: HTMLElement, onChange: () => void): void {
   };
   const follow = () => {
     const chosen = readSetting("theme");
-    apply(chosen ? chosen === "dark" : systemIsDark.matches);
+    // The manual shares the setting, and writes "auto" for none.
+    apply(chosen === "dark" || (chosen !== "light" && systemIsDark.matches));
   };
   toggle.addEventListener("click", () => {
     apply(currentTheme() === "light");

@@ -15,6 +15,7 @@ export interface PipelineRow {
   isOn?: boolean;
   /** Its place in the pass list. */
   position?: number;
+  parameters?: Readonly<Record<string, number>>;
   /** Absent if it is off, or if compiling stopped before it. */
   step?: Step;
 }
@@ -23,13 +24,14 @@ export function pipelineRows(settings: Settings, catalog: Catalog, target: strin
   const infoOf = (name: string) => catalog.passes.find((pass) => pass.name === ownName(name, catalog));
   const rows: Omit<PipelineRow, "key">[] = [
     { name: "input", help: "The function as it was read.", kind: "input" },
-    ...passesOf(settings, catalog).map(({ name, isOn }, position) => {
+    ...passesOf(settings, catalog).map(({ name, isOn, parameters }, position) => {
       return {
         name,
         help: `${infoOf(name)?.help ?? "There is no such pass"}.`,
         kind: "optimizer" as const,
         isOn,
         position,
+        parameters,
       };
     }),
     ...targetInfo(catalog, target).steps.map(({ name, help, optional }) => {
@@ -47,11 +49,28 @@ export function pipelineRows(settings: Settings, catalog: Catalog, target: strin
   });
 }
 
+/** The same rows for C, whose first step is the front end's. */
+export function withFrontEnd([input, ...rest]: readonly PipelineRow[]): PipelineRow[] {
+  return [{ ...input, name: "front end", help: "The IR that the front end made for this target." }, ...rest];
+}
+
+/** What to call the first row at the start of a phrase. */
+export function titleOfInput({ name }: PipelineRow): string {
+  return name[0].toUpperCase() + name.slice(1);
+}
+
 /** The row with this key, or else the last pass that tells of a change to the code: what most people come to see. */
 export function chooseRow(rows: readonly PipelineRow[], key: string): PipelineRow {
   const isTelling = ({ kind, name, step }: PipelineRow) =>
     kind === "optimizer" && name !== "function-attrs" && step?.changed && step.blocks > 0 && step.remarks.length > 0;
   return rows.find((row) => row.key === key) ?? rows.findLast(isTelling) ?? rows[0];
+}
+
+/** The nearest row before or after the one with this key that changed something, or with `takesIdle` any. */
+export function neighbourOf(rows: readonly PipelineRow[], key: string, direction: number, takesIdle = false) {
+  const place = rows.findIndex((row) => row.key === key);
+  const beyond = direction > 0 ? rows.slice(place + 1) : rows.slice(0, place).reverse();
+  return beyond.find(({ step }) => takesIdle || step?.changed);
 }
 
 /** The step after which the function looks as it does at this row. */

@@ -57,6 +57,12 @@ export function ruleNamed(name: string, catalog: Catalog): RuleInfo | undefined 
   return catalog.rules.find((rule) => rule.name === name);
 }
 
+/** The same settings, with a built-in rule turned on or off. */
+export function withRule(settings: Settings, name: string, isOn: boolean): Settings {
+  const names = [...(settings.disabledRules ?? []).filter((other) => other !== name), ...(isOn ? [] : [name])];
+  return { ...settings, disabledRules: names.length > 0 ? names : undefined };
+}
+
 /** A link may name a rule that there no longer is, and that one is as good as off. */
 export function disabledRulesOf({ disabledRules = [] }: Settings, catalog: Catalog): string[] {
   return disabledRules.filter((name) => ruleNamed(name, catalog));
@@ -64,6 +70,11 @@ export function disabledRulesOf({ disabledRules = [] }: Settings, catalog: Catal
 
 export function targetInfo(catalog: Catalog, name: string): TargetInfo {
   return catalog.targets.find((target) => target.name === name) ?? catalog.targets[0];
+}
+
+/** A GPU's driver does that for it. */
+export function allocatesRegisters({ steps }: TargetInfo): boolean {
+  return steps.some(({ name }) => name === "allocate");
 }
 
 /** A link or a command may have named a processor, which was meant for one target alone. */

@@ -1,28 +1,12 @@
-// A state as a URL's fragment: a version, then the state's JSON, deflated and in base64url. A version's links must
-// open for ever, so a change that would misread them needs a new one.
+// Reads the state that link-writer.ts has put in a URL's fragment.
+import { mostBytes, version } from "./link-writer.js";
 import { readState, type State } from "./state.js";
 
-const version = 1;
-/** A few kilobytes of link can inflate to gigabytes, so reading stops here. */
-const mostBytes = 16 << 20;
 /** The decompressor inflates each piece whole, by at most 1,032 times. */
 const pieceLength = 2048;
 
 export function isShareLink(fragment: string): boolean {
   return /^#?v\d+=/.test(fragment);
-}
-
-/** Fields that are left out open with their defaults. */
-export async function encodeState(state: Partial<State>): Promise<string> {
-  const json = new Blob([JSON.stringify(state)]);
-  if (json.size > mostBytes) {
-    throw new Error(`a link holds at most ${mostBytes >> 20} MB`);
-  }
-  const bytes = new Uint8Array(
-    await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer(),
-  );
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `#v${version}=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 /** Gives nothing if the text is longer than `mostBytes`. */

@@ -1,10 +1,10 @@
 // All that the playground shows depends on this, and so all that a link or a reload must bring back. A field that is
 // missing gets its default, and one that is unknown is left out. Each message says what a value must be.
 import * as v from "valibot";
+import type { Language } from "../../wasm/api/types.js";
 import { levels, optionRules, type PlainOptions, plainOptionNames, type Syntax } from "./options.js";
 import { defaultSettings } from "./settings.js";
 
-export const viewNames = ["graph", "changes", "legalizer", "registers", "run", "compare"] as const;
 export const mostPasses = 500;
 
 const text = (most: number) => v.message(v.pipe(v.string(), v.maxLength(most)), `a text of at most ${most} characters`);
@@ -36,7 +36,7 @@ const passEntry = fields({
 
 const plainOptions = plainOptionNames.map((name) => {
   const { type, choices } = optionRules[name];
-  const kinds = { switch: flag, number: count, text: text(65536), list: text(65536) };
+  const kinds = { switch: flag, number: count, text: text(65536), list: text(65536), texts: text(65536) };
   return [name, v.optional(choices ? oneOf(choices) : kinds[type])];
 });
 
@@ -67,13 +67,23 @@ const runInput = fields({
   arguments: v.optional(listOf(text(2 ** 20), 4096), []),
   /** Calls `main` in the viewed function's place. */
   fromMain: v.optional(flag, false),
+  /** Standard input, as it was typed. */
+  input: v.optional(typedText, ""),
   /** A kernel's dimensions, as in `4` or `16,16`. */
   grid: v.optional(text(256), "1"),
   block: v.optional(text(256), "32"),
+  /** The warp that the pictures show. Absent for whichever fared worst. */
+  warp: v.optional(count),
 });
 
 const state = fields({
   source: v.optional(typedText, ""),
+  language: v.optional(oneOf(optionRules.language.choices as Language[]), "ir"),
+  /** By their paths: the headers of C, or the source that IR was made from. */
+  files: v.optional(v.pipe(v.unknown(), notArray, v.record(text(4096), typedText, "an object")), {}),
+  /** As -I and -D give them. */
+  includeDirectory: v.optional(listOf(text(4096), 4096), []),
+  define: v.optional(listOf(text(65536), 4096), []),
   /** The user's own rules, as they were typed, right or wrong. */
   rules: v.optional(typedText, ""),
   /** The name of the file that it came from, or that it is saved as. */
@@ -91,7 +101,12 @@ const state = fields({
   targets: v.optional(listOf(word, 16), ["x86-64", "aarch64", "ptx"]),
   /** A pipeline row's key; empty for the optimizer's last change. */
   step: v.optional(text(80), ""),
-  view: v.optional(oneOf(viewNames), "graph"),
+  /** A name from the table of views. */
+  view: v.optional(word, "graph"),
+  /** What the views have been told to show, under the keys that their rows in that table name. */
+  choices: v.optional(byName(text(1024))),
+  /** The playground's panes that are put away. */
+  hiddenPanes: v.optional(listOf(word, 16)),
   showsDirectives: v.optional(flag, false),
   /** Whether attributes and metadata are hidden, and names demangled. */
   isTidy: v.optional(flag, true),

@@ -2,7 +2,8 @@
 // changed, and optimizes only what that function depends on. Several of these can share a client.
 import type { CompileOptions, CompileResult, Outline, RuleList, Snapshot, Step, Trace } from "passlens";
 import type { Client } from "../../wasm/api/client.js";
-import { type PipelineRow, pipelineRows } from "../state/pipeline-rows.js";
+import { type PipelineRow, pipelineRows, withFrontEnd } from "../state/pipeline-rows.js";
+import { isInC, readingOptions } from "../state/reading.js";
 import { type Catalog, optionsFor } from "../state/settings.js";
 import { cutShort, type Request, type StepSource } from "./step-source.js";
 
@@ -31,8 +32,12 @@ export class CompilerSource implements StepSource {
     this.#client = client;
   }
 
-  async outline({ source, settings }: Pick<Request, "source" | "settings">, signal: AbortSignal): Promise<Outline> {
-    const outline = await this.#outcomeOf(this.#client.call(signal, "outline", source, settings.options), signal);
+  async outline(request: Request, signal: AbortSignal): Promise<Outline> {
+    const { source, settings, target } = request;
+    // The front end keeps what it has made, and the trace takes that if its machine is the same.
+    const machine = isInC(request) && { target, cpu: settings.cpus?.[target] ?? settings.options?.cpu };
+    const options = { ...settings.options, ...readingOptions(request), ...machine, mapLines: true };
+    const outline = await this.#outcomeOf(this.#client.call(signal, "outline", source, options), signal);
     return { target: "", functions: [], ...outline };
   }
 
@@ -46,8 +51,9 @@ export class CompilerSource implements StepSource {
     return "steps" in trace ? trace : cutShort(trace, request.function, steps);
   }
 
-  rows({ settings, target }: Request, steps: readonly Step[]): PipelineRow[] {
-    return pipelineRows(settings, this.catalog, target, steps);
+  rows(request: Request, steps: readonly Step[]): PipelineRow[] {
+    const rows = pipelineRows(request.settings, this.catalog, request.target, steps);
+    return isInC(request) ? withFrontEnd(rows) : rows;
   }
 
   async snapshot(request: Request, step: number, signal: AbortSignal): Promise<Snapshot | undefined> {
@@ -72,9 +78,15 @@ export class CompilerSource implements StepSource {
     }
   }
 
-  #optionsOf({ settings, rules, target, function: name, skipsBackEnd }: Request): CompileOptions {
-    const emit = skipsBackEnd ? "ir" : undefined;
-    return { ...optionsFor(settings, this.catalog, target, rules), function: name, emit, mapLines: true, stats: true };
+  #optionsOf(request: Request): CompileOptions {
+    const { settings, rules, target, function: name, skipsBackEnd } = request;
+    const view = { function: name, emit: skipsBackEnd ? "ir" : undefined, mapLines: true, stats: true } as const;
+    return {
+      ...optionsFor(settings, this.catalog, target, rules),
+      ...readingOptions(request),
+      ...view,
+      ...request.reports,
+    };
   }
 
   /** The call's result, or else why it has none. */

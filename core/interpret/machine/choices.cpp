@@ -34,7 +34,7 @@ std::string describeChoices(ChoiceKinds kinds) {
   constexpr const char* kNames[] = {"fast-math flags",  "the rounding of fmuladd and libm",
                                     "the bits of NaNs", "the signs of zeros",
                                     "freeze",           "llvm.objectsize",
-                                    "llvm.is.constant", "the size of what memcmp and strcmp return"};
+                                    "llvm.is.constant", "the size of what memcmp, strcmp and isdigit return"};
   std::string text;
   for (size_t kind = 0; kind < std::size(kNames); ++kind) {
     if ((kinds >> kind & 1) != 0) {

@@ -31,7 +31,37 @@ struct RunArgument {
   std::string_view problem;
 };
 
-enum class Ending : uint8_t { Returned, Exited, Trapped, UndefinedBehaviour, Limit, Unsupported, BadArguments };
+struct Execution;
+
+// It is told of a run every so often. A run that is made again starts from no output.
+class RunListener {
+ public:
+  virtual void noteProgress(const Execution& execution) = 0;
+
+ protected:
+  ~RunListener() = default;
+};
+
+// What a program can learn of the world.
+struct Surroundings {
+  std::string_view input;
+  // A program that reads past the input then stops as `Waiting`, and does not meet its end.
+  bool hasMoreInput = false;
+  // If not, it advances only as it is read, so that no pass can change the time.
+  bool clockFollowsSteps = true;
+  RunListener* listener = nullptr;
+};
+
+enum class Ending : uint8_t {
+  Returned,
+  Exited,
+  Trapped,
+  UndefinedBehaviour,
+  Limit,
+  Unsupported,
+  Waiting,
+  BadArguments
+};
 
 struct BlockCount {
   GlobalId function;
@@ -62,7 +92,10 @@ struct Execution {
   // The numbers in the result, or the exit status.
   std::vector<ResultNumber> value;
   std::vector<ResultBuffer> buffers;
+  // Of both streams. It starts as standard output, and changes to the other at each of these places.
   std::string output;
+  std::vector<uint32_t> streamChanges;
+  bool readsInput = false;
   std::vector<Diagnostic> warnings;
   uint32_t steps = 0;
   // Every block of each function that ran.

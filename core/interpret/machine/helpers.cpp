@@ -70,6 +70,25 @@ Intrinsic mathFunction(std::string_view name) {
 
 }  // namespace
 
+void Machine::noteMathResult(Data arguments, const Datum& result, bool canUnderflow) {
+  const auto classOf = [](const Datum& value) {
+    const bool isFloat = TypeStore::isFloat(value.type) && value[0].isDefined();
+    return isFloat ? floatClassify(formatOf(value.type), value[0].bits) : FloatClass::Normal;
+  };
+  const auto isAnyArgument = [&](FloatClass least, FloatClass most) {
+    return std::ranges::any_of(
+        arguments, [&](const Datum& argument) { return classOf(argument) >= least && classOf(argument) <= most; });
+  };
+  using enum FloatClass;
+  const FloatClass kind = classOf(result);
+  if (kind >= QuietNan && !isAnyArgument(QuietNan, SignalingNan)) {
+    setErrno(kOutOfDomain);
+  } else if ((kind == Infinity || (kind == Zero && canUnderflow && !isAnyArgument(Zero, Zero))) &&
+             !isAnyArgument(Infinity, SignalingNan)) {
+    setErrno(kOutOfRange);
+  }
+}
+
 bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, Scalars& out) {
   SmallVector<TypeId> parameters;
   for (const Datum& argument : arguments) {
@@ -93,6 +112,8 @@ bool Machine::callHelper(std::string_view name, TypeId result, Data arguments, S
     if (storesSecond) {
       write(address(arguments[1]), {second, &out.back(), 1});
       out.pop_back();
+    } else if (!name.starts_with("__")) {
+      noteMathResult(arguments, {result, &out.back(), 1}, name.starts_with("exp") || name.starts_with("pow"));
     }
     return true;
   }

@@ -111,6 +111,9 @@ void Machine::callIntrinsic(const Instruction& header, Data arguments, Scalars& 
     case Intrinsic::IsConstant:
       out.push_back(number(header.type, choices.pick(Choice::IsConstant, 2)));
       break;
+    case Intrinsic::TypeIdFor:
+      out.push_back(number(header.type, typeNumberOf(address(arguments[0]))));
+      break;
     case Intrinsic::GetRounding:
       out.push_back(number(header.type, 1));
       break;

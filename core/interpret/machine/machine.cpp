@@ -11,6 +11,7 @@ namespace {
 
 constexpr uint64_t kFrameBytes = 64;
 constexpr uint64_t kScalarBytes = 24;
+constexpr uint64_t kStepsBetweenCheckpoints = 1U << 20;
 
 }  // namespace
 
@@ -25,20 +26,22 @@ Machine::Machine(Module& program, const RunLimits& limits, Variation variation, 
       functions_(program.globals.size()),
       addresses_(program.globals.size()) {}
 
-void Machine::spend(uint64_t steps) {
+void Machine::passCheckpoint(uint64_t steps) {
   if (steps > stepLimit_ - execution.steps) {
     throw Stop{Ending::Limit, "the program is still running at the step limit of " + std::to_string(stepLimit_)};
   }
-  execution.steps += static_cast<uint32_t>(steps);
+  checkpoint_ =
+      static_cast<uint32_t>(std::min<uint64_t>(execution.steps + steps + kStepsBetweenCheckpoints, stepLimit_));
+  if (surroundings.listener != nullptr) {
+    surroundings.listener->noteProgress(execution);
+  }
 }
 
 Scalars Machine::run(uint64_t function, Data arguments) {
   initializeVariables();
   result_.clear();
   callAddress(function, arguments, {}, kVoid);
-  while (!frames_.empty()) {
-    step();
-  }
+  runDownTo(0);
   return result_;
 }
 
@@ -81,6 +84,7 @@ Machine::FunctionState& Machine::stateOf(const Function& function) {
         state.startsDead.insert(function.callArgument(ValueId(index), 0));
       }
     }
+    state.shortcuts.places.resize(function.valueLimit());
     state.blockCounts.resize(function.blockLimit());
   }
   return state;
@@ -93,6 +97,7 @@ void Machine::watchParameters() {
     parameters.push_back(operand(Function::argument(index)));
   }
   const Data watched = watcher->startCall(function.id(), parameters);
+  frames_.back().watchedCalls = watcher->callCount();
   for (uint32_t index = 0; index < function.argumentCount(); ++index) {
     define(Function::argument(index), Scalars(watched[index].all().begin(), watched[index].all().end()));
   }
@@ -113,8 +118,8 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
   const Function& caller = call ? *frames_.back().function : function;
   memory.charge(kFrameBytes + (state.slots.back() * kScalarBytes));
   spend(state.slots.back() / 64);
-  Frame frame{&function, state.slots.data(), Scalars(state.slots.back()), function[function.entry()].first,
-              memory.stackDepth()};
+  Frame frame{&function,           state.slots.data(), Scalars(state.slots.back()), function[function.entry()].first,
+              memory.stackDepth(), ++frameSerial_};
   for (uint32_t index = 0; index < function.argumentCount(); ++index) {
     const Datum& argument = arguments[index];
     const AttributeEntry* byValue =
@@ -140,11 +145,15 @@ void Machine::enter(const Function& function, Data arguments, ValueId call) {
   }
 }
 
-void Machine::leave() {
+void Machine::dropFrame() {
   memory.popStack(frames_.back().stackDepth);
   memory.refund(kFrameBytes + (frames_.back().values.size() * kScalarBytes));
   frames_.pop_back();
-  if (!frames_.empty()) {
+}
+
+void Machine::leave() {
+  dropFrame();
+  if (frames_.size() > (callsBack_.empty() ? 0 : callsBack_.back())) {
     result_.resize(countOf(frames_.back().function->type(frames_.back().next)));
     finish(frames_.back().next);
   }
@@ -340,6 +349,11 @@ void Machine::step() {
     case Opcode::CallBranch:
       call(instruction, header);
       return;
+    case Opcode::Resume:
+      if (operands_[0].count == 0) {
+        failUndefined("a resume has no exception");
+      }
+      raise(address(operands_[0]), false);
     case Opcode::Unreachable:
       failUndefined("'unreachable' is reached");
     case Opcode::Alloca:

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/interpret/machine/memory.h"
+#include "core/interpret/machine/process.h"
+#include "core/interpret/machine/shortcuts.h"
 #include "core/ir/constant_folding.h"
 #include "core/ir/function.h"
 #include "core/support/bit_set.h"
@@ -49,11 +51,6 @@ struct VariadicArea {
   uint32_t floatOffset = 0;
 };
 
-struct ExitHandler {
-  uint64_t function;
-  uint64_t argument;
-};
-
 class Machine {
  public:
   Machine(Module& program, const RunLimits& limits, Variation variation, Execution& record);
@@ -61,13 +58,26 @@ class Machine {
   // machine.cpp. Calls a function from outside the program, and gives its result.
   Scalars run(uint64_t function, Data arguments);
   void collectCounts();
-  void spend(uint64_t steps);
+  void spend(uint64_t steps) {
+    if (steps > checkpoint_ - execution.steps) [[unlikely]] {
+      passCheckpoint(steps);
+    }
+    execution.steps += static_cast<uint32_t>(steps);
+  }
 
   // startup.cpp. The constructors get `main`'s arguments.
   void runConstructors(Data commandLine);
   // It can be called again after a handler has called `exit`.
   void runExitHandlers();
   [[noreturn]] void exit(const Scalar& status, bool runsHandlers);
+
+  // unwinding.cpp. This is for the library, whose call goes on afterwards, unless a jump or an exception leaves it.
+  Scalars callBack(uint64_t function, Data arguments, TypeId result);
+  void setJump(uint64_t buffer);
+  [[noreturn]] void longJump(uint64_t buffer, uint32_t value);
+  ThrownObject& thrownAt(uint64_t address);
+  [[noreturn]] void raise(uint64_t address, bool isNew);
+  uint32_t typeNumberOf(uint64_t type) { return process.typeNumbers.intern(type) + 1; }
 
   // values.cpp
   uint32_t countOf(TypeId type);
@@ -107,13 +117,26 @@ class Machine {
   VariadicArea passVariadic(const Function& callee, Data arguments, const Function& caller, ValueId call);
   void startVariadic(uint64_t list);
   void copyVariadic(uint64_t to, uint64_t from);
+  // The address of the list that a function was passed. That may be a new object on the stack.
+  uint64_t receiveVariadic(uint64_t argument);
   // The address of the next argument.
   uint64_t nextVariadic(uint64_t list, TypeId type);
 
-  // intrinsics.cpp, library.cpp and helpers.cpp. The last two return whether they know the name.
+  // intrinsics.cpp
   void callIntrinsic(const Instruction& header, Data arguments, Scalars& out);
-  bool callLibrary(std::string_view name, TypeId result, Data arguments, Scalars& out);
+
+  // helpers.cpp. It returns whether it knows the name.
   bool callHelper(std::string_view name, TypeId result, Data arguments, Scalars& out);
+  // It sets `errno` as libm would.
+  void noteMathResult(Data arguments, const Datum& result, bool canUnderflow = false);
+
+  // These are in ../library. The first returns whether it knows the name.
+  bool callLibrary(std::string_view name, TypeId result, Data arguments, Scalars& out);
+  uint64_t libraryObject(LibraryObject which, uint64_t bytes);
+  void setErrno(uint32_t error);
+  // For a variable that the module only declares. Each is 0 unless the library has it.
+  uint64_t placeLibraryVariable(GlobalId global);
+  uint64_t streamOfVariable(std::string_view name);
 
   Module& module;
   TypeStore& types;
@@ -124,11 +147,8 @@ class Machine {
   // Null in a plain run.
   Watcher* watcher = nullptr;
   IntrinsicTables intrinsicTables;
-  // Each list runs from its end, and the thread's runs first.
-  std::vector<ExitHandler> exitHandlers;
-  std::vector<ExitHandler> threadExitHandlers;
-  // 0 until the program needs it.
-  uint64_t errnoAddress = 0;
+  Surroundings surroundings;
+  Process process;
 
  private:
   struct FunctionState {
@@ -137,6 +157,7 @@ class Machine {
     std::vector<uint32_t> blockCounts;
     // The slots whose lifetime starts with a marker.
     BitSet startsDead;
+    Shortcuts shortcuts;
   };
 
   struct Frame {
@@ -145,14 +166,19 @@ class Machine {
     Scalars values;
     ValueId next;
     size_t stackDepth;
+    uint32_t serial;
     VariadicArea variadicArea;
+    // How many calls the watcher knows of, with this one.
+    size_t watchedCalls = 0;
   };
 
+  void passCheckpoint(uint64_t steps);
   Datum operand(ValueId value);
   void define(ValueId value, std::span<const Scalar> scalars);
   FunctionState& stateOf(const Function& function);
   void enter(const Function& function, Data arguments, ValueId call);
   void leave();
+  void dropFrame();
   void jump(BlockId from, BlockId to);
   void finish(ValueId instruction);
   bool callAddress(uint64_t function, Data arguments, ValueId call, TypeId result);
@@ -169,13 +195,29 @@ class Machine {
   void appendConstant(ValueId id, Scalars& out);
   void initialize(uint64_t address, ValueId initializer);
   Scalar readUndefined(std::span<const Cell> cells, uint32_t lowBit, uint32_t bits);
+  // unwinding.cpp
+  void runDownTo(size_t depth);
+  void unwindTo(size_t frameCount);
+  uint32_t chooseClause(const Function& function, ValueId pad, ThrownObject& thrown);
+  // shortcuts.cpp. It runs the innermost frame as far as they go.
+  void takeShortcuts();
+  bool isQuickType(TypeId type) const;
+  bool planOperand(ValueId value, QuickOperand& planned);
+  bool planAddress(ValueId instruction, Shortcut& shortcut);
+  bool planShortcut(ValueId instruction, Shortcut& shortcut);
+  bool planEdge(ValueId branch, uint32_t index, QuickEdge& edge, std::vector<QuickMove>& moves);
   // formulas.cpp. It returns whether it knows the intrinsic.
   bool callProcessorIntrinsic(ValueId call, Data arguments);
   // assembly.cpp
   void callAssembly(ValueId instruction, const Instruction& header, Data arguments);
 
   uint32_t stepLimit_;
+  // The count of steps past which the limit is looked at, and the listener told.
+  uint32_t checkpoint_ = 0;
   std::vector<Frame> frames_;
+  uint32_t frameSerial_ = 0;
+  // For each call back from the library that is under way, how many frames lie beneath it.
+  std::vector<size_t> callsBack_;
   IdVector<GlobalId, FunctionState> functions_;
   IdVector<GlobalId, uint64_t> addresses_;
   // Variables that have an address and are yet to get their first value.
@@ -197,28 +239,5 @@ struct Arguments {
 };
 // It also lists the buffers in the execution, without their bytes.
 Arguments readArguments(Machine& machine, const Function& function, std::span<const RunArgument> given);
-
-// format.cpp: what `printf` prints, and what it returns.
-struct Formatted {
-  std::string text;
-  uint64_t result;
-};
-Formatted formatText(Machine& machine, std::string_view format, Data arguments);
-
-// integer_text.cpp
-struct IntegerSyntax {
-  uint32_t base;
-  uint32_t bits;
-  bool isSigned;
-  bool hasBinaryPrefix;
-};
-struct ParsedInteger {
-  uint64_t value = 0;
-  // The address after it; 0 if the base is none.
-  uint64_t end = 0;
-  // For `errno`.
-  uint32_t error = 0;
-};
-ParsedInteger parseInteger(Machine& machine, uint64_t text, const IntegerSyntax& syntax);
 
 }  // namespace passlens::interpreter

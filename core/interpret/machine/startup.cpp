@@ -51,7 +51,7 @@ std::vector<uint64_t> listedFunctions(Machine& machine, std::string_view listNam
 // The destructors are registered before all else, so they run last.
 void Machine::runConstructors(Data commandLine) {
   for (const uint64_t destructor : listedFunctions(*this, "llvm.global_dtors", ".fini_array")) {
-    exitHandlers.push_back({destructor, 0});
+    process.exitHandlers.push_back({destructor, 0});
   }
   for (const uint64_t constructor : listedFunctions(*this, "llvm.global_ctors", ".init_array")) {
     run(constructor, commandLine);
@@ -59,8 +59,9 @@ void Machine::runConstructors(Data commandLine) {
 }
 
 void Machine::runExitHandlers() {
-  while (!threadExitHandlers.empty() || !exitHandlers.empty()) {
-    std::vector<ExitHandler>& handlers = threadExitHandlers.empty() ? exitHandlers : threadExitHandlers;
+  while (!process.threadExitHandlers.empty() || !process.exitHandlers.empty()) {
+    std::vector<ExitHandler>& handlers =
+        process.threadExitHandlers.empty() ? process.exitHandlers : process.threadExitHandlers;
     const ExitHandler handler = handlers.back();
     handlers.pop_back();
     const Scalar argument = number(kPointer, handler.argument);
@@ -77,9 +78,10 @@ void Machine::exit(const Scalar& status, bool runsHandlers) {
     watcher->noteExit();
   }
   frames_.clear();
+  callsBack_.clear();
   if (!runsHandlers) {
-    exitHandlers.clear();
-    threadExitHandlers.clear();
+    process.exitHandlers.clear();
+    process.threadExitHandlers.clear();
   }
   throw Stop{Ending::Exited, {}};
 }

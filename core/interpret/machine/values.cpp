@@ -132,16 +132,14 @@ uint64_t Machine::addressOf(GlobalId global) {
   if (entry.kind == GlobalKind::Function) {
     return addresses_[global] = memory.allocate(0, entry.alignment, Storage::Code, global.index);
   }
-  const bool isStream = !entry.initializer && (module.name(global) == "stdout" || module.name(global) == "stderr");
-  if (!entry.initializer && !isStream) {
-    return addresses_[global] = memory.allocate(0, 256, Storage::External, global.index);
+  if (!entry.initializer) {
+    const uint64_t own = placeLibraryVariable(global);
+    return addresses_[global] = own != 0 ? own : memory.allocate(0, 256, Storage::External, global.index);
   }
   addresses_[global] = memory.allocate(layout.allocationSize(entry.valueType),
                                        std::max<uint64_t>(entry.alignment, layout.preferredAlignment(entry.valueType)),
                                        Storage::Variable, global.index);
-  if (!isStream) {
-    uninitialized_.push_back(global);
-  }
+  uninitialized_.push_back(global);
   return addresses_[global];
 }
 

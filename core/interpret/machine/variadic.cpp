@@ -123,6 +123,19 @@ void Machine::copyVariadic(uint64_t to, uint64_t from) {
   copy(to, from, kind == ListKind::Pointer ? pointer : kind == ListKind::PointerThenZeros ? 32 : 8 + (2 * pointer));
 }
 
+// A list that is one pointer is passed as that, and any other by its address.
+uint64_t Machine::receiveVariadic(uint64_t argument) {
+  if (frames_.empty()) {
+    failUndefined("a function that takes a va_list has no caller");
+  }
+  if (requireLayout(module, frames_.back().function->global().callingConvention).list != ListKind::Pointer) {
+    return argument;
+  }
+  const uint64_t list = memory.allocate(layout.storeSize(kPointer), 8, Storage::Stack, kNoSite);
+  writeNumber(list, kPointer, argument);
+  return list;
+}
+
 uint64_t Machine::nextVariadic(uint64_t list, TypeId type) {
   const VariadicLayout& platform = requireLayout(module, frames_.back().function->global().callingConvention);
   uint64_t cursor = list;

@@ -20,6 +20,9 @@ class Watcher {
   // Gives the arguments as the callee gets them.
   virtual Data startCall(GlobalId callee, Data arguments) = 0;
   virtual void finishCall(std::span<Scalar> result) = 0;
+  virtual size_t callCount() const = 0;
+  // A jump or an exception leaves all calls but so many.
+  virtual void abandonCalls(size_t keptCount) = 0;
   virtual void noteOutput() = 0;
   virtual void noteExit() = 0;
 

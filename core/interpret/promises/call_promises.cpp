@@ -191,6 +191,15 @@ void CallPromiseChecker::finish(std::span<Scalar> result) {
   }
 }
 
+void CallPromiseChecker::abandon(size_t keptCount) {
+  for (; calls_.size() > keptCount; calls_.pop_back()) {
+    --runningCounts_[calls_.back().callee.index];
+  }
+  while (!stretches_.empty() && stretches_.back().depth > keptCount) {
+    stretches_.pop_back();
+  }
+}
+
 // What may only be written may still be read back.
 void CallPromiseChecker::checkLoans(const Access& access, const Chain& chain) {
   for (const Origin origin : chain.loans) {

@@ -61,6 +61,7 @@ class CallPromiseChecker {
   explicit CallPromiseChecker(Machine& machine) : machine_(machine), module_(machine.module) {}
 
   uint32_t tick() { return ++time_; }
+  size_t count() const { return calls_.size(); }
   const Call& innermost() const { return calls_.back(); }
   const Loan& operator[](Origin loan) const { return loans_[numberOf(loan) - forgottenLoans_]; }
   bool isKept(Origin origin) const { return kindOf(origin) == OriginKind::Loan && numberOf(origin) >= forgottenLoans_; }
@@ -70,6 +71,7 @@ class CallPromiseChecker {
   void start(Call call);
   void lend(uint32_t position, const Promises& promises, TypeId type, std::span<Scalar> argument);
   void finish(std::span<Scalar> result);
+  void abandon(size_t keptCount);
   void checkAccess(const Access& access);
   void checkRelease(const Access& access);
   void checkOutput();

@@ -160,6 +160,11 @@ void PromiseWatcher::finishCall(std::span<Scalar> result) {
   calls_.finish(result);
 }
 
+void PromiseWatcher::abandonCalls(size_t keptCount) {
+  pause();
+  calls_.abandon(keptCount);
+}
+
 void PromiseWatcher::noteOutput() {
   calls_.checkOutput();
 }

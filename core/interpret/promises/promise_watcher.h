@@ -22,6 +22,8 @@ class PromiseWatcher final : public Watcher {
   void noteResult(const Instruction& header, Data operands, std::span<Scalar> result) override;
   Data startCall(GlobalId callee, Data arguments) override;
   void finishCall(std::span<Scalar> result) override;
+  size_t callCount() const override { return calls_.count(); }
+  void abandonCalls(size_t keptCount) override;
   void noteOutput() override;
   void noteExit() override;
   void noteAllocation(Object& object) override;

@@ -3,6 +3,19 @@
 #include "core/machine/allocate/allocation.h"
 
 namespace passlens {
+namespace {
+
+api::RegisterRole roleOf(const Target& target, Register physical) {
+  const RegisterUnits units = target.unitsOf(physical);
+  if ((units & target.argumentUnits) != 0) {
+    return api::RegisterRole::Arguments;
+  }
+  const bool isKept = (units & ~target.calleeSaved) == 0 &&
+                      !target.classes[target.registers[physical.index].registerClass].clobberedByCalls;
+  return isKept ? api::RegisterRole::Preserved : api::RegisterRole::Scratch;
+}
+
+}  // namespace
 
 std::vector<api::Interval> viewAllocation(const MachineFunction& code, const Allocation& allocation) {
   std::vector<api::Interval> intervals;
@@ -19,8 +32,8 @@ std::vector<api::Interval> viewAllocation(const MachineFunction& code, const All
       }
       api::IntervalPiece view{facts.recipe ? "recomputed" : "stack"};
       if (piece.state == PieceState::InRegister) {
-        const RegisterInfo& info = code.target().registers[piece.assigned.index];
-        view.location = info.stem + (info.number >= 0 ? std::to_string(info.number) : "");
+        view.location = code.target().nameOf(piece.assigned);
+        view.role = roleOf(code.target(), piece.assigned);
       }
       for (const Segment& segment : piece.segments) {
         view.ranges.push_back({allocation.serials[segment.start / 2], allocation.serials[(segment.end - 1) / 2]});

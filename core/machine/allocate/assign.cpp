@@ -567,7 +567,7 @@ void Assigner::spill(PieceId id) {
       const bool isRepeatable = allocation_.registers[name].recipe.has_value();
       return (isRepeatable ? "rematerialized " : "spilled ") + code_.nameOf(name) + " from " +
              code_.nameOf(intervals_.blockAt(pieces_[id].start())) +
-             ": no register that it is worth is free throughout";
+             ": each register is changed by a call there, or holds a value that is used more densely";
     });
   }
   for (const Occurrence& occurrence : occurrences) {

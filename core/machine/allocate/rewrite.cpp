@@ -298,6 +298,7 @@ Operand Rewriter::slotOf(Register name) {
                          segment);
   }
   slots_[name] = shared->object;
+  code_.frame.spilled.emplace_back(shared->object, name);
   return Operand::slot(slots_[name]);
 }
 

@@ -10,7 +10,7 @@ void InstructionPrinter::startFunction(const MachineFunction& code, Symbols& sym
   code_ = &code;
   symbols_ = &symbols;
   out_ = &out;
-  isListing_ = isListing;
+  isListing_ = namesSlots_ = isListing;
 }
 
 void InstructionPrinter::print(const MachineInstruction& instruction) {
@@ -205,7 +205,7 @@ const Operand* InstructionPrinter::indexOf(const Operand& base) const {
 }
 
 Operand InstructionPrinter::resolve(const Operand& operand) const {
-  return isListing_ ? operand : resolveFrameAddress(code(), operand);
+  return namesSlots_ ? operand : resolveFrameAddress(code(), operand);
 }
 
 }  // namespace passlens

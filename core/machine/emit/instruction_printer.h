@@ -14,6 +14,8 @@ class InstructionPrinter {
 
   // As a listing, the code need not be finished: blocks, frame objects and virtual registers show by name.
   void startFunction(const MachineFunction& code, Symbols& symbols, AssemblyText& out, bool isListing);
+  // Has a listing of finished code give its addresses as the assembly does.
+  void resolveAddresses() { namesSlots_ = false; }
   void print(const MachineInstruction& instruction);
   void writeLabel(BlockId block);
   void writeTableLabel(const MachineInstruction& instruction);
@@ -54,7 +56,8 @@ class InstructionPrinter {
   const MachineFunction& code() const { return *code_; }
   const MachineInstruction& instruction() const { return *instruction_; }
   AssemblyText& out() const { return *out_; }
-  bool isListing() const { return isListing_; }
+  // Addresses are written as they were selected, whether or not an instruction can reach so far.
+  bool namesSlots() const { return namesSlots_; }
 
  private:
   void writeInlineAssembly();
@@ -65,6 +68,7 @@ class InstructionPrinter {
   Symbols* symbols_ = nullptr;
   AssemblyText* out_ = nullptr;
   bool isListing_ = false;
+  bool namesSlots_ = false;
 };
 
 }  // namespace passlens

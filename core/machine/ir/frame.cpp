@@ -171,16 +171,19 @@ Operand resolveFrameAddress(const MachineFunction& code, const Operand& operand)
     return operand;
   }
   const FrameObject& object = code.frame.objects[FrameObjectId(operand.id)];
-  const int64_t offset = object.offset + operand.offset;
+  return resolveFrameOffset(code, object.area, object.offset + operand.offset);
+}
+
+Operand resolveFrameOffset(const MachineFunction& code, FrameArea area, int64_t offset) {
   // Instructions reach further up from the stack pointer than down from the frame pointer.
   constexpr int64_t kLowestNearOffset = -255;
   const int64_t fromFrame = offset - code.frame.framePointerOffset;
   const Target& target = code.target();
-  if (object.area == FrameArea::Outgoing || object.area == FrameArea::Dynamic) {
+  if (area == FrameArea::Outgoing || area == FrameArea::Dynamic) {
     return Operand(target.stackPointer).at(offset);
   }
   // Realigning leaves a gap of unknown size, between the locals and the frame pointer.
-  if (code.frame.realignment != 0 && object.area != FrameArea::Incoming) {
+  if (code.frame.realignment != 0 && area != FrameArea::Incoming) {
     return Operand(code.frame.needsBasePointer() ? target.basePointer : target.stackPointer).at(offset);
   }
   const bool isFromFrame = code.frame.realignment != 0 || code.frame.movesStackPointer ||

@@ -46,5 +46,6 @@ void markJumpTargets(MachineFunction& code, uint16_t mark, bool includesTables);
 
 // A frame operand as a register and a displacement, once the frame is laid out.
 Operand resolveFrameAddress(const MachineFunction& code, const Operand& operand);
+Operand resolveFrameOffset(const MachineFunction& code, FrameArea area, int64_t offset);
 
 }  // namespace passlens

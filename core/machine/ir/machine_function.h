@@ -200,10 +200,22 @@ struct FrameObject {
   // Once the frame is laid out, every offset is from the stack pointer as the prologue leaves it.
   int64_t offset = 0;
   FrameRank rank = FrameRank::Plain;
+  // Of a local: its `alloca`, or the call whose result it takes.
+  ValueId owner;
+};
+
+struct SavedRegister {
+  // No id for a return address that the call itself has pushed.
+  Register name;
+  // How far below the caller's stack pointer it starts.
+  int64_t depth = 0;
 };
 
 struct Frame {
   IdVector<FrameObjectId, FrameObject> objects;
+  // These two are only for showing.
+  std::vector<std::pair<FrameObjectId, Register>> spilled;
+  SmallVector<SavedRegister, 8> saved;
   uint64_t outgoingSize = 0;
   // Room just below the incoming arguments: for argument registers that must adjoin them, or for a tail call that has
   // more arguments than the function.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/description/machine_description.h"
+#include "core/description/pipeline.h"
 #include "core/machine/ir/machine_function.h"
 #include "core/machine/ir/target_info.h"
 
@@ -91,6 +92,10 @@ class Target {
     return (opcode(instruction.opcode).flags & flag) != 0;
   }
   RegisterUnits unitsOf(Register physical) const { return registers[physical.index].units; }
+  std::string nameOf(Register physical) const {
+    const RegisterInfo& info = registers[physical.index];
+    return info.stem + (info.number >= 0 ? std::to_string(info.number) : "");
+  }
 
   Cpu cpu;
   MachineDescription description;
@@ -98,6 +103,10 @@ class Target {
   std::span<const RegisterClass> classes;
   std::span<const OpcodeInfo> opcodes;
   RegisterUnits calleeSaved = 0;
+  // Those that carry arguments or results.
+  RegisterUnits argumentUnits = 0;
+  // No id where a call pushes the return address.
+  Register linkRegister;
   Register stackPointer;
   Register framePointer;
   // Holds a realigned frame's address while the stack pointer moves.
@@ -159,6 +168,9 @@ class CpuTarget : public Target {
   // Lays out the frame, and adds the prologue and the epilogues.
   virtual void buildFrame(MachineFunction& code) const = 0;
   virtual std::unique_ptr<InstructionPrinter> createPrinter(const CompileOptions& options) const = 0;
+  // For estimates of a loop's cycles. No choice of code depends on them.
+  virtual const Pipeline& pipeline() const = 0;
+  virtual InstructionTiming timingOf(const MachineFunction& code, const MachineInstruction& instruction) const = 0;
 };
 
 // For the steps of that back end, which run on no other kind of target.

@@ -66,6 +66,8 @@ struct TargetInfo {
   void (*checkOptions)(const CompileOptions& options) = nullptr;
   // The functions that are launched on it, and not called.
   std::vector<GlobalId> (*findKernels)(const Module& module) = nullptr;
+  // What the names of its own intrinsics start with.
+  std::string_view intrinsicPrefix;
 };
 
 // What the pipeline is handed, since it knows no target of its own.
@@ -85,6 +87,8 @@ struct TargetSet {
     }
     return nullptr;
   }
+  // By its triple; or, if it has none, by its kernels or its intrinsics.
+  const TargetInfo* findForModule(const Module& module) const;
 };
 
 }  // namespace passlens

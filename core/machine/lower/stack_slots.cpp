@@ -159,6 +159,7 @@ class SlotSharer : Editor {
   void share(const Slot& leader, const Slot& slot) {
     applied(lineOf(slot.alloca), "{} shares the memory of another slot, since their lifetimes never meet", slot.alloca);
     Instruction& header = function_[leader.alloca];
+    context_.slotGuests.push_back({header.serial, function_[slot.alloca].name, lineOf(slot.alloca)});
     header.detail = types_.array(kI8, leader.size).index;
     header.alignmentLog2 = std::max(header.alignmentLog2, function_[slot.alloca].alignmentLog2);
     function_.setOperand(leader.alloca, 0, constants_.integer(kI32, 1));

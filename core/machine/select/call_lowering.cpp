@@ -451,6 +451,7 @@ FrameObjectId Selector::resultObjectOf(ValueId call) {
     const uint32_t alignment = code().target().stackAlignment;
     const uint64_t size = alignUp(function_->layout().allocationSize(typeOf(call)), alignment);
     values_[call].frameObject = createFrameObject(FrameArea::Local, size, alignment);
+    code().frame.objects[values_[call].frameObject].owner = call;
   }
   return values_[call].frameObject;
 }

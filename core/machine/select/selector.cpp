@@ -398,6 +398,7 @@ FrameObjectId Selector::frameObjectOf(ValueId value) {
         function_->layout().allocationSize(alloca.sourceType()) * constants().unsignedValue(operand(value, 0));
     values_[value].frameObject =
         createFrameObject(FrameArea::Local, std::max<uint64_t>(size, 1), static_cast<uint32_t>(alloca.alignment()));
+    code().frame.objects[values_[value].frameObject].owner = value;
     if (guardSlot_) {
       code().frame.objects[values_[value].frameObject].rank = value == guardSlot_             ? FrameRank::Guard
                                                               : holdsArray(*function_, value) ? FrameRank::Array

@@ -43,6 +43,10 @@ class Selector {
   virtual ~Selector() = default;
 
   void run(MachineFunction& code, PassContext& context, ValueId guardSlot);
+  // Of the function that it works on, or last did.
+  const Signature& entrySignature() const { return entrySignature_; }
+  const CallLayout& entryLayout() const { return entryLayout_; }
+  FrameObjectId variadicSaveArea() const { return variadicSaveArea_; }
 
  protected:
   // Hooks. An address operand is a register or a frame object with any displacement.
@@ -149,7 +153,6 @@ class Selector {
   // Registers and code.
 
   MachineFunction& code() const { return *code_; }
-  const CallLayout& entryLayout() const { return entryLayout_; }
   Register use(ValueId value, uint32_t piece = 0);
   // Where the instruction's own result goes.
   Register result(ValueId instruction, uint32_t piece = 0);

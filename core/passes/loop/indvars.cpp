@@ -5,6 +5,7 @@
 #include "core/analysis/conditions.h"
 #include "core/analysis/value_facts.h"
 #include "core/analysis/value_words.h"
+#include "core/description/growth_costs.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 
@@ -187,7 +188,8 @@ class CounterSimplifier : public LoopEditor {
   bool widen(const Counter& counter) {
     constexpr uint32_t kDepth = 3;
     const Widening widening{types_.integer(layout_.indexBits()), counter.keepsSigned};
-    if (!isSmallInteger(typeOf(counter.phi)) || widthOf(counter.phi) >= layout_.indexBits()) {
+    if (!isSmallInteger(typeOf(counter.phi)) || widthOf(counter.phi) >= layout_.indexBits() ||
+        !growthCostsOf(*context_.machine).widensCounters) {
       return false;
     }
     const bool isPositive =

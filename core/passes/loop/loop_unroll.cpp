@@ -1,6 +1,9 @@
 // Chains copies of a loop's body, and drops the exit tests that the trip count shows cannot leave. With as many copies
 // as trips, no loop is left. Where the count is known only at run time, a copy of the loop first runs the odd trips.
 #include "core/analysis/addresses.h"
+#include "core/description/growth_costs.h"
+#include "core/ir/constant_folding.h"
+#include "core/ir/effects.h"
 #include "core/passes/passes.h"
 #include "core/transform/loop_editor.h"
 
@@ -18,6 +21,7 @@ class LoopUnroller : public LoopEditor {
     bool changed = false;
     for (uint32_t round = 0; round == 0 || (round < kMostRounds && revisited_.size() != 0); ++round) {
       revisited_.clear();
+      isFirstRound_ = round == 0;
       changed |= LoopEditor::run();
       // The counters become constants, as the next round and `sroa` need them.
       if (std::exchange(hasUnrolledFully_, false)) {
@@ -31,7 +35,6 @@ class LoopUnroller : public LoopEditor {
   }
 
  private:
-  static constexpr uint64_t kFullThreshold = 260;
   static constexpr uint64_t kMostCopies = 1024;
   static constexpr uint64_t kUsualCopies = 4;
   static constexpr uint64_t kLargestSlot = 512;
@@ -97,16 +100,41 @@ class LoopUnroller : public LoopEditor {
     if (isForSize()) {
       return total <= size;
     }
-    return total <= kFullThreshold ||
-           (total <= kMostBoost * kFullThreshold && sizeOnceFolded().value_or(size) * trips <= kFullThreshold);
+    const GrowthCosts costs = growthCostsOf(*context_.machine);
+    if (total <= costs.unrolledSize) {
+      return true;
+    }
+    const std::optional<uint64_t> folded = total <= kMostBoost * costs.foldedSize ? sizeOnceFolded() : std::nullopt;
+    return folded && *folded * trips <= costs.foldedSize;
+  }
+
+  // Whether copies would wait for their loads together. A loop over a slot is left whole, for its count may yet become
+  // a constant.
+  bool overlapsLoads() const {
+    bool loads = false;
+    for (const ValueId instruction : function_.instructions(header_)) {
+      if (isSimpleAccess(instruction)) {
+        if (is(splitAddress(function_, pointerOf(instruction)).base, Opcode::Alloca)) {
+          return false;
+        }
+        loads |= is(instruction, Opcode::Load);
+      } else if (!isPure(opcode(instruction)) && mayWriteMemory(function_, instruction)) {
+        return false;
+      }
+    }
+    return loads;
   }
 
   // Copies save a test and a step for each, which counts only beside a short straight body.
   uint64_t copiesThatPay(const std::optional<ExitTest>& test, uint64_t size) const {
-    const uint64_t longestBody = context_.parameter("runtime").value_or(0);
+    const std::optional<uint32_t> given = context_.parameter("runtime");
+    const uint64_t longestBody = given.value_or(isFirstRound_ ? growthCostsOf(*context_.machine).overlappedBody : 0);
     const bool isStraight = blocks_.size() == 1 || (blocks_.size() == 2 && is(function_[latch_].first, Opcode::Jump));
     if (!test || !isStraight || size > longestBody || isForSize() || hint("llvm.loop.unroll.runtime.disable")) {
       return 0;
+    }
+    if (!given) {
+      return overlapsLoads() ? kUsualCopies : 0;
     }
     for (const ValueId instruction : function_.instructions(header_)) {
       if (isDivision(opcode(instruction)) ||
@@ -117,15 +145,60 @@ class LoopUnroller : public LoopEditor {
     return 2 * size <= longestBody ? kUsualCopies : 2;
   }
 
+  // The number that a value is while `phi` is `current`, or no id. It recurses `depth` deep.
+  ValueId numberWhile(ValueId value, ValueId phi, ValueId current, uint32_t depth = 4) const {
+    if (value == phi || isConstant(value)) {
+      return value == phi ? current : isNumber(value) ? value : ValueId();
+    }
+    if (depth == 0 || !function_.isInstruction(value) || !isPure(opcode(value)) || is(value, Opcode::Phi)) {
+      return {};
+    }
+    SmallVector<ValueId> operands;
+    for (const ValueId source : function_.operands(value)) {
+      operands.push_back(numberWhile(source, phi, current, depth - 1));
+      if (!operands.back()) {
+        return {};
+      }
+    }
+    const ValueId result = foldConstant(function_, function_[value], operands);
+    return result && isNumber(result) ? result : ValueId();
+  }
+
+  // The count of a loop whose last test depends only on a phi that starts as a number, and that test; or 0.
+  uint64_t followTrips(std::optional<ExitTest>& test) const {
+    const uint32_t most = growthCostsOf(*context_.machine).followedTrips;
+    const BlockId last = is(terminator(latch_), Opcode::Jump) ? function_.singlePredecessor(latch_) : latch_;
+    if (most == 0 || !last || nest_->loopOf(last) != loop_ || !is(terminator(last), Opcode::Branch)) {
+      return 0;
+    }
+    const ValueId branch = terminator(last);
+    const bool staysOn = contains(targetFor(branch, constants_.boolean(true)));
+    if (staysOn == contains(targetFor(branch, constants_.boolean(false)))) {
+      return 0;
+    }
+    for (ValueId phi = function_[header_].first; is(phi, Opcode::Phi); phi = function_[phi].next) {
+      ValueId current = function_.incomingValueFor(phi, preheader_);
+      for (uint32_t trips = 1; trips <= most && current && isNumber(current); ++trips) {
+        const ValueId truth = numberWhile(leftOf(branch), phi, current);
+        if (truth == constants_.boolean(!staysOn)) {
+          test = {.branch = branch, .staysOn = staysOn, .first = Polynomial::number(widthOf(phi), 0)};
+          return trips;
+        }
+        current = truth ? numberWhile(function_.incomingValueFor(phi, latch_), phi, current) : ValueId();
+      }
+    }
+    return 0;
+  }
+
   bool visitLoop() override {
     if (!isInnermost() &&
         std::any_of(blocks_.begin(), blocks_.end(), [&](BlockId block) { return revisited_.lookup(block.index); })) {
       return false;
     }
-    const std::optional<ExitTest> test = recurrences_->findExitTest();
+    std::optional<ExitTest> test = recurrences_->findExitTest();
     const std::optional<WideInteger> stays = test ? recurrences_->constantStayCount(*test) : std::nullopt;
     // How often the header runs; 0 if that is not known.
-    const uint64_t trips = stays && stays->fitsUnsigned(64) ? stays->low64() + 1 : 0;
+    const uint64_t trips = stays && stays->fitsUnsigned(64) ? stays->low64() + 1 : test ? 0 : followTrips(test);
     const uint64_t size = countInstructions(blocks_);
     const uint64_t requested = requestedCopies(trips);
     uint64_t copies = trips != 0 && (requested == 0 || requested > trips) ? trips : requested;
@@ -226,6 +299,7 @@ class LoopUnroller : public LoopEditor {
     eraseIfDead(left);
   }
 
+  bool isFirstRound_ = true;
   bool hasUnrolledFully_ = false;
   // The headers of the loops that have had their remark.
   BitSet explained_;

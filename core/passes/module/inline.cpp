@@ -5,6 +5,7 @@
 // code is handed up only so many times. An `alwaysinline` function that is itself to be inlined then leaves its call
 // for the final caller, which takes in the chain from the top.
 #include "core/analysis/addresses.h"
+#include "core/description/growth_costs.h"
 #include "core/passes/module/inline_cost.h"
 #include "core/passes/passes.h"
 #include "core/transform/editor.h"
@@ -137,7 +138,8 @@ class Inliner : Editor {
     const int32_t base = callee.hasAttribute(Attribute::InlineHint) ? kWithHint : kUsual;
     // A straight line of code joins the caller's own, and a call in a loop is paid for again and again.
     const int32_t allowance = base + (callee.blockCount() == 1 ? base / 2 : 0) + (isInLoop ? kUsual / 2 : 0);
-    return context_.optLevel < 3 ? allowance : allowance + (isInLoop ? kUsual : kUsual / 3);
+    const int32_t forSpeed = context_.optLevel < 3 ? 0 : isInLoop ? kUsual : kUsual / 3;
+    return (allowance + forSpeed) * growthCostsOf(*context_.machine).inlining;
   }
 
   bool isWorthInlining(ValueId call, Function& callee, bool isInLoop) const {

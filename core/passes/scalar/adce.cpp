@@ -57,24 +57,10 @@ class DeadBranchEliminator : Editor {
     });
   }
 
-  // One more block stands for the end. Each loop may lead there too, so that every block does.
+  // Each loop counts as an end too, so that every block leads to one.
   bool findDependences(const FlowGraph& graph) {
-    const BlockId end(graph.blockLimit());
-    FlowGraph reversed;
-    reversed.start();
-    for (uint32_t index = 0; index < graph.blockLimit(); ++index) {
-      for (const BlockId source : graph.predecessors(BlockId(index))) {
-        reversed.addEdge(source);
-      }
-      reversed.endBlock();
-    }
-    for (const BlockId block : graph.reversePostorder()) {
-      if (graph.successors(block).empty() || goesBack(graph, block)) {
-        reversed.addEdge(block);
-      }
-    }
-    reversed.endBlock();
-    reversed.finish(end);
+    const FlowGraph reversed =
+        graph.reversed([&](BlockId block) { return graph.successors(block).empty() || goesBack(graph, block); });
     DominatorTree postdominators;
     postdominators.build(reversed);
     return dependences_.build(reversed, postdominators);

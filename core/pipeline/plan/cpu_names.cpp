@@ -34,7 +34,7 @@ void checkCpuNames(const TargetSet& targets, const TargetInfo& target, const Com
     }
   }
   if (options.cpu == "native") {
-    throw OptionError{"the compiler does not look at the machine that it runs on; name a CPU in place of 'native'"};
+    throw OptionError{"only the command can look at the machine that it runs on; name a CPU in place of 'native'"};
   }
   if (const TargetInfo* owner = hasCpu(target, options.cpu) ? nullptr : findOwnerOfCpu(targets, options.cpu)) {
     throw OptionError{quoted(options.cpu) + " is a CPU of " + std::string(owner->name) + ", and the target is " +

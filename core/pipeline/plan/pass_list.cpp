@@ -8,7 +8,7 @@
 namespace passlens {
 namespace {
 
-constexpr std::array<std::string_view, 5> kWrappers = {"module", "cgscc", "function", "loop", "loop-mssa"};
+constexpr std::array<std::string_view, 6> kWrappers = {"module", "cgscc", "function", "loop", "loop-mssa", "devirt"};
 
 class PassListReader {
  public:

@@ -119,9 +119,9 @@ std::span<const PassInfo> optimizerPasses() {
   return passes;
 }
 
-std::span<const Stage> pipelineStages() {
+std::span<const PipelineStage> pipelineStages() {
   // clang-format off
-  static constexpr Stage kStages[] = {
+  static constexpr PipelineStage kStages[] = {
       // Out of memory, and across functions. A session does all this for every function, so it must stay short.
       {"inferattrs", "23s"}, {"mem2reg", ""}, {"sroa", "123s"}, {"simplifycfg", "123s"},
       {"globalopt", "23s"}, {"ipsccp", "23s"}, {"argpromotion", "23s"}, {"deadargelim", "23s"},
@@ -153,7 +153,7 @@ std::span<const Stage> pipelineStages() {
 
 std::string presetPipeline(char level) {
   std::string list;
-  for (const Stage& stage : pipelineStages()) {
+  for (const PipelineStage& stage : pipelineStages()) {
     if (stage.levels.find(level) != std::string_view::npos) {
       list.append(list.empty() ? "" : ",").append(stage.pass);
     }

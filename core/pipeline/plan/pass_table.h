@@ -37,14 +37,14 @@ struct PassInfo {
 std::span<const PassInfo> optimizerPasses();
 
 // One place in the order that all the levels share.
-struct Stage {
+struct PipelineStage {
   // As in a pass list.
   std::string_view pass;
   // The last letters of the levels that run it, such as "23s". With none, it is only where `--enable` puts the pass.
   std::string_view levels;
 };
 
-std::span<const Stage> pipelineStages();
+std::span<const PipelineStage> pipelineStages();
 
 constexpr uint32_t kHighestLevel = 3;
 // A level's pipeline, as a pass list. `level` is a digit, or 's'.

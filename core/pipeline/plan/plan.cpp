@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/pipeline/plan/cpu_names.h"
+#include "core/pipeline/plan/llvm_names.h"
 #include "core/pipeline/plan/own_rules.h"
 #include "core/pipeline/plan/pass_list.h"
 #include "core/pipeline/results/analyses.h"
@@ -52,6 +53,9 @@ const TargetInfo* chooseTarget(std::string_view word, const TargetSet& targets) 
 std::vector<PassParameter> readParameters(const PassMention& mention, std::span<const ParameterInfo> known) {
   std::vector<PassParameter> parameters;
   for (const auto& [name, text] : mention.arguments) {
+    if (isOurDefault(mention.name, name)) {
+      continue;
+    }
     if (known.empty()) {
       throw OptionError{"the pass " + quoted(mention.name) + " has no parameters, but it is given " + quoted(name)};
     }
@@ -110,7 +114,8 @@ class PassPlanner {
   }
 
  private:
-  const PassInfo* find(std::string_view name) const {
+  const PassInfo* find(std::string_view written) const {
+    const std::string_view name = presentName(written);
     const auto isNamed = [&](const PassInfo& info) { return info.name == name || info.alias == name; };
     const auto found = std::find_if(table_.begin(), table_.end(), isNamed);
     return found != table_.end() ? &*found : nullptr;
@@ -139,6 +144,9 @@ class PassPlanner {
     if (others.empty() && contains(ruleNames(), mention.name)) {
       throw OptionError{quoted(mention.name) + " is a rule, so it can only be disabled"};
     }
+    if (!contains(names, mention.name)) {
+      refuseIfLlvms(mention.name);
+    }
     choose(others.empty() ? "pass" : "pass or rule", mention.name, names);
     readParameters(mention, {});
     return mention.name;
@@ -151,10 +159,16 @@ class PassPlanner {
         plan_.passes.push_back({info, readParameters(mention, info->parameters)});
       } else if (mention.name == "default") {
         const std::string_view level = mention.arguments.size() == 1 ? mention.arguments[0].name : "";
+        if (level == "Oz") {
+          throw OptionError{"Passlens has no level 'Oz'; the nearest is 'Os'"};
+        }
         append(presetPipeline(kLevelNames[choose("level", level, kLevelNames)][1]));
       } else if (mention.name == "verify") {
         plan_.options.verifyEach = true;
-      } else {
+      } else if (const std::optional<std::string_view> shown = analysisPrintedBy(mention)) {
+        static const PassInfo kPrint{"print", "", [](Function&, PassContext&) { return false; }};
+        plan_.passes.push_back({&kPrint, {}, shown});
+      } else if (!isIdleInOpt(mention.name)) {
         throw OptionError{quoted(knownName(mention)) + " is a machine pass, so it can only be enabled or disabled"};
       }
     }
@@ -181,10 +195,11 @@ class PassPlanner {
 
   // Lines the planned passes up with the stages, and gives the first that lies past the pass's own stage.
   std::vector<PlannedPass>::iterator placeFor(std::string_view name) {
-    const std::span<const Stage> stages = pipelineStages();
+    const std::span<const PipelineStage> stages = pipelineStages();
     const auto findStage = [&](auto first, std::string_view wanted) {
-      return std::find_if(first, stages.end(),
-                          [&](const Stage& stage) { return stage.pass.substr(0, stage.pass.find('<')) == wanted; });
+      return std::find_if(first, stages.end(), [&](const PipelineStage& stage) {
+        return stage.pass.substr(0, stage.pass.find('<')) == wanted;
+      });
     };
     const auto home = findStage(stages.begin(), name);
     auto next = stages.begin();
@@ -211,6 +226,18 @@ std::vector<const MachinePass*> allMachinePasses(const TargetSet& targets) {
     }
   }
   return passes;
+}
+
+const TargetInfo& chooseTargetForSource(const CompileOptions& options, const TargetSet& targets) {
+  const auto suits = [&](const TargetInfo& target) {
+    return options.language != "cuda" || target.findKernels != nullptr;
+  };
+  const TargetInfo& usual = *std::ranges::find_if(targets.targets, suits);
+  const TargetInfo& chosen = options.target.empty() ? usual : *chooseTarget(options.target, targets);
+  if (!suits(chosen)) {
+    throw OptionError{"CUDA C is compiled only for the target " + std::string(usual.name)};
+  }
+  return chosen;
 }
 
 bool Plan::printsAfter(std::string_view pass) const {

@@ -19,6 +19,8 @@ enum class Emit : uint8_t { Assembly, Ir, LegalIr, MachineIr, Dot, Json };
 struct PlannedPass {
   const PassInfo* info = nullptr;
   std::vector<PassParameter> parameters;
+  // For `print`, which changes nothing: the analysis that it shows, or no name for the code.
+  std::optional<std::string_view> shows;
 };
 
 struct Plan {
@@ -44,6 +46,9 @@ struct Plan {
 // Throws OptionError. The plan refers to the options' text, the targets and the table.
 Plan makePlan(const CompileOptions& options, const TargetSet& targets,
               std::span<const PassInfo> table = optimizerPasses());
+
+// The target that a front end must make its IR for. Throws OptionError.
+const TargetInfo& chooseTargetForSource(const CompileOptions& options, const TargetSet& targets);
 
 // The steps of all targets. Steps of different targets may share a name.
 std::vector<const MachinePass*> allMachinePasses(const TargetSet& targets);

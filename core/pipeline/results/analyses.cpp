@@ -1,7 +1,9 @@
 #include "core/pipeline/results/analyses.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/analysis/block_frequency.h"
 #include "core/analysis/demanded_bits.h"
 #include "core/analysis/descriptions.h"
 #include "core/analysis/frontiers.h"
@@ -23,6 +25,14 @@ class FactWriter : FunctionView {
   std::vector<api::AnalysisFact> run(std::string_view analysis) {
     if (analysis == "liveness") {
       writeLiveness();
+    } else if (analysis == "dominators") {
+      writeDominators();
+    } else if (analysis == "post-dominators") {
+      writePostDominators();
+    } else if (analysis == "loops") {
+      writeLoops();
+    } else if (analysis == "frequencies") {
+      writeFrequencies();
     } else if (analysis == "frontiers") {
       writeFrontiers();
     } else if (analysis == "ranges" || analysis == "known-bits") {
@@ -122,6 +132,69 @@ class FactWriter : FunctionView {
     }
   }
 
+  void addParent(BlockId block, const std::string& title, BlockId parent) {
+    const ValueId member = parent ? asValue(parent) : ValueId();
+    addSet(block, title, {&member, parent ? 1U : 0U});
+  }
+
+  void writeDominators() {
+    for (const BlockId block : dominators_.preorder()) {
+      addParent(block, "immediate dominator: ", dominators_.parent(block));
+    }
+  }
+
+  void writePostDominators() {
+    const FlowGraph reversed = graph_.reversed([&](BlockId block) { return graph_.successors(block).empty(); });
+    DominatorTree tree;
+    tree.build(reversed);
+    for (const BlockId block : graph_.reversePostorder()) {
+      if (tree.contains(block)) {
+        addParent(block, "immediate post-dominator: ",
+                  tree.parent(block) == reversed.entry() ? BlockId() : tree.parent(block));
+      } else {
+        add(asValue(block), "no path from here ends");
+      }
+    }
+  }
+
+  void writeLoops() {
+    size_t entries = 0;
+    for (const BlockId header : loops_.order()) {
+      if (!loops_.isHeader(header)) {
+        continue;
+      }
+      const LoopId loop = loops_.loopOf(header);
+      std::vector<ValueId> members;
+      for (const BlockId block : loops_.blocks(loop)) {
+        members.push_back(asValue(block));
+      }
+      if ((entries += members.size()) > kMostEntries) {
+        failTooLarge("the loops");
+      }
+      const std::string kind = loops_[loop].irreducible ? "an irreducible loop" : "a loop";
+      addSet(header, "heads " + kind + " at depth " + std::to_string(loops_[loop].depth) + ": ", members);
+    }
+  }
+
+  void writeFrequencies() {
+    BlockFrequency frequency;
+    frequency.build(graph_, loops_, estimateEdgeWeights(function_, graph_));
+    const auto inHundredths = [](double number) {
+      return static_cast<uint64_t>(std::round(std::min(number, 1e15) * 100));
+    };
+    for (const BlockId block : graph_.reversePostorder()) {
+      std::string text =
+          "is guessed to run " + Fraction{inHundredths(frequency.ofBlock(block))}.text() + " times a call";
+      const std::span<const BlockId> successors = graph_.successors(block);
+      for (uint32_t index = 0; successors.size() > 1 && index < successors.size(); ++index) {
+        const float share = frequency.ofEdge(graph_.firstEdge(block) + index) / frequency.ofBlock(block);
+        text += (index == 0 ? "; " : ", ") + std::to_string(inHundredths(share)) + "% to " +
+                nameOf(asValue(successors[index]));
+      }
+      add(asValue(block), text);
+    }
+  }
+
   void writeFrontiers() {
     DominanceFrontiers frontiers;
     if (!frontiers.build(graph_, dominators_)) {
@@ -181,7 +254,7 @@ class FactWriter : FunctionView {
 }  // namespace
 
 std::vector<api::AnalysisFact> findFacts(std::string_view analysis, Function& function,
-                                         std::span<const PassEvent> events) {
+                                         std::span<const PassEvent> events, std::span<const api::Snapshot> codes) {
   if (!isOfEvents(analysis)) {
     return FactWriter(function).run(analysis);
   }
@@ -189,6 +262,9 @@ std::vector<api::AnalysisFact> findFacts(std::string_view analysis, Function& fu
   for (const PassEvent& event : events) {
     if (kAnalysisNames[static_cast<uint8_t>(event.kind)] == analysis) {
       facts.push_back({event.subject, event.serial, event.line, event.text, event.related});
+      if (event.kind == EventKind::Rewrite && facts.size() <= codes.size()) {
+        facts.back().code = codes[facts.size() - 1].blocks;
+      }
     }
   }
   return facts;

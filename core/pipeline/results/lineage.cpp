@@ -80,7 +80,7 @@ LineageRecorder::LineageRecorder(const Function& function, api::Lineage& lineage
       knownSerials_(function.serialLimit()) {
   const Module& module = function.module();
   lineage_.help = {""};
-  addOrigin(module, firstLine_, module.metadata.attached(function.global().attachments, module.strings.find("dbg")));
+  addOrigin(module, firstLine_, subprogramOf(function));
   for (const BlockId block : function.blocks()) {
     for (const ValueId value : function.instructions(block)) {
       addSource(function, value);
@@ -97,7 +97,10 @@ void LineageRecorder::addSource(const Function& function, ValueId instruction) {
 
 void LineageRecorder::addOrigin(const Module& module, uint32_t line, MetadataId location) {
   if (const SourceLocation source = locate(module, location); source.line != 0) {
-    lineage_.origins.push_back({line, fileNameOf(module, source.file), source.line});
+    lineage_.origins.push_back({line, fileNameOf(module, source.file), source.line, source.column});
+    if (const SourceLocation call = locate(module, outermostCallOf(module, location)); call.line != 0) {
+      lineage_.origins.back().inlinedAt = {fileNameOf(module, call.file), call.line, call.column};
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #include "core/pipeline/results/outline.h"
 
 #include "core/support/bit_set.h"
+#include "core/text/source_locations.h"
 
 namespace passlens {
 namespace {
@@ -40,7 +41,7 @@ api::Outline outlineOf(const Module& module, const TargetSet& targets) {
       kernels.insert(kernel);
     }
   }
-  const TargetInfo* own = targets.findByTriple(module.triple);
+  const TargetInfo* own = targets.findForModule(module);
   api::Outline outline{.target = std::string((own != nullptr ? *own : targets.targets.front()).name)};
   IdVector<GlobalId, std::string> names = nameFunctions(module);
   for (const GlobalId id : module.globals.ids()) {
@@ -54,6 +55,22 @@ api::Outline outlineOf(const Module& module, const TargetSet& targets) {
     }
   }
   return outline;
+}
+
+std::vector<api::EmbeddedSource> findEmbeddedSources(const Module& module) {
+  std::vector<api::EmbeddedSource> sources;
+  BitSet seen;
+  for (const GlobalId id : module.globals.ids()) {
+    const MetadataId file =
+        module.body(id) != nullptr ? locate(module, subprogramOf(*module.body(id))).file : MetadataId();
+    if (file && !seen.contains(file)) {
+      seen.insert(file);
+      if (std::string text = embeddedSourceOf(module, file); !text.empty()) {
+        sources.push_back({fileNameOf(module, file), std::move(text)});
+      }
+    }
+  }
+  return sources;
 }
 
 }  // namespace passlens

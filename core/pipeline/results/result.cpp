@@ -14,7 +14,7 @@ void CompileResult::addWarning(std::string message, uint32_t line) {
 }
 
 std::string reportAsJson(const CompileResult& result) {
-  JsonWriter json;
+  JsonWriter json(result.sourceMap);
   api::writeFields(json.object(), static_cast<const api::Report&>(result));
   if (!result.tracedFunction.empty()) {
     json.string("function", result.tracedFunction);
@@ -22,6 +22,11 @@ std::string reportAsJson(const CompileResult& result) {
   if (result.run.ending || result.run.checks) {
     api::writeFields(json, result.run);
     json.number("bufferCount", result.bufferCount);
+    json.array("streamChanges");
+    for (const uint32_t place : result.streamChanges) {
+      json.number({}, place);
+    }
+    json.end();
   }
   return json.end().take();
 }

@@ -13,7 +13,7 @@ api::Snapshot snapshotOf(const Function& function);
 
 // The blocks one after another, as in a listing.
 std::string snapshotAsText(const api::Snapshot& snapshot);
-std::string snapshotsAsJson(std::span<const api::Snapshot> snapshots);
+std::string snapshotsAsJson(std::span<const api::Snapshot> snapshots, SourceMap* map);
 std::string snapshotsAsDot(std::span<const api::Snapshot> snapshots);
 
 }  // namespace passlens

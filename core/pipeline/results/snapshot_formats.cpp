@@ -36,8 +36,8 @@ std::string snapshotAsText(const api::Snapshot& snapshot) {
   return text;
 }
 
-std::string snapshotsAsJson(std::span<const api::Snapshot> snapshots) {
-  JsonWriter json;
+std::string snapshotsAsJson(std::span<const api::Snapshot> snapshots, SourceMap* map) {
+  JsonWriter json(map);
   json.object().array("functions");
   for (const api::Snapshot& snapshot : snapshots) {
     api::write(json, {}, snapshot);

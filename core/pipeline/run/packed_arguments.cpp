@@ -21,12 +21,21 @@ std::vector<RunArgument> unpackRunArguments(std::string_view packed) {
   for (const auto& [kind, bytes] : unpackPieces(packed)) {
     if (kind == 't') {
       arguments.push_back({bytes});
-    } else {
+    } else if (kind != 'i' && kind != 'm') {
       RunArgument& argument = arguments.back();
       (kind == 'e' ? argument.elementType : kind == 'b' ? argument.bytes : argument.problem) = bytes;
     }
   }
   return arguments;
+}
+
+Surroundings unpackSurroundings(std::string_view packed) {
+  Surroundings surroundings;
+  for (const auto& [kind, bytes] : unpackPieces(packed)) {
+    surroundings.input = kind == 'i' ? bytes : surroundings.input;
+    surroundings.hasMoreInput = surroundings.hasMoreInput || kind == 'm';
+  }
+  return surroundings;
 }
 
 }  // namespace passlens

@@ -19,5 +19,7 @@ std::vector<PackedPiece> unpackPieces(std::string_view packed);
 // A piece 't' starts an argument, with its text. After it, 'e' and 'b' are a buffer's type and bytes, and '!' is why
 // the text is no buffer though it looks like one.
 std::vector<RunArgument> unpackRunArguments(std::string_view packed);
+// Among those pieces, 'i' is standard input, and an empty 'm' says that there is more of it.
+Surroundings unpackSurroundings(std::string_view packed);
 
 }  // namespace passlens

@@ -22,8 +22,8 @@ uint32_t withHeadroom(uint64_t limit) {
 
 RunChecker::RunChecker(Module& module, GlobalId function, const RunRequest& request)
     : module_(module), original_(module), function_(function), request_(request) {
-  expected_.push_back(
-      interpret(module, function, request.arguments, request.limits, {}, Strictness::Plain, request.intrinsics));
+  expected_.push_back(interpret(module, function, request.arguments, request.limits, {}, Strictness::Plain,
+                                request.intrinsics, request.surroundings));
   request_.limits = {withHeadroom(request.limits.steps), withHeadroom(request.limits.memoryBytes)};
   noteReached(expected());
   for (const GlobalId id : module.globals.ids()) {
@@ -156,7 +156,8 @@ bool RunChecker::isProgramAtFault(const Execution& found, const CheckedPass& pas
   const bool showsUndefined =
       found.ending == Ending::UndefinedBehaviour || found.warnings.size() > expected().warnings.size();
   Execution strict = interpret(original_, function_, request_.arguments, request_.limits, {},
-                               showsUndefined ? Strictness::Initialization : Strictness::Promises, request_.intrinsics);
+                               showsUndefined ? Strictness::Initialization : Strictness::Promises, request_.intrinsics,
+                               request_.surroundings);
   if (strict.ending == Ending::UndefinedBehaviour) {
     strict.message += "; the pass " + quoted(pass.name) + " then " + change;
     strict.blocks.clear();
@@ -170,8 +171,8 @@ bool RunChecker::isProgramAtFault(const Execution& found, const CheckedPass& pas
 }
 
 Execution RunChecker::run(Module& module, const RunLimits& limits, interpreter::Variation variation, Monitor& monitor) {
-  Execution execution =
-      interpret(module, function_, request_.arguments, limits, variation, Strictness::Plain, request_.intrinsics);
+  Execution execution = interpret(module, function_, request_.arguments, limits, variation, Strictness::Plain,
+                                  request_.intrinsics, request_.surroundings);
   monitor.count("runs to check the passes", 1);
   monitor.count("instructions run to check the passes", execution.steps);
   monitor.charge("check", api::Phase::Verify);

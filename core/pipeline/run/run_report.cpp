@@ -15,6 +15,8 @@ void reportRun(const Module& module, GlobalId function, const Execution& executi
   // The two enumerations are in one order.
   run.ending = static_cast<api::RunEnding>(execution.ending);
   run.function = monitor.nameOf(module, function);
+  run.readsInput = execution.readsInput;
+  result.streamChanges = execution.streamChanges;
   run.steps = execution.steps;
   for (const ResultNumber& number : execution.value) {
     run.value += (run.value.empty() ? "" : ",") + spell(module, number);

@@ -12,11 +12,19 @@ struct RunRequest {
   bool checkEach = false;
   // The pipeline fills it in.
   IntrinsicTables intrinsics;
+  Surroundings surroundings;
 };
 
-inline RunRequest makeRunRequest(std::vector<RunArgument> arguments, const RunSettings& settings) {
-  return {
-      std::move(arguments), {settings.stepLimit.value_or(RunLimits().steps), settings.memoryLimit}, settings.checkEach};
+inline RunRequest makeRunRequest(std::vector<RunArgument> arguments, const RunSettings& settings,
+                                 Surroundings surroundings = {}) {
+  surroundings.clockFollowsSteps = !settings.checkEach;
+  // Which of the checker's runs is reported is known only at the end.
+  surroundings.listener = settings.checkEach ? nullptr : surroundings.listener;
+  return {std::move(arguments),
+          {settings.stepLimit.value_or(RunLimits().steps), settings.memoryLimit},
+          settings.checkEach,
+          {},
+          surroundings};
 }
 
 }  // namespace passlens

@@ -95,6 +95,7 @@ class CodeGenerator {
       }
       passName = "print";
       monitor_.count("machine instructions", backEnd_.instructionCount());
+      backEnd_.describe(monitor_.nameOf(module_, id), result_);
       if (plan_.emit == Emit::Assembly) {
         backEnd_.printFunction();
       } else if (plan_.emit == Emit::MachineIr) {

@@ -136,6 +136,9 @@ class Optimizer {
         checker_->noteChange(*function, checked(pass), monitor_);
       }
       monitor_.endStep(pass.info->name, module_, id, changed, IrSubject(function));
+      if (pass.shows) {
+        monitor_.show(*pass.shows, lastPassBefore(pass), *function);
+      }
       if (changed && isWasteful(*function)) {
         function->compact();
         context_.setFunction(*function);
@@ -158,6 +161,14 @@ class Optimizer {
       checker_->checkModule(checked(pass), monitor_);
     }
     monitor_.endModuleStep(pass.info->name, module_, changed);
+  }
+
+  std::string_view lastPassBefore(const PlannedPass& pass) const {
+    const PlannedPass* earlier = &pass;
+    while (earlier->shows && earlier != plan_.passes.data()) {
+      --earlier;
+    }
+    return earlier->shows ? "input" : earlier->info->name;
   }
 
   void keepViewedRemarks() {

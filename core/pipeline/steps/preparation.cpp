@@ -61,7 +61,11 @@ void markForSize(Module& module) {
   }
 }
 
-void warnOfNoDefinitions(CompileResult& result) {
+void warnOfNoDefinitions(CompileResult& result, bool isFromC) {
+  if (isFromC) {
+    result.addWarning("the source defines no function, or only static and inline ones that nothing uses");
+    return;
+  }
   result.addWarning(
       "the module defines no function. Front ends leave out what nothing uses: in Rust, mark a small function "
       "#[no_mangle] or #[inline(never)]; in C and C++, do not make it static or inline");

@@ -11,7 +11,7 @@ namespace passlens {
 // `va_list`. Gives false if the target that is asked for has another layout, so that its passes see other code.
 bool adoptPlatformToRun(Module& module, const Plan& plan, CompileResult& result);
 
-void warnOfNoDefinitions(CompileResult& result);
+void warnOfNoDefinitions(CompileResult& result, bool isFromC);
 
 // Passes look for `optsize`, as a front end writes it under -Os.
 void markForSize(Module& module);

@@ -191,7 +191,7 @@ Platform platformOf(const Module& module, const Plan& plan) {
 }
 
 const TargetInfo* adoptTarget(Module& module, const Plan& plan, CompileResult& result) {
-  const TargetInfo* target = plan.target != nullptr ? plan.target : plan.targets.findByTriple(module.triple);
+  const TargetInfo* target = plan.target != nullptr ? plan.target : plan.targets.findForModule(module);
   // IR that is only optimized keeps the lines that it came with.
   const bool isRetargeted = plan.target != nullptr || plan.needsBackEnd() || namesProcessor(plan.options);
   if (target == nullptr && isRetargeted) {

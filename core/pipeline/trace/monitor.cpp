@@ -80,9 +80,12 @@ void Monitor::startStep(std::string_view pass, const Module& module, GlobalId fu
   if (!remarks_.list.empty()) {
     finishStep();
   }
-  remarks_.enabled = (plan_.options.remarks || isTracing()) && (!function || isInFocus(function));
   remarks_.wantsEvents = function && isInFocus(function) && std::ranges::any_of(plan_.analyses, isOfEvents);
+  remarks_.enabled =
+      remarks_.wantsEvents || ((plan_.options.remarks || isTracing()) && (!function || isInFocus(function)));
   remarks_.events.clear();
+  rewrittenCode_.clear();
+  keptInstructions_ = 0;
   remarks_.pass = pass;
   remarks_.function = nameOf(module, function);
 }
@@ -92,6 +95,17 @@ void Monitor::startTrace(Function& function, const TraceRequest& request, TraceL
   function.provenance = &provenance_;
   request_ = request;
   listener_ = &listener;
+  if (std::ranges::count(plan_.analyses, kAnalysisNames[static_cast<uint8_t>(EventKind::Rewrite)]) != 0) {
+    remarks_.onRewrite = [this, &function] { keepRewrittenCode(function); };
+  }
+}
+
+void Monitor::keepRewrittenCode(const Function& function) {
+  constexpr uint64_t kMostKept = 50'000;
+  keptInstructions_ += function.instructionCount();
+  if (keptInstructions_ <= kMostKept && stepCount_ >= request_.firstRendered) {
+    rewrittenCode_.push_back(snapshotOf(function));
+  }
 }
 
 void Monitor::startLineage(Function& function) {
@@ -169,7 +183,7 @@ std::vector<api::Analysis> Monitor::analyse(Function& function, std::string_view
   std::vector<api::Analysis> analyses;
   for (const std::string_view name : plan_.analyses) {
     if (isOfEvents(name) ? wantsEvents : wantsOthers) {
-      std::vector<api::AnalysisFact> facts = findFacts(name, function, remarks_.events);
+      std::vector<api::AnalysisFact> facts = findFacts(name, function, remarks_.events, rewrittenCode_);
       if (!facts.empty() || !isOfEvents(name)) {
         analyses.push_back({std::string(name), std::string(nameOf(function.module(), function.id())), std::string(pass),
                             std::move(facts)});
@@ -177,6 +191,18 @@ std::vector<api::Analysis> Monitor::analyse(Function& function, std::string_view
     }
   }
   return analyses;
+}
+
+void Monitor::show(std::string_view analysis, std::string_view lastPass, Function& function) {
+  if (!isInFocus(function.id())) {
+    return;
+  }
+  const std::string name(nameOf(function.module(), function.id()));
+  if (analysis.empty()) {
+    result_.dumps.push_back({std::string(lastPass), name, printFunction(function)});
+  } else {
+    result_.analyses.push_back({std::string(analysis), name, std::string(lastPass), findFacts(analysis, function)});
+  }
 }
 
 void Monitor::report(std::vector<api::Analysis> analyses) {
@@ -258,10 +284,10 @@ void Monitor::traceStep(std::string_view pass, std::string_view function, bool c
     if (!plan_.analyses.empty() && subject.function() != nullptr) {
       snapshot.analyses = analyse(*subject.function(), pass, true, true);
     }
-    rendered = asJson(snapshot);
+    rendered = asJson(snapshot, result_.sourceMap);
     bytesRendered_ += rendered.size();
   }
-  listener_->onStep(asJson(step), rendered);
+  listener_->onStep(asJson(step, result_.sourceMap), rendered);
   if (request_.isReplay && index >= request_.firstRendered && bytesRendered_ >= request_.byteBudget) {
     throw ReplayFinished{};
   }

@@ -79,6 +79,8 @@ class Monitor {
   // Call it after charging the step's time.
   void endStep(std::string_view pass, const Module& module, GlobalId function, bool changed,
                const StepSubject& subject);
+  // What the pass `print` asks for: an analysis, or for no name the code.
+  void show(std::string_view analysis, std::string_view lastPass, Function& function);
   // Where no pass is printed, the analyses are of the optimized functions.
   void endOptimizing(const Module& module);
   void endModuleStep(std::string_view pass, const Module& module, bool changed);
@@ -94,6 +96,7 @@ class Monitor {
                                      bool wantsOthers) const;
   void analyseFunctions(const Module& module, std::string_view pass);
   void report(std::vector<api::Analysis> analyses);
+  void keepRewrittenCode(const Function& function);
   void finishStep();
 
   const Plan& plan_;
@@ -110,6 +113,9 @@ class Monitor {
   TraceListener* listener_ = nullptr;
   uint32_t stepCount_ = 0;
   uint64_t bytesRendered_ = 0;
+  // After each rewrite of this step.
+  std::vector<api::Snapshot> rewrittenCode_;
+  uint64_t keptInstructions_ = 0;
 };
 
 }  // namespace passlens

@@ -53,6 +53,7 @@ AttributeSetId AttributeReader::readAttributeSet(uint8_t place, SmallVector<uint
   while (true) {
     if (groups != nullptr && at(TokenKind::AttributeGroup)) {
       groups->push_back(static_cast<uint32_t>(token().value));
+      namesGroup_ = true;
       advance();
       continue;
     }
@@ -303,6 +304,7 @@ void AttributeReader::readAttributeGroup() {
     failAbout(place, "has no attributes");
   }
   groups_[number] = set;
+  definesGroup_ = true;
   if (!input_.isAddition && !written.direct) {
     module_.attributeGroupNumbers.record(set, number);
   }

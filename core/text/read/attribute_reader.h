@@ -26,6 +26,8 @@ class AttributeReader : public TypeReader {
   AttributeSetId resolve(const FunctionAttributes& written);
   void readAttributeGroup();
   uint32_t readCallingConvention();
+  // Whether the text names groups and defines none, as where a viewer hides them.
+  bool lacksAllGroups() const { return namesGroup_ && !definesGroup_; }
 
  private:
   AttributeSetId readAttributeSet(uint8_t place, SmallVector<uint32_t, 2>* groups);
@@ -41,6 +43,8 @@ class AttributeReader : public TypeReader {
 
   std::vector<AttributeEntry> entries_;
   IntegerMap<AttributeSetId> groups_;
+  bool namesGroup_ = false;
+  bool definesGroup_ = false;
 };
 
 }  // namespace passlens

@@ -46,7 +46,8 @@ void BodyReader::assumeDeclaration(GlobalId id, TypeId functionType) {
     return;
   }
   if (!isFragment_) {
-    failAbout(place, "is not defined or declared");
+    failAbout(place, functionType ? "is not defined or declared; it needs a 'declare' line, which a viewer may hide"
+                                  : "is not defined or declared");
   }
   warn(place, quoteAt(place) + " is not declared in this fragment; it is assumed to be an external " +
                   (functionType ? "function of type " + spell(functionType) : "variable"));

@@ -5,6 +5,7 @@
 #include "core/support/bit_set.h"
 #include "core/support/text.h"
 #include "core/text/read/module_reader.h"
+#include "core/text/read/paste_repair.h"
 #include "core/text/read/pasted_text.h"
 
 namespace passlens {
@@ -101,15 +102,10 @@ bool usesAll(const Function& function, std::span<const TypeId> expected) {
 }  // namespace
 
 EditableModule::EditableModule(std::string_view source, const ParseOptions& options, std::vector<Diagnostic>& warnings)
-    : text_(extractIrText(source, warnings_)),
-      reader_(std::make_unique<ModuleReader>(ReaderInput{*module_, text_, warnings_, options.strict, false})) {
+    : text_(extractIrText(source, warnings_)) {
   try {
-    reader_->read();
-  } catch (CompileError& error) {
-    const std::string_view foreign = reader_->hasReadAnything() ? std::string_view() : describeForeignText(text_);
-    if (!foreign.empty()) {
-      error.diagnostic.message = foreign;
-    }
+    readOrMend(options);
+  } catch (const CompileError&) {
     warnings.insert(warnings.end(), warnings_.begin(), warnings_.end());
     throw;
   }
@@ -122,6 +118,45 @@ EditableModule::EditableModule(std::string_view source, const ParseOptions& opti
 }
 
 EditableModule::~EditableModule() = default;
+
+void EditableModule::readWhole(const ParseOptions& options, bool isFromViewer) {
+  reader_.reset();
+  module_ = std::make_unique<Module>();
+  reader_ =
+      std::make_unique<ModuleReader>(ReaderInput{*module_, text_, warnings_, options.strict, false, isFromViewer});
+  try {
+    reader_->read();
+  } catch (CompileError& error) {
+    const std::string_view foreign = reader_->hasReadAnything() ? std::string_view() : describeForeignText(text_);
+    if (!foreign.empty()) {
+      error.diagnostic.message = foreign;
+    } else if (isFromViewer && error.status == Status::Invalid) {
+      error.diagnostic.message +=
+          "; demangled names can clash or run into their neighbours, so turn off 'Demangle Symbols' and paste again";
+    }
+    throw;
+  }
+}
+
+void EditableModule::readOrMend(const ParseOptions& options) {
+  std::vector<Diagnostic> warnings = warnings_;
+  bool isDemangled = false;
+  try {
+    readWhole(options, false);
+    return;
+  } catch (const CompileError& error) {
+    if (error.status != Status::Invalid || !describeForeignText(text_).empty()) {
+      throw;
+    }
+    const bool isTranscript = dropTranscript(text_, warnings);
+    isDemangled = quoteDemangledNames(text_, warnings);
+    if (!isTranscript && !isDemangled) {
+      throw;
+    }
+  }
+  warnings_ = std::move(warnings);
+  readWhole(options, isDemangled);
+}
 
 // A warning may be given once for many places, so a text that has any is always read whole.
 bool EditableModule::readEdit(std::string_view source, void (*verify)(const Function& function)) {

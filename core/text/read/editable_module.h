@@ -27,11 +27,13 @@ class EditableModule {
   bool readEdit(std::string_view source, void (*verify)(const Function& function));
 
  private:
+  void readWhole(const ParseOptions& options, bool isFromViewer);
+  void readOrMend(const ParseOptions& options);
   bool replaceBody(size_t index, const std::string& text, void (*verify)(const Function& function));
 
   std::vector<Diagnostic> warnings_;
   std::string text_;
-  std::unique_ptr<Module> module_ = std::make_unique<Module>();
+  std::unique_ptr<Module> module_;
   std::unique_ptr<ModuleReader> reader_;
   uint32_t editCount_ = 0;
 };

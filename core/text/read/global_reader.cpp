@@ -218,7 +218,7 @@ void ModuleReader::readFunction(bool isDefinition) {
       // Reading the body finds the place where it goes wrong. What it names may be defined further on.
       lexer_ = body;
       const SourcePlace brace = here();
-      isFragment_ = true;
+      isFragment_ = mayLackMetadata_ = true;
       checkStructNesting();
       readBody(module_.createBody(pending.global), pending.arguments);
       fail(brace, "this '{' has no matching '}'");

@@ -55,6 +55,11 @@ ValueId LocalReader::findLocal(const LocalName& name) const {
   return found != numberedLocals_.end() && found->number == name.number ? found->value : ValueId();
 }
 
+bool LocalReader::atKnownValue() {
+  const bool isNumbered = at(TokenKind::LocalNumber);
+  return static_cast<bool>(findLocal({isNumbered ? StringId() : internText(), static_cast<uint32_t>(token().value)}));
+}
+
 void LocalReader::failWrongType(const LocalName& name, ValueId value, TypeId type) const {
   fail(name.place,
        quoteAt(name.place) + " has type " + spell(function_->type(value)) + ", but is used as " + spell(type));

@@ -54,6 +54,7 @@ class LocalReader : public MetadataReader {
 
   static bool isForward(ValueId value) { return value && value.index >= kForwardTag; }
   ValueId findLocal(const LocalName& name) const;
+  bool atKnownValue() override;
   [[noreturn]] void failWrongType(const LocalName& name, ValueId value, TypeId type) const;
   ValueId resolved(ValueId value) const {
     return isForward(value) ? forwardUses_[value.index - kForwardTag].value : value;

@@ -1,5 +1,7 @@
 #include "core/text/read/metadata_reader.h"
 
+#include <algorithm>
+
 namespace passlens {
 
 MetadataId MetadataReader::internLeaf(uint32_t key, MetadataNode node) {
@@ -51,7 +53,7 @@ MetadataReader::NumberedNode& MetadataReader::findNumberedNode() {
 }
 
 MetadataId MetadataReader::noteMissing(SourcePlace place) {
-  if (!isFragment_) {
+  if (!mayLackMetadata_) {
     failAbout(place, "is not defined");
   }
   if (!missingNode_) {
@@ -184,6 +186,16 @@ void MetadataReader::readNamedMetadata() {
   for (bool first = true; continuesList(first, '}');) {
     named[position - 1].operands.push_back(readNode());
   }
+}
+
+bool MetadataReader::lacksDebugUnits() const {
+  const uint32_t position = namedIndex_.lookup(module_.strings.find("llvm.dbg.cu").index);
+  if (position == 0 || module_.metadata.named[position - 1].operands.empty()) {
+    return false;
+  }
+  const MetadataId unit = module_.metadata.named[position - 1].operands[0];
+  return std::ranges::any_of(numberedNodes_,
+                             [&](const NumberedNode& numbered) { return numbered.node == unit && numbered.firstUse; });
 }
 
 void MetadataReader::checkNodesAreDefined() {

@@ -23,8 +23,12 @@ class MetadataReader : public ConstantReader {
   // A fragment's references to metadata that it leaves out are dropped.
   bool isKept(MetadataId node) const { return !droppedAllMetadata_ && node != missingNode_; }
 
+  // Whether `!llvm.dbg.cu` names a node that is not defined, as where a viewer hides debug information.
+  bool lacksDebugUnits() const;
+
   // The text may use what it does not define.
   bool isFragment_ = false;
+  bool mayLackMetadata_ = false;
   bool droppedAllMetadata_ = false;
 
  private:

@@ -13,7 +13,9 @@ void ModuleReader::read() {
     readEntity();
     hasReadAnything_ = true;
   }
-  isFragment_ = !isWhole_ && !input_.strict;
+  const bool isFiltered = input_.isFromViewer || lacksAllGroups();
+  isFragment_ = !input_.strict && (!isWhole_ || isFiltered);
+  mayLackMetadata_ = isFragment_ || (!input_.strict && (!hasTarget_ || lacksDebugUnits()));
   finishTopLevel();
   for (size_t position = 0; position < functions_.size(); ++position) {
     if (functions_[position].body) {
@@ -106,7 +108,7 @@ void ModuleReader::readEntity() {
     isWhole_ = true;
     readAttributeGroup();
   } else if (accept("target")) {
-    isWhole_ = true;
+    isWhole_ = hasTarget_ = true;
     readTarget();
   } else if (accept("source_filename")) {
     expect('=');
@@ -181,6 +183,7 @@ void ModuleReader::skipSummaryEntry() {
 
 void ModuleReader::finishTopLevel() {
   checkStructNesting();
+  allTypesAreKnown_ = true;
   checkNodesAreDefined();
   for (const auto& [global, attributes] : variableAttributes_) {
     module_.globals[global].attributes = module_.attributes.internList({.function = resolve(attributes)});
@@ -215,8 +218,8 @@ void ModuleReader::finishGlobals() {
       failAbout(named.place, "is not a defined type");
     }
     if (!named.defined) {
-      warn(named.place,
-           quoteAt(named.place) + " is not defined in this fragment; it is assumed to be an opaque struct");
+      warn(named.place, quoteAt(named.place) + " is not defined in this fragment, so it is taken to be opaque; " +
+                            kCureForMissingType);
     }
   }
   for (const Comdat& comdat : module_.comdats) {

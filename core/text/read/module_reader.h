@@ -88,6 +88,7 @@ class ModuleReader : private BodyReader {
   bool hasReadAnything_ = false;
   // It has a line that tools drop when they show a fragment.
   bool isWhole_ = false;
+  bool hasTarget_ = false;
   bool warnedOfSummary_ = false;
 };
 

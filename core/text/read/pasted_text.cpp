@@ -99,17 +99,34 @@ std::string extractIrText(std::string_view source, std::vector<Diagnostic>& warn
 }
 
 std::string_view describeForeignText(std::string_view text) {
-  if (anyLineStartsWith(text, {"define ", "declare ", "target ", "source_filename"})) {
+  // Each of these two may hold lines that look like IR.
+  if (anyLineStartsWith(text, {"--- |", "tracksRegLiveness:", "# Machine code for function", "bb.0 (%",
+                               "successors: %bb.", "liveins: $"})) {
+    return "this is LLVM's machine IR (MIR), which is past instruction selection; give the IR that llc was given";
+  }
+  if (anyLineStartsWith(text, {"module {", "module @", "module attributes", "func.func ", "llvm.func ", "tt.func ",
+                               "gpu.module ", "\"builtin.module\"", "\"func.func\""})) {
+    return "this is MLIR, not LLVM IR; lower it to the llvm dialect, and run mlir-translate --mlir-to-llvmir";
+  }
+  if (anyLineStartsWith(text, {"define ", "declare ", "target ", "source_filename", "ready> "})) {
     return {};
   }
   if (anyLineStartsWith(text, {"fn ", "pub fn ", "use std::", "#[", "#![", "impl ", "pub extern "})) {
     return "this looks like Rust source, not LLVM IR; make IR from it with rustc --emit llvm-ir";
   }
+  if (text.find("__global__") != std::string_view::npos || text.find("__device__") != std::string_view::npos) {
+    return "this looks like CUDA C, not LLVM IR; give the language 'cuda'";
+  }
+  if (anyLineStartsWith(text, {"class ", "template", "namespace ", "using ", "#include <iostream>"}) ||
+      text.find("std::") != std::string_view::npos) {
+    return "this looks like C++ source, not LLVM IR; make IR from it with clang++ -S -emit-llvm";
+  }
   if (anyLineStartsWith(text,
-                        {"#include", "#define", "#pragma",  "#if",        "int ",   "void ",   "static ",   "unsigned ",
-                         "long ",    "char ",   "float ",   "double ",    "bool ",  "struct ", "typedef ",  "const ",
-                         "extern ",  "class ",  "template", "namespace ", "using ", "return ", "__global__"})) {
-    return "this looks like C or C++ source, not LLVM IR; make IR from it with clang -S -emit-llvm";
+                        {"#include", "#define", "#pragma", "#if",     "int ",     "void ",   "static ", "unsigned ",
+                         "long ",    "char ",   "float ",  "double ", "bool ",    "short ",  "signed ", "struct ",
+                         "union ",   "enum ",   "const ",  "extern ", "typedef ", "inline ", "return ", "size_t ",
+                         "uint",     "int8_t",  "int16_t", "int32_t", "int64_t",  "int*",    "char*",   "void*"})) {
+    return "this looks like C, not LLVM IR; give the language 'c'";
   }
   if (anyLineStartsWith(text, {".text", ".globl", ".section", ".intel_syntax", ".version", ".file"})) {
     return "this looks like assembly, not LLVM IR; make IR with clang -S -emit-llvm";

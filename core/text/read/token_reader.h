@@ -22,6 +22,8 @@ struct ReaderInput {
   bool strict;
   // The text is the compiler's own, added to the user's module.
   bool isAddition;
+  // Its names were demangled by a viewer, whose filters may have dropped any kind of line.
+  bool isFromViewer = false;
 };
 
 // A place in the text, whose column is worked out only for a message.

@@ -75,6 +75,9 @@ TypeId TypeReader::readBaseType() {
     case TokenKind::LocalNumber: {
       const uint32_t position = findNamedType();
       NamedType& named = namedTypes_[position];
+      if (allTypesAreKnown_ && !named.defined) {
+        refuseUndefinedType();
+      }
       if (!named.type) {
         named.type = types_.identifiedStruct(at(TokenKind::LocalName) ? internText() : StringId());
       }
@@ -105,6 +108,18 @@ TypeId TypeReader::readBaseType() {
     failExpected("a type");
   }
   return readTargetType();
+}
+
+// Only a typed pointer, or a function's type behind one, can do without the definition.
+void TypeReader::refuseUndefinedType() {
+  const Token next = peek();
+  if (next.kind == TokenKind::Star || (next.kind == TokenKind::Word && next.value == "addrspace"_word)) {
+    return;
+  }
+  if (atKnownValue()) {
+    fail(here(), "expected a type before the value " + quoteAt(here()) + ", as in 'i32 " + quoteAt(here()).substr(1));
+  }
+  fail(here(), quoteAt(here()) + " is not a defined type, and its layout is needed here; " + kCureForMissingType);
 }
 
 uint32_t TypeReader::findNamedType() {

@@ -9,6 +9,10 @@ namespace passlens {
 class TypeReader : public TokenReader {
  protected:
   explicit TypeReader(const ReaderInput& input);
+  virtual ~TypeReader() = default;
+
+  static constexpr const char* kCureForMissingType =
+      "paste its '= type' line too, which a pass's dump has only under -print-module-scope";
 
   // Any type but `void`.
   TypeId readType() {
@@ -58,8 +62,13 @@ class TypeReader : public TokenReader {
   std::vector<NamedType> namedTypes_;
   // What the type read last points to, if it was written as a typed pointer.
   TypeId pointee_;
+  // The top level has been read.
+  bool allTypesAreKnown_ = false;
 
  private:
+  // Whether the function that is being read has defined a value of the current token's name.
+  virtual bool atKnownValue() = 0;
+  void refuseUndefinedType();
   TypeId readBaseType();
   TypeId readSequenceType(bool isVector);
   TypeId readFunctionType(SourcePlace place, TypeId result);

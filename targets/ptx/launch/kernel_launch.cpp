@@ -5,13 +5,11 @@
 
 #include "core/pipeline/run/packed_arguments.h"
 #include "core/support/exact_float.h"
+#include "targets/ptx/launch/launch_report.h"
 
 namespace passlens {
 namespace {
 
-using ptx::simulator::Dimensions;
-using ptx::simulator::FaultKind;
-using ptx::simulator::Finding;
 using ptx::simulator::KernelArgument;
 using ptx::simulator::Launch;
 using ptx::simulator::Outcome;
@@ -91,34 +89,42 @@ void checkShape(const Launch& launch, const Routine& kernel) {
 
 class Launcher {
  public:
-  Launcher(Session& session, CompileResult& report) : session_(session), report_(report) { json_.object(); }
+  Launcher(Session& session, Input input, CompileResult& report)
+      : session_(session), input_(input), report_(report), json_(input.map) {
+    json_.object();
+  }
 
-  void run(std::string_view source, const CompileOptions& options, const Launch& launch, std::string_view packed) {
-    isFromIr_ = !ptx::simulator::isPtx(source);
-    if (isFromIr_ && !compileSource(source, options)) {
+  void run(const CompileOptions& options, const Launch& launch, std::string packed) {
+    if (isFromIr_ && !compileSource(options)) {
       return;
     }
     report_.target = "ptx";
-    text_ = isFromIr_ ? std::exchange(report_.output, {}) : std::string(source);
+    text_ = isFromIr_ ? std::exchange(report_.output, {}) : std::string(input_.text);
     json_.string("ptx", text_);
     const Program program = readText();
     listKernels(program);
     const Routine& kernel = findKernel(program, options);
     checkShape(launch, kernel);
-    std::vector<KernelArgument> arguments = readArguments(packed, kernel);
+    // The buffers may take a third of all memory, so no more than two copies are kept at once.
+    std::vector<KernelArgument> arguments = readArguments(std::string(std::move(packed)), kernel);
     const Outcome outcome = runKernel(program, kernel, launch, arguments);
+    size_t outputSize = outcome.printed.size();
+    for (const KernelArgument& argument : arguments) {
+      outputSize += argument.bytes.size();
+    }
+    report_.output.reserve(outputSize);
     for (const KernelArgument& argument : arguments) {
       report_.output += argument.isBuffer ? std::string_view(argument.bytes) : "";
     }
     report_.output += outcome.printed;
     json_.string("function", kernel.name);
-    describe(outcome);
+    reporter_.describe(outcome);
   }
 
   std::string details() { return json_.end().take(); }
 
  private:
-  bool compileSource(std::string_view source, CompileOptions options) {
+  bool compileSource(CompileOptions options) {
     if (!options.target.empty() && options.target != "ptx" && !options.target.starts_with("nvptx")) {
       throw OptionError{"a kernel runs only on the target ptx"};
     }
@@ -126,28 +132,18 @@ class Launcher {
     options.emit = "asm";
     options.function.clear();
     options.mapLines = true;
-    report_ = session_.compile(source, options);
+    report_ = session_.compile(input_, options);
     if (report_.status != Status::Ok) {
       report_.output.clear();
     }
     return report_.status == Status::Ok;
   }
 
-  uint32_t inputLineOf(uint32_t ptxLine) const {
-    return ptxLine - 1 < report_.outputLines.size() ? report_.outputLines[ptxLine - 1] : 0;
-  }
-
-  // A diagnostic has the line of the source, whichever that is.
-  Diagnostic place(Severity severity, const std::string& message, uint32_t ptxLine) const {
-    return {severity, "PTX line " + std::to_string(ptxLine) + ": " + message,
-            isFromIr_ ? inputLineOf(ptxLine) : ptxLine};
-  }
-
   Program readText() const {
     try {
       return ptx::simulator::readProgram(text_);
     } catch (CompileError& error) {
-      error.diagnostic = place(Severity::Error, error.diagnostic.message, error.diagnostic.line);
+      error.diagnostic = reporter_.place(Severity::Error, error.diagnostic.message, error.diagnostic.line);
       throw;
     }
   }
@@ -190,71 +186,29 @@ class Launcher {
       symbolsByLine[function.line] = function.name;
     }
     for (size_t index = 0; index < kernels.size(); ++index) {
-      const std::string_view* inIr = symbolsByLine.find(inputLineOf(kernels[index]->line));
+      const std::string_view* inIr = symbolsByLine.find(reporter_.inputLineOf(kernels[index]->line));
       symbols[index] = inIr != nullptr ? *inIr : symbols[index];
     }
     return *kernels[findSymbol("kernel", name, symbols, session_.lookup())];
   }
 
-  Diagnostic explain(Severity severity, const Finding& finding) const {
-    const auto spell = [](const Dimensions& point) {
-      return "(" + std::to_string(point[0]) + ", " + std::to_string(point[1]) + ", " + std::to_string(point[2]) + ")";
-    };
-    return place(severity,
-                 "in thread " + spell(finding.thread) + " of block " + spell(finding.block) + ", " + finding.message,
-                 finding.line);
-  }
-
-  void writePlace(uint32_t ptxLine) { json_.number("ptxLine", ptxLine).number("line", inputLineOf(ptxLine)); }
-
-  void describe(const Outcome& outcome) {
-    constexpr const char* kFaultNames[] = {"out-of-bounds", "misaligned", "deadlock", "trap", "limit", "unsupported"};
-    constexpr const char* kCounterNames[] = {"warpInstructions", "threadInstructions", "globalAccesses",
-                                             "sharedAccesses",   "localAccesses",      "genericAccesses",
-                                             "barriers"};
-    for (const Finding& warning : outcome.warnings) {
-      report_.diagnostics.push_back(explain(Severity::Warning, warning));
-    }
-    if (const std::optional<Finding>& error = outcome.error) {
-      report_.addError(
-          {error->kind >= FaultKind::Limit ? Status::Unsupported : Status::Invalid, explain(Severity::Error, *error)});
-      json_.object("error")
-          .string("kind", kFaultNames[static_cast<size_t>(error->kind)])
-          .string("message", error->message);
-      writePlace(error->line);
-      for (const auto& [key, point] : {std::pair("block", error->block), std::pair("thread", error->thread)}) {
-        json_.array(key).number({}, point[0]).number({}, point[1]).number({}, point[2]).end();
-      }
-      json_.end();
-    }
-    json_.array("divergentBranches");
-    for (const auto& [line, executions, divergences] : outcome.divergentBranches) {
-      json_.object().number("executions", executions).number("divergences", divergences);
-      writePlace(line);
-      json_.end();
-    }
-    json_.end().object("counts");
-    for (size_t counter = 0; counter < outcome.counts.size(); ++counter) {
-      json_.number(kCounterNames[counter], outcome.counts[counter]);
-    }
-    json_.end();
-  }
-
   Session& session_;
+  Input input_;
   CompileResult& report_;
   JsonWriter json_;
   std::string text_;
-  bool isFromIr_ = false;
+  const bool isFromIr_ = !ptx::simulator::isPtx(input_.text);
+  LaunchReporter reporter_{report_, json_, isFromIr_};
 };
 
 }  // namespace
 
-LaunchResult launchKernel(Session& session, std::string_view source, const CompileOptions& options,
-                          const Launch& launch, std::string_view arguments) {
+LaunchResult launchKernel(Session& session, Input input, const CompileOptions& options, const Launch& launch,
+                          std::string arguments) {
   LaunchResult result{.details = "{}"};
-  Launcher launcher(session, result.report);
+  Launcher launcher(session, input, result.report);
   try {
-    launcher.run(source, options, launch, arguments);
+    launcher.run(options, launch, std::move(arguments));
   } catch (const CompileError& error) {
     result.report.addError(error);
   } catch (const OptionError& error) {

@@ -15,8 +15,8 @@ struct LaunchResult {
 
 // Each argument is a packed piece: 'b' for a buffer, 's' for a struct, or 'n' for a number's text. The options name the
 // kernel. It throws nothing.
-LaunchResult launchKernel(Session& session, std::string_view source, const CompileOptions& options,
-                          const ptx::simulator::Launch& launch, std::string_view arguments);
+LaunchResult launchKernel(Session& session, Input input, const CompileOptions& options,
+                          const ptx::simulator::Launch& launch, std::string arguments);
 
 // An array of the report and the details.
 std::string launchAsJson(const LaunchResult& result);

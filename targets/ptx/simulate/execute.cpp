@@ -158,6 +158,12 @@ void Gpu::execute(Warp& warp, Lanes lanes) {
     case Operation::Bar:
       arrive(warp);
       return;
+    case Operation::Fence:
+      hasFenced_ = true;
+      if (races_) {
+        races_->ordering().fence(thread_->number, statement.has(Qualifier::InBlock), budget_.steps());
+      }
+      break;
     case Operation::Nothing:
       break;
     case Operation::Unsupported:
@@ -237,10 +243,14 @@ void Gpu::accessMemory() {
                           : place == 1 ? "a load"
                                        : "a store",
                           statement.space);
+  const uint8_t* const start = bytes;
+  // A vector has at most 8 elements of 8 bytes.
+  uint8_t before[64];
   for (uint32_t lane = 0; lane < lanes; ++lane, bytes += size) {
     uint64_t old = 0;
     std::memcpy(&old, bytes, size);
     if (operation != Operation::Load) {
+      std::memcpy(before + (bytes - start), bytes, size);
       uint64_t value = valueOf(argument(place + 1, lane));
       if (statement.has(Qualifier::Cas)) {
         value = (value & lowMask(size * 8)) == old ? read(place + 2) : old;
@@ -252,6 +262,9 @@ void Gpu::accessMemory() {
     if (place == 1) {
       write(argument(0, lane), extendFrom(statement.type, old));
     }
+  }
+  if ((space == kGlobal || space == kShared) && std::has_single_bit(size * lanes)) {
+    watchAccess(space, address - (statement.space == kGeneric ? windowOf(space) : 0), size * lanes, before, start);
   }
   hasPolled_ = hasPolled_ || operation == Operation::Atom ||
                (place == 1 && (statement.has(Qualifier::Volatile) || statement.has(Qualifier::Relaxed) ||

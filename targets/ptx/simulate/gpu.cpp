@@ -15,6 +15,9 @@ Dimensions coordinatesOf(uint32_t number, const Dimensions& sizes) {
 Outcome Gpu::run(std::vector<KernelArgument>& arguments) {
   threads_.resize(size_t{launch_.block[0]} * launch_.block[1] * launch_.block[2]);
   branches_.resize(program_.statements.size());
+  if (launch_.allowsRaces == 0) {
+    races_.emplace();
+  }
   try {
     placeArguments(arguments);
     placeVariables();
@@ -23,11 +26,12 @@ Outcome Gpu::run(std::vector<KernelArgument>& arguments) {
         for (block_[0] = 0; block_[0] < launch_.grid[0]; ++block_[0]) {
           startBlock(arguments);
           runBlock();
+          firstWarp_ += static_cast<uint32_t>(warps_.size());
         }
       }
     }
   } catch (Fault& fault) {
-    outcome_.error = finding(fault.kind, std::move(fault.message));
+    outcome_.errors.push_back(finding(fault.kind, std::move(fault.message)));
   }
   for (size_t index = 0; index < bufferAddresses_.size(); ++index) {
     if (std::string& bytes = arguments[index].bytes; arguments[index].isBuffer) {
@@ -80,8 +84,10 @@ void Gpu::startBlock(std::span<const KernelArgument> arguments) {
   constexpr uint64_t kDynamicAlignment = 1024;
   thread_ = nullptr;
   statement_ = nullptr;
+  // Starting a warp takes about as long as this many of its instructions.
+  constexpr uint64_t kStepsToStart = 8;
   budget_.spendSteps(1 + (program_.variables.size() / kWarpSize) +
-                     (threads_.size() * (1 + arguments.size()) / kWarpSize));
+                     (threads_.size() * (kStepsToStart + arguments.size()) / kWarpSize));
   shared_.releaseAbove(0);
   const uint64_t dynamic = shared_.allocate(launch_.sharedBytes, kDynamicAlignment, "dynamic shared memory", budget_);
   for (size_t index = 0; index < program_.variables.size(); ++index) {
@@ -89,6 +95,9 @@ void Gpu::startBlock(std::span<const KernelArgument> arguments) {
       variableAddresses_[index] =
           variable.isExternal ? dynamic : shared_.allocate(variable.size, variable.alignment, variable.name, budget_);
     }
+  }
+  if (races_) {
+    races_->startBlock(firstWarp_, static_cast<uint32_t>(threads_.size()));
   }
   warps_.clear();
   for (uint32_t number = 0; number < threads_.size(); ++number) {
@@ -114,12 +123,18 @@ void Gpu::startBlock(std::span<const KernelArgument> arguments) {
 }
 
 void Gpu::runBlock() {
+  const auto work = [&] { return outcome_.counts[kThreadInstructions] + outcome_.printed.size(); };
+  const uint64_t start = work();
   for (bool hasRun = true; std::exchange(hasRun, false);) {
     for (Warp& warp : warps_) {
       if (warp.runnable() != 0) {
         runTurn(warp);
         hasRun = true;
       }
+    }
+    if (launch_.blockLimit != 0 && work() - start > launch_.blockLimit) {
+      throw Fault{FaultKind::Limit, "the block did not finish within " + std::to_string(launch_.blockLimit) +
+                                        " instructions of its threads; a step limit of your own lifts that"};
     }
   }
   if (std::any_of(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.alive != 0; })) {
@@ -185,6 +200,9 @@ void Gpu::step(Warp& warp, Lanes lanes) {
     thread_ = &warp.threads[lane];
     execute(warp, active);
   });
+  if (statement.operation >= Operation::Load && statement.operation <= Operation::Red) {
+    countRequests(position);
+  }
   if (statement.operation >= Operation::Bra && statement.operation <= Operation::Call) {
     countBranch(warp, lanes, position);
   }
@@ -205,11 +223,24 @@ void Gpu::countBranch(const Warp& warp, Lanes lanes, uint32_t position) {
   counts.line = program_.statements[position].line;
   ++counts.executions;
   counts.divergences += diverges ? 1 : 0;
+  if (diverges && counts.sample.lanes == 0 && isSampled()) {
+    counts.sample = {currentWarp(), lanes};
+    // Where all leave, as through a table, the first lane's way counts as the one that goes on.
+    Lanes goingOn = 0;
+    Lanes withFirst = 0;
+    forEachLane(lanes, [&](uint32_t lane) {
+      goingOn |= warp.threads[lane].next == position + 1 ? 1U << lane : 0;
+      withFirst |= warp.threads[lane].next == first ? 1U << lane : 0;
+    });
+    counts.leaving = lanes & ~(goingOn != 0 ? goingOn : withFirst);
+  }
 }
 
 Finding Gpu::finding(FaultKind kind, std::string message) const {
-  return {kind, std::move(message), statement_ != nullptr ? statement_->line : kernel_.line, block_,
-          coordinatesOf(thread_ != nullptr ? thread_->number : 0, launch_.block)};
+  return {{statement_ != nullptr ? statement_->line : kernel_.line, block_,
+           coordinatesOf(thread_ != nullptr ? thread_->number : 0, launch_.block)},
+          kind,
+          std::move(message)};
 }
 
 void Gpu::warn(std::string message) {

@@ -1,19 +1,15 @@
 // The state of one launch. Each thread has its own place in the program, as from sm_70 on.
 #pragma once
 
-#include <bit>
 #include <span>
 
 #include "core/support/bit_set.h"
 #include "targets/ptx/simulate/arithmetic.h"
 #include "targets/ptx/simulate/memory.h"
+#include "targets/ptx/simulate/race_finder.h"
+#include "targets/ptx/simulate/transactions.h"
 
 namespace passlens::ptx::simulator {
-
-constexpr uint32_t kWarpSize = 32;
-
-// A bit for each thread of a warp.
-using Lanes = uint32_t;
 
 struct Thread {
   struct Caller {
@@ -46,6 +42,7 @@ struct Warp {
   Lanes yielding = 0;
   // For each of the block's barriers.
   std::array<Lanes, 16> arrived = {};
+  std::array<uint32_t, 16> arrivalTimes = {};
 
   Lanes runnable() const { return alive & ~(atMeeting | atBarrier); }
 };
@@ -101,6 +98,15 @@ class Gpu {
   void settleBarrier(uint32_t barrier);
   [[noreturn]] void reportDeadlock();
 
+  // watch.cpp
+  // Counted through the whole grid.
+  uint32_t currentWarp() const;
+  bool isSampled() const { return launch_.sampledWarp == 0 || launch_.sampledWarp == currentWarp() + 1; }
+  // The address is within its space. The bytes are those before and after a write.
+  void watchAccess(Space space, uint64_t address, uint32_t size, const uint8_t* before, const uint8_t* after);
+  void reportVerdict(const RaceFinder::Verdict& verdict, const Memory& memory, uint64_t address);
+  void countRequests(uint32_t position);
+
   // library.cpp
   uint64_t callLibrary(std::string_view name, const Inputs& arguments);
 
@@ -122,18 +128,21 @@ class Gpu {
   // How many threads each barrier waits for; 0 for all.
   std::array<uint32_t, 16> expected_ = {};
   std::vector<BranchCounts> branches_;
+  uint32_t firstWarp_ = 0;
+  // The running statement's accesses to global and to shared memory.
+  std::array<Request, 2> requests_;
+  uint32_t requestBytes_ = 0;
+  // By a statement and a space: its place among the outcome's accesses, from 1.
+  IntegerMap<uint32_t> accessNumbers_;
+  // Absent once races are no longer looked for.
+  std::optional<RaceFinder> races_;
+  // A kernel that runs a fence is taken to know what volatile does.
+  bool hasFenced_ = false;
   BitSet warned_;
   bool hasPolled_ = false;
   Thread* thread_ = nullptr;
   const Statement* statement_ = nullptr;
 };
-
-template <typename Visit>
-void forEachLane(Lanes lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) {
-    visit(static_cast<uint32_t>(std::countr_zero(lanes)));
-  }
-}
 
 Dimensions coordinatesOf(uint32_t number, const Dimensions& sizes);
 

@@ -3,11 +3,24 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <optional>
 
 #include "targets/ptx/simulate/program.h"
 
 namespace passlens::ptx::simulator {
+
+constexpr uint32_t kWarpSize = 32;
+
+// A bit for each thread of a warp.
+using Lanes = uint32_t;
+
+template <typename Visit>
+void forEachLane(Lanes lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    visit(static_cast<uint32_t>(std::countr_zero(lanes)));
+  }
+}
 
 using Dimensions = std::array<uint32_t, 3>;
 
@@ -23,22 +36,61 @@ struct Launch {
   uint32_t sharedBytes = 0;
   uint32_t stepLimit = 20'000'000;
   uint32_t memoryLimit = 1U << 28;
+  // The warp whose executions are the samples, counted from 1 through the whole grid. With 0, each is the worst one.
+  uint32_t sampledWarp = 0;
+  // Not 0 to leave the order of accesses unchecked.
+  uint32_t allowsRaces = 0;
+  // In instructions of its threads and bytes that they print; 0 for none. An endless kernel is a block that does not
+  // end, and meets this long before a large grid meets the step limit.
+  uint32_t blockLimit = 0;
 };
 
-enum class FaultKind : uint8_t { OutOfBounds, Misaligned, Deadlock, Trap, Limit, Unsupported };
+enum class FaultKind : uint8_t { OutOfBounds, Misaligned, Deadlock, Trap, Race, Limit, Unsupported };
 
-struct Finding {
-  FaultKind kind = FaultKind::Trap;
-  std::string message;
+// A thread at a statement.
+struct Whereabouts {
   uint32_t line = 0;
   Dimensions block = {};
   Dimensions thread = {};
+};
+
+struct Finding : Whereabouts {
+  FaultKind kind = FaultKind::Trap;
+  std::string message;
+  // For accesses that nothing orders: the earlier one. The message then ends where that thread is to be named.
+  std::optional<Whereabouts> other;
+};
+
+// One execution of a statement by a warp, which is counted from 0 through the whole grid. It has no lanes if none is
+// kept.
+struct Sample {
+  uint32_t warp = 0;
+  Lanes lanes = 0;
+};
+
+enum class AccessKind : uint8_t { Load, Store, Atomic };
+
+// A statement's accesses to global or to shared memory. wasm/api/launch-types.ts says what each field means.
+struct AccessCounts {
+  uint32_t line = 0;
+  Space space = kGlobal;
+  AccessKind kind = AccessKind::Load;
+  uint32_t bytes = 0;
+  uint64_t requests = 0;
+  uint64_t transactions = 0;
+  uint64_t leastTransactions = 0;
+  Sample sample;
+  uint32_t sampleWaste = 0;
+  std::array<uint64_t, kWarpSize> addresses = {};
 };
 
 struct BranchCounts {
   uint32_t line = 0;
   uint64_t executions = 0;
   uint64_t divergences = 0;
+  // An execution that split, and those of its lanes that did not go on to the next statement.
+  Sample sample;
+  Lanes leaving = 0;
 };
 
 // wasm/api/launch-types.ts says what each means.
@@ -55,10 +107,13 @@ enum Counter : uint8_t {
 
 struct Outcome {
   std::string printed;
-  std::optional<Finding> error;
+  // The first race, which does not stop the launch, and then whatever did.
+  std::vector<Finding> errors;
   // At most one for each instruction.
   std::vector<Finding> warnings;
   std::vector<BranchCounts> divergentBranches;
+  // In the order of their first requests.
+  std::vector<AccessCounts> accesses;
   std::array<uint64_t, kCounterCount> counts = {};
 };
 

@@ -73,6 +73,9 @@ void Gpu::meet(Warp& warp, Lanes lanes) {
     ++thread_->next;
   });
   warp.atMeeting &= ~lanes;
+  if (races_) {
+    races_->ordering().meetInWarp(thread_->number / kWarpSize, lanes, lanes == warp.alive, budget_.steps());
+  }
 }
 
 // The third operand holds the last lane, and above it the bits that all lanes of a segment share.
@@ -114,6 +117,7 @@ void Gpu::arrive(Warp& warp) {
   const Lanes own = 1U << (thread_->number % kWarpSize);
   expected_[barrier] = statement.operands[(first * 2) + 1].count != 0 ? static_cast<uint32_t>(read(first + 1)) : 0;
   warp.arrived[barrier] |= own;
+  warp.arrivalTimes[barrier] = budget_.steps();
   if (statement.has(Qualifier::Arrive)) {
     ++thread_->next;
   } else {
@@ -133,24 +137,30 @@ void Gpu::settleBarrier(uint32_t barrier) {
   if (complete == 0 || (expected_[barrier] != 0 ? complete < expected_[barrier] : isAnyAbsent)) {
     return;
   }
-  std::vector<Thread*> waiting;
+  std::vector<uint32_t> waiting;
+  std::vector<Past> arrivals;
   size_t holding = 0;
   size_t alive = 0;
   for (Warp& warp : warps_) {
     alive += static_cast<size_t>(std::popcount(warp.alive));
     const Lanes released = (warp.alive & ~warp.arrived[barrier]) == 0 ? std::exchange(warp.arrived[barrier], 0) : 0;
+    const uint32_t number = firstWarp_ + (warp.threads[0].number / kWarpSize);
+    arrivals.push_back({number, number, released, warp.arrivalTimes[barrier]});
     forEachLane(released & warp.atBarrier, [&](uint32_t lane) {
       turnTo(warp.threads[lane]);
       const bool reduces = statement_->has(Qualifier::Red);
       if (static_cast<uint32_t>(read(reduces ? 1 : 0)) == barrier) {
         holding += reduces ? static_cast<size_t>(read(statement_->operands[3].count != 0 ? 3 : 2) & 1) : 0;
-        waiting.push_back(thread_);
+        waiting.push_back(thread_->number);
         warp.atBarrier &= ~(1U << lane);
       }
     });
   }
-  for (Thread* thread : waiting) {
-    turnTo(*thread);
+  if (races_) {
+    races_->ordering().passBarrier(arrivals, waiting, waiting.size() == alive, budget_.steps());
+  }
+  for (const uint32_t thread : waiting) {
+    turnTo(threads_[thread]);
     if (thread == waiting[0] && expected_[barrier] == 0 && alive < threads_.size()) {
       warn(std::to_string(threads_.size() - alive) +
            " threads of the block exit without reaching this barrier. It opens without them, but it could deadlock "
@@ -160,7 +170,7 @@ void Gpu::settleBarrier(uint32_t barrier) {
       const bool holds = statement_->has(Qualifier::And) ? holding == waiting.size() : holding != 0;
       write(argument(0), statement_->has(Qualifier::Popc) ? holding : static_cast<size_t>(holds));
     }
-    ++thread->next;
+    ++thread_->next;
   }
   ++outcome_.counts[kBarriers];
 }

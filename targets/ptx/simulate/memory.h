@@ -26,6 +26,8 @@ class Budget {
       throw Fault{FaultKind::Limit, "the kernel did not finish within " + std::to_string(stepLimit_) + " steps"};
     }
   }
+  // The limit has 32 bits.
+  uint32_t steps() const { return static_cast<uint32_t>(steps_); }
   // Before a buffer gets this size. Memory is never given back, so only its growth past `charged` counts.
   void claim(uint64_t size, uint64_t& charged);
 
@@ -46,6 +48,8 @@ class Memory {
   void releaseAbove(uint32_t count);
   // Throws unless one object holds all the bytes. The pointer lasts until the next allocation.
   uint8_t* find(uint64_t address, uint64_t size, std::string_view action);
+  // As in "offset 8 of 'tile' in shared memory". An object holds the address.
+  std::string describe(uint64_t address) const;
 
  private:
   struct Object {
@@ -56,6 +60,7 @@ class Memory {
   };
 
   uint64_t gap() const;
+  std::vector<Object>::const_iterator objectAfter(uint64_t address) const;
 
   Space space_;
   std::vector<Object> objects_;

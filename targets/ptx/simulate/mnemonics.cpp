@@ -16,13 +16,12 @@ constexpr std::string_view kQualifierWords = PASSLENS_PTX_QUALIFIERS(PASSLENS_WO
 constexpr uint8_t kOperandCounts[] = {PASSLENS_PTX_OPERATIONS(PASSLENS_COUNT)};
 #undef PASSLENS_COUNT
 
-static_assert(std::count(kQualifierWords.begin(), kQualifierWords.end(), ' ') <= 64);
+static_assert(std::count(kQualifierWords.begin(), kQualifierWords.end(), ' ') <= kMostQualifiers);
 
-// Threads take turns in one memory, so fences have nothing to do. These qualifiers are defaults, or concern caches.
-constexpr std::string_view kIdleOperations = "membar fence nanosleep prefetch prefetchu pmevent brkpt ";
+// These qualifiers are defaults, or concern caches.
+constexpr std::string_view kIdleOperations = "nanosleep prefetch prefetchu pmevent brkpt ";
 constexpr std::string_view kIdleQualifiers =
-    "rn approx full noftz uni sync idx r clamp v2 v4 v8 nc ca cg cs lu cv wb wt weak release acq_rel cta cluster gpu "
-    "sys ";
+    "rn approx full noftz uni sync idx r clamp v2 v4 v8 nc ca cg cs lu cv wb wt weak cluster gpu sys ";
 
 constexpr uint32_t kAbsent = 0xff;
 
@@ -89,6 +88,7 @@ uint32_t decodeMnemonic(std::string_view mnemonic, Statement& statement) {
     start = end;
   }
   statement.operation = findWord(kIdleOperations, stem) != kAbsent ? Operation::Nothing
+                        : stem == "membar" || stem == "fence"      ? Operation::Fence
                         : operation == kAbsent                     ? Operation::Unsupported
                                                                    : static_cast<Operation>(operation);
   if (stem == "bar") {

@@ -29,7 +29,7 @@ namespace passlens::ptx::simulator {
   X(Alloca, "alloca", 2) X(StackSave, "stacksave", 1) X(StackRestore, "stackrestore", 1) \
   X(Bra, "bra", 1) X(Brx, "brx", 2) X(Call, "call", 1) X(Ret, "ret", 0) X(Exit, "exit", 0) X(Trap, "trap", 0) \
   X(ActiveMask, "activemask", 1) X(Bar, "bar", 1) X(Shfl, "shfl", 5) X(Vote, "vote", 3) X(Match, "match", 3) \
-  X(Redux, "redux", 3) X(WarpBarrier, "", 1) X(Nothing, "", 0) X(Unsupported, "", 0)
+  X(Redux, "redux", 3) X(WarpBarrier, "", 1) X(Nothing, "", 0) X(Fence, "", 0) X(Unsupported, "", 0)
 
 // The comparisons come first, in the order of `Predicate`, so that each is the set of outcomes that satisfy it.
 #define PASSLENS_PTX_QUALIFIERS(X) \
@@ -41,7 +41,8 @@ namespace passlens::ptx::simulator {
   X(Add, "add") X(And, "and") X(Or, "or") X(Xor, "xor") X(Min, "min") X(Max, "max") X(Inc, "inc") X(Dec, "dec") \
   X(Exch, "exch") X(Cas, "cas") X(Popc, "popc") X(Up, "up") X(Down, "down") X(Bfly, "bfly") X(All, "all") \
   X(Any, "any") X(Ballot, "ballot") X(Warp, "warp") X(Arrive, "arrive") X(Red, "red") X(Aligned, "aligned") \
-  X(Volatile, "volatile") X(Relaxed, "relaxed") X(Acquire, "acquire") \
+  X(Volatile, "volatile") X(Relaxed, "relaxed") X(Acquire, "acquire") X(Release, "release") \
+  X(AcquireRelease, "acq_rel") X(InBlock, "cta") \
   X(Finite, "finite") X(Infinite, "infinite") X(NotANumber, "notanumber")
 // clang-format on
 
@@ -101,6 +102,8 @@ struct Group {
   uint32_t count = 0;
 };
 
+constexpr size_t kMostQualifiers = 96;
+
 struct Statement {
   static constexpr uint32_t kMostOperands = 5;
 
@@ -113,7 +116,7 @@ struct Statement {
   uint32_t line = 0;
   // Where threads have parted, those at the lower rank run first, and so catch up with the others.
   uint32_t rank = 0;
-  std::bitset<64> qualifiers;
+  std::bitset<kMostQualifiers> qualifiers;
   Argument guard;
   // A call's are its results, its callee and its arguments. Any other is not empty if an operand was written.
   Group operands[kMostOperands];

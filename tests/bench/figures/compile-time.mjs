@@ -1,7 +1,7 @@
 import { cudaIr, gpuFlags } from "../../ptx/tools.mjs";
 import { compileOrThrow, runTool, scratchFile, scratchPath } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
-import { bestTimes, programsWithIr, ratioTable, withoutVectorization } from "../measure.mjs";
+import { bestTimes, programsWithIr, ratioTable, warmUp, withoutVectorization } from "../measure.mjs";
 
 export const title = `LLVM's time over ours, from IR text to assembly; best of 3. Ours is a call to the API in a running Node.
 LLVM's is opt-22 -O2 without vectorization and llc-22 -O2, or llc-22 -O0 alone, less their time on an empty module.`;
@@ -34,13 +34,6 @@ function programsForGpu() {
         .replace(/ "(target-cpu|target-features|tune-cpu)"="[^"]*"/g, "");
       return { ...program, ir, irPath: scratchFile(`${program.name}.ll`, ir), llcFlags: gpuFlags };
     });
-}
-
-/** V8 optimizes a function in the background once it has run for a while, however small the inputs are. */
-function warmUp(calls) {
-  for (const end = performance.now() + 4000; performance.now() < end; ) {
-    bestTimes(calls, 1);
-  }
 }
 
 function speeds(programs, target, optLevel) {

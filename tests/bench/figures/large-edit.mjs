@@ -1,7 +1,7 @@
 import { load } from "passlens";
 import { act, assembly, editorLine, openFile, startSite } from "../../browser/site.mjs";
 import { milliseconds } from "../measure.mjs";
-import { cpuClock, installMeters, largeModule, median, timeKeys } from "../page-meters.mjs";
+import { cpuClock, installMeters, largeModule, median, showTargets, timeKeys } from "../page-meters.mjs";
 
 export const title = `An edit to one function of a module of 50,000 lines, in the playground in Chromium, without a GPU. A
 digit is added to a constant that the function stores. Every tenth function of the program counts, with its median of 5
@@ -43,6 +43,7 @@ export async function measure() {
     page.setDefaultTimeout(60_000);
     const clock = await cpuClock(page);
     await openFile(page, "module.ll", withStores(module, chosen));
+    await showTargets(page, ["x86-64", "aarch64", "ptx"]);
     const edits = [];
     for (const [index, { name }] of chosen.entries()) {
       edits.push(await timeEditsTo(page, clock, name, constantOf(index)));

@@ -1,18 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { manyBlocks, swelling } from "../../browser/large-inputs.mjs";
-import { linkTo, openExample, openFile, openLink, press, settled, startSite } from "../../browser/site.mjs";
+import { chooseView, linkTo, openExample, openFile, openLink, press, settled, startSite } from "../../browser/site.mjs";
 import { root } from "../../support/tools.mjs";
 import { milliseconds } from "../measure.mjs";
-import { cpuClock, installMeters, largeModule, median, timeKeys } from "../page-meters.mjs";
+import { cpuClock, installMeters, largeModule, median, showTargets, timeKeys } from "../page-meters.mjs";
 
 export const title = `The playground in Chromium, without a GPU. An edit is timed from its key to the frame after the last
-target's assembly; compiling is the time that the worker was busy. Each example counts with its median of 5
-edits. A stall is the longest task of the main thread, while an input is opened and stepped through.`;
+view is drawn; compiling is the time that the worker was busy. Each example counts with its median of 5 edits, with all
+panes open, first for one target and then for three. A stall is the longest task of the main thread, while an input is opened and stepped through.`;
 
 const examples = JSON.parse(readFileSync(join(root, "web/examples/examples.json"), "utf8"));
 
-/** A new first line moves every instruction's line, so all is drawn anew. */
+/** A new first line moves every instruction's line, so all is compiled and linked anew. */
 async function timeEdits(page, clock, count) {
   await page.locator("#editor").click({ position: { x: 100, y: 4 } });
   await page.keyboard.press("ControlOrMeta+Home");
@@ -25,17 +25,17 @@ async function longestStall(page, open) {
   await page.evaluate(() => Object.assign(meters, { stall: 0 }));
   await open();
   for (const [view, key, from] of [
-    ["Graph", "ArrowDown", page.locator(".step button").first()],
-    ["Changes", "ArrowUp", page.locator(".step button").last()],
+    ["Graph", "ArrowDown", page.locator(".step:visible button").first()],
+    ["Changes", "ArrowUp", page.locator(".step:visible button").last()],
   ]) {
-    await press(page, view);
+    await chooseView(page, view);
     await from.click();
     for (let step = 0; step < 6; step++) {
       await settled(page);
       await page.keyboard.press(key);
     }
   }
-  await press(page, "Registers");
+  await chooseView(page, "Registers");
   const stall = await page.evaluate(() => meters.stall);
   return stall > 0 ? milliseconds(stall) : "under 50 ms";
 }
@@ -68,12 +68,16 @@ export async function measure() {
     const { page } = await site.open({ prepare: installMeters, reducedMotion: "no-preference" });
     page.setDefaultTimeout(60_000);
     const clock = await cpuClock(page);
-    const edits = [];
+    const [oneTarget, threeTargets] = [[], []];
     for (const { id } of examples) {
       await openExample(page, id);
-      edits.push({ id, ...(await timeEdits(page, clock, 5)) });
+      await press(page, "Overview");
+      oneTarget.push({ id, ...(await timeEdits(page, clock, 5)) });
+      await showTargets(page, ["x86-64", "aarch64", "ptx"]);
+      threeTargets.push({ id, ...(await timeEdits(page, clock, 5)) });
+      await showTargets(page, []);
     }
-    const editRow = (figure, key, aim) => {
+    const editRow = (figure, edits, key, aim) => {
       const [worst] = edits.toSorted((left, right) => right[key] - left[key]);
       return {
         figure,
@@ -83,16 +87,18 @@ export async function measure() {
       };
     };
     const rows = [
-      editRow("edit to painted result", "painted", "50 ms"),
-      editRow("of which compiling all targets", "compiling", "16 ms"),
-      editRow("the main thread's CPU time for it", "drawing"),
+      editRow("edit to painted result", oneTarget, "painted", "33 ms"),
+      editRow("of which compiling", oneTarget, "compiling", "16 ms"),
+      editRow("the main thread's CPU time for it", oneTarget, "drawing"),
+      editRow("edit to painted result, with three targets", threeTargets, "painted"),
+      editRow("the main thread's CPU time for that", threeTargets, "drawing"),
       { figure: "layout of 1,000 blocks, cold", time: milliseconds(await timeLayout(page)), aim: "100 ms" },
     ];
 
     const module = largeModule();
     const lineCount = module.split("\n").length.toLocaleString("en");
     const stallRow = async (figure, open) =>
-      rows.push({ figure: `stall: ${figure}`, time: await longestStall(page, open), aim: "200 ms" });
+      rows.push({ figure: `stall: ${figure}`, time: await longestStall(page, open), aim: "100 ms" });
     await stallRow(`a module of ${lineCount} lines`, () => openFile(page, "module.ll", module));
     rows.push({
       figure: "a new first line to painted result in that module",

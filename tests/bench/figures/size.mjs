@@ -15,12 +15,14 @@ function sizeOf(paths) {
 }
 
 export function measure() {
-  // The page's demangler waits until a module needs it.
-  const assets = findFiles(["dist/site/assets"], /\.\w+$/).filter((path) => !/\/demangle-/.test(path));
+  // The demangler, the C front end and the deeper views wait until they are needed.
+  const assets = findFiles(["dist/site/assets", "dist/site/embed/assets"], /\/(?:index|icon|passlens(?!-c-))[-.]/);
+  const [worker] = findFiles(["dist/embed/assets"], /passlens-worker/);
   return [
     ["The wasm file", ["dist/api/passlens.wasm"], { limit: 700e3, aim: 450e3 }],
+    ["The C front end, with its headers", ["dist/api/passlens-c.wasm"], { limit: 200e3 }],
     ["The embed's script", ["dist/embed/passlens-embed.js"], { limit: 50e3 }],
-    ["The embed's script and worker", ["dist/embed/passlens-embed.js", "dist/embed/passlens-worker.js"]],
+    ["The embed's script and worker", ["dist/embed/passlens-embed.js", worker]],
     ["The playground's first load", ["dist/site/index.html", ...assets], { aim: 1800e3 }],
   ].map(([files, paths, goal]) => {
     const { plain, brotli } = sizeOf(paths);

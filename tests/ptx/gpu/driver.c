@@ -1,8 +1,10 @@
 // Runs one kernel on the first GPU. The CUDA driver is loaded by name, so this builds without the toolkit.
 //
-// Usage: driver PTX KERNEL LAUNCH BUFFERS
-// LAUNCH is the nine words of the simulator's `Launch`, and then the arguments as targets/ptx/launch.h packs them,
+// Usage: driver MODULE KERNEL LAUNCH BUFFERS [RUNS SIZE...]
+// LAUNCH is the twelve words of the simulator's `Launch`, and then the arguments as targets/ptx/launch.h packs them,
 // with each number already turned into a struct of its bytes. BUFFERS gets the buffers afterwards, one after another.
+// With RUNS it prints the least milliseconds of so many more launches. Each argument then has a SIZE, in bytes, which a
+// buffer fills by repeating its contents.
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -67,9 +69,49 @@ static void startGpu(void) {
   CALL("cuCtxSetLimit", (int, size_t), 0, 8192);
 }
 
+static unsigned long long makeBuffer(const char* contents, size_t length, size_t size) {
+  unsigned long long address = 0;
+  CALL("cuMemAlloc_v2", (unsigned long long*, size_t), &address, size);
+  for (size_t offset = 0; offset < size; offset += length) {
+    CALL("cuMemcpyHtoD_v2", (unsigned long long, const void*, size_t), address + offset, contents,
+         size - offset < length ? size - offset : length);
+  }
+  return address;
+}
+
+static void launch(void* kernel, const uint32_t* shape, void** parameters) {
+  CALL("cuLaunchKernel",
+       (void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**, void**), kernel,
+       shape[0], shape[1], shape[2], shape[3], shape[4], shape[5], shape[6], NULL, parameters, NULL);
+}
+
+static void finish(void) {
+  check(((int (*)(void))find("cuCtxSynchronize"))(), "the kernel");
+}
+
+// A launch goes before the first event, so that the GPU is busy while the timed one is sent.
+static float leastTime(void* kernel, const uint32_t* shape, void** parameters, long runs) {
+  void* start = NULL;
+  void* end = NULL;
+  CALL("cuEventCreate", (void**, unsigned), &start, 0);
+  CALL("cuEventCreate", (void**, unsigned), &end, 0);
+  float least = 0;
+  for (long run = 0; run < runs; ++run) {
+    launch(kernel, shape, parameters);
+    CALL("cuEventRecord", (void*, void*), start, NULL);
+    launch(kernel, shape, parameters);
+    CALL("cuEventRecord", (void*, void*), end, NULL);
+    finish();
+    float milliseconds = 0;
+    CALL("cuEventElapsedTime", (float*, void*, void*), &milliseconds, start, end);
+    least = run == 0 || milliseconds < least ? milliseconds : least;
+  }
+  return least;
+}
+
 int main(int count, char** words) {
-  if (count != 5) {
-    fputs("usage: driver PTX KERNEL LAUNCH BUFFERS\n", stderr);
+  if (count < 5) {
+    fputs("usage: driver MODULE KERNEL LAUNCH BUFFERS [RUNS SIZE...]\n", stderr);
     return 2;
   }
   startGpu();
@@ -80,7 +122,7 @@ int main(int count, char** words) {
   CALL("cuModuleGetFunction", (void**, void*, const char*), &kernel, module, words[2]);
 
   char* request = readFile(words[3], &size);
-  uint32_t shape[9];
+  uint32_t shape[12];
   memcpy(shape, request, sizeof shape);
   void* parameters[kMostArguments];
   char* contents[kMostArguments];
@@ -92,17 +134,17 @@ int main(int count, char** words) {
     memcpy(&lengths[index], request + offset + 1, sizeof lengths[index]);
     parameters[index] = contents[index] = request + offset + kHeaderSize;
     if (request[offset] == 'b') {
-      CALL("cuMemAlloc_v2", (unsigned long long*, size_t), &addresses[index], lengths[index]);
-      CALL("cuMemcpyHtoD_v2", (unsigned long long, const void*, size_t), addresses[index], contents[index],
-           lengths[index]);
+      const size_t bytes = 6 + index < count ? strtoull(words[6 + index], NULL, 10) : lengths[index];
+      addresses[index] = makeBuffer(contents[index], lengths[index], bytes);
       parameters[index] = &addresses[index];
     }
     offset += kHeaderSize + lengths[index];
   }
-  CALL("cuLaunchKernel",
-       (void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**, void**), kernel,
-       shape[0], shape[1], shape[2], shape[3], shape[4], shape[5], shape[6], NULL, parameters, NULL);
-  check(((int (*)(void))find("cuCtxSynchronize"))(), "the kernel");
+  launch(kernel, shape, parameters);
+  finish();
+  if (count > 5) {
+    printf("%f\n", leastTime(kernel, shape, parameters, strtol(words[5], NULL, 10)));
+  }
 
   FILE* output = fopen(words[4], "wb");
   for (int index = 0; output != NULL && index < argumentCount; ++index) {

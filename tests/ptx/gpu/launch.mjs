@@ -17,10 +17,17 @@ function asBytes(value, { type, bytes }) {
   return { bytes: new Uint8Array(array.buffer, 0, bytes) };
 }
 
-export function launchOnGpu(ptx, options, environment = {}) {
+/** The options, with the kernel named and the arguments as the driver takes them. */
+export function forDriver(ptx, options) {
   const { kernels } = launch(ptx, { grid: 0 });
   const { name, parameters } = kernels.find((kernel) => kernel.name === (options.function ?? kernels[0].name));
   const args = (options.arguments ?? []).map((value, index) => asBytes(value, parameters[index]));
+  return { ...options, function: name, arguments: args };
+}
+
+export function launchOnGpu(ptx, given, environment = {}) {
+  const options = forDriver(ptx, given);
+  const name = options.function;
   const execute = (request) => {
     const buffers = scratchPath("buffers");
     const { status, stdout, stderr } = tryTool(driver, [scratchFile("module.ptx", ptx), name, request, buffers], {
@@ -32,5 +39,5 @@ export function launchOnGpu(ptx, options, environment = {}) {
     const json = JSON.stringify([{ status: "ok", diagnostics: [] }, { function: name }]);
     return { json, output: Buffer.concat([readFileSync(buffers), Buffer.from(stdout)]) };
   };
-  return launchBy(execute, { ...options, arguments: args });
+  return launchBy(execute, options);
 }

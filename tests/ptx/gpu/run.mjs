@@ -3,7 +3,7 @@
 // Most of the time is the driver's compiling, so several processes may each take a part, counted from 0.
 import { compileOrThrow } from "../../support/index.mjs";
 import { checkLaunch, kernelCases, kernelSettings } from "../cases.mjs";
-import { generatedChecks, runChecks } from "../generated.mjs";
+import { generatedChecks, runChecks, widthsForGpu } from "../generated.mjs";
 import { bounds, checkAccuracy } from "../math.mjs";
 import { cudaIr } from "../tools.mjs";
 import { launchOnGpu, NoGpu } from "./launch.mjs";
@@ -37,6 +37,6 @@ const [part = 0, parts = 1] = process.argv.slice(2).map(Number);
 const checks = [
   ...Object.entries(kernelCases).flatMap(kernelChecks),
   ...Object.keys(bounds).map((name) => () => checkAccuracy(name, launch)),
-  ...generatedChecks(500, [1, 2, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 48, 63, 64, 65, 96, 127, 128, 131, 256], launch),
+  ...generatedChecks(500, widthsForGpu, launch),
 ];
 runChecks(checks.filter((_, index) => index % parts === part));

@@ -25,8 +25,25 @@ int cuCtxSynchronize(void) {
   return 0;
 }
 
+// A launch takes a millisecond, or half of one where the module holds the word "quick".
+static float clockNow = 0;
+static float launchTime = 1;
+
+int cuEventCreate(float** event, unsigned flags) {
+  return (*event = malloc(sizeof **event)) == NULL || flags != 0;
+}
+int cuEventRecord(float* event, void* stream) {
+  *event = clockNow;
+  return stream != NULL;
+}
+int cuEventElapsedTime(float* milliseconds, const float* start, const float* end) {
+  *milliseconds = *end - *start;
+  return 0;
+}
+
 int cuModuleLoadData(void** module, void* image) {
   *module = image;
+  launchTime = strstr(image, "quick") != NULL ? 0.5F : 1;
   return strncmp(image, ".version", 8) == 0 ? 0 : kInvalidImage;
 }
 
@@ -48,6 +65,7 @@ int cuMemcpyDtoH_v2(void* to, const void* from, size_t size) {
 int cuLaunchKernel(void* kernel, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY,
                    unsigned blockZ, unsigned sharedBytes, void* stream, void** parameters, void** extra) {
   printf("%u %u %u, %u %u %u, %u\n", gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes);
+  clockNow += launchTime;
   const float* x = *(float**)parameters[2];
   float* y = *(float**)parameters[3];
   for (int index = 0; index < *(int*)parameters[0]; ++index) {

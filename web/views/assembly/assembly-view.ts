@@ -1,7 +1,7 @@
 // One target's assembly, with help for the opcode that is pointed at.
-import type { CompileResult, Diagnostic, TargetInfo } from "passlens";
+import type { CompileResult, Diagnostic, Span, TargetInfo } from "passlens";
 import type { OriginOf } from "../../steps/origins.js";
-import { copyButton, countOf, download, element, notice, signButton } from "../common/dom.js";
+import { copyButton, countOf, download, element, notice, setText, signButton } from "../common/dom.js";
 import type { Presenter } from "../common/presenter.js";
 import { Listing, type ListingLine, originNotes } from "../listing/listing.js";
 
@@ -13,16 +13,21 @@ export interface AssemblyContent {
   presenter: Presenter;
   /** What `TracedFunction.adopt` gave for the result, unless it is the trace itself. */
   serialOffset?: number;
-  /** For a host that lists them elsewhere. */
-  hidesWarnings?: boolean;
+  /** The warnings that the host lists itself. */
+  listedElsewhere?: readonly Diagnostic[];
   originOf?: OriginOf;
+  /** A few words for a line's end, in place of its origin. */
+  noteOf?(line: AssemblyLine): string | undefined;
 }
 
 export interface AssemblyLine extends ListingLine {
   help?: string;
+  span?: Span;
 }
 
 const mostWarnings = 20;
+/** In pixels. The heading needs the first, and a few long lines are not worth more than the second. */
+const [leastWidth, mostWidth] = [190, 360];
 
 /** Data stays, since code that loads a constant cannot be read without it. So does a PTX function's signature. */
 const directive =
@@ -35,14 +40,20 @@ export function presentAssembly(text: string, presenter: Presenter): string {
 }
 
 export function assemblyLines(result: CompileResult, showsDirectives: boolean, serialOffset = 0): AssemblyLine[] {
-  const { output, outputLines, lineage } = result;
+  const { output, outputLines, outputSpans, lineage } = result;
   return output
     .trimEnd()
     .split("\n")
     .map((text, index) => {
       const serial = lineage?.outputSerials[index];
       const help = lineage?.help[lineage.outputHelp[index]];
-      return { text, line: outputLines[index] ?? 0, serial: serial && serial + serialOffset, help };
+      return {
+        text,
+        line: outputLines[index] ?? 0,
+        span: outputSpans?.[index] ?? undefined,
+        serial: serial && serial + serialOffset,
+        help,
+      };
     })
     .filter(({ text }) => showsDirectives || !directive.test(text));
 }
@@ -54,7 +65,9 @@ export function countInstructions(result: CompileResult): number {
 export class AssemblyView {
   readonly element: HTMLElement;
   readonly listing: Listing<AssemblyLine>;
-  readonly #count = element("span", { className: "quiet spacer" });
+  readonly #number = element("span");
+  readonly #noun = element("span", { className: "noun" });
+  readonly #count = element("span", { className: "quiet spacer count" }, this.#number, this.#noun);
   readonly #problem = notice();
   readonly #helpLine = element("p", { className: "opcode-help", hidden: true });
   readonly #warnings = element("ul", { className: "warnings", tabIndex: 0, hidden: true });
@@ -96,25 +109,36 @@ export class AssemblyView {
 
   show(content: AssemblyContent): void {
     this.#content = content;
-    const { result, showsDirectives, presenter, serialOffset, hidesWarnings, originOf } = content;
+    const { result, showsDirectives, presenter, serialOffset, listedElsewhere = [], originOf, noteOf } = content;
     const lines = assemblyLines(result, showsDirectives, serialOffset);
     const count = countInstructions(result);
-    this.#showWarnings(hidesWarnings ? [] : result.diagnostics, presenter);
+    const listed = new Set(listedElsewhere.map(({ line, message }) => `${line} ${message}`));
+    this.#showWarnings(
+      result.diagnostics.filter(({ line, message }) => !listed.has(`${line} ${message}`)),
+      presenter,
+    );
     const error = result.diagnostics.find(({ severity }) => severity === "error");
     const reason = error ?? result.diagnostics.findLast(({ severity, line }) => severity === "note" && line === 0);
-    this.#problem.textContent = reason
+    const problem = reason
       ? `${reason.line ? `Line ${reason.line}: ` : ""}${presenter.code(reason.message, "machine")}`
       : "There is no code.";
+    setText(this.#problem, problem);
     this.#problem.hidden = !error && count > 0;
     this.#count.title = countOf(count, "instruction");
-    const [number, noun] = this.#count.title.split(" ");
-    this.#count.replaceChildren(...(count > 0 ? [number, element("span", { className: "noun" }, ` ${noun}`)] : []));
+    const [number, noun] = count > 0 ? this.#count.title.split(" ") : ["", ""];
+    setText(this.#number, number);
+    setText(this.#noun, noun && ` ${noun}`);
     this.listing.show(lines, {
       language: "assembly",
       present: (text) => presentAssembly(text, presenter),
-      noteOf: originOf && originNotes(lines, originOf),
+      noteOf: noteOf ?? (originOf && originNotes(lines, originOf)),
     });
     this.element.classList.remove("waiting");
+    this.element.style.setProperty("--needed-width", `${this.neededWidth}`);
+  }
+
+  get neededWidth(): number {
+    return Math.min(Math.max(this.listing.neededWidth, leastWidth), mostWidth);
   }
 
   /** Fades what is shown, since something newer is on its way. */
@@ -130,7 +154,7 @@ export class AssemblyView {
       return element("li", { title: message }, element("b", {}, "warning"), text);
     });
     const rest = warnings.length - items.length;
-    this.#warnings.replaceChildren(...items, rest > 0 ? element("li", {}, `and ${rest} more`) : "");
+    this.#warnings.replaceChildren(...items, ...(rest > 0 ? [element("li", {}, `and ${rest} more`)] : []));
     this.#warnings.hidden = warnings.length === 0;
   }
 

@@ -4,7 +4,8 @@ import { type Box, type Drawing, type GraphNode, type Point, rowBox } from "pass
 import type { Lit } from "../../steps/subject.js";
 import { element, signButton } from "../common/dom.js";
 import { announce, isLit } from "../common/links.js";
-import { PanZoom } from "./pan-zoom.js";
+import { patchChildren } from "../common/patch.js";
+import { legibleScale, PanZoom } from "./pan-zoom.js";
 
 /** A graph of up to this many rows and blocks is drawn whole. */
 const smallGraph = 400;
@@ -39,12 +40,6 @@ function overlap(first: Box, second: Box): boolean {
   );
 }
 
-function around(first: Box, second: Box): Box {
-  const [x, y] = [Math.min(first.x, second.x), Math.min(first.y, second.y)];
-  const width = Math.max(first.x + first.width, second.x + second.width) - x;
-  return { x, y, width, height: Math.max(first.y + first.height, second.y + second.height) - y };
-}
-
 function passesThrough(points: readonly Point[], area: Box): boolean {
   return points.slice(1).some((to, index) => {
     const from = points[index];
@@ -66,6 +61,8 @@ function foldHandle(serial: number, x: number, y: number, isFolded: boolean): st
 
 export class GraphCanvas {
   readonly element: HTMLElement;
+  /** The row under the graph, which ends with the zoom's buttons. */
+  readonly tools: HTMLElement;
   readonly #viewport: HTMLElement;
   readonly #wires = svgElement("g", "wires");
   readonly #blocks = svgElement("g");
@@ -96,7 +93,8 @@ export class GraphCanvas {
       signButton("+", "Zoom in", () => this.#panZoom.zoom(1.25)),
       signButton("Fit", "Fit the whole graph", () => this.#panZoom.fit()),
     );
-    this.element = element("div", { className: "canvas" }, this.#viewport, zoom);
+    this.tools = element("div", { className: "canvas-tools" }, zoom);
+    this.element = element("div", { className: "canvas" }, this.#viewport, this.tools);
     this.#viewport.addEventListener("click", ({ target }) => {
       const header = (target as Element).closest<SVGElement>("[data-fold]")?.dataset.fold;
       if (header) {
@@ -120,9 +118,24 @@ export class GraphCanvas {
     this.#subject = subject;
     this.#drawing = drawing;
     this.#covered = undefined;
-    const focus = drawing.nodes.filter(({ node }) => isFocus(node)).map(({ box }) => box);
-    const start = drawing.nodes[0]?.box ?? { x: 0, y: 0, width: 0, height: 0 };
-    this.#panZoom.setContent(drawing, focus.reduce(around, focus[0] ?? start), shift);
+    // A block may be higher than the view, so its first changed row comes before it.
+    const focus = drawing.nodes
+      .filter(({ node }) => isFocus(node))
+      .flatMap(({ node, box }) => {
+        const row = node.instructions.findIndex(({ isChanged, remark }) => isChanged || remark);
+        return [rowBox(node, box, Math.max(row, 0)), box];
+      });
+    this.element.style.setProperty("--graph-width", `${Math.ceil(drawing.width) || 1}`);
+    this.element.style.setProperty("--graph-height", `${Math.ceil(drawing.height)}`);
+    this.#panZoom.setContent(
+      drawing,
+      focus.length > 0 ? focus : drawing.nodes.slice(0, 1).map(({ box }) => box),
+      shift,
+    );
+  }
+
+  get neededWidth(): number {
+    return Math.ceil(this.#drawing.width * legibleScale);
   }
 
   /**
@@ -154,14 +167,21 @@ export class GraphCanvas {
   reveal(test: (node: GraphNode) => boolean): void {
     const found = this.#drawing.nodes.filter(({ node }) => test(node));
     if (found.length > 0 && !found.some(({ box }) => overlap(box, this.#panZoom.window))) {
-      this.#panZoom.reveal(found[0].box);
+      this.#panZoom.keepInSight(found[0].box);
     }
   }
 
   revealLit(lit: Lit | undefined): void {
-    this.reveal(
-      ({ serial, instructions }) => !!lit?.serials.has(serial) || instructions.some((row) => isLit(lit, row)),
-    );
+    const boxes = this.#drawing.nodes.flatMap(({ node, box }) => {
+      const rows = node.instructions.flatMap((row, index) => (isLit(lit, row) ? rowBox(node, box, index) : []));
+      return rows.length === 0 && lit?.serials.has(node.serial) ? box : rows;
+    });
+    const { window } = this.#panZoom;
+    // A row that is cut off at its end can still be told and pointed at.
+    const isInSight = (box: Box) => overlap(box, window) && this.#panZoom.shows({ ...box, x: window.x, width: 0 });
+    if (boxes.length > 0 && !boxes.some(isInSight)) {
+      this.#panZoom.reveal(boxes[0]);
+    }
   }
 
   /** How far the topmost block in sight that both drawings have has moved. */
@@ -220,7 +240,13 @@ export class GraphCanvas {
       ];
     }
     const hasMoved = this.#placeBlocks(isOutline ? [] : nodes.filter(({ box }) => overlap(box, area)));
-    this.#wires.innerHTML = `<g${isNew && hasMoved ? ' class="arriving"' : ""}>${markup.join("")}</g>`;
+    if (isNew && hasMoved) {
+      patchChildren(this.#wires, []);
+    }
+    patchChildren(this.#wires, [`<g>${markup.join("")}</g>`]);
+    if (isNew && hasMoved) {
+      this.#wires.firstElementChild?.classList.add("arriving");
+    }
     this.#markCursor();
     announce(this.#blocks, "drawn");
   }
@@ -242,7 +268,7 @@ export class GraphCanvas {
       if (old?.item !== item) {
         hasMoved ||= !!old && (old.item.box.x !== box.x || old.item.box.y !== box.y);
         group.style.transform = `translate(${box.x}px, ${box.y}px)`;
-        group.innerHTML = item.markup() + (node.mark === "folded" ? foldHandle(node.serial, 0, 0, true) : "");
+        patchChildren(group, [item.markup(), ...(node.mark === "folded" ? [foldHandle(node.serial, 0, 0, true)] : [])]);
         this.#drawn.set(node.serial, { group, item });
       }
     }

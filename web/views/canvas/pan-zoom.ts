@@ -8,8 +8,16 @@ const keyMoves = new Map([
   ["ArrowDown", [0, -60]],
 ]);
 
-/** Below this scale, text is not worth reading. */
-const legibleScale = 0.62;
+/** A graph opens no smaller than this, at which its text is 10.5 pixels high. */
+export const legibleScale = 0.875;
+/** A phone is held nearer, so there a graph may shrink this far, if that makes it fit the width. */
+const phone = { width: 420, scale: 0.5 };
+
+function around(first: Box, second: Box): Box {
+  const [x, y] = [Math.min(first.x, second.x), Math.min(first.y, second.y)];
+  const width = Math.max(first.x + first.width, second.x + second.width) - x;
+  return { x, y, width, height: Math.max(first.y + first.height, second.y + second.height) - y };
+}
 
 export interface PanZoomOptions {
   /** Whether a plain wheel pans. If not, it is left to scroll the page. */
@@ -25,12 +33,14 @@ export class PanZoom {
   readonly #touches = new Map<number, Point>();
   #room = { width: 0, height: 0 };
   #size = { width: 0, height: 0 };
-  /** The part of the content to show, if not all can be. */
-  #focus: Box = { x: 0, y: 0, width: 0, height: 0 };
+  /** The parts of the content to show, if not all can be. The first counts most. */
+  #focus: readonly Box[] = [];
   #x = 0;
   #y = 0;
   /** Until the user takes over, new content and a new viewport size frame themselves. */
   #isFollowing = true;
+  /** What to bring into sight once there is room. */
+  #wanted?: Box;
 
   constructor(viewport: HTMLElement, content: SVGElement, options: PanZoomOptions) {
     this.#viewport = viewport;
@@ -39,7 +49,11 @@ export class PanZoom {
     new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width > 0) {
         this.#room = contentRect;
-        this.#isFollowing ? this.#frame(legibleScale, false) : this.#apply(false);
+        const wanted = this.#wanted;
+        this.#isFollowing ? this.#frame(this.#leastScale, false) : this.#apply(false);
+        if (wanted) {
+          this.reveal(wanted);
+        }
       }
     }).observe(viewport);
     viewport.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
@@ -59,7 +73,8 @@ export class PanZoom {
   }
 
   /** `shift` is how far the content's landmark has moved; the view goes with it. New content has none. */
-  setContent(size: { width: number; height: number }, focus: Box, shift?: Point): void {
+  setContent(size: { width: number; height: number }, focus: readonly Box[], shift?: Point): void {
+    this.#wanted = undefined;
     this.#size = size;
     this.#focus = focus;
     this.#isFollowing ||= !shift;
@@ -68,25 +83,39 @@ export class PanZoom {
     const { x, y, width, height } = this.window;
     const isInSight = x <= 0 && y <= 0 && x + width >= size.width && y + height >= size.height;
     const isFramedWell = shift && isInSight && this.#fittingScale() < this.scale * 1.2;
-    this.#isFollowing && !isFramedWell ? this.#frame(legibleScale, !!shift) : this.#apply(true);
+    this.#isFollowing && !isFramedWell ? this.#frame(this.#leastScale, !!shift) : this.#apply(true);
   }
 
   /** Shows all of the content, however small that makes it. */
   fit(): void {
     this.#frame(0, true);
-    this.#isFollowing = this.scale >= legibleScale;
+    this.#isFollowing = this.scale >= this.#leastScale;
+  }
+
+  /** As `reveal`, but only once the user has taken over: until then, the content's focus is framed. */
+  keepInSight(box: Box): void {
+    if (!this.#isFollowing) {
+      this.reveal(box);
+    }
   }
 
   /** Brings a box into sight, at a scale that can be read. */
   reveal(box: Box): void {
-    const { x, y, width, height } = this.window;
-    const isInSight = x <= box.x && y <= box.y && box.x + box.width <= x + width && box.y + box.height <= y + height;
-    if (width > 0 && (!isInSight || this.scale < legibleScale)) {
-      this.scale = Math.max(this.scale, legibleScale);
+    this.#wanted = this.#room.width > 0 ? undefined : box;
+    if (!this.#wanted && (!this.shows(box) || this.scale < this.#leastScale)) {
+      this.scale = Math.max(this.scale, this.#leastScale);
       this.#centre(box);
       this.#isFollowing = false;
       this.#apply(true);
     }
+  }
+
+  /** Whether a box is in sight, or of one that is too large, its start. */
+  shows(box: Box): boolean {
+    const { x, y, width, height } = this.window;
+    const reaches = (start: number, length: number, room: number) =>
+      start >= -1 && start + Math.min(length, room * 0.9) <= room + 1;
+    return reaches(box.x - x, box.width, width) && reaches(box.y - y, box.height, height);
   }
 
   zoom(factor: number, x = this.#room.width / 2, y = this.#room.height / 2): void {
@@ -96,15 +125,20 @@ export class PanZoom {
     this.#pan((x - this.#x) * (1 - ratio), (y - this.#y) * (1 - ratio));
   }
 
+  get #leastScale(): number {
+    const across = this.#room.width / this.#size.width || 1;
+    return innerWidth < phone.width && across >= phone.scale ? Math.min(across, legibleScale) : legibleScale;
+  }
+
   #fittingScale(): number {
     return Math.min(this.#room.width / this.#size.width || 1, this.#room.height / this.#size.height || 1, 1.1);
   }
 
-  /** Goes no further than the content's edges. Of a box that is too high, the top is shown. */
+  /** Goes no further than the content's edges. Of a box that is too large, the top left is shown. */
   #centre({ x, y, width, height }: Box): void {
     const [room, scale] = [this.#room, this.scale];
     const place = (spare: number, wanted: number) => (spare >= 0 ? spare / 2 : Math.min(Math.max(wanted, spare), 0));
-    this.#x = place(room.width - this.#size.width * scale, room.width / 2 - (x + width / 2) * scale);
+    this.#x = place(room.width - this.#size.width * scale, Math.max((room.width - width * scale) / 2, 4) - x * scale);
     this.#y = place(
       room.height - this.#size.height * scale,
       Math.max((room.height - height * scale) / 2, 12) - y * scale,
@@ -113,7 +147,15 @@ export class PanZoom {
 
   #frame(leastScale: number, glides: boolean): void {
     this.scale = Math.max(this.#fittingScale(), leastScale);
-    this.#centre(this.#focus);
+    const fits = ({ width, height }: Box) =>
+      width * this.scale <= this.#room.width && height * this.scale <= this.#room.height;
+    let [shown = { x: 0, y: 0, width: 0, height: 0 }] = this.#focus;
+    for (const box of this.#focus) {
+      // One that is too wide by itself can still take in what stands above or below it.
+      const both = around(shown, box);
+      shown = fits({ ...both, width: both.width > shown.width ? both.width : 0 }) ? both : shown;
+    }
+    this.#centre(shown);
     this.#apply(glides);
   }
 
@@ -130,9 +172,14 @@ export class PanZoom {
     this.#options.onMove();
   }
 
+  /** A presentation enlarges the page, and pointers know nothing of that. */
+  get #pageZoom(): number {
+    return this.#viewport.currentCSSZoom || 1;
+  }
+
   #zoomAt(factor: number, { x, y }: Point): void {
     const { left, top } = this.#viewport.getBoundingClientRect();
-    this.zoom(factor, x - left, y - top);
+    this.zoom(factor, (x - left) / this.#pageZoom, (y - top) / this.#pageZoom);
   }
 
   #onWheel(event: WheelEvent): void {
@@ -167,7 +214,7 @@ export class PanZoom {
       if (other) {
         this.#zoomAt(distance(event, other) / distance(last, other) || 1, other);
       } else {
-        this.#pan(event.x - last.x, event.y - last.y);
+        this.#pan((event.x - last.x) / this.#pageZoom, (event.y - last.y) / this.#pageZoom);
       }
     };
     const onEnd = (event: PointerEvent) => {

@@ -15,6 +15,17 @@ export class ChoiceBar<Value> {
     this.element = element("div", { className: "choices", role: "group", ariaLabel }, ...this.#buttons.values());
   }
 
+  /** Disables the others. */
+  offer(isOffered: (value: Value) => boolean): void {
+    for (const [value, choice] of this.#buttons) {
+      choice.disabled = !isOffered(value);
+    }
+  }
+
+  relabel(value: Value, label: string): void {
+    this.#buttons.get(value)?.replaceChildren(label);
+  }
+
   press(...values: readonly (Value | undefined)[]): void {
     for (const [value, choice] of this.#buttons) {
       choice.ariaPressed = String(values.includes(value));

@@ -20,8 +20,17 @@ export function notice(...children: (Node | string)[]): HTMLElement {
   return element("p", { className: "notice" }, ...children);
 }
 
+/** Setting even the same text would have it laid out again. */
+export function setText(target: Element, text: string): void {
+  if (target.textContent !== text) {
+    target.textContent = text;
+  }
+}
+
+const numbers = new Intl.NumberFormat("en");
+
 export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${numbers.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** A button that shows a sign, and says what it does to those who point at it or cannot see it. */
@@ -54,7 +63,7 @@ export function table(headings: readonly string[], rows: readonly (readonly stri
 
 /** With a true minus sign, and nothing for zero. */
 export function signed(difference: number): string {
-  return difference === 0 ? "" : `${difference > 0 ? "+" : "−"}${Math.abs(difference).toLocaleString("en")}`;
+  return difference === 0 ? "" : `${difference > 0 ? "+" : "−"}${numbers.format(Math.abs(difference))}`;
 }
 
 /** A name that browsers write as it is. In any other they replace some characters, each in its own way. */

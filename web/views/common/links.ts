@@ -1,6 +1,8 @@
 // Lights what belongs with the thing that is pointed at, in every view under one root. An element takes part by having
-// `data-serial`, for the traced function's instructions and blocks, or else `data-line`, for an input line.
-import type { Lit, Subject } from "../../steps/subject.js";
+// `data-serial`, for the traced function's instructions and blocks, or else `data-line` and perhaps `data-span`, for a
+// place in the input, or else `data-at`, for a position in a source.
+import { type Place, readSpan, spellSpan } from "passlens/render";
+import { holds, isWithin, type Lit, type Subject } from "../../steps/subject.js";
 
 export interface LinkEvents {
   kinOf(subject: Subject): Lit | undefined;
@@ -8,15 +10,37 @@ export interface LinkEvents {
   onSelect?(subject: Subject | undefined, lit: Lit | undefined): void;
 }
 
-const linked = "[data-serial],[data-line]";
+const linked = "[data-serial],[data-line],[data-at]";
 
-export function isLit(lit: Lit | undefined, { serial = 0, line }: Partial<Subject> & { line: number }): boolean {
-  return !!lit && (serial ? lit.serials.has(serial) || (line > 0 && line === lit.ownLine) : lit.lines.has(line));
+export function isLit(lit: Lit | undefined, { serial = 0, line, span, at }: Partial<Subject> & Place): boolean {
+  if (!lit) {
+    return false;
+  }
+  if (serial) {
+    return lit.serials.has(serial) || (line > 0 && line === lit.ownLine);
+  }
+  if (at) {
+    return lit.spans.some((span) => (at.column > 0 ? holds(span, at) : span.line === at.line));
+  }
+  const isOnSpan =
+    span && lit.spans.some((outer) => holds(outer, span) && (isWithin(span, outer) || span.endLine > span.line));
+  return span ? isOnSpan || line === lit.ownLine : lit.lines.has(line);
+}
+
+/** Makes an element light up with a place in the input. */
+export function linkToPlace<Linked extends HTMLElement>(item: Linked, { line, span }: Place): Linked {
+  Object.assign(item.dataset, { line }, span && !span.file && { span: spellSpan(span) });
+  return item;
+}
+
+function readSubject({ serial = "0", line = "0", span, at }: DOMStringMap): Subject {
+  const place = { line: Number(line), ...(span && { span: readSpan(span) }) };
+  return { serial: Number(serial), ...place, ...(at && { at: readSpan(at) }) };
 }
 
 function subjectOf(target: EventTarget | null): Subject | undefined {
-  const { serial = 0, line = 0 } = (target instanceof Element && target.closest<HTMLElement>(linked)?.dataset) || {};
-  return Number(serial) || Number(line) ? { serial: Number(serial), line: Number(line) } : undefined;
+  const subject = readSubject((target instanceof Element && target.closest<HTMLElement>(linked)?.dataset) || {});
+  return subject.serial || subject.line || subject.at ? subject : undefined;
 }
 
 /** A view calls these when it has made new elements, and when the keyboard points at one or selects it. */
@@ -54,7 +78,7 @@ export class Links {
   }
 
   point(subject: Subject | undefined): void {
-    if (subject?.serial !== this.#pointed?.serial || subject?.line !== this.#pointed?.line) {
+    if (JSON.stringify(subject) !== JSON.stringify(this.#pointed)) {
       this.#pointed = subject;
       this.light();
     }
@@ -78,8 +102,7 @@ export class Links {
 
   #paint(scope: Element): void {
     for (const item of scope.querySelectorAll<HTMLElement>(this.#lit ? linked : ".lit")) {
-      const { serial = 0, line = 0 } = item.dataset;
-      item.classList.toggle("lit", isLit(this.#lit, { serial: Number(serial), line: Number(line) }));
+      item.classList.toggle("lit", isLit(this.#lit, readSubject(item.dataset)));
     }
   }
 }

@@ -6,6 +6,8 @@ import { type GraphNode, oneLine } from "passlens/render";
 const noise =
   /("[^"]*"|[%@][-\w$.]+)|, ![-\w.]+ !(?:\d+|\{\})| #\d+\b|, align \d+| (?:noundef|nonnull|noalias|nocapture|readonly|writeonly|writable|dead_on_\w+|immarg|align \d+|(?:dereferenceable\w*|captures|range|nofpclass)\([^()]*\))(?= )/g;
 const mayHaveNoise = /[!#(]|align /;
+/** In LLVM's own machine code, from a log. */
+const machineNoise = /,? debug-location !\d+|; \S+:\d+(?::\d+)?(?: @\[.*)?$|(?<=<regmask) [^>]*/g;
 const mangledName = /"(_{1,2}[ZR][\w$.]+)"|(?<![\w$.])(_{1,2}[ZR][\w$.]+)/g;
 
 export interface Presenter {
@@ -24,7 +26,8 @@ export function tidyPresenter(demangle: (name: string) => string = (name) => nam
   return {
     name: demangle,
     code(text, kind) {
-      const clean = kind === "ir" && mayHaveNoise.test(text) ? text.replace(noise, "$1") : text;
+      const plain = /debug-location !|<regmask /.test(text) ? text.replace(machineNoise, "") : text;
+      const clean = kind === "ir" && mayHaveNoise.test(text) ? text.replace(noise, "$1") : plain;
       return clean.includes("_") ? clean.replace(mangledName, showName) : clean;
     },
   };

@@ -1,31 +1,37 @@
 // Teaches Monaco LLVM IR, with the tokens and colours of the other views.
 import { editor, languages, type Position, Range } from "monaco-editor/editor.js";
-import { palettes, tokenize } from "passlens/render";
+import { palettes, type Token, tokenize } from "passlens/render";
 import { foldingRanges } from "./folding.js";
 import { instructionHelp, keywordHelp } from "./ir-help.js";
 import { NameIndex, namePattern } from "./name-index.js";
-import type { EditorHost } from "./plain-editor.js";
+import type { EditorHost } from "./source-editor.js";
 
 export const languageId = "llvm";
 const wordPattern = new RegExp(`[%@]${namePattern}|[!#]?[-\\w$.]+`, "g");
+
+export function monacoTokens(tokens: readonly Token[]): languages.IToken[] {
+  let end = 0;
+  return tokens.map(({ kind, text }) => {
+    end += text.length;
+    return { startIndex: end - text.length, scopes: kind };
+  });
+}
 
 export function registerLanguage(): void {
   languages.register({ id: languageId });
   languages.setLanguageConfiguration(languageId, {
     comments: { lineComment: ";" },
     wordPattern: /[%@!#]?[-\w$.]+/,
+    // A label and a function's closing brace stand at the margin.
+    indentationRules: {
+      increaseIndentPattern: /(?:\{|^\s*[-\w$.]+:)\s*(?:;.*)?$/,
+      decreaseIndentPattern: /^\s*(?:\}|[-\w$.]+:)/,
+    },
   });
   const stateless: languages.IState = { clone: () => stateless, equals: () => true };
   languages.setTokensProvider(languageId, {
     getInitialState: () => stateless,
-    tokenize(line) {
-      let end = 0;
-      const tokens = tokenize(line, "ir").map(({ kind, text }) => {
-        end += text.length;
-        return { startIndex: end - text.length, scopes: kind };
-      });
-      return { tokens, endState: stateless };
-    },
+    tokenize: (line) => ({ tokens: monacoTokens(tokenize(line, "ir")), endState: stateless }),
   });
   for (const [name, palette] of Object.entries(palettes)) {
     editor.defineTheme(name, {
@@ -38,6 +44,8 @@ export function registerLanguage(): void {
         "editorLineNumber.foreground": palette.comment,
         "editor.foldBackground": palette.heading,
         "editorLineNumber.activeForeground": palette.plain,
+        "scrollbarSlider.background": `${palette.border}90`,
+        "scrollbarSlider.hoverBackground": palette.border,
       },
     });
   }

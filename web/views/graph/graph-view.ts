@@ -1,4 +1,5 @@
 // A function's control-flow graph after a step, or its dominator tree, with the tools to search, fold and export it.
+import type { Remark } from "passlens";
 import {
   dominatorTree,
   drawInStages,
@@ -15,17 +16,44 @@ import {
 import type { StepContent } from "../../steps/traced-function.js";
 import { type Find, GraphCanvas } from "../canvas/graph-canvas.js";
 import { ChoiceBar } from "../common/choice-bar.js";
-import { breathe, button, checkbox, download, element, labelled, toolbar } from "../common/dom.js";
+import { button, checkbox, download, element, labelled } from "../common/dom.js";
+import { menu } from "../common/menu.js";
 import { type Presenter, presentNodes } from "../common/presenter.js";
+import { anchorRemarks, plainWords } from "../common/remark-places.js";
+import { StagedWork } from "../common/staged.js";
 
 const mostRowsInBlock = 120;
-/** In milliseconds. */
-const longestTask = 25;
 
 export interface GraphContent extends StepContent {
   presenter: Presenter;
   /** How often each block ran, by its serial. */
   counts?: ReadonlyMap<number, number>;
+  remarks?: readonly Remark[];
+  /** Whether to draw the dominator tree. */
+  isTree?: boolean;
+}
+
+export interface GraphOptions {
+  takesWheel?: boolean;
+  /** Whether it can be searched, folded whole and exported. */
+  hasTools?: boolean;
+  /** Hears which kind of graph the reader asks for. */
+  onShape?(isTree: boolean): void;
+}
+
+function withRemarks(nodes: GraphNode[], remarks: readonly Remark[], presenter: Presenter): GraphNode[] {
+  const rows = nodes.flatMap(({ instructions }) => instructions);
+  const anchors = anchorRemarks<{ line?: number }>(remarks, [
+    ...rows.filter((row) => row.isChanged),
+    ...rows,
+    ...nodes,
+  ]);
+  const marked = <Part extends { line?: number }>(part: Part): Part => {
+    const own = anchors.get(part);
+    const text = own?.map(({ message }) => plainWords(presenter.code(message, "machine"))).join("\n");
+    return own ? { ...part, remark: { isDeclined: own.every(({ kind }) => kind === "declined"), text } } : part;
+  };
+  return nodes.map((node) => ({ ...marked(node), instructions: node.instructions.map(marked) }));
 }
 
 function withHeat(nodes: readonly GraphNode[], counts: ReadonlyMap<number, number>): GraphNode[] {
@@ -40,35 +68,34 @@ function withHeat(nodes: readonly GraphNode[], counts: ReadonlyMap<number, numbe
   });
 }
 
+/** Whether the step did something to a block, or has something to say of it. */
+function isAffected({ mark, remark, instructions }: GraphNode): boolean {
+  const isMade = mark === "new" || mark === "cloned";
+  return isMade || remark !== undefined || instructions.some((row) => row.isChanged || row.remark);
+}
+
 export class GraphView {
   readonly element: HTMLElement;
-  /** The toolbar, which a host may hide. */
-  readonly tools: HTMLElement;
   readonly canvas: GraphCanvas;
-  readonly #shapes = new ChoiceBar(
-    "Kind of graph",
-    [
-      [false, "Flow"],
-      [true, "Dominators"],
-    ],
-    (isTree) => {
-      this.#isTree = isTree;
-      this.#draw();
-    },
-  );
+  readonly #shapes: ChoiceBar<boolean>;
   readonly #search = element("input", { type: "search", placeholder: "Find", ariaLabel: "Find in the graph" });
   readonly #found = element("output", { className: "quiet" });
   /** The loops that are folded, or with `#foldsAll` those that are not. */
   readonly #exceptions = new Set<number>();
-  #drawing = new AbortController();
+  readonly #work = new StagedWork();
   #foldsAll = false;
-  #isTree = false;
   #content?: GraphContent;
   #subject = "";
   #nodes: GraphNode[] = [];
   #current?: Find;
 
-  constructor({ takesWheel = false } = {}) {
+  constructor({ takesWheel = false, hasTools = false, onShape }: GraphOptions = {}) {
+    const shapes = [
+      [false, "Flow"],
+      [true, "Dominators"],
+    ] as const;
+    this.#shapes = new ChoiceBar<boolean>("Kind of graph", shapes, (isTree) => onShape?.(isTree));
+    this.#shapes.element.hidden = true;
     this.canvas = new GraphCanvas("Graph", {
       takesWheel,
       onFold: (header) => {
@@ -92,19 +119,23 @@ export class GraphView {
         this.#find(shiftKey ? -1 : 1);
       }
     };
-    this.tools = toolbar(
-      this.#shapes.element,
+    const more = menu(
+      "Options",
+      "Options of the graph",
       labelled("Fold loops", foldAll),
-      this.#search,
-      this.#found,
-      element("span", { className: "spacer" }),
-      button("SVG", () => this.#export("svg", (graph) => renderSvg([graph])), { title: "Download as SVG" }),
-      button("DOT", () => this.#export("dot", renderDot), { title: "Download for Graphviz" }),
+      element("hr"),
+      button("Download as SVG", () => this.#export("svg", (graph) => renderSvg([graph]))),
+      button("Download for Graphviz", () => this.#export("dot", renderDot)),
     );
-    this.element = element("div", { className: "view graph-view" }, this.tools, this.canvas.element);
+    this.canvas.tools.prepend(this.#shapes.element, ...(hasTools ? [this.#search, this.#found, more] : []));
+    this.element = element("div", { className: "view graph-view" }, this.canvas.element);
   }
 
-  /** A new `subject` starts afresh, with the whole graph framed. */
+  offerShapes(isOffered: boolean): void {
+    this.#shapes.element.hidden = !isOffered;
+  }
+
+  /** A new `subject` starts afresh, on what the step changed. */
   show(content: GraphContent, subject: string): Promise<void> {
     if (subject !== this.#subject) {
       this.#exceptions.clear();
@@ -117,40 +148,30 @@ export class GraphView {
 
   /** A large graph is made over several tasks, and given up if another is asked for meanwhile. */
   async #draw(revealsFind = false): Promise<void> {
-    this.#drawing.abort();
-    this.#drawing = new AbortController();
-    const { signal } = this.#drawing;
-    this.#shapes.press(this.#isTree);
-    let start = performance.now();
-    for (const _ of this.#content ? this.#stages(this.#content) : []) {
-      if (performance.now() - start > longestTask) {
-        await breathe();
-        if (signal.aborted) {
-          return;
-        }
-        start = performance.now();
-      }
-    }
-    if (this.#search.value !== "") {
+    this.#shapes.press(this.#content?.isTree ?? false);
+    const isDrawn = this.#content && (await this.#work.run(this.#stages(this.#content)));
+    if (isDrawn && this.#search.value !== "") {
       this.#find(0, revealsFind);
     }
   }
 
-  *#stages({ step, before, after, presenter, counts }: GraphContent): Staged<void> {
+  *#stages({ step, before, after, presenter, counts, remarks = [], isTree }: GraphContent): Staged<void> {
     let nodes: GraphNode[] = before ? markChanges(before, after, step.derivations) : after.blocks;
     nodes = counts ? withHeat(nodes, counts) : nodes;
     yield;
-    if (this.#isTree) {
+    if (isTree) {
       nodes = dominatorTree(nodes);
     } else if (this.#foldsAll || this.#exceptions.size > 0) {
       nodes = foldLoops(nodes, ({ serial }) => this.#exceptions.has(serial) !== this.#foldsAll);
     }
-    const shown = presentNodes(nodes, after.kind, presenter, mostRowsInBlock);
+    let shown = presentNodes(nodes, after.kind, presenter, mostRowsInBlock);
+    yield;
+    shown = remarks.length > 0 ? withRemarks(shown, remarks, presenter) : shown;
     yield;
     const drawing = yield* drawInStages(shown, languageOf(after));
     yield;
     this.#nodes = nodes;
-    this.canvas.show(drawing, `${this.#isTree} ${this.#subject}`);
+    this.canvas.show(drawing, `${isTree} ${this.#subject}`, isAffected);
   }
 
   /** Searches the function as it reads after the step, with what is folded or left out of a long block. */

@@ -73,16 +73,23 @@ function describe(step: Step, before: Map<number, Member>, after: Map<number, Me
   const action = step.actions.findIndex(({ serial }) => before.has(serial));
   const words = action >= 0 ? [step.remarks[action].message.split(":")[0]] : [...kinds].map((kind) => verbs[kind]);
   const heirs = events.flatMap(({ to }) => after.get(to) ?? []);
+  // A log does not tell which machine instructions were made for which of the IR.
+  const isSelected =
+    step.dump && step.kind === "machine" && gone.some((serial) => before.get(serial)?.place?.snapshot.kind === "ir");
+  if (isSelected) {
+    return { verb: "lowered; the log does not say into what", shown: [] };
+  }
   const fallback = made.length
     ? "made"
-    : changed.length
+    : changed.length && !(step.dump && moved.length)
       ? "changed"
       : moved.length
         ? "moved"
         : gone.length
           ? needsNoCode(gone, reasons) || "removed"
           : "";
-  const verb = step.index === 0 && made.length > 0 ? "written" : words.join(", ") || fallback;
+  const arrival = step.dump ? "first seen" : "written";
+  const verb = step.index === 0 && made.length > 0 ? arrival : words.join(", ") || fallback;
   const shown = [...new Set([...made, ...heirs, ...changed, ...(verb === "moved" ? moved : [])])];
   return verb ? { verb, shown } : undefined;
 }
@@ -120,7 +127,7 @@ export class HistoryView {
 
   /** The entries come one by one, since each step may need a replay. */
   async show(traced: TracedFunction, subject: Subject, presenter: Presenter, signal: AbortSignal): Promise<void> {
-    const owner = subject.serial ? undefined : traced.functionAt(subject.line);
+    const owner = subject.serial || subject.at ? undefined : traced.functionAt(subject.line);
     const other = owner?.name === traced.trace.function ? undefined : owner;
     const spell = (name: string) => presenter.code(`@${name}`, "machine");
     this.element.hidden = false;
@@ -143,7 +150,10 @@ export class HistoryView {
       this.#say(`Line ${subject.line} is in ${name}, ${outcome}. `, link);
       this.#events.onLearn();
     } else if (kin.size === 0) {
-      this.#say(`No instruction of ${spell(traced.trace.function)} comes from line ${subject.line}.`);
+      this.#say(`No instruction of ${spell(traced.trace.function)} comes from line ${(subject.at ?? subject).line}.`);
+    }
+    if (traced.isLogged && kin.size > 0) {
+      this.#say("This is inferred from LLVM's dumps.");
     }
     if (earlier) {
       await this.#listSteps(earlier, presenter, signal);
@@ -162,7 +172,7 @@ export class HistoryView {
     let before = new Map<number, Member>();
     let verb = firstVerb;
     const reasons = new Map(traced.trace.lineage?.omissions.map(({ serial, reason }) => [serial, reason]));
-    for (const step of steps.filter(({ changed }) => changed && kin.size > 0)) {
+    for (const step of steps.filter(({ changed, dump }) => changed && !dump?.problem && kin.size > 0)) {
       const snapshot = await traced.snapshot(step.index, signal);
       if (!snapshot) {
         return;

@@ -29,9 +29,9 @@ export async function followToInlining(
   const isOnModule = (step: Step) => passes.some((pass) => pass.name === step.name && pass.kind === "module");
   const end = traced.trace.steps.find((step) => step.index > arrival.index && isOnModule(step))?.index;
   const steps = traced.trace.steps.slice(0, end);
-  const kin = new Set(traced.family.provenance.descendantsOf(traced.family.sourcesOn([line])));
+  const kin = new Set(traced.family.provenance.descendantsOf(traced.family.sourcesOn([{ line }])));
   const last = await traced.snapshot(steps.length - 1, signal);
   const heirs = last?.blocks.flatMap(({ instructions }) => instructions).filter(({ serial }) => kin.has(serial));
-  caller.heirLines.set(line, heirs?.map((heir) => heir.line) ?? []);
+  caller.heirs.set(line, heirs ?? []);
   return { traced, steps, kin };
 }

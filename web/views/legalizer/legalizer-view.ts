@@ -57,6 +57,21 @@ export class LegalizerView {
     this.#go(count);
   }
 
+  /** Goes to the next action or the one before, in the next block if need be. Says whether there was one. */
+  advance(direction: number): boolean {
+    const count = this.#slider.valueAsNumber + direction;
+    const next = this.#blocks.selectedIndex + direction;
+    if (!this.#tools.hidden && count >= 0 && count <= Number(this.#slider.max)) {
+      this.#go(count);
+    } else if (next < mostBlocksListed && this.#legalization?.blocks[next]) {
+      this.#blocks.selectedIndex = next;
+      this.#go(direction > 0 ? 0 : Number.POSITIVE_INFINITY);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   #go(wanted: number): void {
     const block = this.#legalization?.blocks[this.#blocks.selectedIndex];
     if (!block || !this.#legalization) {

@@ -1,23 +1,31 @@
 // Highlighted lines of code. Only the pages near the scroll position exist, so length costs little. Arrow keys move a
 // cursor that points at its line, and Enter selects it.
+import type { Remark } from "passlens";
 import { escapeMarkup, highlight, type Language, oneLine } from "passlens/render";
 import type { OriginOf } from "../../steps/origins.js";
-import type { Lit } from "../../steps/subject.js";
+import type { Lit, Position } from "../../steps/subject.js";
 import { element } from "../common/dom.js";
 import { announce, isLit } from "../common/links.js";
+import { patchChildren } from "../common/patch.js";
 
 export interface ListingLine {
   text: string;
   /** The input line that it came from, or 0. */
   line: number;
   serial?: number;
+  /** For a line of a source. */
+  at?: Position;
   change?: "kept" | "added" | "removed";
+  /** For words that are no code. */
+  remark?: Remark["kind"];
 }
 
 export interface ListingStyle<Line> {
   language: Language | ((line: Line) => Language);
   /** What to show for a line's text. */
   present?(text: string, line: Line): string;
+  /** Markup in place of the highlighted text. */
+  markupOf?(line: Line): string;
   /** A few words for the line's end. */
   noteOf?(line: Line, index: number): string | undefined;
   /** Markup that is laid over the lines from `start` up to `end`. */
@@ -26,7 +34,11 @@ export interface ListingStyle<Line> {
 
 /** In pixels, as in listing.css. */
 export const rowHeight = 18;
-const pageLength = 60;
+export const characterWidth = 7.25;
+/** Around the lines, and beside them. */
+const margin = { height: 12, width: 32 };
+const remarkRow = { indent: 34, characterWidth: 5.9 };
+const pageLength = 40;
 const longestLine = 2000;
 const tags = { kept: "div", added: "ins", removed: "del" };
 const keyMoves = new Map([
@@ -45,7 +57,10 @@ export class Listing<Line extends ListingLine = ListingLine> {
   #lines: readonly Line[] = [];
   #style: ListingStyle<Line> = { language: "ir" };
   #cursor = -1;
+  /** As it was last measured, since asking the browser would have it lay the page out. */
   #view = { top: 0, height: 0 };
+  /** The line to scroll to once the listing has room. */
+  #wanted = -1;
 
   constructor(ariaLabel: string, header?: Element) {
     const properties = { className: "listing code", tabIndex: 0, role: "group", ariaLabel };
@@ -59,10 +74,27 @@ export class Listing<Line extends ListingLine = ListingLine> {
     this.#lines = lines;
     this.#style = style;
     this.#cursor = -1;
-    this.#pages.clear();
-    this.#sheet.replaceChildren();
+    this.#wanted = -1;
+    this.#sheet.querySelector(".cursor")?.classList.remove("cursor");
     this.#sheet.style.height = `${lines.length * rowHeight}px`;
-    this.#draw();
+    this.#view.top = Math.min(this.#view.top, this.#lowestTop);
+    this.#draw(true);
+  }
+
+  /** In pixels: how wide it must be for its first lines and their remarks, but for comments and notes at their ends. */
+  get neededWidth(): number {
+    const codes = [...this.#sheet.querySelectorAll("code")].map((code) => {
+      const asides = [...code.querySelectorAll(".comment:last-child, .source-note")];
+      return asides.reduce((rest, aside) => rest - aside.textContent.length, code.textContent.length) * characterWidth;
+    });
+    const remarks = [...this.#sheet.querySelectorAll(".said")].map(
+      ({ textContent }) => remarkRow.indent + textContent.length * remarkRow.characterWidth,
+    );
+    return Math.ceil(Math.max(...codes, ...remarks, 0)) + margin.width;
+  }
+
+  get #lowestTop(): number {
+    return Math.max(this.#lines.length * rowHeight + margin.height - this.#view.height, 0);
   }
 
   /** The line that an element of the listing is part of. */
@@ -75,16 +107,19 @@ export class Listing<Line extends ListingLine = ListingLine> {
 
   /** Scrolls a line into view, if it is not there. */
   reveal(index: number): void {
-    const { scrollTop, clientHeight } = this.element;
-    const top = index * rowHeight;
-    if (index >= 0 && (top < scrollTop || top + rowHeight + this.#sheet.offsetTop > scrollTop + clientHeight)) {
-      this.element.scrollTop = top - clientHeight / 3;
+    const { top, height } = this.#view;
+    const place = index * rowHeight;
+    this.#wanted = height === 0 ? index : -1;
+    // A header may take a row's room.
+    if (height > 0 && index >= 0 && (place < top || place + 2.5 * rowHeight > top + height)) {
+      this.element.scrollTop = place - height / 3;
+      this.#measure();
     }
-    this.#measure();
   }
 
   /** Scrolls to the first lit line, unless one is in view. */
   revealLit(lit: Lit | undefined): void {
+    this.#measure();
     const [first, last] = [this.#view.top, this.#view.top + this.#view.height].map((y) => Math.floor(y / rowHeight));
     if (!this.#lines.slice(first, last).some((line) => isLit(lit, line))) {
       this.reveal(this.#lines.findIndex((line) => isLit(lit, line)));
@@ -94,45 +129,60 @@ export class Listing<Line extends ListingLine = ListingLine> {
   #measure(): void {
     this.#view = { top: this.element.scrollTop, height: this.element.clientHeight };
     this.#draw();
+    if (this.#wanted >= 0) {
+      this.reveal(this.#wanted);
+    }
   }
 
-  #draw(): void {
+  /** With `isNew`, the pages that are there show other lines. */
+  #draw(isNew = false): void {
     const pageHeight = pageLength * rowHeight;
     const pageCount = Math.ceil(this.#lines.length / pageLength);
     const last = Math.min(Math.floor((this.#view.top + this.#view.height) / pageHeight + 0.25), pageCount - 1);
     const first = Math.max(Math.min(Math.floor(this.#view.top / pageHeight - 0.25), last), 0);
+    const spare = isNew ? 0 : 2;
     for (const [number, page] of this.#pages) {
-      if (number < first - 2 || number > last + 2) {
+      if (number < first - spare || number > last + spare) {
         page.remove();
         this.#pages.delete(number);
       }
     }
     for (let number = first; number <= last; number++) {
-      if (!this.#pages.has(number)) {
-        const page = element("div", { className: "page", innerHTML: this.#markup(number * pageLength) });
-        page.style.top = `${number * pageHeight}px`;
-        const following = Math.min(...[...this.#pages.keys()].filter((other) => other > number));
-        this.#sheet.insertBefore(page, this.#pages.get(following) ?? null);
-        this.#pages.set(number, page);
+      if (isNew || !this.#pages.has(number)) {
+        const page = this.#pages.get(number) ?? this.#addPage(number);
+        patchChildren(page, this.#markups(number * pageLength));
         announce(page, "drawn");
       }
     }
   }
 
-  #markup(start: number): string {
-    const { language, present = (text: string) => text, noteOf, overlay } = this.#style;
+  #addPage(number: number): HTMLElement {
+    const page = element("div", { className: "page" });
+    page.style.top = `${number * pageLength * rowHeight}px`;
+    const following = Math.min(...[...this.#pages.keys()].filter((other) => other > number));
+    this.#sheet.insertBefore(page, this.#pages.get(following) ?? null);
+    this.#pages.set(number, page);
+    return page;
+  }
+
+  #markups(start: number): string[] {
+    const { language, present = (text: string) => text, markupOf, noteOf, overlay } = this.#style;
     const rows = this.#lines.slice(start, start + pageLength).map((row, offset) => {
-      const { line, serial, change = "kept" } = row;
+      const { line, serial, at, change = "kept", remark } = row;
+      if (remark) {
+        return `<div class="line said ${remark}" data-line="${line}"><span>${escapeMarkup(row.text)}</span></div>`;
+      }
       const text = present(oneLine(row.text), row);
       const shown = text.length > longestLine ? `${text.slice(0, longestLine)}…` : text;
-      const code = highlight(shown, typeof language === "string" ? language : language(row));
+      const link = at ? `data-at="${at.line}:${at.column}"` : `data-line="${line}"`;
+      const code = markupOf?.(row) ?? highlight(shown, typeof language === "string" ? language : language(row));
       const note = noteOf?.(row, start + offset);
       return (
-        `<${tags[change]} class="line" data-line="${line}"${serial ? ` data-serial="${serial}"` : ""}>` +
+        `<${tags[change]} class="line" ${link}${serial ? ` data-serial="${serial}"` : ""}>` +
         `<code>${code}</code>${note ? `<small>${escapeMarkup(note)}</small>` : ""}</${tags[change]}>`
       );
     });
-    return rows.join("") + (overlay?.(start, start + rows.length) ?? "");
+    return overlay ? [...rows, `<div>${overlay(start, start + rows.length)}</div>`] : rows;
   }
 
   #onKey(event: KeyboardEvent): void {

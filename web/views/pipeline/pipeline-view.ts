@@ -1,8 +1,11 @@
-// The pipeline as one list: each pass with its toggle, and what it did to the function. Arrow keys go from one step
-// that changed something to the next, and with Shift to every step.
+// The pipeline as one list: each pass with its toggle, and what it did to the function. In a long list, the passes that
+// did nothing are folded away. Arrow keys go from one step that changed something to the next, and with Shift to every step.
 
-import type { PipelineRow } from "../../state/pipeline-rows.js";
-import { button, element, signed } from "../common/dom.js";
+import { neighbourOf, type PipelineRow } from "../../state/pipeline-rows.js";
+import { button, element, setText, signed } from "../common/dom.js";
+
+/** A part of the pipeline with no more rows than this is shown whole. */
+const shortList = 8;
 
 export interface PipelineEvents {
   onChoose(row: PipelineRow): void;
@@ -16,6 +19,7 @@ interface Item {
   root: HTMLElement;
   toggle: HTMLInputElement;
   choice: HTMLButtonElement;
+  parameters: HTMLElement;
   check: HTMLElement;
   outcome: HTMLElement;
   time: HTMLElement;
@@ -26,93 +30,154 @@ function duration(milliseconds: number): string {
   return milliseconds < 0.05 ? "<0.1" : milliseconds.toFixed(milliseconds < 9.95 ? 1 : 0);
 }
 
-/** Setting even the same text would have the row laid out again. */
-function setText(target: HTMLElement, text: string): void {
-  if (target.textContent !== text) {
-    target.textContent = text;
+function outcomeOf({ step, isOn }: PipelineRow, sizeBefore: number | undefined): string {
+  if (isOn === false || !step) {
+    return isOn === false ? "off" : "";
+  }
+  if (step.dump?.problem) {
+    return "?";
+  }
+  if (step.changed) {
+    return sizeBefore === undefined ? `${step.instructions}` : signed(step.instructions - sizeBefore) || "±0";
+  }
+  return step.remarks.some(({ kind, isAnalysis }) => kind === "declined" && !isAnalysis) ? "declined" : "·";
+}
+
+/** The optimizer, or the back end. */
+class Part {
+  readonly element: HTMLElement;
+  readonly list: HTMLElement;
+  readonly #fold: HTMLButtonElement;
+  #isUnfolded = false;
+
+  constructor(title: string, onFold: () => void) {
+    this.list = element("ul", { ariaLabel: title });
+    const toggle = () => {
+      this.#isUnfolded = !this.#isUnfolded;
+      onFold();
+    };
+    this.#fold = button("", toggle, { className: "plain opener", title: "Show or fold the passes that did nothing" });
+    const heading = element("div", { className: "part" }, element("h3", {}, title), this.#fold);
+    this.element = element("div", {}, heading, this.list);
+  }
+
+  /** Hides the items that `isIdle` picks, or else says how many it would. */
+  fold(items: readonly Item[], isIdle: (row: PipelineRow) => boolean): void {
+    const idle = new Set(items.length > shortList ? items.filter(({ row }) => isIdle(row)) : []);
+    for (const item of items) {
+      item.root.toggleAttribute("hidden", idle.has(item) && !this.#isUnfolded);
+    }
+    this.element.hidden = items.length === 0;
+    this.#fold.hidden = idle.size === 0;
+    this.#fold.ariaExpanded = String(this.#isUnfolded);
+    setText(this.#fold, `${idle.size} idle`);
   }
 }
 
 export class PipelineView {
   readonly element = element("div", { className: "pipeline" });
-  /** Stands at the end of the optimizer's passes, for the host's own controls. */
-  readonly optimizerEnd = element("div");
   readonly #events: PipelineEvents;
+  readonly #optimizer = new Part("Optimizer", () => this.#fold());
+  readonly #backEnd = new Part("Back end", () => this.#fold());
+  /** The keys of the rows that the user has turned on or off. They stay in sight, so that they can be turned back. */
+  readonly #touched = new Set<string>();
   #items: Item[] = [];
   #chosen?: PipelineRow;
   #dragged?: PipelineRow;
 
   constructor(events: PipelineEvents) {
     this.#events = events;
+    this.element.append(this.#optimizer.element, this.#backEnd.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    new ResizeObserver(() => this.#revealChosen()).observe(this.element);
   }
 
   /** `checked` has the indices of the steps after which a run gave the same result. */
   show(rows: readonly PipelineRow[], chosen: PipelineRow, checked: ReadonlySet<number> = new Set()): void {
     const focus = (this.element.getRootNode() as Document).activeElement;
     const hadFocus = this.#items.some(({ choice }) => choice === focus);
-    if (rows.length !== this.#items.length || rows.some(({ key }, index) => key !== this.#items[index].row.key)) {
+    const isOther = ({ key, name }: PipelineRow, index: number) =>
+      key !== this.#items[index].row.key || name !== this.#items[index].row.name;
+    if (rows.length !== this.#items.length || rows.some(isOther)) {
       this.#build(rows);
     }
+    const hasMoved = this.#chosen?.key !== chosen.key;
+    this.#chosen = chosen;
     let size: number | undefined;
     for (const [index, row] of rows.entries()) {
-      const { step, isOn } = row;
-      const item = Object.assign(this.#items[index], { row });
-      const difference = step && size !== undefined ? signed(step.instructions - size) || "±0" : step?.instructions;
-      const hasDeclined = step?.remarks.some(({ kind }) => kind === "declined");
-      const outcome =
-        isOn === false ? "off" : !step ? "" : step.changed ? `${difference}` : hasDeclined ? "declined" : "·";
-      size = step?.instructions ?? size;
-      item.root.className = `step ${isOn === false ? "off" : step?.changed ? "changed" : "idle"}`;
-      item.toggle.checked = isOn ?? true;
-      item.check.hidden = !(step && step.index > 0 && checked.has(step.index));
-      setText(item.outcome, outcome);
-      item.outcome.title = step?.changed ? "Instructions" : "No change";
-      setText(item.time, step && index > 0 ? duration(step.milliseconds) : "");
-      item.choice.ariaCurrent = row === chosen ? "step" : null;
-      item.choice.tabIndex = item.toggle.tabIndex = row === chosen ? 0 : -1;
+      this.#draw(Object.assign(this.#items[index], { row }), outcomeOf(row, size), checked);
+      size = row.step?.instructions ?? size;
     }
-    const { choice } = this.#items[rows.indexOf(chosen)];
+    this.#fold();
     if (hadFocus) {
-      choice.focus({ preventScroll: true });
+      this.focus();
     }
-    if (this.#chosen?.key !== chosen.key) {
-      this.#scrollTo(choice);
+    if (hasMoved) {
+      // To measure now would have the page laid out twice.
+      requestAnimationFrame(() => this.#revealChosen());
     }
-    this.#chosen = chosen;
+  }
+
+  /** Lets all idle passes fold again, as for another text or another preset. */
+  forgetToggles(): void {
+    this.#touched.clear();
   }
 
   focus(): void {
     this.#items.find(({ row }) => row === this.#chosen)?.choice.focus({ preventScroll: true });
   }
 
-  /** The nearest step before or after the chosen one that changed something, or else any. */
-  neighbour(direction: number, takesIdle = false): PipelineRow | undefined {
-    const rows = this.#items.map(({ row }) => row);
-    const place = rows.findIndex(({ key }) => key === this.#chosen?.key);
-    const beyond = direction > 0 ? rows.slice(place + 1) : rows.slice(0, place).reverse();
-    return beyond.find(({ step }) => takesIdle || step?.changed);
+  #draw({ row, root, toggle, choice, ...parts }: Item, outcome: string, checked: ReadonlySet<number>): void {
+    const { step, isOn, parameters = {} } = row;
+    const className = `step ${isOn === false ? "off" : step?.changed ? "changed" : "idle"}`;
+    if (root.className !== className) {
+      root.className = className;
+      parts.outcome.title = step?.changed ? "Instructions" : "No change";
+    }
+    if (choice.hasAttribute("aria-current") !== (row === this.#chosen)) {
+      choice.ariaCurrent = row === this.#chosen ? "step" : null;
+      choice.tabIndex = toggle.tabIndex = row === this.#chosen ? 0 : -1;
+    }
+    toggle.checked = isOn ?? true;
+    parts.check.toggleAttribute("hidden", !(step && step.index > 0 && checked.has(step.index)));
+    const spelled = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+    setText(parts.parameters, spelled.join(" "));
+    setText(parts.outcome, outcome);
+    setText(parts.time, step && step.index > 0 ? duration(step.milliseconds) : "");
+  }
+
+  #fold(): void {
+    const isIdle = (row: PipelineRow) => {
+      const isTelling = row.isOn === false || row.step?.changed || row.step?.remarks.length;
+      return !isTelling && row !== this.#chosen && row.kind !== "input" && !this.#touched.has(row.key);
+    };
+    this.#optimizer.fold(this.#itemsOf(false), isIdle);
+    this.#backEnd.fold(this.#itemsOf(true), isIdle);
+  }
+
+  #itemsOf(isBackEnd: boolean): Item[] {
+    return this.#items.filter(({ row }) => (row.kind === "back end") === isBackEnd);
   }
 
   /** `scrollIntoView` would scroll the page too. */
-  #scrollTo({ offsetTop, offsetHeight }: HTMLElement): void {
+  #revealChosen(): void {
+    const { offsetTop = 0, offsetHeight = 0 } = this.#items.find(({ row }) => row === this.#chosen)?.root ?? {};
     const { scrollTop, clientHeight } = this.element;
     this.element.scrollTop = Math.min(
-      Math.max(scrollTop, offsetTop + 3 * offsetHeight - clientHeight),
+      Math.max(scrollTop, offsetTop + 2 * offsetHeight - clientHeight),
       offsetTop - 2 * offsetHeight,
     );
   }
 
   #build(rows: readonly PipelineRow[]): void {
     this.#items = rows.map((row) => this.#makeItem(row));
-    const list = (ariaLabel: string, test: (kind: string) => boolean) =>
-      element("ul", { ariaLabel }, ...this.#items.filter(({ row }) => test(row.kind)).map(({ root }) => root));
-    this.element.replaceChildren(
-      list("Optimizer", (kind) => kind !== "back end"),
-      this.optimizerEnd,
-      element("h3", {}, "Back end"),
-      list("Back end", (kind) => kind === "back end"),
-    );
+    this.#optimizer.list.replaceChildren(...this.#itemsOf(false).map(({ root }) => root));
+    this.#backEnd.list.replaceChildren(...this.#itemsOf(true).map(({ root }) => root));
+  }
+
+  #toggle(row: PipelineRow, isOn: boolean): void {
+    this.#touched.add(row.key);
+    this.#events.onToggle?.(row, isOn);
   }
 
   #makeItem(row: PipelineRow): Item {
@@ -121,16 +186,18 @@ export class PipelineView {
       type: "checkbox",
       ariaLabel: `Run ${row.key}`,
       hidden: row.isOn === undefined || !onToggle,
-      onchange: () => onToggle?.(item.row, toggle.checked),
+      tabIndex: -1,
+      onchange: () => this.#toggle(item.row, toggle.checked),
     });
-    const choice = button("", () => onChoose(item.row), { title: row.help });
+    const choice = button("", () => onChoose(item.row), { title: `${row.name}: ${row.help}`, tabIndex: -1 });
     const root = element("li", {}, toggle, choice);
     const title = "The run gave the same result after this pass";
     const check = element("span", { className: "check", role: "img", ariaLabel: "kept the result", title }, "✓");
     const outcome = element("span", { className: "outcome" });
     const time = element("span", { className: "time", title: "Milliseconds" });
-    choice.append(element("span", { className: "step-name" }, row.name), check, outcome, time);
-    const item = { row, root, toggle, choice, check, outcome, time };
+    const parameters = element("span", { className: "parameters" });
+    choice.append(element("span", { className: "step-name" }, row.name), check, outcome, time, parameters);
+    const item = { row, root, toggle, choice, parameters, check, outcome, time };
     root.dataset.step = row.key;
     if (onMove && row.kind === "optimizer") {
       root.draggable = choice.draggable = true;
@@ -161,12 +228,13 @@ export class PipelineView {
       return;
     }
     if (event.key === " " && isOnChoice && row.isOn !== undefined) {
-      this.#events.onToggle?.(row, !row.isOn);
+      this.#toggle(row, !row.isOn);
     } else if (direction && event.altKey && row.position !== undefined && /Up|Down/.test(event.key)) {
       this.#events.onMove?.(row.position, row.position + direction);
     } else if (direction && !event.altKey) {
       this.#items.find((item) => item.row === row)?.choice.focus();
-      this.#events.onChoose(this.neighbour(direction, event.shiftKey) ?? row);
+      const rows = this.#items.map((item) => item.row);
+      this.#events.onChoose(neighbourOf(rows, row.key, direction, event.shiftKey) ?? row);
     } else {
       return;
     }

@@ -21,7 +21,8 @@ export class OwnRulesView {
   readonly #lines = element("div", { className: "lines", ariaHidden: "true" });
   readonly #verdicts = element("ul", { className: "verdicts", ariaLabel: "Verdicts", ariaLive: "polite", tabIndex: 0 });
   readonly #onEdit: (text: string) => void;
-  #wrongLines = new Set<number>();
+  /** What is wrong with each, by its number. */
+  #wrongLines = new Map<number, string>();
 
   constructor(onEdit: (text: string) => void) {
     this.#onEdit = onEdit;
@@ -29,6 +30,9 @@ export class OwnRulesView {
       this.#drawLines();
       onEdit(this.#box.value);
     };
+    for (const name of ["selectionchange", "keyup", "pointerup", "focus", "blur"]) {
+      this.#box.addEventListener(name, () => this.#placeBubble());
+    }
     const paper = element("div", { className: "paper" }, this.#lines, this.#box);
     this.element = element("div", { className: "own-rules" }, paper, this.#verdicts);
     this.#drawLines();
@@ -51,7 +55,12 @@ export class OwnRulesView {
     const errors = diagnostics.map(({ severity, line, column, message }) =>
       element("li", { className: severity }, element("b", {}, severity), this.#linkTo(line, column), message),
     );
-    const refused = new Set(diagnostics.map(({ line }) => line));
+    const refused = new Map(diagnostics.map(({ line, message }) => [line, message]));
+    for (const { line, counterexample } of rules) {
+      if (counterexample) {
+        refused.set(line, counterexample);
+      }
+    }
     const checked = rules
       .filter(({ line }) => !refused.has(line))
       .map(({ name, line }) =>
@@ -104,5 +113,18 @@ export class OwnRulesView {
       ),
       rest.length > 0 ? `${rest.join("\n")}\n` : "",
     );
+    this.#placeBubble();
+  }
+
+  /** It covers the lines below, so while one types it stands only under the caret's. */
+  #placeBubble(): void {
+    const { value, selectionStart } = this.#box;
+    const [firstWrong = 0] = this.#wrongLines.keys();
+    const line = this.#box.matches(":focus") ? value.slice(0, selectionStart).split("\n").length : firstWrong;
+    const fault = this.#wrongLines.get(line);
+    this.#lines.querySelector("[data-fault]")?.removeAttribute("data-fault");
+    if (fault) {
+      this.#lines.children[line - 1]?.setAttribute("data-fault", fault);
+    }
   }
 }

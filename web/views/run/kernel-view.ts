@@ -1,6 +1,8 @@
 // What a launch on the simulated GPU gave: its counts, its divergent branches, and its buffers.
 import type { KernelBuffer, LaunchResult } from "passlens";
+import type { Place } from "passlens/render";
 import { button, countOf, element, table } from "../common/dom.js";
+import { linkToPlace } from "../common/links.js";
 import { errorsOf, outputBox } from "./run-view.js";
 
 const perRow = 8;
@@ -9,18 +11,13 @@ const mostBranches = 20;
 
 export function describeLaunch(result: LaunchResult): (Node | string)[] {
   const { counts, divergentBranches } = result;
-  const say = (text: string, line = 0) => {
-    const sentence = element("p", { className: "quiet" }, text);
-    sentence.dataset.line = String(line);
-    return sentence;
-  };
+  const say = (text: string, place: Place = { line: 0 }) =>
+    linkToPlace(element("p", { className: "quiet" }, text), place);
   const warnings = result.diagnostics
     .filter(({ severity }) => severity === "warning")
-    .map(({ line, message }) => {
+    .map(({ line, span, message }) => {
       const text = `${line ? ` line ${line}:` : ""} ${message}`;
-      const sentence = element("p", { className: "warning" }, element("b", {}, "warning"), text);
-      sentence.dataset.line = String(line);
-      return sentence;
+      return linkToPlace(element("p", { className: "warning" }, element("b", {}, "warning"), text), { line, span });
     });
   const accesses = `${counts.globalAccesses} global, ${counts.sharedAccesses} shared and ${counts.localAccesses} local`;
   const facts = [
@@ -28,8 +25,8 @@ export function describeLaunch(result: LaunchResult): (Node | string)[] {
     say(`Accesses: ${accesses}; ${counts.genericAccesses} of them by a generic address.`),
     ...divergentBranches
       .slice(0, mostBranches)
-      .map(({ line, divergences, executions }) =>
-        say(`The branch on line ${line} split a warp ${divergences} of ${executions} times.`, line),
+      .map(({ line, span, divergences, executions }) =>
+        say(`The branch on line ${line} split a warp ${divergences} of ${executions} times.`, { line, span }),
       ),
     divergentBranches.length > mostBranches
       ? say(`${divergentBranches.length - mostBranches} more branches split a warp.`)

@@ -3,6 +3,7 @@
 #include "core/passes/scalar/instcombine/combiner.h"
 
 #include "core/passes/passes.h"
+#include "core/transform/expressions.h"
 #include "core/transform/simplify.h"
 
 namespace passlens {
@@ -33,7 +34,7 @@ bool Combiner::run() {
       pending_.pop_back();
       waiting_.erase(next);
       if (function_.isInstruction(next) && count_ < mostChanges) {
-        visit(next);
+        context_.remarks().wantsEvents ? visitAloud(next) : visit(next);
       }
     }
   }
@@ -100,6 +101,38 @@ void Combiner::noteAbsorbed(std::span<const ValueId> oldOperands, ValueId heir) 
         absorbed.push_back(source);
       }
     }
+  }
+}
+
+// The event has the words of the remarks that the visit leaves, and is related to what it made or changed.
+void Combiner::visitAloud(ValueId value) {
+  Remarks& remarks = context_.remarks();
+  const size_t firstRemark = remarks.list.size();
+  const uint32_t firstNew = function_.valueLimit();
+  const uint32_t countBefore = count_;
+  const bool wasDead = typeOf(value) != kVoid && isDead(value);
+  PassEvent event{EventKind::Rewrite, spellName(function_, value), function_[value].serial, lineOf(value)};
+  visit(value);
+  if (count_ == countBefore) {
+    return;
+  }
+  for (const Remark& remark : std::span(remarks.list).subspan(firstRemark)) {
+    event.text.append(event.text.empty() ? "" : "; ").append(remark.message);
+  }
+  if (event.text.empty()) {
+    event.text = wasDead ? "is removed, since nothing uses it" : "is simplified";
+  }
+  if (function_.isInstruction(value)) {
+    event.related.push_back(event.serial);
+  }
+  for (uint32_t index = firstNew; index < function_.valueLimit(); ++index) {
+    if (function_.isInstruction(ValueId(index))) {
+      event.related.push_back(function_[ValueId(index)].serial);
+    }
+  }
+  remarks.events.push_back(std::move(event));
+  if (remarks.onRewrite) {
+    remarks.onRewrite();
   }
 }
 

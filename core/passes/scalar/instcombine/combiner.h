@@ -26,6 +26,7 @@ class Combiner : RuleEditor {
   void noteAbsorbed(std::span<const ValueId> oldOperands, ValueId heir) const;
   bool needsVisit(ValueId value);
   void visit(ValueId value);
+  void visitAloud(ValueId value);
   void discard(ValueId value);
 
   // Each of the rest returns what replaces the instruction; or the instruction, if it was changed in place; or no id.

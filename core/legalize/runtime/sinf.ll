@@ -1,0 +1,9 @@
+; sin x in single precision.
+define float @__passlens_sinf(float %x) nounwind {
+entry:
+  %pair = call { float, float } @__passlens_sine_cosinef(float %x)
+  %result = extractvalue { float, float } %pair, 0
+  ret float %result
+}
+
+declare { float, float } @__passlens_sine_cosinef(float)

@@ -1,0 +1,2 @@
+// passlens.cuh has `threadIdx` and its kin.
+#pragma once
