@@ -30,13 +30,13 @@ if(EMSCRIPTEN)
   add_link_options(-fwasm-exceptions -msimd128 -fno-rtti)
   # An engine compiles each function whole when it is first called, so a cold start pays for all that was inlined into
   # it. LLVM gives a function with one caller a fixed bonus; scaling every other cost by 40 makes that bonus small.
-  set(inlining -inline-instr-cost=200 -inline-call-penalty=1000 -inline-threshold=4800 -inlinehint-threshold=6000
+  set(inlining -inline-instr-cost=200 -inline-call-penalty=1000 -inlinedefault-threshold=4800 -inlinehint-threshold=6000
                -inline-cold-callsite-threshold=400 -inlinecold-threshold=400)
   list(TRANSFORM inlining PREPEND "-mllvm " OUTPUT_VARIABLE compiler_inlining)
   list(TRANSFORM inlining PREPEND "-Wl,-mllvm," OUTPUT_VARIABLE linker_inlining)
   string(JOIN " " CMAKE_CXX_FLAGS_RELEASE -O2 -DNDEBUG -flto -fno-unroll-loops -fno-vectorize ${compiler_inlining})
   string(JOIN " " CMAKE_EXE_LINKER_FLAGS_RELEASE ${linker_inlining}
-         -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
+         -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,-O3)
 endif()
 
 set(generated ${CMAKE_BINARY_DIR}/generated)
@@ -87,12 +87,23 @@ file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS core/*.cpp targets/*.cpp)
 set(front_end_sources ${compiler_sources})
 list(FILTER front_end_sources INCLUDE REGEX "/core/(c|translation)/|/c_abi[^/]*$")
 list(REMOVE_ITEM compiler_sources ${notation_sources} ${front_end_sources})
-add_library(passlens-core STATIC ${compiler_sources} $<TARGET_OBJECTS:passlens-notation> ${generated}/schema_results.cpp
-            ${generated}/built_in_rules.cpp)
-add_dependencies(passlens-core passlens-generated)
-target_include_directories(passlens-core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
-# Reading these takes most of the time of compiling a file. clang-tidy runs without them, and so finds a missing include.
-target_precompile_headers(passlens-core PRIVATE <algorithm> <array> <optional> core/ir/builder.h)
+set(usual_sources ${compiler_sources})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS build-scripts/seldom-run.txt)
+file(STRINGS build-scripts/seldom-run.txt seldom_run_patterns REGEX "^[^#]")
+foreach(pattern IN LISTS seldom_run_patterns)
+  list(FILTER usual_sources EXCLUDE REGEX "${pattern}")
+endforeach()
+set(seldom_run_sources ${compiler_sources})
+list(REMOVE_ITEM seldom_run_sources ${usual_sources})
+add_library(passlens-seldom-run OBJECT ${seldom_run_sources} ${generated}/schema_results.cpp)
+add_library(passlens-core STATIC ${usual_sources} ${generated}/built_in_rules.cpp $<TARGET_OBJECTS:passlens-notation>
+            $<TARGET_OBJECTS:passlens-seldom-run>)
+foreach(library passlens-core passlens-seldom-run)
+  add_dependencies(${library} passlens-generated)
+  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
+  # Reading these takes most of the time of compiling a file. clang-tidy runs without them, and so finds a missing include.
+  target_precompile_headers(${library} PRIVATE <algorithm> <array> <optional> core/ir/builder.h)
+endforeach()
 
 # The C front end stands apart, so that a change to it leaves the compiler's own wasm module alone.
 add_library(passlens-front-end STATIC ${front_end_sources})
@@ -105,6 +116,10 @@ if(EMSCRIPTEN)
   target_link_options(passlens-runtime INTERFACE
     -Wno-version-check -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sMAXIMUM_MEMORY=768MB -sSTACK_SIZE=1MB
     -Wl,--stack-first -sFILESYSTEM=0)
+
+  foreach(library passlens-notation passlens-seldom-run)
+    target_compile_options(${library} PRIVATE "$<$<CONFIG:Release>:-Oz>")
+  endforeach()
 
   # The front end takes a small part of a compile's time, and all of it is downloaded before the first.
   set(for_size -Os "SHELL:-mllvm -inline-threshold=1200" "SHELL:-mllvm -inlinehint-threshold=1200")
@@ -122,7 +137,7 @@ if(EMSCRIPTEN)
   # The API hands the glue the wasm file's bytes, so the glue needs no loader and imports nothing from Node.
   target_link_options(passlens-wasm PRIVATE
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary,printErr -sWASM_ASYNC_COMPILATION=0
-    -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2 -sPOLYFILL=0)
+    --emit-symbol-map -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2 -sPOLYFILL=0)
   return()
 endif()
 

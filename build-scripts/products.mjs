@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { generateTypeScript } from "./schema/generate.mjs";
 import { writeServiceWorker } from "./service-worker.mjs";
-import { announce, root, run } from "./shell.mjs";
+import { announce, outputOf, root, run } from "./shell.mjs";
 import { findCatch2, findCmake, findEmscripten, nodeTool } from "./toolchain.mjs";
 
 /**
@@ -34,9 +34,12 @@ export function buildWasm({ quick = Boolean(process.env.PASSLENS_QUICK) } = {}) 
   ];
   buildWithCmake(directory, settings, ["passlens-wasm", "passlens-c-wasm"], env);
   mkdirSync(join(root, "dist/api"), { recursive: true });
-  for (const name of ["passlens.mjs", "passlens.wasm", "passlens-c.wasm"]) {
+  for (const name of ["passlens.mjs", "passlens-c.wasm"]) {
     copyFileSync(join(root, directory, name), join(root, "dist/api", name));
   }
+  const binaryen = outputOf(join(emscripten, "em-config"), ["BINARYEN_ROOT"], env).trim();
+  const wasmSplit = join(binaryen, "bin/wasm-split");
+  run(process.execPath, ["build-scripts/start-up-hints.mjs", wasmSplit, directory, "dist/api/passlens.wasm"]);
 }
 
 /**

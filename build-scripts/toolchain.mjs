@@ -16,7 +16,15 @@ import { delimiter, dirname, join } from "node:path";
 import { fetchDebianSource, installDebianPackages } from "./debian.mjs";
 import { announce, outputOf, root, run, ScriptError, which } from "./shell.mjs";
 
-const pinned = { emscripten: "4.0.9", binaryen: "121", catch2: "3.16", rust: "1.95", nvcc: "13.0", cmake: "3.31" };
+const pinned = {
+  emscripten: "4.0.9",
+  binaryen: "121",
+  catch2: "3.16",
+  rust: "1.95",
+  nvcc: "13.0",
+  cmake: "3.31",
+  release: "93fd465",
+};
 
 export const cacheDirectory =
   process.env.PASSLENS_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "passlens");
@@ -189,6 +197,15 @@ export function findSqlite() {
       copyFileSync(join(cwd, name), join(directory, name));
     }
     rmSync(work, { recursive: true });
+  });
+}
+
+/** The built package of the last release, which the benchmarks time beside today's. It needs the repository's history. */
+export function findRelease() {
+  return cached(`release-${pinned.release}`, (directory) => {
+    run("git", ["clone", "--quiet", "--no-checkout", root, directory]);
+    run("git", ["checkout", "--quiet", pinned.release], { cwd: directory });
+    run(process.execPath, ["build-scripts/build.mjs", "wasm", "package"], { cwd: directory });
   });
 }
 

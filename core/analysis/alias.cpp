@@ -72,13 +72,13 @@ Location AliasAnalysis::locationAt(ValueId pointer, uint64_t size) const {
 
 void AliasAnalysis::readHints(Location& location, ValueId access) const {
   for (const Attachment& hint : module_.metadata.attachments(function_[access].attachments)) {
-    if (hint.kind == tbaa_ && isAccess(access)) {
+    if (hint.kind == knownName("tbaa") && isAccess(access)) {
       location.typeTag = hint.node;
-    } else if (hint.kind == scopeKind_) {
+    } else if (hint.kind == knownName("alias.scope")) {
       location.scopes = hint.node;
-    } else if (hint.kind == noAliasKind_) {
+    } else if (hint.kind == knownName("noalias")) {
       location.excludedScopes = hint.node;
-    } else if (hint.kind == invariantKind_) {
+    } else if (hint.kind == knownName("invariant.load")) {
       location.isInvariant = is(access, Opcode::Load);
     }
   }

@@ -121,10 +121,6 @@ class AliasAnalysis : FunctionView {
 
   enum class Answer : uint8_t { Unknown, No, Yes };
 
-  StringId tbaa_ = module_.strings.find("tbaa");
-  StringId scopeKind_ = module_.strings.find("alias.scope");
-  StringId noAliasKind_ = module_.strings.find("noalias");
-  StringId invariantKind_ = module_.strings.find("invariant.load");
   std::vector<KeptLocation> kept_;
   // An access's place in that, plus one.
   IdVector<ValueId, uint32_t> keptPlaces_;

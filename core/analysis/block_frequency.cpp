@@ -38,7 +38,7 @@ bool readProfile(const Function& function, ValueId terminator, std::span<float> 
   if (!function[terminator].attachments) {
     return false;
   }
-  const MetadataId profile = module.metadata.attached(function[terminator].attachments, module.strings.find("prof"));
+  const MetadataId profile = module.metadata.attached(function[terminator].attachments, knownName("prof"));
   if (!profile || module.metadata[profile].operands.size() <= weights.size()) {
     return false;
   }

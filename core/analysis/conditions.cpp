@@ -66,7 +66,7 @@ class ConditionReader : FunctionView {
         return function_.callResultAttribute(pointer, Attribute::NonNull) != nullptr;
       case Opcode::Load:
         return function_[pointer].attachments &&
-               module_.metadata.attached(function_[pointer].attachments, module_.strings.find("nonnull"));
+               module_.metadata.attached(function_[pointer].attachments, knownName("nonnull"));
       case Opcode::GetElementPtr:
         return has(pointer, kInBounds) && ((function_.operandCount(pointer) == 2 && isNumber(rightOf(pointer)) &&
                                             number(rightOf(pointer)) != 0 && function_[pointer].sourceType() == kI8) ||

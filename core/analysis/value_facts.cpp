@@ -76,7 +76,7 @@ Facts ValueFacts::promised(ValueId local) const {
   }
   const MetadataStore& metadata = module_.metadata;
   const AttachmentsId attachments = function_[local].attachments;
-  const MetadataId node = attachments ? metadata.attached(attachments, module_.strings.find("range")) : MetadataId();
+  const MetadataId node = attachments ? metadata.attached(attachments, knownName("range")) : MetadataId();
   if (!node || metadata[node].operands.size() < 2) {
     return Facts::unknown(width);
   }
@@ -252,7 +252,7 @@ class PoisonFinder : FunctionView {
     }
     if (kind == Opcode::Load) {
       return function_[value].attachments &&
-             module_.metadata.attached(function_[value].attachments, module_.strings.find("noundef"));
+             module_.metadata.attached(function_[value].attachments, knownName("noundef"));
     }
     const bool isTotal = isComparison(kind) || isBitwise(kind) || isWrappingArithmetic(kind) || isIntegerResize(kind);
     if (!isTotal || depth == 0 || has(value, kPoisonFlags)) {

@@ -55,8 +55,12 @@ AttributeListId AttributeStore::internList(const AttributeList& list) {
 }
 
 AttributeSetId AttributeStore::with(AttributeSetId set, const AttributeEntry& entry) {
-  std::vector<AttributeEntry> changed(entries(set).begin(), entries(set).end());
-  std::erase_if(changed, [&](const AttributeEntry& old) { return old.kind == entry.kind && old.name == entry.name; });
+  SmallVector<AttributeEntry, 24> changed;
+  for (const AttributeEntry& old : entries(set)) {
+    if (old.kind != entry.kind || old.name != entry.name) {
+      changed.push_back(old);
+    }
+  }
   changed.push_back(entry);
   return internSet(changed);
 }
@@ -70,15 +74,8 @@ AttributeSetId AttributeStore::without(AttributeSetId set, Attribute attribute) 
   return internSet(changed);
 }
 
-const AttributeEntry* AttributeStore::find(AttributeSetId set, Attribute attribute) const {
-  if (has(set, attribute)) {
-    for (const AttributeEntry& entry : entries(set)) {
-      if (entry.kind == attribute) {
-        return &entry;
-      }
-    }
-  }
-  return nullptr;
+const AttributeEntry& AttributeStore::entryOf(AttributeSetId set, Attribute attribute) const {
+  return *std::ranges::find(sets_[set].entries, attribute, &AttributeEntry::kind);
 }
 
 const AttributeEntry* AttributeStore::findNamed(AttributeSetId set, StringId name) const {

@@ -84,7 +84,9 @@ class AttributeStore {
   bool has(AttributeSetId set, Attribute attribute) const {
     return set && ((sets_[set].kinds >> static_cast<uint8_t>(attribute)) & 1) != 0;
   }
-  const AttributeEntry* find(AttributeSetId set, Attribute attribute) const;
+  const AttributeEntry* find(AttributeSetId set, Attribute attribute) const {
+    return has(set, attribute) ? &entryOf(set, attribute) : nullptr;
+  }
   // One of the kinds Other and Quoted.
   const AttributeEntry* findNamed(AttributeSetId set, StringId name) const;
 
@@ -100,6 +102,8 @@ class AttributeStore {
     uint64_t kinds = 0;
     std::vector<AttributeEntry> entries;
   };
+
+  const AttributeEntry& entryOf(AttributeSetId set, Attribute attribute) const;
 
   IdVector<AttributeSetId, Set> sets_;
   IdVector<AttributeListId, AttributeList> lists_;

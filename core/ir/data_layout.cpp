@@ -105,11 +105,6 @@ const DataLayout::Rule* DataLayout::findRule(char letter, uint64_t key) const {
   return nullptr;
 }
 
-const DataLayout::Rule& DataLayout::pointerRule(uint32_t addressSpace) const {
-  const Rule* rule = findRule('p', addressSpace);
-  return rule != nullptr ? *rule : rules_[0];
-}
-
 // The narrowest rule that is wide enough, or else the widest.
 const DataLayout::Rule& DataLayout::integerRule(uint32_t bits) const {
   const Rule* best = findRule('i', 8);

@@ -67,9 +67,13 @@ class DataLayout {
   bool parseSpecification(std::string_view text);
   const Rule* findRule(char letter, uint64_t key) const;
   const Rule& integerRule(uint32_t bits) const;
-  const Rule& pointerRule(uint32_t addressSpace) const;
+  const Rule& pointerRule(uint32_t addressSpace) const {
+    const Rule* rule = addressSpace != 0 ? findRule('p', addressSpace) : nullptr;
+    return rule != nullptr ? *rule : rules_[0];
+  }
 
   const TypeStore* types_;
+  // The first is that of pointers in address space 0.
   std::vector<Rule> rules_;
   bool bigEndian_ = false;
   uint32_t allocaAddressSpace_ = 0;

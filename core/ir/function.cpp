@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
+
 namespace passlens {
 
 Function::Function(Module& module, GlobalId global) : module_(&module), global_(global) {
@@ -200,7 +202,7 @@ SmallVector<uint32_t> Function::findAllIncoming(ValueId phi, std::span<const Blo
       found.push_back(operandIndex(entry) / 2);
     }
   }
-  std::sort(found.begin(), found.end());
+  sortStably(found);
   std::reverse(found.begin(), found.end());
   return found;
 }
@@ -290,7 +292,7 @@ SmallVector<UseId> Function::edgesBetween(BlockId from, BlockId to) const {
       edges.push_back(edge);
     }
   }
-  std::sort(edges.begin(), edges.end());
+  sortStably(edges);
   return edges;
 }
 

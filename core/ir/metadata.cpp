@@ -38,12 +38,25 @@ MetadataId MetadataStore::attached(AttachmentsId list, StringId kind) const {
   return {};
 }
 
+bool MetadataStore::isAttachedAnywhere(StringId kind) const {
+  for (const AttachmentsId list : attachments_.ids()) {
+    if (attached(list, kind)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 AttachmentsId MetadataStore::withAttachment(AttachmentsId list, StringId kind, MetadataId node) {
   if (attached(list, kind) == node) {
     return list;
   }
-  std::vector<Attachment> changed(attachments(list).begin(), attachments(list).end());
-  std::erase_if(changed, [&](const Attachment& old) { return old.kind == kind; });
+  SmallVector<Attachment, 8> changed;
+  for (const Attachment& old : attachments(list)) {
+    if (old.kind != kind) {
+      changed.push_back(old);
+    }
+  }
   if (node) {
     changed.push_back({kind, node});
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/ir/ids.h"
+#include "core/ir/known_names.h"
 
 namespace passlens {
 
@@ -57,6 +58,7 @@ class MetadataStore {
     return list ? std::span<const Attachment>(attachments_[list]) : std::span<const Attachment>();
   }
   MetadataId attached(AttachmentsId list, StringId kind) const;
+  bool isAttachedAnywhere(StringId kind) const;
   // The list with this kind set to `node`, or removed if that is no id.
   AttachmentsId withAttachment(AttachmentsId list, StringId kind, MetadataId node);
 

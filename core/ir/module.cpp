@@ -6,7 +6,12 @@
 
 namespace passlens {
 
-Module::Module() = default;
+Module::Module() {
+  for (const std::string_view name : kKnownNames) {
+    strings.intern(name);
+  }
+}
+
 Module::~Module() = default;
 
 Module::Module(const Module& other) : ModuleContents(other) {

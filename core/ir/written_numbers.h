@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/support/id.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -27,7 +28,7 @@ class WrittenNumbers {
   uint32_t operator[](Key key) const { return isWritten(key) ? successors_[key] - 1 : limit_ + key.index; }
 
   std::vector<Key> sorted(std::vector<Key> keys) const {
-    std::sort(keys.begin(), keys.end(), [&](Key left, Key right) { return (*this)[left] < (*this)[right]; });
+    sortStably(keys, [&](Key left, Key right) { return (*this)[left] < (*this)[right]; });
     return keys;
   }
 

@@ -5,6 +5,7 @@
 
 #include "core/legalize/idiom_finder.h"
 #include "core/support/bit_set.h"
+#include "core/support/sort.h"
 
 namespace passlens::legalize {
 namespace {
@@ -52,7 +53,7 @@ class Regrouper : IdiomFinder {
         }
       }
     }
-    std::sort(chain.sums.begin(), chain.sums.end());
+    sortStably(chain.sums);
     const auto isOwn = [&](ValueId value) { return std::binary_search(chain.sums.begin(), chain.sums.end(), value); };
     std::copy_if(links.begin(), links.end(), std::back_inserter(chain.terms),
                  [&](UseId use) { return !isOwn(function_[use].value); });

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
+
 namespace passlens {
 
 namespace {
@@ -130,7 +132,7 @@ bool placeBlocks(MachineFunction& code) {
       }
     }
   }
-  std::sort(links.begin(), links.end(), [&](const Link& left, const Link& right) {
+  sortStably(links, [&](const Link& left, const Link& right) {
     const auto order = [&](const Link& link) { return pairKey(places[link.from].position, places[link.to].position); };
     return left.frequency != right.frequency ? left.frequency > right.frequency : order(left) < order(right);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/addresses.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -38,7 +39,7 @@ void StoreMerger::takeStore(ValueId store) {
 }
 
 void StoreMerger::mergeRun() {
-  std::sort(run_.begin(), run_.end(), [](const Part& left, const Part& right) { return left.offset < right.offset; });
+  sortStably(run_, [](const Part& left, const Part& right) { return left.offset < right.offset; });
   for (uint32_t first = 0; first < run_.size();) {
     uint32_t taken = 1;
     for (uint32_t bytes = machine_.wordBits / 8; bytes > run_[first].bytes && taken == 1; bytes /= 2) {

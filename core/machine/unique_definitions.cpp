@@ -5,6 +5,7 @@
 
 #include "core/analysis/frontiers.h"
 #include "core/machine/ir/code_edits.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -37,7 +38,7 @@ class ConstantMerger {
 
   void mergeInto(BlockId block) {
     std::vector<BlockId> successors(graph_.successors(block).begin(), graph_.successors(block).end());
-    std::sort(successors.begin(), successors.end());
+    sortStably(successors);
     successors.erase(std::unique(successors.begin(), successors.end()), successors.end());
     const auto isEnteredOnlyHere = [&](BlockId successor) {
       const std::span<const BlockId> sources = graph_.predecessors(successor);
@@ -213,7 +214,7 @@ class WebSplitter {
         siteAt(block).isJoin = true;
       }
     }
-    std::sort(sites_.begin(), sites_.end(), [&](const Site& left, const Site& right) {
+    sortStably(sites_, [&](const Site& left, const Site& right) {
       return dominators_.preorderIndex(left.block) < dominators_.preorderIndex(right.block);
     });
     for (uint32_t index = 1; index < sites_.size(); ++index) {

@@ -15,6 +15,11 @@ class BitSet {
 
   // Empties the set and makes room for the numbers below `size`. It still grows on demand.
   void reset(uint32_t size) { words_.assign((size + 63) / 64, 0); }
+  // Makes it the set of all numbers below `size`.
+  void fill(uint32_t size) {
+    words_.assign(size / 64, ~uint64_t{0});
+    words_.push_back((uint64_t{1} << (size % 64)) - 1);
+  }
 
   bool contains(uint32_t number) const {
     return number / 64 < words_.size() && ((words_[number / 64] >> (number % 64)) & 1) != 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 namespace passlens {
@@ -27,6 +28,34 @@ namespace passlens {
     to[count / 2] = from[count / 2];
     to[count - 1] = from[count - 1];
   }
+}
+
+template <typename Word>
+Word wordAt(const char* bytes) {
+  Word word;
+  std::memcpy(&word, bytes, sizeof(word));
+  return word;
+}
+
+// One number from up to eight bytes, with no loop. Texts of one length have the same only if they are equal.
+inline uint64_t packBytes(const char* bytes, size_t count) {
+  if (count >= sizeof(uint32_t)) {
+    return (uint64_t{wordAt<uint32_t>(bytes)} << 32) | wordAt<uint32_t>(bytes + count - sizeof(uint32_t));
+  }
+  const auto byteAt = [&](size_t index) { return uint32_t{static_cast<uint8_t>(bytes[index])}; };
+  return count == 0 ? 0 : (byteAt(0) << 16) | (byteAt(count / 2) << 8) | byteAt(count - 1);
+}
+
+inline bool areSameBytes(const char* left, const char* right, size_t count) {
+  constexpr size_t kWord = sizeof(uint64_t);
+  if (count <= kWord) {
+    return packBytes(left, count) == packBytes(right, count);
+  }
+  uint64_t differences = wordAt<uint64_t>(left + count - kWord) ^ wordAt<uint64_t>(right + count - kWord);
+  for (size_t offset = 0; offset < count - kWord; offset += kWord) {
+    differences |= wordAt<uint64_t>(left + offset) ^ wordAt<uint64_t>(right + offset);
+  }
+  return differences == 0;
 }
 
 }  // namespace passlens

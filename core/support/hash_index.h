@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -16,18 +15,15 @@ constexpr uint64_t mixHash(uint64_t hash, uint64_t value) {
 }
 
 inline uint64_t hashBytes(std::string_view bytes) {
-  uint64_t hash = bytes.size();
-  size_t position = 0;
-  for (; position + 8 <= bytes.size(); position += 8) {
-    uint64_t word = 0;
-    std::memcpy(&word, bytes.data() + position, 8);
-    hash = mixHash(hash, word);
+  constexpr size_t kWord = sizeof(uint64_t);
+  uint64_t hash = mixHash(0, bytes.size());
+  if (bytes.size() <= kWord) {
+    return mixHash(hash, packBytes(bytes.data(), bytes.size()));
   }
-  uint64_t tail = 0;
-  for (; position < bytes.size(); ++position) {
-    tail = (tail << 8) | static_cast<uint8_t>(bytes[position]);
+  for (size_t offset = 0; offset < bytes.size() - kWord; offset += kWord) {
+    hash = mixHash(hash, wordAt<uint64_t>(bytes.data() + offset));
   }
-  return mixHash(hash * 31, tail);
+  return mixHash(mixHash(hash, wordAt<uint64_t>(bytes.data() + bytes.size() - kWord)), 0);
 }
 
 // Finds entries of a store that lives elsewhere: it holds only their hashes and positions.

@@ -28,7 +28,10 @@ class StringPool {
 
  private:
   StringId find(std::string_view text, uint64_t hash) const {
-    return StringId(index_.find(hash, [&](uint32_t entry) { return texts_[StringId(entry)] == text; }));
+    return StringId(index_.find(hash, [&](uint32_t entry) {
+      const std::string_view known = texts_[StringId(entry)];
+      return known.size() == text.size() && areSameBytes(known.data(), text.data(), text.size());
+    }));
   }
 
   IdVector<StringId, std::string_view> texts_;

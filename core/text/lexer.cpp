@@ -55,23 +55,73 @@ const char* find(const char* first, const char* last, char character) {
   return found != nullptr ? static_cast<const char*>(found) : last;
 }
 
-// Sixteen characters at a time, for as long as there are so many.
-const char* findStructural(const char* position, const char* end) {
-  using Characters [[gnu::vector_size(16)]] = char;
-  for (; end - position >= static_cast<std::ptrdiff_t>(sizeof(Characters)); position += sizeof(Characters)) {
-    Characters text;
-    std::memcpy(&text, position, sizeof(text));
-    const auto hits = (text == '{') | (text == '}') | (text == '"') | (text == ';') | (text == '/') | (text == '\n');
-    uint64_t halves[2];
-    std::memcpy(halves, &hits, sizeof(halves));
-    if ((halves[0] | halves[1]) != 0) {
-      return position + ((halves[0] != 0 ? std::countr_zero(halves[0]) : 64 + std::countr_zero(halves[1])) / 8);
+// The scans below take sixteen characters at a time, for as long as there are so many. A loop over single characters
+// would end on a mispredicted branch.
+constexpr int kStride = 16;
+using Characters [[gnu::vector_size(kStride)]] = uint8_t;
+// What a comparison of those gives: all ones or zero for each.
+using Marks [[gnu::vector_size(kStride)]] = int8_t;
+
+Characters charactersAt(const char* position) {
+  return wordAt<Characters>(position);
+}
+
+// `kStride` if none is marked.
+int firstMarked(Marks marks) {
+  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(marks);
+  return (std::countr_zero(low) + (low == 0 ? std::countr_zero(high) : 0)) / 8;
+}
+
+uint32_t countMarked(Marks marks) {
+  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(marks);
+  return static_cast<uint32_t>(std::popcount(low) + std::popcount(high)) / 8;
+}
+
+const char* skipName(const char* position, const char* end) {
+  for (; end - position >= kStride; position += kStride) {
+    const Characters text = charactersAt(position);
+    const Marks isName =
+        ((text | 0x20) - 'a' < 26) | (text - '0' < 10) | (text - '-' < 2) | (text == '$') | (text == '_');
+    if (const int length = firstMarked(~isName); length != kStride) {
+      return position + length;
     }
+  }
+  return skip(position, kName);
+}
+
+// It passes and counts the ends of those lines that cannot be followed by a `define`.
+const char* findStructural(const char* position, const char* end, uint32_t& line) {
+  constexpr Marks kPlaces = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  for (; end - position > kStride; position += kStride) {
+    const Characters text = charactersAt(position);
+    const Marks endsLine = text == '\n';
+    const int first = firstMarked((text == '{') | (text == '}') | (text == '"') | (text == ';') | (text == '/') |
+                                  (endsLine & (charactersAt(position + 1) == 'd')));
+    if (first != kStride) {
+      line += countMarked(endsLine & (kPlaces < static_cast<int8_t>(first)));
+      return position + first;
+    }
+    line += countMarked(endsLine);
   }
   while (!is(*position, kStructural)) {
     ++position;
   }
   return position;
+}
+
+// As `wordHash`, but it may read on as far as `end`.
+uint64_t hashWord(std::string_view word, const char* end) {
+  constexpr size_t kChunk = sizeof(uint64_t);
+  static_assert(std::endian::native == std::endian::little);
+  if (static_cast<size_t>(end - word.data()) < word.size() + kChunk) [[unlikely]] {
+    return wordHash(word);
+  }
+  uint64_t hash = kEmptyWordHash;
+  for (size_t start = 0; start < word.size(); start += kChunk) {
+    const size_t surplus = kChunk - std::min(word.size() - start, kChunk);
+    hash = mixHash(hash, wordAt<uint64_t>(word.data() + start) & (~uint64_t{0} >> (8 * surplus)));
+  }
+  return hash;
 }
 
 // False when the number needs more than 64 bits.
@@ -139,16 +189,14 @@ void Lexer::advance() {
   token_.hasEscapes = false;
   while (true) {
     const char* position = next_;
-    while (*position == ' ') {
-      ++position;
+    position += *position == ' ' ? 1 : 0;
+    for (; *position == ' ' || *position == '\n'; ++position) {
+      line_ += *position == '\n' ? 1 : 0;
     }
     token_.start = position;
     token_.line = line_;
     next_ = position + 1;
     switch (*position) {
-      case '\n':
-        ++line_;
-        continue;
       case '\t':
       case '\r':
         continue;
@@ -248,14 +296,9 @@ void Lexer::skipUnusualSpace() {
 }
 
 void Lexer::scanNameCharacters(const char* first) {
-  uint64_t hash = kEmptyWordHash;
-  const char* position = first;
-  for (; is(*position, kName); ++position) {
-    hash = extendWordHash(hash, *position);
-  }
-  token_.value = hash;
-  token_.text = between(first, position);
-  next_ = position;
+  next_ = skipName(first, end_);
+  token_.text = between(first, next_);
+  token_.value = hashWord(token_.text, end_);
 }
 
 void Lexer::scanWord() {
@@ -333,7 +376,7 @@ void Lexer::scanName(TokenKind named, TokenKind numbered) {
     if (named == TokenKind::DebugRecord) {
       scanNameCharacters(first);
     } else {
-      next_ = skip(first, kName);
+      next_ = skipName(first, end_);
       token_.text = between(first, next_);
     }
     if (token_.text.empty()) {
@@ -381,7 +424,7 @@ void Lexer::scanQuoted(const char* quote) {
 
 bool Lexer::skipBraces() {
   for (uint32_t depth = 1; depth != 0;) {
-    const char* position = findStructural(next_, end_);
+    const char* position = findStructural(next_, end_, line_);
     token_.start = position;
     token_.line = line_;
     next_ = position + 1;

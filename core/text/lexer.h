@@ -6,18 +6,21 @@
 #include <string>
 #include <string_view>
 
+#include "core/support/hash_index.h"
+
 namespace passlens {
 
 constexpr uint64_t kEmptyWordHash = 0xcbf29ce484222325U;
 
-constexpr uint64_t extendWordHash(uint64_t hash, char character) {
-  return (hash ^ static_cast<uint8_t>(character)) * 0x100000001b3U;
-}
-
+// Of each eight characters as a little-endian number, so that the lexer can take them in one load.
 constexpr uint64_t wordHash(std::string_view text) {
   uint64_t hash = kEmptyWordHash;
-  for (const char character : text) {
-    hash = extendWordHash(hash, character);
+  for (size_t start = 0; start < text.size(); start += sizeof(uint64_t)) {
+    uint64_t characters = 0;
+    for (size_t index = 0; index < sizeof(uint64_t) && start + index < text.size(); ++index) {
+      characters |= uint64_t{static_cast<uint8_t>(text[start + index])} << (8 * index);
+    }
+    hash = mixHash(hash, characters);
   }
   return hash;
 }

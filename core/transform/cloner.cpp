@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
 #include "core/transform/simplify.h"
 
 namespace passlens {
@@ -161,7 +162,7 @@ void Cloner::rewireEdges(const CloningPlan& plan) {
       }
     }
   }
-  std::sort(targets.begin(), targets.end());
+  sortStably(targets);
   targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
   for (const BlockId block : targets) {
     for (const ValueId phi : function_.phis(block)) {

@@ -34,7 +34,7 @@ void Editor::speculate(ValueId instruction, Position position) {
   function_.move(instruction, position);
   Instruction& header = function_[instruction];
   if (header.attachments) {
-    const StringId tbaa = module_.strings.intern("tbaa");
+    const StringId tbaa = knownName("tbaa");
     header.attachments = module_.metadata.withAttachment({}, tbaa, module_.metadata.attached(header.attachments, tbaa));
   }
   if (header.opcode == Opcode::Call && function_.callInfo(instruction).attributes) {
@@ -66,11 +66,9 @@ void Editor::mergeDuplicate(ValueId duplicate, ValueId kept) {
 
 void Editor::dropAliasScopes(ValueId copy) {
   AttachmentsId& attachments = function_[copy].attachments;
-  for (const char* kind : {"alias.scope", "noalias"}) {
-    if (const StringId name = attachments ? module_.strings.find(kind) : StringId();
-        name && module_.metadata.attached(attachments, name)) {
-      attachments = module_.metadata.withAttachment(attachments, name, {});
-    }
+  if (attachments) {
+    attachments = module_.metadata.withAttachment(attachments, knownName("alias.scope"), {});
+    attachments = module_.metadata.withAttachment(attachments, knownName("noalias"), {});
   }
 }
 
@@ -117,9 +115,12 @@ StringId Editor::derivedName(StringId name, std::string_view suffix) const {
     return name;
   }
   const std::string_view text = module_.strings[name];
-  return text.size() > kLongestName || text.ends_with(suffix)
-             ? name
-             : module_.strings.intern(std::string(text).append(suffix));
+  if (text.size() > kLongestName || text.ends_with(suffix)) {
+    return name;
+  }
+  SmallVector<char, 2 * kLongestName> joined(text);
+  joined.append(suffix);
+  return module_.strings.intern({joined.data(), joined.size()});
 }
 
 std::string Editor::describe(ValueId value) const {
@@ -135,6 +136,10 @@ std::string Editor::describe(ValueId value) const {
   }
   return "the " + std::string(isBlock ? "block" : opcodeName(opcode(value))) + " of line " +
          std::to_string(isBlock ? lineOf(asBlock(value)) : lineOf(value));
+}
+
+void Editor::remark(RemarkKind kind, uint32_t line, std::string_view message, ValueId subject, uint64_t count) const {
+  context_.remarks().add(kind, line, fillIn(message, subject, count));
 }
 
 std::string Editor::fillIn(std::string_view message, ValueId subject, uint64_t count) const {

@@ -79,11 +79,15 @@ class Editor : public FunctionView {
   using FunctionView::lineOf;
   // In these messages, "{}" stands for the subject and "#" for the count. They return whether something was done.
   bool applied(uint32_t line, std::string_view message, ValueId subject = {}, uint64_t count = 0) const {
-    context_.remarks().applied(line, [&] { return fillIn(message, subject, count); });
+    if (context_.remarks().enabled) [[unlikely]] {
+      remark(RemarkKind::Applied, line, message, subject, count);
+    }
     return true;
   }
   bool declined(uint32_t line, std::string_view message, ValueId subject = {}, uint64_t count = 0) const {
-    context_.remarks().declined(line, [&] { return fillIn(message, subject, count); });
+    if (context_.remarks().enabled) [[unlikely]] {
+      remark(RemarkKind::Declined, line, message, subject, count);
+    }
     return false;
   }
 
@@ -91,6 +95,10 @@ class Editor : public FunctionView {
   std::string fillIn(std::string_view message, ValueId subject, uint64_t count) const;
 
   PassContext& context_;
+
+ private:
+  [[gnu::cold]] void remark(RemarkKind kind, uint32_t line, std::string_view message, ValueId subject,
+                            uint64_t count) const;
 };
 
 }  // namespace passlens

@@ -1,6 +1,7 @@
 // The editor's changes to edges and blocks.
 #include <algorithm>
 
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 #include "core/transform/simplify.h"
 
@@ -63,8 +64,7 @@ void Editor::setWeights(ValueId branch, MetadataId ofTrue, MetadataId ofFalse) {
   const MetadataId label =
       metadata.add({.kind = MetadataKind::String, .text = module_.strings.intern("branch_weights")});
   const MetadataId weights = metadata.add({.operands = {label, ofTrue, ofFalse}});
-  function_[branch].attachments =
-      metadata.withAttachment(function_[branch].attachments, module_.strings.intern("prof"), weights);
+  function_[branch].attachments = metadata.withAttachment(function_[branch].attachments, knownName("prof"), weights);
 }
 
 void Editor::invertBranch(ValueId branch) {
@@ -74,8 +74,7 @@ void Editor::invertBranch(ValueId branch) {
   function_.setSuccessor(branch, 0, targets[1]);
   function_.setSuccessor(branch, 1, targets[0]);
   eraseIfDead(condition);
-  if (const MetadataId weights =
-          module_.metadata.attached(function_[branch].attachments, module_.strings.find("prof"))) {
+  if (const MetadataId weights = module_.metadata.attached(function_[branch].attachments, knownName("prof"))) {
     const std::vector<MetadataId> parts = module_.metadata[weights].operands;
     if (parts.size() >= 3) {
       setWeights(branch, parts.back(), parts[parts.size() - 2]);
@@ -200,7 +199,7 @@ BlockId Editor::splitPredecessors(BlockId block, std::span<const BlockId> source
   builder.setPosition(Function::atEnd(middle));
   builder.jump(block);
   SmallVector<BlockId> sorted(sources);
-  std::sort(sorted.begin(), sorted.end());
+  sortStably(sorted);
   sorted.resize(static_cast<uint32_t>(std::unique(sorted.begin(), sorted.end()) - sorted.begin()));
   for (const BlockId source : sources) {
     for (const UseId edge : function_.edgesBetween(source, block)) {
@@ -233,7 +232,7 @@ std::vector<BlockId> Editor::distinctPredecessors(BlockId block) const {
   for (const BlockId source : function_.predecessors(block)) {
     sources.push_back(source);
   }
-  std::sort(sources.begin(), sources.end());
+  sortStably(sources);
   sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
   return sources;
 }

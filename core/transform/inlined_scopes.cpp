@@ -147,15 +147,14 @@ void InlinedScopes::addParameterScopes(ValueId original, ValueId copy) {
       others.push_back(scope);
     }
   }
-  append(copy, module_.strings.intern("alias.scope"), own);
-  append(copy, module_.strings.intern("noalias"), others);
+  append(copy, knownName("alias.scope"), own);
+  append(copy, knownName("noalias"), others);
 }
 
 void InlinedScopes::adapt(ValueId original, ValueId copy) {
   MetadataStore& metadata = module_.metadata;
   for (const Attachment& attachment : SmallVector<Attachment>(metadata.attachments(function_[copy].attachments))) {
-    const std::string_view kind = module_.strings[attachment.kind];
-    if (kind == "alias.scope" || kind == "noalias") {
+    if (attachment.kind == knownName("alias.scope") || attachment.kind == knownName("noalias")) {
       const MetadataId list = copyList(attachment.node);
       function_[copy].attachments = metadata.withAttachment(function_[copy].attachments, attachment.kind, list);
     }

@@ -354,8 +354,9 @@ class CallInliner : Editor {
     if (attachments && callee_.hasDebugRecords()) {
       attachments = metadata.withAttachment(attachments, module_.strings.intern("DIAssignID"), {});
     }
-    const StringId kind = attachments && isTerminator(opcode(copy)) ? module_.strings.find("llvm.loop") : StringId();
-    const MetadataId hints = kind ? metadata.attached(attachments, kind) : MetadataId();
+    const StringId kind = knownName("llvm.loop");
+    const MetadataId hints =
+        attachments && isTerminator(opcode(copy)) ? metadata.attached(attachments, kind) : MetadataId();
     if (!hints) {
       return;
     }

@@ -94,8 +94,7 @@ bool LoopEditor::mayGrow(uint64_t instructions, bool isForced) {
 std::span<const MetadataId> LoopEditor::findHint(std::string_view name) const {
   const MetadataStore& metadata = module_.metadata;
   const AttachmentsId attachments = function_[terminator(latch_)].attachments;
-  const MetadataId list =
-      attachments ? metadata.attached(attachments, module_.strings.find("llvm.loop")) : MetadataId();
+  const MetadataId list = attachments ? metadata.attached(attachments, knownName("llvm.loop")) : MetadataId();
   for (const MetadataId entry :
        list ? std::span<const MetadataId>(metadata[list].operands) : std::span<const MetadataId>()) {
     const std::span<const MetadataId> parts = entry ? metadata[entry].operands : std::span<const MetadataId>();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -60,7 +61,7 @@ class LoopShaper : Editor {
 
   void shapeEdgesInto(BlockId block, const LoopForest& loops) {
     std::vector<BlockId> sources = distinctPredecessors(block);
-    std::sort(sources.begin(), sources.end(), [&](BlockId left, BlockId right) {
+    sortStably(sources, [&](BlockId left, BlockId right) {
       return pairKey(loops.loopOf(left).index, left.index) < pairKey(loops.loopOf(right).index, right.index);
     });
     std::vector<BlockId> inside;
@@ -89,7 +90,7 @@ class LoopShaper : Editor {
       }
     }
     if (const BlockId latch = function_[block].predecessorCount > 2 ? gather(block, inside, ".latch") : BlockId()) {
-      const StringId kind = module_.strings.intern("llvm.loop");
+      const StringId kind = knownName("llvm.loop");
       for (const BlockId source : inside) {
         AttachmentsId& attachments = function_[terminator(source)].attachments;
         if (const MetadataId hints = module_.metadata.attached(attachments, kind)) {

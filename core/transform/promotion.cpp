@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/analysis/frontiers.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 #include "core/transform/events.h"
 #include "core/transform/simplify.h"
@@ -57,7 +58,7 @@ class Promoter : Editor {
     const auto rank = [&](ValueId phi) {
       return dominators_->contains(blockOf(phi)) ? rankOf(blockOf(phi), false) : 0;
     };
-    std::stable_sort(phis_.begin(), phis_.end(), [&](ValueId left, ValueId right) { return rank(left) < rank(right); });
+    sortStably(phis_, [&](ValueId left, ValueId right) { return rank(left) < rank(right); });
     for (const ValueId phi : phis_) {
       if (const ValueId simpler = simplifyInstruction(function_, context_, phi)) {
         function_.replaceAndErase(phi, simpler);
@@ -216,7 +217,7 @@ class Promoter : Editor {
       definitions_.push_back({join, {}, true});
       note(slot, join, "may need a phi in {}, which is in the iterated dominance frontier of its stores");
     }
-    std::sort(definitions_.begin(), definitions_.end(), [&](const Definition& left, const Definition& right) {
+    sortStably(definitions_, [&](const Definition& left, const Definition& right) {
       return rankOf(left.block, !left.isJoin) < rankOf(right.block, !right.isJoin);
     });
   }

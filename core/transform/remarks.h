@@ -29,15 +29,20 @@ class Remarks {
   template <typename Describe>
   void applied(uint32_t line, Describe describe) {
     if (enabled) [[unlikely]] {
-      add(RemarkKind::Applied, line, describe());
+      addDescribed(RemarkKind::Applied, line, describe);
     }
   }
 
   template <typename Describe>
   void declined(uint32_t line, Describe describe) {
     if (enabled) [[unlikely]] {
-      add(RemarkKind::Declined, line, describe());
+      addDescribed(RemarkKind::Declined, line, describe);
     }
+  }
+
+  // Only while they are enabled.
+  [[gnu::noinline]] void add(RemarkKind kind, uint32_t line, std::string message) {
+    list.push_back({kind, std::string(pass), std::string(function), line, std::move(message)});
   }
 
   // The driver sets these three, and takes the list.
@@ -52,8 +57,10 @@ class Remarks {
   std::function<void()> onRewrite;
 
  private:
-  [[gnu::noinline]] void add(RemarkKind kind, uint32_t line, std::string message) {
-    list.push_back({kind, std::string(pass), std::string(function), line, std::move(message)});
+  // Apart, so that a pass's own code has no strings in it.
+  template <typename Describe>
+  [[gnu::cold, gnu::noinline]] void addDescribed(RemarkKind kind, uint32_t line, Describe& describe) {
+    add(kind, line, describe());
   }
 };
 

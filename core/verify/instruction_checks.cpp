@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/ir/typing.h"
+#include "core/support/sort.h"
 #include "core/text/print/printer.h"
 #include "core/verify/annotation_checks.h"
 #include "core/verify/function_verifier.h"
@@ -101,7 +102,7 @@ void FunctionVerifier::checkSwitch(ValueId instruction) {
             "needs cases that are constants of its value's type");
     caseValues_.push_back(value.index);
   }
-  std::sort(caseValues_.begin(), caseValues_.end());
+  sortStably(caseValues_);
   if (const auto twice = std::adjacent_find(caseValues_.begin(), caseValues_.end()); twice != caseValues_.end()) {
     failRule(instruction, "has the case " + quote(ValueId(*twice)) + " twice");
   }

@@ -25,7 +25,7 @@ ValueId replaceOldIntrinsic(Builder& builder, std::string_view name, TypeId type
         builder.load(type, builder.cast(Opcode::AddressSpaceCast, first, module.types.pointer(kGlobal)),
                      isStated ? module.constants.unsignedValue(arguments.back()) : module.layout.alignment(type));
     function[load].attachments =
-        module.metadata.withAttachment({}, module.strings.intern("invariant.load"), module.metadata.add({}));
+        module.metadata.withAttachment({}, knownName("invariant.load"), module.metadata.add({}));
     return load;
   }
   if (type != kI64 || function.type(first) != kI64) {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/machine/ir/code_edits.h"
+#include "core/support/sort.h"
 #include "targets/ptx/passes.h"
 
 namespace passlens::ptx {
@@ -73,7 +74,7 @@ class AccessMerger {
 
   void mergeWindow() {
     // Instructions of one block lie in their order.
-    std::sort(window_.begin(), window_.end(), [&](const MachineInstruction* left, const MachineInstruction* right) {
+    sortStably(window_, [&](const MachineInstruction* left, const MachineInstruction* right) {
       return std::tuple(shapeOf(*left), addressOf(*left).offset, left) <
              std::tuple(shapeOf(*right), addressOf(*right).offset, right);
     });

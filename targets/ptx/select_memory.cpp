@@ -153,7 +153,7 @@ Operand Selector::selectLoad() {
   }
   const ValueId object = isKernel_ ? alias_.locationOf(current_).object : ValueId();
   const bool isInvariant = (isLocal(object) && values_[object].isReadOnly) ||
-                           module_.metadata.attached(header.attachments, module_.strings.find("invariant.load"));
+                           module_.metadata.attached(header.attachments, knownName("invariant.load"));
   emit(isInvariant ? kInvariantLoad : kLoad, {type}, {result, place.address()}, place.space).size =
       static_cast<uint8_t>(bytes);
   // The host can only have put a global address in a kernel's parameter.

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/analysis/addresses.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 #include "targets/ptx/passes.h"
 
@@ -122,7 +123,7 @@ class AddressSharer : Editor {
         terms.push_back({term.value, term.isSigned || isSmall, term.scale});
       }
     }
-    std::ranges::sort(terms);
+    sortStably(terms);
     return terms;
   }
 };

@@ -105,8 +105,8 @@ void Printer::writeInstruction(std::string_view format) {
 }
 
 void Printer::writeLine(std::string_view line) {
-  const size_t space = line.find(' ');
-  if (!isAtt_ || space == std::string_view::npos) {
+  const size_t space = isAtt_ ? line.find(' ') : std::string_view::npos;
+  if (space == std::string_view::npos) {
     InstructionPrinter::writeLine(line);
     return;
   }

@@ -1,7 +1,7 @@
 // What the figures share: timing, ratios, LLVM's commands and the programs' IR.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { link, root, runExecutable, runTool, scratchFile } from "../support/index.mjs";
+import { link, root, runExecutable, runTool, scratchFile, scratchPath } from "../support/index.mjs";
 import { programsFor } from "./programs.mjs";
 
 export const withoutVectorization = ["-vectorize-loops=false", "-vectorize-slp=false"];
@@ -32,17 +32,31 @@ export function llvmAssembly(ir) {
   return runTool("llc-22", ["-O2", "-relocation-model=pic", ...features], { input: ir });
 }
 
-/** The least time in milliseconds of each job. They take turns, so that a busy spell slows all of them alike. */
-export function bestTimes(jobs, turns = 5) {
-  const best = jobs.map(() => Number.POSITIVE_INFINITY);
+/** Each job's times in milliseconds, least first. They take turns, so that a busy spell slows all of them alike. */
+function timeInTurns(jobs, turns) {
+  const times = jobs.map(() => []);
   for (let turn = 0; turn < turns; turn++) {
     for (const [index, job] of jobs.entries()) {
       const start = performance.now();
       job();
-      best[index] = Math.min(best[index], performance.now() - start);
+      times[index].push(performance.now() - start);
     }
   }
-  return best;
+  return times.map((list) => list.sort((left, right) => left - right));
+}
+
+export const bestTimes = (jobs, turns = 5) => timeInTurns(jobs, turns).map(([best]) => best);
+export const medianTimes = (jobs, turns) => timeInTurns(jobs, turns).map((list) => list[turns >> 1]);
+
+/** LLVM's way from a file of IR to assembly. */
+export function llvmJob(irPath, optLevel, flags = []) {
+  const bitcode = optLevel === 0 ? irPath : scratchPath("optimized.bc");
+  return () => {
+    if (optLevel !== 0) {
+      runTool("opt-22", ["-O2", irPath, "-o", bitcode]);
+    }
+    runTool("llc-22", [`-O${optLevel}`, "-relocation-model=pic", ...flags, bitcode, "-o", "/dev/null"]);
+  };
 }
 
 /** V8 optimizes a function in the background once it has run for a while, however small the inputs are. */

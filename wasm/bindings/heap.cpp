@@ -2,12 +2,15 @@
 // spares them a header. Larger blocks are malloc's.
 //
 // Each page has its own free list, and starts afresh once it is empty. So lists that are made in a row lie in a row,
-// however the work before them left the heap, and a pass over a large function reads memory in order.
+// however the work before them left the heap, and a pass over a large function reads memory in order. Most lists live
+// only for a moment, so the last few blocks of each size to be freed are kept at hand, and their pages never hear of
+// it.
 #include <malloc.h>
 
 #include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 namespace {
 
@@ -41,6 +44,15 @@ struct Page {
   bool hasRoom;
 };
 
+struct AtHand {
+  FreeBlock* first;
+  uint32_t count;
+};
+
+constexpr uint32_t kMostAtHand = 16;
+
+// By size in grains.
+AtHand atHand[(kLargest / kGrain) + 1];
 Page pages[kMemoryLimit / kPageBytes];
 // By size in grains. Blocks come from the first page of the list.
 Page* pagesWithRoom[(kLargest / kGrain) + 1];
@@ -103,14 +115,7 @@ void* cutBlock(Page& page) {
       address);  // NOLINT(performance-no-int-to-ptr): a page's place in the table is its address.
 }
 
-}  // namespace
-
-[[gnu::noinline]] void* operator new(size_t bytes) {
-  if (bytes - 1 >= kLargest) {
-    return orThrow(bytes < kLeastAligned ? std::malloc(bytes) : memalign(kCacheLine, bytes));
-  }
-  const size_t slack = bytes <= kLargestFine ? kGrain - 1 : kCoarseGrain - 1;
-  const size_t blockBytes = (bytes + slack) & ~slack;
+[[gnu::noinline]] void* takeFromPage(size_t blockBytes) {
   Page* page = pagesWithRoom[blockBytes / kGrain];
   if (page == nullptr) {
     page = addPage(blockBytes);
@@ -128,12 +133,7 @@ void* cutBlock(Page& page) {
   return block;
 }
 
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-  Page& page = pageOf(block);
-  if (page.blockBytes == 0) {
-    std::free(block);
-    return;
-  }
+[[gnu::noinline]] void giveToPage(void* block, Page& page) {
   page.freeBlocks = new (block) FreeBlock{page.freeBlocks};
   if (!page.hasRoom) {
     list(page);
@@ -141,6 +141,35 @@ void* cutBlock(Page& page) {
   if (--page.liveCount == 0) {
     unlist(page);
     retire(page);
+  }
+}
+
+}  // namespace
+
+[[gnu::noinline]] void* operator new(size_t bytes) {
+  if (bytes - 1 >= kLargest) {
+    return orThrow(bytes < kLeastAligned ? std::malloc(bytes) : memalign(kCacheLine, bytes));
+  }
+  const size_t slack = bytes <= kLargestFine ? kGrain - 1 : kCoarseGrain - 1;
+  const size_t blockBytes = (bytes + slack) & ~slack;
+  AtHand& recent = atHand[blockBytes / kGrain];
+  if (recent.count == 0) {
+    return takeFromPage(blockBytes);
+  }
+  --recent.count;
+  return std::exchange(recent.first, recent.first->next);
+}
+
+[[gnu::noinline]] void operator delete(void* block) noexcept {
+  Page& page = pageOf(block);
+  AtHand& recent = atHand[page.blockBytes / kGrain];
+  if (page.blockBytes == 0) {
+    std::free(block);
+  } else if (recent.count == kMostAtHand) {
+    giveToPage(block, page);
+  } else {
+    ++recent.count;
+    recent.first = new (block) FreeBlock{recent.first};
   }
 }
 

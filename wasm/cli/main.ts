@@ -106,8 +106,11 @@ function explain(error: unknown): number {
   return isUsage ? exitStatuses.usage : exitStatuses.internal;
 }
 
-// One command seldom runs a function long enough to repay optimizing it, and most functions it never calls.
-setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=200000000");
+// One command seldom runs a function long enough to repay optimizing it, and most functions it never calls. The wasm
+// file's hints say which it will. V8 heeds them only where it is not lazy about all, and from version 14 not at all.
+const heedsHints = Number.parseInt(process.versions.v8, 10) < 14;
+const forHints = heedsHints ? " --experimental-wasm-compilation-hints --no-wasm-lazy-compilation" : "";
+setFlagsFromString(`--wasm-lazy-validation --wasm-tiering-budget=200000000${forHints}`);
 
 dispatch(process.argv.slice(2))
   .catch(explain)

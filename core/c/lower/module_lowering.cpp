@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/c/lower/function_lowering.h"
+#include "core/support/sort.h"
 
 namespace passlens::c {
 namespace {
@@ -236,7 +237,7 @@ Lines ModuleLowering::lower(std::string_view path) {
   for (const Chunk& chunk : functions_) {
     order.push_back(pairKey(chunk.token, order.size()));
   }
-  std::ranges::sort(order);
+  sortStably(order);
   for (const uint64_t key : order) {
     module.add({}, "");
     module.append(functions_[static_cast<uint32_t>(key)].lines);

@@ -4,6 +4,7 @@
 
 #include "core/interpret/machine/machine.h"
 #include "core/interpret/machine/watcher.h"
+#include "core/support/sort.h"
 
 namespace passlens::interpreter {
 namespace {
@@ -39,7 +40,7 @@ std::vector<uint64_t> listedFunctions(Machine& machine, std::string_view listNam
       order.push_back(pairKey(static_cast<uint32_t>(entries[index].first), index));
     }
   }
-  std::sort(order.begin(), order.end());
+  sortStably(order);
   for (uint64_t& entry : order) {
     entry = entries[static_cast<uint32_t>(entry)].second;
   }

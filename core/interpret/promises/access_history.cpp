@@ -21,12 +21,7 @@ MetadataId domainOf(const Module& module, MetadataId scope) {
 }  // namespace
 
 AccessHistory::AccessHistory(const Module& module, CallPromiseChecker& calls)
-    : module_(module),
-      calls_(calls),
-      scopeKind_(module.strings.find("alias.scope")),
-      noAliasKind_(module.strings.find("noalias")),
-      invariantKind_(module.strings.find("invariant.load")),
-      hasInvariants_(invariantKind_) {}
+    : module_(module), calls_(calls), hasInvariants_(module.metadata.isAttachedAnywhere(knownName("invariant.load"))) {}
 
 AccessHistory::Byte& AccessHistory::byteAt(const Object& object, uint64_t address) {
   if (bytes_.size() == kMostBytes) {
@@ -69,8 +64,8 @@ Origin AccessHistory::findDividingLoan(const Visit& earlier, const Visit& later)
 
 // Whether, in some domain, the other's `!noalias` lists all the scopes that this one is in.
 bool AccessHistory::excludes(const Visit& scoped, const Visit& other) const {
-  const auto scopes = operandsOf(module_, module_.metadata.attached(scoped.attachments, scopeKind_));
-  const auto excluded = operandsOf(module_, module_.metadata.attached(other.attachments, noAliasKind_));
+  const auto scopes = operandsOf(module_, module_.metadata.attached(scoped.attachments, knownName("alias.scope")));
+  const auto excluded = operandsOf(module_, module_.metadata.attached(other.attachments, knownName("noalias")));
   const auto& [earlier, later] = scoped.time < other.time ? std::tie(scoped, other) : std::tie(other, scoped);
   // A scope that is declared lasts for one trip of a loop. Passes move accesses up past the declaration, so one on an
   // earlier line may already belong to the next trip.
@@ -102,12 +97,12 @@ void AccessHistory::checkPair(const Access& access, const Visit& earlier, const 
 
 void AccessHistory::check(const Access& access, const Instruction& header, uint32_t frame) {
   const auto has = [&](StringId kind) { return kind && module_.metadata.attached(header.attachments, kind); };
-  if (access.object.storage == Storage::Constant ||
-      !(calls_.innermost().hasNoAlias || hasInvariants_ || has(scopeKind_) || has(noAliasKind_))) {
+  if (access.object.storage == Storage::Constant || !(calls_.innermost().hasNoAlias || hasInvariants_ ||
+                                                      has(knownName("alias.scope")) || has(knownName("noalias")))) {
     return;
   }
   const Visit visit{calls_.tick(), access.origin, header.line, frame, header.attachments};
-  const bool isInvariantLoad = header.opcode == Opcode::Load && has(invariantKind_);
+  const bool isInvariantLoad = header.opcode == Opcode::Load && has(knownName("invariant.load"));
   // Neighbouring bytes mostly have the same history.
   Byte last;
   Origin sharedLoan = 0;

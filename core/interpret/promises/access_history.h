@@ -43,9 +43,6 @@ class AccessHistory {
 
   const Module& module_;
   CallPromiseChecker& calls_;
-  StringId scopeKind_;
-  StringId noAliasKind_;
-  StringId invariantKind_;
   bool hasInvariants_;
   IntegerMap<Byte> bytes_;
   IntegerMap<uint32_t> scopeTimes_;

@@ -21,7 +21,7 @@ void StoredTypes::forget(uint64_t address, uint64_t bytes) {
 }
 
 void StoredTypes::noteStore(const Instruction& store, uint64_t address, uint64_t bytes) {
-  const MetadataId tag = module_.metadata.attached(store.attachments, kind_);
+  const MetadataId tag = module_.metadata.attached(store.attachments, knownName("tbaa"));
   for (uint64_t offset = 0; tag && offset < bytes && stores_.size() < kMostBytes; ++offset) {
     stores_[address + offset] = {tag, store.line};
   }
@@ -57,7 +57,7 @@ bool StoredTypes::areUnrelated(MetadataId first, MetadataId second) {
 
 // A tag starts with the type of the whole object, and then has that of the part which is accessed.
 void StoredTypes::checkLoad(const Instruction& load, uint64_t address) {
-  const MetadataId tag = module_.metadata.attached(load.attachments, kind_);
+  const MetadataId tag = module_.metadata.attached(load.attachments, knownName("tbaa"));
   const Store store = stores_.lookup(address);
   if (!tag || !store.tag) {
     return;

@@ -8,7 +8,7 @@ namespace passlens::interpreter {
 
 class StoredTypes {
  public:
-  explicit StoredTypes(const Module& module) : module_(module), kind_(module.strings.find("tbaa")) {}
+  explicit StoredTypes(const Module& module) : module_(module) {}
 
   void forget(uint64_t address, uint64_t bytes);
   void noteStore(const Instruction& store, uint64_t address, uint64_t bytes);
@@ -25,7 +25,6 @@ class StoredTypes {
   bool areUnrelated(MetadataId first, MetadataId second);
 
   const Module& module_;
-  StringId kind_;
   IntegerMap<Store> stores_;
   IntegerMap<bool> unrelated_;
 };

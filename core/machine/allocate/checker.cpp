@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/support/bit_set.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -83,7 +84,7 @@ class Holdings {
       values_[location].clear();
     }
     used_.clear();
-    std::sort(facts.begin(), facts.end());
+    sortStably(facts);
     return facts;
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
+
 namespace passlens {
 
 namespace {
@@ -70,7 +72,7 @@ class Coalescer {
         copies_.emplace_back(operands[0].asRegister(), operands[1].asRegister());
       }
     }
-    std::sort(keys.begin(), keys.end());
+    sortStably(keys);
     return keys;
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
+
 namespace passlens {
 
 namespace {
@@ -207,7 +209,7 @@ bool LiveIntervals::findLiveBlocks(Register name, const FlowGraph& graph) {
   // Where the blocks are dense, picking them from the layout is cheaper than sorting.
   constexpr uint32_t kDensePositionsPerBlock = 64;
   if (end - start > liveBlocks_.size() * kDensePositionsPerBlock) {
-    std::sort(liveBlocks_.begin(), liveBlocks_.end(), earlier);
+    sortStably(liveBlocks_, earlier);
     return true;
   }
   liveBlocks_.clear();

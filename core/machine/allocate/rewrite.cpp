@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/machine/allocate/allocation.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -64,8 +65,7 @@ class Rewriter {
         rewriteOperands(piece);
       }
     }
-    std::stable_sort(moves_.begin(), moves_.end(),
-                     [](const Move& left, const Move& right) { return left.site < right.site; });
+    sortStably(moves_, [](const Move& left, const Move& right) { return left.site < right.site; });
     rebuildBlocks();
   }
 
@@ -84,8 +84,7 @@ class Rewriter {
         }
       }
     }
-    std::sort(all.begin(), all.end(),
-              [](const Segment& left, const Segment& right) { return left.start < right.start; });
+    sortStably(all, [](const Segment& left, const Segment& right) { return left.start < right.start; });
     return all;
   }
 
@@ -100,6 +99,7 @@ class Rewriter {
   void markDirtyPieces(std::vector<PieceId> pending);
   bool placeStores(Register name);
   void connectPieces(Register name);
+  Site firstEdgeSite() const { return siteBefore(intervals_.instructionCount() + 1, Phase::Store); }
   Site siteOnEdge(BlockId predecessor, BlockId successor);
   Operand slotOf(Register name);
   void rewriteOperands(const Piece& piece);
@@ -109,6 +109,7 @@ class Rewriter {
   void emitMove(const Move& move, const MachineInstruction& neighbour, std::vector<MachineInstruction>& output);
   void emitParallelMoves(std::span<Move> moves, const MachineInstruction& neighbour,
                          std::vector<MachineInstruction>& output);
+  BlockId splitEdges();
   void rebuildBlocks();
 
   MachineFunction& code_;
@@ -204,8 +205,7 @@ void Rewriter::markDirtyPieces(std::vector<PieceId> pending) {
 // The slot is kept good either by a store after each definition, or by one wherever a dirty piece gives way to the
 // stack. Each piece chooses for itself, unless the first way is cheaper for all; this returns whether it is.
 bool Rewriter::placeStores(Register name) {
-  std::stable_sort(transfers_.begin(), transfers_.end(),
-                   [](const Transfer& left, const Transfer& right) { return left.from < right.from; });
+  sortStably(transfers_, [](const Transfer& left, const Transfer& right) { return left.from < right.from; });
   const auto leavingCost = [&](PieceId id) {
     float cost = 0;
     for (const Transfer& transfer : transfersFrom(id)) {
@@ -267,7 +267,7 @@ Site Rewriter::siteOnEdge(BlockId predecessor, BlockId successor) {
   }
   Site& site = edgeSites_[pairKey(predecessor.index, successor.index)];
   if (site == 0) {
-    site = siteBefore(intervals_.instructionCount() + 1, Phase::Store) + static_cast<uint32_t>(splitEdges_.size());
+    site = firstEdgeSite() + static_cast<uint32_t>(splitEdges_.size());
     splitEdges_.emplace_back(predecessor, successor);
   }
   return site;
@@ -405,6 +405,24 @@ void Rewriter::emitParallelMoves(std::span<Move> moves, const MachineInstruction
   }
 }
 
+// Makes their blocks in a row, and gives the first. Each terminator is read once, however many of its edges are split.
+BlockId Rewriter::splitEdges() {
+  const BlockId first(code_.blockLimit());
+  for (size_t count = splitEdges_.size(); count != 0; --count) {
+    code_.createBlock(0);
+  }
+  BitSet redirected;
+  for (const auto& [predecessor, successor] : splitEdges_) {
+    for (Operand& edge : redirected.insert(predecessor) ? code_.edges(predecessor) : std::span<Operand>()) {
+      if (const Site site = edgeSites_.lookup(pairKey(predecessor.index, edge.id)); site != 0) {
+        edge.id = first.index + (site - firstEdgeSite());
+        code_[edge.asBlock()].frequency += edge.frequency();
+      }
+    }
+  }
+  return first;
+}
+
 void Rewriter::rebuildBlocks() {
   auto next = moves_.begin();
   const auto emitSite = [&](const MachineInstruction& neighbour, std::vector<MachineInstruction>& output) {
@@ -416,6 +434,7 @@ void Rewriter::rebuildBlocks() {
   uint32_t index = 0;
   for (const BlockId block : code_.layout) {
     output.clear();
+    output.reserve(code_[block].instructions.size());
     for (MachineInstruction instruction : code_[block].instructions) {
       for (; next != moves_.end() && next->site < siteBefore(index + 1, Phase::Store);) {
         if (next->site % kPhaseCount != static_cast<uint32_t>(Phase::Store)) {
@@ -439,19 +458,14 @@ void Rewriter::rebuildBlocks() {
   }
   next = std::find_if(next, moves_.end(),
                       [&](const Move& move) { return move.site >= siteBefore(index + 1, Phase::Store); });
+  BlockId middle = splitEdges();
   for (const auto& [predecessor, successor] : splitEdges_) {
-    const BlockId middle = code_.createBlock(0);
     const MachineInstruction terminator = code_[predecessor].instructions.back();
-    for (Operand& edge : code_.edges(predecessor)) {
-      if (edge.asBlock() == successor) {
-        code_[middle].frequency += edge.frequency();
-        edge.id = middle.index;
-      }
-    }
     emitSite(terminator, code_[middle].instructions);
     code_[middle].instructions.push_back(
         code_.make(kJump, 0, {Operand::block(successor, code_[middle].frequency)}, terminator.source));
     code_.layout.push_back(middle);
+    ++middle.index;
   }
 }
 

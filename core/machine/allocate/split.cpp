@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
+
 namespace passlens {
 
 namespace {
@@ -94,8 +96,7 @@ std::vector<LoopId> SplitPlanner::candidateLoops(const Piece& piece) {
       consider(*loop);
     }
   }
-  std::sort(found.begin(), found.end(),
-            [&](LoopId left, LoopId right) { return loops_[left].firstBlock < loops_[right].firstBlock; });
+  sortStably(found, [&](LoopId left, LoopId right) { return loops_[left].firstBlock < loops_[right].firstBlock; });
   return found;
 }
 

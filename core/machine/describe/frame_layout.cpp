@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/machine/ir/frame.h"
+#include "core/support/sort.h"
 #include "core/transform/expressions.h"
 
 namespace passlens {
@@ -36,7 +37,8 @@ class FrameDescriber {
     if (frame_.outgoingSize != 0) {
       addSlot(SlotKind::Outgoing, FrameArea::Outgoing, 0, frame_.outgoingSize);
     }
-    std::ranges::stable_sort(layout_.slots, std::greater(), &api::FrameSlot::offset);
+    sortStably(layout_.slots,
+               [](const api::FrameSlot& left, const api::FrameSlot& right) { return left.offset > right.offset; });
     return std::move(layout_);
   }
 

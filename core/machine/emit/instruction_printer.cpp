@@ -140,20 +140,17 @@ void InstructionPrinter::writeLines(std::string_view format) {
 }
 
 void InstructionPrinter::writeLine(std::string_view line) {
-  const size_t space = line.find(' ');
   out() << '\t';
-  writeFields(line.substr(0, space));
-  if (space != std::string_view::npos) {
-    out() << '\t';
-    writeFields(line.substr(space + 1));
-  }
+  writeFields(line, '\t');
   out().endLine();
 }
 
-void InstructionPrinter::writeFields(std::string_view text) {
+void InstructionPrinter::writeFields(std::string_view text, char firstSpace) {
   for (size_t position = 0; position < text.size(); ++position) {
     if (text[position] != '{' || text[++position] == '{') {
-      out() << text[position];
+      const bool isSpace = text[position] == ' ';
+      out() << (isSpace ? firstSpace : text[position]);
+      firstSpace = isSpace ? ' ' : firstSpace;
       continue;
     }
     const size_t start = position;

@@ -42,7 +42,7 @@ class InstructionPrinter {
                                 std::initializer_list<std::string_view> flags);
   void writeLines(std::string_view format);
   // Text with fields in braces; "{{" is a brace.
-  void writeFields(std::string_view text);
+  void writeFields(std::string_view text, char firstSpace = ' ');
   // What looks the same on every target: a virtual register, a block, a symbol or a frame object in a listing.
   void writeName(const Operand& operand);
   void writeIndirection(const Operand& symbol) { symbols_->writeIndirection(out(), ValueId(symbol.id)); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/support/bit_set.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -72,8 +73,7 @@ uint32_t layOutLocals(MachineFunction& code) {
     const FrameObject& object = frame.objects[id];
     return std::tuple(object.rank, object.size + (object.area == FrameArea::Local ? 16 : 0), id.index);
   };
-  std::sort(order.begin(), order.end(),
-            [&](FrameObjectId left, FrameObjectId right) { return keyOf(left) < keyOf(right); });
+  sortStably(order, [&](FrameObjectId left, FrameObjectId right) { return keyOf(left) < keyOf(right); });
   for (const FrameObjectId id : order) {
     FrameObject& object = frame.objects[id];
     size = alignUp(size, object.alignment);

@@ -6,6 +6,7 @@
 
 #include "core/analysis/addresses.h"
 #include "core/machine/lower/lowering.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -71,8 +72,7 @@ class SlotSharer : Editor {
     if (!findMarkers() || slots_.size() < 2) {
       return;
     }
-    std::stable_sort(slots_.begin(), slots_.end(),
-                     [](const Slot& left, const Slot& right) { return left.size > right.size; });
+    sortStably(slots_, [](const Slot& left, const Slot& right) { return left.size > right.size; });
     std::vector<Group> groups;
     for (Slot& slot : slots_) {
       if (!findStretches(slot)) {

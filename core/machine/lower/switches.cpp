@@ -3,6 +3,7 @@
 
 #include "core/ir/builder.h"
 #include "core/machine/lower/lowering.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -74,8 +75,7 @@ class SwitchLowering {
         cases.push_back({value, value, destinations_.back()});
       }
     }
-    std::sort(cases.begin(), cases.end(),
-              [](const Range& left, const Range& right) { return left.low.slt(right.low); });
+    sortStably(cases, [](const Range& left, const Range& right) { return left.low.slt(right.low); });
     for (const Range& next : cases) {
       if (!ranges_.empty() && ranges_.back().destination == next.destination &&
           (next.low - ranges_.back().high).isOne()) {
@@ -194,9 +194,9 @@ class SwitchLowering {
   }
 
   void repairPhis() {
-    std::sort(destinations_.begin(), destinations_.end());
+    sortStably(destinations_);
     destinations_.erase(std::unique(destinations_.begin(), destinations_.end()), destinations_.end());
-    std::sort(edges_.begin(), edges_.end());
+    sortStably(edges_);
     for (const BlockId destination : destinations_) {
       for (const ValueId phi : function_.phis(destination)) {
         const ValueId value = function_.incomingValueFor(phi, home_);

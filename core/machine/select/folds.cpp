@@ -6,6 +6,7 @@
 #include "core/legalize/pair_operations.h"
 #include "core/machine/ir/code_edits.h"
 #include "core/machine/ir/target.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 
@@ -56,7 +57,7 @@ class FoldFinder {
 
   static void unite(Places& places, const Places& more) {
     places.insert(places.end(), more.begin(), more.end());
-    std::sort(places.begin(), places.end());
+    sortStably(places);
     places.erase(std::unique(places.begin(), places.end()), places.end());
     places.resize(std::min<size_t>(places.size(), kMostPlaces));
   }
@@ -110,7 +111,7 @@ class FoldFinder {
     }
     std::vector<uint64_t>& keys = holders_[value.index];
     std::transform(places.begin(), places.end(), std::back_inserter(keys), keyOf);
-    std::sort(keys.begin(), keys.end());
+    sortStably(keys);
     return keys;
   }
 

@@ -7,6 +7,7 @@
 #include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/support/bit_set.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 #include "core/transform/loop_form.h"
 #include "core/transform/promotion.h"
@@ -263,7 +264,7 @@ class InvariantHoister : Editor {
     for (const auto& [from, to] : summary.exits) {
       exits.push_back(to);
     }
-    std::sort(exits.begin(), exits.end());
+    sortStably(exits);
     exits.erase(std::unique(exits.begin(), exits.end()), exits.end());
     for (const BlockId exit : exits) {
       if (!function_.firstInsertionPoint(exit).before) {
@@ -337,8 +338,7 @@ class InvariantHoister : Editor {
     const ValueId slot = builder.stackSlot(type, model.alignment());
     function_[slot].name = isLocal(pointer) ? derivedName(function_[pointer].name, ".value") : StringId();
     const auto withTag = [&](ValueId access) {
-      function_[access].attachments =
-          module_.metadata.withAttachment({}, module_.strings.intern("tbaa"), location.typeTag);
+      function_[access].attachments = module_.metadata.withAttachment({}, knownName("tbaa"), location.typeTag);
       return access;
     };
     builder.setPosition(position);

@@ -41,11 +41,10 @@ class LoopRotator : public LoopEditor {
     function_.moveBlockAfter(guard, preheader_);
     function_.moveBlockAfter(header_, latch_);
     simplifyBlock(guard);
-    if (const StringId kind = module_.strings.find("llvm.loop")) {
-      AttachmentsId& attachments = function_[terminator(header_)].attachments;
-      attachments = module_.metadata.withAttachment(
-          attachments, kind, module_.metadata.attached(function_[terminator(latch_)].attachments, kind));
-    }
+    const StringId kind = knownName("llvm.loop");
+    AttachmentsId& attachments = function_[terminator(header_)].attachments;
+    attachments = module_.metadata.withAttachment(
+        attachments, kind, module_.metadata.attached(function_[terminator(latch_)].attachments, kind));
     return true;
   }
 };

@@ -233,7 +233,7 @@ class LoopUnroller : public LoopEditor {
     }
     // A hint is followed once, and not again wherever the function is inlined.
     AttachmentsId& attachments = function_[terminator(latch_)].attachments;
-    attachments = module_.metadata.withAttachment(attachments, module_.strings.intern("llvm.loop"), {});
+    attachments = module_.metadata.withAttachment(attachments, knownName("llvm.loop"), {});
     if (hasRemainder) {
       runOddTripsFirst(*test, copies);
     }

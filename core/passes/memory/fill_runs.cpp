@@ -5,6 +5,7 @@
 #include "core/analysis/addresses.h"
 #include "core/description/machine_description.h"
 #include "core/ir/library.h"
+#include "core/support/sort.h"
 #include "core/transform/bulk_accesses.h"
 #include "core/transform/editor.h"
 
@@ -61,8 +62,7 @@ class FillMerger : Editor {
   void finishRun() {
     if (pieces_.size() > 1) {
       const ValueId following = function_[pieces_.back().write].next;
-      std::stable_sort(pieces_.begin(), pieces_.end(),
-                       [](const Piece& left, const Piece& right) { return left.start < right.start; });
+      sortStably(pieces_, [](const Piece& left, const Piece& right) { return left.start < right.start; });
       for (auto first = pieces_.begin(); first != pieces_.end();) {
         int64_t end = first->end;
         auto last = first + 1;

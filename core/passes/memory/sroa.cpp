@@ -5,6 +5,7 @@
 #include "core/analysis/addresses.h"
 #include "core/passes/memory/pointer_choices.h"
 #include "core/passes/passes.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 #include "core/transform/promotion.h"
 
@@ -175,7 +176,7 @@ class SlotSplitter : Editor {
   }
 
   void choosePieces(TypeId slotType, uint64_t size) {
-    std::sort(slices_.begin(), slices_.end(), [](const Slice& left, const Slice& right) {
+    sortStably(slices_, [](const Slice& left, const Slice& right) {
       return std::pair(left.begin, left.access.index) < std::pair(right.begin, right.access.index);
     });
     pieces_.clear();

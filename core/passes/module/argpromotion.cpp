@@ -6,6 +6,7 @@
 #include "core/analysis/call_order.h"
 #include "core/passes/module/signatures.h"
 #include "core/passes/passes.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -142,12 +143,12 @@ class ArgumentPromoter : Editor {
   }
 
   void promote(ValueId argument, std::vector<NewParameter>& parameters) {
-    std::sort(parts_.begin(), parts_.end(), [](const Part& left, const Part& right) {
+    sortStably(parts_, [](const Part& left, const Part& right) {
       return std::pair(left.offset, left.witness.index) < std::pair(right.offset, right.witness.index);
     });
     // The alignment of a `byval` copy says nothing of the original's.
     const bool isCopy = parameterAttribute(argument, Attribute::ByVal) != nullptr;
-    const StringId tbaa = module_.strings.intern("tbaa");
+    const StringId tbaa = knownName("tbaa");
     const size_t first = parameters.size();
     for (const auto& [offset, type, witness] : parts_) {
       const MetadataId tag = runsFirst_.contains(witness) && !isCopy

@@ -81,7 +81,7 @@ void SignatureChanger::changeCall(const UseSite& call, const Function& callee,
   }
   // A debug record must not name what has no value, so the call is made afresh.
   Instruction header = caller[call.user];
-  const StringId weights = module.strings.intern("prof");
+  const StringId weights = knownName("prof");
   header.type = kVoid;
   header.name = {};
   header.flags &= ~kFastMathFlags;

@@ -4,6 +4,7 @@
 #include "core/analysis/conditions.h"
 #include "core/ir/constant_folding.h"
 #include "core/passes/passes.h"
+#include "core/support/sort.h"
 #include "core/transform/cloner.h"
 
 namespace passlens {
@@ -116,7 +117,7 @@ class JumpThreader : Editor {
     if (const CloningObstacle obstacle = findCloningObstacle(function_, region)) {
       return declined(lineOf(block), std::string("not threaded: ") + obstacle.reason, obstacle.subject);
     }
-    std::sort(ways.begin(), ways.end());
+    sortStably(ways);
     for (auto way = ways.begin(); way != ways.end();) {
       const BlockId target = way->first;
       CloningPlan plan{.region = region, .suffix = ".thread"};

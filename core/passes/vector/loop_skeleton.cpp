@@ -209,7 +209,7 @@ void LoopSkeleton::markAsVectorized(BlockId latch) {
   const MetadataId list = metadata.add({.distinct = true});
   metadata[list].operands = {list, hints[0], hints[1]};
   AttachmentsId& attachments = function_[terminator(latch)].attachments;
-  attachments = metadata.withAttachment(attachments, module_.strings.intern("llvm.loop"), list);
+  attachments = metadata.withAttachment(attachments, knownName("llvm.loop"), list);
 }
 
 void LoopSkeleton::addVectorLoop(Shape shape, ValueId end, std::vector<ValueId>& values) {

@@ -5,6 +5,7 @@
 #include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/passes/vector/slp_tree.h"
+#include "core/support/sort.h"
 #include "core/transform/editor.h"
 
 namespace passlens {
@@ -80,8 +81,10 @@ class StraightVectorizer : Editor {
       family = isKin ? family : places.size();
       placed.push_back({store, family, places.back().offset});
     }
-    std::ranges::sort(
-        placed, {}, [](const PlacedStore& entry) { return std::tuple(entry.family, entry.offset, entry.store.index); });
+    const auto rank = [](const PlacedStore& entry) {
+      return std::tuple(entry.family, entry.offset, entry.store.index);
+    };
+    sortStably(placed, [&](const PlacedStore& left, const PlacedStore& right) { return rank(left) < rank(right); });
     for (uint32_t first = 0; first + 1 < placed.size();) {
       const ValueId value = leftOf(placed[first].store);
       Scalars run{placed[first].store};
@@ -190,7 +193,7 @@ class StraightVectorizer : Editor {
         order.emplace_back(tree_.rankOf(terms[index]), index);
       }
     }
-    std::ranges::sort(order);
+    sortStably(order);
     for (size_t count = std::bit_floor(order.size()); count >= kFewestTerms; count /= 2) {
       Scalars lanes;
       Scalars others = terms;

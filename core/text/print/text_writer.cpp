@@ -5,6 +5,7 @@
 
 #include "core/ir/typing.h"
 #include "core/support/exact_float.h"
+#include "core/support/sort.h"
 #include "core/text/lexer.h"
 
 namespace passlens {
@@ -112,8 +113,7 @@ const std::vector<GlobalId>& TextWriter::globalsInOrder() {
     const uint32_t kind = global.kind == GlobalKind::Function ? 4 : static_cast<uint32_t>(global.kind);
     return std::tuple(kind, global.origin, global.assumedRank, id.index);
   };
-  std::sort(globalOrder_.begin(), globalOrder_.end(),
-            [&](GlobalId left, GlobalId right) { return rank(left) < rank(right); });
+  sortStably(globalOrder_, [&](GlobalId left, GlobalId right) { return rank(left) < rank(right); });
   globalNumbers_.resize(module_.globals.size());
   uint32_t next = 0;
   for (const GlobalId global : globalOrder_) {

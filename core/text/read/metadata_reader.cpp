@@ -147,7 +147,7 @@ Attachment MetadataReader::readAttachment() {
   if (!at(TokenKind::MetadataName)) {
     failExpected("a metadata attachment, such as '!dbg !0'");
   }
-  const StringId kind = internText();
+  const StringId kind = token().value == "tbaa"_word && !token().hasEscapes ? knownName("tbaa") : internText();
   advance();
   if (!atMetadata()) {
     failExpected("a metadata node");

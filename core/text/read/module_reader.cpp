@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
 #include "core/text/read/editable_module.h"
 
 namespace passlens {
@@ -63,19 +64,19 @@ ModuleReader::BodyPlace ModuleReader::readAgain(const BodyPlace& place, const st
 // definitions, even where an initializer refers ahead.
 void ModuleReader::reserveGlobalsInOrder() {
   const Lexer start = lexer_;
-  for (std::string_view rest = input_.text; !rest.empty();) {
-    while (rest.starts_with(' ') || rest.starts_with('\t')) {
-      rest.remove_prefix(1);
+  const std::string_view text = input_.text;
+  // Few lines have an `@`, so the search goes from one that does to the next.
+  for (size_t sigil = text.find('@'); sigil != std::string_view::npos; sigil = text.find('@', text.find('\n', sigil))) {
+    std::string_view before = text.substr(0, sigil);
+    before.remove_prefix(before.rfind('\n') + 1);
+    while (before.starts_with(' ') || before.starts_with('\t')) {
+      before.remove_prefix(1);
     }
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    const bool defines = line.starts_with('@') || line.starts_with("define ") || line.starts_with("declare ");
-    const size_t sigil = defines ? line.find('@') : std::string_view::npos;
-    if (sigil == std::string_view::npos) {
+    if (!before.empty() && !before.starts_with("define ") && !before.starts_with("declare ")) {
       continue;
     }
     try {
-      lexer_.moveTo(line.data() + sigil);
+      lexer_.moveTo(text.data() + sigil);
       advance();
       findOrAddGlobal();
     } catch (const CompileError&) {
@@ -256,7 +257,7 @@ void ModuleReader::rankAssumedIntrinsics() {
       assumed.push_back(id);
     }
   }
-  std::sort(assumed.begin(), assumed.end(), [&](GlobalId left, GlobalId right) {
+  sortStably(assumed, [&](GlobalId left, GlobalId right) {
     return std::pair(module_.name(symbol(left).calledAs), symbol(right).lastCall.start) <
            std::pair(module_.name(symbol(right).calledAs), symbol(left).lastCall.start);
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/sort.h"
 #include "core/support/text.h"
 #include "core/text/lexer.h"
 
@@ -157,7 +158,7 @@ bool quoteDemangledNames(std::string& text, std::vector<Diagnostic>& warnings) {
   if (names.empty()) {
     return false;
   }
-  std::ranges::sort(names);
+  sortStably(names);
   std::string mended;
   bool isInString = false;
   for (rest = text; !rest.empty();) {

@@ -42,7 +42,11 @@ TypeId TypeReader::readTypeOrVoid() {
   const bool isOpaquePointer = at("ptr");
   TypeId type = readBaseType();
   pointee_ = {};
-  while (at('*') || at('(') || at("addrspace")) {
+  return atTypeSuffix() ? readTypeSuffixes(place, type, isOpaquePointer) : type;
+}
+
+TypeId TypeReader::readTypeSuffixes(SourcePlace place, TypeId type, bool isOpaquePointer) {
+  while (atTypeSuffix()) {
     if (at('(')) {
       type = readFunctionType(place, type);
       pointee_ = {};

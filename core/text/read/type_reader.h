@@ -70,6 +70,8 @@ class TypeReader : public TokenReader {
   virtual bool atKnownValue() = 0;
   void refuseUndefinedType();
   TypeId readBaseType();
+  bool atTypeSuffix() const { return at('*') || at('(') || at("addrspace"); }
+  [[gnu::noinline]] TypeId readTypeSuffixes(SourcePlace place, TypeId type, bool isOpaquePointer);
   TypeId readSequenceType(bool isVector);
   TypeId readFunctionType(SourcePlace place, TypeId result);
   TypeId readTargetType();

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/support/small_vector.h"
+#include "core/support/sort.h"
 
 namespace passlens::ptx::simulator {
 namespace {
@@ -13,7 +14,7 @@ constexpr size_t kMostPasts = 96;
 
 // Drops what a later entry for the same warps says too. If too many remain, the earliest warps are taken as one.
 Knowledge condense(std::vector<Past> pasts) {
-  std::sort(pasts.begin(), pasts.end(), [](const Past& left, const Past& right) {
+  sortStably(pasts, [](const Past& left, const Past& right) {
     return std::tie(left.firstWarp, left.lastWarp, right.time) < std::tie(right.firstWarp, right.lastWarp, left.time);
   });
   std::vector<Past> kept;

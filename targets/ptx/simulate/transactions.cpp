@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/support/bits.h"
+#include "core/support/sort.h"
 
 namespace passlens::ptx::simulator {
 namespace {
@@ -44,7 +45,7 @@ Cost countSectors(const Request& request, uint32_t bytes) {
   std::array<uint64_t, kWarpSize> sorted;
   uint32_t count = 0;
   forEachLane(request.lanes, [&](uint32_t lane) { sorted[count++] = request.addresses[lane]; });
-  std::sort(sorted.begin(), sorted.begin() + count);
+  sortStably(std::span(sorted).first(count));
   uint32_t sectors = 0;
   uint32_t elements = 0;
   for (uint32_t index = 0; index < count; ++index) {

@@ -69,6 +69,6 @@ export async function measure() {
     }
     rows.push(row);
   }
-  recordGoal("Time for ten times a shape", results, { limit: 15, worstLimit: 15, aim: 10 });
+  recordGoal("Time for ten times a shape", results, { limit: 13, worstLimit: 13, aim: 10 });
   return rows;
 }

@@ -1,25 +1,12 @@
-import { compileOrThrow, irFromC, runTool, scratchFile } from "../../support/index.mjs";
+import { compileOrThrow, irFromC } from "../../support/index.mjs";
+import { linkCopies } from "../copies.mjs";
 import { recordGoal } from "../goals.mjs";
-import { bestTimes, milliseconds, peakBytes, programsWithIr, ratio } from "../measure.mjs";
+import { bestTimes, milliseconds, peakBytes, ratio } from "../measure.mjs";
 
 export const title = `Warm time, best of 30, and peak wasm memory at -O2 for x86-64, on an input and on ten times as much.
 The functions are renamed copies of the programs' own. The huge function is generated C: loops, switches and calls.`;
 
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
-
-/** The programs of these names as one module, so many times over. Each copy's definitions get names of their own. */
-function copies(names, count) {
-  const modules = programsWithIr().filter(({ name }) => names.includes(name));
-  const paths = Array.from({ length: count }, () => modules)
-    .flat()
-    .map(({ ir }, index) => scratchFile("copy.ll", ir.replaceAll(definedNames(ir), `$&.${index}`)));
-  return runTool("llvm-link-22", ["-S", ...paths]);
-}
-
-function definedNames(ir) {
-  const names = [...ir.matchAll(/^define (?!available_externally)[^@]*(@\w+)|^(@\w+) = (?!external)/gm)];
-  return new RegExp(`(${names.map((match) => match[1] ?? match[2]).join("|")})(?![\\w.])`, "g");
-}
 
 function hugeFunction(count) {
   const stanza = (index) => `
@@ -57,7 +44,7 @@ function measurePair(make) {
 
 export function measure() {
   const shapes = {
-    "many functions": (factor) => copies(["stb_image_write", "json", "trees"], factor),
+    "many functions": (factor) => linkCopies({ stb_image_write: factor, json: factor, trees: factor }),
     "one huge function": (factor) => hugeFunction(100 * factor),
   };
   const [times, memories, peaks] = [[], [], []];
@@ -77,7 +64,7 @@ export function measure() {
       { ...row(large), "time grew": ratio(times.at(-1).value), "memory grew": ratio(memories.at(-1).value) },
     ];
   });
-  recordGoal("Peak memory for 100,000 lines", peaks, { limit: 150e6, worstLimit: 150e6, aim: 60e6, format: megabytes });
+  recordGoal("Peak memory for 100,000 lines", peaks, { limit: 70e6, worstLimit: 70e6, aim: 50e6, format: megabytes });
   recordGoal("Time for ten times the input", times, { limit: 13, worstLimit: 13, aim: 10 });
   recordGoal("Memory for ten times the input", memories, { limit: 13, worstLimit: 13, aim: 10 });
   return rows;

@@ -19,7 +19,7 @@ export function measure() {
   const assets = findFiles(["dist/site/assets", "dist/site/embed/assets"], /\/(?:index|icon|passlens(?!-c-))[-.]/);
   const [worker] = findFiles(["dist/embed/assets"], /passlens-worker/);
   return [
-    ["The wasm file", ["dist/api/passlens.wasm"], { limit: 700e3, aim: 450e3 }],
+    ["The wasm file", ["dist/api/passlens.wasm"], { limit: 650e3, aim: 500e3 }],
     ["The C front end, with its headers", ["dist/api/passlens-c.wasm"], { limit: 200e3 }],
     ["The embed's script", ["dist/embed/passlens-embed.js"], { limit: 50e3 }],
     ["The embed's script and worker", ["dist/embed/passlens-embed.js", worker]],

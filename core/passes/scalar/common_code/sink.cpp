@@ -7,6 +7,7 @@
 #include "core/analysis/value_words.h"
 #include "core/passes/passes.h"
 #include "core/passes/scalar/common_code/twins.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 namespace {
@@ -55,7 +56,7 @@ class CommonCodeSinker : TwinEditor {
     if (sources_.size() < 2) {
       return;
     }
-    std::sort(sources_.begin(), sources_.end());
+    sortStably(sources_);
     if (sources_.size() == function_[join].predecessorCount) {
       sinkAll(join);
     }

@@ -9,10 +9,7 @@
 namespace passlens {
 
 bool Combiner::run() {
-  waiting_.reset(function_.valueLimit());
-  for (uint32_t index = 0; index < function_.valueLimit(); ++index) {
-    waiting_.insert(index);
-  }
+  waiting_.fill(function_.valueLimit());
   // The built-in rules do not undo each other, but a user's may.
   const uint32_t mostChanges = (function_.instructionCount() * 16) + 256;
   reaches_.assign(function_.valueLimit());

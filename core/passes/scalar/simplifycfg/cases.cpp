@@ -3,6 +3,7 @@
 
 #include "core/analysis/conditions.h"
 #include "core/passes/scalar/simplifycfg/flow_simplifier.h"
+#include "core/support/sort.h"
 
 namespace passlens {
 namespace {
@@ -133,7 +134,7 @@ bool FlowSimplifier::switchOnChain(ValueId branch) {
   if (tests < kFewestTests) {
     return false;
   }
-  std::ranges::sort(cases);
+  sortStably(cases);
   cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
   const BlockId matched = function_.successor(branch, isAnd ? 1 : 0);
   SmallVector<ValueId, 8> operands{subject, asValue(function_.successor(branch, isAnd ? 0 : 1))};
@@ -149,8 +150,7 @@ bool FlowSimplifier::switchOnChain(ValueId branch) {
   applied(lineOf(branch), "the # tests of {} became one switch", subject, tests);
   const ValueId whole = Builder(function_, branch).emit({.opcode = Opcode::Switch}, operands);
   // A loop's hints stay, but weights are of two edges.
-  function_[whole].attachments =
-      module_.metadata.withAttachment(function_[branch].attachments, module_.strings.intern("prof"), {});
+  function_[whole].attachments = module_.metadata.withAttachment(function_[branch].attachments, knownName("prof"), {});
   function_.erase(branch);
   eraseIfDead(condition);
   return true;

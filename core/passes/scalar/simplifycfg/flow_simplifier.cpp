@@ -185,7 +185,7 @@ bool FlowSimplifier::skipEmptyBlock(BlockId block) {
     }
   }
   applied(lineOf(block), "removed {}, which only jumps", asValue(block));
-  const StringId loopHint = function_[jump].attachments ? module_.strings.intern("llvm.loop") : StringId();
+  const StringId loopHint = knownName("llvm.loop");
   for (const UseId edge : function_.uses(asValue(block))) {
     if (const MetadataId hint = module_.metadata.attached(function_[jump].attachments, loopHint)) {
       AttachmentsId& attachments = function_[function_[edge].user].attachments;
