@@ -1,8 +1,10 @@
 // How fast a typical processor of a target runs instructions: one that reorders them freely.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace passlens {
@@ -43,5 +45,19 @@ struct InstructionTiming {
   uint32_t addend = UINT32_MAX;
   uint32_t addendLatency = 1;
 };
+
+struct TimingRow {
+  std::initializer_list<uint16_t> opcodes;
+  InstructionTiming timing;
+};
+
+inline InstructionTiming findTiming(std::span<const TimingRow> rows, uint16_t opcode, InstructionTiming otherwise) {
+  for (const TimingRow& row : rows) {
+    if (std::ranges::find(row.opcodes, opcode) != row.opcodes.end()) {
+      return row.timing;
+    }
+  }
+  return otherwise;
+}
 
 }  // namespace passlens

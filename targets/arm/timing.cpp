@@ -6,11 +6,6 @@
 namespace passlens::arm {
 namespace {
 
-struct TimingRow {
-  std::initializer_list<uint16_t> opcodes;
-  InstructionTiming timing;
-};
-
 // `pick` gives the first figure for the newer core, and the second for the older.
 InstructionTiming ofOpcode(const MachineInstruction& instruction, bool isNewer, bool isVector) {
   using enum Unit;
@@ -64,12 +59,7 @@ InstructionTiming ofOpcode(const MachineInstruction& instruction, bool isNewer, 
       {{kVShl, kVShr, kVShift, kVExtend, kVShlLong, kVShrNarrow}, {Shuffler, pick(2, 3)}},
       {{kVSum, kVSumLong, kVLeast, kVGreatest}, {Shuffler, 5}},
   };
-  for (const TimingRow& row : rows) {
-    if (std::ranges::find(row.opcodes, instruction.opcode) != row.opcodes.end()) {
-      return row.timing;
-    }
-  }
-  return isVector ? InstructionTiming{Vector, pick(2, 3)} : InstructionTiming{};
+  return findTiming(rows, instruction.opcode, isVector ? InstructionTiming{Vector, pick(2, 3)} : InstructionTiming{});
 }
 
 }  // namespace

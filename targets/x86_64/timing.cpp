@@ -10,11 +10,6 @@ bool isAmong(uint16_t opcode, std::initializer_list<uint16_t> opcodes) {
   return std::ranges::find(opcodes, opcode) != opcodes.end();
 }
 
-struct TimingRow {
-  std::initializer_list<uint16_t> opcodes;
-  InstructionTiming timing;
-};
-
 InstructionTiming ofOpcode(const MachineInstruction& instruction, bool isVector) {
   using enum Unit;
   const bool isLong = instruction.size == 8;
@@ -62,12 +57,7 @@ InstructionTiming ofOpcode(const MachineInstruction& instruction, bool isVector)
       {{kX87Add, kX87Sub, kX87Mul}, {Vector, 4}},
       {{kX87Div, kX87Sqrt}, {Divider, 20, 5}},
   };
-  for (const TimingRow& row : rows) {
-    if (isAmong(instruction.opcode, row.opcodes)) {
-      return row.timing;
-    }
-  }
-  return {isVector ? Vector : Integer};
+  return findTiming(rows, instruction.opcode, {isVector ? Vector : Integer});
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { cliPath, runTool, scratchFile, scratchPath, tryTool } from "../support/index.mjs";
 import { refused, triple, undefinedValue } from "./programs.mjs";
@@ -131,4 +132,13 @@ test("long work shows its progress on a terminal, and erases it", () => {
   }
   assert.match(parts[1], /^Running .*endless.ll: \d+ s$/);
   assert.equal(parts.at(-1), onTerminal(`${command} 2>&1 | cat`));
+});
+
+test("the wasm file marks some functions for the command to compile at once, and leaves most for later", () => {
+  const wasm = new WebAssembly.Module(readFileSync(new URL(import.meta.resolve("passlens/passlens.wasm"))));
+  const [section] = WebAssembly.Module.customSections(wasm, "compilationHints");
+  const [low, high, ...hints] = new Uint8Array(section);
+  assert.equal(hints.length, (low & 0x7f) | (high << 7));
+  const eagerShare = hints.filter((hint) => hint === 2).length / hints.length;
+  assert.ok(eagerShare > 0.1 && eagerShare < 0.5, `${eagerShare}`);
 });

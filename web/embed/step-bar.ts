@@ -1,5 +1,5 @@
 // An embed's bar: the choice of a step, the toggles, and the link to the playground.
-import { neighbourOf, type PipelineRow, titleOfInput } from "../state/pipeline-rows.js";
+import { isIdle, neighbourOf, type PipelineRow, titleOfInput } from "../state/pipeline-rows.js";
 import { checkbox, element, labelled, signButton } from "../views/common/dom.js";
 import type { Options } from "./options.js";
 import { replaceIfOther } from "./pane-flow.js";
@@ -59,9 +59,7 @@ export class StepBar {
 
   /** With `isOffered` false no pane follows the step, and choosing one would change nothing. */
   showSteps(rows: readonly PipelineRow[], chosen: PipelineRow, isOffered: boolean): void {
-    const isIdle = ({ isOn, step }: PipelineRow) =>
-      isOn !== false && step && !step.changed && step.remarks.length === 0;
-    const idle = rows.filter((row) => row.kind !== "input" && isIdle(row));
+    const idle = rows.filter((row) => row.step && isIdle(row));
     this.#stepper.hidden = !isOffered;
     this.#steps.replaceChildren(
       ...rows.filter((row) => !idle.includes(row)).map(optionFor),

@@ -77,3 +77,8 @@ export function neighbourOf(rows: readonly PipelineRow[], key: string, direction
 export function stepAt(rows: readonly PipelineRow[], row: PipelineRow): Step | undefined {
   return rows.slice(0, rows.indexOf(row) + 1).findLast(({ step }) => step)?.step;
 }
+
+/** A pass that is on, and has neither changed nor said anything. */
+export function isIdle({ kind, isOn, step }: PipelineRow): boolean {
+  return kind !== "input" && isOn !== false && !step?.changed && !step?.remarks.length;
+}

@@ -30,14 +30,4 @@ ShuffleMask shuffleMask(const Function& function, ValueId shuffle) {
   return mask;
 }
 
-std::optional<uint32_t> interleavedHalf(const ShuffleMask& mask) {
-  for (uint32_t half = 0; half < 2; ++half) {
-    if (matchesMask(mask,
-                    [&](uint32_t lane) { return (half * mask.size() / 2) + (lane / 2) + (lane % 2 * mask.size()); })) {
-      return half;
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace passlens

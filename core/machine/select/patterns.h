@@ -29,7 +29,4 @@ bool matchesMask(const ShuffleMask& mask, Expected expected) {
   return true;
 }
 
-// 0 or 1 if the mask interleaves the low or the high halves of its operands.
-std::optional<uint32_t> interleavedHalf(const ShuffleMask& mask);
-
 }  // namespace passlens

@@ -10,6 +10,10 @@ constexpr uint32_t kMostBundles = 96;
 // How far an access moves, in instructions.
 constexpr uint32_t kFarthest = 400;
 
+bool areAllTheSame(std::span<const ValueId> values) {
+  return std::ranges::all_of(values, [&](ValueId value) { return value == values[0]; });
+}
+
 Opcode alternativeOf(Opcode opcode) {
   switch (opcode) {
     case Opcode::Add:
@@ -218,7 +222,7 @@ uint32_t ScalarTree::add(const Scalars& scalars, uint32_t depth) {
     return (opcode(scalar) == kind || opcode(scalar) == alternativeOf(kind)) && blockOf(scalar) == block_ &&
            positionOf(scalar) != 0;
   };
-  const bool isUniform = std::ranges::count(scalars, scalars[0]) == scalars.size();
+  const bool isUniform = areAllTheSame(scalars);
   if (!isUniform && depth < kDeepest && bundles_.size() < kMostBundles && std::ranges::all_of(scalars, isAlike)) {
     if (kind == Opcode::Load) {
       bundle.kind = readLoads(bundle) ? Kind::Loaded : Kind::Gathered;
@@ -236,7 +240,7 @@ bool ScalarTree::grow(const Scalars& values, std::span<const ValueId> stores) {
   bundles_.clear();
   stores_ = Scalars(stores);
   add(values, 0);
-  return bundles_.back().kind != Kind::Gathered || std::ranges::count(values, values[0]) == values.size() ||
+  return bundles_.back().kind != Kind::Gathered || areAllTheSame(values) ||
          std::ranges::all_of(values, [](ValueId value) { return isConstant(value); });
 }
 
@@ -277,7 +281,7 @@ ValueId ScalarTree::buildGathered(VectorBuilder& builder, const Scalars& scalars
   const auto isPlain = [&](ValueId scalar) { return isConstant(scalar) && isPartlessKind(constants_.kind(scalar)); };
   builder.cost +=
       std::ranges::any_of(scalars, [&](ValueId scalar) { return isPlain(scalar) && !constants_.isZero(scalar); });
-  if (std::ranges::count(scalars, scalars[0]) == scalars.size()) {
+  if (areAllTheSame(scalars)) {
     return builder.splat(scalars[0], scalars.size());
   }
   Scalars fixed;

@@ -1,7 +1,7 @@
 // The pipeline as one list: each pass with its toggle, and what it did to the function. In a long list, the passes that
 // did nothing are folded away. Arrow keys go from one step that changed something to the next, and with Shift to every step.
 
-import { neighbourOf, type PipelineRow } from "../../state/pipeline-rows.js";
+import { isIdle, neighbourOf, type PipelineRow } from "../../state/pipeline-rows.js";
 import { button, element, setText, signed } from "../common/dom.js";
 
 /** A part of the pipeline with no more rows than this is shown whole. */
@@ -61,9 +61,9 @@ class Part {
     this.element = element("div", {}, heading, this.list);
   }
 
-  /** Hides the items that `isIdle` picks, or else says how many it would. */
-  fold(items: readonly Item[], isIdle: (row: PipelineRow) => boolean): void {
-    const idle = new Set(items.length > shortList ? items.filter(({ row }) => isIdle(row)) : []);
+  /** Hides the items that `mayFold` picks, or else says how many it would. */
+  fold(items: readonly Item[], mayFold: (row: PipelineRow) => boolean): void {
+    const idle = new Set(items.length > shortList ? items.filter(({ row }) => mayFold(row)) : []);
     for (const item of items) {
       item.root.toggleAttribute("hidden", idle.has(item) && !this.#isUnfolded);
     }
@@ -147,12 +147,9 @@ export class PipelineView {
   }
 
   #fold(): void {
-    const isIdle = (row: PipelineRow) => {
-      const isTelling = row.isOn === false || row.step?.changed || row.step?.remarks.length;
-      return !isTelling && row !== this.#chosen && row.kind !== "input" && !this.#touched.has(row.key);
-    };
-    this.#optimizer.fold(this.#itemsOf(false), isIdle);
-    this.#backEnd.fold(this.#itemsOf(true), isIdle);
+    const mayFold = (row: PipelineRow) => isIdle(row) && row !== this.#chosen && !this.#touched.has(row.key);
+    this.#optimizer.fold(this.#itemsOf(false), mayFold);
+    this.#backEnd.fold(this.#itemsOf(true), mayFold);
   }
 
   #itemsOf(isBackEnd: boolean): Item[] {
