@@ -140,7 +140,7 @@ if(EMSCRIPTEN)
   # The API hands the glue the wasm file's bytes, so the glue needs no loader and imports nothing from Node.
   target_link_options(passlens-wasm PRIVATE
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary,printErr -sWASM_ASYNC_COMPILATION=0
-    --emit-symbol-map -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2 -sPOLYFILL=0)
+    -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2 -sPOLYFILL=0)
   return()
 endif()
 

@@ -150,7 +150,10 @@ const MachineInstruction* findLastWrite(const MachineFunction& code, std::span<c
       return operand.isRegister() && operand.writes() &&
              (code.target().unitsOf(operand.asRegister()) & code.target().unitsOf(name)) != 0;
     };
-    if (code.target().hasFlag(before[index], kIsCall) || std::ranges::any_of(code.operands(before[index]), writesIt)) {
+    // The edges come last, and a table may have thousands, each of which leads to a block that asks.
+    const std::span<const Operand> operands = code.operands(before[index]);
+    const auto firstEdge = std::ranges::find(operands, OperandKind::Block, &Operand::kind);
+    if (code.target().hasFlag(before[index], kIsCall) || std::any_of(operands.begin(), firstEdge, writesIt)) {
       return &before[index];
     }
   }

@@ -1,8 +1,7 @@
 // Lets allocas whose lifetimes never meet share memory. If two are ever live together, one of them starts while the
 // other may be live, so only the starts need be compared. Paths that merge without an end then cause no conflict.
 #include <algorithm>
-#include <map>
-#include <set>
+#include <bit>
 
 #include "core/analysis/addresses.h"
 #include "core/machine/lower/lowering.h"
@@ -25,43 +24,17 @@ struct Slot {
   ValueId alloca;
   uint64_t size = 0;
   // In order.
-  std::vector<Marker> markers;
-  std::vector<uint32_t> starts;
-  std::vector<Stretch> stretches;
+  SmallVector<Marker, 2> markers;
 };
 
-// Slots that share the memory of the first, which is the largest.
-struct Group {
-  const Slot* leader;
-  std::set<uint32_t> starts;
-  // No two overlap.
-  std::map<uint32_t, uint32_t> stretches;
+// A bit for each group of slots, which share the memory of their leader: the first, and the largest.
+using Groups = uint64_t;
+constexpr uint32_t kMostGroups = 64;
 
-  bool meets(const Slot& slot) const {
-    const auto isLiveAt = [&](uint32_t position) {
-      const auto after = stretches.upper_bound(position);
-      return after != stretches.begin() && std::prev(after)->second >= position;
-    };
-    const auto startsWithin = [&](const Stretch& stretch) {
-      const auto start = starts.lower_bound(stretch.first);
-      return start != starts.end() && *start <= stretch.second;
-    };
-    return std::any_of(slot.starts.begin(), slot.starts.end(), isLiveAt) ||
-           std::any_of(slot.stretches.begin(), slot.stretches.end(), startsWithin);
-  }
-
-  void add(const Slot& slot) {
-    starts.insert(slot.starts.begin(), slot.starts.end());
-    for (auto [first, last] : slot.stretches) {
-      auto after = stretches.upper_bound(last);
-      while (after != stretches.begin() && std::prev(after)->second >= first) {
-        first = std::min(first, std::prev(after)->first);
-        last = std::max(last, std::prev(after)->second);
-        stretches.erase(std::prev(after));
-      }
-      stretches.emplace(first, last);
-    }
-  }
+// Which have a slot that starts at a position, and which have one that may be live there.
+struct GroupsAt {
+  Groups starting = 0;
+  Groups live = 0;
 };
 
 class SlotSharer : Editor {
@@ -73,26 +46,50 @@ class SlotSharer : Editor {
       return;
     }
     sortStably(slots_, [](const Slot& left, const Slot& right) { return left.size > right.size; });
-    std::vector<Group> groups;
-    for (Slot& slot : slots_) {
+    for (const Slot& slot : slots_) {
       if (!findStretches(slot)) {
         continue;
       }
-      constexpr size_t kGroupsTried = 64;
-      const auto tried = groups.begin() + static_cast<ptrdiff_t>(std::min(groups.size(), kGroupsTried));
-      auto group = std::find_if(groups.begin(), tried, [&](const Group& other) {
-        return typeOf(other.leader->alloca) == typeOf(slot.alloca) && !other.meets(slot);
-      });
-      if (group == tried) {
-        group = groups.insert(groups.end(), {&slot});
-      } else {
-        share(*group->leader, slot);
+      const Groups open = findOpenGroups(slot);
+      if (open != 0) {
+        share(*leaders_[std::countr_zero(open)], slot);
+        join(std::countr_zero(open));
+      } else if (leaders_.size() < kMostGroups) {
+        join(leaders_.size());
+        leaders_.push_back(&slot);
       }
-      group->add(slot);
     }
   }
 
  private:
+  // These two are about the slot whose stretches were last found.
+  Groups findOpenGroups(const Slot& slot) const {
+    Groups open = 0;
+    for (uint32_t group = 0; group < leaders_.size(); ++group) {
+      open |= Groups{typeOf(leaders_[group]->alloca) == typeOf(slot.alloca)} << group;
+    }
+    for (const uint32_t start : starts_) {
+      open &= ~positions_[start].live;
+    }
+    for (const auto& [first, last] : stretches_) {
+      for (uint32_t position = first; position <= last && open != 0; ++position) {
+        open &= ~positions_[position].starting;
+      }
+    }
+    return open;
+  }
+
+  void join(uint32_t group) {
+    for (const uint32_t start : starts_) {
+      positions_[start].starting |= Groups{1} << group;
+    }
+    for (const auto& [first, last] : stretches_) {
+      for (uint32_t position = first; position <= last; ++position) {
+        positions_[position].live |= Groups{1} << group;
+      }
+    }
+  }
+
   // False where `longjmp` may bring a slot back to life.
   bool findMarkers() {
     IntegerMap<uint32_t> numbers;
@@ -120,15 +117,19 @@ class SlotSharer : Editor {
       blocks_[block].second = position++;
     }
     visitors_.assign(function_.blockLimit());
+    positions_.resize(position);
     return true;
   }
 
   // Follows the slot from each start to its next marker. False if it has no start, or the work allowed is used up.
-  bool findStretches(Slot& slot) {
+  bool findStretches(const Slot& slot) {
+    constexpr uint32_t kPositionsPerStep = 64;
+    starts_.clear();
+    stretches_.clear();
     std::vector<std::pair<BlockId, uint32_t>> pending;
     for (const Marker& marker : slot.markers) {
       if (function_.intrinsic(marker.call) == Intrinsic::LifetimeStart) {
-        slot.starts.push_back(marker.position);
+        starts_.push_back(marker.position);
         pending.emplace_back(blockOf(marker.call), marker.position);
       }
     }
@@ -139,7 +140,12 @@ class SlotSharer : Editor {
       const auto next = std::partition_point(slot.markers.begin(), slot.markers.end(),
                                              [&](const Marker& marker) { return marker.position <= from; });
       const bool endsHere = next != slot.markers.end() && next->position < blocks_[block].second;
-      slot.stretches.emplace_back(from, endsHere ? next->position : blocks_[block].second);
+      stretches_.emplace_back(from, endsHere ? next->position : blocks_[block].second);
+      const uint32_t steps = (stretches_.back().second - from) / kPositionsPerStep;
+      allowance_ -= steps;
+      if (steps != 0 && allowance_ < 0) {
+        return false;
+      }
       if (endsHere) {
         continue;
       }
@@ -152,7 +158,7 @@ class SlotSharer : Editor {
         }
       }
     }
-    return !slot.starts.empty();
+    return !starts_.empty();
   }
 
   // The leader moves to the top, where it comes before the other's uses too.
@@ -170,6 +176,10 @@ class SlotSharer : Editor {
   }
 
   std::vector<Slot> slots_;
+  SmallVector<const Slot*, kMostGroups> leaders_;
+  std::vector<GroupsAt> positions_;
+  std::vector<uint32_t> starts_;
+  std::vector<Stretch> stretches_;
   IdVector<BlockId, Stretch> blocks_;
   // The slot whose walk last entered each block.
   IdVector<BlockId, ValueId> visitors_;

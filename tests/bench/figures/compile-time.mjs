@@ -7,7 +7,7 @@ import { scratchFile } from "../../support/index.mjs";
 import { recordGoal } from "../goals.mjs";
 import { bestTimes, llvmJob, programsWithIr, ratioTable, warmUp } from "../measure.mjs";
 
-export const title = `LLVM's time over ours, from IR text to assembly; best of 3. Ours is a call to the API in a running Node.
+export const title = `LLVM's time over ours, from IR text to assembly; best of 3, or of 9 under 200 KB. Ours is a call to the API in a running Node.
 LLVM's is opt-22 -O2 and llc-22 -O2, or llc-22 -O0 alone, less their time on an empty module.`;
 
 const release = await import(join(findRelease(), "dist/api/index.node.js"));
@@ -48,7 +48,7 @@ function speeds(programs, options) {
     const peers = [llvmJob(program.irPath, options.optLevel, program.llcFlags), llvmJob("/dev/null", options.optLevel)];
     // The first call after other code has run finds the caches cold.
     const ours = jobs.flatMap((own) => [own[index], own[index]]);
-    const [llvm, startUp, , today, , released] = bestTimes([...peers, ...ours], 3);
+    const [llvm, startUp, , today, , released] = bestTimes([...peers, ...ours], program.ir.length < 200_000 ? 9 : 3);
     results[0].push({ ...program, value: (llvm - startUp) / today });
     results[1].push({ ...program, value: (llvm - startUp) / released });
   }
