@@ -145,7 +145,7 @@ class ArmSelector final : public Selector {
   void packWords(Register to, std::span<const Register> words) override;
   void unpackWords(std::span<const Register> words, Register from) override;
 
-  // select_vector.cpp
+  // select_vector_computations.cpp
   Register vector() { return temporary(kVectorClass, 16); }
   // The logarithm of a lane's bytes.
   uint8_t laneSizeOf(ValueId value) const {
@@ -165,7 +165,8 @@ class ArmSelector final : public Selector {
   Computation describeCall(ValueId call);
   Computation describe(ValueId value);
   bool isOnlyExtended(ValueId value) const;
-  void selectVectorSum(ValueId instruction);
+
+  // select_vector_masks.cpp
   ValueId flippedVector(ValueId value);
   void selectVectorBitwise(ValueId instruction);
   void emitBlend(Register to, uint8_t shape, ValueId mask, ValueId whenSet, ValueId whenClear);
@@ -173,9 +174,14 @@ class ArmSelector final : public Selector {
   Computation describeComparison(ValueId comparison, bool flips);
   bool isFlippedMask(ValueId comparison) { return describeComparison(comparison, false).opcode == 0; }
   void emitMask(Register to, ValueId comparison);
+
+  // select_vector_narrowing.cpp
   Computation describeNarrowing(uint16_t machineOpcode, uint8_t shape, ValueId wide);
   Computation describeSaturation(ValueId pack);
   void selectVectorCall(ValueId call);
+
+  // select_vector.cpp
+  void selectVectorSum(ValueId instruction);
   void selectCountOnes(ValueId call);
   void selectVectorIntrinsic(ValueId call);
   void selectVector(ValueId instruction);
