@@ -65,10 +65,10 @@ export function checkEdits({ kept, fresh }, source, seed, count) {
   return validCount;
 }
 
-// Constants and files are numbered among those of the functions on show.
+// Constants, ARMv7's words that hold addresses, and files are numbered among those of the functions on show.
 const codeOf = (text) =>
   text
-    .replace(/\.LC\d+|\.loc\t\d+/g, "")
+    .replace(/\.LC\d+|\.Lpointer\d+|\.loc\t\d+/g, "")
     .match(/^(\t[^.].*|[.$]L\w+:)/gm)
     ?.join("\n") ?? "";
 
