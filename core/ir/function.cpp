@@ -45,7 +45,8 @@ SmallVector<ValueId, 8> Function::copyOperands(ValueId instruction) const {
   if (values_[terminator].opcode == Opcode::Switch) {
     return operandUse(terminator, (index * 2) + 1);
   }
-  return operandUse(terminator, operandCount(terminator) - successorCount(terminator) + index);
+  // With no successors, this is where the operands end.
+  return UseId(values_[terminator].firstOperand + operandCount(terminator) - successorCount(terminator) + index);
 }
 
 bool Function::isWidePhi(ValueId value) const {

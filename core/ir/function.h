@@ -89,7 +89,7 @@ class Function {
 
   uint32_t operandCount(ValueId instruction) const { return values_[instruction].operandCount; }
   UseId operandUse(ValueId instruction, uint32_t index) const {
-    return UseId(values_[instruction].firstOperand + index);
+    return UseId(values_[instruction].firstOperand + checkedIndex(index, operandCount(instruction)));
   }
   ValueId operand(ValueId instruction, uint32_t index) const { return uses_[operandUse(instruction, index)].value; }
   CursorRange<OperandCursor> operands(ValueId instruction) const;

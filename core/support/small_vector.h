@@ -13,6 +13,16 @@
 
 namespace passlens {
 
+// Traps past the end, as the standard containers do, in the builds that ask for it.
+inline uint32_t checkedIndex(uint32_t index, [[maybe_unused]] uint32_t size) {
+#ifdef _GLIBCXX_ASSERTIONS
+  if (index >= size) {
+    __builtin_trap();
+  }
+#endif
+  return index;
+}
+
 // Gives room for at least `count` elements, with the `size` that `data` holds copied there. One function serves every
 // kind of element.
 void* enlargeStorage(const void* data, uint32_t size, uint32_t& capacity, uint32_t count, uint32_t elementBytes);
@@ -54,8 +64,8 @@ class SmallVector {
   Element* end() { return data_ + size_; }
   const Element* begin() const { return data_; }
   const Element* end() const { return data_ + size_; }
-  Element& operator[](uint32_t index) { return data_[checked(index)]; }
-  const Element& operator[](uint32_t index) const { return data_[checked(index)]; }
+  Element& operator[](uint32_t index) { return data_[checkedIndex(index, size_)]; }
+  const Element& operator[](uint32_t index) const { return data_[checkedIndex(index, size_)]; }
   Element& front() { return data_[0]; }
   const Element& front() const { return data_[0]; }
   Element& back() { return data_[size_ - 1]; }
@@ -128,16 +138,6 @@ class SmallVector {
 
  private:
   Element* inlineData() { return reinterpret_cast<Element*>(storage_); }
-
-  // As the standard containers do, in the builds that ask for it.
-  uint32_t checked(uint32_t index) const {
-#ifdef _GLIBCXX_ASSERTIONS
-    if (index >= size_) {
-      __builtin_trap();
-    }
-#endif
-    return index;
-  }
 
   [[gnu::noinline]] void grow(uint32_t count) {
     void* larger = enlargeStorage(data_, size_, capacity_, count, sizeof(Element));

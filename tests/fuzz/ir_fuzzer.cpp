@@ -1,5 +1,6 @@
 // Any text may be refused, but none may end in an internal error, and IR that we print must read back. The options come
 // from a hash of the text, so that a saved input fails again by itself.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -45,9 +46,13 @@ CompileOptions chooseOptions(uint64_t dice) {
   };
   constexpr const char* kForms[] = {"asm", "asm", "asm", "asm", "asm", "ir", "legal-ir", "mir", "json", "dot"};
   CompileOptions options{.verifyEach = true};
-  options.target = allTargets().targets[below(allTargets().targets.size())].name;
+  const TargetInfo& target = allTargets().targets[below(allTargets().targets.size())];
+  options.target = target.name;
+  if (!target.cpus.empty() && below(2) == 0) {
+    options.cpu = target.cpus[below(target.cpus.size())].name;
+  }
   options.emit = kForms[below(std::size(kForms))];
-  options.optLevel = below(3) == 0 ? 0 : 2;
+  options.optLevel = below(kHighestLevel + 1);
   options.remarks = below(4) == 0;
   if (below(3) == 0) {
     options.passes.emplace();
@@ -56,8 +61,9 @@ CompileOptions chooseOptions(uint64_t dice) {
     const PassInfo& pass = optimizerPasses()[below(optimizerPasses().size())];
     options.passes->append(count == 0 ? "" : ",").append(pass.name);
     if (!pass.parameters.empty() && below(2) == 0) {
-      const std::string_view name = pass.parameters[0].name;
-      options.passes->append("<").append(name).append(name == "count" ? "=2>" : "=100>");
+      const ParameterInfo& parameter = pass.parameters[0];
+      const uint32_t value = std::clamp(parameter.name == "count" ? 2U : 100U, parameter.least, parameter.most);
+      options.passes->append("<").append(parameter.name).append("=").append(std::to_string(value)).append(">");
     }
   }
   return options;
@@ -67,8 +73,8 @@ void expect(bool holds, const CompileOptions& options, const CompileResult& resu
   if (holds) {
     return;
   }
-  std::fprintf(stderr, "fault with --target %s --emit %s -O%u --passes '%s'\n", options.target.c_str(),
-               options.emit.c_str(), options.optLevel, options.passes.value_or("default").c_str());
+  std::fprintf(stderr, "fault with --target %s --cpu '%s' --emit %s -O%u --passes '%s'\n", options.target.c_str(),
+               options.cpu.c_str(), options.emit.c_str(), options.optLevel, options.passes.value_or("default").c_str());
   for (const Diagnostic& diagnostic : result.diagnostics) {
     std::fprintf(stderr, "  line %u: %s\n", diagnostic.line, diagnostic.message.c_str());
   }

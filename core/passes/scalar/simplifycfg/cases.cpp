@@ -41,9 +41,12 @@ bool FlowSimplifier::gatherCases(ValueId branch) {
   const ValueId later = terminator(next);
   const ValueId first = function_[next].first;
   const SmallVector<ValueId, 8> rest = asSwitch(function_, later);
+  if (rest.empty() || rest[0] != joined[0]) {
+    return false;
+  }
   const bool onlyTests =
       first == later || (function_[first].next == later && first == leftOf(later) && function_.hasOneUse(first));
-  if (rest.empty() || rest[0] != joined[0] || !onlyTests) {
+  if (!onlyTests) {
     return false;
   }
   // Two tests that share a target may become one test of a range, which is better.
