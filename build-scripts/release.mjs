@@ -1,5 +1,5 @@
 // npm run release-check [-- [--samples FOLDER] [STAGE...]]
-// What is too slow for `npm test`: the install from a git URL, site generators, the sweeps and the campaigns.
+// What is too slow for `npm test`: the install from a git URL, site generators, the sweeps, fuzzers and campaigns.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { installDebianPackages, testPackages } from "./debian.mjs";
@@ -12,6 +12,7 @@ const sweeps = [
   ..."allocation arm-patterns legalizer linking loops neon preprocessor ptx self-host sessions signatures".split(" "),
   ..."csmith real-c tangled torture vect vectors".split(" "),
 ];
+const fuzzers = ["ir", "ptx", "c", "log", "share-link"];
 const sampleSweeps = ["samples-text", "samples-passes", "samples-codegen"];
 
 /** @param {string | undefined} samples A folder of outside IR. */
@@ -23,6 +24,9 @@ function listStages(samples) {
     stages.set(name, () => succeeds(process.execPath, [`tests/sweeps/${name}.mjs`]));
   }
   stages.set("torture-c", () => succeeds(process.execPath, ["tests/sweeps/torture.mjs", "--c"]));
+  for (const name of fuzzers) {
+    stages.set(`fuzz-${name}`, () => succeeds(process.execPath, ["tests/fuzz/run.mjs", name, "--minutes", "2"]));
+  }
   if (samples) {
     const folder = resolve(process.env.INIT_CWD ?? ".", samples);
     for (const name of sampleSweeps) {

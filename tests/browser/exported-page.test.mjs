@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { load } from "passlens";
+import { renderPipelinePage } from "passlens/render";
 import { example, hostile, scale } from "../markdown/samples.mjs";
 import { cliPath, scratchFile, tryTool } from "../support/index.mjs";
 import { downloaded, launchChromium, linkTo, press, startSite, watchForFaults } from "./site.mjs";
@@ -59,6 +60,30 @@ test("a large function's steps list what changed, and count the rest", async () 
   assert.deepEqual(
     [lines[0], lines[4], lines[8]],
     ["; 598 unchanged\n", "  %dead = add i32 %x, 1\n", "; 598 unchanged\n"],
+  );
+});
+
+test("a huge step is cut short, and a huge source stays whole as text", async () => {
+  const calls = "  call void @g(i32 %x)\n".repeat(6000);
+  const comment = `; <b>${"x".repeat(80)}\n`.repeat(50_000);
+  const source = `define void @f(i32 %x) {\n${calls}  ret void\n}\ndeclare void @g(i32)\n${comment}`;
+  const trace = { ...compiler.trace(source, { function: "f", optLevel: 0 }), output: "" };
+  const html = await renderPipelinePage(source, { ...trace, steps: trace.steps.slice(0, 1) }, (step) =>
+    compiler.snapshot(source, { function: "f", optLevel: 0 }, step),
+  );
+  // With the label and the return, the function has 6,002 lines.
+  assert.match(html, /; 1002 more lines are left out/);
+  assert.equal(html.split("; &#60;b&#62;x").length - 1, 50_000);
+});
+
+test("a page past the limit is refused by name", async () => {
+  const source = scale(3);
+  const trace = compiler.trace(source, { function: "scale" });
+  const remarks = [{ kind: "missed", message: "x".repeat(1 << 20), line: 0 }];
+  const steps = Array.from({ length: 300 }, (_, index) => ({ index: index + 1, name: "dce", changed: false, remarks }));
+  await assert.rejects(
+    renderPipelinePage(source, { ...trace, steps }, assert.fail),
+    /@scale would pass the limit of 256 MB/,
   );
 });
 

@@ -30,3 +30,21 @@ for (const target of targetNames()) {
     assert.deepEqual(compile(ir, options), native);
   });
 }
+
+// The native build traps at a read past an instruction's operands.
+test("native and wasm agree on a test whose default leads to a return with no operand", () => {
+  const ir = `declare void @call()
+    define void @f(i32 %x) {
+      %isSeven = icmp eq i32 %x, 7
+      br i1 %isSeven, label %seven, label %other
+    seven:
+      ret void
+    other:
+      call void @call()
+      ret void
+    }`;
+  const options = { passes: "simplifycfg", emit: "ir" };
+  const native = compileNatively(driver, ir, options);
+  assert.equal(native.status, "ok");
+  assert.deepEqual(compile(ir, options), native);
+});

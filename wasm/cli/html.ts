@@ -3,8 +3,15 @@ import { chooseFunction } from "../api/function-choice.js";
 import { needsFrontEnd } from "../api/languages.js";
 import { sourceText } from "../api/source.js";
 import type { CompileOptions, CompileResult, Compiler } from "../api/types.js";
-import { renderPipelinePage } from "../render/page.js";
+import { PageLimitError, renderPipelinePage } from "../render/page.js";
+import { UsageError } from "./flags.js";
 import type { Input } from "./input.js";
+
+export function renderPage(...given: Parameters<typeof renderPipelinePage>): Promise<string> {
+  return renderPipelinePage(...given).catch((error) => {
+    throw error instanceof PageLimitError ? new UsageError(error.message) : error;
+  });
+}
 
 export async function compileToPage(
   compiler: Compiler,
@@ -17,7 +24,7 @@ export async function compileToPage(
   const trace = compiler.trace(source, options);
   if (trace.steps.length > 0) {
     const snapshotAt = (step: number) => compiler.snapshot(source, options, step);
-    const page = await renderPipelinePage(sourceText(text), trace, snapshotAt, language);
+    const page = await renderPage(sourceText(text), trace, snapshotAt, language);
     return { ...trace, output: new TextEncoder().encode(page) };
   }
   const output = new Uint8Array();

@@ -3,10 +3,10 @@ import { LogReader } from "../api/logs.js";
 import type { CompileOptions, Snapshot, Source, Step, Trace } from "../api/types.js";
 import { renderDot } from "../render/dot.js";
 import { inSurroundings } from "../render/graphs.js";
-import { renderPipelinePage } from "../render/page.js";
 import { renderSvg } from "../render/svg.js";
 import { compileOptionRules } from "../schema/generated/options.js";
 import { UsageError } from "./flags.js";
+import { renderPage } from "./html.js";
 import { demangler } from "./load.js";
 import type { LogSettings } from "./log-flags.js";
 import { formatMessage, printable } from "./messages.js";
@@ -116,7 +116,7 @@ export async function showLog({ name, text, records }: GivenLog, given: CompileO
     return {
       status,
       badOptions,
-      output: await renderPipelinePage("", trace, (step) => reader.snapshot(options, step)),
+      output: await renderPage("", trace, (step) => reader.snapshot(options, step)),
     };
   }
   const step = chooseStep(steps, settings.step, emit);

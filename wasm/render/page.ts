@@ -13,6 +13,11 @@ const formatVersion = 1;
 /** Past this many instructions a step has no graph, and its listing keeps only the changes and what is near them. */
 const largeFunction = 1000;
 const contextLines = 3;
+/** Markup makes a line some five times as long, and a browser must still open the page. */
+const mostLinesOfStep = 5000;
+const longestHighlightedText = 4 << 20;
+/** Half of the longest string that V8 makes. */
+const largestPage = 256 << 20;
 const tags = { kept: "span", added: "ins", removed: "del" };
 
 const style = `:root{color-scheme:light dark;${paletteProperties(palettes.light)}}
@@ -39,6 +44,8 @@ del{background:color-mix(in srgb,var(--code-removed) 11%,transparent)}del::befor
 @media print{body{display:block}nav{display:none}}
 ${codeStyle}`;
 
+export class PageLimitError extends Error {}
+
 type Line = Pick<DifferenceLine, "change" | "text">;
 
 function box(rows: readonly string[]): string {
@@ -50,6 +57,9 @@ function listing(lines: readonly Line[], language: Language): string {
 }
 
 function plainListing(text: string, language: Language | "c"): string {
+  if (text.length > longestHighlightedText) {
+    return box([`<span>${escapeMarkup(text)}</span>`]);
+  }
   return box(highlightText(text, language).map((line) => `<span>${line}\n</span>`));
 }
 
@@ -69,6 +79,12 @@ function nearChanges(lines: readonly Line[]): Line[] {
     skipped = 0;
   }
   return result;
+}
+
+function firstLines(lines: readonly Line[]): readonly Line[] {
+  const rest = lines.length - mostLinesOfStep;
+  const note = `; ${rest} more lines are left out, since a step lists at most ${mostLinesOfStep}`;
+  return rest > 0 ? [...lines.slice(0, mostLinesOfStep), { change: "kept", text: note }] : lines;
 }
 
 function messages(items: readonly { word: string; message: string; line: number }[]): string {
@@ -94,7 +110,7 @@ function stepViews(step: Step, before: Snapshot | undefined, after: Snapshot): s
   }
   const lines = compareSnapshots(before ?? after, after).map(({ change, text }) => ({ change, text: oneLine(text) }));
   if (step.instructions > largeFunction) {
-    const code = listing(before ? nearChanges(lines) : lines, languageOf(after));
+    const code = listing(firstLines(before ? nearChanges(lines) : lines), languageOf(after));
     return `<p><small>A function of over ${largeFunction} instructions has no graph here.</small></p><div class="pair">${code}</div>`;
   }
   const blocks = before ? markChanges(before, after, step.derivations) : after.blocks;
@@ -105,8 +121,8 @@ function stepViews(step: Step, before: Snapshot | undefined, after: Snapshot): s
 }
 
 /**
- * `snapshotAt` is asked in order for the steps that changed something. If it gives nothing, this throws. A log is not
- * repeated as the source.
+ * `snapshotAt` is asked in order for the steps that changed something. If it gives nothing, or the page grows past its
+ * limit, this throws. A log is not repeated as the source.
  */
 export async function renderPipelinePage(
   source: string,
@@ -115,7 +131,12 @@ export async function renderPipelinePage(
   language: "ir" | "c" | "cuda" = "ir",
 ): Promise<string> {
   const [links, sections] = [[] as string[], [] as string[]];
+  let length = 0;
   const add = (id: string, name: string, figure: string, summary: string, body: string, isIdle = false) => {
+    length += body.length;
+    if (length > largestPage) {
+      throw new PageLimitError(`the page of @${trace.function} would pass the limit of ${largestPage >> 20} MB`);
+    }
     const [title, look] = [escapeMarkup(name), isIdle ? ' class="idle"' : ""];
     links.push(`<a href="#${id}"${look}>${title} <small>${figure}</small></a>`);
     sections.push(
