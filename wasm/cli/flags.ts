@@ -7,6 +7,9 @@ export class UsageError extends Error {}
 /** Mistakes in a file that a flag names. The message is their whole report. */
 export class ReportedError extends UsageError {}
 
+/** What was asked for is valid, but too large. */
+export class PastLimit extends Error {}
+
 /** The user's own compiler has refused the file, and has said why. The message is its first error. */
 export class OutsideFailure extends Error {}
 

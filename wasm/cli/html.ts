@@ -4,12 +4,12 @@ import { needsFrontEnd } from "../api/languages.js";
 import { sourceText } from "../api/source.js";
 import type { CompileOptions, CompileResult, Compiler } from "../api/types.js";
 import { PageLimitError, renderPipelinePage } from "../render/page.js";
-import { UsageError } from "./flags.js";
+import { PastLimit } from "./flags.js";
 import type { Input } from "./input.js";
 
 export function renderPage(...given: Parameters<typeof renderPipelinePage>): Promise<string> {
   return renderPipelinePage(...given).catch((error) => {
-    throw error instanceof PageLimitError ? new UsageError(error.message) : error;
+    throw error instanceof PageLimitError ? new PastLimit(error.message) : error;
   });
 }
 

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Compiler, PassInfo } from "../api/types.js";
 import { compileCommand, exitStatuses } from "./compile.js";
-import { formatColumns, OutsideFailure, ReportedError, suggestion, UsageError } from "./flags.js";
+import { formatColumns, OutsideFailure, PastLimit, ReportedError, suggestion, UsageError } from "./flags.js";
 import { load } from "./load.js";
 import { formatMessage } from "./messages.js";
 import { print, printError } from "./streams.js";
@@ -101,9 +101,12 @@ function explain(error: unknown): number {
     printError(error.message);
     return exitStatuses.usage;
   }
-  const isUsage = error instanceof UsageError;
-  printError(formatMessage("passlens", "error", isUsage ? error.message : `internal fault: ${(error as Error).stack}`));
-  return isUsage ? exitStatuses.usage : exitStatuses.internal;
+  if (error instanceof UsageError || error instanceof PastLimit) {
+    printError(formatMessage("passlens", "error", error.message));
+    return error instanceof PastLimit ? exitStatuses.unsupported : exitStatuses.usage;
+  }
+  printError(formatMessage("passlens", "error", `internal fault: ${(error as Error).stack}`));
+  return exitStatuses.internal;
 }
 
 // One command seldom runs a function long enough to repay optimizing it, and most functions it never calls. The wasm
