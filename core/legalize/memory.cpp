@@ -37,6 +37,12 @@ Value loadInteger(TypeId type, const Access& access) {
   Rewriter& rewriter = access.pointer.rewriter();
   const uint32_t wordBytes = rewriter.wordBits / 8;
   const uint32_t bytes = (rewriter.types.bits(type) + 7) / 8;
+  // Small parts are gathered in the narrower registers, which spares widening each.
+  if (wordBytes == 8 && bytes == 8 && rewriter.widestAccess(access.alignment) < 4) {
+    const Value low = load(kI32, access).resize(kI64);
+    const Value high = load(kI32, access.at(4)).resize(kI64);
+    return fromWords(type, Values{low.bitOr(high.shl(32))});
+  }
   const TypeId wordType = bytes <= 4 ? kI32 : rewriter.word;
   Values words((bytes + wordBytes - 1) / wordBytes, rewriter.zero(wordType));
   for (uint32_t offset = 0; offset < bytes;) {

@@ -60,7 +60,7 @@ class LoopUnroller : public LoopEditor {
 
   // The instructions that each copy keeps, where the counters are constants. Tables of constants are then read now, and
   // `sroa` makes registers of slots. Nothing where neither is gained.
-  std::optional<uint64_t> sizeOnceFolded() const {
+  std::optional<uint64_t> sizeOnceFolded(uint64_t size) const {
     IntegerMap<bool> folds;
     const auto isKnown = [&](ValueId value) { return isConstant(value) || folds.lookup(value.index); };
     uint64_t saved = 0;
@@ -87,7 +87,22 @@ class LoopUnroller : public LoopEditor {
         saved += vanishes ? 1 : 0;
       }
     }
-    return isWorthwhile ? std::optional(countInstructions(blocks_) - saved) : std::nullopt;
+    return isWorthwhile ? std::optional(size - saved) : std::nullopt;
+  }
+
+  // Where accesses must be aligned, one that is not goes in parts, each with a shift and an `or`.
+  uint64_t sizeOfSplitAccesses() const {
+    constexpr uint64_t kForEachPart = 3;
+    uint64_t size = 0;
+    for (const BlockId block : blocks_) {
+      for (const ValueId value : function_.instructions(block)) {
+        if (isAccess(value) && types_.isInteger(typeOf(accessedValue(value)))) {
+          const uint64_t parts = layout_.storeSize(typeOf(accessedValue(value))) / function_[value].alignment();
+          size += parts > 1 ? kForEachPart * (parts - 1) : 0;
+        }
+      }
+    }
+    return size;
   }
 
   bool fullUnrollingPays(uint64_t size, uint64_t trips) const {
@@ -104,7 +119,7 @@ class LoopUnroller : public LoopEditor {
     if (total <= costs.unrolledSize) {
       return true;
     }
-    const std::optional<uint64_t> folded = total <= kMostBoost * costs.foldedSize ? sizeOnceFolded() : std::nullopt;
+    const std::optional<uint64_t> folded = total <= kMostBoost * costs.foldedSize ? sizeOnceFolded(size) : std::nullopt;
     return folded && *folded * trips <= costs.foldedSize;
   }
 
@@ -199,7 +214,7 @@ class LoopUnroller : public LoopEditor {
     const std::optional<WideInteger> stays = test ? recurrences_->constantStayCount(*test) : std::nullopt;
     // How often the header runs; 0 if that is not known.
     const uint64_t trips = stays && stays->fitsUnsigned(64) ? stays->low64() + 1 : test ? 0 : followTrips(test);
-    const uint64_t size = countInstructions(blocks_);
+    const uint64_t size = countInstructions(blocks_) + (context_.machine->needsAlignment ? sizeOfSplitAccesses() : 0);
     const uint64_t requested = requestedCopies(trips);
     uint64_t copies = trips != 0 && (requested == 0 || requested > trips) ? trips : requested;
     if (requested == 1 && trips != 1) {
