@@ -186,7 +186,7 @@ class ShrinkWrapper {
   }
 
   bool writesLast(const MachineInstruction& instruction) const {
-    return std::string_view(target_.opcode(instruction.opcode).format).find(';') == std::string_view::npos &&
+    return target_.opcode(instruction.opcode).format.find(';') == std::string_view::npos &&
            std::ranges::none_of(code_.operands(instruction),
                                 [](const Operand& operand) { return operand.role > Role::Define; });
   }

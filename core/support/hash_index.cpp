@@ -18,14 +18,21 @@ uint32_t largerSize(uint32_t size) {
 
 void HashIndex::insert(uint64_t hash, uint32_t entry) {
   if (++count_ > slots_.size() / 2) {
-    const List<Slot> old = std::exchange(slots_, {largerSize(slots_.size()), Slot()});
-    for (const Slot& slot : old) {
-      if (slot.entry != kAbsent) {
-        place(slot);
-      }
-    }
+    reserve(largerSize(slots_.size()) / 2);
   }
   place({static_cast<uint32_t>(hash), entry});
+}
+
+[[gnu::noinline]] void HashIndex::reserve(uint32_t count) {
+  if (count <= slots_.size() / 2) {
+    return;
+  }
+  const List<Slot> old = std::exchange(slots_, {std::bit_ceil(count) * 2, Slot()});
+  for (const Slot& slot : old) {
+    if (slot.entry != kAbsent) {
+      place(slot);
+    }
+  }
 }
 
 void HashIndex::clear() {

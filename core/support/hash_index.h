@@ -46,6 +46,7 @@ class HashIndex {
   }
 
   void insert(uint64_t hash, uint32_t entry);
+  void reserve(uint32_t count);
   // Takes time in proportion to the entries that it held, so that one index can serve many functions.
   void clear();
 

@@ -15,4 +15,18 @@ void* enlargeStorage(const void* data, uint32_t size, uint32_t& capacity, uint32
   return larger;
 }
 
+[[gnu::noinline]] void fillStorage(void* data, size_t bytes, uint64_t pattern) {
+  using Pair [[gnu::vector_size(16)]] = uint64_t;
+  const Pair pair = {pattern, pattern};
+  const auto fillAt = [&](size_t offset) {
+    std::memcpy(static_cast<char*>(data) + offset, &pair, sizeof(pair));
+    std::memcpy(static_cast<char*>(data) + offset + sizeof(pair), &pair, sizeof(pair));
+  };
+  const size_t last = bytes - (2 * sizeof(pair));
+  for (size_t offset = 0; offset < last; offset += 2 * sizeof(pair)) {
+    fillAt(offset);
+  }
+  fillAt(last);
+}
+
 }  // namespace passlens

@@ -26,6 +26,8 @@ inline uint32_t checkedIndex(uint32_t index, [[maybe_unused]] uint32_t size) {
 // Gives room for at least `count` elements, with the `size` that `data` holds copied there. One function serves every
 // kind of element.
 void* enlargeStorage(const void* data, uint32_t size, uint32_t& capacity, uint32_t count, uint32_t elementBytes);
+// Repeats the pattern over at least 32 bytes, whose count its period divides.
+void fillStorage(void* data, size_t bytes, uint64_t pattern);
 
 template <typename Element, uint32_t InlineCount = 4>
 class SmallVector {
@@ -89,6 +91,13 @@ class SmallVector {
 
   void resize(uint32_t count, Element fill = Element()) {
     reserve(count);
+    if constexpr (sizeof(uint64_t) % sizeof(Element) == 0) {
+      if (count >= size_ + (32 / sizeof(Element))) {
+        fillStorage(data_ + size_, (count - size_) * sizeof(Element), repeated(fill));
+        size_ = count;
+        return;
+      }
+    }
     for (Element *place = data_ + size_, *const last = data_ + count; place < last; ++place) {
       *place = fill;
     }
@@ -138,6 +147,12 @@ class SmallVector {
 
  private:
   Element* inlineData() { return reinterpret_cast<Element*>(storage_); }
+
+  static uint64_t repeated(Element element) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &element, sizeof(Element));
+    return bits * (~uint64_t{0} / (~uint64_t{0} >> (64 - (8 * sizeof(Element)))));
+  }
 
   [[gnu::noinline]] void grow(uint32_t count) {
     void* larger = enlargeStorage(data_, size_, capacity_, count, sizeof(Element));

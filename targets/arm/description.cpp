@@ -251,7 +251,7 @@ bool ArmTarget::needsFrame(const MachineFunction& code, const MachineInstruction
   if (isAccess) {
     return !fitsOffset(kind, instruction.size, code.operands(instruction)[1].offset);
   }
-  return kind != kReturn && std::string_view(opcode(kind).format).find("lr") != std::string_view::npos;
+  return kind != kReturn && opcode(kind).format.find("lr") != std::string_view::npos;
 }
 
 std::optional<RegisterClassId> ArmTarget::floatingClass(const TypeStore& types, TypeId type) const {

@@ -238,7 +238,9 @@ void Printer::writeOperands(std::span<const Operand> operands) {
 
 void Printer::writeOperand(const Operand& operand) {
   AssemblyText& out = *out_;
-  out << (operand.isMemory() ? "[" : "");
+  if (operand.isMemory()) {
+    out << '[';
+  }
   switch (operand.kind) {
     case OperandKind::Register:
       isListing_ ? out << code_->nameOf(operand.asRegister())

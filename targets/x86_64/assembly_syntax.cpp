@@ -8,17 +8,8 @@ namespace passlens::x86 {
 
 namespace {
 
-constexpr std::string_view kLegacyNames[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
 constexpr uint32_t kGeneralCount = 16;
 constexpr uint32_t kVectorCount = 16;
-
-std::string generalName(uint32_t number, uint32_t bytes) {
-  if (number >= 8) {
-    return "r" + std::to_string(number) + (bytes == 1 ? "b" : bytes == 2 ? "w" : bytes <= 4 ? "d" : "");
-  }
-  const std::string legacy(kLegacyNames[number]);
-  return bytes == 1 ? legacy.substr(0, number < 4 ? 1 : 2) + "l" : (bytes == 2 ? "" : bytes <= 4 ? "e" : "r") + legacy;
-}
 
 std::optional<std::string> registerName(const SpelledOperand& operand, char modifier) {
   const uint32_t number = operand.physical.index;
@@ -27,18 +18,18 @@ std::optional<std::string> registerName(const SpelledOperand& operand, char modi
     return width > 2 ? std::nullopt : std::optional("xyz"[width] + ("mm" + std::to_string(number % kVectorCount)));
   }
   if (modifier == 'h') {
-    return number < 4 ? std::optional(std::string(kLegacyNames[number].substr(0, 1)) + "h") : std::nullopt;
+    return number < 4 ? std::optional(std::string(generalName(number, 1).substr(0, 1)) + "h") : std::nullopt;
   }
   const size_t width = std::string_view("bwkq").find(modifier);
   if (modifier != 0 && width > 3) {
     return std::nullopt;
   }
-  return generalName(number, modifier == 0 ? operand.bytes : 1U << width);
+  return std::string(generalName(number, modifier == 0 ? operand.bytes : 1U << width));
 }
 
 std::string address(const SpelledOperand& operand, int64_t further, bool isIntel) {
   const int64_t number = (operand.isMemory ? operand.number : 0) + further;
-  const std::string base = operand.physical ? generalName(operand.physical.index, 8) : "rip";
+  const std::string base(operand.physical ? generalName(operand.physical.index, 8) : "rip");
   std::string distance = operand.symbol + (number > 0 && !operand.symbol.empty() ? "+" : "");
   distance += number != 0 ? std::to_string(number) : "";
   return isIntel ? "[" + base + (distance.empty() ? "" : " + ") + distance + "]" : distance + "(%" + base + ")";

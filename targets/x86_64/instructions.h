@@ -29,6 +29,18 @@ constexpr uint32_t kFirstX87 = 32;
 constexpr Register kIntegerArguments[] = {kRdi, kRsi, kRdx, kRcx, kR8, kR9};
 constexpr uint32_t kXmmArgumentCount = 8;
 
+// Of the narrowest part that holds so many bytes.
+inline std::string_view generalName(uint32_t number, uint32_t bytes) {
+  static constexpr std::string_view kNames[][16] = {
+      {"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8b", "r9b", "r10b", "r11b", "r12b", "r13b", "r14b",
+       "r15b"},
+      {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "r8w", "r9w", "r10w", "r11w", "r12w", "r13w", "r14w", "r15w"},
+      {"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d",
+       "r15d"},
+      {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"}};
+  return kNames[bytes == 1 ? 0 : bytes == 2 ? 1 : bytes <= 4 ? 2 : 3][number];
+}
+
 constexpr RegisterClassId kXmmClass = 1;
 constexpr RegisterClassId kX87Class = 2;
 

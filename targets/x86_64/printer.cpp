@@ -8,7 +8,6 @@ namespace passlens::x86 {
 
 namespace {
 
-constexpr std::string_view kLegacyNames[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
 constexpr std::string_view kConditionNames[] = {"o", "no", "b", "ae", "e", "ne", "be", "a",
                                                 "s", "ns", "p", "np", "l", "ge", "le", "g"};
 
@@ -128,15 +127,13 @@ void Printer::writeRegister(const Operand& operand, uint32_t size) {
     writeName(operand);
     return;
   }
-  writeEither("", "%");
+  if (isAtt_) {
+    out() << '%';
+  }
   if (operand.id >= kFirstXmm) {
-    out() << (size == 32 ? "ymm" : "xmm") << operand.id - kFirstXmm;
-  } else if (operand.id >= 8) {
-    out() << 'r' << operand.id << (size == 1 ? "b" : size == 2 ? "w" : size == 4 ? "d" : "");
-  } else if (size == 1) {
-    out() << kLegacyNames[operand.id].substr(0, operand.id < 4 ? 1 : 2) << 'l';
+    out() << (size == 32 ? 'y' : 'x') << "mm" << operand.id - kFirstXmm;
   } else {
-    out() << (size == 2 ? "" : size == 4 ? "e" : "r") << kLegacyNames[operand.id];
+    out() << generalName(operand.id, size == 0 ? 8 : size);
   }
 }
 

@@ -9,8 +9,8 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <iterator>
 #include <new>
-#include <utility>
 
 namespace {
 
@@ -36,7 +36,6 @@ struct Page {
   // Its neighbours among the pages of its size that have room, or among the empty ones.
   Page* next;
   Page* previous;
-  // 0 where the memory is malloc's.
   uint16_t blockBytes;
   uint16_t liveCount;
   // Blocks are cut from the page's start, and this much of it has never been handed out.
@@ -44,16 +43,19 @@ struct Page {
   bool hasRoom;
 };
 
-struct AtHand {
-  FreeBlock* first;
-  uint32_t count;
-};
+constexpr uint32_t kMostAtHand = 31;
 
-constexpr uint32_t kMostAtHand = 16;
+// Not a linked list, since a block that has lain for a while is no longer in the cache.
+struct AtHand {
+  uint32_t count;
+  void* blocks[kMostAtHand];
+};
 
 // By size in grains.
 AtHand atHand[(kLargest / kGrain) + 1];
 Page pages[kMemoryLimit / kPageBytes];
+// Each page's size of block again, packed so that freeing finds it in the cache. It is 0 where the memory is malloc's.
+uint8_t grainsByPage[std::size(pages)];
 // By size in grains. Blocks come from the first page of the list.
 Page* pagesWithRoom[(kLargest / kGrain) + 1];
 Page* emptyPages = nullptr;
@@ -103,6 +105,7 @@ void retire(Page& page) {
   Page* const page = emptyPages;
   emptyPages = page->next;
   *page = {.blockBytes = static_cast<uint16_t>(blockBytes), .uncutBytes = kPageBytes};
+  grainsByPage[page - pages] = static_cast<uint8_t>(blockBytes / kGrain);
   list(*page);
   return page;
 }
@@ -156,20 +159,18 @@ void* cutBlock(Page& page) {
   if (recent.count == 0) {
     return takeFromPage(blockBytes);
   }
-  --recent.count;
-  return std::exchange(recent.first, recent.first->next);
+  return recent.blocks[--recent.count];
 }
 
 [[gnu::noinline]] void operator delete(void* block) noexcept {
-  Page& page = pageOf(block);
-  AtHand& recent = atHand[page.blockBytes / kGrain];
-  if (page.blockBytes == 0) {
+  const uint32_t grains = grainsByPage[reinterpret_cast<uintptr_t>(block) / kPageBytes];
+  AtHand& recent = atHand[grains];
+  if (grains == 0) {
     std::free(block);
   } else if (recent.count == kMostAtHand) {
-    giveToPage(block, page);
+    giveToPage(block, pageOf(block));
   } else {
-    ++recent.count;
-    recent.first = new (block) FreeBlock{recent.first};
+    recent.blocks[recent.count++] = block;
   }
 }
 

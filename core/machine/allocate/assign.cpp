@@ -390,24 +390,30 @@ bool Assigner::evictFor(PieceId id) {
   RegisterUnits barred = piece.fixedUnits;
   rivals_.clear();
   ++searchCount_;
+  seenBy_.grownTo(PieceId(pieces_.size()));
+  // What was barred when a register was last seen to be left.
+  RegisterUnits bearable = ~barred;
   uint32_t chunk = 0;
   for (const Segment& segment : piece.segments) {
     for (chunk = std::max(chunk, segment.start / Occupancy::kChunkSize); chunk * Occupancy::kChunkSize < segment.end;
          ++chunk) {
-      if (!firstFree(piece, barred)) {
+      if (std::exchange(bearable, barred) != barred && !firstFree(piece, barred)) {
         return false;
       }
       for (uint32_t* link = &firstTenants_[chunk]; *link != kNoTenant;) {
         const PieceId tenant = tenants_[*link].piece;
+        if (seenBy_[tenant] == searchCount_) {
+          link = &tenants_[*link].next;
+          continue;
+        }
         const Piece& rival = pieces_[tenant];
         if (rival.state != PieceState::InRegister) {
           *link = tenants_[*link].next;
           continue;
         }
         link = &tenants_[*link].next;
-        if ((target_.unitsOf(rival.assigned) & ~barred) == 0 ||
-            std::exchange(seenBy_.grownTo(tenant), searchCount_) == searchCount_ ||
-            !overlap(piece.segments, rival.segments)) {
+        seenBy_[tenant] = searchCount_;
+        if ((target_.unitsOf(rival.assigned) & ~barred) == 0 || !overlap(piece.segments, rival.segments)) {
           continue;
         }
         rivals_.push_back(tenant);

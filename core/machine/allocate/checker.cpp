@@ -228,7 +228,8 @@ class Checker {
     }
     const std::string name = operand.original ? code_.nameOf(operand.original) : "a fixed register's value";
     failInternal("wrong register allocation in " + code_.nameOf(block) + ": \"" +
-                     target_.opcode(instruction.opcode).format + "\" does not read " + name + " on every path",
+                     std::string(target_.opcode(instruction.opcode).format) + "\" does not read " + name +
+                     " on every path",
                  instruction.source ? code_.function()[instruction.source].line : 0);
   }
 

@@ -50,7 +50,8 @@ struct LiveInterval {
   // Instructions come in order.
   void noteOccurrence(uint32_t instruction, const Operand& operand) {
     if (occurrences.empty() || occurrences.back().instruction != instruction) {
-      occurrences.push_back({instruction});
+      occurrences.push_back({instruction, operand.reads(), operand.writes(), operand.role == Role::Early});
+      return;
     }
     occurrences.back().reads |= operand.reads();
     occurrences.back().writes |= operand.writes();

@@ -1,5 +1,7 @@
 #include "core/machine/emit/instruction_printer.h"
 
+#include <algorithm>
+
 #include "core/machine/ir/assembly_syntax.h"
 #include "core/machine/ir/frame.h"
 
@@ -124,17 +126,14 @@ void InstructionPrinter::writePropertyNote(AssemblyText& out, const Module& modu
 }
 
 void InstructionPrinter::writeLines(std::string_view format) {
-  size_t start = 0;
-  for (size_t position = 0; position <= format.size(); ++position) {
-    if (position == format.size() || format[position] == ';') {
-      const std::string_view line = format.substr(start, position - start);
-      if (line.back() == ':') {
-        writeFields(line);
-        out().endLine();
-      } else {
-        writeLine(line);
-      }
-      start = position + 1;
+  for (size_t start = 0, end = 0; start < format.size(); start = end + 1) {
+    end = std::min(format.find(';', start), format.size());
+    const std::string_view line = format.substr(start, end - start);
+    if (line.back() == ':') {
+      writeFields(line);
+      out().endLine();
+    } else {
+      writeLine(line);
     }
   }
 }

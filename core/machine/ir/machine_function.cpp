@@ -84,10 +84,12 @@ MachineInstruction MachineFunction::make(uint16_t opcode, uint32_t size, std::sp
                                  .serial = nextSerial_++,
                                  .source = source};
   const char* role = target_->opcode(opcode).roles;
-  for (Operand operand : operands) {
-    if (operand.kind == OperandKind::None) {
+  for (const Operand& given : operands) {
+    if (given.kind == OperandKind::None) {
       continue;
     }
+    operands_.push_back(given);
+    Operand& operand = operands_.back();
     if ((operand.flags & kAddressIndex) == 0 && *role != '\0') {
       const char letter = *role++;
       const char lower = static_cast<char>(letter | 32);
@@ -100,7 +102,6 @@ MachineInstruction MachineFunction::make(uint16_t opcode, uint32_t size, std::sp
         operand.flags |= letter != lower ? kMayBeSlot : 0;
       }
     }
-    operands_.push_back(operand);
     ++instruction.operandCount;
   }
   if (function_->provenance != nullptr && source) [[unlikely]] {

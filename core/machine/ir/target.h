@@ -53,7 +53,7 @@ constexpr uint8_t kIsUnique = 128;
 struct OpcodeInfo {
   // The assembly, with ';' between lines. `{N}` is operand N, and letters after the digit or alone between the braces
   // are the target's own.
-  const char* format;
+  std::string_view format;
   // A letter for each operand: Use, Define, update (X) or Early; a capital where a stack slot can stand.
   const char* roles;
   uint8_t flags;

@@ -62,8 +62,8 @@ api::TargetInfo describeTarget(const TargetInfo& info) {
     shown.steps.push_back({std::string(pass.name), std::string(pass.help), pass.optional});
   }
   for (const OpcodeInfo& opcode : info.target().opcodes) {
-    if (*opcode.format != '\0') {
-      shown.opcodes.push_back({opcode.format, opcode.help});
+    if (!opcode.format.empty()) {
+      shown.opcodes.push_back({std::string(opcode.format), opcode.help});
     }
   }
   return shown;

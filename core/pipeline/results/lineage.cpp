@@ -62,9 +62,9 @@ std::string helpFor(const Target& target, uint16_t opcode, std::string_view line
   if (opcode == kInlineAssembly) {
     return info.help;
   }
-  if (*info.format == '\0' || opcode < kFirstTargetOpcode) {
+  if (info.format.empty() || opcode < kFirstTargetOpcode) {
     const std::string_view help = helpForSpelling(target, line);
-    if (*info.format == '\0' || !help.empty()) {
+    if (info.format.empty() || !help.empty()) {
       return std::string(help);
     }
   }

@@ -9,7 +9,10 @@ namespace passlens {
 
 class ExpressionTable : FunctionView {
  public:
-  using FunctionView::FunctionView;
+  explicit ExpressionTable(Function& function) : FunctionView(function) {
+    index_.reserve(function.instructionCount() / 2);
+    latest_.reserve(function.instructionCount() / 2);
+  }
 
   // The latest instruction that is like the model but has these operands, or no id.
   ValueId find(ValueId model, std::span<const ValueId> operands) const {
