@@ -22,10 +22,16 @@ function findCutOff(parts) {
       )
     );
   };
+  if (parts.some(({ isConnected }) => !isConnected)) {
+    return undefined;
+  }
   return parts.length === 0 ? ["there is nothing"] : parts.filter(isCutOff).map(({ textContent }) => textContent);
 }
 
-export const cutOff = (locator) => locator.evaluateAll(findCutOff);
+/** The page may draw an element anew between its being found and measured, as Monaco does with a line's number. */
+export async function cutOff(locator) {
+  return (await locator.evaluateAll(findCutOff)) ?? cutOff(locator);
+}
 
 /** In pixels on the screen, whatever zooms or scales it. */
 export function typeSize(locator) {
