@@ -1,6 +1,7 @@
 // A slice of each campaign, and proof that a campaign sees a wrong instruction.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { hasMisalignedAccess } from "../generate/csmith.mjs";
 import { flagsFor } from "../support/index.mjs";
 import { campaigns } from "./campaigns.mjs";
 import { stillFails } from "./judge.mjs";
@@ -33,3 +34,12 @@ for (const [name, planted, fault] of [
     assert.ok(!stillFails(found.ir, { ...found, options: { ...found.options, planted: undefined } }));
   });
 }
+
+test("a program is at fault if it reads a packed member through a plain pointer, and not if it does so by name", () => {
+  const reading = (value) => `
+    _Alignas(8) struct __attribute__((packed)) { char tag; long long count; } record;
+    long long *pointer = &record.count;
+    int main(void) { return ${value}; }`;
+  assert.ok(hasMisalignedAccess(reading("*pointer")));
+  assert.ok(!hasMisalignedAccess(reading("record.count")));
+});

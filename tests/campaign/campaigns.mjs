@@ -1,9 +1,9 @@
 // Each campaign takes a seed and settings, tries some programs, and gives { programs, fault }.
 // A fault has what shrinking needs.
-import { dirname } from "node:path";
+import { csmithHeaders, generateCsmith, hasMisalignedAccess } from "../generate/csmith.mjs";
 import { generateMixed } from "../generate/mixed.mjs";
 import { generateTangled, randomSource } from "../generate/tangled.mjs";
-import { irFromC, runTool, scratchPath, targetNames } from "../support/index.mjs";
+import { irFromC, runTool, targetNames } from "../support/index.mjs";
 import { randomOptions } from "./configuration.mjs";
 import { assemblyFailure, firstDifference, llvmOutput, ourOutput } from "./judge.mjs";
 
@@ -31,13 +31,9 @@ function judge(ir, options, expected, secondTarget) {
 
 function csmith(seed, settings) {
   const options = optionsFor(seed, settings);
-  // Csmith may store through a pointer to a packed member, which only a CPU forgives.
-  const packing = options.target === "ptx" ? ["--no-packed-struct"] : [];
-  // It leaves a file in its working directory.
-  const source = runTool("csmith", ["--seed", `${seed}`, "--max-funcs", "4", "--no-argc", ...packing], {
-    cwd: dirname(scratchPath("")),
-  });
-  const irFor = (target) => irFromC(source, target, { flags: ["-I/usr/include/csmith", ...(seed % 7 ? [] : ["-g"])] });
+  // A GPU forgives no access through a pointer to a packed member.
+  const source = generateCsmith(seed, options.target === "ptx" ? ["--no-packed-struct"] : []);
+  const irFor = (target) => irFromC(source, target, { flags: [`-I${csmithHeaders}`, ...(seed % 7 ? [] : ["-g"])] });
   const native = irFor("x86-64");
   const expected = llvmOutput(native, "x86-64", 1000);
   if (expected === undefined) {
@@ -47,7 +43,11 @@ function csmith(seed, settings) {
   const oracleTarget = options.target === "ptx" ? "x86-64" : options.target;
   const ir = oracleTarget === "x86-64" ? native : irFor(oracleTarget);
   // Most programs print the same checksum everywhere, which saves running LLVM's build for the target.
-  return { programs: 1, fault: judge(ir, options, expected, oracleTarget) };
+  const fault = judge(ir, options, expected, oracleTarget);
+  if (fault?.failure === "ended with SIGBUS" && hasMisalignedAccess(source)) {
+    return { programs: 0 };
+  }
+  return { programs: 1, fault };
 }
 
 function generated(seed, settings) {

@@ -47,11 +47,11 @@ function keep(name, { ir, message, ...rest }) {
 
 const total = { passed: 0, failed: 0 };
 for (const [name, attempt] of Object.entries(campaigns).filter(([each]) => counts[each])) {
-  const tally = { programs: 0, faults: 0, "seeds that LLVM's build did not finish": 0 };
+  const tally = { programs: 0, faults: 0, "seeds left out": 0 };
   for (let seed = Number(values.seed ?? 1); tally.programs < Number(counts[name]); seed++) {
     const { programs, fault } = attempt(seed, settings);
     tally.programs += programs;
-    tally["seeds that LLVM's build did not finish"] += programs === 0 ? 1 : 0;
+    tally["seeds left out"] += programs === 0 ? 1 : 0;
     total[fault ? "failed" : "passed"] += fault ? 1 : programs;
     if (fault) {
       tally.faults += 1;
