@@ -105,6 +105,12 @@ manualTest(
       await page.getByRole("heading", { level: 1, name }).waitFor();
       const results = await page.$$eval("passlens-view", (views) => Promise.all(views.map((view) => view.load())));
       assert.deepEqual(new Set(results.map(({ status }) => status)), new Set(["ok"]), name);
+      // The live ranges fit themselves to their pane in the frame after it gets its width.
+      await page.evaluate(async () => {
+        for (let frame = 0; frame < 3; frame++) {
+          await new Promise(requestAnimationFrame);
+        }
+      });
       assert.deepEqual(await cutOff(page.locator(".listing code :is(.opcode, .local, .type), .block")), [], name);
     }
   },

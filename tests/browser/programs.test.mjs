@@ -23,17 +23,21 @@ stateTest("a program that reads gets a box for its input, and its errors stand o
   assert.equal(await output.locator(".failure").textContent(), "sum: ");
 });
 
-// Clearing a large array counts as many steps, and takes little time.
+// Copying an array counts as many steps, and takes little time. At -O0 there are few passes to run it again after.
 const long = `#include <string.h>
-char bytes[1 << 20];
+unsigned char from[1 << 16], to[1 << 16];
 int main(void) {
-  for (int round = 0; round < 7000; ++round) memset(bytes, round, sizeof bytes);
-  return bytes[5];
+  for (int round = 0; round < 110000; ++round) {
+    from[5] = round;
+    memcpy(to, from, sizeof to);
+  }
+  return to[5];
 }`;
+const runningLong = { ...running(long), settings: { level: 0 } };
 
-stateTest("a run that meets the step limit can be given more", running(long), async (page) => {
+stateTest("a run that meets the step limit can be given more", runningLong, async (page) => {
   assert.match(await page.locator(".run-view .failure").innerText(), /step limit of 100000000$/);
   assert.equal(await page.getByLabel("Standard input").isVisible(), false);
   await press(page, "Allow ten times as many steps");
-  assert.equal(await page.locator(".run-result").innerText(), "Returned 87");
+  assert.equal(await page.locator(".run-result").innerText(), `Returned ${109999 % 256}`);
 });
