@@ -109,6 +109,31 @@ test("several mistakes are reported at once, and none gives rise to another", ()
   );
 });
 
+test("a constant whose initializer is wrong has no value, and so gives rise to no other mistake", () => {
+  const uses = [
+    ["int", "static int share = 1 / k;"],
+    ["int", 'static_assert(k == 1, "one");'],
+    ["double _Complex", "const char c = (char)-k;"],
+    ["struct point", "struct point copy = k;"],
+  ];
+  for (const [language, qualifier] of [
+    ["c", "constexpr"],
+    ["cuda", "const"],
+  ]) {
+    for (const [type, use] of uses) {
+      const head = language === "cuda" ? "__global__ void f()" : "void f(void)";
+      const source = `struct point { int x, y; };\n${head} {\n${qualifier} ${type} k = missing;\n${use}\n}`;
+      const { diagnostics } = compile(source, { language });
+      const errors = diagnostics.filter(({ severity }) => severity === "error");
+      assert.deepEqual(
+        errors.map(({ line, message }) => [line, message]),
+        [[3, "'missing' is not declared"]],
+        source,
+      );
+    }
+  }
+});
+
 test("sound idioms earn no warning", () => {
   const source = `#include <stdio.h>
 #include <stdlib.h>

@@ -112,7 +112,8 @@ Expression* Checker::value(Expression* expression) {
   if (expression->is(ExpressionKind::Name)) {
     Symbol* variable = expression->symbol;
     if (variable->isConstant && variable->value != nullptr) {
-      return constant(type->unqualified, variable->value->number(), range);
+      const Expression* known = variable->value;
+      return known->type->isError() ? failure(range) : constant(type->unqualified, known->number(), range);
     }
     if (!variable->isWritten && variable->earlyRead == 0 && unevaluatedDepth == 0) {
       variable->earlyRead = range.first;

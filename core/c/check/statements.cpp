@@ -88,7 +88,7 @@ Statement* Checker::declaration(Symbol* variable, TokenRange range) {
   enterExtent(variable);
   if (Symbol* cleanup = variable->attributes.cleanup) {
     Arguments address{addressOf(refer(variable, range), range)};
-    variable->value = call(refer(cleanup, range), address, at(variable->token));
+    variable->cleanupCall = call(refer(cleanup, range), address, at(variable->token));
     variable->isUsed = true;
   }
   return node;

@@ -115,8 +115,8 @@ void FunctionLowering::leave(const Extent* from, const Extent* to, bool endsLife
     if (variable == nullptr) {
       continue;
     }
-    if (variable->attributes.cleanup != nullptr) {
-      value(variable->value, false);
+    if (variable->cleanupCall != nullptr) {
+      value(variable->cleanupCall, false);
     }
     if (variable->type->hasVariableSize()) {
       intrinsic({}, "llvm.stackrestore.p0", "void", {pointerValue(variable->savedStack)});

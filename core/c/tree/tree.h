@@ -90,8 +90,9 @@ struct Symbol {
   const Type* type = nullptr;
   Attributes attributes;
   Initializer* initializer = nullptr;
-  // An enumerator's or a constant's; or the call that a `cleanup` attribute asks for.
+  // An enumerator's or a constant's. It has the error type if the initializer was wrong.
   Expression* value = nullptr;
+  Expression* cleanupCall = nullptr;
   FunctionBody* body = nullptr;
   // The function that a static variable is in.
   const Symbol* owner = nullptr;

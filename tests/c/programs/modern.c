@@ -11,7 +11,13 @@ static thread_local alignas(16) int table[kSize] = {};
 [[noreturn]] void never(void);
 #define LOG(format, ...) printf(format __VA_OPT__(, ) __VA_ARGS__)
 
+static void announce(const int* value) {
+  LOG("leaving %d\n", *value);
+}
+
 int main() {
+  [[gnu::cleanup(announce)]] constexpr int guarded = 42;
+  LOG("%d ", guarded);
   auto half = 0.5f;
   auto text = "abc";
   const int fixed = 3;

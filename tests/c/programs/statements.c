@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void announce(int* value) {
+static void announce(const int* value) {
   printf("cleanup %d\n", *value);
 }
 #define GUARD(name, value) int name __attribute__((cleanup(announce))) = value
@@ -24,7 +24,7 @@ static int leaveScopes(int how) {
   }
 out:
   return ({
-    GUARD(last, 2);
+    const GUARD(last, 2);
     last + outer;
   });
 }
