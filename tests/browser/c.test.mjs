@@ -16,6 +16,7 @@ import {
   setOption,
   settled,
   stateOfLink,
+  waitForFrames,
 } from "./site.mjs";
 
 const { pageTest, stateTest } = await pageTests();
@@ -64,7 +65,7 @@ async function pointAt(page, line, part) {
 
 /** The characters of a line that lie under a decoration. */
 async function marked(page, line, selector = ".lit-span") {
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  await waitForFrames(page, 2);
   const marks = await page.$$eval(`#editor ${selector}`, (all) =>
     all.map((mark) => mark.getBoundingClientRect().toJSON()),
   );

@@ -7,7 +7,17 @@ import { processors } from "../markdown/processors.mjs";
 import { example, fence, hostile, scale } from "../markdown/samples.mjs";
 import { startHosts, view } from "./embed-hosts.mjs";
 import { cutOff, violations } from "./sight.mjs";
-import { assembly, graph, launchChromium, phone, press, settled, stateOfLink, watchForFaults } from "./site.mjs";
+import {
+  assembly,
+  graph,
+  launchChromium,
+  phone,
+  press,
+  settled,
+  stateOfLink,
+  waitForFrames,
+  watchForFaults,
+} from "./site.mjs";
 
 const [hosts, browser, compiler] = await Promise.all([startHosts(), launchChromium(), load()]);
 after(() => browser.close().then(hosts.close));
@@ -133,7 +143,7 @@ embedTest(
     await resultOf(first(page));
     assert.deepEqual(await cutOff(page.locator(".listing code :not(.comment), .block")), []);
     await page.setViewportSize(phone.viewport);
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    await waitForFrames(page, 2);
     assert.deepEqual(await cutOff(page.locator(".assembly-view code, .block")), []);
   },
 );

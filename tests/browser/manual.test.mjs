@@ -6,7 +6,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { serveFolder } from "../support/file-server.mjs";
 import { root } from "../support/tools.mjs";
 import { cutOff } from "./sight.mjs";
-import { launchChromium, phone, settled, watchForFaults } from "./site.mjs";
+import { launchChromium, phone, settled, waitForFrames, watchForFaults } from "./site.mjs";
 
 const manual = join(root, "dist/site/manual");
 const server = await serveFolder(join(root, "dist/site"));
@@ -106,11 +106,7 @@ manualTest(
       const results = await page.$$eval("passlens-view", (views) => Promise.all(views.map((view) => view.load())));
       assert.deepEqual(new Set(results.map(({ status }) => status)), new Set(["ok"]), name);
       // The live ranges fit themselves to their pane in the frame after it gets its width.
-      await page.evaluate(async () => {
-        for (let frame = 0; frame < 3; frame++) {
-          await new Promise(requestAnimationFrame);
-        }
-      });
+      await waitForFrames(page, 3);
       assert.deepEqual(await cutOff(page.locator(".listing code :is(.opcode, .local, .type), .block")), [], name);
     }
   },

@@ -87,6 +87,14 @@ export async function settled(page) {
   await page.locator('main[aria-busy="false"]').waitFor({ state: "attached" });
 }
 
+export function waitForFrames(page, count) {
+  return page.evaluate(async (frames) => {
+    for (let frame = 0; frame < frames; frame++) {
+      await new Promise(requestAnimationFrame);
+    }
+  }, count);
+}
+
 /** Does something that makes the page work, and waits for that to end. */
 export async function act(page, action) {
   await action;
